@@ -1,0 +1,134 @@
+import { z } from "zod";
+import { CATEGORY_NAMES } from "../catalog/category-names.ts";
+
+export const PASSED = 1;
+export const FAILED = 2;
+export const COMPLETED = 3;
+
+export const statusSchema = z
+  .literal([PASSED, FAILED, COMPLETED])
+  .meta({ id: "ResultStatus", description: "1 passed, 2 failed, 3 completed (neither passed nor failed)" });
+
+export const FINDINGS = [
+  "not_detected",
+  "below_loq",
+  "detected",
+  "above_uloq",
+  "too_numerous",
+  "pass",
+  "fail",
+] as const;
+
+const decimal = z.string().optional();
+const flag = z.union([z.boolean(), z.number(), z.string()]).optional();
+
+const boundsShape = {
+  lod: decimal,
+  loq: decimal,
+  limit: decimal,
+  limitrangelow: decimal,
+  limitrangehigh: decimal,
+  max: decimal,
+  uncertainty: decimal,
+};
+
+const figureShape = {
+  units: z.string(),
+  value: z.string().nullable().describe("The rounded number; null for a finding"),
+  text: z.string().describe("What the certificate prints"),
+};
+
+const reportSchema = z
+  .object({ ...figureShape, ...boundsShape })
+  .meta({ id: "Report", description: "A result and its bounds in one unit" });
+
+const portionSchema = z
+  .object({ ...figureShape, limit: decimal, uncertainty: decimal, status: statusSchema })
+  .meta({ id: "Portion", description: "An amount per unit, serving or container" });
+
+/** What a compound and a total have in common. */
+const rowShape = {
+  name: z.string(),
+  display_name: z.string(),
+  value: decimal,
+  finding: z.enum(FINDINGS).optional(),
+  ...boundsShape,
+  option_limit_greater_than_or_equal: flag,
+  limit_text: z.string().optional(),
+  limit_per_serving: decimal,
+  limit_per_container: decimal,
+  label_claim: decimal,
+  label_tolerance: decimal,
+  stdev: decimal,
+  rsd: decimal,
+  rpd: decimal,
+  spike: decimal,
+  purity_percent: decimal,
+  qualifiers: z.string().optional(),
+  regulatornotes: z.string().optional(),
+  accredited: flag,
+  status: statusSchema,
+  undecided: z.string().optional().describe("Why the result can be neither passed nor failed"),
+  report: reportSchema,
+  secondary_report: reportSchema.optional(),
+  per_unit: portionSchema.optional(),
+  per_serving: portionSchema.optional(),
+  per_container: portionSchema.optional(),
+  label: z
+    .object({
+      variance: z.string().nullable().describe("Signed distance from the claim, in percent of the claim"),
+      status: statusSchema,
+    })
+    .optional(),
+};
+
+const compoundResultSchema = z.object(rowShape).meta({ id: "CompoundResult" });
+export const totalResultSchema = z.object({ ...rowShape, formula: z.string() }).meta({ id: "TotalResult" });
+
+const categoryResultSchema = z
+  .object({
+    status: statusSchema,
+    info_fields: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+    compounds: z.array(compoundResultSchema),
+    totals: z.array(totalResultSchema),
+  })
+  .meta({ id: "CategoryResult" });
+
+/** Checked, converted and judged results: everything that a submission decides. */
+export const resultsSchema = z.object({
+  status: statusSchema,
+  status_reasons: z.array(z.string()).optional().describe("Why the sample is not a pass, as sentences"),
+  limit_sets: z.array(z.object({ id: z.int(), name: z.string(), version: z.int() })).optional(),
+  categories: z.partialRecord(z.enum(CATEGORY_NAMES), categoryResultSchema),
+});
+
+export const labDataSchema = z
+  .object({
+    revision: z.int().optional().describe("Not shown to clients"),
+    version: z.int().nullable(),
+    date_created: z.string(),
+    date_published: z.string().nullable(),
+    ...resultsSchema.shape,
+  })
+  .meta({ id: "LabData" });
+
+export const warningSchema = z
+  .object({
+    code: z.string(),
+    message: z.string(),
+    error_category: z.string().nullable(),
+    error_field: z.string().nullable(),
+    error_compound: z.string().optional(),
+  })
+  .meta({ id: "Warning" });
+
+export type Status = z.infer<typeof statusSchema>;
+export type Finding = (typeof FINDINGS)[number];
+export type Report = z.infer<typeof reportSchema>;
+export type Portion = z.infer<typeof portionSchema>;
+export type CompoundResult = z.infer<typeof compoundResultSchema>;
+export type TotalResult = z.infer<typeof totalResultSchema>;
+export type CategoryResult = z.infer<typeof categoryResultSchema>;
+export type Results = z.infer<typeof resultsSchema>;
+export type LabData = z.infer<typeof labDataSchema>;
+export type Warning = z.infer<typeof warningSchema>;
