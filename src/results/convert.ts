@@ -1,0 +1,52 @@
+import { type FactorName, UNIT_DEFINITIONS, type Unit, type UnitDefinition } from "../catalog/units.ts";
+import { decimal, divide, type Fraction, isZero, multiply, ONE } from "./fraction.ts";
+
+export type Factors = Readonly<Partial<Record<FactorName, Fraction>>>;
+
+export type Conversion =
+  | { ok: true; ratio: Fraction }
+  | { ok: false; problem: "missing_factor" | "zero_factor"; factor: FactorName }
+  | { ok: false; problem: "unrelated" };
+
+/** What to multiply a figure in `from` by to have it in `to`. Asks only for the factors between the two. */
+export function conversion(from: Unit, to: Unit, factors: Factors): Conversion {
+  const path = pathBetween(from, to);
+  if (!path) return { ok: false, problem: "unrelated" };
+  let ratio = ONE;
+  for (const { definition, apply } of path) {
+    if ("times" in definition) {
+      ratio = apply(ratio, decimal(definition.times));
+      continue;
+    }
+    const factor = factors[definition.factor];
+    if (!factor) return { ok: false, problem: "missing_factor", factor: definition.factor };
+    if (isZero(factor)) return { ok: false, problem: "zero_factor", factor: definition.factor };
+    ratio = apply(ratio, factor);
+  }
+  return { ok: true, ratio };
+}
+
+/** The figure in another unit, or null where that cannot be worked out. */
+export function convert(value: Fraction, from: Unit, to: Unit, factors: Factors = {}): Fraction | null {
+  const found = conversion(from, to, factors);
+  return found.ok ? multiply(value, found.ratio) : null;
+}
+
+/** Up from one unit to the nearest base that the two share, then down to the other. */
+function pathBetween(from: Unit, to: Unit): { definition: UnitDefinition; apply: typeof multiply }[] | null {
+  const up = lineage(from);
+  const down = lineage(to);
+  const shared = up.find((unit) => down.includes(unit));
+  if (!shared) return null;
+  const steps = (units: Unit[]) =>
+    units.slice(0, units.indexOf(shared)).flatMap((unit) => UNIT_DEFINITIONS[unit] ?? []);
+  return [
+    ...steps(up).map((definition) => ({ definition, apply: divide })),
+    ...steps(down).map((definition) => ({ definition, apply: multiply })),
+  ];
+}
+
+function lineage(unit: Unit): Unit[] {
+  const base = UNIT_DEFINITIONS[unit]?.base;
+  return base ? [unit, ...lineage(base)] : [unit];
+}
