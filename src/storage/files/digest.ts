@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+
+export function sha256Of(bytes: Uint8Array | string): string {
+  return createHash("sha256").update(bytes).digest("hex");
+}
+
+/** Where a file lies in a store. The first two digits spread the files over 256 folders. */
+export function keyOf(sha256: string): string {
+  if (!/^[0-9a-f]{64}$/.test(sha256)) throw new Error(`${JSON.stringify(sha256)} is not a SHA-256.`);
+  return `${sha256.slice(0, 2)}/${sha256}`;
+}
+
+/** Passes the bytes on, holding back the last chunk until it is sure that they are the ones named. */
+export async function* checked(
+  chunks: AsyncIterable<Uint8Array>,
+  sha256: string,
+): AsyncGenerator<Uint8Array> {
+  const hash = createHash("sha256");
+  let held: Uint8Array | undefined;
+  for await (const chunk of chunks) {
+    hash.update(chunk);
+    if (held) yield held;
+    held = chunk;
+  }
+  if (hash.digest("hex") !== sha256) throw new AlteredFileError(sha256);
+  if (held) yield held;
+}
+
+export async function readChecked(stream: Readable | null, sha256: string): Promise<Buffer> {
+  if (!stream) throw new Error(`The file ${sha256} is missing from the file store.`);
+  return buffer(checked(stream, sha256));
+}
+
+export class AlteredFileError extends Error {
+  constructor(sha256: string) {
+    super(`The file ${sha256} has been altered: its bytes no longer have that SHA-256.`);
+  }
+}
