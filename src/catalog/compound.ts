@@ -9,6 +9,10 @@ export interface Compound {
   /** Other keys that a submission may use; results are stored under `name`. */
   readonly synonyms: readonly string[];
   readonly cas?: string;
+  /** Further CAS numbers that labs and state rules cite, such as that of one enantiomer. */
+  readonly otherCas?: readonly string[];
+  /** A chemical element's symbol. */
+  readonly symbol?: string;
   /** An acidic cannabinoid, which loses mass when it is decarboxylated. */
   readonly acid?: boolean;
   /** Makes this a group: the sum of these compounds, which may be groups themselves. */

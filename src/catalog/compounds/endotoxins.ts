@@ -1,0 +1,5 @@
+import type { Row } from "./row.ts";
+
+export const ENDOTOXINS: readonly Row[] = [
+  ["endotoxins", "Bacterial Endotoxins", null, { synonyms: ["endotoxin"] }],
+];

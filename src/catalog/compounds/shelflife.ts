@@ -1,0 +1,3 @@
+import type { Row } from "./row.ts";
+
+export const SHELFLIFE: readonly Row[] = [["shelf_life", "Shelf Life", null, { synonyms: ["shelflife"] }]];

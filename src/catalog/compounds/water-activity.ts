@@ -1,0 +1,3 @@
+import type { Row } from "./row.ts";
+
+export const WATER_ACTIVITY: readonly Row[] = [["water_activity", "Water Activity"]];

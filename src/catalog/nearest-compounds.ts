@@ -1,0 +1,43 @@
+import type { Compound } from "./compound.ts";
+import { editDistance } from "./edit-distance.ts";
+import { joinWords, nameWords } from "./name-words.ts";
+
+const MOST_SUGGESTIONS = 3;
+/** The share of its letters in which a name may differ and still be worth suggesting. */
+const FARTHEST = 0.4;
+
+const spellingCache = new WeakMap<Compound, readonly string[]>();
+
+/** A compound's name, display name and synonyms, each in the standard form of `nameWords`. */
+export function spellingsOf(compound: Compound): readonly string[] {
+  const spellings = spellingCache.get(compound) ?? [
+    ...new Set(
+      [compound.name, compound.displayName, ...compound.synonyms].map((name) => joinWords(nameWords(name))),
+    ),
+  ];
+  spellingCache.set(compound, spellings);
+  return spellings;
+}
+
+/** The compounds whose names are most like this one, best first; none if nothing is close. */
+export function nearestCompounds(name: string, compounds: readonly Compound[]): Compound[] {
+  const wanted = joinWords(nameWords(name));
+  return compounds
+    .map((compound) => ({
+      compound,
+      distance: Math.min(...spellingsOf(compound).map((spelling) => distanceBetween(wanted, spelling))),
+    }))
+    .filter(({ distance }) => distance <= FARTHEST)
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MOST_SUGGESTIONS)
+    .map(({ compound }) => compound);
+}
+
+/** From 0 for the same text to 1 for nothing in common. */
+function distanceBetween(a: string, b: string): number {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  const extra = 1 - short.length / long.length;
+  // A name inside a longer one is always near enough, and nearer the less is added.
+  if (short.length >= 3 && long.includes(short)) return extra * FARTHEST;
+  return extra > FARTHEST ? 1 : editDistance(a, b) / long.length;
+}
