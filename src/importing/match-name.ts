@@ -1,0 +1,69 @@
+import { belongsTo } from "../catalog/catalog.ts";
+import type { AssayCategory } from "../catalog/category-names.ts";
+import type { Catalog, Compound } from "../catalog/compound.ts";
+import { nameWords } from "../catalog/name-words.ts";
+import { nearestCompounds } from "../catalog/nearest-compounds.ts";
+import { matchDoubleName, matchListedGroup } from "./match-double-name.ts";
+import { matchSingleName } from "./match-single-name.ts";
+import { nameIndexOf } from "./name-index.ts";
+
+export interface MatchOptions {
+  readonly category?: AssayCategory | undefined;
+  /** A lab's own spellings, each with its canonical name. They come before every rule. */
+  readonly aliases?: ReadonlyMap<string, string> | undefined;
+}
+
+export type NameMatch = { compound: Compound } | { compound: null; suggestions: Compound[] };
+
+const LONGEST_NAME = 255;
+const MOST_WORDS = 16;
+
+/** What labs print beside a name that is no part of it. */
+const ORNAMENTS: readonly RegExp[] = [
+  /[([]\s*(%|% ?w\/w|wt ?%|pp[mb]|aw|([mµμun]?g|cfu|mpn)\s*\/\s*[a-z]+)\s*[)\]]/gi,
+  /\bCAS\b(\s*(no\b|number|rn\b))?/gi,
+  // A footnote's number.
+  /[¹²³⁴⁵⁶⁷⁸⁹]+$/g,
+];
+
+/** Finds the compound that a lab's file or certificate names. A near miss is suggested, never guessed. */
+export function matchName(printed: string, catalog: Catalog, options: MatchOptions = {}): NameMatch {
+  if (printed.length > LONGEST_NAME) return { compound: null, suggestions: [] };
+  const { category, aliases } = options;
+  const name = ORNAMENTS.reduce((text, ornament) => text.replace(ornament, " ").trim(), printed.trim());
+  const alias = aliases && (aliasFor(printed, aliases) ?? aliasFor(name, aliases));
+  const compound = alias === undefined ? matchByRules(name, catalog, category) : catalog.find(alias);
+  if (compound && (!category || belongsTo(compound, category))) return { compound };
+  const candidates = category ? catalog.inCategory(category) : catalog.compounds;
+  return { compound: null, suggestions: nearestCompounds(name, candidates) };
+}
+
+function matchByRules(name: string, catalog: Catalog, category?: AssayCategory): Compound | undefined {
+  const words = nameWords(name);
+  if (words.length > MOST_WORDS) return undefined;
+  return (
+    catalog.find(name) ??
+    matchSingleName(words, nameIndexOf(catalog)) ??
+    matchElement(name, catalog, category) ??
+    matchListedGroup(name, catalog) ??
+    matchDoubleName(words, catalog)
+  );
+}
+
+/** "Pb", or with an isotope's mass as ICP-MS software prints it: "208Pb", "As 75", "75 As [He]". */
+function matchElement(name: string, catalog: Catalog, category?: AssayCategory): Compound | undefined {
+  const [, symbol] =
+    /^(?:\d{2,3}[ -]?)?([A-Z][a-z])(?:[ -]?\d{2,3})?(?:\s*[[(]\s*(?:He|H2|O2|No Gas|KED|STD)\s*[\])])?$/.exec(
+      name,
+    ) ??
+    // One letter could head any column, so it counts only where the category is known.
+    (category && /^([A-Z])$/.exec(name)) ??
+    [];
+  return symbol ? nameIndexOf(catalog).element(symbol.toLowerCase()) : undefined;
+}
+
+function aliasFor(printed: string, aliases: ReadonlyMap<string, string>): string | undefined {
+  const tidy = (text: string) => text.normalize("NFKC").trim().replace(/\s+/g, " ").toLowerCase();
+  const wanted = tidy(printed);
+  return aliases.get(printed) ?? [...aliases].find(([spelling]) => tidy(spelling) === wanted)?.[1];
+}
