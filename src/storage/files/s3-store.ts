@@ -31,6 +31,15 @@ export async function openS3Store(location: S3Location, patienceMs = 15_000): Pr
     answer.body.resume();
   }
 
+  // Some stores make writers of one object queue for seconds, so they share one request instead.
+  const uploads = new Map<string, Promise<void>>();
+  function upload(body: NonNullable<S3Request["body"]>): Promise<void> {
+    const { sha256 } = body;
+    const sending = uploads.get(sha256) ?? demand(pathOf(sha256), body).finally(() => uploads.delete(sha256));
+    uploads.set(sha256, sending);
+    return sending;
+  }
+
   async function open(sha256: string): Promise<Readable | null> {
     const answer = await askS3(location, { path: pathOf(sha256), patienceMs });
     if (!answer.ok) {
@@ -51,12 +60,12 @@ export async function openS3Store(location: S3Location, patienceMs = 15_000): Pr
   return {
     async put(bytes) {
       const sha256 = sha256Of(bytes);
-      await demand(pathOf(sha256), { size: bytes.length, sha256, chunks: () => [bytes] });
+      await upload({ size: bytes.length, sha256, chunks: () => [bytes] });
       return sha256;
     },
     async putFile(path, sha256) {
       const { size } = await stat(path);
-      await demand(pathOf(sha256), { size, sha256, chunks: () => checked(createReadStream(path), sha256) });
+      await upload({ size, sha256, chunks: () => checked(createReadStream(path), sha256) });
     },
     open,
     read: async (sha256) => readChecked(await open(sha256), sha256),

@@ -1,0 +1,14 @@
+import { FORMATS, type Format } from "./inspection/formats.ts";
+
+const MAX_LENGTH = 255;
+
+/** The uploader's name for a file, without folders or invisible characters, and ending as its content demands. */
+export function tidyFilename(sent: string, format: Format): string {
+  const name = (sent.split(/[/\\]/).at(-1) ?? "").replace(/[\p{Cc}\p{Cs}\p{Bidi_Control}]/gu, "").trim();
+  const { endings } = FORMATS[format];
+  const kept = endings.find((ending) => name.toLowerCase().endsWith(`.${ending}`));
+  const stem = kept ? name.slice(0, -kept.length - 1) : name;
+  const ending = kept ? name.slice(stem.length) : `.${endings[0]}`;
+  const shortened = stem.slice(0, MAX_LENGTH - ending.length).replace(/\p{Cs}$/u, "");
+  return (shortened || "file") + ending;
+}

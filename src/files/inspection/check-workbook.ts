@@ -1,0 +1,12 @@
+import { unzipXmlParts } from "../../importing/files/unzip.ts";
+import { Refusal } from "./refusal.ts";
+
+export function checkWorkbook(bytes: Buffer): void {
+  const parts = unzipXmlParts(bytes);
+  if (!parts.has("xl/workbook.xml")) {
+    throw new Refusal("The file is an archive or a document other than an Excel workbook. Save it as a PDF.");
+  }
+  if (/macroEnabled|vbaProject|macrosheet/i.test(String(parts.get("[content_types].xml")))) {
+    throw new Refusal("The workbook has macros. Save it as .xlsx, which has none, or as a PDF.");
+  }
+}

@@ -1,0 +1,164 @@
+import { createHash, randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import type { FileStore } from "../../src/storage/files/file-store.ts";
+import { openFileStore } from "../../src/storage/files/open-file-store.ts";
+import { parseS3Location } from "../../src/storage/files/s3-location.ts";
+import { openS3Store } from "../../src/storage/files/s3-store.ts";
+import { hasSeaweed, type S3Server, startS3 } from "../support/s3.ts";
+
+const scratch = mkdtempSync(join(tmpdir(), "assay-store-"));
+afterAll(() => rmSync(scratch, { recursive: true }));
+afterEach(() => vi.unstubAllEnvs());
+
+const sha256 = (bytes: Uint8Array) => createHash("sha256").update(bytes).digest("hex");
+const keyOf = (digest: string) => `${digest.slice(0, 2)}/${digest}`;
+
+function localFile(bytes: Buffer) {
+  const path = join(scratch, sha256(bytes));
+  writeFileSync(path, bytes);
+  return path;
+}
+
+function keepsItsPromises(open: () => Promise<FileStore>, damage: (digest: string) => unknown) {
+  test.each([0, 1, 70_000])("gives back %i bytes under their SHA-256, also once reopened", async (size) => {
+    const bytes = randomBytes(size);
+    expect(await (await open()).put(bytes)).toBe(sha256(bytes));
+    expect(await (await open()).read(sha256(bytes))).toEqual(bytes);
+  });
+
+  test("streams a large file in and out", async () => {
+    const [store, bytes] = [await open(), randomBytes(9_000_000)];
+    await store.putFile(localFile(bytes), sha256(bytes));
+    expect(sha256(await buffer((await store.open(sha256(bytes))) as Readable))).toBe(sha256(bytes));
+  });
+
+  test("takes the same bytes from several writers at once", async () => {
+    const [store, bytes] = [await open(), randomBytes(20_000)];
+    await Promise.all(Array.from({ length: 6 }, () => store.put(bytes)));
+    expect(await store.read(sha256(bytes))).toEqual(bytes);
+  });
+
+  test("keeps nothing under a name that is not the content's", async () => {
+    const [store, wrong] = [await open(), sha256(randomBytes(8))];
+    await expect(store.putFile(localFile(randomBytes(200_000)), wrong)).rejects.toThrow("altered");
+    expect(await store.open(wrong)).toBeNull();
+    await expect(store.read(wrong)).rejects.toThrow("missing");
+    await expect(store.open("notes.txt")).rejects.toThrow("not a SHA-256");
+  });
+
+  test("notices a damaged file, and mends it when it is put again", async () => {
+    const [store, bytes] = [await open(), randomBytes(100)];
+    await damage(await store.put(bytes));
+    await expect(store.read(sha256(bytes))).rejects.toThrow("altered");
+    await store.put(bytes);
+    expect(await store.read(sha256(bytes))).toEqual(bytes);
+  });
+}
+
+describe("a folder", () => {
+  const root = join(scratch, "not", "made", "yet");
+  keepsItsPromises(
+    () => openFileStore(root),
+    (digest) => writeFileSync(join(root, keyOf(digest)), "damaged"),
+  );
+
+  test("clears what a killed process left behind, but not what a live one is writing", async () => {
+    await openFileStore(root);
+    for (const name of ["old.partial", "new.partial"]) writeFileSync(join(root, "incoming", name), "half");
+    utimesSync(join(root, "incoming", "old.partial"), 0, 0);
+    await openFileStore(root);
+    expect(readdirSync(join(root, "incoming"))).toEqual(["new.partial"]);
+  });
+
+  test("is not made from a mistyped address", async () => {
+    await expect(openFileStore("gs://bucket")).rejects.toThrow("a folder or in s3://");
+  });
+});
+
+describe.skipIf(!hasSeaweed)("a bucket on SeaweedFS", () => {
+  let s3: S3Server;
+  beforeAll(async () => {
+    s3 = await startS3();
+  }, 120_000);
+  afterAll(() => s3.stop());
+
+  function open(location = "s3://assay/lab/files", env = {}) {
+    for (const [name, value] of Object.entries({ ...s3.env, ...env })) vi.stubEnv(name, String(value));
+    return openFileStore(location);
+  }
+
+  keepsItsPromises(open, (digest) =>
+    s3.fetch(`assay/lab/files/${keyOf(digest)}`, { method: "PUT", body: "damaged" }),
+  );
+
+  test.each([
+    ["s3://absent", {}, "the bucket does not exist"],
+    ["s3://assay", { AWS_ACCESS_KEY_ID: "unknown" }, "does not know the key in AWS_ACCESS_KEY_ID"],
+    ["s3://assay", { AWS_SECRET_ACCESS_KEY: "mistyped" }, "AWS_SECRET_ACCESS_KEY is not the secret"],
+    ["s3://assay", { AWS_SECRET_ACCESS_KEY: "" }, "Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"],
+    ["s3://", {}, "s3://bucket or s3://bucket/prefix"],
+  ])("says in one line what is wrong with %s and %j", async (location, env, advice) => {
+    const { message } = await open(location, env).catch((error) => error);
+    expect(message).toContain(advice);
+    expect(message).not.toMatch(/\n|mistyped|test-secret/);
+  });
+
+  test("is unavailable once the server has gone", async () => {
+    const store = await open();
+    await s3.stop();
+    await expect(store.put(Buffer.from("x"))).rejects.toMatchObject({ code: "STORE_UNAVAILABLE" });
+    await expect(store.open("0".repeat(64))).rejects.toMatchObject({ code: "STORE_UNAVAILABLE" });
+  });
+});
+
+describe("a bucket in trouble", () => {
+  const bytes = Buffer.from("a certificate");
+  const KEY = { AWS_ACCESS_KEY_ID: "key", AWS_SECRET_ACCESS_KEY: "secret" };
+
+  async function storeThat(answers: RequestListener, patienceMs?: number) {
+    const server = createServer((request, response) =>
+      request.url?.includes("list-type") ? response.end() : answers(request, response),
+    );
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    const AWS_ENDPOINT_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    return openS3Store(parseS3Location("s3://assay", { ...KEY, AWS_ENDPOINT_URL }), patienceMs);
+  }
+
+  test("gets the whole file again after a passing fault", async () => {
+    const received: Buffer[] = [];
+    const store = await storeThat(async (request, response) => {
+      received.push(await buffer(request));
+      response.writeHead(received.length === 1 ? 503 : 200).end();
+    });
+    await store.putFile(localFile(bytes), sha256(bytes));
+    expect(received).toEqual([bytes, bytes]);
+  });
+
+  test.each<[string, RequestListener]>([
+    ["never answers", () => {}],
+    [
+      "stalls in a download",
+      (_, response) => response.writeHead(200, { "content-length": 99 }).write("half"),
+    ],
+  ])("is given up on when it %s", async (_, answers) => {
+    const store = await storeThat(answers, 500);
+    await expect(store.read(sha256(bytes))).rejects.toMatchObject({ code: "STORE_UNAVAILABLE" });
+  });
+
+  test.each([
+    ["s3://lab", "https://lab.s3.us-west-2.amazonaws.com/", ""],
+    ["s3://lab.files/a//b/", "https://s3.us-west-2.amazonaws.com/lab.files/", "a/b/"],
+  ])("works out Amazon's address for %s", (name, url, prefix) => {
+    const location = parseS3Location(name, { ...KEY, AWS_REGION: "us-west-2" });
+    expect([location.bucketUrl.href, location.prefix]).toEqual([url, prefix]);
+  });
+});
