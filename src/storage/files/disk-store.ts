@@ -1,5 +1,5 @@
 import { createReadStream } from "node:fs";
-import { open as openFile, readdir, rm, stat } from "node:fs/promises";
+import { open as openFile, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { checked, keyOf, readChecked, sha256Of } from "./digest.ts";
@@ -20,7 +20,7 @@ export async function openDiskStore(folder: string): Promise<FileStore> {
     const path = join(root, keyOf(sha256));
     try {
       await makeFolderDurably(dirname(path));
-      await writeDurably(path, content, incoming);
+      await writeDurably(path, (file) => writeFile(file, content), incoming);
     } catch (error) {
       if (!hasCode(error, "ENOSPC", "EDQUOT")) throw error;
       throw new StoreUnavailableError(`The disk that holds ${root} is full.`, { cause: error });

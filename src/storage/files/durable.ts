@@ -1,18 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, open, rename, rm, writeFile } from "node:fs/promises";
+import { type FileHandle, mkdir, open, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 
-/** Gives `path` the whole content, flushed to the disk, or leaves it as it was. */
+/** Gives `path` all that `fill` writes, flushed to the disk, or leaves it as it was. */
 export async function writeDurably(
   path: string,
-  content: Uint8Array | AsyncIterable<Uint8Array>,
+  fill: (file: FileHandle) => Promise<void>,
   scratchFolder: string = dirname(path),
 ): Promise<void> {
   const partial = join(scratchFolder, `${basename(path)}.${randomUUID()}.partial`);
   try {
     const file = await open(partial, "wx", 0o600);
     try {
-      await writeFile(file, content);
+      await fill(file);
       await file.sync();
     } finally {
       await file.close();
