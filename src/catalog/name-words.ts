@@ -15,7 +15,6 @@ const SHORT_FORMS: ReadonlyMap<string, string> = new Map(
     beta: "b",
     gamma: "g",
     y: "g",
-    delta: "d",
     ortho: "o",
     meta: "m",
     para: "p",
@@ -46,7 +45,7 @@ export function nameWords(name: string): string[] {
     .filter((word) => word !== "and" && word !== "or")
     .map((word, at) => (at > 0 && ROMAN_NUMERALS.get(word)) || word);
   const onlyAnnouncesNumber = (word: string, at: number) =>
-    isNumber(words[at + 1]) &&
+    /^\d\d?$/.test(words[at + 1] ?? "") &&
     // A closing "d9" is not a delta: it marks a deuterated internal standard, as in THC-d9.
     (["delta", "isomer", "peak"].includes(word) || (word === "d" && at + 2 < words.length));
   return words

@@ -59,7 +59,7 @@ function partsOf(compound: Compound, catalog: Catalog): string[] {
 
 /** A slip inside a long name that is nearer to this compound than to any other. Ends and digits carry meaning. */
 function isMisspelling(text: string, compound: Compound, catalog: Catalog): boolean {
-  const outline = (name: string) => `${name.slice(0, 3)} ${name.replace(/\D/g, "")} ${name.slice(-2)}`;
+  const outline = (name: string) => `${name.slice(0, 3)} ${name.replace(/\D/g, "")} ${name.at(-1)}`;
   const distanceTo = (other: Compound) =>
     Math.min(...spellingsOf(other).map((spelling) => editDistance(text, spelling)));
   if (text.length < SHORTEST_WITH_SLIPS) return false;

@@ -22,9 +22,14 @@ const MOST_WORDS = 16;
 const ORNAMENTS: readonly RegExp[] = [
   /[([]\s*(%|% ?w\/w|wt ?%|pp[mb]|aw|([mµμun]?g|cfu|mpn)\s*\/\s*[a-z]+)\s*[)\]]/gi,
   /\bCAS\b(\s*(no\b|number|rn\b))?/gi,
+  // How California's rules word a limit on foreign matter.
+  /(total[ _])?sample[ _]area[ _]covered[ _]by([ _]an?(?=[ _]))?/gi,
   // A footnote's number.
   /[¹²³⁴⁵⁶⁷⁸⁹]+$/g,
 ];
+
+/** "THC(A)" and "CBD/A" may mean the acid, or the acid and its neutral form together. */
+const OPTIONAL_ACID = /(THC|CB[A-Z])V?\s*([/+]\s*A|\(A\))(?![a-z])/i;
 
 /** Finds the compound that a lab's file or certificate names. A near miss is suggested, never guessed. */
 export function matchName(printed: string, catalog: Catalog, options: MatchOptions = {}): NameMatch {
@@ -40,7 +45,7 @@ export function matchName(printed: string, catalog: Catalog, options: MatchOptio
 
 function matchByRules(name: string, catalog: Catalog, category?: AssayCategory): Compound | undefined {
   const words = nameWords(name);
-  if (words.length > MOST_WORDS) return undefined;
+  if (words.length > MOST_WORDS || OPTIONAL_ACID.test(name)) return undefined;
   return (
     catalog.find(name) ??
     matchSingleName(words, nameIndexOf(catalog)) ??

@@ -14,8 +14,8 @@ export function matchSingleName(words: readonly string[], index: NameIndex): Com
     index.exact(some) ?? theOne(reorderings(some).map(index.exact));
   const withoutPrefix = () => {
     const compound = inAnyOrder(dropMirrorPrefix(words));
-    // The prefix may single out one member of a group.
-    return compound?.members ? undefined : compound;
+    // The prefix may single out one member of a group, and N-nitrate is nitrate weighed as nitrogen.
+    return compound?.members || compound?.category === "nutrients" ? undefined : compound;
   };
   return (
     inAnyOrder(words) ??

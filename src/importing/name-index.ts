@@ -30,7 +30,7 @@ export function nameIndexOf(catalog: Catalog): NameIndex {
 function buildIndex(compounds: readonly Compound[]): NameIndex {
   const members = new Set(compounds.flatMap((compound) => compound.members ?? []));
   const isOwnTotal = ({ name, category, total }: Compound) =>
-    !total && !members.has(name) && !RICH_IN_RELATIVES.has(category);
+    category === "microbials" || (!total && !members.has(name) && !RICH_IN_RELATIVES.has(category));
   const families = compounds.filter((compound) => compound.members || isOwnTotal(compound));
 
   const exact = uniquelyKeyed(compounds, (compound) => spellings(compound).map(joinWords));
@@ -47,7 +47,7 @@ function spellings({ name, displayName, synonyms, cas, otherCas = [], category }
   const names = [name, displayName, ...synonyms];
   const standard = [...names, ...(cas ? [cas] : []), ...otherCas].map(nameWords);
   // Spelt out too, for prefixes that are run into the name ("alphahumulene").
-  const spelled = names.map(spelledWords);
+  const spelled = names.map(spelledWords).filter(([first = ""]) => first.length > 1);
   return [...standard, ...spelled, ...(category === "microbials" ? genusByInitial(displayName) : [])];
 }
 

@@ -19,7 +19,7 @@ export const MICROBIALS: readonly Row[] = [
   ["candida_albicans", "Candida albicans"],
   ["yeast_and_mold", "Total Yeast and Mold", null, { members: ["yeast", "mold"], synonyms: ["tymc", "tym"] }],
   ["yeast", "Yeast"],
-  ["mold", "Mold", null, { otherCategories: ["foreign_matter"] }],
+  ["mold", "Mold", null, { otherCategories: ["foreign_matter"], synonyms: ["visible_mold"] }],
   ["aspergillus", "Aspergillus spp."],
   ["aspergillus_flavus", "Aspergillus flavus"],
   ["aspergillus_fumigatus", "Aspergillus fumigatus"],
