@@ -32,6 +32,14 @@ export function convert(value: Fraction, from: Unit, to: Unit, factors: Factors 
   return found.ok ? multiply(value, found.ratio) : null;
 }
 
+/** The factors that a figure in this unit has been multiplied by: `unit_weight` for mg/unit, none for ppm. */
+export function factorsWithin(unit: Unit): FactorName[] {
+  return lineage(unit).flatMap((step) => {
+    const definition = UNIT_DEFINITIONS[step];
+    return definition && "factor" in definition ? definition.factor : [];
+  });
+}
+
 /** Up from one unit to the nearest base that the two share, then down to the other. */
 function pathBetween(from: Unit, to: Unit): { definition: UnitDefinition; apply: typeof multiply }[] | null {
   const up = lineage(from);

@@ -69,6 +69,7 @@ const rowShape = {
   accredited: flag,
   status: statusSchema,
   undecided: z.string().optional().describe("Why the result can be neither passed nor failed"),
+  from_limit_set: z.array(z.string()).optional().describe("The keys that a limit set filled in"),
   report: reportSchema,
   secondary_report: reportSchema.optional(),
   per_unit: portionSchema.optional(),

@@ -1,0 +1,61 @@
+import { type Amount, isQuantified } from "./amount.ts";
+import { absolute, add, compare, decimal, multiply, subtract, ZERO } from "./fraction.ts";
+import type { Entry } from "./read-entry.ts";
+import { listed, type Remarks } from "./remarks.ts";
+import { toDecimal } from "./rounding.ts";
+import type { Scale } from "./scale.ts";
+import type { Total } from "./totals.ts";
+
+/** A lab works its total out before it rounds the parts, so the two may differ by this share. */
+const ROUNDING_OF_PARTS = decimal("0.005");
+
+/** Warns where a computed total rests on less than it seems to, or cannot be true. */
+export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks): void {
+  const { compound, amount, parts, untested } = total;
+  const lacking = [
+    ...(compound.name === "total_thc" || compound.members ? untested : []),
+    ...parts
+      .filter((part) => !part.amount.most && part.amount.state !== "below_loq")
+      .map((part) => part.compound),
+  ];
+  if (amount.state !== "unknown" && lacking.length > 0) {
+    const names = listed(lacking.map(({ displayName }) => displayName));
+    const message = `${compound.displayName} is worked out with no number for ${names}, and may be too low.`;
+    remarks.warn("incomplete_total", compound.name, message);
+  }
+  if (amount.value && scale.ceiling && compare(amount.value, scale.ceiling.value) > 0) {
+    const message = `${compound.displayName} comes to more than ${scale.ceiling.name}.`;
+    remarks.warn("total_above_whole", compound.name, message);
+  }
+}
+
+/** Warns where the lab's own figure for a total is not what its parts come to. */
+export function checkDeclaredTotal(
+  entry: Entry,
+  declared: Amount,
+  total: Total,
+  hidesFailure: boolean,
+  scale: Scale,
+  remarks: Remarks,
+): void {
+  if (!hidesFailure && !disagrees(entry, declared, total.amount)) return;
+  const { value, least } = total.amount;
+  const figure = `${value ? "" : "at least "}${toDecimal(value ?? least ?? ZERO, 4)} ${scale.input}`;
+  const failing = hidesFailure ? ", which would fail" : "";
+  const message = `${entry.compound.displayName} stands as submitted, but its parts come to ${figure}${failing}.`;
+  remarks.warn("total_mismatch", entry.compound.name, message);
+}
+
+function disagrees({ figures }: Entry, declared: Amount, computed: Amount): boolean {
+  if (!isQuantified(declared)) {
+    const most = figures.loq ?? declared.most;
+    return isQuantified(computed) && most !== null && compare(computed.value, most) > 0;
+  }
+  const { value } = declared;
+  const halfLastDigit = { n: 1n, d: 2n * value.d };
+  const tolerance = add(halfLastDigit, multiply(value, ROUNDING_OF_PARTS));
+  const { least, most } = computed;
+  const nearest =
+    least && compare(value, least) < 0 ? least : most && compare(value, most) > 0 ? most : value;
+  return compare(absolute(subtract(value, nearest)), tolerance) > 0;
+}

@@ -1,0 +1,47 @@
+import type { AssayCategory } from "../catalog/category-names.ts";
+import { type JudgedAssay, judgeAssay } from "./assay.ts";
+import type { EvaluationContext } from "./context.ts";
+import type { Fault } from "./fault.ts";
+import { COMPLETED, type Results, type Warning } from "./lab-data.ts";
+import { readSubmission, refuseIdleTotals } from "./read-submission.ts";
+import { Remarks } from "./remarks.ts";
+import { sampleStatus } from "./status.ts";
+
+export type { EvaluationContext };
+
+export type Evaluation =
+  { ok: true; results: Results; skipCoa: boolean; warnings: Warning[] } | { ok: false; faults: Fault[] };
+
+/** Checks, converts, totals and judges a parsed `test_results` payload. */
+export function evaluate(payload: unknown, context: EvaluationContext): Evaluation {
+  const remarks = new Remarks();
+  const submission = readSubmission(payload, context, remarks);
+  refuseIdleTotals(submission, context, remarks);
+  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
+
+  const judged = new Map<AssayCategory, JudgedAssay>();
+  for (const { name, info, entries, scale } of submission.categories) {
+    if (name === "general" || !scale) continue;
+    judged.set(name, judgeAssay(name, { info, entries, scale }, context, remarks.about(name)));
+  }
+  const { status, reasons, assays } = sampleStatus(judged, context, remarks);
+
+  const categories: Results["categories"] = {};
+  for (const { name, info } of submission.categories) {
+    const assay = name === "general" ? undefined : judged.get(name);
+    categories[name] = {
+      status: assays.get(name as AssayCategory) ?? COMPLETED,
+      info_fields: assay?.info_fields ?? info,
+      compounds: assay?.compounds ?? [],
+      totals: assay?.totals ?? [],
+    };
+  }
+  const limitSets = context.limitSets.map(({ id, name, version }) => ({ id, name, version }));
+  const results: Results = {
+    status,
+    ...(reasons.length > 0 && { status_reasons: reasons }),
+    ...(limitSets.length > 0 && { limit_sets: limitSets }),
+    categories,
+  };
+  return { ok: true, results, skipCoa: submission.skipCoa, warnings: remarks.warnings };
+}

@@ -1,0 +1,77 @@
+import type { Catalog, Compound } from "../catalog/compound.ts";
+import type { EvaluationContext } from "./context.ts";
+
+/** The mass that is left when an acidic cannabinoid loses its carboxyl group. */
+export const DECARBOXYLATED = "0.877";
+
+export type Formula = (
+  | { kind: "parts"; parts: readonly string[]; decarboxylate: boolean }
+  | { kind: "everything"; decarboxylate: boolean }
+  | { kind: "dry"; wet: string }
+) & {
+  /** Given only where a submission lists it or a limit set limits it. */
+  onRequest: boolean;
+};
+
+const pair = (neutral: string, acid: string, onRequest = false): Formula => ({
+  kind: "parts",
+  parts: [neutral, acid],
+  decarboxylate: true,
+  onRequest,
+});
+const everything = (onRequest = false): Formula => ({ kind: "everything", decarboxylate: false, onRequest });
+const dry = (wet: string, onRequest = false): Formula => ({ kind: "dry", wet, onRequest });
+const ON_REQUEST = true;
+
+/** In the order that totals are listed. A dry total comes after its wet one. */
+export const TOTALS: ReadonlyMap<string, Formula> = new Map([
+  ["total_thc", pair("d9_thc", "thca")],
+  ["total_cbd", pair("cbd", "cbda")],
+  ["total_cbg", pair("cbg", "cbga", ON_REQUEST)],
+  ["total_cbc", pair("cbc", "cbca", ON_REQUEST)],
+  ["total_cbn", pair("cbn", "cbna", ON_REQUEST)],
+  ["total_thcv", pair("thcv", "thcva", ON_REQUEST)],
+  ["total_cbdv", pair("cbdv", "cbdva", ON_REQUEST)],
+  ["total_cannabinoids", { kind: "everything", decarboxylate: true, onRequest: false }],
+  ["sum_of_cannabinoids", everything()],
+  ["total_thc_dry", dry("total_thc")],
+  ["total_cbd_dry", dry("total_cbd")],
+  ["total_cannabinoids_dry", dry("total_cannabinoids", ON_REQUEST)],
+  ["sum_of_cannabinoids_dry", dry("sum_of_cannabinoids", ON_REQUEST)],
+  ["total_terpenes", everything()],
+  ["total_pesticides", everything(ON_REQUEST)],
+  ["total_solvents", everything(ON_REQUEST)],
+]);
+
+/** Undefined for a compound that can only be measured. */
+export function formulaOf(compound: Compound, { settings }: EvaluationContext): Formula | undefined {
+  if (compound.members)
+    return { kind: "parts", parts: compound.members, decarboxylate: false, onRequest: false };
+  const formula = TOTALS.get(compound.name);
+  const withD8 = compound.name === "total_thc" && settings.total_thc_includes_d8;
+  return withD8 && formula?.kind === "parts" ? { ...formula, parts: [...formula.parts, "d8_thc"] } : formula;
+}
+
+/** Whether `part` goes into `total`, directly or through a group. Both are of one category. */
+export function isPartOf(total: Compound, part: Compound, context: EvaluationContext): boolean {
+  const formula = formulaOf(total, context);
+  if (!formula) return false;
+  if (formula.kind === "everything") return !part.total;
+  return (formula.kind === "dry" ? [formula.wet] : formula.parts).some((name) => {
+    const inner = context.catalog.find(name);
+    return name === part.name || (inner !== undefined && isPartOf(inner, part, context));
+  });
+}
+
+export function formulaText(formula: Formula, catalog: Catalog): string {
+  const nameOf = (name: string) => catalog.find(name)?.displayName ?? name;
+  if (formula.kind === "dry") return `${nameOf(formula.wet)} ÷ (1 − moisture ÷ 100)`;
+  if (formula.kind === "everything") {
+    return formula.decarboxylate
+      ? `Neutral forms + ${DECARBOXYLATED} × acids`
+      : "Sum of all quantified results";
+  }
+  const weightOf = (name: string) =>
+    formula.decarboxylate && catalog.find(name)?.acid ? `${DECARBOXYLATED} × ` : "";
+  return formula.parts.map((name) => weightOf(name) + nameOf(name)).join(" + ");
+}

@@ -1,0 +1,120 @@
+import { z } from "zod";
+import { CATEGORIES } from "../catalog/categories.ts";
+import { ASSAY_CATEGORIES } from "../catalog/category-names.ts";
+import type { Catalog } from "../catalog/compound.ts";
+import { UNIT_NAMES } from "../catalog/units.ts";
+import { COMPOUND_KEYS } from "./compound-keys.ts";
+import type { Fault } from "./fault.ts";
+import { compare } from "./fraction.ts";
+import { findCompound, readKeys } from "./read-entry.ts";
+import { flagValue, isAbsent, isObject, readChoice, readFlag, wrongType } from "./read-values.ts";
+import { quote, Remarks } from "./remarks.ts";
+
+export const MAX_LIMITS = 2000;
+
+const text = (key: string) =>
+  z
+    .string()
+    .optional()
+    .meta({ description: COMPOUND_KEYS.get(key)?.description });
+
+export const limitEntrySchema = z
+  .strictObject({
+    category: z.enum(ASSAY_CATEGORIES),
+    name: z.string().describe("A compound, group or total of the category"),
+    units: z.enum(UNIT_NAMES).describe("The unit of this entry's figures; one that the category allows"),
+    lod: text("lod"),
+    loq: text("loq"),
+    max: text("max"),
+    limit: text("limit"),
+    option_limit_greater_than_or_equal: z.boolean().optional().describe("A result on the limit fails too"),
+    limitrangelow: text("limitrangelow"),
+    limitrangehigh: text("limitrangehigh"),
+    limit_text: text("limit_text"),
+    limit_per_serving: text("limit_per_serving"),
+    limit_per_container: text("limit_per_container"),
+    required: z
+      .boolean()
+      .optional()
+      .describe(
+        "Whether a sample needs this result to pass. By default: if it has a limit and its assay is run",
+      ),
+  })
+  .meta({ id: "LimitEntry" });
+
+export type LimitEntry = z.infer<typeof limitEntrySchema>;
+
+export interface LimitSet {
+  id: number;
+  name: string;
+  version: number;
+  limits: LimitEntry[];
+}
+
+export type CheckedLimits = { ok: true; limits: LimitEntry[] } | { ok: false; faults: Fault[] };
+
+/** Checks a set's entries by the rules of a submission, and gives them with canonical names. */
+export function checkLimits(entries: unknown, catalog: Catalog): CheckedLimits {
+  const remarks = new Remarks();
+  const limits = new Map<string, LimitEntry>();
+  if (!Array.isArray(entries)) wrongType(entries, "limits", remarks, "an array");
+  else if (entries.length > MAX_LIMITS) {
+    remarks.fault("invalid_data", "limits", `A limit set holds at most ${MAX_LIMITS} entries.`);
+  } else {
+    for (const raw of entries) {
+      if (remarks.full) break;
+      const entry = isObject(raw)
+        ? readLimit(raw, catalog, remarks)
+        : wrongType(raw, "limits", remarks, "objects");
+      if (!entry) continue;
+      const key = `${entry.category} ${entry.name}`;
+      if (limits.has(key)) {
+        remarks
+          .about(entry.category)
+          .fault("duplicate_compound", entry.name, `${entry.name} is listed twice.`);
+      }
+      limits.set(key, entry);
+    }
+  }
+  return remarks.faults.length > 0
+    ? { ok: false, faults: remarks.faults }
+    : { ok: true, limits: [...limits.values()] };
+}
+
+function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks): LimitEntry | undefined {
+  const { category: rawCategory, units: rawUnits, required, ...keys } = raw;
+  if (isAbsent(rawCategory))
+    return all.fault("missing_required_field", "category", "Each entry needs a category.");
+  const category = readChoice(rawCategory, "category", all, ASSAY_CATEGORIES);
+  const compound = category && findCompound(raw.name, category, catalog, all.about(category));
+  if (!compound) return undefined;
+
+  const remarks = all.about(category).aboutCompound(compound.name);
+  const foreign = Object.keys(keys).find((key) => !Object.hasOwn(limitEntrySchema.shape, key));
+  if (foreign !== undefined) {
+    return remarks.fault(
+      "invalid_field",
+      foreign,
+      `${quote(foreign)} is not a key of a limit. Check its spelling.`,
+    );
+  }
+  const allowed = CATEGORIES[category].units;
+  const units = isAbsent(rawUnits)
+    ? remarks.fault("missing_required_field", "units", `Send units, as one of: ${allowed.join(", ")}.`)
+    : readChoice(rawUnits, "units", remarks, allowed, "invalid_unit");
+  const { sent, figures } = readKeys(keys, remarks);
+  if (figures.lod && figures.loq && compare(figures.lod, figures.loq) > 0) {
+    remarks.fault("invalid_data", "lod", "lod is above loq. Swap or correct them.");
+  }
+  const inclusive = flagValue(sent.option_limit_greater_than_or_equal);
+  return (
+    units && {
+      category,
+      name: compound.name,
+      units,
+      ...sent,
+      ...(inclusive !== undefined && { option_limit_greater_than_or_equal: inclusive }),
+      ...(!isAbsent(required) && { required: readFlag(required, "required", remarks) }),
+    }
+  );
+}

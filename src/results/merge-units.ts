@@ -1,0 +1,91 @@
+import { CATEGORIES } from "../catalog/categories.ts";
+import type { CategoryName } from "../catalog/category-names.ts";
+import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
+import { COMPOUND_KEYS } from "./compound-keys.ts";
+import { convert, type Factors, factorsWithin } from "./convert.ts";
+import { compare, decimal, MAX_DECIMAL_LENGTH } from "./fraction.ts";
+import type { Entry } from "./read-entry.ts";
+import type { Info } from "./read-info.ts";
+import { flagValue } from "./read-values.ts";
+import type { Remarks } from "./remarks.ts";
+import { exactPlaces, toPlaces } from "./rounding.ts";
+import { isDry } from "./totals.ts";
+
+/** The keys of some compounds, with the info fields that say what their figures mean. */
+export interface Layer {
+  info: Info;
+  compounds: ReadonlyMap<string, Entry["sent"]>;
+}
+
+const START_AGAIN = "or POST the whole set again";
+
+/** Refuses a patch whose info fields would change the meaning of figures that it does not replace. */
+export function checkSameBasis(
+  earlier: Info,
+  merged: Info,
+  factors: { earlier: Factors; merged: Factors },
+  remarks: Remarks,
+): void {
+  const refuse = (key: string) =>
+    remarks.fault(
+      "invalid_data",
+      key,
+      `Changing ${key} would change what the earlier results mean. Keep it as it was, ${START_AGAIN}.`,
+    );
+  const basisWasSaid = flagValue(earlier.reported_as_wet) !== undefined || "moisture_percent" in earlier;
+  if (basisWasSaid && isDry(earlier) !== isDry(merged)) refuse("reported_as_wet");
+  for (const name of FACTOR_NAMES) {
+    const [before, after] = [factors.earlier[name], factors.merged[name]];
+    if (!before || (after && compare(before, after) === 0)) continue;
+    if (factorsWithin(earlier.input_units as Unit).includes(name)) refuse(name);
+  }
+}
+
+/**
+ * Writes both layers in one unit: the earlier one if possible. Only a unit in which every figure is an exact
+ * decimal will do, since a rounded one could move a result across its limit.
+ */
+export function inCommonUnits(
+  category: CategoryName,
+  earlier: Layer,
+  patch: Layer,
+  factors: Factors,
+  remarks: Remarks,
+): { units: Unit; earlier: Layer["compounds"]; patch: Layer["compounds"] } | undefined {
+  const [before, after] = [earlier.info.input_units as Unit, patch.info.input_units as Unit];
+  const report = patch.info.report_units as Unit;
+  const candidates = earlier.compounds.size > 0 ? [before, after, ...CATEGORIES[category].units] : [after];
+  for (const units of new Set(candidates)) {
+    const [older, newer] = [earlier, patch].map((layer) => rewritten(layer, units, report, factors));
+    if (older && newer) return { units, earlier: older, patch: newer };
+  }
+  const key = rewritten(earlier, before, report, factors) ? "input_units" : "report_units";
+  const message = `The earlier results have ${key} ${earlier.info[key]}, and the figures have no exact decimal form in a unit that both can share. Send these with the same ${key}, ${START_AGAIN}.`;
+  return remarks.fault("conversion_error", key, message);
+}
+
+function rewritten(
+  layer: Layer,
+  input: Unit,
+  report: Unit,
+  factors: Factors,
+): Layer["compounds"] | undefined {
+  const compounds = new Map<string, Entry["sent"]>();
+  for (const [name, sent] of layer.compounds) {
+    const keys = { ...sent };
+    for (const [key, text] of Object.entries(sent)) {
+      const isClaim = key === "label_claim";
+      const from = layer.info[isClaim ? "report_units" : "input_units"] as Unit;
+      const to = isClaim ? report : input;
+      if (from === to || !(isClaim || COMPOUND_KEYS.get(key)?.inInputUnits)) continue;
+      const figure = convert(decimal(String(text)), from, to, factors);
+      const places = figure && exactPlaces(figure);
+      if (!figure || places === null) return undefined;
+      const exact = toPlaces(figure, places);
+      if (exact.length > MAX_DECIMAL_LENGTH) return undefined;
+      keys[key] = exact;
+    }
+    compounds.set(name, keys);
+  }
+  return compounds;
+}

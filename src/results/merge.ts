@@ -1,0 +1,97 @@
+import type { Catalog } from "../catalog/compound.ts";
+import type { EvaluationContext } from "./context.ts";
+import type { Fault } from "./fault.ts";
+import { mergeCategory, type Replaced } from "./merge-category.ts";
+import { compoundsIn, readSubmission, type SubmittedCategory } from "./read-submission.ts";
+import { isObject } from "./read-values.ts";
+import { Remarks } from "./remarks.ts";
+
+export { type Replaced, replacedSchema } from "./merge-category.ts";
+
+export type Merge =
+  { ok: true; payload: unknown; text: string; replaced: Replaced[] } | { ok: false; faults: Fault[] };
+
+/** The earlier verdict was on other results, and a patch says for itself what unit its figures are in. */
+const NOT_INHERITED = ["status", "input_units"];
+
+/** Lays a patch over the payload of the latest revision, compound by compound. */
+export function mergePayloads(earlier: unknown, patch: unknown, context: EvaluationContext): Merge {
+  const { categories: before, faults } = readEarlier(earlier, context);
+  if (faults.length > 0) return { ok: false, faults };
+
+  const remarks = new Remarks();
+  const sent = categoriesIn(patch);
+  const after = readSubmission(withEarlierInfo(patch, before), context, remarks).categories;
+  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
+
+  const categories: Record<string, unknown> = {};
+  const replaced: Replaced[] = [];
+  for (const { name, info } of before) {
+    categories[name] = { info_fields: info, compounds: compoundsIn(categoriesIn(earlier)[name]) };
+  }
+  for (const next of after) {
+    const previous = before.find(({ name }) => name === next.name);
+    if (!previous) {
+      categories[next.name] = sent[next.name];
+      continue;
+    }
+    if (wasGuessed(next, remarks) && next.info.input_units !== previous.info.input_units) {
+      const message = `Send input_units: the earlier results are in ${previous.info.input_units}, which is not the default.`;
+      remarks.about(next.name).fault("missing_required_field", "input_units", message);
+    }
+    const cleared = clearedKeys(sent[next.name], context.catalog);
+    const merged = mergeCategory(previous, next, cleared, context, remarks.about(next.name));
+    categories[next.name] = merged?.category;
+    replaced.push(...(merged?.replaced ?? []));
+  }
+  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
+
+  const payload = { ...(patch as object), categories };
+  return { ok: true, payload, text: JSON.stringify(payload), replaced };
+}
+
+/** It was accepted once, so units that it left out were assumed then, whatever the lab's setting is now. */
+function readEarlier(earlier: unknown, context: EvaluationContext) {
+  const remarks = new Remarks();
+  const then = { ...context, settings: { ...context.settings, assume_default_units: true } };
+  const { categories } = readSubmission(earlier ?? { categories: {} }, then, remarks);
+  // A count may have been cleared from the sample since. The patch can bring it; the merged whole is checked anyway.
+  return { categories, faults: remarks.faults.filter((fault) => fault.error_code !== "conversion_error") };
+}
+
+/** The patch with each category's earlier info fields beneath its own, so that it need not repeat a weight. */
+function withEarlierInfo(patch: unknown, before: readonly SubmittedCategory[]): unknown {
+  if (!isObject(patch) || !isObject(patch.categories)) return patch;
+  const categories = { ...patch.categories };
+  for (const { name, info } of before) {
+    const raw = categories[name];
+    if (!isObject(raw) || !isObject(raw.info_fields)) continue;
+    const inherited = Object.entries(info).filter(([key]) => !NOT_INHERITED.includes(key));
+    categories[name] = { ...raw, info_fields: { ...Object.fromEntries(inherited), ...raw.info_fields } };
+  }
+  return { ...patch, categories };
+}
+
+function wasGuessed({ name }: SubmittedCategory, { warnings }: Remarks): boolean {
+  return warnings.some(
+    (warning) =>
+      warning.code === "assumed_units" &&
+      warning.error_category === name &&
+      warning.error_field === "input_units",
+  );
+}
+
+function clearedKeys(rawCategory: unknown, catalog: Catalog): Map<string, string[]> {
+  return new Map(
+    compoundsIn(rawCategory)
+      .filter(isObject)
+      .map((raw) => [
+        catalog.find(String(raw.name))?.name ?? "",
+        Object.keys(raw).filter((key) => raw[key] === null),
+      ]),
+  );
+}
+
+function categoriesIn(payload: unknown): Record<string, unknown> {
+  return isObject(payload) && isObject(payload.categories) ? payload.categories : {};
+}

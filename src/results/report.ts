@@ -1,0 +1,91 @@
+import type { DigitsMethod } from "../catalog/info-fields.ts";
+import { type Amount, WORDS } from "./amount.ts";
+import type { Figures } from "./compound-keys.ts";
+import { compare, type Fraction, isZero, multiply } from "./fraction.ts";
+import type { Report } from "./lab-data.ts";
+import { exactPlaces, placesForFigures, round, toPlaces } from "./rounding.ts";
+import type { View } from "./scale.ts";
+import { exceeds, type Rule } from "./verdict.ts";
+
+export interface Precision {
+  digits: number;
+  method: DigitsMethod;
+}
+
+const BOUNDS = ["lod", "loq", "limit", "limitrangelow", "limitrangehigh", "max", "uncertainty"] as const;
+const FIGURES_OF_A_TRACE = 2;
+const FIGURES_OF_A_BOUND = 3;
+const MAX_FURTHER_PLACES = 80;
+
+/** A result and its bounds in one unit, rounded for the first and only time. */
+export function reportOf(
+  amount: Amount,
+  figures: Figures,
+  view: View,
+  precision: Precision,
+  rule: Rule,
+): Report {
+  const value = amount.value && multiply(amount.value, view.ratio);
+  const asked = value ? placesAsked(value, precision) : 0;
+  const rounded = value && toPlaces(value, asked);
+  const report: Report = { units: view.units, value: rounded, text: rounded ?? "" };
+  let places = 0;
+  if (amount.state !== "quantified") report.text = WORDS[amount.state];
+  else if (value) {
+    const vanishes = !isZero(value) && isZero(round(value, asked));
+    const fewest = vanishes ? placesForFigures(value, FIGURES_OF_A_TRACE) : asked;
+    places = faithfulPlaces(value, fewest, figures, view, precision, rule);
+    if (places !== asked) report.text = toPlaces(value, places);
+  }
+  for (const key of BOUNDS) {
+    const figure = figures[key];
+    if (!figure) continue;
+    const bound = multiply(figure, view.ratio);
+    report[key] = toPlaces(bound, boundPlaces(bound, precision, places));
+  }
+  return report;
+}
+
+/** The first number of places, from `fewest` up, that reads as it should; `fewest` if none does. */
+export function placesUntil(fewest: number, readsRight: (places: number) => boolean): number {
+  for (let places = fewest; places <= fewest + MAX_FURTHER_PLACES; places++) {
+    if (readsRight(places)) return places;
+  }
+  return fewest;
+}
+
+/** Enough places for a reader who holds the printed result against the printed limits to reach our verdict. */
+function faithfulPlaces(
+  value: Fraction,
+  fewest: number,
+  { limit, limitrangelow: low, limitrangehigh: high }: Figures,
+  view: View,
+  precision: Precision,
+  { inclusive, allowance }: Rule,
+): number {
+  if (!limit && !low && !high) return fewest;
+  const sideOf = (result: Fraction, show: (figure: Fraction) => Fraction) => {
+    if (low && compare(result, show(low)) < 0) return "below";
+    if (high && compare(result, show(high)) > 0) return "above";
+    const rule = { inclusive, allowance: allowance && show(allowance) };
+    return limit && exceeds(result, show(limit), rule) ? "above" : "within";
+  };
+  const exact = (figure: Fraction) => multiply(figure, view.ratio);
+  const side = sideOf(value, exact);
+  return placesUntil(fewest, (places) => {
+    const printed = (figure: Fraction) => round(exact(figure), boundPlaces(exact(figure), precision, places));
+    return sideOf(round(value, places), printed) === side;
+  });
+}
+
+function placesAsked(value: Fraction, { digits, method }: Precision): number {
+  return method === "round" ? digits : placesForFigures(value, digits);
+}
+
+/** A bound is exact where it can be, and otherwise as fine as the result that it stands beside. */
+function boundPlaces(bound: Fraction, precision: Precision, placesOfResult: number): number {
+  const asked = Math.max(0, placesAsked(bound, precision));
+  return (
+    exactPlaces(bound, asked) ?? Math.max(asked, placesOfResult, placesForFigures(bound, FIGURES_OF_A_BOUND))
+  );
+}

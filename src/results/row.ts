@@ -1,0 +1,104 @@
+import { type Amount, isQuantified, type State, scaled } from "./amount.ts";
+import { type Figures, PORTIONS } from "./compound-keys.ts";
+import { absolute, add, compare, divide, type Fraction, HUNDRED, multiply, subtract } from "./fraction.ts";
+import type { CompoundResult, Portion } from "./lab-data.ts";
+import type { Entry } from "./read-entry.ts";
+import { flagValue } from "./read-values.ts";
+import { type Precision, placesUntil, reportOf } from "./report.ts";
+import { round, toPlaces } from "./rounding.ts";
+import type { Scale, View } from "./scale.ts";
+import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse } from "./verdict.ts";
+
+/** What all the rows of one assay share. */
+export interface RowSettings {
+  scale: Scale;
+  precision: Precision;
+  subtractUncertainty: boolean;
+}
+
+export interface Row {
+  result: CompoundResult;
+  verdict: Verdict;
+}
+
+/** Something was found and nobody knows how much, so the lack of a limit is no comfort. */
+const ALARMING: readonly State[] = ["detected", "above_uloq", "too_numerous"];
+const VARIANCE_PLACES = 2;
+
+/** Judges a compound or total against everything that it is held to, and lays it out in each unit. */
+export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, isTotal: boolean): Row {
+  const { compound, sent, figures } = entry;
+  const { scale, precision } = settings;
+  const rule: Rule = {
+    inclusive: flagValue(sent.option_limit_greater_than_or_equal ?? false) === true,
+    allowance: settings.subtractUncertainty ? figures.uncertainty : undefined,
+  };
+  let verdict = worse(
+    againstLimit(amount, figures.limit, rule),
+    againstRange(amount, figures.limitrangelow, figures.limitrangehigh),
+  );
+  const result: CompoundResult = {
+    name: compound.name,
+    display_name: compound.displayName,
+    ...sent,
+    status: STATUS_OF.none,
+    report: reportOf(amount, figures, scale.report, precision, rule),
+  };
+  if (scale.secondary) result.secondary_report = reportOf(amount, figures, scale.secondary, precision, rule);
+  if (entry.filled) result.from_limit_set = entry.filled;
+
+  for (const { key, units, limit: limitKey } of PORTIONS) {
+    const view = scale.portions.get(units);
+    const limit = limitKey ? figures[limitKey] : undefined;
+    if (!view || !(limit || isTotal)) continue;
+    const bounds = { limit: limit && divide(limit, view.ratio), uncertainty: figures.uncertainty };
+    const own = wordOf(amount) ?? againstLimit(amount, bounds.limit, rule);
+    result[key] = {
+      ...reportOf(amount, bounds, view, precision, rule),
+      status: STATUS_OF[own],
+    } satisfies Portion;
+    verdict = worse(verdict, own);
+  }
+  if (figures.label_claim) {
+    const label = judgeLabel(amount, figures.label_claim, figures, scale.report);
+    result.label = { variance: label.variance, status: STATUS_OF[label.verdict] };
+    verdict = worse(verdict, label.verdict);
+  }
+
+  const doubt = verdict === "undecided" ? amount.doubt : doubtWithout(verdict, entry, amount);
+  verdict = wordOf(amount) ?? (doubt === undefined ? verdict : "undecided");
+  result.status = STATUS_OF[verdict];
+  if (verdict === "undecided") {
+    result.undecided = `${compound.displayName} can be neither passed nor failed: ${doubt}.`;
+  }
+  return { result, verdict };
+}
+
+/** The findings `pass` and `fail` are the lab's own verdict. */
+function wordOf({ state }: Amount): Verdict | undefined {
+  return state === "pass" || state === "fail" ? state : undefined;
+}
+
+/** Reasons to withhold a verdict that no comparison with a number turns up. */
+function doubtWithout(verdict: Verdict, entry: Entry, amount: Amount): string | undefined {
+  if (verdict === "fail") return undefined;
+  if (entry.unusableLimit) return entry.unusableLimit;
+  if (verdict === "pass") return amount.state === "unknown" ? amount.doubt : undefined;
+  if (entry.finding && ALARMING.includes(entry.finding)) return `${amount.doubt}, and it has no limit`;
+  const nothingFound = amount.state === "not_detected" || amount.most?.n === 0n;
+  if (entry.sent.limit_text === undefined || nothingFound) return undefined;
+  return "its limit is given in words alone, so it needs the finding pass or fail";
+}
+
+function judgeLabel(amount: Amount, claim: Fraction, { label_tolerance: tolerance }: Figures, report: View) {
+  // In percent of the claim, the label allows 100 ± tolerance.
+  const share = scaled(amount, divide(multiply(HUNDRED, report.ratio), claim));
+  const verdict = tolerance
+    ? againstRange(share, subtract(HUNDRED, tolerance), add(HUNDRED, tolerance))
+    : "none";
+  if (!isQuantified(share)) return { variance: null, verdict };
+  const variance = subtract(share.value, HUNDRED);
+  const isOut = (figure: Fraction) => tolerance !== undefined && compare(absolute(figure), tolerance) > 0;
+  const places = placesUntil(VARIANCE_PLACES, (places) => isOut(round(variance, places)) === isOut(variance));
+  return { variance: toPlaces(variance, places), verdict };
+}

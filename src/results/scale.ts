@@ -1,0 +1,115 @@
+import { CEILINGS, FACTOR_NAMES, type FactorName, REQUIRED_FACTORS, type Unit } from "../catalog/units.ts";
+import { PORTIONS } from "./compound-keys.ts";
+import type { EvaluationContext } from "./context.ts";
+import { type Conversion, conversion, convert, type Factors } from "./convert.ts";
+import { decimal, type Fraction, isZero } from "./fraction.ts";
+import { type Info, numberIn } from "./read-info.ts";
+import { isAbsent } from "./read-values.ts";
+import type { Remarks } from "./remarks.ts";
+
+/** A unit to show figures in, and what to multiply the submitted ones by. */
+export interface View {
+  units: Unit;
+  ratio: Fraction;
+}
+
+/** How an assay's figures go from the unit that they came in to those that they are shown in. */
+export interface Scale {
+  input: Unit;
+  factors: Factors;
+  report: View;
+  secondary: View | undefined;
+  /** Those of mg/unit, mg/serving and mg/container whose factors are known. */
+  portions: ReadonlyMap<Unit, View>;
+  /** The most that a result can be, in input units. */
+  ceiling: { value: Fraction; name: string } | undefined;
+}
+
+const UNIT_FIELDS = ["input_units", "report_units", "secondary_report_units"] as const;
+
+/** Undefined where the units cannot be used, which has then been recorded as a fault. */
+export function readScale(
+  raw: Record<string, unknown>,
+  info: Info,
+  context: EvaluationContext,
+  remarks: Remarks,
+): Scale | undefined {
+  const [input, report, secondary] = UNIT_FIELDS.map((key) => info[key] as Unit | undefined);
+  const factors = factorsOf(info, context);
+  // One fault for each factor is enough, however many conversions stumble over it.
+  const faulted = new Set(FACTOR_NAMES.filter((name) => !isAbsent(raw[name]) && !(name in info)));
+  for (const units of [input, report, secondary]) {
+    const name = units && REQUIRED_FACTORS[units];
+    if (!name || faulted.has(name)) continue;
+    const factor = factors[name];
+    if (!factor) remarks.fault("missing_required_field", name, `Send ${name}, in grams: ${units} needs it.`);
+    else if (isZero(factor))
+      remarks.fault("invalid_data", name, `${name} cannot be zero: ${units} needs it.`);
+    if (!factor || isZero(factor)) faulted.add(name);
+  }
+  if (!input) return undefined;
+
+  const viewOf = (units: Unit | undefined, key: string): View | undefined => {
+    if (!units) return undefined;
+    const found = conversion(input, units, factors);
+    if (found.ok) return { units, ratio: found.ratio };
+    if ("factor" in found) {
+      if (faulted.has(found.factor)) return undefined;
+      faulted.add(found.factor);
+    }
+    return conversionFault(found, input, units, key, remarks);
+  };
+  const reportView = viewOf(report, "report_units");
+  const secondaryView = viewOf(secondary, "secondary_report_units");
+  return (
+    reportView && {
+      input,
+      factors,
+      report: reportView,
+      secondary: secondaryView,
+      portions: portionsOf(input, factors),
+      ceiling: ceilingOf(input, factors),
+    }
+  );
+}
+
+/** Says why `from` cannot become `to`. `key` is blamed where no factor is. */
+export function conversionFault(
+  failure: Conversion & { ok: false },
+  from: Unit,
+  to: Unit,
+  key: string,
+  remarks: Remarks,
+): undefined {
+  if (failure.problem === "unrelated") {
+    return remarks.fault("conversion_error", key, `${from} cannot be converted to ${to}. Change ${key}.`);
+  }
+  const { factor } = failure;
+  return failure.problem === "zero_factor"
+    ? remarks.fault("invalid_data", factor, `${factor} cannot be zero: it converts ${from} to ${to}.`)
+    : remarks.fault("conversion_error", factor, `Send ${factor} in info_fields to convert ${from} to ${to}.`);
+}
+
+export function factorsOf(info: Info, { sample }: EvaluationContext): Factors {
+  const fromSample = Object.fromEntries(Object.entries(sample).filter(([, count]) => count !== null)) as Info;
+  const factors: Partial<Record<FactorName, Fraction>> = {};
+  for (const name of FACTOR_NAMES) factors[name] = numberIn(info, name) ?? numberIn(fromSample, name);
+  return factors;
+}
+
+function portionsOf(input: Unit, factors: Factors): Scale["portions"] {
+  const views = new Map<Unit, View>();
+  for (const { units } of PORTIONS) {
+    const found = conversion(input, units, factors);
+    if (found.ok) views.set(units, { units, ratio: found.ratio });
+  }
+  return views;
+}
+
+function ceilingOf(input: Unit, factors: Factors): Scale["ceiling"] {
+  for (const { unit, value, name } of CEILINGS) {
+    const converted = convert(decimal(value), unit, input, factors);
+    if (converted) return { value: converted, name };
+  }
+  return undefined;
+}

@@ -1,0 +1,64 @@
+import type { Compound } from "../catalog/compound.ts";
+import { type Amount, isQuantified, type State, unknownAmount } from "./amount.ts";
+import { DECARBOXYLATED } from "./formulas.ts";
+import { add, compare, decimal, type Fraction, multiply, ONE, ZERO } from "./fraction.ts";
+import { listed } from "./remarks.ts";
+
+export interface Part {
+  compound: Compound;
+  amount: Amount;
+  lod: Fraction | undefined;
+}
+
+const ACID_WEIGHT = decimal(DECARBOXYLATED);
+
+/** A sum is in the state of its highest-ranking part. */
+const RANKS: readonly State[] = [
+  "not_detected",
+  "below_loq",
+  "unknown",
+  "detected",
+  "quantified",
+  "above_uloq",
+];
+
+export function rankOf(amount: Amount): number {
+  if (isQuantified(amount)) return RANKS.indexOf("quantified");
+  if (amount.state === "pass" || amount.state === "fail") return RANKS.indexOf("unknown");
+  return RANKS.indexOf(amount.state === "too_numerous" ? "above_uloq" : amount.state);
+}
+
+/**
+ * The value counts whatever was not quantified as zero. `most` counts it at the most that it could be,
+ * and has no end while a part is `untested`, so that a limit is passed only where nothing could tip it.
+ */
+export function sumOf(parts: readonly Part[], untested: readonly Compound[], decarboxylate: boolean): Amount {
+  if (parts.length === 0) return unknownAmount("none of its parts was tested");
+  let rank = 0;
+  let value = ZERO;
+  let traces = ZERO;
+  let slack: Fraction | null = untested.length > 0 ? null : ZERO;
+  const open = [...untested];
+  for (const { compound, amount, lod } of parts) {
+    const weight = decarboxylate && compound.acid ? ACID_WEIGHT : ONE;
+    rank = Math.max(rank, rankOf(amount));
+    if (isQuantified(amount)) {
+      value = add(value, multiply(amount.value, weight));
+      continue;
+    }
+    const least = amount.state === "below_loq" ? lod : amount.least;
+    traces = add(traces, multiply(least ?? ZERO, weight));
+    slack = slack && amount.most && add(slack, multiply(amount.most, weight));
+    if (!amount.most || compare(amount.most, ZERO) > 0) open.push(compound);
+  }
+  const state = RANKS[rank] ?? "unknown";
+  const names = listed(open.map((compound) => compound.displayName));
+  return {
+    state,
+    value: state === "quantified" ? value : null,
+    // Traces never fail a total whose printed figure is within its limit.
+    least: state === "quantified" ? value : add(value, traces),
+    most: slack && add(value, slack),
+    doubt: `${names} ${open.length === 1 ? "has" : "have"} no number and could tip it`,
+  };
+}

@@ -1,0 +1,117 @@
+import type { AssayCategory } from "../catalog/category-names.ts";
+import type { Compound } from "../catalog/compound.ts";
+import { type Amount, scaled, unknownAmount } from "./amount.ts";
+import type { EvaluationContext } from "./context.ts";
+import { type Formula, formulaOf, TOTALS } from "./formulas.ts";
+import { divide, type Fraction, HUNDRED, ONE, subtract } from "./fraction.ts";
+import { type Info, numberIn } from "./read-info.ts";
+import { flagValue } from "./read-values.ts";
+import { type Part, rankOf, sumOf } from "./sum.ts";
+
+/** A total or group as worked out from the submitted results, whether or not it will be shown. */
+export interface Total {
+  compound: Compound;
+  formula: Formula;
+  amount: Amount;
+  parts: readonly Part[];
+  untested: readonly Compound[];
+  /** Whether it is worth showing though nobody asked for it. */
+  volunteered: boolean;
+}
+
+type Parts = Pick<Total, "parts" | "untested">;
+
+/** Every total and group of a category: groups first, as the catalog lists them, then the totals. */
+export function totalsOf(
+  category: AssayCategory,
+  info: Info,
+  results: ReadonlyMap<string, Part>,
+  context: EvaluationContext,
+): Total[] {
+  const { catalog } = context;
+  // Cycle numbers fall as the amount rises, so adding them up would mean nothing.
+  const measured = info.input_units === "cq" ? new Map<string, Part>() : results;
+
+  /** What stands for these compounds in a sum: each one's own result, or else its members'. */
+  function partsFor(names: readonly string[]): Parts {
+    const parts = new Set<Part>();
+    const untested: Compound[] = [];
+    for (const compound of names.flatMap((name) => catalog.find(name) ?? [])) {
+      const own = measured.get(compound.name);
+      const inner = compound.members && partsFor(compound.members);
+      // A group's own result counts once for all its members, unless one of them shows more than it does.
+      if (inner?.parts.some(({ amount }) => !own || rankOf(amount) > rankOf(own.amount))) {
+        for (const part of inner.parts) parts.add(part);
+        untested.push(...inner.untested);
+      } else if (own) parts.add(own);
+      else untested.push(compound);
+    }
+    return { parts: [...parts], untested };
+  }
+
+  function everything(): Parts {
+    const substances = [...measured.values()].filter(({ compound }) => !compound.total);
+    const inner = new Set(substances.flatMap(({ compound }) => descendants(compound)));
+    const outermost = substances.map(({ compound }) => compound.name).filter((name) => !inner.has(name));
+    return { parts: partsFor(outermost).parts, untested: [] };
+  }
+
+  function descendants({ members = [] }: Compound): string[] {
+    return members.flatMap((name) => {
+      const member = catalog.find(name);
+      return [name, ...(member ? descendants(member) : [])];
+    });
+  }
+
+  const totals = new Map<string, Total>();
+  const groups = catalog.inCategory(category).filter((compound) => compound.members);
+  const formulas = [...TOTALS.keys()].flatMap((name) => catalog.find(name) ?? []);
+  for (const compound of [...groups, ...formulas.filter((total) => total.category === category)]) {
+    const formula = formulaOf(compound, context);
+    if (!formula) continue;
+    if (formula.kind === "dry") {
+      const wet = totals.get(formula.wet);
+      if (wet) totals.set(compound.name, dryTotal(compound, formula, wet, measured.get(formula.wet), info));
+      continue;
+    }
+    const { parts, untested } = formula.kind === "parts" ? partsFor(formula.parts) : everything();
+    const amount = sumOf(parts, untested, formula.decarboxylate);
+    // Some of its members say little of a group, and a group of one would only repeat it.
+    const enough = !compound.members || (untested.length === 0 && parts.length > 1);
+    const volunteered = enough && !formula.onRequest && hasFigure(amount);
+    totals.set(compound.name, { compound, formula, amount, parts, untested, volunteered });
+  }
+  return [...totals.values()];
+}
+
+/** Results are wet unless `reported_as_wet` says otherwise. */
+export function isDry(info: Info): boolean {
+  return flagValue(info.reported_as_wet) === false;
+}
+
+function dryTotal(
+  compound: Compound,
+  formula: Formula,
+  wet: Total,
+  declared: Part | undefined,
+  info: Info,
+): Total {
+  const wetAmount = declared?.amount ?? wet.amount;
+  const ratio = isDry(info) ? ONE : dryingRatio(info);
+  // Drying only concentrates, so even without the moisture the wet total is a floor.
+  const amount = ratio
+    ? scaled(wetAmount, ratio)
+    : unknownAmount("moisture_percent was not given", wetAmount.least);
+  const parts = declared ? [declared] : wet.parts;
+  const volunteered = !formula.onRequest && !isDry(info) && hasFigure(amount);
+  return { compound, formula, amount, parts, untested: [], volunteered };
+}
+
+function dryingRatio(info: Info): Fraction | undefined {
+  const moisture = numberIn(info, "moisture_percent");
+  return moisture && divide(HUNDRED, subtract(HUNDRED, moisture));
+}
+
+function hasFigure({ state }: Amount): boolean {
+  return state === "quantified" || state === "not_detected" || state === "below_loq";
+}
