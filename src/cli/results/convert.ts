@@ -1,0 +1,11 @@
+import { BUILT_IN_CATALOG } from "../../catalog/catalog.ts";
+import { convertFile } from "../../importing/convert-file.ts";
+import { describeProblems, printOmissions } from "./print-report.ts";
+import { loadFile, type ReadFlags, readOptionsOf } from "./read-flags.ts";
+
+export async function convert(path: string, flags: ReadFlags): Promise<void> {
+  const { payload, report } = convertFile(await loadFile(path), BUILT_IN_CATALOG, await readOptionsOf(flags));
+  printOmissions(report);
+  if (!payload) throw new Error(describeProblems(report));
+  console.log(JSON.stringify(payload, null, 2));
+}

@@ -1,0 +1,57 @@
+import type { Catalog } from "../catalog/compound.ts";
+import { FACTOR_NAMES } from "../catalog/units.ts";
+import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
+import type { Fault } from "../results/fault.ts";
+import type { InputFile } from "./files/sheet.ts";
+import { noteFaults } from "./note-faults.ts";
+import type { ReadOptions } from "./options.ts";
+import { readResults } from "./read-results.ts";
+import type { Payload } from "./read-sample.ts";
+import { addNote, type Report } from "./report.ts";
+import { listNames } from "./select-samples.ts";
+
+const NO_LAB: Omit<EvaluationContext, "catalog"> = {
+  today: "9999-12-31",
+  settings: { assume_default_units: false, total_thc_includes_d8: false },
+  regulator: null,
+  sample: { units_per_serving: null, servings_per_container: null },
+  orderedCategories: [],
+  limitSets: [],
+};
+
+const lacksFactor = (fault: Fault): boolean =>
+  fault.error_code === "missing_required_field" && FACTOR_NAMES.some((name) => name === fault.error_field);
+
+/** One sample's `test_results`, checked as a server would check it. Null where the report has a problem. */
+export function convertFile(
+  file: InputFile,
+  catalog: Catalog,
+  options: ReadOptions = {},
+): { payload: Payload | null; report: Report } {
+  const { samples, report } = readResults(file, catalog, options);
+  const [sample] = samples;
+  if (!sample || report.counts.problems > 0) return { payload: null, report };
+  if (samples.length > 1) {
+    const names = listNames(samples.map(({ ids }) => ids.join(" / ")));
+    addNote(
+      report,
+      "problems",
+      { file: file.name },
+      `There are ${samples.length} samples: ${names}. Choose one with --sample.`,
+    );
+    return { payload: null, report };
+  }
+  const evaluation = evaluate(sample.payload, { ...NO_LAB, catalog });
+  const faults = evaluation.ok ? [] : evaluation.faults;
+  // A weight may be with the sample's earlier results, which a merge keeps.
+  for (const fault of faults.filter(lacksFactor)) {
+    const cause = `There is no column "${fault.error_field}", which ${fault.error_category} in this unit need. Add it before submitting.`;
+    addNote(report, "left_out", { file: file.name }, cause);
+  }
+  noteFaults(
+    sample,
+    faults.filter((fault) => !lacksFactor(fault)),
+    report,
+  );
+  return { payload: report.counts.problems > 0 ? null : sample.payload, report };
+}

@@ -1,0 +1,68 @@
+import { Unreadable } from "../report.ts";
+import { readNumberFormats } from "./number-formats.ts";
+import { type InputFile, type Sheet, tidy } from "./sheet.ts";
+import { damagedWorkbook, unzipXmlParts } from "./unzip.ts";
+import { walkXml } from "./walk-xml.ts";
+import { readWorksheet, richText, type Workbook } from "./worksheet.ts";
+
+/** Every sheet of an .xlsx file, with numbers as their formats show them: 0.213 as a percentage is 21.3%. */
+export function readWorkbook(file: InputFile): Sheet[] {
+  const parts = unzipXmlParts(file.bytes);
+  const index = parts.get("xl/workbook.xml");
+  if (!index) throw new Unreadable("This archive is not an Excel workbook: save as .xlsx or CSV.");
+  const { tabs, from1904 } = readIndex(index);
+  const paths = readPaths(parts.get("xl/_rels/workbook.xml.rels"));
+  const workbook: Workbook = {
+    strings: readSharedStrings(parts.get("xl/sharedstrings.xml")),
+    formats: readNumberFormats(parts.get("xl/styles.xml"), from1904),
+    used: { rows: 0, cells: 0 },
+  };
+  return tabs.map(({ name, id, hidden }) => {
+    const path = paths.get(id) ?? "";
+    const xml = parts.get(path);
+    if (!xml) throw damagedWorkbook();
+    // Tabs that all named one part would multiply the work past the cap.
+    parts.delete(path);
+    return { place: { file: file.name, sheet: name }, rows: readWorksheet(xml, workbook), hidden };
+  });
+}
+
+function readIndex(xml: Buffer): {
+  tabs: { name: string; id: string; hidden: boolean }[];
+  from1904: boolean;
+} {
+  const index: ReturnType<typeof readIndex> = { tabs: [], from1904: false };
+  walkXml(xml, {
+    open(tag, attribute) {
+      if (tag === "workbookPr" && /^(1|true)$/.test(attribute("date1904") ?? "")) index.from1904 = true;
+      if (tag !== "sheet") return;
+      const hidden = (attribute("state") ?? "visible") !== "visible";
+      index.tabs.push({ name: tidy(attribute("name") ?? ""), id: attribute("id") ?? "", hidden });
+    },
+  });
+  return index;
+}
+
+function readPaths(relationships: Buffer | undefined): Map<string, string> {
+  const paths = new Map<string, string>();
+  walkXml(relationships, {
+    open(_, attribute) {
+      const target = attribute("Target")?.toLowerCase();
+      if (target) paths.set(attribute("Id") ?? "", target.startsWith("/") ? target.slice(1) : `xl/${target}`);
+    },
+  });
+  return paths;
+}
+
+function readSharedStrings(xml: Buffer | undefined): string[] {
+  const strings: string[] = [];
+  const text = richText();
+  walkXml(xml, {
+    open: text.open,
+    close(tag, run) {
+      if (tag === "t") text.add(run);
+      else if (tag === "si") strings.push(text.take());
+    },
+  });
+  return strings;
+}

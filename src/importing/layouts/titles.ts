@@ -1,0 +1,50 @@
+import { keyOf } from "../cells/heading.ts";
+import { filledTexts, type Row } from "../files/sheet.ts";
+import { ANALYTE_HEADINGS, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
+import { type SampleLabel, sampleLabel } from "./reading.ts";
+
+/** What lines such as `Sample ID: 26-114` and `Units: ppm` say about the rows below them. */
+export interface Titles {
+  /** True if the row was such a line. */
+  take(row: Row): boolean;
+  sample(): SampleLabel;
+  units: string;
+}
+
+const { sample, limsId, regulatorId, sampleName } = SAMPLE_HEADINGS;
+const ID_KEYS = keysOf([sample, limsId, regulatorId].join()).filter((key) => key !== "id");
+const NAME_KEYS = keysOf(sampleName).filter((key) => key !== "name");
+const UNITS_KEYS = keysOf(ANALYTE_HEADINGS.units);
+
+export function createTitles(): Titles {
+  let ids: string[] = [];
+  let names: string[] = [];
+  let label: SampleLabel | undefined;
+  return {
+    units: "",
+    sample() {
+      label ??= ids.length > 0 ? sampleLabel(ids, names) : sampleLabel(names, []);
+      return label;
+    },
+    take(row) {
+      const { key, value } = statementIn(row);
+      if (!value) return false;
+      if (UNITS_KEYS.includes(key)) {
+        this.units = value;
+        return true;
+      }
+      if (!ID_KEYS.includes(key) && !NAME_KEYS.includes(key)) return false;
+      // Rows have been read under the last sample, so this line starts the next.
+      if (label) [ids, names, label] = [[], [], undefined];
+      (ID_KEYS.includes(key) ? ids : names).push(value);
+      return true;
+    },
+  };
+}
+
+function statementIn(row: Row): { key: string; value: string } {
+  const [first = "", second = "", ...more] = filledTexts(row);
+  const colon = first.indexOf(":");
+  if (colon === -1) return { key: keyOf(first), value: more.length === 0 ? second : "" };
+  return { key: keyOf(first.slice(0, colon)), value: first.slice(colon + 1).trim() || second };
+}

@@ -1,0 +1,103 @@
+import { CATEGORIES } from "../catalog/categories.ts";
+import type { AssayCategory } from "../catalog/category-names.ts";
+import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
+import { decimal } from "../results/fraction.ts";
+import { findMeasure } from "./cells/unit.ts";
+import { chooseUnit, express, expressAll } from "./express.ts";
+import { type Entry, identifyCompounds } from "./identify-compounds.ts";
+import { type InfoFields, readInfoFields } from "./info-fields.ts";
+import { placeOfResult } from "./layouts/reading.ts";
+import type { Names } from "./names.ts";
+import type { ReadOptions } from "./options.ts";
+import type { Preparation } from "./preparation.ts";
+import { readResult } from "./read-result.ts";
+import { attempt, type Place, type Report } from "./report.ts";
+import type { SampleReadings } from "./select-samples.ts";
+
+export interface CategoryPayload {
+  info_fields: InfoFields & { input_units: Unit; report_units: Unit };
+  compounds: Record<string, string | boolean | undefined>[];
+}
+
+export interface Payload {
+  categories: Partial<Record<AssayCategory, CategoryPayload>>;
+}
+
+export interface SampleContext {
+  readonly options: ReadOptions;
+  readonly names: Names;
+  readonly preparation: Preparation | undefined;
+  readonly report: Report;
+}
+
+const NOT_CONCENTRATIONS: readonly AssayCategory[] = [
+  "moisture",
+  "water_activity",
+  "ph",
+  "shelflife",
+  "microbials",
+  "foreign_matter",
+];
+
+/** One sample's `test_results`, and the row that each compound came from. */
+export function readSample(
+  { label, readings }: SampleReadings,
+  context: SampleContext,
+): { payload: Payload; places: Record<string, Place> } {
+  const payload: Payload = { categories: {} };
+  const places: Record<string, Place> = {};
+  for (const [category, entries] of identifyCompounds(readings, label.ids[0], context)) {
+    payload.categories[category] = readCategory(category, entries, label.ids[0], context);
+    for (const { compound, reading } of entries) places[compound.name] = reading.place;
+  }
+  return { payload, places };
+}
+
+function readCategory(
+  category: AssayCategory,
+  entries: readonly Entry[],
+  sample: string | undefined,
+  { options, preparation, report }: SampleContext,
+): CategoryPayload {
+  const { units: allowed, defaults } = CATEGORIES[category];
+  // One --units for a whole file is not meant for its moisture or water activity.
+  const units = allowed.length === 1 ? "" : preparation?.units || options.units || "";
+  const isConcentration = !NOT_CONCENTRATIONS.includes(category);
+  const results = entries.flatMap((entry) => {
+    const result = readResult(entry.reading, {
+      notation: entry.notation,
+      units,
+      preparation,
+      isConcentration,
+      sample,
+      report,
+    });
+    return result ? { ...entry, result } : [];
+  });
+
+  const info = readInfoFields(category, entries, sample, report);
+  const factors = Object.fromEntries(
+    FACTOR_NAMES.flatMap((name) => (info[name] ? [[name, decimal(info[name])]] : [])),
+  );
+  const unit = entries.some(({ reading }) => preparation && reading.injection)
+    ? defaults.units
+    : chooseUnit(category, [
+        ...results.map(({ result }) => result.value?.measure),
+        ...entries.map(({ reading }) => findMeasure(reading.result.units || units)),
+        ...results.flatMap(({ result }) => Object.values(result.amounts).map(({ measure }) => measure)),
+      ]);
+
+  const compounds = results.flatMap(
+    ({ reading, compound, result: { value, finding, amounts, words, qualifiers } }) => {
+      const write = () => ({
+        name: compound.name,
+        ...(value ? { value: express(value, category, unit, factors) } : { finding }),
+        ...expressAll(amounts, category, unit, factors),
+        ...words,
+        ...(qualifiers && { qualifiers }),
+      });
+      return attempt(report, placeOfResult(reading), write, sample) ?? [];
+    },
+  );
+  return { info_fields: { input_units: unit, report_units: unit, ...info }, compounds };
+}
