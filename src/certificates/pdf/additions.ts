@@ -1,0 +1,81 @@
+import { degrees, PDFDocument, type PDFPage } from "@cantoo/pdf-lib";
+
+/**
+ * A page of an added PDF is copied whole, at its own size and with its annotations. It grows by a strip at
+ * the foot, and the template draws a transparent sheet to lay over it: the certificate's id, the page number
+ * and a draft's watermark. This is the strip's height in points.
+ */
+const STRIP = 30;
+
+export interface Sheet {
+  width: number;
+  height: number;
+  strip: number;
+}
+
+export function openPdf(bytes: Uint8Array): Promise<PDFDocument> {
+  return PDFDocument.load(bytes, { updateMetadata: false });
+}
+
+export function sheetsFor(addition: PDFDocument): Sheet[] {
+  return addition.getPages().map((page) => {
+    const { width, height } = visibleBox(page);
+    return quarterTurns(page) % 2 === 0
+      ? { width, height: height + STRIP, strip: STRIP }
+      : { width: height, height: width + STRIP, strip: STRIP };
+  });
+}
+
+/**
+ * Puts each added page under its sheet. The certificate ends with one page for each page of `additions`,
+ * where null is an image, which the template has drawn already.
+ */
+export async function appendAdditions(
+  certificate: Uint8Array,
+  additions: readonly (PDFDocument | null)[],
+): Promise<Uint8Array> {
+  const [document, sheets] = await Promise.all([openPdf(certificate), openPdf(certificate)]);
+  const pages: (PDFPage | null)[] = [];
+  for (const addition of additions) {
+    pages.push(...(addition ? await document.copyPages(addition, addition.getPageIndices()) : [null]));
+  }
+  const first = document.getPageCount() - pages.length;
+  // Embedded in one call, so that the sheets share one copy of their font.
+  const overlays = await document.embedPages(sheets.getPages().slice(first));
+  for (const [at, page] of pages.entries()) {
+    const overlay = overlays[at];
+    if (!page || !overlay) continue;
+    const { x, y } = addStrip(page);
+    page.drawPage(overlay, { x, y, rotate: degrees(90 * quarterTurns(page)) });
+    document.removePage(first + at);
+    document.insertPage(first + at, page);
+  }
+  return document.save({ updateFieldAppearances: false });
+}
+
+/** Grows the edge that a reader sees at the bottom, and answers with the corner seen at the bottom left. */
+function addStrip(page: PDFPage): { x: number; y: number } {
+  const turns = quarterTurns(page);
+  const box = visibleBox(page);
+  const x = box.x - (turns === 3 ? STRIP : 0);
+  const y = box.y - (turns === 0 ? STRIP : 0);
+  const width = box.width + (turns % 2 === 1 ? STRIP : 0);
+  const height = box.height + (turns % 2 === 0 ? STRIP : 0);
+  page.setMediaBox(x, y, width, height);
+  page.setCropBox(x, y, width, height);
+  return { x: turns === 1 || turns === 2 ? x + width : x, y: turns >= 2 ? y + height : y };
+}
+
+/** What a reader sees: the crop box within the media box. Either may name any two opposite corners. */
+function visibleBox(page: PDFPage): { x: number; y: number; width: number; height: number } {
+  const boxes = [page.getMediaBox(), page.getCropBox()];
+  const x = Math.max(...boxes.map((box) => Math.min(box.x, box.x + box.width)));
+  const y = Math.max(...boxes.map((box) => Math.min(box.y, box.y + box.height)));
+  const right = Math.min(...boxes.map((box) => Math.max(box.x, box.x + box.width)));
+  const top = Math.min(...boxes.map((box) => Math.max(box.y, box.y + box.height)));
+  return { x, y, width: right - x, height: top - y };
+}
+
+function quarterTurns(page: PDFPage): number {
+  return ((Math.round(page.getRotation().angle / 90) % 4) + 4) % 4;
+}

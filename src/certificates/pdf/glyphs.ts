@@ -1,0 +1,74 @@
+import type { DrawingWarning } from "./job.ts";
+import type { Typst } from "./typst.ts";
+
+/** Everything but the ASCII that prints, and the tab and line ends, which Typst reads as spacing. */
+const DOUBTFUL = /[^\t\n\r -~]/gu;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+const MOST_NAMED = 20;
+
+export type GlyphCheck = <T>(data: T) => { printable: T; warnings: DrawingWarning[] };
+
+/** Spells out as `[U+0E01]` each character that no font has, where Typst would draw an empty box. */
+export function createGlyphCheck(typst: Typst): GlyphCheck {
+  const hasGlyph = new Map<string, boolean>();
+
+  /** PDF/A forbids the empty box, so an export under it succeeds only if every character has a glyph. */
+  function allPrint(characters: string[]): boolean {
+    if (characters.some((character) => LONE_SURROGATE.test(character))) return false;
+    try {
+      typst.render("probe.typ", { text: characters.join(" ") }, { standard: "a-2b" });
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  function learn(characters: string[]): void {
+    if (characters.length === 0) return;
+    const prints = allPrint(characters);
+    if (prints || characters.length === 1) {
+      for (const character of characters) hasGlyph.set(character, prints);
+      return;
+    }
+    const half = characters.length >> 1;
+    learn(characters.slice(0, half));
+    learn(characters.slice(half));
+  }
+
+  return (data) => {
+    const used = new Set<string>();
+    mapStrings(data, (text) => {
+      for (const character of text.match(DOUBTFUL) ?? []) used.add(character);
+      return text;
+    });
+    learn([...used].filter((character) => !hasGlyph.has(character)));
+    const missing = [...used].filter((character) => !hasGlyph.get(character));
+    if (missing.length === 0) return { printable: data, warnings: [] };
+    const spell = (character: string) => (hasGlyph.get(character) ? character : `[${codePoint(character)}]`);
+    return {
+      printable: mapStrings(data, (text) => text.replace(DOUBTFUL, spell)),
+      warnings: [missingGlyphs(missing)],
+    };
+  };
+}
+
+function mapStrings<T>(data: T, change: (text: string) => string): T {
+  return JSON.parse(
+    JSON.stringify(data, (_key, value) => (typeof value === "string" ? change(value) : value)),
+  );
+}
+
+function codePoint(character: string): string {
+  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+}
+
+function missingGlyphs(characters: string[]): DrawingWarning {
+  const named = characters.slice(0, MOST_NAMED).map(codePoint).join(", ");
+  const more = characters.length > MOST_NAMED ? ` and ${characters.length - MOST_NAMED} more` : "";
+  return {
+    code: "missing_glyph",
+    message:
+      `No font has ${named}${more}, so the certificate prints the code in place of the character. ` +
+      "Install a font that has it, or name its folder with --font-dir.",
+  };
+}

@@ -1,0 +1,14 @@
+import { createDrawer } from "./draw.ts";
+import type { Job, Reply } from "./job.ts";
+
+// The program that `createPress` starts. Its arguments are font folders; it ends when its parent does.
+const draw = createDrawer(process.argv.slice(2));
+
+process.on("message", async (job: Job) => {
+  const outcome = await draw(job).then(
+    (drawing) => ({ drawing }),
+    (error: Error) => ({ failure: error.message }),
+  );
+  const reply: Reply = { ...outcome, memoryBytes: process.memoryUsage.rss() };
+  if (process.connected) process.send?.(reply);
+});
