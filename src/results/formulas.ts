@@ -47,7 +47,7 @@ export const TOTALS: ReadonlyMap<string, Formula> = new Map([
 export function formulaOf(compound: Compound, { settings }: EvaluationContext): Formula | undefined {
   if (compound.members)
     return { kind: "parts", parts: compound.members, decarboxylate: false, onRequest: false };
-  const formula = TOTALS.get(compound.name);
+  const formula = compound.total ? TOTALS.get(compound.name) : undefined;
   const withD8 = compound.name === "total_thc" && settings.total_thc_includes_d8;
   return withD8 && formula?.kind === "parts" ? { ...formula, parts: [...formula.parts, "d8_thc"] } : formula;
 }

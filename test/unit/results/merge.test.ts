@@ -1,0 +1,152 @@
+import { describe, expect, test } from "vitest";
+import { mergePayloads } from "../../../src/results/merge.ts";
+import { accepted, assay, contextWith } from "../../support/results.ts";
+
+const merge = (earlier: object, patch: object, context = {}): any =>
+  mergePayloads({ categories: earlier }, { categories: patch }, contextWith(context));
+
+function merged(earlier: object, patch: object) {
+  const { faults, text, replaced } = merge(earlier, patch);
+  expect(faults).toBeUndefined();
+  return { ...accepted(JSON.parse(text).categories), replaced };
+}
+
+const failing = { value: "0.5", limit: "0.1" };
+const passing = { value: "0", limit: "0.1" };
+
+test("a first patch is a submission like any other", () => {
+  const payload = { categories: { metals: assay("ppb", { lead: "1" }) }, skip_coa: true };
+  expect(mergePayloads(null, payload, contextWith())).toMatchObject({ payload, replaced: [] });
+});
+
+test("the GC's pesticides never erase a failure from the LC, even one of a group", () => {
+  const lc = {
+    pesticides: assay("ppm", { permethrin: failing }, { method: "LC" }),
+    ph: assay("ph", { ph: "7" }),
+  };
+  const results = merged(lc, { pesticides: assay("ppb", { captan: { value: "20", limit: "700" } }) });
+  expect([results.status, results.replaced.length, results.row("ph").value]).toEqual([2, 1, "7"]);
+  expect(results.categories.pesticides.info_fields).toMatchObject({ input_units: "ppm", method: "LC" });
+  expect(results.row("captan")).toMatchObject({ value: "0.02", limit: "0.7", report: { text: "20.000" } });
+});
+
+test("a touched category loses its status, and another keeps it", () => {
+  const earlier = {
+    pesticides: assay("ppm", { captan: passing }, { status: 1 }),
+    ph: assay("ph", { ph: "7" }, { status: 1 }),
+  };
+  const { categories, replaced } = merged(earlier, { pesticides: assay("ppm", { naled: failing }) });
+  expect([categories.pesticides.status, categories.ph.status]).toEqual([2, 1]);
+  expect(replaced).toEqual([
+    { category: "pesticides", name: null, field: "status", previous: 1, units: null },
+  ]);
+});
+
+describe("a result that is sent again", () => {
+  const earlier = {
+    pesticides: assay("ppm", { dichlorvos: { ...failing, qualifiers: "J" }, naled: passing }),
+  };
+
+  test("replaces the earlier one in its place, keeps its limit, and is reported", () => {
+    const { categories, replaced } = merged(earlier, { pesticides: assay("ppm", { ddvp: "0.4" }) });
+    const [first] = categories.pesticides.compounds;
+    expect([first.name, first.value, first.status, first.qualifiers]).toEqual([
+      "dichlorvos",
+      "0.4",
+      2,
+      undefined,
+    ]);
+    expect(replaced).toMatchObject([
+      { name: "dichlorvos", field: "value", previous: "0.5", units: "ppm" },
+      { name: "dichlorvos", field: "qualifiers", previous: "J" },
+    ]);
+  });
+
+  test("may become a finding, and may clear its limit with null", () => {
+    const { row } = merged(earlier, {
+      pesticides: assay("ppm", { ddvp: { finding: "not_detected", limit: null } }),
+    });
+    expect([row("dichlorvos").report.text, row("dichlorvos").limit]).toEqual(["ND", undefined]);
+  });
+});
+
+describe("totals", () => {
+  test("are worked out afresh under their earlier limits", () => {
+    const earlier = {
+      cannabinoids: assay("%", { d9_thc: "0.1", total_thc: { value: "0.1", limit: "0.3" } }),
+    };
+    const { row, replaced } = merged(earlier, { cannabinoids: assay("%", { thca: "1" }) });
+    expect(row("total_thc")).toMatchObject({ status: 2, report: { text: "0.98", limit: "0.30" } });
+    expect(replaced).toMatchObject([{ name: "total_thc", field: "value", previous: "0.1" }]);
+  });
+
+  test("keep the lab's figure while there is nothing to work them out from", () => {
+    const earlier = { cannabinoids: assay("%", { total_thc: failing }) };
+    expect(merged(earlier, { cannabinoids: assay("%", { cbd: "9" }) }).status).toBe(2);
+  });
+
+  test("of a group are worked out afresh when a member arrives", () => {
+    const earlier = { mycotoxins: assay("ppb", { b1: "9", total_aflatoxins: { value: "9", limit: "20" } }) };
+    expect(merged(earlier, { mycotoxins: assay("ppb", { g1: "12" }) }).status).toBe(2);
+  });
+
+  test("can be given a limit later without losing their figure", () => {
+    const earlier = { pesticides: assay("ppm", { spinosad: "0.5" }) };
+    expect(merged(earlier, { pesticides: assay("ppm", { spinosad: { limit: "0.1" } }) }).status).toBe(2);
+  });
+});
+
+describe("units", () => {
+  const byWeight = { cannabinoids: assay("mg/g", { cbd: "1" }, { unit_weight: "3" }) };
+
+  test("are those in which every figure is exact", () => {
+    const onTheLimit = { value: "5", limit: "5" };
+    const { categories, row } = merged(byWeight, { cannabinoids: assay("mg/unit", { cbg: onTheLimit }) });
+    expect(categories.cannabinoids.info_fields.input_units).toBe("mg/unit");
+    expect([row("cbd").value, row("cbg").value, row("cbg").status]).toEqual(["3", "5", 1]);
+  });
+
+  test("of a label claim follow the report units", () => {
+    const earlier = {
+      cannabinoids: assay("%", { cbd: { value: "2", label_claim: "2", label_tolerance: "5" } }),
+    };
+    const { row } = merged(earlier, { cannabinoids: assay("mg/g", { cbg: "1" }) });
+    expect(row("cbd")).toMatchObject({ label_claim: "20", label: { variance: "0.00", status: 1 } });
+  });
+
+  test("a weight can be corrected where no result was measured in it", () => {
+    const { row } = merged(byWeight, { cannabinoids: assay("mg/g", {}, { unit_weight: "4" }) });
+    expect(row("total_cbd").per_unit.text).toBe("4.00");
+  });
+
+  const perUnit = assay("mg/unit", { cbd: "1" }, { unit_weight: "3", reported_as_wet: true });
+
+  test.each([
+    [assay("mg/unit", { cbg: "1" }, { unit_weight: "4" }), "invalid_data", "unit_weight"],
+    [assay("mg/unit", { cbg: "1" }, { reported_as_wet: false }), "invalid_data", "reported_as_wet"],
+    [assay("mg/ml", { cbg: "1" }, { ml_weight: "0.7" }), "conversion_error", "input_units"],
+    [assay("mg/unit", { cbg: "1" }, { input_units: undefined }), "missing_required_field", "input_units"],
+    [assay("mg/unit", { cbg: "1", cannabigerol: "1" }), "duplicate_compound", "cannabigerol"],
+  ])("a patch is refused, case %#", (cannabinoids, error_code, error_field) => {
+    expect(merge({ cannabinoids: perUnit }, { cannabinoids }).faults).toMatchObject([
+      { error_code, error_field },
+    ]);
+  });
+
+  test("the basis may change when every result is replaced", () => {
+    const patch = assay("mg/unit", { cbd: "2" }, { unit_weight: "4", reported_as_wet: false });
+    expect(merged({ cannabinoids: perUnit }, { cannabinoids: patch }).row("cbd").value).toBe("2");
+  });
+
+  test("are not assumed where the earlier ones were not the default", () => {
+    const settings = { assume_default_units: true, total_thc_includes_d8: false };
+    const patch = { cannabinoids: { info_fields: {}, compounds: [{ name: "cbg", value: "1" }] } };
+    expect(merge(byWeight, patch, { settings }).faults).toMatchObject([{ error_field: "input_units" }]);
+    expect(
+      merge(patch, { ph: assay("ph", { ph: "7" }) }).payload.categories.cannabinoids.info_fields,
+    ).toEqual({
+      input_units: "%",
+      report_units: "%",
+    });
+  });
+});
