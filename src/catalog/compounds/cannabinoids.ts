@@ -63,4 +63,6 @@ export const CANNABINOIDS: readonly Row[] = [
   ["total_cbdv", "Total CBDV", null, { total: true }],
   ["total_cannabinoids", "Total Cannabinoids", null, { total: true }],
   ["sum_of_cannabinoids", "Sum of Cannabinoids", null, { total: true }],
+  ["total_cannabinoids_dry", "Total Cannabinoids (dry weight)", null, { total: true }],
+  ["sum_of_cannabinoids_dry", "Sum of Cannabinoids (dry weight)", null, { total: true }],
 ];
