@@ -200,7 +200,10 @@ describe("hemp", () => {
   });
 
   test("without the moisture a dry limit can fail but never pass", () => {
-    expect(potency(flower).row("total_thc_dry")).toMatchObject({ status: 3, undecided: expect.stringContaining("moisture_percent") });
+    expect(potency(flower).row("total_thc_dry")).toMatchObject({
+      status: 3,
+      undecided: expect.stringContaining("moisture_percent"),
+    });
     expect(potency({ ...flower, thca: "0.4" }).row("total_thc_dry").status).toBe(2);
   });
 
@@ -257,11 +260,14 @@ describe("edibles", () => {
     ["0.11", "10", "-12.00", 2],
     ["0.11", undefined, "-12.00", 3],
     [undefined, "10", null, 2],
-  ])("a result of %s against a claim of 10 mg with a tolerance of %s is off by %s", (value, label_tolerance, variance, status) => {
-    const cbd = { ...(value ? { value } : nd), label_claim: "10", label_tolerance };
-    expect(potency({ cbd }, { ...gummy, report_units: "mg/serving" }).row("cbd")).toMatchObject({
-      status,
-      label: { variance, status },
-    });
-  });
+  ])(
+    "a result of %s against a claim of 10 mg with a tolerance of %s is off by %s",
+    (value, label_tolerance, variance, status) => {
+      const cbd = { ...(value ? { value } : nd), label_claim: "10", label_tolerance };
+      expect(potency({ cbd }, { ...gummy, report_units: "mg/serving" }).row("cbd")).toMatchObject({
+        status,
+        label: { variance, status },
+      });
+    },
+  );
 });
