@@ -99,7 +99,7 @@
     let ink = if failing { tones.fail.ink } else { rgb(palette.ink) }
     set block(spacing: 7pt)
     block(bold(size: 7.5pt, it.label))
-    block(bold(size: calc.clamp(130 / it.text.len(), 5.5, 19) * 1pt, fill: ink, it.text) + text(fill: ink, " " + it.units))
+    block(bold(size: calc.clamp(130 / it.text.len(), 5.5, 19) * 1pt, fill: ink, it.text) + text(size: 13pt, " ") + text(fill: ink, it.units))
     let lines = it.details.map(text.with(fill: muted))
     if it.verdict != none { lines.push(verdict-text(it.verdict)) }
     if lines != () { block(text(size: 7pt, lines.join(linebreak()))) }

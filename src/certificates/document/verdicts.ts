@@ -40,6 +40,7 @@ export function failingRows(result: CategoryResult): CompoundResult[] {
 }
 
 export function assayVerdict(result: CategoryResult): Verdict {
+  if (result.status === COMPLETED && result.compounds.length === 0) return NO_RESULTS;
   if (result.status === PASSED && failingRows(result).length > 0) return DECLARED_PASS;
   if (result.status === COMPLETED && rowsOf(result).some((row) => row.undecided)) return UNDECIDED;
   return VERDICTS[result.status];

@@ -34,19 +34,18 @@ export async function appendAdditions(
   certificate: Uint8Array,
   additions: readonly (PDFDocument | null)[],
 ): Promise<Uint8Array> {
-  const [document, sheets] = await Promise.all([openPdf(certificate), openPdf(certificate)]);
+  const document = await openPdf(certificate);
   const pages: (PDFPage | null)[] = [];
   for (const addition of additions) {
     pages.push(...(addition ? await document.copyPages(addition, addition.getPageIndices()) : [null]));
   }
   const first = document.getPageCount() - pages.length;
-  // Embedded in one call, so that the sheets share one copy of their font.
-  const overlays = await document.embedPages(sheets.getPages().slice(first));
   for (const [at, page] of pages.entries()) {
-    const overlay = overlays[at];
-    if (!page || !overlay) continue;
+    if (!page) continue;
+    const sheet = await document.embedPage(document.getPage(first + at));
+    await sheet.embed();
     const { x, y } = addStrip(page);
-    page.drawPage(overlay, { x, y, rotate: degrees(90 * quarterTurns(page)) });
+    page.drawPage(sheet, { x, y, rotate: degrees(90 * quarterTurns(page)) });
     document.removePage(first + at);
     document.insertPage(first + at, page);
   }

@@ -1,0 +1,19 @@
+// What repeats on every page. Each piece reads the data for itself: page settings that held data would
+// differ from one certificate to the next, and Typst could then reuse no cell that it has laid out before.
+#import "style.typ": *
+
+#let band = context place(top, rect(width: 100%, height: 7pt, fill: rgb(json("/data.json").palette.accent)))
+
+#let watermark = context if json("/data.json").draft {
+  let word = bold(size: 130pt, fill: muted.transparentize(87%), "DRAFT")
+  place(center + horizon, rotate(-35deg, box(width: 700pt, word)))
+}
+
+#let footer(about: none) = context {
+  let (id, sample, lab) = json("/data.json")
+  set text(size: 6.5pt, fill: muted)
+  bold(fill: dark, "Certificate " + id) + " · "
+  if about == none { shortened(sample.name, 40) + " · " + shortened(lab.name, 40) } else { about }
+  h(1fr)
+  box("Page " + str(here().page()) + " of " + str(counter(page).final().first()))
+}
