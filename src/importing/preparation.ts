@@ -3,7 +3,7 @@ import type { Figure } from "./cells/amount.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import type { Measure } from "./cells/unit.ts";
 import { readSheets } from "./files/read-sheets.ts";
-import { type InputFile, textOf } from "./files/sheet.ts";
+import { type InputFile, type Sheet, textOf } from "./files/sheet.ts";
 import { notationOf } from "./find-readings.ts";
 import {
   type Column,
@@ -13,7 +13,14 @@ import {
   SAMPLE_HEADINGS,
   textIn,
 } from "./layouts/columns.ts";
-import { hasSampleColumn, isAligned, noteUnreadColumns, placeOf, setAsideText } from "./layouts/table.ts";
+import {
+  hasSampleColumn,
+  isAligned,
+  noteUnreadColumns,
+  placeOf,
+  setAsideText,
+  withUnitsRow,
+} from "./layouts/table.ts";
 import type { ReadOptions } from "./options.ts";
 import { addNote, attempt, quote, type Report, Unreadable } from "./report.ts";
 
@@ -48,15 +55,13 @@ export function readPreparations(file: InputFile, options: ReadOptions, report: 
   const sheets = readSheets(file, report);
   let tables = 0;
   for (const sheet of sheets) {
-    const start = sheet.rows.findIndex((row) => headerOf(columnsOf(row)));
-    const header = sheet.rows[start];
-    const columns = header && headerOf(columnsOf(header));
-    if (!header || !columns) {
+    const table = tableOf(sheet, report);
+    if (!table) {
       addNote(report, "set_aside", sheet.place, "The sheet has no table of preparations.");
       continue;
     }
     tables += 1;
-    const table = { sheet, header, rows: sheet.rows.slice(start + 1), report };
+    const { columns } = table;
     const { mass, volume, dilution } = columns;
     const figures = table.rows.flatMap((row) =>
       [mass, volume, dilution].map((column) => figureIn(row, column).cell),
@@ -86,6 +91,16 @@ export function readPreparations(file: InputFile, options: ReadOptions, report: 
   }
   if (sheets[0] && tables === 0) addNote(report, "problems", { file: sheets[0].place.file }, NO_HEADER);
   return preparations;
+}
+
+function tableOf(sheet: Sheet, report: Report) {
+  const start = sheet.rows.findIndex((row) => headerOf(columnsOf(row)));
+  const header = sheet.rows[start];
+  if (!header) return null;
+  const table = { sheet, header, rows: sheet.rows.slice(start + 1), report };
+  const { columns: all, rows } = withUnitsRow(table, columnsOf(header));
+  const columns = headerOf(all);
+  return columns && { ...table, rows, columns };
 }
 
 function headerOf(columns: readonly Column[]) {

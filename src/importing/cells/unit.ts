@@ -52,6 +52,7 @@ export function readMeasure(printed: string): Measure {
 /** Also true of units that are not known, so that they are refused and not taken for part of a name. */
 export function looksLikeUnit(printed: string): boolean {
   return (
-    findMeasure(printed) !== undefined || /^(?:(?:.?g|.?mol|cfu|mpn) ?\/|pp[a-z]\b|%|.?g$)/i.test(printed)
+    findMeasure(printed) !== undefined ||
+    /^(?:(?:.?g|.?mol|cfu|mpn) ?\/|pp[a-z]\b|%|[kmµμun]?g$|[mµμu]?l$)/i.test(printed)
   );
 }

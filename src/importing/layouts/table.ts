@@ -1,4 +1,4 @@
-import { findMeasure } from "../cells/unit.ts";
+import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
 import { addNote, type Place, type Report } from "../report.ts";
 import { type Column, type Columns, type SAMPLE_HEADINGS, textIn } from "./columns.ts";
@@ -34,12 +34,13 @@ export function sampleIn(row: Row, columns: SampleColumns): SampleLabel {
 /** Moves a row of units that stands under the header into the headings. */
 export function withUnitsRow(table: Table, columns: Column[]): { columns: Column[]; rows: readonly Row[] } {
   const [first] = table.rows;
-  const texts = first ? filledTexts(first).filter((text) => !/^units?:?$/i.test(text)) : [];
-  if (!first || texts.length === 0 || !texts.every(findMeasure)) return { columns, rows: table.rows };
-  const withUnits = columns.map((column) => {
-    const units = textIn(first, column);
-    return findMeasure(units) && !column.units ? { ...column, units } : column;
-  });
+  const unitsOf = (column: Column) => (first ? textIn(first, column).replace(/^(?:units?:?|-)$/i, "") : "");
+  const given = columns.filter(unitsOf);
+  const fits = (column: Column) =>
+    looksLikeUnit(unitsOf(column)) &&
+    (!column.units || findMeasure(column.units) === findMeasure(unitsOf(column)));
+  if (given.length === 0 || !given.every(fits)) return { columns, rows: table.rows };
+  const withUnits = columns.map((column) => ({ ...column, units: column.units || unitsOf(column) }));
   return { columns: withUnits, rows: table.rows.slice(1) };
 }
 
