@@ -34,13 +34,16 @@ export interface Outbound {
 /** Its message is fit to show to whoever gave the URL. */
 export class OutboundError extends Error {
   override readonly name = "OutboundError";
-  readonly code: "refused" | "timeout" | "too_large" | "unreachable";
+  /** After `timeout` and `interrupted` the other side may have acted on the request. */
+  readonly code: "refused" | "unreachable" | "timeout" | "interrupted" | "too_large";
 
   constructor(code: OutboundError["code"], message: string) {
     super(message);
     this.code = code;
   }
 }
+
+const BROKE_OFF = "The connection closed before a whole answer came.";
 
 export function createOutbound({ allow }: { allow: readonly string[] }): Outbound {
   const opened = parseRanges(allow);
@@ -52,7 +55,7 @@ async function exchange(request: OutboundRequest, opened: AddressRange[]): Promi
   if (refusal) throw new OutboundError("refused", refusal);
 
   const stop = new AbortController();
-  const abort = () => stop.abort(new OutboundError("unreachable", "The call was stopped."));
+  const abort = () => stop.abort(new OutboundError("interrupted", "The call was stopped."));
   const timer = setTimeout(() => {
     stop.abort(new OutboundError("timeout", `No whole answer came within ${request.timeoutMs / 1000} s.`));
   }, request.timeoutMs);
@@ -89,7 +92,7 @@ function send(
     (url.protocol === "https:" ? https : http)
       .request(url, options, resolve)
       .on("error", reject)
-      .on("close", () => reject(new Error("closed without an answer")))
+      .on("close", () => reject(new OutboundError("interrupted", BROKE_OFF)))
       .end(request.body);
   });
 }
@@ -124,5 +127,6 @@ async function readBody(response: IncomingMessage, { maxBytes, truncate }: Outbo
 function explained(error: unknown): OutboundError {
   if (error instanceof OutboundError) return error;
   const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ECONNRESET" || code === "EPIPE") return new OutboundError("interrupted", BROKE_OFF);
   return new OutboundError("unreachable", `The connection failed (${code ?? message}).`);
 }

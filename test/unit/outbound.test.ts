@@ -63,11 +63,17 @@ test.each([
   ["switches protocol", (r: any) => r.writeHead(101, { connection: "upgrade", upgrade: "other" }).end()],
 ])("reports a server that %s", async (_, answer) => {
   const { url } = await startReceiver(answer);
-  await expect(open.request({ url, ...limits })).rejects.toMatchObject({ code: "unreachable" });
+  await expect(open.request({ url, ...limits })).rejects.toMatchObject({ code: "interrupted" });
 });
 
 test("stops when its caller does", async () => {
   const stop = new AbortController();
   const { url } = await startReceiver(() => stop.abort());
   await expect(open.request({ url, ...limits, signal: stop.signal })).rejects.toThrow("stopped");
+});
+
+test("reports a server that is not there", async () => {
+  const { url, close } = await startReceiver();
+  close();
+  await expect(open.request({ url, ...limits })).rejects.toMatchObject({ code: "unreachable" });
 });
