@@ -39,7 +39,7 @@ export function express(amount: Amount, category: AssayCategory, unit: Unit, fac
   }
   const remedy = found.problem === "unrelated" ? "" : `, or add a column "${found.factor}"`;
   throw new Unreadable(
-    `This is in ${measure.unit} and the sample's other ${category} are in ${unit}. Give them all in one unit${remedy}.`,
+    `${amount.text} is in ${measure.unit}, and other figures for ${category} are in ${unit}. Give them all in one unit${remedy}.`,
   );
 }
 

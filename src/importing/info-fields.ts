@@ -7,7 +7,7 @@ import { readDate } from "./cells/date.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import { textOf } from "./files/sheet.ts";
 import type { InfoName } from "./layouts/columns.ts";
-import type { Reading } from "./layouts/reading.ts";
+import { placeOfFigure, type Reading } from "./layouts/reading.ts";
 import { addNote, attempt, quote, type Report, Unreadable } from "./report.ts";
 
 export type InfoFields = Partial<Record<InfoName, string>>;
@@ -33,7 +33,7 @@ export function readInfoFields(
       const text = textOf(figure.cell);
       if (!CATEGORIES[category].fields.has(name) || seen.has(`${name} ${text}`)) continue;
       seen.add(`${name} ${text}`);
-      const place = { ...reading.place, column: figure.column };
+      const place = placeOfFigure(reading, figure);
       const earlier = fields[name];
       if (name === "method" || name === "analytical_batch_id") {
         fields[name] = earlier ? `${earlier}; ${text}` : text;

@@ -6,7 +6,7 @@ import type { Notation } from "./cells/number.ts";
 import { findingOf, type Outcome, readOutcome } from "./cells/result.ts";
 import { findMeasure } from "./cells/unit.ts";
 import { textOf } from "./files/sheet.ts";
-import type { Reading } from "./layouts/reading.ts";
+import { placeOfFigure, type Reading } from "./layouts/reading.ts";
 import { type Preparation, productMeasure } from "./preparation.ts";
 import { attempt, quote, type Report, Unreadable } from "./report.ts";
 
@@ -31,7 +31,7 @@ export interface ResultContext {
 /** Undefined where a cell cannot be read, which the report then names. */
 export function readResult(reading: Reading, context: ResultContext): Result | undefined {
   const { notation, report, sample } = context;
-  const at = (figure: Figure) => ({ ...reading.place, column: figure.column });
+  const at = (figure: Figure) => placeOfFigure(reading, figure);
   const units = reading.result.units || context.units;
   const outcome = attempt(report, at(reading.result), () => outcomeOf(reading, units, context), sample);
   if (!outcome) return undefined;

@@ -72,7 +72,7 @@ function readCategory(
       sample,
       report,
     });
-    return result ? { ...entry, result } : [];
+    return result ? { reading: entry.reading, compound: entry.compound, result } : [];
   });
 
   const info = readInfoFields(category, entries, sample, report);

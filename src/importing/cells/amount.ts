@@ -47,7 +47,12 @@ export function readAmount(figure: Figure, notation: Notation): (Amount & { comp
       `${quote(text)} has one unit and its row or heading another, ${figure.units}. Keep one.`,
     );
   }
-  return { ...number, measure: own ?? given, comparator: COMPARATORS[comparator] ?? "" };
+  return {
+    value: number.value,
+    text: number.text,
+    measure: own ?? given,
+    comparator: COMPARATORS[comparator] ?? "",
+  };
 }
 
 function isSameMeasure(a: Measure, b: Measure): boolean {

@@ -45,7 +45,8 @@ export function readBounds(
     Object.assign(bounds.words, read.words);
     for (const key of BOUND_NAMES) {
       const amount = read.amounts[key];
-      if (amount) bounds.amounts[key] = { ...amount, measure: amount.measure ?? measure };
+      if (amount)
+        bounds.amounts[key] = { value: amount.value, text: amount.text, measure: amount.measure ?? measure };
     }
   }
   return bounds;

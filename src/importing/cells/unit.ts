@@ -33,6 +33,8 @@ const MEASURES = new Map<string, Measure>([
 ]);
 
 export function findMeasure(printed: string): Measure | undefined {
+  const exact = MEASURES.get(printed);
+  if (exact || printed === "") return exact;
   const key = printed
     .normalize("NFKC")
     .toLowerCase()

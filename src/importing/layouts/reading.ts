@@ -45,6 +45,10 @@ export function sampleLabel(ids: readonly string[], otherNames: readonly string[
   return { key: filled[0]?.toLowerCase() ?? "", ids: filled, otherNames: otherNames.filter(Boolean), type };
 }
 
-export function placeOfResult({ place, result }: Reading): Place {
-  return { ...place, column: result.column };
+export function placeOfResult(reading: Reading): Place {
+  return placeOfFigure(reading, reading.result);
+}
+
+export function placeOfFigure({ place }: Reading, { column }: Figure): Place {
+  return { file: place.file, sheet: place.sheet, row: place.row, column };
 }

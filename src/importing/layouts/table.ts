@@ -15,7 +15,7 @@ export interface Table {
 export type SampleColumns = Columns<keyof typeof SAMPLE_HEADINGS>;
 
 export function placeOf(sheet: Sheet, row: Row, column?: string): Place {
-  return { ...sheet.place, row: row.number, ...(column ? { column } : {}) };
+  return { file: sheet.place.file, sheet: sheet.place.sheet, row: row.number, column };
 }
 
 export function hasSampleColumn({ sample, limsId, regulatorId, sampleName }: SampleColumns): boolean {
