@@ -1,0 +1,13 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+import type { Tables } from "../storage/tables/index.ts";
+import type { Scope } from "./actor.ts";
+
+type OwnedTable = {
+  [Name in keyof Tables]: "lab_id" | "client_id" extends keyof Tables[Name] ? Name : never;
+}[keyof Tables];
+
+/** The condition that every query on a table of clients' records starts from. */
+export function inScope(table: OwnedTable, { labId, clientId }: Scope): Expression<SqlBool> {
+  const ofLab = sql<SqlBool>`${sql.ref(`${table}.lab_id`)} = ${labId}`;
+  return clientId === null ? ofLab : sql`${ofLab} and ${sql.ref(`${table}.client_id`)} = ${clientId}`;
+}

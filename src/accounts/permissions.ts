@@ -1,0 +1,23 @@
+/** Each permission, and what it lets its holder do. */
+export const PERMISSIONS = {
+  read: "read records",
+  "orders.write": "change clients, orders and samples",
+  "results.submit": "submit results and files",
+  "results.publish": "publish or withdraw results",
+  "settings.manage": "change settings",
+  "accounts.manage": "manage people and keys",
+  "self.manage": "manage your own sign-in",
+} as const;
+
+export type Permission = keyof typeof PERMISSIONS;
+
+export const READ_ONLY_KEY_PERMISSIONS: readonly Permission[] = ["read"];
+
+/** What is missing here needs a signed-in person: a leaked key must not be able to make further keys. */
+export const KEY_PERMISSIONS: readonly Permission[] = [
+  "read",
+  "orders.write",
+  "results.submit",
+  "results.publish",
+  "settings.manage",
+];

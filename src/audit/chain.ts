@@ -1,0 +1,76 @@
+import type { Actor } from "../accounts/actor.ts";
+import type { Db } from "../storage/database.ts";
+import { toJson } from "../storage/json.ts";
+import type { AuditRow, LabRow } from "../storage/tables/accounts.ts";
+import type { Vault } from "../storage/vault.ts";
+import type { AuditNote, AuditSubject } from "./entry.ts";
+
+/** The hash that a lab's first entry follows. */
+export const CHAIN_START = "";
+
+const ROWS_PER_INSERT = 500;
+
+export function entryHash(vault: Vault, previous: string, entry: Omit<AuditRow, "hash">): string {
+  return vault.hash(
+    "audit",
+    JSON.stringify([
+      previous,
+      entry.lab_id,
+      entry.seq,
+      entry.at,
+      entry.actor_type,
+      entry.actor_id,
+      entry.actor_name,
+      entry.action,
+      entry.subject_type,
+      entry.subject_id,
+      entry.reason,
+      entry.changes,
+      entry.details,
+    ]),
+  );
+}
+
+/** Vouches for where the chain ends. Without it, cutting off the newest entries would leave a valid chain. */
+export function chainSeal(vault: Vault, labId: number, count: number, head: string): string {
+  return vault.hash("audit-seal", `${labId}:${count}:${head}`);
+}
+
+/** The lab's row must be locked, and `lab` read under that lock. */
+export async function appendEntries(
+  vault: Vault,
+  { db, lab, actor, now }: { db: Db; lab: LabRow; actor: Actor; now: string },
+  notes: readonly AuditNote[],
+): Promise<void> {
+  let { audit_count: count, audit_head: head } = lab;
+  const rows = notes.map((note): AuditRow => {
+    const entry = {
+      lab_id: lab.id,
+      seq: ++count,
+      at: now,
+      actor_type: actor.type,
+      actor_id: actor.id,
+      actor_name: actor.name,
+      action: note.action,
+      subject_type: note.action.slice(0, note.action.indexOf(".")) as AuditSubject,
+      subject_id: String(note.id),
+      reason: note.reason ?? null,
+      changes: toJson(note.changes ?? {}),
+      details: toJson(note.details ?? {}),
+    };
+    head = entryHash(vault, head, entry);
+    return { ...entry, hash: head };
+  });
+
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+    await db
+      .insertInto("audit_entries")
+      .values(rows.slice(start, start + ROWS_PER_INSERT))
+      .execute();
+  }
+  await db
+    .updateTable("labs")
+    .set({ audit_count: count, audit_head: head, audit_seal: chainSeal(vault, lab.id, count, head) })
+    .where("id", "=", lab.id)
+    .execute();
+}

@@ -1,0 +1,71 @@
+import type { Command } from "commander";
+import type { StoreOptions } from "../store.ts";
+import { id, print, usingStore, withStoreOptions } from "./options.ts";
+import { readOptions } from "./read-options.ts";
+
+type Options = StoreOptions & { json?: boolean };
+
+export function registerLabCommands(program: Command): void {
+  const lab = program.command("lab").description("manage labs");
+
+  withStoreOptions(lab.command("create").description("add a lab"))
+    .requiredOption("--name <name>", "the lab's name")
+    .requiredOption("--code <code>", "2 to 10 letters or digits, which its order ids carry")
+    .option("--regulator <state>", "the two letters of the state that it reports to")
+    .option("--time-zone <zone>", "an IANA time zone", "UTC")
+    .option("--json", "print JSON")
+    .action(create);
+
+  withStoreOptions(lab.command("list").description("list the labs"))
+    .option("--json", "print JSON")
+    .action(list);
+
+  for (const [name, enabled, description] of [
+    ["disable", false, "shut out a lab and its clients"],
+    ["enable", true, "let a disabled lab in again"],
+  ] as const) {
+    withStoreOptions(lab.command(name).description(description))
+      .argument("<id>", "the lab's id", id)
+      .option("--json", "print JSON")
+      .action((labId: number, options: Options) => setEnabled(labId, enabled, options));
+  }
+}
+
+async function create(
+  options: Options & { name: string; code: string; regulator?: string; timeZone: string },
+): Promise<void> {
+  const { createLab, labCode } = await import("../accounts/labs.ts");
+  const { labProfile, labProfileSchema, labSettings } = await import("../accounts/profile.ts");
+  const schema = labProfileSchema.partial().extend({ name: labProfileSchema.shape.name, code: labCode });
+  const { name, regulator, timeZone: time_zone } = options;
+  const { code, ...profile } = readOptions(schema, { name, code: options.code, regulator, time_zone });
+
+  const row = await usingStore(options, ({ writer }) => createLab(writer, code, profile));
+  print(options.json, { lab: { id: row.id, code, ...labProfile(row), ...labSettings(row) } }, [
+    `Created lab ${row.id} (${code}). Give it a key with: assay key create --lab ${row.id}`,
+  ]);
+}
+
+async function list(options: Options): Promise<void> {
+  const { labProfile } = await import("../accounts/profile.ts");
+  const rows = await usingStore(options, ({ database }) =>
+    database.read.selectFrom("labs").selectAll().orderBy("id").execute(),
+  );
+  const labs = rows.map((row) => ({
+    id: row.id,
+    code: row.code,
+    name: labProfile(row).name,
+    enabled: row.enabled === 1,
+  }));
+  const lines = labs.map((lab) => `${lab.id}\t${lab.code}\t${lab.name}${lab.enabled ? "" : " (disabled)"}`);
+  print(options.json, { labs }, lines.length > 0 ? lines : ["There is no lab yet."]);
+}
+
+async function setEnabled(labId: number, enabled: boolean, options: Options): Promise<void> {
+  const { operatorOf } = await import("../accounts/actor.ts");
+  const { setLabEnabled } = await import("../accounts/labs.ts");
+  await usingStore(options, ({ writer }) =>
+    writer.write(operatorOf(labId), (change) => setLabEnabled(change, enabled)),
+  );
+  print(options.json, { id: labId, enabled }, [`Lab ${labId} is ${enabled ? "enabled" : "disabled"}.`]);
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+import { createRequire } from "node:module";
+import { Command } from "commander";
+import { registerApiCommand } from "./api-command.ts";
+import { registerAuditCommands } from "./audit-commands.ts";
+import { registerBackupCommands } from "./backup-commands.ts";
+import { registerCompoundCommands } from "./compound-commands.ts";
+import { readOptionsFromEnvironment } from "./environment.ts";
+import { registerKeyCommands } from "./key-commands.ts";
+import { registerLabCommands } from "./lab-commands.ts";
+import { registerResultsCommands } from "./results-commands.ts";
+import { registerServeCommand } from "./serve-command.ts";
+import { registerUserCommands } from "./user-commands.ts";
+
+const { version, description } = createRequire(import.meta.url)("../../package.json");
+
+const program = new Command("assay")
+  .description(description)
+  .version(version)
+  .configureOutput({ outputError: (text, write) => write(`${text.trim().replaceAll("\n", " ")}\n`) });
+
+registerServeCommand(program);
+registerLabCommands(program);
+registerKeyCommands(program);
+registerUserCommands(program);
+registerCompoundCommands(program);
+registerResultsCommands(program);
+registerApiCommand(program);
+registerAuditCommands(program);
+registerBackupCommands(program);
+readOptionsFromEnvironment(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`error: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+}

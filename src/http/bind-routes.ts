@@ -1,0 +1,93 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import type { Caller } from "../accounts/actor.ts";
+import type { Services } from "../services.ts";
+import type { KeptAnswer } from "../writing/idempotency.ts";
+import { createCapacity } from "./capacity.ts";
+import { contentDisposition } from "./content-disposition.ts";
+import { envelope, JSON_TYPE } from "./envelope.ts";
+import { createGuard } from "./guard.ts";
+import { discardUploads, type Form } from "./multipart.ts";
+import { readForm } from "./read-form.ts";
+import { handleOnce, readAttempt, type Write } from "./repeatable-write.ts";
+import { readTarget } from "./request-target.ts";
+import type { Download, Route } from "./route.ts";
+import { fileFieldsOf, inputReader } from "./route-input.ts";
+
+export interface TrafficOptions {
+  /** Requests a minute for each key or person; 0 for no limit. */
+  rateLimit: number;
+  /** How long a client may send nothing in the middle of a request. */
+  stallSeconds: number;
+}
+
+/** The way of every request to /v0: admit, authenticate, read, check, handle, answer. */
+export function bindRoutes(
+  app: FastifyInstance,
+  services: Services,
+  routes: readonly Route[],
+  options: TrafficOptions,
+): void {
+  const capacity = createCapacity();
+  const guard = createGuard(services, options.rateLimit);
+  const stallMs = options.stallSeconds * 1000;
+
+  for (const route of routes) {
+    const readInput = inputReader(route);
+    const fileFields = fileFieldsOf(route);
+
+    async function handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
+      const ticket = capacity.admit();
+      let form: Form | undefined;
+      try {
+        const admit =
+          route.permission === "none" ? null : await guard(route, route.permission, request, reply);
+        const target = readTarget(request.url);
+        form = await readForm(request.raw, { fileFields, stallMs, ticket });
+        const { method, headers } = request;
+        const fields = [...target.query, ...form.fields];
+        const caller = admit?.({ method, headers, paths: [target.path, target.tidyPath], fields });
+
+        const handle = (write: Write): Promise<object> | object =>
+          route.handle({
+            ...readInput(request.params, target.query, form as Form),
+            services,
+            db: services.database.read,
+            caller,
+            ifMatch: headers["if-match"],
+            write,
+            request,
+            reply,
+          } as Parameters<Route["handle"]>[0]);
+
+        const key = headers["idempotency-key"];
+        if (caller && method !== "GET" && typeof key === "string") {
+          const attempt = readAttempt(services, key, {
+            method,
+            path: target.tidyPath,
+            fields,
+            uploads: form.uploads,
+          });
+          const answer = await handleOnce(services, caller, attempt, handle);
+          return withHeaders(answer.replayed ? reply.header("idempotent-replayed", "true") : reply, answer);
+        }
+
+        const answer = await handle((work) => services.writer.write(caller as Caller, work));
+        if (!route.download) return withHeaders(reply, envelope(answer));
+        const { filename, body } = answer as Download;
+        reply.type(route.download).header("content-disposition", contentDisposition("attachment", filename));
+        return body;
+      } finally {
+        ticket.release();
+        if (form?.uploads.length) await discardUploads(form);
+      }
+    }
+
+    app.route({ method: route.method, url: route.path.replace(/\{(\w+)\}/g, ":$1"), handler });
+  }
+}
+
+function withHeaders(reply: FastifyReply, { body, etag }: KeptAnswer): string {
+  if (etag) reply.header("etag", etag);
+  reply.header("content-type", JSON_TYPE);
+  return body;
+}

@@ -1,0 +1,4 @@
+import type { FastifyInstance } from "fastify";
+import type { Services } from "../services.ts";
+
+export async function serveConsole(_app: FastifyInstance, _services: Services): Promise<void> {}

@@ -1,0 +1,58 @@
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { actorKey, audienceOf, type Caller, requirePermission } from "../accounts/actor.ts";
+import { type Identity, identify } from "../accounts/authenticate.ts";
+import type { Permission } from "../accounts/permissions.ts";
+import type { SignedRequest } from "../accounts/signature.ts";
+import { ApiError } from "../api-error.ts";
+import type { Services } from "../services.ts";
+import { createRateLimit } from "./rate-limit.ts";
+import { type Route, routeAudience } from "./route.ts";
+
+const FAILURES_A_MINUTE = 100;
+
+/** The second half of a check, for when the body has arrived. */
+export type Admit = (signed: SignedRequest) => Caller;
+
+export type Guard = (
+  route: Route,
+  permission: Permission,
+  request: FastifyRequest,
+  reply: FastifyReply,
+) => Promise<Admit>;
+
+/** Decides who may call a route. What the headers alone can settle is settled before any body is read. */
+export function createGuard(services: Services, rateLimit: number): Guard {
+  const requests = createRateLimit(rateLimit, "requests");
+  const failures = createRateLimit(Math.min(rateLimit, FAILURES_A_MINUTE), "failed authentications");
+
+  /** Only failures count, so that one bad integration cannot shut out the good ones at its address. */
+  function fail(error: unknown, request: FastifyRequest): never {
+    if (error instanceof ApiError && error.status === 401 && error.code !== "missing_api_key") {
+      failures.count(request.ip);
+    }
+    throw error;
+  }
+
+  return async (route, permission, request, reply) => {
+    const identity: Identity = await identify(services, request, permission).catch((error) =>
+      fail(error, request),
+    );
+    return (signed) => {
+      const { caller } = identity;
+      try {
+        identity.verify(signed, route.explainsSignature === true);
+      } catch (error) {
+        fail(error, request);
+      }
+      reply.headers(requests.count(actorKey(caller.actor)));
+
+      const audience = routeAudience(route);
+      if (audience && audience !== audienceOf(caller)) {
+        const message = `This route is for a ${audience}. Use the routes under /v0/${audienceOf(caller)}s.`;
+        throw new ApiError(403, "permission_denied", message);
+      }
+      requirePermission(caller.actor, permission);
+      return caller;
+    };
+  };
+}

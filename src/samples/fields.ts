@@ -1,0 +1,98 @@
+/** What each kind of field holds. */
+export interface FieldValues {
+  name: string;
+  text: string;
+  date: string;
+  quantity: string;
+  size_unit: (typeof SIZE_UNITS)[number];
+  boolean: boolean;
+  json: string;
+  type: number;
+  production_method: number;
+  classification: number;
+}
+
+export const SIZE_UNITS = ["units", "lb", "g"] as const;
+
+export interface SampleField {
+  readonly kind: keyof FieldValues;
+  readonly label: string;
+  /** Cannot be left out of an order, nor cleared. */
+  readonly required?: true;
+}
+
+/** The editable fields that a client sees too. */
+export const CLIENT_FIELDS = {
+  name: { kind: "name", label: "Name", required: true },
+  strain_name: { kind: "name", label: "Strain" },
+  type_id: { kind: "type", label: "Type", required: true },
+  production_method_id: { kind: "production_method", label: "Production method" },
+  classification_id: { kind: "classification", label: "Classification" },
+  production_date: { kind: "date", label: "Harvested or produced" },
+  manifest_id: { kind: "name", label: "Manifest" },
+  batch_id: { kind: "name", label: "Batch" },
+  batch_size: { kind: "quantity", label: "Batch size" },
+  batch_size_unit: { kind: "size_unit", label: "Batch size unit" },
+  lot_id: { kind: "name", label: "Lot" },
+  lot_size: { kind: "quantity", label: "Lot size" },
+  lot_size_unit: { kind: "size_unit", label: "Lot size unit" },
+  production_run_id: { kind: "name", label: "Production run" },
+  production_run_size: { kind: "quantity", label: "Production run size" },
+  production_run_size_unit: { kind: "size_unit", label: "Production run size unit" },
+  units_per_serving: { kind: "quantity", label: "Units per serving" },
+  servings_per_container: { kind: "quantity", label: "Servings per container" },
+  unit_description: { kind: "text", label: "One unit is" },
+  container_description: { kind: "text", label: "One container is" },
+  regulator_batch_id: { kind: "name", label: "Regulator's batch id" },
+  pre_transfer_batch_id: { kind: "name", label: "Pre-transfer batch id" },
+  pre_transfer_lot_id: { kind: "name", label: "Pre-transfer lot id" },
+  regulator_lot_id: { kind: "name", label: "Regulator's lot id" },
+  harvest_id: { kind: "name", label: "Harvest id" },
+  notes: { kind: "text", label: "Notes" },
+  date_samples_collected: { kind: "date", label: "Collected" },
+  due_date: { kind: "date", label: "Due" },
+  date_received: { kind: "date", label: "Received" },
+  sample_size: { kind: "name", label: "Sample size" },
+  sampling_method: { kind: "text", label: "Sampling method" },
+  producer_name: { kind: "name", label: "Producer" },
+  producer_address: { kind: "text", label: "Producer's address" },
+  producer_license: { kind: "name", label: "Producer's licence" },
+  report_heading: { kind: "name", label: "Report heading" },
+} as const satisfies Record<string, SampleField>;
+
+export const LAB_ONLY_FIELDS = {
+  lims_id: { kind: "name", label: "LIMS id" },
+  custom_field: { kind: "text", label: "Custom field" },
+  ...numbered("custom_text", [1, 2, 3, 4, 5, 6, 7, 8, 9, 10], "text", "Custom text"),
+  ...numbered("custom_date", [1, 2, 3, 4, 5], "date", "Custom date"),
+  ...numbered("custom_bool", [1, 2, 3, 4, 5], "boolean", "Custom flag"),
+  metadata: { kind: "json", label: "Metadata" },
+} as const satisfies Record<string, SampleField>;
+
+function numbered<Name extends string, N extends number, Kind extends keyof FieldValues>(
+  name: Name,
+  numbers: N[],
+  kind: Kind,
+  label: string,
+): Record<`${Name}_${N}`, { kind: Kind; label: string }> {
+  return Object.fromEntries(numbers.map((n) => [`${name}_${n}`, { kind, label: `${label} ${n}` }])) as never;
+}
+
+export type ValuesOf<Table extends Record<string, SampleField>> = {
+  -readonly [Name in keyof Table]:
+    | FieldValues[Table[Name]["kind"]]
+    | (Table[Name] extends { required: true } ? never : null);
+};
+
+export type ClientFields = ValuesOf<typeof CLIENT_FIELDS>;
+export type SampleFields = ClientFields & ValuesOf<typeof LAB_ONLY_FIELDS>;
+
+/** Exactly the fields of a table, null where they are unset. */
+export function pickFields<Table extends Record<string, SampleField>>(
+  table: Table,
+  stored: object,
+): ValuesOf<Table> {
+  const picked: Record<string, unknown> = {};
+  for (const name in table) picked[name] = (stored as Record<string, unknown>)[name] ?? null;
+  return picked as ValuesOf<Table>;
+}

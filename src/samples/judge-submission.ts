@@ -1,0 +1,113 @@
+import { labProfile, labSettings } from "../accounts/profile.ts";
+import type { Catalog } from "../catalog/compound.ts";
+import { dayIn } from "../fields/dates.ts";
+import { findLimitSets } from "../limits/find-limit-sets.ts";
+import { findTestPackages } from "../orders/test-packages.ts";
+import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
+import type { Fault } from "../results/fault.ts";
+import type { Results, Warning } from "../results/lab-data.ts";
+import { mergePayloads, type Replaced } from "../results/merge.ts";
+import { parsePayload } from "../results/parse-payload.ts";
+import type { Db } from "../storage/database.ts";
+import { fromJson, toFlag, toJson } from "../storage/json.ts";
+import type { LabRow } from "../storage/tables/accounts.ts";
+import type { RevisionRow, SampleRow } from "../storage/tables/orders.ts";
+import { readPublicationDate } from "./publication-date.ts";
+import { refusalOf } from "./refuse-faults.ts";
+import { getRevision, revisionDigest } from "./revisions.ts";
+import { orderedTestTypes } from "./sample-view.ts";
+
+export interface Submission {
+  /** The `test_results` JSON. */
+  text: string;
+  /** Lay it over the latest revision, instead of replacing that. */
+  merge?: boolean;
+  publish?: boolean | undefined;
+  datePublished?: string | undefined;
+}
+
+/** A submission that has been found in order, ready to store. */
+export interface Judgement {
+  /** Stands for all that the verdicts rested on besides the submission itself. */
+  basis: string;
+  results: Results;
+  stored: Pick<RevisionRow, "submitted" | "results" | "skip_coa">;
+  digest: string;
+  warnings: Warning[];
+  replaced: Replaced[];
+  datePublished: string | null;
+}
+
+export function basisOf(lab: LabRow, sample: SampleRow, { merge }: Submission): string {
+  return `${lab.rules_version} ${merge ? sample.revision_count : ""} ${sample.fields}`;
+}
+
+export async function judge(
+  db: Db,
+  catalog: Catalog,
+  lab: LabRow,
+  sample: SampleRow,
+  submission: Submission,
+): Promise<Judgement> {
+  const date = readPublicationDate(submission.datePublished, labProfile(lab).time_zone);
+  function accepted<T extends { ok: true }>(outcome: T | { ok: false; faults: Fault[] }): T {
+    if (outcome.ok) return outcome;
+    throw refusalOf([...outcome.faults, ...date.faults]);
+  }
+
+  const { payload } = accepted(parsePayload(submission.text));
+  const context = await contextOf(db, catalog, lab, sample);
+  const whole = submission.merge
+    ? accepted(mergePayloads(await latestPayload(db, sample), payload, context))
+    : { payload, text: submission.text, replaced: [] };
+  const { results, skipCoa, warnings } = accepted(evaluate(whole.payload, context));
+  if (date.faults.length > 0) throw refusalOf(date.faults);
+
+  const stored = { submitted: whole.text, results: toJson(results), skip_coa: toFlag(skipCoa) };
+  return {
+    basis: basisOf(lab, sample, submission),
+    results,
+    stored,
+    digest: revisionDigest(stored),
+    warnings: [...warnings, ...date.warnings],
+    replaced: whole.replaced,
+    datePublished: date.moment,
+  };
+}
+
+async function contextOf(
+  db: Db,
+  catalog: Catalog,
+  lab: LabRow,
+  sample: SampleRow,
+): Promise<EvaluationContext> {
+  const { time_zone, regulator } = labProfile(lab);
+  const { units_per_serving = null, servings_per_container = null } = fromJson(sample.fields);
+  const packages = await findTestPackages(
+    db,
+    lab.id,
+    fromJson(sample.test_packages).map(({ id }) => id),
+  );
+  return {
+    catalog,
+    today: dayIn(time_zone),
+    settings: labSettings(lab),
+    regulator,
+    sample: { units_per_serving, servings_per_container },
+    orderedCategories: orderedTestTypes(sample).map((type) => type.category),
+    limitSets: await findLimitSets(
+      db,
+      lab.id,
+      packages.flatMap((row) => fromJson(row.limit_set_ids)),
+    ),
+  };
+}
+
+async function latestPayload(db: Db, sample: SampleRow): Promise<unknown> {
+  if (sample.revision_count === 0) return null;
+  const parsed = parsePayload(
+    (await getRevision(db, sample, sample.revision_count, ["submitted"])).submitted,
+  );
+  if (!parsed.ok) throw new Error(`Revision ${sample.revision_count} of ${sample.id} cannot be read.`);
+  return parsed.payload;
+}

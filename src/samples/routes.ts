@@ -1,0 +1,90 @@
+import { z } from "zod";
+import type { Audience } from "../accounts/actor.ts";
+import { pageAnswer, pageFields } from "../fields/paging.ts";
+import { recordId } from "../fields/text.ts";
+import { rawArray } from "../http/raw-json.ts";
+import { forBoth, type Route, route } from "../http/route.ts";
+import { editSample } from "./edit-sample.ts";
+import { requireUnchanged } from "./etag.ts";
+import { sampleEditSchema } from "./field-schemas.ts";
+import { clientSampleFilters, labSampleFilters, QUEUES } from "./sample-filters.ts";
+import { countQueues, listSamples, QUEUE_COUNT_CAP } from "./sample-queries.ts";
+import { getSampleRow } from "./sample-rows.ts";
+import {
+  clientSampleSchema,
+  clientSummarySchema,
+  labSampleSchema,
+  labSummarySchema,
+} from "./sample-schemas.ts";
+import { sampleAnswer, summaryView } from "./sample-view.ts";
+
+function readRoutes(audience: Audience): Route[] {
+  const isLab = audience === "lab";
+  const common = { method: "GET", tag: isLab ? "Samples" : "For clients", permission: "read" } as const;
+  return [
+    route({
+      ...common,
+      name: isLab ? "listSamples" : "listOwnSamples",
+      path: `/v0/${audience}s/samples`,
+      summary: "List samples, with their published verdicts and totals",
+      query: { ...(isLab ? labSampleFilters : clientSampleFilters), ...pageFields },
+      answer: { samples: z.array(isLab ? labSummarySchema : clientSummarySchema), ...pageAnswer },
+      async handle({ db, caller, query, services }) {
+        const { items, paging } = await listSamples(db, caller, query);
+        return {
+          samples: rawArray(items.map((sample) => summaryView(sample, caller, services.links))),
+          ...paging,
+        };
+      },
+    }),
+    route({
+      ...common,
+      name: isLab ? "getSample" : "getOwnSample",
+      path: `/v0/${audience}s/sample/{sample_id}`,
+      summary: "Read a sample, with its results",
+      params: { sample_id: recordId },
+      answer: { sample: isLab ? labSampleSchema : clientSampleSchema },
+      handle: ({ db, caller, params, services }) =>
+        sampleAnswer(db, caller, params.sample_id, services.links),
+    }),
+  ];
+}
+
+export const sampleRoutes: Route[] = [
+  ...forBoth(readRoutes),
+  route({
+    name: "countQueues",
+    method: "GET",
+    path: "/v0/labs/queues",
+    tag: "Samples",
+    summary: "Count the samples in each work queue",
+    permission: "read",
+    answer: { queues: z.record(z.enum(QUEUES), z.int()), counted_up_to: z.int() },
+    handle: async ({ db, caller }) => ({
+      queues: await countQueues(db, caller),
+      counted_up_to: QUEUE_COUNT_CAP,
+    }),
+  }),
+  route({
+    name: "editSample",
+    method: "PATCH",
+    path: "/v0/labs/sample/{sample_id}",
+    tag: "Samples",
+    summary: "Edit a sample",
+    description:
+      "Only the fields that are sent change, and an empty value clears one. The order must be Placed or In Progress.",
+    permission: "orders.write",
+    params: { sample_id: recordId },
+    form: sampleEditSchema.shape,
+    checksOwnForm: true,
+    conditional: true,
+    answer: { sample: labSampleSchema },
+    handle: ({ write, params, reading, ifMatch, services }) =>
+      write(async (change) => {
+        const sample = await getSampleRow(change.db, change, params.sample_id);
+        requireUnchanged(sample, ifMatch);
+        await editSample(change, sample, reading);
+        return sampleAnswer(change.db, change, sample.id, services.links);
+      }),
+  }),
+];

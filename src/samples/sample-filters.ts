@@ -1,0 +1,85 @@
+import type { Expression, ExpressionBuilder, SelectQueryBuilder, SqlBool } from "kysely";
+import { expressionBuilder, sql } from "kysely";
+import { z } from "zod";
+import { audienceOf, type Scope } from "../accounts/actor.ts";
+import { inScope } from "../accounts/in-scope.ts";
+import { getLab } from "../accounts/labs.ts";
+import { labProfile } from "../accounts/profile.ts";
+import { dayIn } from "../fields/dates.ts";
+import { beginningPattern, wordsOf } from "../fields/search-text.ts";
+import { shortText } from "../fields/text.ts";
+import { clientOrderFilters, modifiedColumn } from "../orders/order-queries.ts";
+import type { OrderStatusId } from "../orders/statuses.ts";
+import type { Db } from "../storage/database.ts";
+import type { Tables } from "../storage/tables/index.ts";
+import { termOf } from "./search-terms.ts";
+
+export const QUEUES = ["to_receive", "in_progress", "awaiting_review", "overdue", "failed"] as const;
+export type Queue = (typeof QUEUES)[number];
+
+export const clientSampleFilters = {
+  ...clientOrderFilters,
+  order_id: shortText.optional(),
+  regulator_sample_id: shortText.optional(),
+  batch_id: shortText.optional(),
+  q: shortText.describe("Beginnings of the words of a name or id").optional(),
+};
+
+export const labSampleFilters = {
+  ...clientSampleFilters,
+  lims_id: shortText.describe("The sample's own").optional(),
+  queue: z.enum(QUEUES, `Use one of ${QUEUES.join(", ")}.`).optional(),
+};
+
+export type SampleFilters = z.output<z.ZodObject<typeof labSampleFilters>>;
+
+export interface FilteredSamples {
+  /** Selects nothing yet. */
+  query: SelectQueryBuilder<Tables, "samples", object>;
+  /** The column to page by: the samples' `seq`, as the index that drives the query holds it. */
+  position: string;
+}
+
+const where: ExpressionBuilder<Tables, "samples"> = expressionBuilder();
+
+export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters): Promise<FilteredSamples> {
+  const { status_id, modified_since_time, queue, q } = filters;
+  const conditions = [inScope("samples", scope)];
+  for (const column of ["client_id", "order_id", "lims_id", "regulator_sample_id", "batch_id"] as const) {
+    const value = filters[column];
+    if (value !== undefined) conditions.push(where(`samples.${column}`, "=", value));
+  }
+  if (status_id !== undefined)
+    conditions.push(where("samples.order_status_id", "=", status_id as OrderStatusId));
+  if (modified_since_time)
+    conditions.push(where(`samples.${modifiedColumn(scope)}`, ">=", modified_since_time));
+  if (queue) conditions.push(await inQueue(db, scope, queue));
+
+  const words = wordsOf(q);
+  const searched = audienceOf(scope) === "lab" ? "samples.search_text" : "samples.client_search_text";
+  for (const word of words) conditions.push(where(searched, "like", beginningPattern(word)));
+  // Marks alone are the beginning of no word.
+  if (q?.trim() && words.length === 0) conditions.push(sql`1 = 0`);
+
+  const query = db.selectFrom("samples").where(where.and(conditions));
+  const [longest] = words.sort((a, b) => b.length - a.length);
+  if (!longest) return { query, position: "samples.seq" };
+  const narrowed = query
+    .innerJoin("sample_terms", (join) =>
+      join.onRef("sample_terms.lab_id", "=", "samples.lab_id").onRef("sample_terms.seq", "=", "samples.seq"),
+    )
+    .where("sample_terms.term", "=", termOf(longest));
+  return { query: narrowed as unknown as FilteredSamples["query"], position: "sample_terms.seq" };
+}
+
+async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expression<SqlBool>> {
+  // The literal lets the planner choose the partial index.
+  if (queue === "failed") return where("samples.failed", "=", sql.lit(1));
+  if (queue !== "overdue") return where("samples.queue", "=", queue);
+  const today = dayIn(labProfile(await getLab(db, scope)).time_zone);
+  return where.and([
+    where("samples.queue", "is not", null),
+    where("samples.due_date", "<", today),
+    where("samples.published_version", "is", null),
+  ]);
+}

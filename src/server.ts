@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import type { AddressInfo } from "node:net";
+import type { FastifyInstance } from "fastify";
+import { type Job, repeat } from "./background/repeat.ts";
+import { servePublicPages } from "./certificates/serve-public-pages.ts";
+import { countPendingDeliveries, startDeliveries } from "./delivery/worker.ts";
+import { serveDownloads } from "./files/downloads.ts";
+import { serveApiDocs } from "./http/api-docs.ts";
+import { type AppOptions, createApp } from "./http/app.ts";
+import { bindRoutes } from "./http/bind-routes.ts";
+import { serveConsole } from "./http/console.ts";
+import { serveHealth } from "./http/health.ts";
+import { createLog, type LogLevel } from "./http/logging.ts";
+import type { Metrics } from "./http/metrics.ts";
+import { ROUTES } from "./routes.ts";
+import { countUndrawnCertificates } from "./samples/publications.ts";
+import { openServices, type ServiceOptions, type Services } from "./services.ts";
+import { forgetOldAnswers } from "./writing/idempotency.ts";
+
+export interface ServerOptions extends ServiceOptions, AppOptions {
+  host: string;
+  port: number;
+  publicUrl?: string | undefined;
+  metricsHost: string;
+  metricsPort?: number | undefined;
+  logLevel: LogLevel;
+}
+
+export interface Server {
+  /** Where it listens, which behind a proxy is not its public URL. */
+  readonly url: string;
+  readonly services: Services;
+  /** Finishes the requests and jobs in hand first. */
+  close(): Promise<void>;
+}
+
+/** How long a shutdown waits for requests before it cuts their connections. */
+const GRACE_MS = 25_000;
+
+export async function startServer(options: ServerOptions): Promise<Server> {
+  let url = "";
+  const services = await openServices(options, createLog(options.logLevel), () => options.publicUrl ?? url);
+  const metrics = options.metricsPort === undefined ? null : await loadMetrics(services);
+  const app = createApp(services, options, metrics);
+  let jobs: Job[] = [];
+
+  async function close(): Promise<void> {
+    metrics?.server.close().closeAllConnections();
+    await Promise.all([drain(app), ...jobs.map((job) => job.stop())]);
+    await services.close();
+  }
+
+  try {
+    bindRoutes(app, services, ROUTES, options);
+    serveHealth(app, services.database.read);
+    serveApiDocs(app, ROUTES);
+    for (const serve of [serveDownloads, servePublicPages, serveConsole]) await serve(app, services);
+
+    if (metrics) await once(metrics.server.listen(options.metricsPort, options.metricsHost), "listening");
+    await app.listen({ host: options.host, port: options.port });
+    url = urlOf(app.server.address() as AddressInfo);
+  } catch (error) {
+    await close();
+    throw explained(error);
+  }
+  jobs = startJobs(services);
+  return { url, services, close };
+}
+
+function startJobs(services: Services): Job[] {
+  return [
+    services.certificates.start(),
+    startDeliveries(services),
+    repeat(services.log, "key use", 1000, () => services.keys.saveUses()),
+    repeat(services.log, "idempotency records", 10 * 60_000, () => forgetOldAnswers(services.database)),
+  ];
+}
+
+async function loadMetrics({ database }: Services): Promise<Metrics> {
+  const { createMetrics } = await import("./http/metrics.ts");
+  return createMetrics(
+    { deliveries: countPendingDeliveries, certificates: countUndrawnCertificates },
+    database.read,
+  );
+}
+
+/** A connection that is busy when the server closes would otherwise be kept alive for minutes after its answer. */
+async function drain(app: FastifyInstance): Promise<void> {
+  const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE_MS);
+  await app.close();
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://127.0.0.1:${port}`;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}
+
+function explained(error: unknown): unknown {
+  const { code, port } = error as { code?: string; port?: number };
+  return code === "EADDRINUSE"
+    ? new Error(`Port ${port} is in use. Stop what is using it, or choose another port.`)
+    : error;
+}

@@ -1,0 +1,58 @@
+import type { Logger } from "pino";
+import { createKeyRing, type KeyRing } from "./accounts/key-ring.ts";
+import { createLiveCatalog, type LiveCatalog } from "./catalog/live-catalog.ts";
+import { type Certificates, createCertificates } from "./certificates/service.ts";
+import { createOutbound, type Outbound } from "./delivery/outbound.ts";
+import { createLinks, type Links } from "./files/links.ts";
+import type { FileStore } from "./storage/files/file-store.ts";
+import { openFileStore } from "./storage/files/open-file-store.ts";
+import { filesLocation, openStore, type Store, type StoreOptions } from "./store.ts";
+
+export interface ServiceOptions extends StoreOptions {
+  /** Private ranges that outbound calls may reach. */
+  outboundAllow: readonly string[];
+  fontDir: readonly string[];
+}
+
+/** All that a running server hands to its routes and jobs. */
+export interface Services extends Store {
+  readonly files: FileStore;
+  readonly links: Links;
+  readonly keys: KeyRing;
+  readonly catalog: LiveCatalog;
+  readonly outbound: Outbound;
+  readonly certificates: Certificates;
+  readonly log: Logger;
+  close(): Promise<void>;
+}
+
+/** `origin` is asked each time, since the port may not be known until the server listens. */
+export async function openServices(
+  options: ServiceOptions,
+  log: Logger,
+  origin: () => string,
+): Promise<Services> {
+  const outbound = createOutbound({ allow: options.outboundAllow });
+  const store = await openStore(options);
+  try {
+    const files = await openFileStore(filesLocation(options));
+    const certificates = createCertificates({ ...store, files, outbound, log, fontDirs: options.fontDir });
+    return {
+      ...store,
+      files,
+      links: createLinks(store.vault, origin),
+      keys: createKeyRing(store),
+      catalog: createLiveCatalog(store.database.read),
+      outbound,
+      certificates,
+      log,
+      async close() {
+        await certificates.close();
+        await store.database.close();
+      },
+    };
+  } catch (error) {
+    await store.database.close();
+    throw error;
+  }
+}

@@ -1,0 +1,9 @@
+import { accounts } from "./001-accounts.ts";
+import { orders } from "./002-orders.ts";
+import { delivery } from "./003-delivery.ts";
+import { imports } from "./004-imports.ts";
+import { people } from "./005-people.ts";
+import type { Migration } from "./migration.ts";
+
+/** A released migration is never edited: add another. */
+export const MIGRATIONS: readonly Migration[] = [accounts, orders, delivery, imports, people];

@@ -1,0 +1,28 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Database } from "./database.ts";
+
+export interface DatabaseOptions {
+  /** The data folder. */
+  data: string;
+  databaseUrl?: string | undefined;
+}
+
+/** Connects without migrating. Only the driver in use is loaded. */
+export async function openDatabase({ data, databaseUrl }: DatabaseOptions): Promise<Database> {
+  if (databaseUrl) {
+    if (!/^postgres(ql)?:\/\//.test(databaseUrl)) {
+      throw new Error("The database URL must start with postgres://. Leave it out to use SQLite.");
+    }
+    const { openPostgres } = await import("./postgres.ts");
+    return openPostgres(databaseUrl);
+  }
+  const path = join(data, "assay.sqlite");
+  const { openSqlite } = await import("./sqlite.ts");
+  try {
+    await mkdir(data, { recursive: true, mode: 0o700 });
+    return await openSqlite(path);
+  } catch (error) {
+    throw new Error(`Cannot open ${path}: ${error instanceof Error ? error.message : error}`);
+  }
+}
