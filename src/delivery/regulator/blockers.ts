@@ -1,10 +1,9 @@
-import { CATEGORIES } from "../../catalog/categories.ts";
-import type { CategoryName } from "../../catalog/category-names.ts";
-import { type CategoryResult, FAILED, PASSED } from "../../results/lab-data.ts";
+import { FAILED, PASSED } from "../../results/lab-data.ts";
+import type { WARNINGS } from "../../results/remarks.ts";
 import type { Blocker, TrackerTest } from "./report-schema.ts";
-import { categoriesOf, type ReportSource, rowsOf } from "./report-source.ts";
+import type { ReportSource } from "./report-source.ts";
 
-const CHECKS: [Blocker["code"], applies: (source: ReportSource) => boolean, message: string][] = [
+const CHECKS: [code: Blocker["code"], applies: (source: ReportSource) => boolean, message: string][] = [
   ["no_regulator", ({ lab }) => !lab.regulator, "The lab has no regulator. Set one in its profile."],
   [
     "no_license_number",
@@ -17,50 +16,38 @@ const CHECKS: [Blocker["code"], applies: (source: ReportSource) => boolean, mess
     "The sample has no regulator_sample_id, which can only be given when it is ordered.",
   ],
   ["not_published", ({ snapshot }) => snapshot.version === null, "These results are a draft. Publish them."],
-  [
-    "no_results",
-    ({ results }) => categoriesOf(results).every(([, result]) => rowsOf(result).length === 0),
-    "There are no results to file. Submit them.",
-  ],
+  ["no_results", ({ revision }) => revision === null, "Only files were published. Submit the results too."],
 ];
+
+/** The warnings that a submission gets past, and a filing does not. */
+const BLOCKING_WARNINGS = new Map<string, Blocker["code"]>([
+  ["no_results", "no_results"],
+  ["missing_results", "missing_test"],
+  ["missing_compound", "missing_compound"],
+  ["undecided", "undecided_result"],
+  ["status_conflict", "status_conflict"],
+] satisfies [keyof typeof WARNINGS, Blocker["code"]][]);
 
 /** Everything that would stop a filing. */
 export function blockersOf(source: ReportSource, tests: readonly TrackerTest[]): Blocker[] {
-  const { snapshot, results, sentVersions } = source;
-  const missing = snapshot.test_types.filter(
-    ({ category }) => !results?.categories[category]?.compounds.length,
-  );
-  return [
-    ...CHECKS.filter(([, applies]) => applies(source)).map(([code, , message]) => ({ code, message })),
-    ...missing.map(({ name }) => blocker("missing_test", `${name} was ordered and has no results.`)),
-    ...categoriesOf(results).flatMap(([name, result]) => verdictBlockers(name, result, tests)),
-    ...sentVersions.map((version) =>
-      blocker(
-        "earlier_version_sent",
-        `Version ${version} was already sent, or is on its way. File this one as a correction of it.`,
-      ),
-    ),
-  ];
-}
-
-function verdictBlockers(
-  category: CategoryName,
-  result: CategoryResult,
-  tests: readonly TrackerTest[],
-): Blocker[] {
-  const { title } = CATEGORIES[category];
-  const declaredPass =
-    result.status === PASSED || tests.some((one) => one.test === category && one.status === PASSED);
-  return rowsOf(result).flatMap(({ display_name, status, undecided }) => {
-    if (status === FAILED) {
-      return declaredPass
-        ? blocker("status_conflict", `${title} is marked as passed, but ${display_name} fails.`)
-        : [];
+  const { revision, sentVersions } = source;
+  const blockers = CHECKS.filter(([, applies]) => applies(source)).map(([code, , message]) => ({
+    code,
+    message,
+  }));
+  for (const warning of revision?.warnings ?? []) {
+    const code = BLOCKING_WARNINGS.get(warning.code);
+    if (code) blockers.push({ code, message: warning.message });
+  }
+  for (const { test, category, status } of tests) {
+    if (test === category && status === PASSED && revision?.results.categories[category]?.status === FAILED) {
+      const message = `tracker_${source.lab.regulator}_${test}_status is a pass, but the assay failed.`;
+      blockers.push({ code: "status_conflict", message });
     }
-    return undecided ? blocker("undecided_result", `${title}, ${display_name}: ${undecided}`) : [];
-  });
-}
-
-function blocker(code: Blocker["code"], message: string): Blocker {
-  return { code, message };
+  }
+  for (const version of sentVersions) {
+    const message = `Version ${version} was already sent, or is on its way. File this one as a correction of it.`;
+    blockers.push({ code: "earlier_version_sent", message });
+  }
+  return blockers;
 }

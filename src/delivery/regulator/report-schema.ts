@@ -62,6 +62,7 @@ const blockerSchema = z
       "not_published",
       "no_results",
       "missing_test",
+      "missing_compound",
       "undecided_result",
       "status_conflict",
       "earlier_version_sent",

@@ -7,6 +7,7 @@ import {
   PASSED,
   type Status,
 } from "../../results/lab-data.ts";
+import { flagValue } from "../../results/read-values.ts";
 import { blockersOf } from "./blockers.ts";
 import {
   type RegulatorReport,
@@ -15,12 +16,13 @@ import {
   type SampleId,
   type TrackerTest,
 } from "./report-schema.ts";
-import { categoriesOf, type ReportSource, rowsOf } from "./report-source.ts";
+import type { ReportSource } from "./report-source.ts";
 
 export function regulatorReport(source: ReportSource): RegulatorReport {
-  const { snapshot, lab, results } = source;
+  const { snapshot, lab, revision } = source;
+  const results = revision?.results;
   const { sample, client } = snapshot;
-  const categories = categoriesOf(results);
+  const categories = Object.entries(results?.categories ?? {}) as [CategoryName, CategoryResult][];
   const ids = Object.fromEntries(SAMPLE_IDS.map((id) => [id, textOf(sample[id])]));
   const tests = categories.flatMap(([, result]) => trackerTests(result, lab.regulator));
   return {
@@ -34,7 +36,7 @@ export function regulatorReport(source: ReportSource): RegulatorReport {
       name: sample.name,
       ...(ids as Record<SampleId, string | null>),
     },
-    revision: source.revision,
+    revision: revision?.number ?? null,
     version: snapshot.version,
     date_published: snapshot.date_published,
     status: results?.status ?? null,
@@ -48,6 +50,11 @@ export function regulatorReport(source: ReportSource): RegulatorReport {
     tests,
     blockers: blockersOf(source, tests),
   };
+}
+
+/** A total that the lab submitted stands in both lists, and must be filed once. */
+function rowsOf({ compounds, totals }: CategoryResult): CompoundResult[] {
+  return [...compounds.filter(({ name }) => !totals.some((total) => total.name === name)), ...totals];
 }
 
 function reportedResult(category: CategoryName, row: CompoundResult): ReportedResult {
@@ -90,7 +97,7 @@ function trackerTests({ info_fields }: CategoryResult, regulator: string | null)
     const empty = { test, category, status: null, value: null, bool: null, regulatornotes: null, fields: [] };
     const entry: TrackerTest = tests.get(test) ?? empty;
     if (suffix === "status") entry.status = Number(sent) as Status;
-    else if (suffix === "bool") entry.bool = /^(1|true)$/i.test(String(sent).trim());
+    else if (suffix === "bool") entry.bool = flagValue(sent) ?? null;
     else entry[suffix] = String(sent);
     entry.fields.push(name);
     tests.set(test, entry);

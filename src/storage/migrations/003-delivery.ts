@@ -56,6 +56,8 @@ export const delivery: Migration = {
         error text,
         response text,
         primary key (delivery_id, number)
-      )`,
+      );
+
+      create index publications_by_issue on publications (lab_id, created_at)`,
     ),
 };
