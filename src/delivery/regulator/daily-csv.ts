@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { labProfile } from "../../accounts/profile.ts";
-import { BYTE_ORDER_MARK, type CsvValue, csvLine } from "../../exports/csv.ts";
+import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../exports/csv.ts";
 import { dayIn, startOfDay } from "../../fields/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../results/lab-data.ts";
 import type { Db } from "../../storage/database.ts";
@@ -51,7 +51,7 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
 }
 
 export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + csvLine(COLUMNS);
+  yield BYTE_ORDER_MARK + csvRow(COLUMNS);
   for (const { sample_id, version, standing } of issued) {
     const report = await publishedReport(db, lab, sample_id, version);
     const common: Row = { ...heading(report), standing };
@@ -64,7 +64,7 @@ export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]
 }
 
 function lineOf(row: Row): string {
-  return csvLine(COLUMNS.map((column) => row[column]));
+  return csvRow(COLUMNS.map((column) => row[column]));
 }
 
 function heading({ sample, status, blockers, ...report }: RegulatorReport): Row {
