@@ -1,4 +1,101 @@
-import type { FastifyInstance } from "fastify";
+import type { FastifyInstance, FastifyReply } from "fastify";
+import { LRUCache } from "lru-cache";
+import { labSettings } from "../accounts/profile.ts";
+import { ApiError } from "../api-error.ts";
+import { contentDisposition } from "../http/content-disposition.ts";
+import { getPublication } from "../samples/publications.ts";
 import type { Services } from "../services.ts";
+import type { Db } from "../storage/database.ts";
+import { fromJson } from "../storage/json.ts";
+import { currentPage, missingPage, type Page, retiredPage } from "./public-page/pages.ts";
 
-export async function servePublicPages(_app: FastifyInstance, _services: Services): Promise<void> {}
+type Scanned = NonNullable<Awaited<ReturnType<typeof findScanned>>>;
+type ByToken = { Params: { token: string } };
+
+/** The address is the only secret, so it goes to no other site and into no search engine. */
+const UNLISTED = { "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" };
+
+export async function servePublicPages(app: FastifyInstance, services: Services): Promise<void> {
+  const db = services.database.read;
+  // Whether a version is current is asked each time. What its page then says never changes.
+  const currentPages = new LRUCache<string, Page>({
+    maxSize: 4_000_000,
+    sizeCalculation: ({ body }) => body.length,
+  });
+
+  app.get<ByToken>("/c/:token", async ({ params: { token } }, reply) => {
+    const scanned = await findScanned(db, token);
+    if (!scanned) return sendPage(reply.code(404), missingPage());
+    if (scanned.version !== scanned.published_version)
+      return sendPage(reply, await retired(services, scanned));
+    const page = currentPages.get(token) ?? (await current(services, scanned));
+    if (scanned.coa === null || scanned.coa_sha256 !== null) currentPages.set(token, page);
+    return sendPage(reply, page);
+  });
+
+  app.get<ByToken>("/c/:token/coa.pdf", async ({ params: { token }, headers }, reply) => {
+    const scanned = await findScanned(db, token);
+    const version = scanned?.published_version;
+    const sha256 = scanned && version && (await services.certificates.published(scanned, version));
+    if (!scanned || !version || !sha256) {
+      throw new ApiError(404, "not_found", "There is no current certificate at this address. Ask the lab.");
+    }
+    const etag = `"${sha256}"`;
+    reply.headers({ ...UNLISTED, etag, "cache-control": "private, no-cache" });
+    if (headers["if-none-match"]?.includes(etag)) return reply.code(304).send();
+
+    const { coa_filename } = await getPublication(db, scanned, version, ["coa_filename"]);
+    const body = await services.files.open(sha256);
+    if (!body) throw new Error(`The file store has lost the certificate ${sha256}.`);
+    reply.header("content-disposition", contentDisposition("inline", coa_filename ?? "coa.pdf"));
+    return reply.type("application/pdf").send(body);
+  });
+}
+
+/** Null also where the lab is disabled or has switched its public pages off. */
+async function findScanned(db: Db, token: string) {
+  if (!/^[\w-]{1,64}$/.test(token)) return null;
+  const row = await db
+    .selectFrom("publications as p")
+    .innerJoin("samples as s", (on) =>
+      on.onRef("s.lab_id", "=", "p.lab_id").onRef("s.id", "=", "p.sample_id"),
+    )
+    .innerJoin("labs as l", "l.id", "p.lab_id")
+    .select(["p.public_token", "p.version", "p.withdrawn_at", "p.coa", "p.coa_sha256"])
+    .select(["s.lab_id", "s.id", "s.published_version", "l.enabled", "l.settings"])
+    .where("p.public_token", "=", token)
+    .executeTakeFirst();
+  return row?.enabled && labSettings(row).public_page ? row : null;
+}
+
+async function current({ database, certificates, links }: Services, scanned: Scanned): Promise<Page> {
+  const { version, coa, public_token } = scanned;
+  const { snapshot, client_data } = await getPublication(database.read, scanned, version, [
+    "snapshot",
+    "client_data",
+  ]);
+  // The results are worth showing even while their PDF cannot be drawn.
+  const sha256 = await certificates.published(scanned, version).catch((error: unknown) => {
+    if (error instanceof ApiError) return null;
+    throw error;
+  });
+  const pdf = coa && { url: `${links.publicPage(public_token)}/coa.pdf`, sha256 };
+  return currentPage(fromJson(snapshot), client_data && fromJson(client_data), pdf);
+}
+
+async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {
+  const { version, published_version } = scanned;
+  const { snapshot } = await getPublication(db, scanned, version, ["snapshot"]);
+  const standing =
+    published_version && (await getPublication(db, scanned, published_version, ["public_token"]));
+  return retiredPage(fromJson(snapshot), {
+    withdrawn: scanned.withdrawn_at !== null,
+    currentUrl: standing ? links.publicPage(standing.public_token) : null,
+    sha256: scanned.coa_sha256,
+  });
+}
+
+function sendPage(reply: FastifyReply, { body, contentSecurityPolicy }: Page): FastifyReply {
+  reply.headers({ ...UNLISTED, "content-security-policy": contentSecurityPolicy });
+  return reply.type("text/html; charset=utf-8").send(body);
+}

@@ -267,9 +267,7 @@ describe.skipIf(!hasPoppler)("under strain", () => {
   test("a character that no font has is spelt out, with a warning", async () => {
     const { pdf, warnings } = await draw(jobOf(HEMP, snapshotOf({}, { name: "Жук\u0378 é\u0007\ud800" })));
     expect(pdfText(pdf)).toContain("Жук[U+0378] é[U+0007][U+D800]");
-    expect(warnings).toEqual([
-      { code: "missing_glyph", message: expect.stringContaining("U+0378, U+0007, U+D800") },
-    ]);
+    expect(warnings).toEqual([expect.stringContaining("U+0378, U+0007, U+D800")]);
   });
 });
 
@@ -300,7 +298,7 @@ describe.skipIf(!hasPoppler)("files", () => {
   test("an unreadable photo is left out, with a warning", async () => {
     const [logo, photo] = [fileOf(plainPng(RED), "l.png"), fileOf(plainPng(GREEN).subarray(0, 50), "p.png")];
     const { pdf, warnings } = await draw(jobOf(HEMP, snapshotOf({ logo, photo }), [logo, photo]));
-    expect(warnings).toEqual([{ code: "unreadable_image", message: expect.stringMatching(/^The photo/) }]);
+    expect(warnings).toEqual([expect.stringMatching(/^The photo/)]);
     expect(pixelsOf(pdf, 1, RED)).toBeGreaterThan(500);
   });
 

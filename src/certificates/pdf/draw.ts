@@ -1,7 +1,7 @@
 import type { FrozenFile } from "../../samples/snapshot.ts";
 import { composeCertificate } from "../document/compose.ts";
 import { createGlyphCheck } from "./glyphs.ts";
-import type { Drawing, DrawingWarning, Job } from "./job.ts";
+import type { Drawing, Job } from "./job.ts";
 import { qrCodeSvg } from "./qr-code.ts";
 import { createTypst, type Typst } from "./typst.ts";
 
@@ -65,8 +65,8 @@ async function openAddition(file: FrozenFile, { files }: Job) {
 }
 
 /** A certificate is whole without its logo, photo or a signature's image, but not without an addition. */
-function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: Job, typst: Typst): DrawingWarning[] {
-  const warnings: DrawingWarning[] = [];
+function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: Job, typst: Typst): string[] {
+  const warnings: string[] = [];
   for (const sha256 of images.keys()) {
     try {
       typst.render("probe.typ", { image: sha256 }, { files: images });
@@ -80,10 +80,7 @@ function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: Job, typs
             ? "The photo"
             : "A signature";
       images.delete(sha256);
-      warnings.push({
-        code: "unreadable_image",
-        message: `${role} is not a readable PNG or JPEG image, so the certificate leaves it out.`,
-      });
+      warnings.push(`${role} is not a readable PNG or JPEG image, so the certificate leaves it out.`);
     }
   }
   return warnings;

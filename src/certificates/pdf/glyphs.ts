@@ -1,4 +1,3 @@
-import type { DrawingWarning } from "./job.ts";
 import type { Typst } from "./typst.ts";
 
 /** Everything but the ASCII that prints, and the tab and line ends, which Typst reads as spacing. */
@@ -6,7 +5,7 @@ const DOUBTFUL = /[^\t\n\r -~]/gu;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 const MOST_NAMED = 20;
 
-export type GlyphCheck = <T>(data: T) => { printable: T; warnings: DrawingWarning[] };
+export type GlyphCheck = <T>(data: T) => { printable: T; warnings: string[] };
 
 /** Spells out as `[U+0E01]` each character that no font has, where Typst would draw an empty box. */
 export function createGlyphCheck(typst: Typst): GlyphCheck {
@@ -62,13 +61,11 @@ function codePoint(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
-function missingGlyphs(characters: string[]): DrawingWarning {
+function missingGlyphs(characters: string[]): string {
   const named = characters.slice(0, MOST_NAMED).map(codePoint).join(", ");
   const more = characters.length > MOST_NAMED ? ` and ${characters.length - MOST_NAMED} more` : "";
-  return {
-    code: "missing_glyph",
-    message:
-      `No font has ${named}${more}, so the certificate prints the code in place of the character. ` +
-      "Install a font that has it, or name its folder with --font-dir.",
-  };
+  return (
+    `No font has ${named}${more}, so the certificate prints the code in place of the character. ` +
+    "Change the text, or have the operator add a font that has it with --font-dir."
+  );
 }

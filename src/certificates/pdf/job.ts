@@ -11,15 +11,14 @@ export interface Job {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-export interface DrawingWarning {
-  code: "missing_glyph" | "unreadable_image" | "signature_unavailable";
-  message: string;
-}
-
 export interface Drawing {
   pdf: Uint8Array;
-  warnings: DrawingWarning[];
+  /** What it had to do without, as sentences for the lab. */
+  warnings: string[];
 }
+
+/** This job cannot be drawn. The message says why, and is fit to show to the lab. */
+export class DrawingFailure extends Error {}
 
 /** What the drawing process answers to a job. */
 export type Reply = ({ drawing: Drawing } | { failure: string }) & { memoryBytes: number };

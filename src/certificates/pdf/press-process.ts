@@ -12,3 +12,6 @@ process.on("message", async (job: Job) => {
   const reply: Reply = { ...outcome, memoryBytes: process.memoryUsage.rss() };
   if (process.connected) process.send?.(reply);
 });
+
+// A terminal or service manager signals the whole group, and the parent may still be finishing a request.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { constants, setPriority } from "node:os";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Drawing, Job, Reply } from "./job.ts";
+import { type Drawing, DrawingFailure, type Job, type Reply } from "./job.ts";
 
 export interface PressOptions {
   fontDirs?: readonly string[];
@@ -28,6 +28,9 @@ export class PressUnavailable extends Error {}
 /** Past this the process is replaced: an allocator keeps what one large image made it take. */
 const MOST_MEMORY_BYTES = 200 * 2 ** 20;
 
+/** The environment variables by which system fonts and scratch space are found. */
+const FONT_SETTINGS = /^(HOME|XDG_.*|FONTCONFIG_.*|TMPDIR|SystemRoot|USERPROFILE)$/i;
+
 export function createPress(options: PressOptions = {}): Press {
   const { fontDirs = [], timeLimitMs = 60_000, idleMs = 10_000, capacity = 64 } = options;
   let child: ChildProcess | null = null;
@@ -50,13 +53,13 @@ export function createPress(options: PressOptions = {}): Press {
     const job = await prepare();
     refuseIfClosed();
     if (!child?.connected) child = start(fontDirs);
-    const reply = await exchange(child, job, timeLimitMs).catch((error) => {
+    const reply = await exchange(child, job, timeLimitMs).catch((error: Error) => {
       stop();
       refuseIfClosed();
-      throw error;
+      throw new DrawingFailure(error.message, { cause: error });
     });
     if (reply.memoryBytes > MOST_MEMORY_BYTES) stop();
-    if ("failure" in reply) throw new Error(reply.failure);
+    if ("failure" in reply) throw new DrawingFailure(reply.failure);
     return reply.drawing;
   }
 
@@ -82,10 +85,11 @@ export function createPress(options: PressOptions = {}): Press {
 function start(fontDirs: readonly string[]): ChildProcess {
   const extension = extname(new URL(import.meta.url).pathname);
   const fromSource = () => ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href];
+  const forFonts = Object.entries(process.env).filter(([name]) => FONT_SETTINGS.test(name));
   const child = fork(new URL(`./press-process${extension}`, import.meta.url), fontDirs, {
     execArgv: ["--max-semi-space-size=2", ...(extension === ".ts" ? fromSource() : [])],
-    // One core at most, and one heap for the allocator: requests come first.
-    env: { ...process.env, RAYON_NUM_THREADS: "1", MALLOC_ARENA_MAX: "1" },
+    // One core and one heap, since requests come first. Of the server's own settings it gets no secret.
+    env: { ...Object.fromEntries(forFonts), RAYON_NUM_THREADS: "1", MALLOC_ARENA_MAX: "1" },
     serialization: "advanced",
     stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
