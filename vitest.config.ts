@@ -11,6 +11,7 @@ function project(name: string, folder: string, options: object = {}) {
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    reporters: ["default", "./test/support/skip-reporter.ts"],
     projects: [
       project("unit", "unit"),
       project("sqlite", "api"),

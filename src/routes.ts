@@ -1,6 +1,7 @@
 import { accountRoutes } from "./accounts/routes.ts";
 import { auditRoutes } from "./audit/routes.ts";
 import { referenceRoutes } from "./catalog/routes.ts";
+import { certificateRoutes } from "./certificates/routes.ts";
 import { deliveryRoutes } from "./delivery/routes.ts";
 import { exportRoutes } from "./exports/routes.ts";
 import { fileRoutes } from "./files/routes.ts";
@@ -23,6 +24,7 @@ export const ROUTES: readonly Route[] = [
   ...orderRoutes,
   ...sampleRoutes,
   ...resultRoutes,
+  ...certificateRoutes,
   ...fileRoutes,
   ...historyRoutes,
   ...auditRoutes,

@@ -4,8 +4,8 @@ import { fileURLToPath } from "node:url";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
-/** Node's arguments for the `assay` command: the build under `npm test`, which makes it first, else the source. */
-export const ASSAY = process.env.TEST_THE_BUILD
+/** Node's arguments for the `assay` command: the build under the npm scripts that make it first, else the source. */
+export const ASSAY = ["test", "torture", "bench"].includes(process.env.npm_lifecycle_event ?? "")
   ? [path("../../dist/cli/main.js")]
   : ["--import", path("../../node_modules/tsx/dist/loader.mjs"), path("../../src/cli/main.ts")];
 
