@@ -1,5 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ASSAY_CATEGORIES } from "../catalog/category-names.ts";
+import { withConnectionOptions } from "./connection.ts";
+import type { ImportFlags } from "./results/import.ts";
 import type { ReadFlags } from "./results/read-flags.ts";
 
 export function registerResultsCommands(program: Command): void {
@@ -12,22 +14,28 @@ export function registerResultsCommands(program: Command): void {
       const { convert } = await import("./results/convert.ts");
       await convert(file, flags);
     });
+
+  withConnectionOptions(withReadOptions(results.command("import")))
+    .description("match the files' samples on a server, show what would change, and submit it as drafts")
+    .argument("<file...>", "CSV, TSV or .xlsx")
+    .option("-y, --yes", "submit without asking")
+    .option("--dry-run", "show what would be submitted, and stop")
+    .option("--partial", "submit the samples that are ready although others have problems")
+    .action(async (files: string[], flags: ImportFlags) => {
+      const { importFiles } = await import("./results/import.ts");
+      await importFiles(files, flags);
+    });
 }
 
 function withReadOptions(command: Command): Command {
-  const options = [
-    new Option("--category <category>", "for rows that state none")
-      .choices(ASSAY_CATEGORIES)
-      .argParser(category),
-    new Option("--units <units>", "for figures that state none; with --preparation, those of the vial"),
-    new Option("--sample <id>", "read only this sample, or name the sample of a file that names none"),
-    new Option("--preparation <file>", "each sample's mass, extract volume and dilution"),
-    new Option("--decimal-mark <mark>", "settles figures such as 1,234").choices(["point", "comma"]),
-  ];
-  for (const option of options) {
-    command.addOption(option.env(`ASSAY_${option.name().toUpperCase().replaceAll("-", "_")}`));
-  }
   return command
+    .option("--category <category>", "for rows that state none, such as pesticides", category)
+    .option("--units <units>", "for figures that state none; with --preparation, those of the vial")
+    .option("--sample <id>", "read only this sample, or name the sample of a file that names none")
+    .option("--preparation <file>", "each sample's mass, extract volume and dilution")
+    .addOption(
+      new Option("--decimal-mark <mark>", "settles figures such as 1,234").choices(["point", "comma"]),
+    )
     .option("--final-concentrations", "an instrument's figures are already those of the product")
     .option("--alias <name=compound>", "what a printed name means; may be repeated", collect)
     .option("--skip <name>", "a sample, data file or analyte to leave out; may be repeated", collect);

@@ -55,7 +55,7 @@ interface LimitRow {
   readonly notation: Notation;
 }
 
-/** Reads a limit set: one row a compound. The limits are of use only where the report has no problem. */
+/** Reads a limit set: one row a compound. A set with a problem gives no limits, since a missing one would pass anything. */
 export function readLimits(
   file: InputFile,
   catalog: Catalog,
@@ -103,7 +103,10 @@ export function readLimits(
   if (limits.size === 0 && report.counts.problems === 0) {
     addNote(report, "problems", { file: file.name }, "There are no limits under the header.");
   }
-  return { limits: Array.from(limits.values(), ({ entry }) => entry), report };
+  return {
+    limits: report.counts.problems > 0 ? [] : Array.from(limits.values(), ({ entry }) => entry),
+    report,
+  };
 }
 
 function tablesOf(sheet: Sheet, report: Report): Table[] {

@@ -1,1 +1,12 @@
-export type ImportTables = Record<never, never>;
+import type { Generated } from "kysely";
+
+export interface ImportTables {
+  aliases: {
+    id: Generated<number>;
+    lab_id: number;
+    /** `printed` without its letter case and spacing, which is how names are compared. */
+    spelling: string;
+    printed: string;
+    compound: string;
+  };
+}

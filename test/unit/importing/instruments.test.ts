@@ -132,7 +132,7 @@ test("a preparation is never silently ignored", () => {
 
 const REAL = new URL("../../../../shared/data/instruments/", import.meta.url);
 
-describe.skipIf(!existsSync(REAL))("real exports (skipped where ../shared is absent)", () => {
+describe.skipIf(!existsSync(REAL))("real exports (reference data)", () => {
   test("LabSolutions", () => {
     const content = readFileSync(new URL("shimadzu-labsolutions.txt", REAL));
     const { results } = read(content, { ...FINAL, sample: "QC PREP A" });

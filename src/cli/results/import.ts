@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { createInterface } from "node:readline";
+import type { InputFile } from "../../importing/files/sheet.ts";
+import { type AssayClient, AssayError } from "../../sdk/index.ts";
+import { type ConnectionOptions, connect } from "../connection.ts";
+import { describeSample, type PreviewedSample } from "./print-preview.ts";
+import { describeProblems, printOmissions } from "./print-report.ts";
+import { loadFile, type ReadFlags, readOptionsOf } from "./read-flags.ts";
+
+export interface ImportFlags extends ReadFlags, ConnectionOptions {
+  yes?: boolean;
+  dryRun?: boolean;
+  partial?: boolean;
+}
+
+const asUpload = ({ name, bytes }: InputFile): File => new File([bytes as Uint8Array<ArrayBuffer>], name);
+
+export async function importFiles(paths: string[], flags: ImportFlags): Promise<void> {
+  const client = connect(flags);
+  const { samples, problems } = await preview(client, paths, flags);
+  requireNoOverlap(samples);
+  for (const sample of samples) console.log(describeSample(sample));
+  const unsettled = problems.join("\n");
+  if (unsettled && (!flags.partial || samples.length === 0)) {
+    const hint = samples.length > 0 ? " Use --partial to submit the samples that are ready." : "";
+    throw new Error(`${unsettled}\nNothing was submitted.${hint}`);
+  }
+  if (unsettled) console.error(unsettled);
+  const count = new Set(samples.map(({ sample_id }) => sample_id)).size;
+  const what = `results for ${count} ${count === 1 ? "sample" : "samples"}`;
+  if (flags.dryRun) console.log(`Would submit ${what}.`);
+  else if (flags.yes || (await confirm(`Submit ${what} as drafts? [y/N] `))) {
+    await submit(client, samples);
+    console.log(`Submitted ${what}. They are drafts until published.`);
+  } else throw new Error("Nothing was submitted. Answer y, or use --yes.");
+  if (unsettled) throw new Error("The samples with problems were not submitted.");
+}
+
+async function preview(
+  client: AssayClient,
+  paths: string[],
+  flags: ReadFlags,
+): Promise<{ samples: PreviewedSample[]; problems: string[] }> {
+  const { preparation, aliases, skip, category, units, sample, decimalMark, finalConcentrations } =
+    await readOptionsOf(flags);
+  const samples: PreviewedSample[] = [];
+  const problems: string[] = [];
+  for (const path of paths) {
+    console.error(`Reading ${path}`);
+    const answer = await client.importResults({
+      file: asUpload(await loadFile(path)),
+      preparation: preparation && asUpload(preparation),
+      preparation_sha256: preparation && createHash("sha256").update(preparation.bytes).digest("hex"),
+      aliases: aliases && Object.fromEntries(aliases),
+      skip: skip && [...skip],
+      category,
+      units,
+      sample,
+      decimal_mark: decimalMark,
+      final_concentrations: finalConcentrations,
+    });
+    printOmissions(answer);
+    if (answer.counts.problems > 0) problems.push(describeProblems(answer));
+    for (const previewed of answer.samples) samples.push({ ...previewed, path });
+  }
+  return { samples, problems };
+}
+
+/** Each file was previewed by itself, so one that overwrote another would do so unseen. */
+function requireNoOverlap(samples: readonly PreviewedSample[]): void {
+  const sources = new Map<string, string>();
+  for (const { sample_id, test_results, path } of samples) {
+    for (const { name } of Object.values(test_results.categories).flatMap(
+      (assay) => assay?.compounds ?? [],
+    )) {
+      const what = `${name} for ${sample_id}`;
+      const other = sources.get(what);
+      if (other)
+        throw new Error(
+          `${other} and ${path} both give ${what}. Import them one at a time. Nothing was submitted.`,
+        );
+      sources.set(what, path);
+    }
+  }
+}
+
+/** The end of the input is a no. */
+async function confirm(question: string): Promise<boolean> {
+  process.stderr.write(question);
+  const lines = createInterface({ input: process.stdin });
+  const { value } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^\s*y(es)?\s*$/i.test(value ?? "");
+}
+
+/** `If-Match` makes sure that a merge replaces only what the preview showed. */
+async function submit(client: AssayClient, samples: readonly PreviewedSample[]): Promise<void> {
+  const etags = new Map<string, string | undefined>();
+  for (const [done, { sample_id, test_results, etag, warnings: shown }] of samples.entries()) {
+    const answer = await client
+      .mergeTestResults({ sample_id, test_results }, { ifMatch: etags.get(sample_id) ?? etag })
+      .catch((error: Error) => {
+        const isStale = error instanceof AssayError && error.code === "precondition_failed";
+        const cause = isStale ? "It has changed since the preview." : error.message;
+        throw new Error(
+          `${sample_id}: ${cause} Stopped after ${done} of ${samples.length}; importing again is safe.`,
+        );
+      });
+    etags.set(sample_id, answer.etag);
+    console.error(`[${done + 1}/${samples.length}] ${sample_id}: revision ${answer.revision}`);
+    for (const { message } of answer.warnings) {
+      if (!shown.some((warning) => warning.message === message)) console.error(`  warning: ${message}`);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+import type { Output } from "../../sdk/index.ts";
+
+export type PreviewedSample = Output<"importResults">["samples"][number] & { path: string };
+
+const VERDICTS = { 1: "passes", 2: "FAILS", 3: "neither passes nor fails" };
+
+/** What a merge would submit, what it would replace, and the verdict that would follow. */
+export function describeSample(sample: PreviewedSample): string {
+  const { sample_id, name, named, matched_by, path, status, test_results, replaced, warnings } = sample;
+  const match = matched_by === "id" ? "" : `, as ${matched_by} ${named}`;
+  const results = Object.entries(test_results.categories).flatMap(([category, assay]) => [
+    `  ${category} (${assay && "input_units" in assay.info_fields ? assay.info_fields.input_units : ""})`,
+    ...(assay?.compounds ?? []).map(
+      ({ name, value, finding }) => `    ${name.padEnd(28)} ${value ?? finding}`,
+    ),
+  ]);
+  return [
+    `${sample_id} ${JSON.stringify(name)} (${path}${match}): ${VERDICTS[status]}`,
+    ...results,
+    ...replaced.map(({ category, name, field, previous, units }) =>
+      `  replaces ${name ?? category} ${field}: ${previous} ${units ?? ""}`.trimEnd(),
+    ),
+    ...warnings.map(({ message }) => `  warning: ${message}`),
+  ].join("\n");
+}

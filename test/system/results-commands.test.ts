@@ -1,0 +1,94 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, test } from "vitest";
+import { lead } from "../support/lab.ts";
+import { assay } from "../support/program.ts";
+import { useService } from "../support/service.ts";
+
+const cwd = mkdtempSync(join(tmpdir(), "assay-results-"));
+afterAll(() => rmSync(cwd, { recursive: true }));
+
+function file(name: string, content: string): string {
+  writeFileSync(join(cwd, name), content);
+  return name;
+}
+
+describe("assay results convert", () => {
+  test("prints only JSON on standard output, and what it left out on standard error", async () => {
+    const name = file("metals.csv", "Analyte;Result\nPb;0,5\nPeak 7;1\nArsenic;NT");
+    const { code, stdout, stderr } = await assay(
+      ["results", "convert", name, "--units", "ppm", "--category", "Metals", "--alias", "Peak 7=zinc"],
+      { cwd },
+    );
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).categories.metals.compounds).toEqual([
+      { name: "lead", value: "0.5" },
+      { name: "zinc", value: "1" },
+    ]);
+    expect(stderr).toContain('metals.csv, row 4, column "Result": "Arsenic" is NT');
+  });
+
+  test.each([
+    [
+      file("bad.csv", 'Analyte,Result (ppb)\nLead,"1,234"'),
+      'bad.csv, row 2, column "Result (ppb)": "1,234" is ambiguous',
+    ],
+    ["missing.csv", "Cannot read missing.csv: there is no such file"],
+  ])("fails on %s and prints no JSON", async (name, cause) => {
+    expect(await assay(["results", "convert", name], { cwd })).toEqual({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringContaining(cause),
+    });
+  });
+});
+
+describe("assay results import", () => {
+  const service = useService();
+
+  async function scene() {
+    const lab = await service.newLab();
+    const id = await lab.newSample({ lims_id: "A-1" });
+    await lab.submit(id, lead(12));
+    const env = {
+      ASSAY_URL: service.url,
+      ASSAY_API_KEY: lab.key.api_key,
+      ASSAY_API_SECRET: lab.key.api_secret,
+    };
+    const run = (args: string[], input = "") => assay(["results", "import", ...args], { cwd, env, input });
+    return { run, draft: async () => (await lab.read(id)).lab_data_draft };
+  }
+
+  const metals = file("icp.csv", "Sample,Lead (ppb)\nA-1,600");
+  const potency = file("hplc.csv", "Sample,CBD (%)\nA-1,5");
+
+  test("shows what it would replace, and submits only on a yes", async () => {
+    const { run, draft } = await scene();
+    const unanswered = await run([metals]);
+    expect(unanswered).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing was submitted") });
+    expect(unanswered.stdout).toMatch(/FAILS[\s\S]*lead +600[\s\S]*replaces lead value: 12 ppb/);
+    expect((await draft()).revision).toBe(1);
+
+    expect(await run([metals, potency], "y\n")).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("[2/2]"),
+    });
+    expect(Object.keys((await draft()).categories)).toEqual(["metals", "cannabinoids"]);
+  });
+
+  test("submits nothing where files disagree or one has a problem, unless told to go on", async () => {
+    const { run, draft } = await scene();
+    const stranger = file("other.csv", "Sample,CBD (%)\nB-9,5");
+    expect((await run([metals, file("again.csv", "Sample,Pb (ppb)\nA-1,1"), "--yes"])).stderr).toContain(
+      "both give lead",
+    );
+    expect((await run([metals, stranger, "--yes"])).stderr).toContain(
+      'other.csv, row 2: No sample has "B-9"',
+    );
+    expect((await draft()).revision).toBe(1);
+
+    expect((await run([metals, stranger, "--yes", "--partial"])).code).toBe(1);
+    expect((await draft()).revision).toBe(2);
+  });
+});
