@@ -1,7 +1,8 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
-import { COMPOUND_KEYS, type DecimalKey, PORTIONS } from "./compound-keys.ts";
-import { convert } from "./convert.ts";
-import { compare, decimal, type Fraction, isZero } from "./fraction.ts";
+import type { Unit } from "../catalog/units.ts";
+import { type DecimalKey, PORTIONS } from "./compound-keys.ts";
+import { type Conversion, conversion } from "./convert.ts";
+import { compare, decimal, type Fraction, isZero, multiply } from "./fraction.ts";
 import type { LimitEntry, LimitSet } from "./limit-set.ts";
 import type { Entry } from "./read-entry.ts";
 import type { Remarks } from "./remarks.ts";
@@ -16,7 +17,10 @@ const STRICTER = {
   limit_per_serving: -1,
   limit_per_container: -1,
 } as const;
-const LIMIT_KEYS = Object.keys(STRICTER) as (keyof typeof STRICTER)[];
+type LimitKey = keyof typeof STRICTER;
+
+const LIMIT_KEYS = Object.keys(STRICTER) as LimitKey[];
+const PORTION_OF = new Map(PORTIONS.map(({ limit, units }) => [limit as LimitKey | null, units]));
 const METHOD_KEYS = ["lod", "loq", "max"] as const;
 
 /** Only the echo in input units is rounded. Verdicts use the exact fraction. */
@@ -37,79 +41,96 @@ export function limitsFor(category: AssayCategory, sets: readonly LimitSet[]): M
   return limits;
 }
 
-/** Fills in what the submission left out. Where sets differ, the strictest limit holds. */
-export function applyLimits(
-  own: Entry,
-  limits: readonly LimitEntry[],
+/** A set's figure as the submission would have written it. */
+interface Written {
+  figure: Fraction;
+  text: string;
+}
+
+/** Gives a function that fills in what an entry leaves out. Where sets differ, the strictest limit holds. */
+export function limitFiller(
   scale: Scale,
   remarks: Remarks,
-): Entry {
-  const entry = { ...own, sent: { ...own.sent }, figures: { ...own.figures } };
-  const filled: string[] = [];
-  const fill = (key: string, value: string | boolean | undefined) => {
-    if (value === undefined || key in entry.sent) return;
-    entry.sent[key] = value;
-    filled.push(key);
-  };
-  const fillFigure = (key: DecimalKey, figure: Fraction) => {
-    entry.figures[key] = figure;
-    fill(key, toDecimal(figure, FIGURES_OF_AN_ECHO));
-  };
+): (entry: Entry, limits: readonly LimitEntry[]) => void {
+  const inInputUnits = figureWriter(scale);
 
-  let leading: LimitEntry | undefined;
-  for (const key of LIMIT_KEYS) {
-    const { strictest, unusable } = strictestOf(key, limits, scale);
-    const submitted = own.figures[key];
-    if (submitted) {
-      if (strictest && compare(strictest.figure, submitted) === STRICTER[key]) {
-        const message = `${own.compound.displayName} was held to the submitted ${key}, which is more lenient than its limit set's.`;
-        remarks.aboutCompound(own.compound.name).warn("limit_overridden", key, message);
+  function strictestOf(key: LimitKey, limits: readonly LimitEntry[]) {
+    const portion = PORTION_OF.get(key);
+    let strictest: (Written & { from: LimitEntry }) | undefined;
+    let unusable: string | undefined;
+    for (const from of limits) {
+      const text = from[key];
+      if (text === undefined) continue;
+      const written = portion
+        ? scale.portions.has(portion) && { figure: decimal(text), text }
+        : inInputUnits(text, from.units);
+      if (!written) {
+        unusable = portion ?? from.units;
+        continue;
       }
-      continue;
+      const side = strictest ? compare(written.figure, strictest.figure) : STRICTER[key];
+      if (side === STRICTER[key] || (side === 0 && from.option_limit_greater_than_or_equal)) {
+        strictest = { figure: written.figure, text: written.text, from };
+      }
     }
-    if (unusable)
-      entry.unusableLimit = `its limit is in ${unusable}, which ${scale.input} cannot be converted to here`;
-    if (!strictest) continue;
-    fillFigure(key, strictest.figure);
-    leading ??= strictest.from;
+    return { strictest, unusable };
   }
-  fill("option_limit_greater_than_or_equal", leading?.option_limit_greater_than_or_equal);
-  if (!own.figures.limit) fill("limit_text", (leading ?? limits.find(hasLimit))?.limit_text);
 
-  // An LOD belongs with the limit that it was written beside: "any detection fails" sets the two equal.
-  for (const from of leading ? [leading, ...limits] : limits) {
-    for (const key of METHOD_KEYS) {
-      const figure = !entry.figures[key] && figureOf(key, from, scale);
-      if (figure) fillFigure(key, figure);
+  return (entry, limits) => {
+    const { compound, figures } = entry;
+    const hasOwnLimit = figures.limit !== undefined;
+    let leading: LimitEntry | undefined;
+    for (const key of LIMIT_KEYS) {
+      const { strictest, unusable } = strictestOf(key, limits);
+      const submitted = figures[key];
+      if (submitted && strictest && compare(strictest.figure, submitted) === STRICTER[key]) {
+        const message = `${compound.displayName} was held to the submitted ${key}, which is more lenient than its limit set's.`;
+        remarks.aboutCompound(compound.name).warn("limit_overridden", key, message);
+      }
+      if (submitted) continue;
+      if (unusable)
+        entry.unusableLimit = `its limit is in ${unusable}, which ${scale.input} cannot be converted to here`;
+      if (!strictest) continue;
+      fillFigure(entry, key, strictest);
+      leading ??= strictest.from;
     }
-  }
-  return filled.length > 0 ? { ...entry, filled } : entry;
+    if (!hasOwnLimit) {
+      fill(entry, "option_limit_greater_than_or_equal", leading?.option_limit_greater_than_or_equal);
+      fill(entry, "limit_text", (leading ?? limits.find(hasLimit))?.limit_text);
+    }
+
+    // An LOD belongs with the limit that it was written beside: "any detection fails" sets the two equal.
+    for (const from of leading ? [leading, ...limits] : limits) {
+      for (const key of METHOD_KEYS) {
+        const text = from[key];
+        const written = text !== undefined && !figures[key] && inInputUnits(text, from.units);
+        if (written) fillFigure(entry, key, written);
+      }
+    }
+  };
 }
 
-function strictestOf(key: keyof typeof STRICTER, limits: readonly LimitEntry[], scale: Scale) {
-  const portion = PORTIONS.find(({ limit }) => limit === key)?.units;
-  let strictest: { figure: Fraction; from: LimitEntry } | undefined;
-  let unusable: string | undefined;
-  for (const from of limits) {
-    if (from[key] === undefined) continue;
-    const figure = (!portion || scale.portions.has(portion)) && figureOf(key, from, scale);
-    if (!figure) {
-      unusable = portion ?? from.units;
-      continue;
-    }
-    const side = strictest ? compare(figure, strictest.figure) : STRICTER[key];
-    if (side === STRICTER[key] || (side === 0 && from.option_limit_greater_than_or_equal)) {
-      strictest = { figure, from };
-    }
-  }
-  return { strictest, unusable };
+function fill(entry: Entry, key: string, value: string | boolean | undefined): void {
+  if (value === undefined || key in entry.sent) return;
+  entry.sent[key] = value;
+  entry.filled = [...(entry.filled ?? []), key];
 }
 
-/** A set's figure as the submission would have written it. Zero is zero in any unit. */
-function figureOf(key: DecimalKey & keyof LimitEntry, from: LimitEntry, scale: Scale): Fraction | null {
-  const text = from[key];
-  if (text === undefined) return null;
-  const figure = decimal(text);
-  const asItIs = from.units === scale.input || isZero(figure) || !COMPOUND_KEYS.get(key)?.inInputUnits;
-  return asItIs ? figure : convert(figure, from.units, scale.input, scale.factors);
+function fillFigure(entry: Entry, key: DecimalKey, { figure, text }: Written): void {
+  entry.figures[key] = figure;
+  fill(entry, key, text);
+}
+
+/** Null where the unit cannot be converted, though zero is zero in any unit. */
+function figureWriter({ input, factors }: Scale): (text: string, units: Unit) => Written | null {
+  const conversions = new Map<Unit, Conversion>();
+  return (text, units) => {
+    const given = decimal(text);
+    if (units === input || isZero(given)) return { figure: given, text };
+    const found = conversions.get(units) ?? conversion(units, input, factors);
+    conversions.set(units, found);
+    if (!found.ok) return null;
+    const figure = multiply(given, found.ratio);
+    return { figure, text: toDecimal(figure, FIGURES_OF_AN_ECHO) };
+  };
 }

@@ -1,7 +1,7 @@
 import { CATEGORIES } from "../catalog/categories.ts";
 import type { AssayCategory } from "../catalog/category-names.ts";
 import { amountOf } from "./amount.ts";
-import { applyLimits, hasLimit, limitsFor } from "./apply-limits.ts";
+import { hasLimit, limitFiller, limitsFor } from "./apply-limits.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "./check-total.ts";
 import type { EvaluationContext } from "./context.ts";
 import { formulaText } from "./formulas.ts";
@@ -37,9 +37,11 @@ export function judgeAssay(
     subtractUncertainty: info.decision_rule === "subtract_uncertainty",
   };
   const limits = limitsFor(name, context.limitSets);
+  const fillIn = limitFiller(scale, remarks);
   const complete = (entry: Entry) => {
     const own = limits.get(entry.compound.name);
-    return own ? applyLimits(entry, own, scale, remarks) : entry;
+    if (own) fillIn(entry, own);
+    return entry;
   };
 
   const listed = new Map<string, Entry>();

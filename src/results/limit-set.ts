@@ -53,7 +53,7 @@ export interface LimitSet {
 
 export type CheckedLimits = { ok: true; limits: LimitEntry[] } | { ok: false; faults: Fault[] };
 
-/** Checks a set's entries by the rules of a submission, and gives them with canonical names. */
+/** Checks a set's entries by the rules of a submission, and gives them in canonical form. */
 export function checkLimits(entries: unknown, catalog: Catalog): CheckedLimits {
   const remarks = new Remarks();
   const limits = new Map<string, LimitEntry>();
@@ -106,15 +106,15 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
   if (figures.lod && figures.loq && compare(figures.lod, figures.loq) > 0) {
     remarks.fault("invalid_data", "lod", "lod is above loq. Swap or correct them.");
   }
-  const inclusive = flagValue(sent.option_limit_greater_than_or_equal);
-  return (
-    units && {
-      category,
-      name: compound.name,
-      units,
-      ...sent,
-      ...(inclusive !== undefined && { option_limit_greater_than_or_equal: inclusive }),
-      ...(!isAbsent(required) && { required: readFlag(required, "required", remarks) }),
-    }
-  );
+  const checked: Record<string, unknown> = {
+    ...sent,
+    category,
+    name: compound.name,
+    units,
+    option_limit_greater_than_or_equal: flagValue(sent.option_limit_greater_than_or_equal),
+    required: isAbsent(required) ? undefined : readFlag(required, "required", remarks),
+  };
+  // In the schema's order, so that entries which say the same are the same text.
+  const present = Object.keys(limitEntrySchema.shape).filter((key) => checked[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, checked[key]])) as LimitEntry;
 }

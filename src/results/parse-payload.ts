@@ -15,10 +15,10 @@ interface Level {
 const NUMBER = /-?\d[\d.eE+-]*/y;
 
 /**
- * Parses `test_results`, and guards against the two ways in which `JSON.parse` loses data without a word:
+ * Parses a form field of results or limits, and guards against the two ways in which `JSON.parse` loses data without a word:
  * a repeated key is refused, and an info field's bare number that no double can hold is kept as text.
  */
-export function parsePayload(text: string): ParsedPayload {
+export function parsePayload(text: string, field = "test_results"): ParsedPayload {
   const remarks = new Remarks();
   let payload: unknown;
   try {
@@ -28,18 +28,18 @@ export function parsePayload(text: string): ParsedPayload {
     const where = position ? ` (see character ${Number(position) + 1})` : "";
     remarks.fault(
       "invalid_data",
-      "test_results",
-      `test_results is not JSON${where}. Send one JSON object as text.`,
+      field,
+      `${field} is not JSON${where}. Check its quotes, commas and brackets.`,
     );
     return { ok: false, faults: remarks.faults };
   }
-  const safe = scan(text, remarks);
+  const safe = scan(text, field, remarks);
   if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   return { ok: true, payload: safe === text ? payload : JSON.parse(safe) };
 }
 
 /** Walks text that is known to be JSON, and gives it back with the numbers at risk in quotes. */
-function scan(text: string, remarks: Remarks): string {
+function scan(text: string, field: string, remarks: Remarks): string {
   const levels: Level[] = [];
   let safe = "";
   let copied = 0;
@@ -57,11 +57,7 @@ function scan(text: string, remarks: Remarks): string {
       levels.pop();
     } else if (char === "{" || char === "[") {
       if (levels.push({ key: "", keys: new Set() }) <= MAX_NESTING) continue;
-      remarks.fault(
-        "invalid_data",
-        "test_results",
-        `test_results is nested deeper than ${MAX_NESTING} levels.`,
-      );
+      remarks.fault("invalid_data", field, `${field} is nested deeper than ${MAX_NESTING} levels.`);
       break;
     } else if (levels[2]?.key === "info_fields") {
       NUMBER.lastIndex = at;
