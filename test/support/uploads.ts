@@ -24,3 +24,17 @@ export function png(shade = 120, width = 40, height = 30) {
 export function jpeg(kind: "baseline" | "progressive" = "baseline") {
   return readFileSync(new URL(`../fixtures/uploads/${kind}.jpg`, import.meta.url));
 }
+
+/** The extras of a request that uploads one file. */
+export function sending(bytes: Uint8Array, filename: string) {
+  return { files: { file: { filename, bytes } } };
+}
+
+export async function download(url: string) {
+  const response = await fetch(url);
+  return {
+    status: response.status,
+    headers: response.headers,
+    bytes: Buffer.from(await response.arrayBuffer()),
+  };
+}

@@ -23,6 +23,12 @@ export const FORMATS = {
 
 export type Format = keyof typeof FORMATS;
 
+export function titlesOf(formats: readonly Format[]): string {
+  return new Intl.ListFormat("en", { type: "disjunction" }).format(
+    formats.map((format) => FORMATS[format].title),
+  );
+}
+
 export async function formatOf(path: string): Promise<Format | "empty" | "unknown"> {
   const file = await open(path);
   const { buffer, bytesRead } = await file.read(Buffer.alloc(4096)).finally(() => file.close());

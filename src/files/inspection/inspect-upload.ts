@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
-import { FORMATS, type Format, formatOf } from "./formats.ts";
+import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
 import type { Finding, Inspection } from "./inspector.ts";
 
 export type Verdict = { ok: true; format: Format } | { ok: false; reason: string };
@@ -24,18 +24,16 @@ export async function inspectUpload(
   if (found === "empty") return { ok: false, reason: "The file is empty." };
   const format = accepted.find((candidate) => candidate === found);
   if (!format) {
-    const titles = new Intl.ListFormat("en", { type: "disjunction" }).format(accepted.map(titleOf));
     const actual =
-      found === "png" || found === "jpeg" || found === "pdf" ? `is a ${titleOf(found)}` : "is not";
-    return { ok: false, reason: `Upload a ${titles} file. Judged by its content, this one ${actual}.` };
+      found === "png" || found === "jpeg" || found === "pdf" ? `is a ${FORMATS[found].title}` : "is not";
+    return {
+      ok: false,
+      reason: `Upload a ${titlesOf(accepted)} file. Judged by its content, this one ${actual}.`,
+    };
   }
   if (format === "text") return { ok: true, format };
   const { refusal } = await inTurn(() => runInspector({ path, format, ...limits }));
   return refusal === null ? { ok: true, format } : { ok: false, reason: refusal };
-}
-
-function titleOf(format: Format): string {
-  return FORMATS[format].title;
 }
 
 async function runInspector(inspection: Inspection): Promise<Finding> {

@@ -1,0 +1,40 @@
+import type { Attachment } from "./attachments.ts";
+import type { Format } from "./inspection/formats.ts";
+
+export type Kind = Attachment["kind"];
+
+export interface KindRules {
+  plural: string;
+  formats: readonly Format[];
+  /** Hidden from the client until the sample is published. */
+  draft: boolean;
+  /** A new one takes the place of the old: for a signature, of the same signatory's. */
+  replaces: boolean;
+  maxCount: number;
+  /** For files that all go into one certificate. */
+  maxTotalMib?: number;
+}
+
+const IMAGES = ["png", "jpeg"] as const;
+
+export const KIND_RULES: Record<Kind, KindRules> = {
+  coa: { plural: "certificates", formats: ["pdf"], draft: true, replaces: true, maxCount: 1 },
+  coa_addition: {
+    plural: "additions",
+    formats: ["pdf", ...IMAGES],
+    draft: true,
+    replaces: false,
+    maxCount: 20,
+    maxTotalMib: 50,
+  },
+  image: { plural: "images", formats: IMAGES, draft: false, replaces: false, maxCount: 20 },
+  document: {
+    plural: "documents",
+    formats: ["pdf", ...IMAGES, "xlsx", "text"],
+    draft: false,
+    replaces: false,
+    maxCount: 50,
+  },
+  logo: { plural: "logos", formats: IMAGES, draft: false, replaces: true, maxCount: 1 },
+  signature: { plural: "signatures", formats: IMAGES, draft: false, replaces: true, maxCount: 50 },
+};
