@@ -8,6 +8,9 @@ import type { AuditNote, AuditSubject } from "./entry.ts";
 /** The hash that a lab's first entry follows. */
 export const CHAIN_START = "";
 
+/** What an entry follows if the seal was wrong when it was written, since the new seal would hide that. */
+export const AFTER_BROKEN_SEAL = "broken-seal";
+
 const ROWS_PER_INSERT = 500;
 
 export function entryHash(vault: Vault, previous: string, entry: Omit<AuditRow, "hash">): string {
@@ -43,6 +46,7 @@ export async function appendEntries(
   notes: readonly AuditNote[],
 ): Promise<void> {
   let { audit_count: count, audit_head: head } = lab;
+  if (count > 0 && lab.audit_seal !== chainSeal(vault, lab.id, count, head)) head = AFTER_BROKEN_SEAL;
   const rows = notes.map((note): AuditRow => {
     const entry = {
       lab_id: lab.id,
