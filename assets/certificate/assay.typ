@@ -90,11 +90,11 @@
 // An assay is kept on one page only if it is sure to fit, for what does not fit would be cut off.
 #let fits-a-page(it, plans) = {
   let words = (it.notes + it.facts.map(fact => fact.text)).join("\n", default: "")
-  let height = 110pt + 9.5pt * (words.len() / 70 + words.split("\n").len())
+  let height = 80pt + 9.5pt * (words.len() / 80 + words.split("\n").len())
   for (table, plan) in it.tables.zip(plans) {
     if table.columns.any(column => column.width >= widest-figure) { return false }
     if table.rows.any(row => row.note != none or "\n" in row.cells.join(default: "")) { return false }
-    let further-lines = table.rows.map(row => calc.quo(row.name.len(), 16)).sum(default: 0)
+    let further-lines = table.rows.map(row => calc.quo(row.name.len(), 18)).sum(default: 0)
     height += 30pt + 11.7pt * table.rows.len() / if plan.paired { 2 } else { 1 } + 8.3pt * further-lines
   }
   height < 700pt

@@ -3,8 +3,6 @@ import jsQR from "jsqr";
 import { PNG } from "pngjs";
 
 export const hasPoppler = spawnSync("pdftotext", ["-v"]).error === undefined;
-if (!hasPoppler)
-  console.warn("Skipping the tests that read a PDF: pdftotext (poppler-utils) is not on PATH.");
 
 const poppler = (program: string, args: string[], pdf: Uint8Array) =>
   execFileSync(program, args, { input: pdf, maxBuffer: 2 ** 28 });
@@ -46,4 +44,12 @@ export function plainPng(colour: readonly number[], width = 60, height = 40) {
   const png = new PNG({ width, height });
   png.data.fill(Buffer.from([...colour, 255]));
   return PNG.sync.write(png);
+}
+
+export async function download(url: string) {
+  const response = await fetch(url);
+  if (response.headers.get("content-type") !== "application/pdf") {
+    throw new Error(`Expected a PDF and got ${response.status}: ${await response.text()}`);
+  }
+  return Buffer.from(await response.arrayBuffer());
 }

@@ -1,13 +1,16 @@
 import { spawnSync } from "node:child_process";
-import { getPriority } from "node:os";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { getPriority, tmpdir } from "node:os";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createDrawer } from "../../src/certificates/pdf/draw.ts";
 import { createPress, type PressOptions, PressUnavailable } from "../../src/certificates/pdf/press.ts";
 import { fileOf, HEMP, jobOf, snapshotOf } from "../support/certificate-cases.ts";
+import { findProgram } from "../support/machine.ts";
 
 const job = jobOf(HEMP);
-const hasPgrep = spawnSync("pgrep", ["-V"]).error === undefined;
-if (!hasPgrep) console.warn("Skipping the tests that watch the drawing process: pgrep is not on PATH.");
+const hasPgrep = findProgram("pgrep") !== undefined;
 
 function pressWith(options: PressOptions) {
   const press = createPress(options);
@@ -57,11 +60,40 @@ test.skipIf(!hasPgrep)(
   },
 );
 
-test.skipIf(!hasPgrep)("a process that dies fails its job and is replaced", async () => {
+test.skipIf(!hasPgrep)("a process that dies fails its job and is replaced (needs pgrep)", async () => {
   const press = pressWith({});
   const doomed = press.draw(() => job);
   await new Promise(setImmediate);
   for (const pid of drawingProcesses()) process.kill(pid, "SIGKILL");
   await expect(doomed).rejects.toThrow();
   expect((await press.draw(() => job)).warnings).toEqual([]);
+});
+
+/** A folder with a font whose last run of characters is replaced by one that no other font has. */
+function folderWithFontFor(codePoint: number) {
+  const font = readFileSync(
+    createRequire(import.meta.url).resolve("@expo-google-fonts/inter/900Black/Inter_900Black.ttf"),
+  );
+  const cmap = font.readUInt32BE(font.indexOf("cmap") + 8);
+  const subtables = Array.from(
+    { length: font.readUInt16BE(cmap + 2) },
+    (_, at) => cmap + font.readUInt32BE(cmap + 8 + 8 * at),
+  );
+  const format12 = subtables.find((at) => font.readUInt16BE(at) === 12) ?? 0;
+  const lastRun = format12 + 4 + 12 * font.readUInt32BE(format12 + 12);
+  font.writeUInt32BE(codePoint, lastRun);
+  font.writeUInt32BE(codePoint, lastRun + 4);
+  const folder = mkdtempSync(join(tmpdir(), "assay-fonts-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  writeFileSync(join(folder, "extra.ttf"), font);
+  return folder;
+}
+
+test("a font folder supplies a character that the system lacks", async () => {
+  const rare = jobOf(HEMP, snapshotOf({}, { name: "\u{10abcd}" }));
+  expect((await createDrawer([])(rare)).warnings).toHaveLength(1);
+  expect((await pressWith({ fontDirs: [folderWithFontFor(0x10abcd)] }).draw(() => rare)).warnings).toEqual(
+    [],
+  );
+  expect(() => createPress({ fontDirs: ["no/such/folder"] })).toThrow("no/such/folder does not exist");
 });

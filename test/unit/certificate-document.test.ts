@@ -72,10 +72,30 @@ describe("page one", () => {
   test("a pass declared over a failing row is marked on the assay and on the sample", () => {
     const { verdict, summary, notices, assays } = compose({ metals: metals("812", { status: 1 }) });
     expect([verdict.label, summary[0]?.verdict.label]).toEqual(["Pass*", "Pass*"]);
-    expect(notices[0]?.lines).toEqual([
-      "Heavy Metals: the lab declared a pass over a failing result for Lead.",
-    ]);
+    expect(notices[0]?.lines).toEqual(["Heavy Metals: the lab declared a pass although it fails on Lead."]);
     expect(assays[0]?.tables[0]?.rows[2]?.verdict?.label).toBe("Fail");
+  });
+
+  test.each([
+    [
+      "a failing row under the status completed",
+      { ...HEMP, metals: metals("812", { status: 3 }) },
+      "the test completed although it fails on Lead",
+    ],
+    [
+      "a total out of range",
+      {
+        terpenes: assay("%", [{ name: "limonene", value: "1" }], {
+          status: 1,
+          totalterpenes_outsidelimitrange: true,
+        }),
+      },
+      "a pass although it fails on a total marked as out of range",
+    ],
+  ])("%s does not hide behind a plain pass", (_case, categories, words) => {
+    const { verdict, notices } = compose(categories);
+    expect(verdict.label).toBe("Pass*");
+    expect(notices[0]?.lines[0]).toContain(words);
   });
 
   test("the summary shows what is undecided, and what was ordered and has no results", () => {

@@ -3,7 +3,7 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { CategoryResult } from "../../results/lab-data.ts";
 import type { Assay, Fact, Signatory } from "./certificate.ts";
 import { ACCREDITATION_NOTES, tablesOf } from "./tables.ts";
-import { assayVerdict, DECLARED_PASS, rowsOf } from "./verdicts.ts";
+import { assayVerdict, overruledFailures, rowsOf } from "./verdicts.ts";
 import { factsOf, flagOf, infoText, present } from "./wording.ts";
 
 /** The info fields in the order printed, each with the unit that follows its value. */
@@ -34,17 +34,16 @@ const FLAG_FACTS = [
 ];
 
 export function assayOf(category: AssayCategory, result: CategoryResult, signatory: Signatory | null): Assay {
-  const verdict = assayVerdict(result);
   const tables = tablesOf(result);
   const names = tables.flatMap((table) => table.rows.map((row) => row.name));
   return {
     category,
     title: CATEGORIES[category].title,
-    verdict,
+    verdict: assayVerdict(result),
     tables,
     facts: assayFacts(result),
     notes: present([
-      verdict === DECLARED_PASS && "* The lab declared this pass although a result above fails.",
+      overruledFailures(result).length > 0 && "* The lab declared this verdict although a result fails.",
       ...rowsOf(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.endsWith(mark)) && note),

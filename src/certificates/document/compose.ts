@@ -1,6 +1,6 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
-import { type CategoryResult, PASSED, type Results } from "../../results/lab-data.ts";
+import { type CategoryResult, FAILED, type Results } from "../../results/lab-data.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import { assayOf } from "./assay.ts";
 import type { Assay, Certificate, Signatory } from "./certificate.ts";
@@ -9,7 +9,7 @@ import { labOf, partiesOf, sampleFacts, sampleOf } from "./identity.ts";
 import { noticesOf } from "./notices.ts";
 import { paletteOf } from "./palette.ts";
 import { statementsOf } from "./statements.ts";
-import { DECLARED_PASS, NO_RESULTS, VERDICTS } from "./verdicts.ts";
+import { declaredVerdict, NO_RESULTS, overruledFailures, VERDICTS } from "./verdicts.ts";
 import { dateIn, infoText, present } from "./wording.ts";
 
 /** The SHA-256 of each image that was fetched from a `signature` URL, by that URL. */
@@ -35,7 +35,8 @@ export function composeCertificate(
   });
   const signatory = (result?: CategoryResult) => signatoryOf(result, snapshot, fetched);
   const assays = tested.map(({ category, result }) => assayOf(category, result, signatory(result)));
-  const declared = results.status === PASSED && assays.some((assay) => assay.verdict === DECLARED_PASS);
+  const overruled = tested.some(({ result }) => overruledFailures(result).length > 0);
+  const notices = noticesOf(snapshot, results);
   return {
     id: version === null ? `${sample.id} draft` : `${sample.id} version ${version}`,
     draft: version === null,
@@ -43,8 +44,9 @@ export function composeCertificate(
     palette: paletteOf(lab.accent_color),
     lab: labOf(lab),
     sample: sampleOf(sample),
-    verdict: declared ? DECLARED_PASS : VERDICTS[results.status],
-    notices: noticesOf(snapshot, results),
+    verdict:
+      overruled && results.status !== FAILED ? declaredVerdict(results.status) : VERDICTS[results.status],
+    notices,
     parties: partiesOf(snapshot),
     facts: sampleFacts(
       sample,
@@ -53,7 +55,7 @@ export function composeCertificate(
     ),
     summary: summaryOf(assays, snapshot),
     headlines: headlinesOf(results),
-    charts: chartsOf(results),
+    charts: chartsOf(results, notices),
     assays,
     statements: statementsOf(snapshot, results, assays),
     authorisation: {

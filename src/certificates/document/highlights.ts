@@ -1,7 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { CompoundResult, Results } from "../../results/lab-data.ts";
-import type { Chart, Headline } from "./certificate.ts";
+import type { Chart, Headline, Notice } from "./certificate.ts";
 import { partsOf, rowsOf, rowVerdict } from "./verdicts.ts";
 import { flagOf, isQuantified, present, unitSymbol, withUnits } from "./wording.ts";
 
@@ -17,7 +17,8 @@ const HEADLINES: readonly (readonly [AssayCategory, name: string])[] = [
 ];
 const MOST_HEADLINES = 5;
 const CHARTED: readonly AssayCategory[] = ["cannabinoids", "terpenes"];
-const MOST_BARS = 8;
+/** The charts give up bars to make room on page one for notices. */
+const BARS = { most: 10, least: 4 };
 
 export function headlinesOf({ categories }: Results): Headline[] {
   const headlines = HEADLINES.map(([category, name]) => {
@@ -47,17 +48,19 @@ function headline(row: CompoundResult, dry: boolean): Headline {
   };
 }
 
-export function chartsOf({ categories }: Results): Chart[] {
+export function chartsOf({ categories }: Results, notices: Notice[]): Chart[] {
+  const lines = notices.reduce((count, notice) => count + notice.lines.length + 1, 0);
+  const mostBars = Math.max(BARS.least, BARS.most - lines);
   return present(
     CHARTED.map((category) => {
       const result = categories[category];
-      return result && chart(CATEGORIES[category].title, partsOf(result));
+      return result && chart(CATEGORIES[category].title, partsOf(result), mostBars);
     }),
   );
 }
 
 /** Floating point decides only the order and the length of the bars. */
-function chart(title: string, compounds: CompoundResult[]): Chart | null {
+function chart(title: string, compounds: CompoundResult[], mostBars: number): Chart | null {
   const amount = (compound: CompoundResult) => Number(compound.report.text);
   const found = compounds.filter((compound) => amount(compound) > 0).sort((a, b) => amount(b) - amount(a));
   const [largest] = found;
@@ -66,8 +69,8 @@ function chart(title: string, compounds: CompoundResult[]): Chart | null {
   return {
     title,
     caption:
-      found.length > MOST_BARS ? `in ${units}, the largest ${MOST_BARS} of ${found.length}` : `in ${units}`,
-    bars: found.slice(0, MOST_BARS).map((compound) => ({
+      found.length > mostBars ? `in ${units}, the largest ${mostBars} of ${found.length}` : `in ${units}`,
+    bars: found.slice(0, mostBars).map((compound) => ({
       label: compound.display_name,
       text: compound.report.text,
       share: amount(compound) / amount(largest),

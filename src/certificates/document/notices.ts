@@ -3,14 +3,14 @@ import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
 import { FAILED, PASSED, type Results, type Status } from "../../results/lab-data.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
-import { failingRows, VERDICTS } from "./verdicts.ts";
+import { overruledFailures, VERDICTS } from "./verdicts.ts";
 import { dateIn, flagOf, infoText, present } from "./wording.ts";
 
 type ChangedVerdict = NonNullable<Snapshot["replaces"]>["changed_verdicts"][number];
 
 /** What a reader must know before the figures. */
 export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
-  return present([notAPass(results), declaredPasses(results), amendment(snapshot, results), retest(results)]);
+  return present([notAPass(results), declarations(results), amendment(snapshot, results), retest(results)]);
 }
 
 function notAPass({ status, status_reasons: lines = [] }: Results): Notice | null {
@@ -20,13 +20,13 @@ function notAPass({ status, status_reasons: lines = [] }: Results): Notice | nul
     : { title: "Why this is not a pass", lines, tone: "neutral" };
 }
 
-function declaredPasses({ categories }: Results): Notice | null {
+function declarations({ categories }: Results): Notice | null {
   const lines = ASSAY_CATEGORIES.flatMap((category) => {
     const result = categories[category];
-    const failing = result?.status === PASSED ? failingRows(result).map((row) => row.display_name) : [];
-    if (failing.length === 0) return [];
-    const results = failing.length === 1 ? "a failing result" : "failing results";
-    return `${CATEGORIES[category].title}: the lab declared a pass over ${results} for ${failing.join(", ")}.`;
+    const failures = result ? overruledFailures(result) : [];
+    if (failures.length === 0) return [];
+    const declared = result?.status === PASSED ? "a pass" : "the test completed";
+    return `${CATEGORIES[category].title}: the lab declared ${declared} although it fails on ${failures.join(", ")}.`;
   });
   return lines.length > 0 ? { title: "* Declared by the lab", lines, tone: "caution" } : null;
 }

@@ -7,6 +7,7 @@ import {
   type Status,
 } from "../../results/lab-data.ts";
 import type { Verdict } from "./certificate.ts";
+import { flagOf, present } from "./wording.ts";
 
 export const VERDICTS: Record<Status, Verdict> = {
   [PASSED]: { label: "Pass", tone: "pass" },
@@ -16,8 +17,6 @@ export const VERDICTS: Record<Status, Verdict> = {
 
 export const UNDECIDED: Verdict = { label: "Undecided", tone: "caution" };
 export const NO_RESULTS: Verdict = { label: "No results", tone: "caution" };
-/** The asterisk leads to the notice on page one, which names the failing rows. */
-export const DECLARED_PASS: Verdict = { label: "Pass*", tone: "caution" };
 
 /** A submitted total stands in both of the API's lists, and is printed once, among the totals. */
 export function partsOf({ compounds, totals }: CategoryResult): CompoundResult[] {
@@ -35,13 +34,24 @@ export function rowVerdict(row: Pick<CompoundResult, "status" | "undecided">): V
   return row.undecided === undefined ? null : UNDECIDED;
 }
 
-export function failingRows(result: CategoryResult): CompoundResult[] {
-  return rowsOf(result).filter((row) => row.status === FAILED);
+/** The failures in an assay to which the lab gave a status other than Fail. */
+export function overruledFailures(result: CategoryResult): string[] {
+  if (result.status === FAILED) return [];
+  const flagged = Object.entries(result.info_fields).some(
+    ([field, value]) => field.endsWith("_outsidelimitrange") && flagOf(value),
+  );
+  const failing = rowsOf(result).filter((row) => row.status === FAILED);
+  return present([...failing.map((row) => row.display_name), flagged && "a total marked as out of range"]);
+}
+
+/** The asterisk leads to the notice on page one, which names the failures. */
+export function declaredVerdict(status: Status): Verdict {
+  return { label: `${VERDICTS[status].label}*`, tone: "caution" };
 }
 
 export function assayVerdict(result: CategoryResult): Verdict {
-  if (result.status === COMPLETED && result.compounds.length === 0) return NO_RESULTS;
-  if (result.status === PASSED && failingRows(result).length > 0) return DECLARED_PASS;
-  if (result.status === COMPLETED && rowsOf(result).some((row) => row.undecided)) return UNDECIDED;
-  return VERDICTS[result.status];
+  if (overruledFailures(result).length > 0) return declaredVerdict(result.status);
+  if (result.status !== COMPLETED) return VERDICTS[result.status];
+  if (result.compounds.length === 0) return NO_RESULTS;
+  return rowsOf(result).some((row) => row.undecided) ? UNDECIDED : VERDICTS[COMPLETED];
 }

@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants, setPriority } from "node:os";
 import { extname } from "node:path";
@@ -33,6 +34,8 @@ const FONT_SETTINGS = /^(HOME|XDG_.*|FONTCONFIG_.*|TMPDIR|SystemRoot|USERPROFILE
 
 export function createPress(options: PressOptions = {}): Press {
   const { fontDirs = [], timeLimitMs = 60_000, idleMs = 10_000, capacity = 64 } = options;
+  const absent = fontDirs.find((folder) => !existsSync(folder));
+  if (absent !== undefined) throw new Error(`The font folder ${absent} does not exist. Check --font-dir.`);
   let child: ChildProcess | null = null;
   let idleTimer: NodeJS.Timeout | undefined;
   let line: Promise<unknown> = Promise.resolve();

@@ -1,0 +1,55 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { type Browser, chromium } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { FULL_PANEL, GUMMY, metals } from "../support/certificate-cases.ts";
+import { findProgram } from "../support/machine.ts";
+import { useService } from "../support/service.ts";
+
+const executablePath = findProgram("chromium", "chromium-browser", "google-chrome");
+
+describe.skipIf(!executablePath)("the public page on a phone (needs Chromium)", () => {
+  const service = useService();
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath });
+  });
+  afterAll(() => browser?.close());
+
+  async function open(url: string, javaScriptEnabled: boolean) {
+    const context = await browser.newContext({ viewport: { width: 360, height: 740 }, javaScriptEnabled });
+    onTestFinished(() => context.close());
+    const page = await context.newPage();
+    await page.goto(url);
+    return page;
+  }
+
+  async function publish(...submissions: object[]) {
+    const lab = await service.newLab({ accent_color: "#ffd400" });
+    const id = await lab.newSample({ name: "W".repeat(80) });
+    const urls: string[] = [];
+    for (const categories of submissions) {
+      await lab.submit(id, categories, { publish_data: true });
+      urls.push((await lab.read(id)).public_url);
+    }
+    return urls;
+  }
+
+  test("shows a failure at once, and a long panel at a tap, without JavaScript", async () => {
+    const [url = ""] = await publish({ ...FULL_PANEL, metals: metals("812") });
+    const page = await open(url, false);
+    expect(await page.getByRole("row", { name: "Lead 812 500 Fail" }).isVisible()).toBe(true);
+    expect(await page.getByText("Bifenazate").isVisible()).toBe(false);
+    await page.locator("summary", { hasText: "Pesticides" }).click();
+    expect(await page.getByText("Bifenazate").isVisible()).toBe(true);
+  });
+
+  test("is styled under its own policy, fits the screen, and breaks no accessibility rule", async () => {
+    const urls = await publish(FULL_PANEL, { ...GUMMY, metals: metals("812") });
+    for (const url of [...urls, `${service.url}/c/unknown`]) {
+      const page = await open(url, true);
+      expect(await page.evaluate("getComputedStyle(document.documentElement).borderTopWidth")).toBe("6px");
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);
+      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    }
+  });
+});
