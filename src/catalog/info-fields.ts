@@ -26,11 +26,10 @@ export interface InfoField {
 
 export type InfoFields = Readonly<Record<string, InfoField>>;
 
-export const DIGITS_METHODS = ["round", "significant"] as const;
-export const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
+const DIGITS_METHODS = ["round", "significant"] as const;
+const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
 
 export type DigitsMethod = (typeof DIGITS_METHODS)[number];
-export type DecisionRule = (typeof DECISION_RULES)[number];
 
 const moreNotes = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((n): [string, InfoField] => [
   `notes_${n}`,

@@ -23,7 +23,13 @@ const ROW_KEYS = new Set<string>([
 ]);
 
 /** The results without QC ids, `tracker_*` fields and `regulatornotes`. A key that no table lists stays out. */
-export function clientResults({ status, status_reasons, limit_sets, categories }: Results): Results {
+export function clientResults({
+  status,
+  status_reasons,
+  limit_sets,
+  sample_counts,
+  categories,
+}: Results): Results {
   const visible: Results["categories"] = {};
   for (const [name, category] of Object.entries(categories)) {
     if (!isCategoryName(name)) continue;
@@ -39,6 +45,7 @@ export function clientResults({ status, status_reasons, limit_sets, categories }
     status,
     ...(status_reasons && { status_reasons }),
     ...(limit_sets && { limit_sets }),
+    ...(sample_counts && { sample_counts }),
     categories: visible,
   };
 }

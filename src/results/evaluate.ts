@@ -1,11 +1,11 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
-import { type JudgedAssay, judgeAssay } from "./assay.ts";
 import type { EvaluationContext } from "./context.ts";
 import type { Fault } from "./fault.ts";
+import { type JudgedAssay, judgeAssay } from "./judging/assay.ts";
+import { sampleStatus } from "./judging/status.ts";
 import { COMPLETED, type Results, type Warning } from "./lab-data.ts";
-import { readSubmission, refuseIdleTotals } from "./read-submission.ts";
+import { readSubmission, refuseIdleTotals } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
-import { sampleStatus } from "./status.ts";
 
 export type { EvaluationContext };
 
@@ -41,6 +41,7 @@ export function evaluate(payload: unknown, context: EvaluationContext): Evaluati
     status,
     ...(reasons.length > 0 && { status_reasons: reasons }),
     ...(limitSets.length > 0 && { limit_sets: limitSets }),
+    ...(Object.values(context.sample).some((count) => count !== null) && { sample_counts: context.sample }),
     categories,
   };
   return { ok: true, results, skipCoa: submission.skipCoa, warnings: remarks.warnings };

@@ -100,6 +100,10 @@ export const resultsSchema = z.object({
   status: statusSchema,
   status_reasons: z.array(z.string()).optional().describe("Why the sample is not a pass, as sentences"),
   limit_sets: z.array(z.object({ id: z.int(), name: z.string(), version: z.int() })).optional(),
+  sample_counts: z
+    .object({ units_per_serving: z.string().nullable(), servings_per_container: z.string().nullable() })
+    .optional()
+    .describe("The sample's counts when the results were submitted, if it had any"),
   categories: z.partialRecord(z.enum(CATEGORY_NAMES), categoryResultSchema),
 });
 

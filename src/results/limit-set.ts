@@ -6,8 +6,8 @@ import { UNIT_NAMES } from "../catalog/units.ts";
 import { COMPOUND_KEYS } from "./compound-keys.ts";
 import type { Fault } from "./fault.ts";
 import { compare } from "./fraction.ts";
-import { findCompound, readKeys } from "./read-entry.ts";
 import { flagValue, isAbsent, isObject, readChoice, readFlag, wrongType } from "./read-values.ts";
+import { findCompound, readKeys } from "./reading/read-entry.ts";
 import { quote, Remarks } from "./remarks.ts";
 
 export const MAX_LIMITS = 2000;

@@ -1,12 +1,15 @@
 import type { Catalog } from "../catalog/compound.ts";
 import type { EvaluationContext } from "./context.ts";
+import { factorsWithin } from "./convert.ts";
 import type { Fault } from "./fault.ts";
-import { mergeCategory, type Replaced } from "./merge-category.ts";
-import { compoundsIn, readSubmission, type SubmittedCategory } from "./read-submission.ts";
+import { mergeCategory, type Replaced } from "./merging/merge-category.ts";
 import { isObject } from "./read-values.ts";
+import { compoundsIn, readSubmission, type SubmittedCategory } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
 
-export { type Replaced, replacedSchema } from "./merge-category.ts";
+export { type Replaced, replacedSchema } from "./merging/merge-category.ts";
+
+type Counts = EvaluationContext["sample"];
 
 export type Merge =
   { ok: true; payload: unknown; text: string; replaced: Replaced[] } | { ok: false; faults: Fault[] };
@@ -14,10 +17,22 @@ export type Merge =
 /** The earlier verdict was on other results, and a patch says for itself what unit its figures are in. */
 const NOT_INHERITED = ["status", "input_units"];
 
-/** Lays a patch over the payload of the latest revision, compound by compound. */
-export function mergePayloads(earlier: unknown, patch: unknown, context: EvaluationContext): Merge {
-  const { categories: before, faults } = readEarlier(earlier, context);
-  if (faults.length > 0) return { ok: false, faults };
+/**
+ * Lays a patch over the payload of the latest revision, compound by compound.
+ * `earlierCounts` is that revision's `sample_counts`.
+ */
+export function mergePayloads(
+  earlier: unknown,
+  patch: unknown,
+  context: EvaluationContext,
+  earlierCounts = context.sample,
+): Merge {
+  // It was accepted once, so any units that it left out were assumed, whatever the lab's setting is now.
+  const settings = { ...context.settings, assume_default_units: true };
+  const then = { ...context, settings, sample: earlierCounts };
+  const earlierRemarks = new Remarks();
+  const before = readSubmission(earlier ?? { categories: {} }, then, earlierRemarks).categories;
+  if (earlierRemarks.faults.length > 0) return { ok: false, faults: earlierRemarks.faults };
 
   const remarks = new Remarks();
   const sent = categoriesIn(patch);
@@ -26,8 +41,11 @@ export function mergePayloads(earlier: unknown, patch: unknown, context: Evaluat
 
   const categories: Record<string, unknown> = {};
   const replaced: Replaced[] = [];
-  for (const { name, info } of before) {
-    categories[name] = { info_fields: info, compounds: compoundsIn(categoriesIn(earlier)[name]) };
+  for (const category of before) {
+    categories[category.name] = {
+      info_fields: { ...category.info, ...changedCounts(category, earlierCounts, context.sample) },
+      compounds: compoundsIn(categoriesIn(earlier)[category.name]),
+    };
   }
   for (const next of after) {
     const previous = before.find(({ name }) => name === next.name);
@@ -50,13 +68,15 @@ export function mergePayloads(earlier: unknown, patch: unknown, context: Evaluat
   return { ok: true, payload, text: JSON.stringify(payload), replaced };
 }
 
-/** It was accepted once, so units that it left out were assumed then, whatever the lab's setting is now. */
-function readEarlier(earlier: unknown, context: EvaluationContext) {
-  const remarks = new Remarks();
-  const then = { ...context, settings: { ...context.settings, assume_default_units: true } };
-  const { categories } = readSubmission(earlier ?? { categories: {} }, then, remarks);
-  // A count may have been cleared from the sample since. The patch can bring it; the merged whole is checked anyway.
-  return { categories, faults: remarks.faults.filter((fault) => fault.error_code !== "conversion_error") };
+/** Results in mg/serving keep the serving that they were measured in, although the sample's has changed since. */
+function changedCounts({ scale, info }: SubmittedCategory, then: Counts, now: Counts): Partial<Counts> {
+  const within: readonly string[] = scale ? factorsWithin(scale.input) : [];
+  const isChanged = (name: string) => then[name as keyof Counts] !== now[name as keyof Counts];
+  return Object.fromEntries(
+    Object.entries(then).filter(
+      ([name, count]) => count !== null && within.includes(name) && !(name in info) && isChanged(name),
+    ),
+  );
 }
 
 /** The patch with each category's earlier info fields beneath its own, so that it need not repeat a weight. */

@@ -4,9 +4,9 @@ import { CATEGORY_NAMES, type CategoryName } from "../catalog/category-names.ts"
 import type { InfoField, InfoFieldKind } from "../catalog/info-fields.ts";
 import { COMPOUND_KEYS } from "./compound-keys.ts";
 import { FINDINGS } from "./lab-data.ts";
-import { MAX_DIGITS } from "./read-info.ts";
-import { MAX_COMPOUNDS } from "./read-submission.ts";
 import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "./read-values.ts";
+import { MAX_DIGITS } from "./reading/read-info.ts";
+import { MAX_COMPOUNDS } from "./reading/read-submission.ts";
 
 const decimalText = z
   .string()

@@ -5,8 +5,8 @@ import { CATEGORY_NAMES } from "../../../src/catalog/category-names.ts";
 import { ASSAY_FIELDS, COMMON_FIELDS, EXTRA_FIELDS, QC_FIELDS } from "../../../src/catalog/info-fields.ts";
 import { TRACKER_FIELDS } from "../../../src/catalog/tracker-fields.ts";
 import { COMPOUND_KEYS } from "../../../src/results/compound-keys.ts";
-import { formulaOf, formulaText } from "../../../src/results/formulas.ts";
 import { WARNINGS } from "../../../src/results/remarks.ts";
+import { formulaOf, formulaText } from "../../../src/results/totals/formulas.ts";
 import { contextWith } from "../../support/results.ts";
 
 const code = (...names: readonly string[]) => names.map((name) => `\`${name}\``).join(", ");

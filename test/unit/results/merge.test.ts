@@ -150,3 +150,24 @@ describe("units", () => {
     });
   });
 });
+
+describe("after the sample's serving has been edited", () => {
+  const counts = (units_per_serving: string) => ({ units_per_serving, servings_per_container: null });
+  const info = { unit_weight: "5", report_units: "mg/g" };
+  const perServing = (name: string) => ({ cannabinoids: assay("mg/serving", { [name]: "10" }, info) });
+  const now = { sample: counts("4") };
+  const patched = (categories: object): any => {
+    const { sample_counts } = accepted(perServing("cbd"), { sample: counts("2") });
+    return mergePayloads({ categories: perServing("cbd") }, { categories }, contextWith(now), sample_counts);
+  };
+
+  test("results in mg/serving keep the serving that they were measured in", () => {
+    const { payload } = patched({ ph: assay("ph", { ph: "7" }) });
+    expect(accepted(payload.categories, now).row("cbd").report.text).toBe("1.00");
+  });
+
+  test("results in the new serving cannot join them, but can replace them", () => {
+    expect(patched(perServing("cbg")).faults).toMatchObject([{ error_field: "units_per_serving" }]);
+    expect(accepted(patched(perServing("cbd")).payload.categories, now).row("cbd").report.text).toBe("0.50");
+  });
+});

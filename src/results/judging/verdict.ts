@@ -1,6 +1,6 @@
+import { compare, type Fraction, isZero, subtract } from "../fraction.ts";
+import { COMPLETED, FAILED, PASSED, type Status } from "../lab-data.ts";
 import type { Amount } from "./amount.ts";
-import { compare, type Fraction, isZero, subtract } from "./fraction.ts";
-import { COMPLETED, FAILED, PASSED, type Status } from "./lab-data.ts";
 
 /** `none` is for want of a limit; `undecided` has one, or needs one, and cannot tell. */
 export type Verdict = "pass" | "fail" | "undecided" | "none";
@@ -13,7 +13,7 @@ export interface Rule {
   allowance: Fraction | undefined;
 }
 
-export const SIMPLE_RULE: Rule = { inclusive: false, allowance: undefined };
+const SIMPLE_RULE: Rule = { inclusive: false, allowance: undefined };
 
 export const STATUS_OF: Record<Verdict, Status> = {
   pass: PASSED,

@@ -1,20 +1,20 @@
-import { CATEGORIES } from "../catalog/categories.ts";
-import type { AssayCategory } from "../catalog/category-names.ts";
+import { CATEGORIES } from "../../catalog/categories.ts";
+import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { EvaluationContext } from "../context.ts";
+import { compare } from "../fraction.ts";
+import type { CategoryResult, TotalResult } from "../lab-data.ts";
+import { type Entry, hasResult } from "../reading/read-entry.ts";
+import type { Info } from "../reading/read-info.ts";
+import type { Scale } from "../reading/scale.ts";
+import type { Remarks } from "../remarks.ts";
+import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
+import { formulaText } from "../totals/formulas.ts";
+import type { Part } from "../totals/sum.ts";
+import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { amountOf } from "./amount.ts";
 import { hasLimit, limitFiller, limitsFor } from "./apply-limits.ts";
-import { checkComputedTotal, checkDeclaredTotal } from "./check-total.ts";
-import type { EvaluationContext } from "./context.ts";
-import { formulaText } from "./formulas.ts";
-import { compare } from "./fraction.ts";
-import type { CategoryResult, TotalResult } from "./lab-data.ts";
-import { type Entry, hasResult } from "./read-entry.ts";
-import type { Info } from "./read-info.ts";
-import type { Remarks } from "./remarks.ts";
 import type { Precision } from "./report.ts";
 import { type Row, type RowSettings, rowOf } from "./row.ts";
-import type { Scale } from "./scale.ts";
-import type { Part } from "./sum.ts";
-import { isDry, type Total, totalsOf } from "./totals.ts";
 
 /** An assay with every row judged, before it is given a status of its own. */
 export interface JudgedAssay extends Omit<CategoryResult, "status"> {

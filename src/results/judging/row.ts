@@ -1,12 +1,12 @@
+import { type Figures, PORTIONS } from "../compound-keys.ts";
+import { absolute, add, compare, divide, type Fraction, HUNDRED, multiply, subtract } from "../fraction.ts";
+import type { CompoundResult, Portion } from "../lab-data.ts";
+import { flagValue } from "../read-values.ts";
+import type { Entry } from "../reading/read-entry.ts";
+import type { Scale, View } from "../reading/scale.ts";
+import { round, toPlaces } from "../rounding.ts";
 import { type Amount, isQuantified, type State, scaled } from "./amount.ts";
-import { type Figures, PORTIONS } from "./compound-keys.ts";
-import { absolute, add, compare, divide, type Fraction, HUNDRED, multiply, subtract } from "./fraction.ts";
-import type { CompoundResult, Portion } from "./lab-data.ts";
-import type { Entry } from "./read-entry.ts";
-import { flagValue } from "./read-values.ts";
 import { type Precision, placesUntil, reportOf } from "./report.ts";
-import { round, toPlaces } from "./rounding.ts";
-import type { Scale, View } from "./scale.ts";
 import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse } from "./verdict.ts";
 
 /** What all the rows of one assay share. */

@@ -1,9 +1,9 @@
-import type { AssayCategory } from "../catalog/category-names.ts";
-import type { Catalog, Compound } from "../catalog/compound.ts";
-import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "./compound-keys.ts";
-import { conversion } from "./convert.ts";
-import { compare, decimal, isZero } from "./fraction.ts";
-import { FINDINGS, type Finding } from "./lab-data.ts";
+import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Catalog, Compound } from "../../catalog/compound.ts";
+import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "../compound-keys.ts";
+import { conversion } from "../convert.ts";
+import { compare, decimal, isZero } from "../fraction.ts";
+import { FINDINGS, type Finding } from "../lab-data.ts";
 import {
   isAbsent,
   readChoice,
@@ -12,8 +12,8 @@ import {
   readName,
   readText,
   type Scalar,
-} from "./read-values.ts";
-import { quote, type Remarks } from "./remarks.ts";
+} from "../read-values.ts";
+import { quote, type Remarks } from "../remarks.ts";
 import { conversionFault, type Scale } from "./scale.ts";
 
 /** One item of `compounds`, checked. A total or group may have neither value nor finding. */

@@ -1,13 +1,13 @@
-import type { AssayCategory } from "../catalog/category-names.ts";
-import type { Unit } from "../catalog/units.ts";
-import { type DecimalKey, PORTIONS } from "./compound-keys.ts";
-import { type Conversion, conversion } from "./convert.ts";
-import { compare, decimal, type Fraction, isZero, multiply } from "./fraction.ts";
-import type { LimitEntry, LimitSet } from "./limit-set.ts";
-import type { Entry } from "./read-entry.ts";
-import type { Remarks } from "./remarks.ts";
-import { toDecimal } from "./rounding.ts";
-import type { Scale } from "./scale.ts";
+import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Unit } from "../../catalog/units.ts";
+import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
+import { type Conversion, conversion } from "../convert.ts";
+import { compare, decimal, type Fraction, isZero, multiply } from "../fraction.ts";
+import type { LimitEntry, LimitSet } from "../limit-set.ts";
+import type { Entry } from "../reading/read-entry.ts";
+import type { Scale } from "../reading/scale.ts";
+import type { Remarks } from "../remarks.ts";
+import { toDecimal } from "../rounding.ts";
 
 /** For each limit, the side on which another figure is stricter. */
 const STRICTER = {

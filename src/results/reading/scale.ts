@@ -1,11 +1,11 @@
-import { CEILINGS, FACTOR_NAMES, type FactorName, REQUIRED_FACTORS, type Unit } from "../catalog/units.ts";
-import { PORTIONS } from "./compound-keys.ts";
-import type { EvaluationContext } from "./context.ts";
-import { type Conversion, conversion, convert, type Factors } from "./convert.ts";
-import { decimal, type Fraction, isZero } from "./fraction.ts";
+import { CEILINGS, FACTOR_NAMES, type FactorName, REQUIRED_FACTORS, type Unit } from "../../catalog/units.ts";
+import { PORTIONS } from "../compound-keys.ts";
+import type { EvaluationContext } from "../context.ts";
+import { type Conversion, conversion, convert, type Factors } from "../convert.ts";
+import { decimal, type Fraction, isZero } from "../fraction.ts";
+import { isAbsent } from "../read-values.ts";
+import type { Remarks } from "../remarks.ts";
 import { type Info, numberIn } from "./read-info.ts";
-import { isAbsent } from "./read-values.ts";
-import type { Remarks } from "./remarks.ts";
 
 /** A unit to show figures in, and what to multiply the submitted ones by. */
 export interface View {
@@ -90,7 +90,7 @@ export function conversionFault(
     : remarks.fault("conversion_error", factor, `Send ${factor} in info_fields to convert ${from} to ${to}.`);
 }
 
-export function factorsOf(info: Info, { sample }: EvaluationContext): Factors {
+function factorsOf(info: Info, { sample }: EvaluationContext): Factors {
   const fromSample = Object.fromEntries(Object.entries(sample).filter(([, count]) => count !== null)) as Info;
   const factors: Partial<Record<FactorName, Fraction>> = {};
   for (const name of FACTOR_NAMES) factors[name] = numberIn(info, name) ?? numberIn(fromSample, name);

@@ -1,9 +1,9 @@
-import { CATEGORIES, type Category } from "../catalog/categories.ts";
-import type { CategoryName } from "../catalog/category-names.ts";
-import type { InfoField, InfoFieldKind } from "../catalog/info-fields.ts";
-import { TRACKER_FIELDS } from "../catalog/tracker-fields.ts";
-import type { EvaluationContext } from "./context.ts";
-import { compare, type Fraction, HUNDRED, parseDecimal } from "./fraction.ts";
+import { CATEGORIES, type Category } from "../../catalog/categories.ts";
+import type { CategoryName } from "../../catalog/category-names.ts";
+import type { InfoField, InfoFieldKind } from "../../catalog/info-fields.ts";
+import { TRACKER_FIELDS } from "../../catalog/tracker-fields.ts";
+import type { EvaluationContext } from "../context.ts";
+import { compare, type Fraction, HUNDRED, parseDecimal } from "../fraction.ts";
 import {
   isAbsent,
   readChoice,
@@ -14,8 +14,8 @@ import {
   readText,
   type Scalar,
   wrongType,
-} from "./read-values.ts";
-import { quote, type Remarks } from "./remarks.ts";
+} from "../read-values.ts";
+import { quote, type Remarks } from "../remarks.ts";
 
 export const MAX_DIGITS = 10;
 

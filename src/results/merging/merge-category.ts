@@ -1,13 +1,12 @@
 import { z } from "zod";
-import { CATEGORY_NAMES } from "../catalog/category-names.ts";
-import { COMPOUND_KEYS } from "./compound-keys.ts";
-import type { EvaluationContext } from "./context.ts";
-import { isPartOf } from "./formulas.ts";
+import { CATEGORY_NAMES } from "../../catalog/category-names.ts";
+import { COMPOUND_KEYS } from "../compound-keys.ts";
+import type { EvaluationContext } from "../context.ts";
+import { type Entry, hasResult } from "../reading/read-entry.ts";
+import type { SubmittedCategory } from "../reading/read-submission.ts";
+import type { Remarks } from "../remarks.ts";
+import { isPartOf } from "../totals/formulas.ts";
 import { checkSameBasis, inCommonUnits } from "./merge-units.ts";
-import { type Entry, hasResult } from "./read-entry.ts";
-import type { SubmittedCategory } from "./read-submission.ts";
-import type { Remarks } from "./remarks.ts";
-import { factorsOf } from "./scale.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -65,7 +64,7 @@ export function mergeCategory(
     if (Object.keys(keys).length > 0 || !next) kept.set(name, keys);
   }
 
-  const factors = { earlier: factorsOf(earlier.info, context), merged: factorsOf(patch.info, context) };
+  const factors = { earlier: earlier.scale?.factors ?? {}, merged: patch.scale?.factors ?? {} };
   if ([...kept.values()].some((keys) => "value" in keys || "finding" in keys)) {
     checkSameBasis(earlier.info, patch.info, factors, remarks);
   }

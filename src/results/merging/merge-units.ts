@@ -1,15 +1,15 @@
-import { CATEGORIES } from "../catalog/categories.ts";
-import type { CategoryName } from "../catalog/category-names.ts";
-import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
-import { COMPOUND_KEYS } from "./compound-keys.ts";
-import { convert, type Factors, factorsWithin } from "./convert.ts";
-import { compare, decimal, MAX_DECIMAL_LENGTH } from "./fraction.ts";
-import type { Entry } from "./read-entry.ts";
-import type { Info } from "./read-info.ts";
-import { flagValue } from "./read-values.ts";
-import type { Remarks } from "./remarks.ts";
-import { exactPlaces, toPlaces } from "./rounding.ts";
-import { isDry } from "./totals.ts";
+import { CATEGORIES } from "../../catalog/categories.ts";
+import type { CategoryName } from "../../catalog/category-names.ts";
+import { FACTOR_NAMES, type Unit } from "../../catalog/units.ts";
+import { COMPOUND_KEYS } from "../compound-keys.ts";
+import { convert, type Factors, factorsWithin } from "../convert.ts";
+import { compare, decimal, MAX_DECIMAL_LENGTH } from "../fraction.ts";
+import { flagValue } from "../read-values.ts";
+import type { Entry } from "../reading/read-entry.ts";
+import type { Info } from "../reading/read-info.ts";
+import type { Remarks } from "../remarks.ts";
+import { exactPlaces, toPlaces } from "../rounding.ts";
+import { isDry } from "../totals/totals.ts";
 
 /** The keys of some compounds, with the info fields that say what their figures mean. */
 export interface Layer {

@@ -1,8 +1,8 @@
-import type { Compound } from "../catalog/compound.ts";
-import { type Amount, isQuantified, type State, unknownAmount } from "./amount.ts";
+import type { Compound } from "../../catalog/compound.ts";
+import { add, compare, decimal, type Fraction, multiply, ONE, ZERO } from "../fraction.ts";
+import { type Amount, isQuantified, type State, unknownAmount } from "../judging/amount.ts";
+import { listed } from "../remarks.ts";
 import { DECARBOXYLATED } from "./formulas.ts";
-import { add, compare, decimal, type Fraction, multiply, ONE, ZERO } from "./fraction.ts";
-import { listed } from "./remarks.ts";
 
 export interface Part {
   compound: Compound;

@@ -1,12 +1,12 @@
-import { isCategoryName } from "../catalog/categories.ts";
-import { type AssayCategory, CATEGORY_NAMES, type CategoryName } from "../catalog/category-names.ts";
-import { COMPOUND_KEYS } from "./compound-keys.ts";
-import type { EvaluationContext } from "./context.ts";
-import { isPartOf } from "./formulas.ts";
+import { isCategoryName } from "../../catalog/categories.ts";
+import { type AssayCategory, CATEGORY_NAMES, type CategoryName } from "../../catalog/category-names.ts";
+import { COMPOUND_KEYS } from "../compound-keys.ts";
+import type { EvaluationContext } from "../context.ts";
+import { isAbsent, isObject, readFlag, wrongType } from "../read-values.ts";
+import { quote, type Remarks } from "../remarks.ts";
+import { isPartOf } from "../totals/formulas.ts";
 import { checkOnScale, type Entry, findCompound, isDerived, readKeys } from "./read-entry.ts";
 import { type Info, readInfo } from "./read-info.ts";
-import { isAbsent, isObject, readFlag, wrongType } from "./read-values.ts";
-import { quote, type Remarks } from "./remarks.ts";
 import { readScale, type Scale } from "./scale.ts";
 
 export const MAX_COMPOUNDS = 2000;

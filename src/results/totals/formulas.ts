@@ -1,5 +1,5 @@
-import type { Catalog, Compound } from "../catalog/compound.ts";
-import type { EvaluationContext } from "./context.ts";
+import type { Catalog, Compound } from "../../catalog/compound.ts";
+import type { EvaluationContext } from "../context.ts";
 
 /** The mass that is left when an acidic cannabinoid loses its carboxyl group. */
 export const DECARBOXYLATED = "0.877";

@@ -1,10 +1,10 @@
-import type { DigitsMethod } from "../catalog/info-fields.ts";
+import type { DigitsMethod } from "../../catalog/info-fields.ts";
+import type { Figures } from "../compound-keys.ts";
+import { compare, type Fraction, isZero, multiply } from "../fraction.ts";
+import type { Report } from "../lab-data.ts";
+import type { View } from "../reading/scale.ts";
+import { exactPlaces, placesForFigures, round, toPlaces } from "../rounding.ts";
 import { type Amount, WORDS } from "./amount.ts";
-import type { Figures } from "./compound-keys.ts";
-import { compare, type Fraction, isZero, multiply } from "./fraction.ts";
-import type { Report } from "./lab-data.ts";
-import { exactPlaces, placesForFigures, round, toPlaces } from "./rounding.ts";
-import type { View } from "./scale.ts";
 import { exceeds, type Rule } from "./verdict.ts";
 
 export interface Precision {

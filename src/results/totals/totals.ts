@@ -1,11 +1,11 @@
-import type { AssayCategory } from "../catalog/category-names.ts";
-import type { Compound } from "../catalog/compound.ts";
-import { type Amount, scaled, unknownAmount } from "./amount.ts";
-import type { EvaluationContext } from "./context.ts";
+import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Compound } from "../../catalog/compound.ts";
+import type { EvaluationContext } from "../context.ts";
+import { divide, type Fraction, HUNDRED, ONE, subtract } from "../fraction.ts";
+import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
+import { flagValue } from "../read-values.ts";
+import { type Info, numberIn } from "../reading/read-info.ts";
 import { type Formula, formulaOf, TOTALS } from "./formulas.ts";
-import { divide, type Fraction, HUNDRED, ONE, subtract } from "./fraction.ts";
-import { type Info, numberIn } from "./read-info.ts";
-import { flagValue } from "./read-values.ts";
 import { type Part, rankOf, sumOf } from "./sum.ts";
 
 /** A total or group as worked out from the submitted results, whether or not it will be shown. */

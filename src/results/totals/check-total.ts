@@ -1,9 +1,9 @@
-import { type Amount, isQuantified } from "./amount.ts";
-import { absolute, add, compare, decimal, multiply, subtract, ZERO } from "./fraction.ts";
-import type { Entry } from "./read-entry.ts";
-import { listed, type Remarks } from "./remarks.ts";
-import { toDecimal } from "./rounding.ts";
-import type { Scale } from "./scale.ts";
+import { absolute, add, compare, decimal, multiply, subtract, ZERO } from "../fraction.ts";
+import { type Amount, isQuantified } from "../judging/amount.ts";
+import type { Entry } from "../reading/read-entry.ts";
+import type { Scale } from "../reading/scale.ts";
+import { listed, type Remarks } from "../remarks.ts";
+import { toDecimal } from "../rounding.ts";
 import type { Total } from "./totals.ts";
 
 /** A lab works its total out before it rounds the parts, so the two may differ by this share. */

@@ -1,6 +1,6 @@
-import { compare, type Fraction, isZero, multiply, ZERO } from "./fraction.ts";
-import type { Finding } from "./lab-data.ts";
-import type { Entry } from "./read-entry.ts";
+import { compare, type Fraction, isZero, multiply, ZERO } from "../fraction.ts";
+import type { Finding } from "../lab-data.ts";
+import type { Entry } from "../reading/read-entry.ts";
 
 /** `unknown` is a total that cannot be worked out. */
 export type State = Finding | "quantified" | "unknown";
