@@ -19,10 +19,14 @@ const NAMES: readonly (readonly [RegExp, string])[] = [
 const STATISTIC =
   /^(?:average|avg|mean|median|min(?:imum)?|max(?:imum)?|std\.? ?dev\.?|sd|% ?rsd|rsd|totals?|sum):?$/i;
 
+export function isStatistic(name: string): boolean {
+  return STATISTIC.test(name);
+}
+
 /** Why a row holds no sample of a client's, or null where it does. */
 export function controlReason({ ids: [name = ""], type }: SampleLabel): string | null {
   if (CONTROL_TYPE.test(type)) return `${quote(name)} has the sample type ${quote(type)}.`;
-  if (STATISTIC.test(name)) return `${quote(name)} is a row of statistics.`;
+  if (isStatistic(name)) return `${quote(name)} is a row of statistics.`;
   const kind = NAMES.find(([pattern]) => pattern.test(name))?.[1];
   return kind
     ? `${quote(name)} is named like ${kind}. To read it all the same, name it with --sample.`

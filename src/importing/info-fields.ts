@@ -49,8 +49,10 @@ export function readInfoFields(
           );
         else if (!earlier || date > earlier) fields[name] = date;
       } else {
-        const factor = attempt(report, place, () => readFactor(name, figure, notation, earlier), sample);
-        if (factor) fields[name] = factor;
+        const read = () =>
+          name === "reported_as_wet" ? readBasis(text, earlier) : readFactor(name, figure, notation, earlier);
+        const value = attempt(report, place, read, sample);
+        if (value) fields[name] = value;
       }
     }
   }
@@ -74,4 +76,12 @@ function readFactor(
     );
   }
   return earlier ?? number.text;
+}
+
+function readBasis(text: string, earlier: string | undefined): string {
+  const isWet = /^(?:wet|as[ -](?:received|is))/i.test(text);
+  if (!isWet && !/^dry/i.test(text)) throw new Unreadable(`${quote(text)} is no basis. Write dry or wet.`);
+  if (earlier && earlier !== String(isWet))
+    throw new Unreadable("One assay has both dry and wet figures. Keep one basis.");
+  return String(isWet);
 }

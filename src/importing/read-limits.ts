@@ -25,6 +25,7 @@ import {
   isAligned,
   noteUnreadColumns,
   placeOf,
+  refuseUnreadLimits,
   setAsideText,
   type Table,
   withUnitsRow,
@@ -126,12 +127,7 @@ function rowsOf(table: Table, options: ReadOptions): LimitRow[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = findColumns(columns);
-  // A limit that went unread would pass everything.
-  for (const column of rest.filter(({ key }) => /limit|actionlevel/.test(key))) {
-    const cause =
-      'A set has one limit for each compound, in a column named "Limit". Rename or remove this one.';
-    addNote(report, "problems", placeOf(sheet, table.header, column.printed), cause);
-  }
+  refuseUnreadLimits(table, rest);
   noteUnreadColumns(table, [...rest, ...(found.uncertainty ? [found.uncertainty] : [])]);
   const boundsOf = (row: Row) => boundsIn(row, { ...found, uncertainty: undefined });
   const figures = rows.flatMap((row) => Object.values(boundsOf(row)).map(({ cell }) => cell));

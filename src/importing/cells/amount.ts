@@ -3,7 +3,7 @@ import { compare, multiply } from "../../results/fraction.ts";
 import { type Cell, textOf } from "../files/sheet.ts";
 import { quote, Unreadable } from "../report.ts";
 import { type ExactNumber, type Notation, notationFor, readNumber } from "./number.ts";
-import { findMeasure, type Measure, readMeasure } from "./unit.ts";
+import { findMeasure, isSameUnit, type Measure, readMeasure } from "./unit.ts";
 
 /** A cell, with the unit that its heading or its row gives it. */
 export interface Figure {
@@ -42,7 +42,7 @@ export function readAmount(figure: Figure, notation: Notation): (Amount & { comp
   const number = readNumber(digits, notationFor(figure.cell, notation));
   if (!number) return null;
   const given = figure.units ? readMeasure(figure.units) : undefined;
-  if (own && given && !isSameMeasure(own, given)) {
+  if (own && given && !isSameUnit(ownUnits, figure.units)) {
     throw new Unreadable(
       `${quote(text)} has one unit and its row or heading another, ${figure.units}. Keep one.`,
     );
@@ -53,10 +53,6 @@ export function readAmount(figure: Figure, notation: Notation): (Amount & { comp
     measure: own ?? given,
     comparator: COMPARATORS[comparator] ?? "",
   };
-}
-
-function isSameMeasure(a: Measure, b: Measure): boolean {
-  return a.unit === b.unit && compare(a.scale, b.scale) === 0;
 }
 
 /** Null where the two units cannot be compared. */

@@ -1,5 +1,5 @@
 import { UNIT_NAMES, type Unit } from "../../catalog/units.ts";
-import { decimal, type Fraction, ONE } from "../../results/fraction.ts";
+import { compare, decimal, type Fraction, ONE } from "../../results/fraction.ts";
 import { quote, Unreadable } from "../report.ts";
 
 /** A printed unit, as one of ours and what to multiply its figures by: µg/mL is mg/ml times 0.001. */
@@ -49,6 +49,11 @@ export function readMeasure(printed: string): Measure {
   const measure = findMeasure(printed);
   if (measure) return measure;
   throw new Unreadable(`${quote(printed)} is not a known unit. Use one such as %, mg/g, ppm, ppb or cfu/g.`);
+}
+
+export function isSameUnit(printed: string, other: string): boolean {
+  const [a, b] = [findMeasure(printed), findMeasure(other)];
+  return a && b ? a.unit === b.unit && compare(a.scale, b.scale) === 0 : printed === other;
 }
 
 /** Also true of units that are not known, so that they are refused and not taken for part of a name. */

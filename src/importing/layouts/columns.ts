@@ -7,7 +7,7 @@ export type Vocabulary<Role extends string> = Readonly<Record<Role, string>>;
 
 export const SAMPLE_HEADINGS = {
   sample:
-    "sample id, sample no, sample number, sample code, sample, lab id, lab sample id, lab no, lab number, id",
+    "sample id, sample no, sample number, sample code, sample, lab id, lab sample id, lab no, lab number, specimen id, specimen, accession, id",
   limsId: "lims id, lims sample id, lims",
   regulatorId: "regulator sample id, regulator id, metrc id, metrc tag, metrc sample id",
   sampleName: "sample name, name",
@@ -30,6 +30,7 @@ export const INFO_HEADINGS = {
   date_prepared: "date prepared, prep date, preparation date",
   method: "method, test method",
   analytical_batch_id: "analytical batch id, analytical batch",
+  reported_as_wet: "basis, weight basis, reporting basis",
   unit_weight: "unit weight, unit mass, unit weight g",
   ml_weight: "ml weight, density",
   units_per_serving: "units per serving",

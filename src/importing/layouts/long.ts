@@ -1,7 +1,9 @@
 import type { Figure } from "../cells/amount.ts";
 import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
+import { readHeading } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
-import { findMeasure } from "../cells/unit.ts";
+import { findMeasure, isSameUnit } from "../cells/unit.ts";
+import { isStatistic } from "../controls.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
 import { addNote, quote } from "../report.ts";
 import {
@@ -24,6 +26,7 @@ import {
   isAligned,
   noteUnreadColumns,
   placeOf,
+  refuseUnreadLimits,
   sampleIn,
   setAsideText,
   type Table,
@@ -54,7 +57,7 @@ export function isLongHeader(columns: readonly Column[]): boolean {
   return Boolean(analyte ?? cas);
 }
 
-export function readLong(table: Table, titles: Titles): Reading[] {
+export function readLong(table: Table, titles: Titles, tableUnits: string): Reading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = findColumns(columns);
@@ -64,22 +67,27 @@ export function readLong(table: Table, titles: Titles): Reading[] {
   const fromInstrument = found.response !== undefined && result.key.includes("conc");
   const unreadBounds = fromInstrument ? BOUND_NAMES.flatMap((name) => found[name] ?? []) : [];
   noteUnreadColumns(table, [...rest.filter((column) => column.index !== result.index), ...unreadBounds]);
+  if (!fromInstrument && !found.limit) refuseUnreadLimits(table, rest);
   const named = hasSampleColumn(found);
 
   return rows.flatMap((row): Reading | [] => {
     const name = textIn(row, found.analyte) || textIn(row, found.cas);
     const texts = filledTexts(row);
     if (!named && titles.take(row)) return [];
-    if ((!name && !looksLikeResult(textIn(row, result))) || (texts.length === 1 && !textIn(row, result))) {
+    const isHeadingOrNote = name ? texts.length === 1 : !looksLikeResult(textIn(row, result));
+    if (isHeadingOrNote || isStatistic(name)) {
       setAsideText(sheet, row, report);
       return [];
     }
     if (!isAligned(table, row)) return [];
     const sample = named ? sampleIn(row, found) : titles.sample();
     const place = placeOf(sheet, row);
-    const rowUnits = textIn(row, found.units);
-    if (result.units && rowUnits && findMeasure(result.units)?.unit !== findMeasure(rowUnits)?.unit) {
-      const cause = `The heading ${quote(result.printed)} gives one unit and the row another, ${rowUnits}. Keep one.`;
+    const [units = "", ...others] = [textIn(row, found.units), result.units, unitsInName(name)].filter(
+      Boolean,
+    );
+    const other = others.find((text) => !isSameUnit(text, units));
+    if (other) {
+      const cause = `The result is given two units, ${units} and ${other}. Keep one.`;
       addNote(report, "problems", place, cause, sample.ids[0]);
       return [];
     }
@@ -89,7 +97,7 @@ export function readLong(table: Table, titles: Titles): Reading[] {
       name,
       otherName: textIn(row, found.cas),
       category: textIn(row, found.category),
-      result: figureIn(row, result, rowUnits || result.units || titles.units),
+      result: figureIn(row, result, units || tableUnits),
       qualifier: textIn(row, found.qualifier),
       info: figuresIn(row, found, INFO_HEADINGS),
       ...(fromInstrument
@@ -99,14 +107,21 @@ export function readLong(table: Table, titles: Titles): Reading[] {
   });
 }
 
+function unitsInName(name: string): string {
+  return /[([]/.test(name) ? readHeading(name).units : "";
+}
+
 /** The same result in two units is read once. Any other second result could be a replicate, and is refused. */
 function chooseResultColumn(
-  { sheet, header, report }: Table,
+  { sheet, header, rows, report }: Table,
   candidates: readonly Column[],
   analyte: Column | undefined,
   rest: readonly Column[],
 ): Column | undefined {
-  const results = candidates.map((column) => ({
+  const isVerdict = (column: Column) =>
+    rows.every((row) => /^(?:pass\w*|fail\w*|)$/i.test(textIn(row, column)));
+  const figures = candidates.filter((column) => !isVerdict(column));
+  const results = (figures.length > 0 ? figures : candidates).map((column) => ({
     ...column,
     units: column.units || (RESULT_KEYS.includes(column.key) ? column.aside : column.printed),
   }));

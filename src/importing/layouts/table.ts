@@ -1,4 +1,4 @@
-import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
+import { isSameUnit, looksLikeUnit } from "../cells/unit.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
 import { addNote, type Place, type Report } from "../report.ts";
 import { type Column, type Columns, type SAMPLE_HEADINGS, textIn } from "./columns.ts";
@@ -37,8 +37,7 @@ export function withUnitsRow(table: Table, columns: Column[]): { columns: Column
   const unitsOf = (column: Column) => (first ? textIn(first, column).replace(/^(?:units?:?|-)$/i, "") : "");
   const given = columns.filter(unitsOf);
   const fits = (column: Column) =>
-    looksLikeUnit(unitsOf(column)) &&
-    (!column.units || findMeasure(column.units) === findMeasure(unitsOf(column)));
+    looksLikeUnit(unitsOf(column)) && (!column.units || isSameUnit(column.units, unitsOf(column)));
   if (given.length === 0 || !given.every(fits)) return { columns, rows: table.rows };
   const withUnits = columns.map((column) => ({ ...column, units: column.units || unitsOf(column) }));
   return { columns: withUnits, rows: table.rows.slice(1) };
@@ -80,4 +79,13 @@ export function noteUnreadColumns({ sheet, header, rows, report }: Table, unread
 export function setAsideText(sheet: Sheet, row: Row, report: Report): void {
   const text = filledTexts(row).join(" ").slice(0, 60);
   addNote(report, "set_aside", placeOf(sheet, row), `Not a row of results ("${text}").`);
+}
+
+/** A limit that went unread would fail nothing. */
+export function refuseUnreadLimits({ sheet, header, report }: Table, unread: readonly Column[]): void {
+  for (const { printed } of unread.filter(({ key }) => /limit|actionlevel/.test(key))) {
+    const cause =
+      'It is unclear which limit this is. Name one column "Limit", "LOD" or "LOQ", and remove others.';
+    addNote(report, "problems", placeOf(sheet, header, printed), cause);
+  }
 }

@@ -70,7 +70,7 @@ export function isListOfAnalytes(columns: readonly Column[], names: Names): bool
   return columns.filter((column) => isKnownAnalyte(column, names)).length >= 2;
 }
 
-export function readWide(table: Table, titles: Titles, names: Names): Reading[] {
+export function readWide(table: Table, titles: Titles, tableUnits: string, names: Names): Reading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = findColumns(columns);
@@ -87,7 +87,7 @@ export function readWide(table: Table, titles: Titles, names: Names): Reading[] 
       return [];
     }
     if (!isAligned(table, row)) return [];
-    const rowUnits = textIn(row, found.units) || titles.units;
+    const rowUnits = textIn(row, found.units) || tableUnits;
     const shared = {
       place: placeOf(sheet, row),
       sample: named ? sampleIn(row, found) : titles.sample(),

@@ -43,7 +43,7 @@ test.each([
   ["Analyte,LOD (ppm),LOQ (ppm)\nLead,2,1", "lod is above loq"],
   [
     "Analyte,LOQ (ppm),Inhalable limit (ppm)\nLead,1,2",
-    'column "Inhalable limit (ppm)": A set has one limit',
+    'column "Inhalable limit (ppm)": It is unclear which limit',
   ],
   ["Analyte,Result\nLead,1", "No header was found"],
 ])("%j is refused", (content, cause) => {

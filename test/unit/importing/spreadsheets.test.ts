@@ -100,11 +100,36 @@ describe("units", () => {
   test.each([
     ["Analyte,Result (mg/oz)\nLead,5", '"mg/oz" is not a known unit'],
     ["Sample,Lead (ppt)\nA,5", '"ppt" is not a known unit'],
-    ["Analyte,Result (ppb),Units\nLead,5,ppm", "gives one unit and the row another"],
+    ["Analyte,Result (ppb),Units\nLead,5,ppm", "two units, ppm and ppb"],
+    ["Analyte,Result (mg/mL),Units\nCBD,5,ug/mL", "two units"],
+    ["Analyte,Result,Units\nLead (ppm),5,ppb", "two units"],
     ["Analyte,Result,Units\nLead,5,cfu/g", "cannot be in a unit like cfu/g"],
     ["Analyte,Result,Units\nCBD,5,%\nCBN,1,mg/unit", 'add a column "unit_weight"'],
   ])("%j is refused even with --units", (content, cause) => {
     expect(read(content, { units: "ppm" }).problems).toContain(cause);
+  });
+
+  test.each([
+    "Analyte,Result\nLead (ppb),5",
+    "All results are in ppb.\nAnalyte,Result\nLead,5",
+    "Heavy metals (ppb)\nAnalyte,Result\nLead,5",
+    "Units:,ppb\nSample,Lead\nA,5",
+    "Analyte,Result\nAcetone,1\nUnits: ppb\nLead,5",
+    "Solvents (ppm)\nSample,Analyte,Result\nA,Acetone,1\nMetals (ppb)\nSample,Analyte,Result\nA,Lead,5",
+  ])("the unit stated in %j comes before --units", (content) => {
+    expect(read(content, { units: "ppm" }).results.lead).toEqual({ units: "ppb", value: "5" });
+  });
+
+  test("a title's unit does not reach the next table", () => {
+    expect(read("Metals (ppb)\nAnalyte,Result\nLead,5\nAnalyte,Result\nAcetone,1").problems).toContain(
+      "1 has no unit",
+    );
+  });
+
+  test("dry figures are labelled so, and never mixed with wet ones", () => {
+    const content = "Analyte,Result (%),Basis\nTHCA,20,Dry weight";
+    expect(read(content).payload?.categories.cannabinoids?.info_fields.reported_as_wet).toBe("false");
+    expect(read(`${content}\nCBD,1,As received`).problems).toContain("both dry and wet");
   });
 
   test("an edible's weight, method and date come along", () => {
@@ -217,6 +242,19 @@ describe("samples and tables", () => {
   test("a row without its sample is not given to the sample above", () => {
     expect(read("Sample,Analyte,Result (ppb)\nA,Lead,1\n,Arsenic,2").problems).toContain(
       "row 3: The row names no sample",
+    );
+  });
+
+  test("a column of verdicts and a row of sums are not results", () => {
+    const { results, leftOut, setAside } = read("Analyte,Concentration (ppb),Result\nLead,1,Pass\nTotal,1,");
+    expect(results).toEqual({ lead: { units: "ppb", value: "1" } });
+    expect(leftOut).toContain('column "Result"');
+    expect(setAside).toContain("row 3");
+  });
+
+  test("a column that may hold the limit is not passed over", () => {
+    expect(read("Analyte,Result (ppm),Inhalable limit\nLead,1,0.5").problems).toContain(
+      "unclear which limit",
     );
   });
 
