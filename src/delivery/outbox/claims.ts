@@ -19,9 +19,7 @@ export type AttemptResult = Omit<AttemptRow, "delivery_id" | "number" | "started
 export async function webhooksWithWork(db: Db): Promise<number[]> {
   const rows = await db
     .selectFrom("webhooks")
-    .innerJoin("labs", "labs.id", "webhooks.lab_id")
     .select("webhooks.id")
-    .where("labs.enabled", "=", 1)
     .where(({ exists, selectFrom }) =>
       exists(
         selectFrom("deliveries")
@@ -116,8 +114,13 @@ async function updateIfHeld(db: Db, held: DeliveryRow, values: Partial<DeliveryR
     .execute();
 }
 
-/** A sample's reports go out in order, so that an old one can never overwrite its correction. */
 function isDue(eb: ExpressionBuilder<Tables, "deliveries">): Expression<SqlBool> {
+  const enabledLab = eb
+    .selectFrom("labs")
+    .select("labs.id")
+    .whereRef("labs.id", "=", "deliveries.lab_id")
+    .where("enabled", "=", 1);
+  // A sample's reports go out in order, so that an old one can never overwrite its correction.
   const earlierReport = eb
     .selectFrom("deliveries as earlier")
     .select("earlier.id")
@@ -129,6 +132,7 @@ function isDue(eb: ExpressionBuilder<Tables, "deliveries">): Expression<SqlBool>
     .where("earlier.state", "=", "pending");
   return eb.and([
     eb("deliveries.due_at", "<=", new Date().toISOString()),
+    eb.exists(enabledLab),
     eb.or([eb("deliveries.type", "<>", REPORT_READY), eb.not(eb.exists(earlierReport))]),
   ]);
 }
