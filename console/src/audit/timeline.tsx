@@ -1,0 +1,74 @@
+import "./timeline.css";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import type { AuditEntry } from "../api/client.ts";
+import { type Pages, usePages } from "../api/queries.ts";
+import { Empty } from "../ui/states.tsx";
+import { Paged } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { actionText, fieldLabel, valueText } from "./wording.ts";
+
+const SUBJECT_PAGES = new Map([
+  ["sample", "/samples"],
+  ["order", "/orders"],
+  ["client", "/clients"],
+]);
+const MOST_CHANGES_UNFOLDED = 3;
+
+export function SampleTimeline({ sampleId }: { sampleId: string }): ReactNode {
+  return <Timeline pages={usePages("listSampleAuditEntries", { sample_id: sampleId })} />;
+}
+
+/** Entries of the audit trail, newest first. */
+export function Timeline({
+  pages,
+  withSubjects,
+}: {
+  pages: Pages<AuditEntry>;
+  withSubjects?: boolean;
+}): ReactNode {
+  return (
+    <Paged pages={pages} empty={<Empty title="No entries">Nothing in the trail matches.</Empty>}>
+      {(entries) => (
+        <ol className="timeline">
+          {entries.map((entry) => (
+            <li key={entry.seq}>
+              <div>
+                <strong>{actionText(entry)}</strong> {withSubjects && <Subject {...entry.subject} />}
+              </div>
+              <small>
+                {entry.actor.name}
+                {entry.actor.type === "key" && " (API key)"} · <Time value={entry.date_created} />
+              </small>
+              {entry.reason && <blockquote>{entry.reason}</blockquote>}
+              <Changes changes={entry.changes} />
+            </li>
+          ))}
+        </ol>
+      )}
+    </Paged>
+  );
+}
+
+function Subject({ type, id }: AuditEntry["subject"]): ReactNode {
+  const page = SUBJECT_PAGES.get(type);
+  const label = /^\d+$/.test(id) ? `#${id}` : id;
+  return page ? <Link to={`${page}/${id}`}>{label}</Link> : <span className="muted">{label}</span>;
+}
+
+function Changes({ changes }: Pick<AuditEntry, "changes">): ReactNode {
+  const lines = Object.entries(changes).map(([field, { from, to }]) => (
+    <div key={field} className="change">
+      <span className="muted">{fieldLabel(field)}: </span>
+      {from !== null && `${valueText(field, from)} → `}
+      {valueText(field, to)}
+    </div>
+  ));
+  if (lines.length <= MOST_CHANGES_UNFOLDED) return lines;
+  return (
+    <details>
+      <summary className="muted">{lines.length} fields</summary>
+      {lines}
+    </details>
+  );
+}

@@ -1,0 +1,48 @@
+import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/catalog/taxonomy.ts";
+import { ORDER_STATUSES } from "../../../src/orders/statuses.ts";
+import { CLIENT_FIELDS, LAB_ONLY_FIELDS } from "../../../src/samples/fields.ts";
+import type { AuditEntry } from "../api/client.ts";
+
+const ACTIONS = new Map([
+  ["order.status_changed", "Order moved"],
+  ["sample.results_submitted", "Results submitted"],
+  ["sample.certificate_drawn", "Certificate drawn"],
+  ["sample.certificate_failed", "Certificate could not be drawn"],
+]);
+
+const FIELD_LABELS = new Map([
+  ...Object.entries({ ...CLIENT_FIELDS, ...LAB_ONLY_FIELDS }).map(
+    ([name, { label }]) => [name, label] as const,
+  ),
+  ["status_id", "Status"],
+  ["status", "Verdict"],
+  ["coa", "Certificate"],
+  ["coa_addition", "Addition"],
+]);
+
+const NAMED_IDS = new Map<string, readonly { id: number; name: string }[]>([
+  ["status_id", ORDER_STATUSES],
+  ["status", ["Pass", "Fail", "Completed"].map((name, at) => ({ id: at + 1, name }))],
+  ["type_id", SAMPLE_TYPES],
+  ["production_method_id", PRODUCTION_METHODS],
+  ["classification_id", CLASSIFICATIONS],
+]);
+
+export function actionText({ action }: AuditEntry): string {
+  return ACTIONS.get(action) ?? inWords(action);
+}
+
+export function fieldLabel(field: string): string {
+  return FIELD_LABELS.get(field) ?? inWords(field);
+}
+
+export function valueText(field: string, value: unknown): string {
+  if (value === null || value === undefined) return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "object") return JSON.stringify(value);
+  return NAMED_IDS.get(field)?.find(({ id }) => id === value)?.name ?? String(value);
+}
+
+function inWords(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1).replace(/[._]/g, " ");
+}

@@ -1,0 +1,31 @@
+import { Lock } from "lucide-react";
+import type { ReactNode } from "react";
+import { Navigate, Outlet, useLocation } from "react-router";
+import { PERMISSIONS, type Permission } from "../../../src/accounts/permissions.ts";
+import { SessionContext, useSession, useSessionQuery } from "../api/session.ts";
+import { Page } from "../ui/page.tsx";
+import { Empty, Failure, Loading } from "../ui/states.tsx";
+import { NotFound } from "./dead-ends.tsx";
+
+export function SessionGate({ children }: { children: ReactNode }): ReactNode {
+  const { pathname, search } = useLocation();
+  const { data: session, error, refetch } = useSessionQuery();
+  if (session) return <SessionContext value={session}>{children}</SessionContext>;
+  if (session === undefined) return error ? <Failure error={error} retry={refetch} /> : <Loading />;
+  const next = pathname + search;
+  return <Navigate replace to={next === "/" ? "/sign-in" : `/sign-in?${new URLSearchParams({ next })}`} />;
+}
+
+/** A route's element that says why the pages below it are not for this person. The server does the refusing. */
+export function Allowed({ audience, permission }: { audience?: "lab"; permission?: Permission }): ReactNode {
+  const { isLab, can } = useSession();
+  if (audience && !isLab) return <NotFound />;
+  if (!permission || can(permission)) return <Outlet />;
+  return (
+    <Page title="Not for your role">
+      <Empty icon={Lock} title="Your role does not allow this">
+        Ask an admin if you need to {PERMISSIONS[permission]}.
+      </Empty>
+    </Page>
+  );
+}

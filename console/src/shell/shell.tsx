@@ -1,0 +1,79 @@
+import "./shell.css";
+import { BookOpen, ChevronsUpDown, LogOut, Menu as MenuIcon, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+import { signOut, useSession } from "../api/session.ts";
+import { Button } from "../ui/button.tsx";
+import { Menu, MenuItem } from "../ui/menu.tsx";
+import { toast } from "../ui/toast.tsx";
+import mark from "./mark.svg";
+import { placesFor } from "./places.ts";
+
+export function Shell(): ReactNode {
+  const session = useSession();
+  const [unfolded, setUnfolded] = useState(false);
+  return (
+    <div className="shell">
+      <a className="skip-link" href="#main">
+        Skip to the page
+      </a>
+      <header className="sidebar" data-unfolded={unfolded}>
+        <Link className="brand" to="/">
+          <img src={mark} alt="" />
+          <span>
+            <strong>{session.organisation_name}</strong>
+            {!session.isLab && <small>{session.lab.name}</small>}
+          </span>
+        </Link>
+        <div className="fold">
+          <Button
+            variant="ghost"
+            icon={unfolded ? X : MenuIcon}
+            aria-label="Menu"
+            aria-expanded={unfolded}
+            onClick={() => setUnfolded(!unfolded)}
+          />
+        </div>
+        <nav className="places" aria-label="Main">
+          {placesFor(session).map(({ to, label, icon: Icon }) => (
+            <NavLink key={to} to={to} onClick={() => setUnfolded(false)}>
+              <Icon />
+              {label}
+            </NavLink>
+          ))}
+        </nav>
+        <Account />
+      </header>
+      <main id="main" tabIndex={-1}>
+        <Outlet />
+      </main>
+      <ScrollRestoration />
+    </div>
+  );
+}
+
+function Account(): ReactNode {
+  const { person } = useSession();
+  const trigger = (
+    <button type="button" className="account">
+      <span>
+        <strong>{person.name}</strong>
+        <small>{person.role}</small>
+      </span>
+      <ChevronsUpDown />
+    </button>
+  );
+  return (
+    <Menu label="Account" trigger={trigger}>
+      <MenuItem icon={BookOpen} onSelect={() => open("/docs")}>
+        API reference
+      </MenuItem>
+      <MenuItem
+        icon={LogOut}
+        onSelect={() => signOut().catch((error: Error) => toast(error.message, "fail"))}
+      >
+        Sign out
+      </MenuItem>
+    </Menu>
+  );
+}

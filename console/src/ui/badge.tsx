@@ -1,0 +1,39 @@
+import { Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import type { ResultStatus } from "../api/client.ts";
+
+export type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
+
+export function Badge(props: { tone?: Tone; icon?: LucideIcon; children: ReactNode }): ReactNode {
+  const { tone = "neutral", icon: Icon, children } = props;
+  return (
+    <span className={`badge ${tone}`}>
+      {Icon && <Icon />}
+      {children}
+    </span>
+  );
+}
+
+const VERDICTS = {
+  1: { tone: "pass", icon: Check, label: "Pass" },
+  2: { tone: "fail", icon: X, label: "Fail" },
+  3: { tone: "neutral", icon: Minus, label: "Completed" },
+  undecided: { tone: "caution", icon: CircleHelp, label: "Undecided" },
+} as const;
+
+interface VerdictProps {
+  status: ResultStatus;
+  undecided?: boolean;
+  /** Not yet published. */
+  draft?: boolean;
+}
+
+/** A word and a shape carry the verdict; colour only repeats it. */
+export function Verdict({ status, undecided, draft }: VerdictProps): ReactNode {
+  const { tone, icon, label } = VERDICTS[status === 3 && undecided ? "undecided" : status];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {draft ? `Draft: ${label}` : label}
+    </Badge>
+  );
+}

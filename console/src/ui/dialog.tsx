@@ -1,0 +1,59 @@
+import { X } from "lucide-react";
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { Button } from "./button.tsx";
+import { Form, type FormProps } from "./form.tsx";
+
+interface Props {
+  title: string;
+  description?: ReactNode;
+  wide?: boolean;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+/** Open for as long as it is rendered. The browser's own modal traps the focus and gives it back. */
+export function Dialog({ title, description, wide, onClose, children }: Props): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    element?.querySelector<HTMLElement>("input:not([hidden]), select, textarea")?.focus();
+    return () => element?.close();
+  }, []);
+
+  return (
+    <dialog
+      ref={dialog}
+      className={wide ? "dialog wide" : "dialog"}
+      aria-labelledby={titleId}
+      // A file picker's own cancel event bubbles up to here.
+      onCancel={(event) => event.target === dialog.current && onClose()}
+    >
+      <div className="dialog-head">
+        <h2 id={titleId}>{title}</h2>
+        <Button small variant="ghost" icon={X} aria-label="Close" onClick={onClose} />
+      </div>
+      {description && <p className="muted">{description}</p>}
+      {children}
+    </dialog>
+  );
+}
+
+/** A form in a dialog that closes when it has worked. With no fields, it asks for confirmation. */
+export function FormDialog<Result>(props: Props & FormProps<Result>): ReactNode {
+  const { title, description, wide, onClose, onDone, ...form } = props;
+  return (
+    <Dialog {...{ title, description, wide, onClose }}>
+      <Form
+        {...form}
+        onCancel={onClose}
+        onDone={(result) => {
+          onClose();
+          onDone?.(result);
+        }}
+      />
+    </Dialog>
+  );
+}

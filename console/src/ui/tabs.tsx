@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { Link, NavLink } from "react-router";
+
+export interface Tab {
+  to: string;
+  label: string;
+  count?: ReactNode;
+  /** Is current at exactly this path, and not below it. */
+  end?: boolean;
+  /** For tabs that differ in their query string alone. */
+  current?: boolean;
+}
+
+/** Each tab is an address, so that it can be shared. */
+export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): ReactNode {
+  return (
+    <nav className="tabs" aria-label={label}>
+      {tabs.map(({ to, label, count, end, current }) => {
+        const content = (
+          <>
+            {label} {count !== undefined && <span className="count">{count}</span>}
+          </>
+        );
+        return current === undefined ? (
+          <NavLink key={to} to={to} end={end}>
+            {content}
+          </NavLink>
+        ) : (
+          <Link key={to} to={to} aria-current={current ? "page" : undefined}>
+            {content}
+          </Link>
+        );
+      })}
+    </nav>
+  );
+}
