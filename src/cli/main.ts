@@ -1,11 +1,10 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
-import { Command } from "commander";
 import { registerApiCommand } from "./api-command.ts";
+import { AssayCommand } from "./assay-command.ts";
 import { registerAuditCommands } from "./audit-commands.ts";
 import { registerBackupCommands } from "./backup-commands.ts";
 import { registerCompoundCommands } from "./compound-commands.ts";
-import { readOptionsFromEnvironment } from "./environment.ts";
 import { registerKeyCommands } from "./key-commands.ts";
 import { registerLabCommands } from "./lab-commands.ts";
 import { registerResultsCommands } from "./results-commands.ts";
@@ -14,7 +13,7 @@ import { registerUserCommands } from "./user-commands.ts";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
-const program = new Command("assay")
+const program = new AssayCommand("assay")
   .description(description)
   .version(version)
   .configureOutput({ outputError: (text, write) => write(`${text.trim().replaceAll("\n", " ")}\n`) });
@@ -28,7 +27,6 @@ registerResultsCommands(program);
 registerApiCommand(program);
 registerAuditCommands(program);
 registerBackupCommands(program);
-readOptionsFromEnvironment(program);
 
 try {
   await program.parseAsync();

@@ -89,7 +89,8 @@ export async function readMultipart(body: Readable, contentType: string, rules: 
       parser.on("error", () => reject(malformed()));
       parser.on("finish", () => Promise.all(parts.map((part) => part.read)).then(() => resolve(), reject));
       parser.on("file", (name: string | undefined, stream: Readable, filename: string | undefined) => {
-        stream.on("error", () => reject(malformed()));
+        // Whoever reads the part meets the same error, and knows better what it means.
+        stream.on("error", () => {});
         if (refused) return;
         if (parts.length >= MAX_FIELDS) return reject(tooManyFields());
         const read =

@@ -6,7 +6,7 @@ import { findTestPackages } from "../orders/test-packages.ts";
 import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
 import type { Fault } from "../results/fault.ts";
 import type { Results, Warning } from "../results/lab-data.ts";
-import { mergePayloads, type Replaced } from "../results/merge.ts";
+import { type Merge, mergePayloads, type Replaced } from "../results/merge.ts";
 import { parsePayload } from "../results/parse-payload.ts";
 import type { Db } from "../storage/database.ts";
 import { fromJson, toFlag, toJson } from "../storage/json.ts";
@@ -58,7 +58,7 @@ export async function judge(
   const { payload } = accepted(parsePayload(submission.text));
   const context = await contextOf(db, catalog, lab, sample);
   const whole = submission.merge
-    ? accepted(mergePayloads(await latestPayload(db, sample), payload, context))
+    ? accepted(await mergeOverLatest(db, sample, payload, context))
     : { payload, text: submission.text, replaced: [] };
   const { results, skipCoa, warnings } = accepted(evaluate(whole.payload, context));
   if (date.faults.length > 0) throw refusalOf(date.faults);
@@ -103,11 +103,18 @@ async function contextOf(
   };
 }
 
-async function latestPayload(db: Db, sample: SampleRow): Promise<unknown> {
-  if (sample.revision_count === 0) return null;
-  const parsed = parsePayload(
-    (await getRevision(db, sample, sample.revision_count, ["submitted"])).submitted,
-  );
+async function mergeOverLatest(
+  db: Db,
+  sample: SampleRow,
+  patch: unknown,
+  context: EvaluationContext,
+): Promise<Merge> {
+  if (sample.revision_count === 0) return mergePayloads(null, patch, context);
+  const { submitted, results } = await getRevision(db, sample, sample.revision_count, [
+    "submitted",
+    "results",
+  ]);
+  const parsed = parsePayload(submitted);
   if (!parsed.ok) throw new Error(`Revision ${sample.revision_count} of ${sample.id} cannot be read.`);
-  return parsed.payload;
+  return mergePayloads(parsed.payload, patch, context, fromJson(results).sample_counts);
 }
