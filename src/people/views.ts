@@ -35,6 +35,7 @@ export const sessionSchema = z
     permissions: z.array(z.enum(Object.keys(PERMISSIONS) as Permission[])),
     audience: z.enum(["lab", "client"]),
     ...organisationSchema.shape,
+    time_zone: z.string().describe("The lab's"),
   })
   .meta({ id: "Session", description: "Who is signed in" });
 
@@ -71,5 +72,6 @@ export async function sessionView(db: Db, person: PersonRow): Promise<z.output<t
     permissions: [...caller.actor.permissions],
     audience: audienceOf(caller),
     ...(await organisationView(db, person)),
+    time_zone: labProfile(await getLab(db, caller)).time_zone,
   };
 }
