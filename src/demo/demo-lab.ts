@@ -1,0 +1,75 @@
+import type { ClientProfile, LabProfile } from "../accounts/profile.ts";
+import type { AssayCategory } from "../catalog/category-names.ts";
+
+const place = { city: "Exampleville", state: "OR", zipcode: "00000" };
+
+export const LAB_CODE = "DEMO";
+
+export const LAB = {
+  name: "Demo Analytical (made up)",
+  email: "results@lab.example",
+  phone: "555-0100",
+  license_number: "DEMO-LAB-001",
+  address_line_1: "100 Example Street",
+  ...place,
+  time_zone: "America/Los_Angeles",
+  disclaimer: "A demonstration. The lab, its clients, the limits and every result are made up.",
+} satisfies Partial<LabProfile>;
+
+function client(name: string, number: number): Partial<ClientProfile> & { name: string } {
+  return {
+    name: `${name} (made up)`,
+    email: `orders@${name.toLowerCase().replaceAll(" ", "-")}.example`,
+    license_number: `DEMO-CLIENT-00${number}`,
+    address_line_1: `${number}0 Sample Road`,
+    ...place,
+  };
+}
+
+/** The demo's client key and client admin are the farm's. */
+export const CLIENTS = {
+  farm: client("Example Farms", 1),
+  kitchen: client("Sample Kitchen", 2),
+  extractor: client("Placeholder Extracts", 3),
+  hempGrower: client("Specimen Hemp", 4),
+};
+
+interface DemoPackage {
+  name: string;
+  description: string;
+  categories: readonly AssayCategory[];
+  withLimits?: true;
+}
+
+const SAFETY = ["pesticides", "solvents", "metals", "microbials", "mycotoxins"] as const;
+
+export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "potency", DemoPackage> = {
+  flower: {
+    name: "Flower: Full Panel",
+    description: "Potency, terpenes and every safety screen",
+    categories: ["cannabinoids", "terpenes", ...SAFETY, "moisture", "water_activity", "foreign_matter"],
+    withLimits: true,
+  },
+  concentrate: {
+    name: "Concentrates and Vapes",
+    description: "Potency and the safety screens for inhaled extracts",
+    categories: ["cannabinoids", ...SAFETY],
+    withLimits: true,
+  },
+  edible: {
+    name: "Edibles",
+    description: "Potency by serving against the label, microbials and water activity",
+    categories: ["cannabinoids", "microbials", "water_activity"],
+    withLimits: true,
+  },
+  hemp: {
+    name: "Hemp Pre-Harvest",
+    description: "Total THC by dry weight",
+    categories: ["cannabinoids", "moisture"],
+  },
+  potency: {
+    name: "Potency and Terpenes",
+    description: "For research and labels",
+    categories: ["cannabinoids", "terpenes"],
+  },
+};

@@ -1,0 +1,125 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { operatorOf } from "../../src/accounts/actor.ts";
+import { revokeKey } from "../../src/accounts/keys.ts";
+import { createLab } from "../../src/accounts/labs.ts";
+import { LAB, LAB_CODE } from "../../src/demo/demo-lab.ts";
+import { fullPanel } from "../../src/demo/full-panel.ts";
+import { startDemo } from "../../src/demo/start-demo.ts";
+import { type Api, createApi } from "../support/api.ts";
+import { type TestService, useService } from "../support/service.ts";
+
+/** Starts the demo and uses nothing but what it prints. */
+async function start(service: TestService) {
+  const text = await startDemo(service.services);
+  const printed = (label: string) =>
+    [...text.matchAll(new RegExp(`${label} +(\\S+)\n`, "g"))].map(([, value = ""]) => value);
+  const keys = printed("API key");
+  const [lab, client] = printed("API secret").map((api_secret, at) =>
+    createApi(() => service.url, { api_key: keys[at] ?? "", api_secret }),
+  ) as [Api, Api];
+  return { lab, client, keys, links: printed("Sign in") };
+}
+
+async function samplesOf(lab: Api): Promise<any[]> {
+  const { samples } = await lab.ok.get("/v0/labs/samples");
+  return Promise.all(samples.map(async ({ id }: any) => (await lab.ok.get(`/v0/labs/sample/${id}`)).sample));
+}
+
+describe("the demo", () => {
+  const service = useService();
+  let demo: Awaited<ReturnType<typeof start>>;
+  let samples: any[];
+  const named = (name: string) => samples.find((sample) => sample.name.startsWith(name));
+  const totalOf = (sample: any, name: string) =>
+    sample.lab_data.categories.cannabinoids.totals.find((total: any) => total.name === name);
+
+  beforeAll(async () => {
+    demo = await start(service);
+    samples = await samplesOf(demo.lab);
+  });
+
+  it("has orders in each status, and some that are overdue", async () => {
+    const { orders } = await demo.lab.ok.get("/v0/labs/orders");
+    expect(new Set(orders.map((order: any) => order.status_id))).toEqual(new Set([0, 2, 3, 4]));
+    const today = new Date().toISOString().slice(0, 10);
+    expect(samples.filter((sample) => sample.order_status_id === 3 && sample.due_date < today)).toHaveLength(
+      2,
+    );
+  });
+
+  it("says of all its results that they are made up, and dates none in the future", () => {
+    for (const data of samples.flatMap((sample) => sample.lab_data ?? sample.lab_data_draft ?? [])) {
+      expect(data.categories.general.info_fields.footnote).toContain("made up");
+      expect(Date.parse(data.date_published ?? data.date_created)).toBeLessThan(Date.now());
+    }
+  });
+
+  it("has one strain passing its full panel month after month", () => {
+    const harvests = samples.filter((sample) => sample.strain_name === "Demo Dream" && sample.lab_data);
+    expect(harvests.map((sample) => sample.lab_data.status)).toEqual([1, 1, 1, 1, 1, 1]);
+    expect(new Set(harvests.map((sample) => sample.date_published.slice(0, 10))).size).toBe(6);
+    expect(new Set(harvests.map((sample) => totalOf(sample, "total_thc").report.text)).size).toBe(6);
+  });
+
+  it("has a gummy by the serving, hemp by dry weight, a vape, a failure and an amendment", () => {
+    expect(totalOf(named("Raspberry gummies"), "total_thc")).toMatchObject({
+      report: { units: "mg/serving" },
+      label: { status: 1 },
+    });
+    expect(totalOf(named("North field"), "total_thc_dry")).toMatchObject({ limit: "0.3", status: 1 });
+    expect(named("Citrus cartridge").lab_data.status).toBe(1);
+    expect(named("Placeholder Punch, harvest 11").lab_data.categories.pesticides.status).toBe(2);
+    expect(named("Sugar trim").lab_data.version).toBe(2);
+  });
+
+  it("has drafts that await review, which the client cannot see", async () => {
+    const { id, lab_data_draft } = named("Demo Dream, harvest 7");
+    expect(lab_data_draft.status).toBe(1);
+    expect((await demo.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toBeNull();
+  });
+
+  it("starts again with the same records and keys, and new sign-in links", async () => {
+    const again = await start(service);
+    expect(again.keys).toEqual(demo.keys);
+    expect(new Set([...again.links, ...demo.links]).size).toBe(4);
+    expect((await again.lab.ok.get("/v0/labs/samples")).samples).toHaveLength(samples.length);
+  });
+
+  it("replaces a key that was revoked", async () => {
+    const { writer } = service.services;
+    await writer.write(operatorOf(1), (change) => revokeKey(change, 2));
+    const again = await start(service);
+    expect([again.keys[0] === demo.keys[0], again.keys[1] === demo.keys[1]]).toEqual([true, false]);
+    expect((await again.client.get("/v0/clients/samples")).status).toBe(200);
+  });
+});
+
+describe("a store with a real lab", () => {
+  const service = useService();
+
+  it("gets no demo", async () => {
+    const lab = await service.newLab();
+    await expect(startDemo(service.services)).rejects.toThrow("already holds a lab");
+    expect(await service.services.database.read.selectFrom("labs").select("id").execute()).toEqual([
+      { id: lab.id },
+    ]);
+  });
+
+  it("takes the full panel, of 150 compounds in 8 categories, as a pass without warnings", async () => {
+    const lab = await service.newLab();
+    const { categories } = fullPanel();
+    expect(Object.keys(categories)).toHaveLength(8);
+    expect(Object.values(categories).flatMap((assay) => assay.compounds)).toHaveLength(150);
+    expect(await lab.submit(await lab.newSample(), categories)).toMatchObject({ status: 1, warnings: [] });
+  });
+});
+
+describe("a first start that was interrupted", () => {
+  const service = useService();
+
+  it("is finished by the next", async () => {
+    await createLab(service.services.writer, LAB_CODE, LAB);
+    const { client } = await start(service);
+    expect((await client.ok.get("/v0/clients/samples")).samples).not.toEqual([]);
+  });
+});
