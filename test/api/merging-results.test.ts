@@ -99,3 +99,13 @@ test("no payload gives a server error, by POST or by PATCH", async () => {
   await fc.assert(property, { seed: 7, numRuns: 150 });
   expect([...statuses].sort()).toEqual([200, 400]);
 });
+
+test("editing the sample's serving between two parts does not reinterpret the first", async () => {
+  const { lab, id, patch, draft } = await newSample();
+  const info = { unit_weight: "5", report_units: "mg/g" };
+  await lab.ok.patch(`/v0/labs/sample/${id}`, { units_per_serving: "2" });
+  await patch({ cannabinoids: assay("mg/serving", { cbd: "10" }, info) });
+  await lab.ok.patch(`/v0/labs/sample/${id}`, { units_per_serving: "4" });
+  await patch(gc);
+  expect(rowIn(await draft(), "cbd").report.text).toBe("1.00");
+});
