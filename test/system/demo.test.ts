@@ -6,7 +6,6 @@ import { afterEach, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { assay, serve } from "../support/program.ts";
 
 const hasCurl = spawnSync("curl", ["--version"]).status === 0;
-if (!hasCurl) console.warn("Skipped: the demo's curl command, since curl is not installed");
 
 let data: string;
 beforeEach(async () => {

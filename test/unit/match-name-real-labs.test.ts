@@ -6,7 +6,6 @@ import { matchName } from "../../src/importing/match-name.ts";
 
 const DATA = new URL("../../../shared/data/", import.meta.url);
 const present = existsSync(DATA);
-if (!present) console.warn("Skipped: names from real laboratories, whose data is not on this machine");
 
 const lines = (file: string) => readFileSync(new URL(file, DATA), "utf8").trim().split(/\r?\n/);
 
@@ -35,7 +34,7 @@ function spellings() {
     });
 }
 
-describe.skipIf(!present)("names from real laboratories", () => {
+describe.skipIf(!present)("names from real laboratories (reference data)", () => {
   it("finds every substance an entry of its own", () => {
     const entries = new Map(spellings().map(({ substance, listed }) => [substance, listed]));
     expect([...entries].filter(([, listed]) => !listed)).toEqual([]);
