@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -6,9 +6,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AwsClient } from "aws4fetch";
+import { findProgram } from "./machine.ts";
 
-export const hasSeaweed = spawnSync("weed", ["version"]).status === 0;
-if (!hasSeaweed) console.warn("Skipping the tests on S3: SeaweedFS (`weed`) is not on PATH.");
+export const hasSeaweed = findProgram("weed") !== undefined;
 
 const KEY = { accessKeyId: "test-key", secretAccessKey: "test-secret" };
 const PORTS = ["master", "volume", "filer", "s3"].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
