@@ -1,18 +1,15 @@
-import { fork } from "node:child_process";
 import { once } from "node:events";
-import { createRequire } from "node:module";
-import { extname } from "node:path";
-import { pathToFileURL } from "node:url";
+import { forkSibling } from "../../background/fork-sibling.ts";
+import { createTurns } from "../../background/turns.ts";
 import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
 import type { Finding, Inspection } from "./inspector.ts";
 
 export type Verdict = { ok: true; format: Format } | { ok: false; reason: string };
 
 const LIMITS = { maxMemoryBytes: 768 * 1024 * 1024, maxMs: 30_000 };
-const MAX_AT_ONCE = 2;
 
-const ENDING = extname(import.meta.filename);
-const INSPECTOR = new URL(`./inspector${ENDING}`, import.meta.url);
+// Memory is the machine's, so the turns are counted for the whole process.
+const inTurn = createTurns(2);
 
 /** Judges a file by its content. Parsing happens in a process of its own, which a bad file may kill. */
 export async function inspectUpload(
@@ -37,12 +34,7 @@ export async function inspectUpload(
 }
 
 async function runInspector(inspection: Inspection): Promise<Finding> {
-  const child = fork(INSPECTOR, [JSON.stringify(inspection)], {
-    execArgv: ENDING === ".ts" ? ["--import", sourceLoader()] : [],
-    // It reads what strangers send, so it is not handed the server's secrets.
-    env: { SystemRoot: process.env.SystemRoot, TMPDIR: process.env.TMPDIR },
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-  });
+  const child = forkSibling(import.meta.url, "inspector", [JSON.stringify(inspection)]);
   let finding: Finding | undefined;
   child.on("message", (message: Finding) => {
     finding = message;
@@ -53,24 +45,4 @@ async function runInspector(inspection: Inspection): Promise<Finding> {
     return { refusal: "The file takes too much time or memory to open. Export a smaller or simpler copy." };
   }
   throw new Error(`The file inspector ended without an answer (${signal ?? `exit code ${exitCode}`}).`);
-}
-
-function sourceLoader(): string {
-  return pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-}
-
-// Memory is the machine's, so the turns are counted for the whole process.
-const waiting: (() => void)[] = [];
-let running = 0;
-
-async function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  if (running < MAX_AT_ONCE) running += 1;
-  else await new Promise<void>((resolve) => waiting.push(resolve));
-  try {
-    return await work();
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else running -= 1;
-  }
 }
