@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { codeBlocks } from "../support/code-blocks.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { findProgram } from "../support/machine.ts";
-import { assay } from "../support/program.ts";
+import { assay, IS_BUILT } from "../support/program.ts";
 import { useService } from "../support/service.ts";
 import { png } from "../support/uploads.ts";
 
@@ -39,7 +39,7 @@ async function expectCertificate(output: string) {
 describe("Node", () => {
   test("the example takes a sample to its certificate", async () => {
     // The build is reached as a user reaches it, by the package's name; the source needs a path mapping.
-    const mapping = process.env.TEST_THE_BUILD ? [] : ["--tsconfig", inRepository("examples/tsconfig.json")];
+    const mapping = IS_BUILT ? [] : ["--tsconfig", inRepository("examples/tsconfig.json")];
     const tsx = inRepository("node_modules/tsx/dist/cli.mjs");
     await expectCertificate(
       await run(process.execPath, tsx, ...mapping, inRepository("examples/order-to-certificate.ts")),

@@ -20,13 +20,18 @@ export async function webhooksWithWork(db: Db): Promise<number[]> {
   const rows = await db
     .selectFrom("webhooks")
     .select("webhooks.id")
-    .where(({ exists, selectFrom }) =>
-      exists(
-        selectFrom("deliveries")
+    // Not `exists`, for which PostgreSQL reads a long backlog whole.
+    .where(
+      (eb) =>
+        eb
+          .selectFrom("deliveries")
           .select("deliveries.id")
           .whereRef("deliveries.webhook_id", "=", "webhooks.id")
-          .where(isDue),
-      ),
+          .where(isDue)
+          .orderBy("due_at")
+          .limit(1),
+      "is not",
+      null,
     )
     .execute();
   return rows.map(({ id }) => id);
