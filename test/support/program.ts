@@ -4,8 +4,11 @@ import { fileURLToPath } from "node:url";
 
 const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
-/** Node's arguments for the `assay` command: the build under the npm scripts that make it first, else the source. */
-export const ASSAY = ["test", "torture", "bench"].includes(process.env.npm_lifecycle_event ?? "")
+/** The npm scripts that run tests bring the build up to date first. Run any other way, tests use the source. */
+export const IS_BUILT = ["test", "torture", "bench"].includes(process.env.npm_lifecycle_event ?? "");
+
+/** Node's arguments for the `assay` command. */
+export const ASSAY = IS_BUILT
   ? [path("../../dist/cli/main.js")]
   : ["--import", path("../../node_modules/tsx/dist/loader.mjs"), path("../../src/cli/main.ts")];
 

@@ -159,7 +159,6 @@ export const orders: Migration = {
         primary key (lab_id, sample_id, version),
         foreign key (lab_id, sample_id) references samples (lab_id, id)
       );
-      create index publications_by_day on publications (lab_id, date_published);
       create index publications_to_draw on publications (coa_due_at) where coa_due_at is not null`,
     ),
 };

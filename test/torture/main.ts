@@ -1,0 +1,39 @@
+import { parseArgs } from "node:util";
+import { createDatabase, findPostgres, startPostgres } from "../support/postgres.ts";
+import { backupUnderLoad } from "./backups.ts";
+import { crashes } from "./crashes.ts";
+import { fuzz } from "./fuzz.ts";
+import { type Random, seeded } from "./random.ts";
+
+const { values } = parseArgs({
+  options: { short: { type: "boolean" }, seed: { type: "string" }, only: { type: "string", default: "" } },
+});
+const seed = Number(values.seed ?? Math.floor(Math.random() * 1e9));
+const size = values.short ? { kills: 5, requests: 2500 } : { kills: 100, requests: 100_000 };
+
+async function round(name: string, run: (random: Random) => Promise<string>) {
+  if (name.includes(values.only)) console.log(`${name}: ${await run(seeded(seed))}`);
+}
+
+console.log(`Seed ${seed}. This tests crashes of processes, not loss of power.`);
+await round("crashes on SQLite", (random) => crashes(random, size.kills));
+await round("mutations on SQLite", (random) => fuzz(random, size.requests));
+
+if (findPostgres()) {
+  const postgres = await startPostgres();
+  const empty = () => createDatabase(postgres.url);
+  try {
+    await round("crashes on PostgreSQL", (random) => crashes(random, Math.max(5, size.kills / 2), postgres));
+    await round("mutations on PostgreSQL", async (random) => fuzz(random, size.requests / 5, await empty()));
+    await round("backup, SQLite to PostgreSQL", async (random) =>
+      backupUnderLoad(random, undefined, await empty()),
+    );
+    await round("backup, PostgreSQL to SQLite", async (random) =>
+      backupUnderLoad(random, await empty(), undefined),
+    );
+  } finally {
+    postgres.remove();
+  }
+} else {
+  console.log("Skipped the rounds on PostgreSQL, which is missing. Get it with: apt-get install postgresql");
+}
