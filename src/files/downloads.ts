@@ -23,7 +23,7 @@ export async function serveDownloads(app: FastifyInstance, services: Services): 
 }
 
 /** A file that was altered in the store never arrives whole. */
-async function openChecked(store: FileStore, sha256: string): Promise<Readable> {
+export async function openChecked(store: FileStore, sha256: string): Promise<Readable> {
   const stored = await store.open(sha256);
   if (!stored) throw new Error(`The file ${sha256} is missing from the file store.`);
   return Readable.from(checked(stored, sha256), { objectMode: false }).once("close", () => stored.destroy());
