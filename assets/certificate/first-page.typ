@@ -58,7 +58,7 @@
 
 #let notice(it) = {
   let tone = tones.at(it.tone)
-  block(fill: tone.tint, radius: 3pt, inset: (x: 9pt, y: 7pt), spacing: 5pt, grid(
+  block(fill: tone.tint, radius: 3pt, inset: (x: 8pt, y: 7pt), spacing: 5pt, grid(
     columns: (106pt, 1fr),
     column-gutter: 6pt,
     bold(fill: tone.ink, it.title), it.lines.join("\n"),
@@ -94,7 +94,7 @@
 #let headlines(items, palette) = grid(
   columns: (1fr,) * calc.max(items.len(), 3),
   column-gutter: 6pt,
-  ..items.map(it => grid.cell(fill: rgb(palette.tint), inset: 9pt, breakable: false, {
+  ..items.map(it => grid.cell(fill: rgb(palette.tint), inset: (x: 8pt, y: 9pt), breakable: false, {
     let failing = it.verdict != none and it.verdict.tone == "fail"
     let ink = if failing { tones.fail.ink } else { rgb(palette.ink) }
     set block(spacing: 7pt)
@@ -111,7 +111,7 @@
   gutter: 6pt,
   ..items.map(it => grid.cell(
     fill: tones.at(it.verdict.tone).tint,
-    inset: (x: 9pt, y: 8pt),
+    inset: 8pt,
     breakable: false,
     stack(spacing: 6pt, it.title, text(size: 9pt, verdict-text(it.verdict))),
   ))

@@ -2,6 +2,7 @@ import type { FastifyInstance, FastifyReply } from "fastify";
 import { LRUCache } from "lru-cache";
 import { labSettings } from "../accounts/profile.ts";
 import { ApiError } from "../api-error.ts";
+import { openChecked } from "../files/downloads.ts";
 import { contentDisposition } from "../http/content-disposition.ts";
 import { getPublication } from "../samples/publications.ts";
 import type { Services } from "../services.ts";
@@ -45,8 +46,7 @@ export async function servePublicPages(app: FastifyInstance, services: Services)
     if (headers["if-none-match"]?.includes(etag)) return reply.code(304).send();
 
     const { coa_filename } = await getPublication(db, scanned, version, ["coa_filename"]);
-    const body = await services.files.open(sha256);
-    if (!body) throw new Error(`The file store has lost the certificate ${sha256}.`);
+    const body = await openChecked(services.files, sha256);
     reply.header("content-disposition", contentDisposition("inline", coa_filename ?? "coa.pdf"));
     return reply.type("application/pdf").send(body);
   });

@@ -264,6 +264,12 @@ describe.skipIf(!hasPoppler)("under strain", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("neither a tab nor an override of direction can change a figure", async () => {
+    const info = { method: "SOP\u202e", footnote: "Replicates 12\t34" };
+    const text = pdfText(await pdfOf(jobOf({ metals: metals("1", info) })));
+    expect(text).toContain("SOP[U+202E] Tested: 2026-03-17 Replicates 12 34");
+  });
+
   test("a character that no font has is spelt out, with a warning", async () => {
     const { pdf, warnings } = await draw(jobOf(HEMP, snapshotOf({}, { name: "Жук\u0378 é\u0007\ud800" })));
     expect(pdfText(pdf)).toContain("Жук[U+0378] é[U+0007][U+D800]");

@@ -36,6 +36,7 @@ export function composeCertificate(
   const signatory = (result?: CategoryResult) => signatoryOf(result, snapshot, fetched);
   const assays = tested.map(({ category, result }) => assayOf(category, result, signatory(result)));
   const overruled = tested.some(({ result }) => overruledFailures(result).length > 0);
+  const summary = summaryOf(assays, snapshot);
   const notices = noticesOf(snapshot, results);
   return {
     id: version === null ? `${sample.id} draft` : `${sample.id} version ${version}`,
@@ -53,9 +54,9 @@ export function composeCertificate(
       tested.map(({ result }) => result),
       issued,
     ),
-    summary: summaryOf(assays, snapshot),
+    summary,
     headlines: headlinesOf(results),
-    charts: chartsOf(results, notices),
+    charts: chartsOf(results, notices, summary.length),
     assays,
     statements: statementsOf(snapshot, results, assays),
     authorisation: {

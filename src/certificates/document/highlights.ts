@@ -17,8 +17,9 @@ const HEADLINES: readonly (readonly [AssayCategory, name: string])[] = [
 ];
 const MOST_HEADLINES = 5;
 const CHARTED: readonly AssayCategory[] = ["cannabinoids", "terpenes"];
-/** The charts give up bars to make room on page one for notices. */
+/** The charts give up bars to make room on page one for notices and for a long summary. */
 const BARS = { most: 10, least: 4 };
+const USUAL_TESTS = 12;
 
 export function headlinesOf({ categories }: Results): Headline[] {
   const headlines = HEADLINES.map(([category, name]) => {
@@ -48,9 +49,9 @@ function headline(row: CompoundResult, dry: boolean): Headline {
   };
 }
 
-export function chartsOf({ categories }: Results, notices: Notice[]): Chart[] {
+export function chartsOf({ categories }: Results, notices: Notice[], tests: number): Chart[] {
   const lines = notices.reduce((count, notice) => count + notice.lines.length + 1, 0);
-  const mostBars = Math.max(BARS.least, BARS.most - lines);
+  const mostBars = Math.max(BARS.least, BARS.most - lines - Math.max(0, tests - USUAL_TESTS));
   return present(
     CHARTED.map((category) => {
       const result = categories[category];

@@ -74,13 +74,9 @@ function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: Job, typs
       const addition = snapshot.additions.find((file) => file.sha256 === sha256);
       if (addition) throw unreadableAddition(addition, cause);
       const role =
-        sha256 === snapshot.logo?.sha256
-          ? "The logo"
-          : sha256 === snapshot.photo?.sha256
-            ? "The photo"
-            : "A signature";
+        (["logo", "photo"] as const).find((part) => snapshot[part]?.sha256 === sha256) ?? "signature";
       images.delete(sha256);
-      warnings.push(`${role} is not a readable PNG or JPEG image, so the certificate leaves it out.`);
+      warnings.push(`The ${role} is not a readable PNG or JPEG image, so the certificate leaves it out.`);
     }
   }
   return warnings;

@@ -1,8 +1,9 @@
 import type { Typst } from "./typst.ts";
 
-/** Everything but the ASCII that prints, and the tab and line ends, which Typst reads as spacing. */
-const DOUBTFUL = /[^\t\n\r -~]/gu;
-const LONE_SURROGATE = /\p{Surrogate}/u;
+/** Everything but line ends and the ASCII that prints. */
+const DOUBTFUL = /[^\n\r -~]/gu;
+/** Half a character, and the overrides of direction, which would reverse the digits that follow them. */
+const NEVER_PRINTED = /[\p{Surrogate}\u202d\u202e]/u;
 const MOST_NAMED = 20;
 
 export type GlyphCheck = <T>(data: T) => { printable: T; warnings: string[] };
@@ -13,7 +14,7 @@ export function createGlyphCheck(typst: Typst): GlyphCheck {
 
   /** PDF/A forbids the empty box, so an export under it succeeds only if every character has a glyph. */
   function allPrint(characters: string[]): boolean {
-    if (characters.some((character) => LONE_SURROGATE.test(character))) return false;
+    if (characters.some((character) => NEVER_PRINTED.test(character))) return false;
     try {
       typst.render("probe.typ", { text: characters.join(" ") }, { standard: "a-2b" });
       return true;
@@ -36,16 +37,18 @@ export function createGlyphCheck(typst: Typst): GlyphCheck {
 
   return (data) => {
     const used = new Set<string>();
-    mapStrings(data, (text) => {
+    const spaced = mapStrings(data, (typed) => {
+      // Typst gives a tab no width, which would run two figures together.
+      const text = typed.replaceAll("\t", " ");
       for (const character of text.match(DOUBTFUL) ?? []) used.add(character);
       return text;
     });
     learn([...used].filter((character) => !hasGlyph.has(character)));
     const missing = [...used].filter((character) => !hasGlyph.get(character));
-    if (missing.length === 0) return { printable: data, warnings: [] };
+    if (missing.length === 0) return { printable: spaced, warnings: [] };
     const spell = (character: string) => (hasGlyph.get(character) ? character : `[${codePoint(character)}]`);
     return {
-      printable: mapStrings(data, (text) => text.replace(DOUBTFUL, spell)),
+      printable: mapStrings(spaced, (text) => text.replace(DOUBTFUL, spell)),
       warnings: [missingGlyphs(missing)],
     };
   };
