@@ -1,7 +1,7 @@
-import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
 import { AssayError } from "../sdk/index.ts";
 import { type ConnectionOptions, connect, withConnectionOptions } from "./connection.ts";
@@ -79,11 +79,10 @@ function utf8Text(bytes: Uint8Array, path: string): string {
 
 async function print(response: Response, { include }: Options): Promise<void> {
   if (include) for (const [name, value] of response.headers) process.stderr.write(`${name}: ${value}\n`);
-  if (response.headers.get("content-type")?.startsWith("application/json")) {
-    process.stdout.write(`${JSON.stringify(await response.json(), null, 2)}\n`);
-    return;
-  }
-  for await (const chunk of response.body ?? []) {
-    if (!process.stdout.write(chunk)) await once(process.stdout, "drain");
-  }
+  const isJson = response.headers.get("content-type")?.startsWith("application/json");
+  const body = isJson ? [`${JSON.stringify(await response.json(), null, 2)}\n`] : (response.body ?? []);
+  await pipeline(body, process.stdout).catch((error: NodeJS.ErrnoException) => {
+    // A reader such as `head` may leave early.
+    if (error.code !== "EPIPE") throw error;
+  });
 }

@@ -20,8 +20,12 @@ export class AssayClient {
     if (options.url !== "" && !/^(https?:\/\/[^/]|\/)/i.test(options.url)) {
       throw new TypeError(`"${options.url}" is no server address. Write one like https://lab.example.`);
     }
-    if (options.apiSecret && !options.apiKey) throw new TypeError("An apiSecret needs its apiKey.");
-    this.#options = options;
+    // A key read from a file often brings its line end along.
+    const [apiKey, apiSecret] = [options.apiKey?.trim(), options.apiSecret?.trim()];
+    if (apiSecret && !apiKey) throw new TypeError("An apiSecret needs its apiKey.");
+    if (/[^!-~]/.test(apiKey ?? ""))
+      throw new TypeError("The API key holds a stray character. Copy it again.");
+    this.#options = { ...options, apiKey, apiSecret };
     for (const [name, operation] of Object.entries(OPERATIONS)) {
       const method = (input: Fields = {}, given: CallOptions = {}) => this.#call(operation, input, given);
       Object.assign(this, { [name]: method });

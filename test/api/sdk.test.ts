@@ -43,6 +43,17 @@ test("the server accepts its signature over any text", async () => {
   await expect(assay.getSample({ sample_id: "é /%" })).rejects.toMatchObject({ code: "not_found" });
 });
 
+test("takes a key and secret with their line ends, and names a miscopied key", async () => {
+  const { key } = await service.newLab();
+  const assay = new AssayClient({
+    url: service.url,
+    apiKey: `${key.api_key}\r`,
+    apiSecret: `${key.api_secret}\n`,
+  });
+  expect(await assay.signingTest()).toEqual({ success: true });
+  expect(() => new AssayClient({ url: service.url, apiKey: "ak_abc…" })).toThrow("Copy it again");
+});
+
 test("edits under an ETag, clears with null, and throws typed errors", async () => {
   const { assay, sample_id } = await scene();
   const { etag } = await assay.editSample({ sample_id, batch_id: "B-7" });

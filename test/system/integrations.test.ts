@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { codeBlocks } from "../support/code-blocks.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { findProgram } from "../support/machine.ts";
-import { assay, IS_BUILT } from "../support/program.ts";
+import { ASSAY, assay, IS_BUILT } from "../support/program.ts";
 import { useService } from "../support/service.ts";
 import { png } from "../support/uploads.ts";
 
@@ -89,6 +89,11 @@ describe("assay api", () => {
     expect(await api(["POST", `${path}/image`, "file@bud.png"])).toMatchObject({ code: 0 });
     expect(await lab.read(id)).toMatchObject({ status: 1, images: [{ filename: "bud.png" }] });
     expect((await api(["GET", "/v0/labs/regulator_reports.csv"])).stdout).toContain("lead,123,123,ppb");
+  });
+
+  test("ends quietly when its reader leaves early", async () => {
+    const command = [process.execPath, ...ASSAY, "api", "GET", "/openapi.json"];
+    expect(await run("sh", "-c", 'exec 3>&1; "$@" 2>&3 | head -n 1', "sh", ...command)).toBe("{\n");
   });
 
   test("prints a refusal and fails", async () => {
