@@ -31,9 +31,13 @@ export function limitText({ report, limit_text }: CompoundResult): string | unde
   return [limit, range, limit_text].filter(Boolean).join(", ") || undefined;
 }
 
-/** A number with its unit; a finding such as ND has none. */
-export function figureText({ text, value, units }: Pick<Report, "text" | "value" | "units">): string {
-  return value === null || !/^\d/.test(text) ? text : `${text} ${units}`;
+/** False for a finding, and for a number that prints as one: ND, <LOQ, >ULOQ. */
+export function isQuantified({ text }: Pick<Report, "text">): boolean {
+  return /^\d/.test(text);
+}
+
+export function figureText(figure: Pick<Report, "text" | "units">): string {
+  return isQuantified(figure) ? `${figure.text} ${figure.units}` : figure.text;
 }
 
 function AssayCard({ name, result }: { name: AssayCategory; result: CategoryResult }): ReactNode {
@@ -96,7 +100,7 @@ function Analyte({ row }: { row: CompoundResult }): ReactNode {
 
 function Result({ row: { report, qualifiers }, units }: { row: CompoundResult; units?: string }): ReactNode {
   return (
-    <span className={/^\d/.test(report.text) ? "strong" : "muted"}>
+    <span className={isQuantified(report) ? "strong" : "muted"}>
       {report.units === units ? report.text : figureText(report)}
       {report.uncertainty && ` ± ${report.uncertainty}`}
       {qualifiers && <sup> {qualifiers}</sup>}

@@ -1,27 +1,98 @@
-import type { ReactNode } from "react";
+import { Barcode, Download, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Outlet, useParams } from "react-router";
+import { IN_PROGRESS, PLACED } from "../../../src/orders/statuses.ts";
+import type { Sample } from "../api/client.ts";
+import { useSession } from "../api/session.ts";
+import { ClientLink } from "../clients/client-name.tsx";
+import { Button, FileButton, LinkButton } from "../ui/button.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { SampleContext, useSampleQuery } from "./use-sample.ts";
+import { EditSampleDialog } from "./edit-sample-dialog.tsx";
+import { SampleState } from "./sample-state.tsx";
+import { isLabSample, SampleContext, useAnySample, useSampleQuery } from "./use-sample.ts";
 
 export function SampleLayout(): ReactNode {
   const { id = "" } = useParams();
-  const tabs = [
-    { to: `/samples/${id}`, label: "Overview", end: true },
-    { to: `/samples/${id}/results`, label: "Enter results" },
-    { to: `/samples/${id}/review`, label: "Review" },
-  ];
   return (
     <Loaded key={id} query={useSampleQuery(id)}>
       {(read) => (
         <SampleContext value={read}>
-          <Page title={read.sample.name}>
-            <Tabs label="Sample" tabs={tabs} />
-            <Outlet />
-          </Page>
+          <SamplePage />
         </SampleContext>
       )}
     </Loaded>
   );
+}
+
+function SamplePage(): ReactNode {
+  const sample = useAnySample();
+  const { id, order_id, coa } = sample;
+  const trail = [
+    { to: "/samples", label: "Samples" },
+    { to: `/orders/${order_id}`, label: `Order ${order_id}` },
+  ];
+  const description = (
+    <div className="byline">
+      <span className="figures">
+        {id}
+        <CopyButton text={id} label="Copy the sample's id" />
+      </span>
+      <span>{sample.type_name}</span>
+      {isLabSample(sample) && <ClientLink id={sample.client_id} />}
+    </div>
+  );
+  const actions = (
+    <>
+      {isLabSample(sample) && <LabActions sample={sample} />}
+      {coa && (
+        <FileButton
+          variant={isLabSample(sample) ? "secondary" : "primary"}
+          icon={Download}
+          url={coa.url}
+          download
+        >
+          Download certificate
+        </FileButton>
+      )}
+    </>
+  );
+  return (
+    <Page title={sample.name} badges={<SampleState sample={sample} />} {...{ trail, description, actions }}>
+      {isLabSample(sample) && <LabTabs id={id} />}
+      <Outlet />
+    </Page>
+  );
+}
+
+function LabActions({ sample }: { sample: Sample }): ReactNode {
+  const { can } = useSession();
+  const [editing, setEditing] = useState(false);
+  const open = sample.order_status_id === PLACED || sample.order_status_id === IN_PROGRESS;
+  return (
+    <>
+      {can("orders.write") && open && (
+        <Button icon={Pencil} onClick={() => setEditing(true)}>
+          Edit
+        </Button>
+      )}
+      <LinkButton icon={Barcode} to={`/orders/${sample.order_id}/labels?sample=${sample.id}`}>
+        Label
+      </LinkButton>
+      {editing && <EditSampleDialog onClose={() => setEditing(false)} />}
+    </>
+  );
+}
+
+function LabTabs({ id }: { id: string }): ReactNode {
+  const { can } = useSession();
+  const tabs = [
+    { to: `/samples/${id}`, label: "Overview", end: true },
+    ...(can("results.submit") ? [{ to: `/samples/${id}/results`, label: "Enter results" }] : []),
+    { to: `/samples/${id}/review`, label: "Review" },
+    { to: `/samples/${id}/history`, label: "History" },
+  ];
+  return <Tabs label="Sample" tabs={tabs} />;
 }

@@ -1,8 +1,10 @@
 import type { UseQueryResult } from "@tanstack/react-query";
 import { createContext, use } from "react";
-import type { Answer, OwnSample, Sample } from "../api/client.ts";
+import type { Answer, OwnSample, OwnSampleSummary, Sample, SampleSummary } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+
+export type AnySummary = SampleSummary | OwnSampleSummary;
 
 type Read<Shape> = Answer<{ sample: Shape }>;
 

@@ -2,7 +2,7 @@ import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { Navigate, Outlet, useLocation } from "react-router";
 import { PERMISSIONS, type Permission } from "../../../src/accounts/permissions.ts";
-import { SessionContext, useSession, useSessionQuery } from "../api/session.ts";
+import { type Session, SessionContext, useSession, useSessionQuery } from "../api/session.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty, Failure, Loading } from "../ui/states.tsx";
 import { NotFound } from "./dead-ends.tsx";
@@ -17,9 +17,15 @@ export function SessionGate({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** A route's element that says why the pages below it are not for this person. The server does the refusing. */
-export function Allowed({ audience, permission }: { audience?: "lab"; permission?: Permission }): ReactNode {
-  const { isLab, can } = useSession();
-  if (audience && !isLab) return <NotFound />;
+export function Allowed({
+  audience,
+  permission,
+}: {
+  audience?: Session["audience"];
+  permission?: Permission;
+}): ReactNode {
+  const { audience: own, can } = useSession();
+  if (audience && audience !== own) return <NotFound />;
   if (!permission || can(permission)) return <Outlet />;
   return (
     <Page title="Not for your role">

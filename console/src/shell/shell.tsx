@@ -3,6 +3,7 @@ import { BookOpen, ChevronsUpDown, LogOut, Menu as MenuIcon, X } from "lucide-re
 import { type ReactNode, useState } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
 import { signOut, useSession } from "../api/session.ts";
+import { SearchButton } from "../search/palette.tsx";
 import { Button } from "../ui/button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { toast } from "../ui/toast.tsx";
@@ -25,6 +26,7 @@ export function Shell(): ReactNode {
             {!session.isLab && <small>{session.lab.name}</small>}
           </span>
         </Link>
+        <SearchButton />
         <div className="fold">
           <Button
             variant="ghost"

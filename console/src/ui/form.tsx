@@ -58,7 +58,7 @@ export function Form<Result>(props: FormProps<Result>): ReactNode {
       onSubmit={(event) => {
         event.preventDefault();
         event.stopPropagation();
-        if (!isPending) mutate(valuesOf(new FormData(event.currentTarget)));
+        if (!isPending) mutate(valuesOf(event.currentTarget));
       }}
     >
       <FieldErrors value={detailsOf(error)}>{children}</FieldErrors>
@@ -81,7 +81,8 @@ export function Form<Result>(props: FormProps<Result>): ReactNode {
   );
 }
 
-function valuesOf(data: FormData): FormValues {
+export function valuesOf(form: HTMLFormElement): FormValues {
+  const data = new FormData(form);
   const text = (name: string): string => String(data.get(name) ?? "");
   return {
     text,

@@ -1,0 +1,103 @@
+import "./labels.css";
+import JsBarcode from "jsbarcode";
+import { Printer } from "lucide-react";
+import type { ReactNode } from "react";
+import { useParams } from "react-router";
+import { useApi } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { ClientName } from "../clients/client-name.tsx";
+import type { AnySummary } from "../samples/use-sample.ts";
+import { Button } from "../ui/button.tsx";
+import { SelectField } from "../ui/fields.tsx";
+import { Page } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
+
+const PAPERS = [
+  { value: "roll", label: "Label printer, 2¼ × 1¼ in" },
+  { value: "sheet", label: "Plain paper, to cut" },
+];
+const COPIES = [1, 2, 3, 4, 5, 6];
+/** Code 128 needs this many blank modules on each side. */
+const QUIET_ZONE = 10;
+
+export function LabelsPage(): ReactNode {
+  const { id = "" } = useParams();
+  const address = useAddress();
+  const order = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
+  const paper = address.get("paper") === "sheet" ? "sheet" : "roll";
+  const copies = COPIES.find((count) => count === Number(address.get("copies"))) ?? 1;
+  const only = address.get("sample");
+  const trail = [
+    { to: "/orders", label: "Orders" },
+    { to: `/orders/${id}`, label: `Order ${id}` },
+  ];
+  const print = (
+    <Button variant="primary" icon={Printer} disabled={!order.data} onClick={() => window.print()}>
+      Print
+    </Button>
+  );
+  return (
+    <Page title="Labels" trail={trail} description="Scan one on any page to open its sample." actions={print}>
+      <div className="fields">
+        <SelectField
+          name="paper"
+          label="Paper"
+          options={PAPERS}
+          value={paper}
+          onChange={({ target }) => address.set({ paper: target.value })}
+        />
+        <SelectField
+          name="copies"
+          label="Copies of each"
+          options={COPIES.map((count) => ({ value: count, label: String(count) }))}
+          value={copies}
+          onChange={({ target }) => address.set({ copies: target.value })}
+        />
+      </div>
+      <Loaded query={order}>
+        {({ order: { samples } }) => (
+          <div className={`labels ${paper}`}>
+            {samples
+              .filter((sample) => !only || sample.id === only)
+              .flatMap((sample) =>
+                COPIES.slice(0, copies).map((copy) => <Label key={`${sample.id} ${copy}`} sample={sample} />),
+              )}
+          </div>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Label({ sample }: { sample: AnySummary }): ReactNode {
+  const { isLab, organisation_name } = useSession();
+  return (
+    <div className="sample-label">
+      <strong>{sample.id}</strong>
+      <Barcode text={sample.id} />
+      <p>{[sample.name, sample.batch_id].filter(Boolean).join(" · ")}</p>
+      <p>{isLab ? <ClientName id={sample.client_id} /> : organisation_name}</p>
+      <p>{sample.test_types.map((type) => type.abbreviation).join(" ")}</p>
+    </div>
+  );
+}
+
+function Barcode({ text }: { text: string }): ReactNode {
+  const drawn: { encodings?: { data: string }[] } = {};
+  JsBarcode(drawn, text, { format: "CODE128" });
+  const modules = drawn.encodings?.map(({ data }) => data).join("") ?? "";
+  const bars = [...modules.matchAll(/1+/g)].map(
+    ({ index, 0: bar }) => `M${index} 0h${bar.length}v1H${index}z`,
+  );
+  return (
+    <svg
+      role="img"
+      aria-label={`Barcode ${text}`}
+      viewBox={`${-QUIET_ZONE} 0 ${modules.length + 2 * QUIET_ZONE} 1`}
+      preserveAspectRatio="none"
+    >
+      <path d={bars.join("")} />
+    </svg>
+  );
+}

@@ -1,0 +1,140 @@
+import { type ReactNode, useState } from "react";
+import { actionsFrom, type OrderAction, type OrderStatusId } from "../../../src/orders/statuses.ts";
+import { api, type Order, type SampleSummary } from "../api/client.ts";
+import { useSession } from "../api/session.ts";
+import { sampleColumns } from "../samples/sample-columns.tsx";
+import { Button } from "../ui/button.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
+import { TextArea } from "../ui/fields.tsx";
+import type { FormValues } from "../ui/form.tsx";
+import { Menu, MenuItem } from "../ui/menu.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Table } from "../ui/table.tsx";
+
+// biome-ignore format: a table
+const MOVES: Record<OrderAction, { label: string; done: string; effect: string }> = {
+  verify: { label: "Receive order", done: "Order received",
+    effect: "Every sample of the order has arrived, and testing can start." },
+  unverify: { label: "Mark as not received", done: "Order is placed again",
+    effect: "The order goes back to waiting for its samples." },
+  complete: { label: "Complete order", done: "Order completed",
+    effect: "Every draft in the order is published, and its samples can no longer be edited." },
+  revise: { label: "Revise order", done: "Order is in progress again",
+    effect: "Its samples can be edited again. Published results stay published." },
+  cancel: { label: "Cancel order", done: "Order canceled",
+    effect: "It takes no more results. Published results stay published unless you withdraw them." },
+  uncancel: { label: "Restore order", done: "Order is placed again",
+    effect: "The order goes back to waiting for its samples." },
+};
+
+const FORWARD: readonly OrderAction[] = ["verify", "complete"];
+const DRAFT_COLUMNS = sampleColumns("sample", "state");
+
+/** The order's next step as a button, and its other moves in a menu. */
+export function OrderMoves({ order }: { order: Order }): ReactNode {
+  const { can } = useSession();
+  const [chosen, setChosen] = useState<OrderAction | null>(null);
+  const actions = actionsFrom(order.status_id as OrderStatusId).filter((action) =>
+    can(action === "complete" ? "results.publish" : "orders.write"),
+  );
+  const next = actions.find((action) => FORWARD.includes(action));
+  if (actions.length === 0) return null;
+  return (
+    <>
+      {next && (
+        <Button variant="primary" onClick={() => setChosen(next)}>
+          {MOVES[next].label}
+        </Button>
+      )}
+      <Menu label="Change the order's status">
+        {actions
+          .filter((action) => action !== next)
+          .map((action) => (
+            <MenuItem key={action} danger={action === "cancel"} onSelect={() => setChosen(action)}>
+              {MOVES[action].label}
+            </MenuItem>
+          ))}
+      </Menu>
+      {chosen === "complete" && <CompleteDialog order={order} onClose={() => setChosen(null)} />}
+      {chosen && chosen !== "complete" && (
+        <MoveDialog orderId={order.id} action={chosen} onClose={() => setChosen(null)} />
+      )}
+    </>
+  );
+}
+
+export function ReceiveButton({ orderId }: { orderId: string }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button small onClick={() => setOpen(true)}>
+        {MOVES.verify.label}
+      </Button>
+      {open && <MoveDialog orderId={orderId} action="verify" onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+interface MoveProps {
+  orderId: string;
+  action: OrderAction;
+  /** Throws to stop the move. */
+  check?(): Promise<void>;
+  onClose(): void;
+  children?: ReactNode;
+}
+
+function MoveDialog({ orderId: id, action, check, onClose, children }: MoveProps): ReactNode {
+  const { label, done, effect } = MOVES[action];
+  async function move(values: FormValues): Promise<void> {
+    await check?.();
+    await api.moveOrder({ id, action, message: values.optional("message") });
+  }
+  return (
+    <FormDialog
+      title={`${label}: ${id}`}
+      description={effect}
+      submit={label}
+      success={done}
+      danger={action === "cancel"}
+      action={move}
+      onClose={onClose}
+    >
+      {children}
+      <TextArea name="message" label="Message" hint="Optional. The client sees it on the order." rows={2} />
+    </FormDialog>
+  );
+}
+
+/** Completing publishes, so it names the drafts, and stops if they are no longer the ones that it named. */
+function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): ReactNode {
+  const [samples, setSamples] = useState(order.samples);
+  const drafts = draftsOf(samples);
+  const bare = samples.filter((sample) => !sample.date_published && !drafts.includes(sample));
+
+  async function check(): Promise<void> {
+    const now = (await api.getOrder({ id: order.id })).order.samples;
+    const stamp = (list: SampleSummary[]): string =>
+      list.map(({ id, last_modified }) => id + last_modified).join();
+    if (stamp(draftsOf(now)) === stamp(drafts)) return;
+    setSamples(now);
+    throw new Error("A draft has changed since you opened this. Review it, then complete the order.");
+  }
+
+  return (
+    <MoveDialog orderId={order.id} action="complete" check={check} onClose={onClose}>
+      {drafts.length > 0 && (
+        <Table label="Drafts to publish" columns={DRAFT_COLUMNS} rows={drafts} rowKey={({ id }) => id} />
+      )}
+      {bare.length > 0 && (
+        <Notice tone="caution" title="Some samples have no results">
+          {bare.map(({ name }) => name).join(", ")}
+        </Notice>
+      )}
+    </MoveDialog>
+  );
+}
+
+function draftsOf(samples: SampleSummary[]): SampleSummary[] {
+  return samples.filter(({ queue }) => queue === "awaiting_review");
+}

@@ -1,0 +1,86 @@
+import { ChevronDown, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import type { NewSample, OfferedTestPackage } from "../api/client.ts";
+import { ALL_FIELDS, fieldValue, MAIN_FIELDS } from "../samples/field-groups.ts";
+import { FurtherFields, SampleControls } from "../samples/sample-fields.tsx";
+import { Button } from "../ui/button.tsx";
+import { CheckboxGroup, TextField } from "../ui/fields.tsx";
+import type { FormValues } from "../ui/form.tsx";
+import { Card } from "../ui/page.tsx";
+
+export type SampleStart = Partial<Pick<NewSample, "type_id" | "test_package_ids">> & { key: number };
+
+interface Props {
+  start: SampleStart;
+  index: number;
+  packages: OfferedTestPackage[];
+  onRemove?(): void;
+}
+
+export function NewSampleCard({ start, index, packages, onRemove }: Props): ReactNode {
+  const [detailed, setDetailed] = useState(false);
+  const fields = useRef<HTMLDivElement>(null);
+  const prefix = prefixOf(index);
+  const title = `Sample ${index + 1}`;
+  const options = packages.map(({ id, name, description, test_types }) => ({
+    value: id,
+    label: name,
+    hint: description ?? test_types.map((type) => type.name).join(", "),
+  }));
+
+  useEffect(() => {
+    if (start.key > 0) fields.current?.querySelector("input")?.focus();
+  }, [start.key]);
+
+  return (
+    <Card
+      title={title}
+      actions={
+        onRemove && (
+          <Button small variant="ghost" icon={Trash2} aria-label={`Remove ${title}`} onClick={onRemove} />
+        )
+      }
+    >
+      <div ref={fields} className="fields">
+        <SampleControls names={MAIN_FIELDS} prefix={prefix} defaults={start} />
+        <TextField
+          name={`${prefix}regulator_sample_id`}
+          label="Regulator's sample id"
+          hint="It cannot be changed later."
+        />
+        {options.length > 0 && (
+          <CheckboxGroup
+            name={`${prefix}test_package_ids`}
+            label="Tests"
+            options={options}
+            defaultValue={start.test_package_ids ?? []}
+          />
+        )}
+      </div>
+      {detailed ? (
+        <FurtherFields prefix={prefix} defaults={start} />
+      ) : (
+        <div>
+          <Button small icon={ChevronDown} onClick={() => setDetailed(true)}>
+            More details
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function readSample(values: FormValues, index: number): NewSample {
+  const prefix = prefixOf(index);
+  const fields = ALL_FIELDS.map((name) => [name, fieldValue(name, values.optional(prefix + name))]);
+  return {
+    ...Object.fromEntries(fields.filter(([, value]) => value !== null)),
+    regulator_sample_id: values.optional(`${prefix}regulator_sample_id`),
+    test_package_ids: values.all(`${prefix}test_package_ids`).map(Number),
+  };
+}
+
+/** As the API names a fault in an order. */
+function prefixOf(index: number): string {
+  return `samples.${index}.`;
+}

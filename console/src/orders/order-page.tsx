@@ -1,0 +1,157 @@
+import { Barcode, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useParams } from "react-router";
+import { api, type Order, type OwnOrder } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { ClientLink } from "../clients/client-name.tsx";
+import { sampleColumns } from "../samples/sample-columns.tsx";
+import type { AnySummary } from "../samples/use-sample.ts";
+import { Button, LinkButton } from "../ui/button.tsx";
+import { FormDialog } from "../ui/dialog.tsx";
+import { ExportButton } from "../ui/export-button.tsx";
+import { TextArea, TextField } from "../ui/fields.tsx";
+import { FileRow } from "../ui/file-list.tsx";
+import type { FormValues } from "../ui/form.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Card, Facts, Page } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { UploadButton } from "../ui/upload-button.tsx";
+import { OrderMoves } from "./move-order.tsx";
+import { OrderProgress, OrderStatus } from "./order-status.tsx";
+
+type AnyOrder = Order | OwnOrder;
+
+const COLUMNS = sampleColumns("sample", "type", "batch", "state", "certificate");
+
+export function OrderPage(): ReactNode {
+  const { id = "" } = useParams();
+  const query = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
+  return (
+    <Loaded key={id} query={query}>
+      {({ order }) => <OrderView order={order} />}
+    </Loaded>
+  );
+}
+
+function OrderView({ order }: { order: AnyOrder }): ReactNode {
+  const { id, samples } = order;
+  const ofLab = isLabOrder(order);
+  const actions = (
+    <>
+      {samples.some((sample) => sample.lab_data) && (
+        <ExportButton read={() => api[ofLab ? "exportResults" : "exportOwnResults"]({ order_id: id })}>
+          Export CSV
+        </ExportButton>
+      )}
+      <LinkButton icon={Barcode} to="labels">
+        Labels
+      </LinkButton>
+      {ofLab && <OrderMoves order={order} />}
+    </>
+  );
+  return (
+    <Page
+      title={`Order ${id}`}
+      trail={[{ to: "/orders", label: "Orders" }]}
+      badges={<OrderStatus order={order} />}
+      actions={actions}
+    >
+      <div className="split">
+        <div className="stack">
+          <OrderProgress order={order} />
+          {order.status_message && (
+            <Notice title={ofLab ? "Message to the client" : "Message from the lab"}>
+              {order.status_message}
+            </Notice>
+          )}
+          <Table<AnySummary>
+            label="Samples"
+            columns={COLUMNS}
+            rows={samples}
+            rowKey={(sample) => sample.id}
+          />
+        </div>
+        <div className="stack">
+          <Details order={order} />
+          <Documents order={order} />
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Details({ order }: { order: AnyOrder }): ReactNode {
+  const { can } = useSession();
+  const [editing, setEditing] = useState<Order | null>(null);
+  const edit = isLabOrder(order) && can("orders.write") && (
+    <Button small icon={Pencil} onClick={() => setEditing(order)}>
+      Edit
+    </Button>
+  );
+  return (
+    <Card title="Details" actions={edit}>
+      <Facts
+        facts={[
+          ["Client", isLabOrder(order) && <ClientLink key="client" id={order.client_id} />],
+          ["Industry", order.industry_name],
+          ["Placed", <Time key="placed" value={order.date_created} />],
+          ["LIMS id", isLabOrder(order) && order.lims_id],
+          ["Comments", order.comments],
+        ]}
+      />
+      {editing && <EditDialog order={editing} onClose={() => setEditing(null)} />}
+    </Card>
+  );
+}
+
+function EditDialog({ order, onClose }: { order: Order; onClose(): void }): ReactNode {
+  function save(values: FormValues): Promise<unknown> {
+    const changed = (name: "lims_id" | "comments") =>
+      values.optional(name) === order[name] ? undefined : values.optional(name);
+    return api.editOrder({ id: order.id, lims_id: changed("lims_id"), comments: changed("comments") });
+  }
+  return (
+    <FormDialog title="Edit order" submit="Save" success="Order saved" action={save} onClose={onClose}>
+      <TextField name="lims_id" label="LIMS id" defaultValue={order.lims_id ?? ""} />
+      <TextArea
+        name="comments"
+        label="Comments"
+        hint="The client sees these."
+        defaultValue={order.comments ?? ""}
+      />
+    </FormDialog>
+  );
+}
+
+function Documents({ order }: { order: AnyOrder }): ReactNode {
+  const { id, documents } = order;
+  const mayChange = useSession().can("orders.write") && isLabOrder(order);
+  if (!mayChange && documents.length === 0) return null;
+  const add = (
+    <UploadButton multiple upload={(file) => api.uploadOrderDocument({ id, file })}>
+      Add documents
+    </UploadButton>
+  );
+  return (
+    <Card title="Documents" actions={mayChange && add}>
+      {documents.length === 0 && (
+        <p className="muted">Such as the manifest or the chain of custody. The client sees them too.</p>
+      )}
+      {documents.map((file) => (
+        <FileRow
+          key={file.id}
+          file={file}
+          note={<Time value={file.date_created} />}
+          remove={mayChange && ((file_id) => api.removeOrderFile({ id, file_id }))}
+        />
+      ))}
+    </Card>
+  );
+}
+
+function isLabOrder(order: AnyOrder): order is Order {
+  return "lims_id" in order;
+}

@@ -1,0 +1,108 @@
+import { FlaskConical } from "lucide-react";
+import type { ReactNode } from "react";
+import { CANCELED, PLACED } from "../../../src/orders/statuses.ts";
+import type { LabData, Sample } from "../api/client.ts";
+import { useSession } from "../api/session.ts";
+import { Profiles } from "../lab-data/profiles.tsx";
+import { ResultsView } from "../lab-data/results-view.tsx";
+import { Summary } from "../lab-data/summary.tsx";
+import { ReceiveButton } from "../orders/move-order.tsx";
+import { LinkButton } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Empty } from "../ui/states.tsx";
+import { useAddress } from "../ui/use-address.ts";
+import { SampleDetails } from "./sample-details.tsx";
+import { Certificates, Photos } from "./sample-files.tsx";
+import { isLabSample, useAnySample } from "./use-sample.ts";
+
+export function OverviewPage(): ReactNode {
+  const sample = useAnySample();
+  const wantsDraft = useAddress().get("show") === "draft";
+  const draft = isLabSample(sample) ? sample.lab_data_draft : null;
+  const shown = wantsDraft ? (draft ?? sample.lab_data) : (sample.lab_data ?? draft);
+  return (
+    <div className="split">
+      <div className="stack">
+        {isLabSample(sample) && <LabNotices sample={sample} shown={shown} />}
+        {shown ? (
+          <>
+            <Summary data={shown} ordered={sample.test_types} />
+            <Profiles categories={shown.categories} />
+            <ResultsView categories={shown.categories} />
+          </>
+        ) : (
+          <NoResults />
+        )}
+      </div>
+      <div className="stack">
+        <SampleDetails />
+        <Certificates />
+        <Photos />
+      </div>
+    </div>
+  );
+}
+
+function LabNotices({ sample, shown }: { sample: Sample; shown: LabData | null }): ReactNode {
+  const { lab_data: published, lab_data_draft: draft, coa_problems } = sample;
+  const { can } = useSession();
+  const link = (to: string, label: string): ReactNode => (
+    <LinkButton small to={to}>
+      {label}
+    </LinkButton>
+  );
+  return (
+    <>
+      {sample.order_status_id === PLACED && (
+        <Notice
+          title="Not received yet"
+          action={can("orders.write") && <ReceiveButton orderId={sample.order_id} />}
+        >
+          All the samples of an order are received together.
+        </Notice>
+      )}
+      {draft && shown === draft && (
+        <Notice
+          tone="caution"
+          title="This is a draft"
+          action={published ? link("?", "Show published") : link("review", "Review")}
+        >
+          {published
+            ? `The client still sees version ${published.version}.`
+            : "The client sees none of it until it is published."}
+        </Notice>
+      )}
+      {draft && shown !== draft && (
+        <Notice title="A newer draft awaits review" action={link("?show=draft", "Show draft")}>
+          Below are the published results, which the client sees.
+        </Notice>
+      )}
+      {coa_problems.map((problem) => (
+        <Notice key={problem} tone="caution" title="The certificate has a problem">
+          {problem}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+function NoResults(): ReactNode {
+  const { can } = useSession();
+  const { test_types, order_status_id, coa } = useAnySample();
+  const enter = (
+    <LinkButton variant="primary" to="results">
+      Enter results
+    </LinkButton>
+  );
+  return (
+    <div className="card">
+      <Empty
+        icon={FlaskConical}
+        title={coa ? "The results are in the certificate" : "No results yet"}
+        action={can("results.submit") && order_status_id !== CANCELED && enter}
+      >
+        {test_types.length > 0 && `Ordered: ${test_types.map(({ name }) => name).join(", ")}.`}
+      </Empty>
+    </div>
+  );
+}

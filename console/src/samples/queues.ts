@@ -1,0 +1,15 @@
+export const QUEUES = [
+  {
+    name: "to_receive",
+    label: "To receive",
+    empty: "Samples wait here from when an order is placed until it is received.",
+  },
+  { name: "in_progress", label: "In progress", empty: "Received samples are here until they have results." },
+  {
+    name: "awaiting_review",
+    label: "Awaiting review",
+    empty: "Samples with a draft are here until it is published.",
+  },
+  { name: "overdue", label: "Overdue", empty: "No unpublished sample is past its due date." },
+  { name: "failed", label: "Failed", empty: "No sample's newest results are a failure." },
+] as const;

@@ -1,0 +1,80 @@
+import { Download } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { ClientName } from "../clients/client-name.tsx";
+import { figureText } from "../lab-data/results-view.tsx";
+import { FileButton } from "../ui/button.tsx";
+import type { Column } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { DueDate, SampleState } from "./sample-state.tsx";
+import type { AnySummary } from "./use-sample.ts";
+
+const COLUMNS = {
+  sample: {
+    header: "Sample",
+    cell: ({ id, name }) => (
+      <>
+        <Link className="row-link" to={`/samples/${id}`}>
+          {name}
+        </Link>
+        <small className="figures">{id}</small>
+      </>
+    ),
+  },
+  client: { header: "Client", desktopOnly: true, cell: (sample) => <ClientName id={sample.client_id} /> },
+  type: {
+    header: "Type and tests",
+    desktopOnly: true,
+    cell: ({ type_name, test_packages }) => (
+      <>
+        {type_name}
+        <small>{test_packages.map(({ name }) => name).join(", ")}</small>
+      </>
+    ),
+  },
+  batch: { header: "Batch", desktopOnly: true, cell: (sample) => sample.batch_id },
+  thc: {
+    header: "Total THC",
+    desktopOnly: true,
+    align: "right",
+    cell: (sample) => total(sample, "total_thc"),
+  },
+  cbd: {
+    header: "Total CBD",
+    desktopOnly: true,
+    align: "right",
+    cell: (sample) => total(sample, "total_cbd"),
+  },
+  due: { header: "Due", desktopOnly: true, cell: (sample) => <DueDate sample={sample} /> },
+  published: {
+    header: "Published",
+    desktopOnly: true,
+    cell: ({ date_published }) => date_published && <Time dateOnly value={date_published} />,
+  },
+  state: { header: "Status", cell: (sample) => <SampleState sample={sample} /> },
+  certificate: {
+    header: "Certificate",
+    unlabelled: true,
+    align: "right",
+    cell: ({ id, coa }) =>
+      coa && (
+        <FileButton
+          small
+          variant="ghost"
+          icon={Download}
+          url={coa.url}
+          download
+          aria-label={`Download the certificate of ${id}`}
+        />
+      ),
+  },
+} satisfies Record<string, Column<AnySummary>>;
+
+export function sampleColumns(...names: (keyof typeof COLUMNS)[]): Column<AnySummary>[] {
+  return names.map((name) => COLUMNS[name]);
+}
+
+function total({ lab_data }: AnySummary, name: string): ReactNode {
+  const found = lab_data?.categories.cannabinoids?.totals.find((each) => each.name === name);
+  return found && <span className="nowrap">{figureText(found.report)}</span>;
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { valueText } from "../audit/wording.ts";
+import { Card, type Fact, Facts } from "../ui/page.tsx";
+import { Time } from "../ui/time.tsx";
+import { ALL_FIELDS, FIELDS, type FieldName } from "./field-groups.ts";
+import type { FieldDefaults } from "./sample-fields.tsx";
+import { DueDate } from "./sample-state.tsx";
+import { useAnySample } from "./use-sample.ts";
+
+const IN_HEADER: readonly FieldName[] = ["name", "type_id"];
+
+export function SampleDetails(): ReactNode {
+  const sample = useAnySample();
+  const fields = ALL_FIELDS.filter((name) => !IN_HEADER.includes(name) && FIELDS[name].kind !== "size_unit");
+  return (
+    <Card title="Details">
+      <Facts
+        facts={[
+          ["Tests", sample.test_packages.map(({ name }) => name).join(", ")],
+          ["Regulator's id", sample.regulator_sample_id],
+          ...fields.map(
+            (name): Fact => [
+              FIELDS[name].label,
+              name === "due_date" && sample.due_date ? (
+                <DueDate key={name} sample={sample} />
+              ) : (
+                shown(sample, name)
+              ),
+            ],
+          ),
+          ["Ordered", <Time key="ordered" dateOnly value={sample.date_created} />],
+        ]}
+      />
+    </Card>
+  );
+}
+
+function shown(sample: FieldDefaults, name: FieldName): ReactNode {
+  const value = sample[name];
+  if (value === null || value === undefined) return null;
+  if (FIELDS[name].kind === "date") return <Time value={String(value)} />;
+  const unit = sample[`${name}_unit` as FieldName];
+  return unit ? `${value} ${unit}` : valueText(name, value);
+}

@@ -1,0 +1,110 @@
+import { FlaskConical, SearchX, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "../api/client.ts";
+import { useApi, usePages } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { ClientName } from "../clients/client-name.tsx";
+import { NewOrderButton } from "../orders/new-order-button.tsx";
+import { SearchBox } from "../search/search-box.tsx";
+import { useLocate } from "../search/use-locate.ts";
+import { LinkButton } from "../ui/button.tsx";
+import { ExportButton } from "../ui/export-button.tsx";
+import { Page } from "../ui/page.tsx";
+import { Empty } from "../ui/states.tsx";
+import { PagedTable } from "../ui/table.tsx";
+import { Tabs } from "../ui/tabs.tsx";
+import { useAddress } from "../ui/use-address.ts";
+import { QUEUES } from "./queues.ts";
+import { sampleColumns } from "./sample-columns.tsx";
+import type { AnySummary } from "./use-sample.ts";
+
+type Queue = (typeof QUEUES)[number];
+
+const LAB_COLUMNS = sampleColumns("sample", "client", "type", "batch", "due", "state", "certificate");
+const CLIENT_COLUMNS = sampleColumns(
+  "sample",
+  "type",
+  "batch",
+  "thc",
+  "cbd",
+  "published",
+  "state",
+  "certificate",
+);
+const REFRESH_MS = 30_000;
+
+/** For a lab, the work queue. For a client, where its certificates are. */
+export function SamplesPage(): ReactNode {
+  const { isLab } = useSession();
+  const address = useAddress();
+  const queue = isLab ? QUEUES.find(({ name }) => name === address.get("queue")) : undefined;
+  const client_id = (isLab && Number(address.get("client"))) || undefined;
+  const filters = { q: address.get("q"), queue: queue?.name, client_id };
+  const pages = usePages(isLab ? "listSamples" : "listOwnSamples", filters, {
+    keepPrevious: true,
+    refetchInterval: REFRESH_MS,
+  });
+  const actions = (
+    <>
+      <ExportButton read={() => (isLab ? api.exportResults(filters) : api.exportOwnResults(filters))}>
+        Export CSV
+      </ExportButton>
+      <NewOrderButton />
+    </>
+  );
+
+  return (
+    <Page title="Samples" actions={actions}>
+      {isLab && <QueueTabs current={queue} />}
+      <div className="row">
+        <SearchBox label="Search samples" placeholder="Search by id, name or batch" onEnter={useLocate()} />
+        {client_id && (
+          <LinkButton icon={X} to={address.with({ client: undefined })} title="Show every client's samples">
+            <ClientName id={client_id} />
+          </LinkButton>
+        )}
+      </div>
+      <PagedTable<AnySummary>
+        label="Samples"
+        pages={pages}
+        columns={isLab ? LAB_COLUMNS : CLIENT_COLUMNS}
+        rowKey={({ id }) => id}
+        empty={<NoSamples queue={queue} filtered={Boolean(filters.q ?? client_id)} />}
+      />
+    </Page>
+  );
+}
+
+function QueueTabs({ current }: { current: Queue | undefined }): ReactNode {
+  const address = useAddress();
+  const { data } = useApi("countQueues", {}, { refetchInterval: REFRESH_MS });
+  const tabs = QUEUES.map(({ name, label }) => ({
+    label,
+    to: address.with({ queue: name }),
+    current: name === current?.name,
+    count:
+      data && `${data.queues[name].toLocaleString()}${data.queues[name] >= data.counted_up_to ? "+" : ""}`,
+  }));
+  return (
+    <Tabs
+      label="Queues"
+      tabs={[{ label: "All", to: address.with({ queue: undefined }), current: !current }, ...tabs]}
+    />
+  );
+}
+
+function NoSamples({ queue, filtered }: { queue: Queue | undefined; filtered: boolean }): ReactNode {
+  if (filtered) {
+    return (
+      <Empty icon={SearchX} title={queue ? "No sample in this queue matches" : "No sample matches"}>
+        A search finds the beginnings of the words in ids, names, strains and batches.
+      </Empty>
+    );
+  }
+  if (queue) return <Empty title="Nothing in this queue">{queue.empty}</Empty>;
+  return (
+    <Empty icon={FlaskConical} title="No samples yet">
+      Samples come with an order.
+    </Empty>
+  );
+}

@@ -1,0 +1,103 @@
+import { ChartLine } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
+import { usePages } from "../api/queries.ts";
+import { figureText } from "../lab-data/results-view.tsx";
+import { Verdict } from "../ui/badge.tsx";
+import { SelectField } from "../ui/fields.tsx";
+import { Card, Page } from "../ui/page.tsx";
+import { Empty } from "../ui/states.tsx";
+import { type Column, Paged, Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { useAddress } from "../ui/use-address.ts";
+import { commonestFirst, type Point, pointsOf } from "./series.ts";
+import { TrendChart } from "./trend-chart.tsx";
+
+const EVERY_PRODUCT = "All products";
+
+const COLUMNS: Column<Point>[] = [
+  {
+    header: "Batch",
+    cell: ({ sample }) => (
+      <>
+        <Link className="row-link" to={`/samples/${sample.id}`}>
+          {sample.batch_id ?? sample.id}
+        </Link>
+        <small>{sample.name}</small>
+      </>
+    ),
+  },
+  { header: "Date", desktopOnly: true, cell: ({ date }) => <Time dateOnly value={date} /> },
+  {
+    header: "Result",
+    align: "right",
+    cell: ({ total }) => <span className="nowrap">{figureText(total.report)}</span>,
+  },
+  {
+    header: "Sample",
+    align: "right",
+    cell: ({ sample: { status } }) => status && <Verdict status={status} />,
+  },
+];
+
+const NOTHING = (
+  <Empty icon={ChartLine} title="Nothing to compare yet">
+    Totals appear here as the lab publishes your results.
+  </Empty>
+);
+
+export function TrendsPage(): ReactNode {
+  const pages = usePages("listOwnSamples", { limit: 100 });
+  return (
+    <Page
+      title="Trends"
+      description={
+        pages.hasNextPage
+          ? `Batch by batch, from your newest ${pages.data?.length} samples`
+          : "Your published totals, batch by batch"
+      }
+    >
+      <Paged pages={pages} empty={NOTHING}>
+        {(samples) => <Trend all={pointsOf(samples)} />}
+      </Paged>
+    </Page>
+  );
+}
+
+function Trend({ all }: { all: Point[] }): ReactNode {
+  const address = useAddress();
+  const choose = (name: string, among: string[]): string | undefined =>
+    among.find((each) => each === address.get(name)) ?? among[0];
+  const products = [...commonestFirst(all, "product"), EVERY_PRODUCT];
+  const product = choose("product", products);
+  const ofProduct = all.filter((point) => product === EVERY_PRODUCT || point.product === product);
+  const measures = commonestFirst(ofProduct, "measure");
+  const measure = choose("measure", measures);
+  const points = ofProduct.filter((point) => point.measure === measure);
+  if (!measure) return NOTHING;
+
+  const select = (name: string, label: string, among: string[], value: string | undefined): ReactNode => (
+    <SelectField
+      {...{ name, label, value }}
+      options={among.map((each) => ({ value: each, label: each }))}
+      onChange={({ target }) => address.set({ [name]: target.value })}
+    />
+  );
+  return (
+    <div className="stack">
+      <div className="fields pairs">
+        {select("product", "Product", products, product)}
+        {select("measure", "Measure", measures, measure)}
+      </div>
+      <Card title={measure} description={points.length === 1 ? "1 sample" : `${points.length} samples`}>
+        <TrendChart points={points} label={`${measure} by batch. The table below has the figures.`} />
+      </Card>
+      <Table
+        label="Batches"
+        columns={COLUMNS}
+        rows={points.toReversed()}
+        rowKey={({ sample }) => sample.id}
+      />
+    </div>
+  );
+}
