@@ -19,7 +19,7 @@ export interface Writer {
   found<T>(insert: (db: Db) => Promise<LabRow>, work: Work<T>): Promise<T>;
 }
 
-export function createWriter(database: Database, vault: Vault): Writer {
+export function createWriter(database: Database, vault: Vault, clock: () => Date = () => new Date()): Writer {
   const commit = createGroupCommit(database);
   const isPostgres = database.dialect === "postgres";
 
@@ -32,7 +32,7 @@ export function createWriter(database: Database, vault: Vault): Writer {
       labId: lab.id,
       clientId: caller.clientId,
       actor: caller.actor,
-      now: new Date().toISOString(),
+      now: clock().toISOString(),
       audit: (note) => notes.push(note),
       emit: (event) => events.push(event),
     };
