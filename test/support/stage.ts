@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openStore } from "../../src/store.ts";
+import { createVault } from "../../src/storage/vault.ts";
+import { openStore, type Store } from "../../src/store.ts";
 import { newLab, type TestLab } from "./lab.ts";
 import { freePort } from "./machine.ts";
 import { assay, type Serving, serve } from "./program.ts";
@@ -27,9 +28,14 @@ export async function createStage(databaseUrl?: string, env: Record<string, stri
       const options = ["--rate-limit", "0", "--log-level", "error", "--public-url", "https://lims.example"];
       servers[index] = await serve(["--port", String(ports[index]), ...options], launch);
     },
+    /** The store is open only while it is written to, so that a server that is killed was its only user. */
     async newLab(url = () => urlOf(0)): Promise<TestLab> {
-      const store = await openStore({ data, databaseUrl, masterKey });
-      return newLab(store, url).finally(() => store.database.close());
+      const briefly = (method: "write" | "found") => async (first, work) => {
+        const { writer, database } = await openStore({ data, databaseUrl, masterKey });
+        return writer[method](first, work).finally(database.close);
+      };
+      const writer = { write: briefly("write"), found: briefly("found") };
+      return newLab({ writer, vault: createVault(masterKey) } as Store, url);
     },
     async download(link: string): Promise<Buffer> {
       const response = await fetch(urlOf(0) + new URL(link).pathname);

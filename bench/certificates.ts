@@ -1,0 +1,135 @@
+import { readFileSync } from "node:fs";
+import { createDrawer } from "../src/certificates/pdf/draw.ts";
+import type { Job } from "../src/certificates/pdf/job.ts";
+import { createTypst } from "../src/certificates/pdf/typst.ts";
+import { fullPanel } from "../src/demo/full-panel.ts";
+import { fromJson } from "../src/storage/json.ts";
+import { openStore, type StoreOptions } from "../src/store.ts";
+import { alternate, figure, printHeading, printRow, ratio } from "./figures.ts";
+import { type Call, drive, fetchText, type Measurement } from "./load.ts";
+import { startAssay } from "./processes.ts";
+import { addLabs, type BenchLab, dealt, reading, type Setting, submission } from "./setting.ts";
+
+const SAMPLES = 32;
+
+/** Asks for draft certificates, one after the other, until told to stop. Gives how many were drawn. */
+export async function drawWithoutPause(
+  url: string,
+  samples: readonly Call[],
+  stop: AbortSignal,
+): Promise<number> {
+  let drawn = 0;
+  for (; !stop.aborted; drawn++) {
+    const { sample } = JSON.parse(await fetchText(url, samples[drawn % samples.length] as Call));
+    const response = await fetch(sample.coa_draft.url);
+    if (!response.ok) throw new Error(await response.text());
+    await response.arrayBuffer();
+  }
+  return drawn;
+}
+
+export async function readsBesideDrawing({ databases, rounds, seconds, emptyStore }: Setting): Promise<void> {
+  printHeading("Reads while certificates are drawn", [
+    "Database",
+    "Idle p99, ms",
+    "Drawing p99, ms",
+    "Certificates /s",
+    "Ratio",
+  ]);
+  for (const database of databases) {
+    const store = await emptyStore(database);
+    const [lab] = (await addLabs(store, 1, SAMPLES)) as [BenchLab];
+    await using assay = await startAssay(store);
+    for (const [batch, id] of lab.sampleIds.entries())
+      await fetchText(assay.url, submission(lab, id, fullPanel(batch)));
+    const reads = lab.sampleIds.map((id) => reading(lab, id));
+
+    async function read(drawing: boolean): Promise<Measurement & { drawn: number }> {
+      const stop = new AbortController();
+      const drawn = drawing ? drawWithoutPause(assay.url, reads, stop.signal) : 0;
+      const measured = await drive(assay.url, dealt(reads), seconds);
+      stop.abort();
+      return { ...measured, drawn: await drawn };
+    }
+    const median = await alternate(
+      rounds,
+      () => read(false),
+      () => read(true),
+    );
+    printRow([
+      database,
+      figure(median((idle) => idle.p99)),
+      figure(median((_, busy) => busy.p99)),
+      figure(median((_, busy) => busy.drawn / seconds)),
+      ratio(median((idle, busy) => busy.p99 / idle.p99)),
+    ]);
+  }
+}
+
+/** Each drawing is of another sample, since Typst remembers what it has just laid out. */
+export async function drawing({ emptyStore }: Setting): Promise<void> {
+  const jobs = await publishedPanels(await emptyStore("SQLite"));
+  const draw = createDrawer([]);
+  const typst = createTypst([]);
+  const files = new Map([
+    ["bare.typ", Buffer.from(readFileSync(new URL("bare-table.typ", import.meta.url)))],
+  ]);
+
+  function drawBareTable({ results }: Job): void {
+    const rows = Object.values(results.categories).flatMap(({ compounds, totals }) => [
+      ...compounds,
+      ...totals,
+    ]);
+    const cells = rows.map(({ display_name, report, status }) => [
+      display_name,
+      report.text,
+      report.lod ?? "",
+      report.loq ?? "",
+      report.limit ?? "",
+      String(status),
+    ]);
+    typst.render("files/bare.typ", cells, { files });
+    typst.forget();
+  }
+
+  function timed(work: (job: Job) => unknown): () => Promise<number> {
+    let turn = 0;
+    return async () => {
+      const began = performance.now();
+      await work(jobs[turn++ % jobs.length] as Job);
+      return performance.now() - began;
+    };
+  }
+  const median = await alternate(SAMPLES - 1, timed(draw), timed(drawBareTable));
+  printHeading("Drawing a full panel, warm", ["Certificate, ms", "Bare table, ms", "Ratio"]);
+  printRow([
+    figure(median((ours) => ours)),
+    figure(median((_, bare) => bare)),
+    ratio(median((ours, bare) => ours / bare)),
+  ]);
+}
+
+async function publishedPanels(store: StoreOptions): Promise<Job[]> {
+  const [lab] = (await addLabs(store, 1, SAMPLES)) as [BenchLab];
+  await using assay = await startAssay(store);
+  for (const [batch, id] of lab.sampleIds.entries()) {
+    const call = submission(lab, id, { ...fullPanel(batch), skip_coa: true });
+    await fetchText(assay.url, { ...call, fields: { ...call.fields, publish_data: "true" } });
+  }
+  const { database } = await openStore(store);
+  const rows = await database.read
+    .selectFrom("publications")
+    .select(["snapshot", "client_data"])
+    .execute()
+    .finally(database.close);
+  return rows.flatMap(({ snapshot, client_data }) =>
+    client_data
+      ? {
+          snapshot: fromJson(snapshot),
+          results: fromJson(client_data),
+          files: new Map(),
+          fetchedSignatures: new Map(),
+        }
+      : [],
+  );
+}

@@ -1,0 +1,93 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { type Key, signedHeaders } from "../test/support/sign.ts";
+import { percentile } from "./figures.ts";
+
+export interface Call {
+  key: Key;
+  method: "GET" | "POST";
+  path: string;
+  fields?: Record<string, string>;
+}
+
+export interface Measurement {
+  /** Answers a second. */
+  rate: number;
+  p50: number;
+  p99: number;
+  /** The share of one core that the generator itself took. */
+  generatorLoad: number;
+}
+
+/** Signed and serialised ahead, so that the generator only copies bytes. Good for 30 seconds. */
+function serialise({ key, method, path, fields = {} }: Call): Buffer {
+  const form = String(new URLSearchParams(fields));
+  const body = method === "POST" ? form : "";
+  const headers = {
+    host: "bench",
+    ...signedHeaders(key, method, path, Object.entries(fields)),
+    ...(body && { "content-type": "application/x-www-form-urlencoded", "content-length": body.length }),
+  };
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}\r\n`);
+  return Buffer.from(
+    `${method} ${path}${form && !body ? `?${form}` : ""} HTTP/1.1\r\n${lines.join("")}\r\n${body}`,
+  );
+}
+
+/** One connection for each list of calls, which it sends in turn, each after the last one's answer. */
+export async function drive(url: string, connections: Call[][], seconds: number): Promise<Measurement> {
+  const scripts = connections.map((calls) => calls.map(serialise));
+  const latencies: number[] = [];
+  const [began, cpu] = [performance.now(), process.cpuUsage()];
+  await Promise.all(
+    scripts.map((script) => converse(Number(new URL(url).port), script, began + seconds * 1000, latencies)),
+  );
+
+  const elapsed = performance.now() - began;
+  const { user, system } = process.cpuUsage(cpu);
+  return {
+    rate: (latencies.length / elapsed) * 1000,
+    p50: percentile(latencies, 0.5),
+    p99: percentile(latencies, 0.99),
+    generatorLoad: (user + system) / 1000 / elapsed,
+  };
+}
+
+async function converse(port: number, script: Buffer[], until: number, latencies: number[]): Promise<void> {
+  let [sent, sentAt, missing] = [0, 0, 0];
+
+  function next(): void {
+    sentAt = performance.now();
+    if (sentAt >= until) socket.end();
+    else socket.write(script[sent++ % script.length] ?? "");
+  }
+
+  function take(length: number, buffer: Uint8Array): boolean {
+    if (missing === 0) {
+      const start = Buffer.from(buffer.buffer, buffer.byteOffset, Math.min(length, 2048)).toString("latin1");
+      const size = /\r\ncontent-length: (\d+)/i.exec(start)?.[1];
+      if (!size || !start.startsWith("HTTP/1.1 200")) socket.destroy(new Error(`Not a success: ${start}`));
+      missing = start.indexOf("\r\n\r\n") + 4 + Number(size);
+    }
+    missing -= length;
+    if (missing === 0) {
+      latencies.push(performance.now() - sentAt);
+      next();
+    }
+    return true;
+  }
+
+  const onread = { buffer: Buffer.allocUnsafe(256 * 1024), callback: take };
+  const socket = connect({ host: "127.0.0.1", port, noDelay: true, onread }, next);
+  await once(socket, "close");
+}
+
+export async function fetchText(url: string, { key, method, path, fields = {} }: Call): Promise<string> {
+  const form = new URLSearchParams(fields);
+  const headers = signedHeaders(key, method, path, [...form]);
+  const response = await (method === "GET"
+    ? fetch(`${url}${path}?${form}`, { headers })
+    : fetch(url + path, { method, headers, body: form }));
+  if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
+  return response.text();
+}

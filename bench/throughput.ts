@@ -1,0 +1,75 @@
+import { fullPanel } from "../src/demo/full-panel.ts";
+import { alternate, figure, printHeading, printRow, ratio } from "./figures.ts";
+import { type Call, drive, fetchText } from "./load.ts";
+import { startAssay, startFloor } from "./processes.ts";
+import { addLabs, type BenchLab, CONNECTIONS, dealt, reading, type Setting, submission } from "./setting.ts";
+
+const SAMPLES = 64;
+
+export async function throughput({ databases, rounds, seconds, emptyStore }: Setting): Promise<void> {
+  printHeading("Against the floor", [
+    "Work",
+    "Database",
+    "Assay /s",
+    "p50, p99 ms",
+    "Floor /s",
+    "p50, p99 ms",
+    "Ratio",
+  ]);
+  let busiest = 0;
+
+  for (const database of databases) {
+    const store = await emptyStore(database);
+    const labs = await addLabs(store, CONNECTIONS, SAMPLES);
+    const [lab] = labs as [BenchLab];
+    await using assay = await startAssay(store);
+    await using floor = await startFloor(
+      await emptyStore(database),
+      labs.map(({ key }) => key),
+    );
+
+    async function compare(work: string, calls: Call[][]): Promise<void> {
+      const median = await alternate(
+        rounds,
+        () => drive(assay.url, calls, seconds),
+        () => drive(floor.url, calls, seconds),
+      );
+      const cells = ([0, 1] as const).flatMap((side) => [
+        figure(median((...turn) => turn[side].rate)),
+        `${figure(median((...turn) => turn[side].p50))}, ${figure(median((...turn) => turn[side].p99))}`,
+      ]);
+      printRow([work, database, ...cells, ratio(median((ours, bare) => ours.rate / bare.rate))]);
+      busiest = Math.max(
+        busiest,
+        median((ours, bare) => Math.max(ours.generatorLoad, bare.generatorLoad)),
+      );
+    }
+
+    /** The floor is given Assay's own answers to send. */
+    async function compareReads(work: string, calls: Call[]): Promise<void> {
+      for (const call of calls) {
+        await fetchText(floor.url, {
+          ...call,
+          method: "POST",
+          fields: { test_results: await fetchText(assay.url, call) },
+        });
+      }
+      await compare(work, dealt(calls));
+    }
+
+    const panels = (of: BenchLab, count: number): Call[] =>
+      of.sampleIds.slice(0, count).map((id, batch) => submission(of, id, fullPanel(batch)));
+    await compare("Submit a full panel, 1 lab", dealt(panels(lab, SAMPLES)));
+    if (database === "PostgreSQL")
+      await compare(
+        "Submit a full panel, 16 labs",
+        labs.map((each) => panels(each, 4)),
+      );
+    await compareReads(
+      "Read a sample",
+      lab.sampleIds.map((id) => reading(lab, id)),
+    );
+    await compareReads("Read the compounds", [{ key: lab.key, method: "GET", path: "/v0/compounds" }]);
+  }
+  console.log(`\nThe load generator took at most ${Math.round(busiest * 100)} % of one core.`);
+}
