@@ -1,0 +1,154 @@
+import { Image, Plus, Signature, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Attachment, api, pathOf } from "../../api/client.ts";
+import { useApi } from "../../api/queries.ts";
+import { Button } from "../../ui/button.tsx";
+import { FormDialog } from "../../ui/dialog.tsx";
+import { Field, TextArea, TextField } from "../../ui/fields.tsx";
+import { Card, Page } from "../../ui/page.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { UploadButton } from "../../ui/upload-button.tsx";
+import { useDialog } from "../use-dialog.ts";
+import { LabForm } from "./lab-form.tsx";
+
+const IMAGES = "image/png,image/jpeg";
+const DEFAULT_ACCENT = "#1f4e79";
+
+export function CertificatesPage(): ReactNode {
+  const { dialog, show, close } = useDialog();
+
+  const addSignature = (): void =>
+    show(
+      <FormDialog
+        title="Add a signature"
+        description="It replaces any earlier image for the same name."
+        submit="Upload"
+        success="Uploaded"
+        action={(values) =>
+          api.uploadSignature({ signatory_name: values.text("signatory_name"), file: values.file("file") })
+        }
+        onClose={close}
+      >
+        <TextField name="signatory_name" label="Signatory" hint="The name as results give it." required />
+        <TextField
+          name="file"
+          label="Image"
+          hint="PNG or JPEG, on white or clear."
+          type="file"
+          accept={IMAGES}
+          required
+        />
+      </FormDialog>,
+    );
+
+  function artwork(file: Attachment): ReactNode {
+    const what = file.signatory_name ? `the signature of ${file.signatory_name}` : "the logo";
+    const remove = (): void =>
+      show(
+        <FormDialog
+          title={`Remove ${what}?`}
+          description="Certificates already published keep it."
+          submit="Remove"
+          success="Removed"
+          danger
+          action={() => api.removeLabFile({ file_id: file.id })}
+          onClose={close}
+        />,
+      );
+    return (
+      <div key={file.id} className="artwork-row">
+        <img className="artwork" src={pathOf(file.url)} alt={what} />
+        <div>
+          <strong>{file.signatory_name}</strong>
+          <small>{file.filename}</small>
+        </div>
+        <Button variant="ghost" icon={Trash2} aria-label={`Remove ${what}`} onClick={remove} />
+      </div>
+    );
+  }
+
+  return (
+    <Page
+      title="Certificates"
+      description="The look of new certificates. Those already published stay as they are."
+    >
+      <Loaded query={useApi("getLab", {})}>
+        {({ lab }) => (
+          <>
+            <Card
+              title="Logo"
+              description="PNG or JPEG."
+              actions={
+                <UploadButton accept={IMAGES} upload={(file) => api.uploadLogo({ file })}>
+                  {lab.logo ? "Replace logo" : "Upload logo"}
+                </UploadButton>
+              }
+            >
+              {lab.logo ? (
+                artwork(lab.logo)
+              ) : (
+                <Empty icon={Image} title="No logo">
+                  Certificates show the lab's name alone.
+                </Empty>
+              )}
+            </Card>
+            <Card
+              title="Signatures"
+              description="Each is printed wherever results name its signatory."
+              actions={
+                <Button small icon={Plus} onClick={addSignature}>
+                  Add signature
+                </Button>
+              }
+            >
+              {lab.signatures.length > 0 ? (
+                lab.signatures.map(artwork)
+              ) : (
+                <Empty icon={Signature} title="No signatures">
+                  Certificates show the signatory's name alone.
+                </Empty>
+              )}
+            </Card>
+            <Card title="Colour and wording">
+              <LabForm lab={lab} fields={["accent_color", "accreditation", "disclaimer"]}>
+                <ColourField initial={lab.accent_color ?? ""} />
+                <TextArea
+                  name="accreditation"
+                  label="Accreditation"
+                  rows={2}
+                  defaultValue={lab.accreditation ?? ""}
+                />
+                <TextArea name="disclaimer" label="Disclaimer" defaultValue={lab.disclaimer ?? ""} />
+              </LabForm>
+            </Card>
+          </>
+        )}
+      </Loaded>
+      {dialog}
+    </Page>
+  );
+}
+
+function ColourField({ initial }: { initial: string }): ReactNode {
+  const [colour, setColour] = useState(initial);
+  return (
+    <Field name="accent_color" label="Accent colour" hint="Leave it empty for the standard blue.">
+      {(control) => (
+        <div className="colour">
+          <input
+            type="color"
+            aria-label="Pick a colour"
+            value={/^#[0-9a-f]{6}$/i.test(colour) ? colour : DEFAULT_ACCENT}
+            onChange={({ target }) => setColour(target.value)}
+          />
+          <input
+            {...control}
+            placeholder={DEFAULT_ACCENT}
+            value={colour}
+            onChange={({ target }) => setColour(target.value)}
+          />
+        </div>
+      )}
+    </Field>
+  );
+}

@@ -1,0 +1,102 @@
+import { Send } from "lucide-react";
+import type { ReactNode } from "react";
+import { TRACKER_FIELDS } from "../../../../src/catalog/tracker-fields.ts";
+import { dayIn } from "../../../../src/fields/dates.ts";
+import { api } from "../../api/client.ts";
+import { saveDownload } from "../../api/download.ts";
+import { useApi } from "../../api/queries.ts";
+import { useSession } from "../../api/session.ts";
+import { LinkButton } from "../../ui/button.tsx";
+import { TextField } from "../../ui/fields.tsx";
+import { Form } from "../../ui/form.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Card, Facts, Page } from "../../ui/page.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { Deliveries } from "../webhooks/deliveries.tsx";
+import { LabForm } from "./lab-form.tsx";
+
+const TRACKED_STATES = [
+  ...new Set([...TRACKER_FIELDS.values()].map(({ state }) => state.toUpperCase())),
+].sort();
+
+export function RegulatorPage(): ReactNode {
+  const mayEdit = useSession().can("settings.manage");
+  return (
+    <Page
+      title="Regulator"
+      description="Each publication makes a report of what the state's tracking system asks for."
+    >
+      <Notice title="Assay does not file with any state">
+        File each report yourself: from the day's CSV, or through a bridge of your own that receives a
+        webhook.
+      </Notice>
+      <Loaded query={useApi("getLab", {})}>
+        {({ lab }) => (
+          <>
+            <Card title="Who the lab reports to" description="A report cannot be filed without both.">
+              {mayEdit ? (
+                <LabForm lab={lab} fields={["regulator", "license_number"]}>
+                  <div className="fields">
+                    <TextField
+                      name="regulator"
+                      label="State"
+                      hint={`Two letters. ${TRACKED_STATES.join(", ")} have tracking fields of their own.`}
+                      maxLength={2}
+                      defaultValue={lab.regulator?.toUpperCase()}
+                    />
+                    <TextField
+                      name="license_number"
+                      label="Licence number"
+                      defaultValue={lab.license_number ?? ""}
+                    />
+                  </div>
+                </LabForm>
+              ) : (
+                <Facts
+                  facts={[
+                    ["State", lab.regulator?.toUpperCase() ?? "Not set"],
+                    ["Licence number", lab.license_number ?? "Not set"],
+                  ]}
+                />
+              )}
+            </Card>
+            <Card
+              title="A day's reports"
+              description="A row for each result, with anything that would stop its filing."
+            >
+              <Form
+                submit="Download CSV"
+                action={async (values) =>
+                  saveDownload(await api.exportRegulatorReports({ date: values.text("date") }))
+                }
+              >
+                <div className="fields">
+                  <TextField
+                    name="date"
+                    label="Published on"
+                    type="date"
+                    defaultValue={dayIn(lab.time_zone)}
+                    required
+                  />
+                </div>
+              </Form>
+            </Card>
+            <Deliveries
+              title="Reports sent to your bridge"
+              filter={{ type: "regulator_report.ready" }}
+              empty={
+                <Empty
+                  icon={Send}
+                  title="No reports sent"
+                  action={mayEdit && <LinkButton to="/settings/webhooks">Go to webhooks</LinkButton>}
+                >
+                  They go to each webhook that has the event regulator_report.ready.
+                </Empty>
+              }
+            />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}

@@ -1,0 +1,38 @@
+import { AssayError, api, type LimitEntry, type LimitSet } from "../../api/client.ts";
+import { refresh } from "../../api/queries.ts";
+
+export function keyOf({ category, name }: LimitEntry): string {
+  return `${category} ${name}`;
+}
+
+/** Every condition of an entry, in words. */
+export function conditionsOf(entry: LimitEntry): string[] {
+  const { limit, limitrangelow: low, limitrangehigh: high, units } = entry;
+  const within = entry.option_limit_greater_than_or_equal ? "<" : "≤";
+  return [
+    limit && `${within} ${limit} ${units}`,
+    low && high
+      ? `${low} to ${high} ${units}`
+      : (low && `≥ ${low} ${units}`) || (high && `≤ ${high} ${units}`),
+    entry.limit_per_serving && `${within} ${entry.limit_per_serving} mg a serving`,
+    entry.limit_per_container && `${within} ${entry.limit_per_container} mg a container`,
+  ].filter((text): text is string => Boolean(text));
+}
+
+/** Each of `entries` takes the place of its namesake, or else goes at the end. */
+export function withEntries(limits: LimitEntry[], entries: LimitEntry[]): LimitEntry[] {
+  return [...new Map([...limits, ...entries].map((entry) => [keyOf(entry), entry])).values()];
+}
+
+/** The route replaces every entry, so a set that a colleague has changed meanwhile is left alone. */
+export async function saveLimits({ id, version }: LimitSet, limits: LimitEntry[]): Promise<void> {
+  if ((await api.getLimitSet({ id })).limit_set.version !== version) {
+    await refresh();
+    throw new Error("Someone has just changed this set. Close this, look at it as it is now, and try again.");
+  }
+  await api.editLimitSet({ id, limits }).catch((error: unknown) => {
+    throw error instanceof AssayError && error.details.limits
+      ? new Error(error.details.limits.join(" "))
+      : error;
+  });
+}

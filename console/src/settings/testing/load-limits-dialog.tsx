@@ -1,0 +1,170 @@
+import { type ReactNode, useState } from "react";
+import {
+  api,
+  type Input,
+  type LimitEntry,
+  type LimitSet,
+  type Output,
+  type UnknownName,
+} from "../../api/client.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
+import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
+import { Form, type FormValues } from "../../ui/form.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { counted } from "../wording.ts";
+import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
+import { conditionsOf, keyOf, saveLimits, withEntries } from "./limit-entries.ts";
+import { LimitTable } from "./limit-table.tsx";
+
+type Reading = Output<"importLimits">;
+
+const SKIP = "(skip)";
+const DECIMAL_MARKS = [
+  { value: "point", label: "Point: 1.5" },
+  { value: "comma", label: "Comma: 1,5" },
+];
+
+/** Reads a spreadsheet until it has no problem left, then shows what it would change before anything is saved. */
+export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): void }): ReactNode {
+  const [reading, setReading] = useState<Reading>();
+  // Names stay listed once settled, since each reading must be told of them again.
+  const [unknown, setUnknown] = useState<UnknownName[]>([]);
+
+  async function read(values: FormValues): Promise<void> {
+    const meanings = unknown.map(({ printed }, at) => [printed, values.text(`meaning-${at}`)] as const);
+    const answer = await api.importLimits({
+      file: values.file("file"),
+      ...(Object.fromEntries(
+        ["category", "units", "decimal_mark"].map((name) => [name, values.optional(name) ?? undefined]),
+      ) as Partial<Input<"importLimits">>),
+      aliases: Object.fromEntries(meanings.filter(([, meaning]) => meaning && meaning !== SKIP)),
+      skip: meanings.flatMap(([printed, meaning]) => (meaning === SKIP ? printed : [])),
+    });
+    setReading(answer);
+    setUnknown([
+      ...new Map([...unknown, ...answer.unknown_names].map((name) => [name.printed, name])).values(),
+    ]);
+  }
+
+  function startOver(): void {
+    setReading(undefined);
+    setUnknown([]);
+  }
+
+  return (
+    <Dialog wide title="Load limits from a spreadsheet" onClose={onClose}>
+      {reading?.counts.problems === 0 ? (
+        <Preview set={set} reading={reading} onClose={onClose} />
+      ) : (
+        <Form action={read} submit={reading ? "Read again" : "Read file"} onCancel={onClose}>
+          <TextField
+            name="file"
+            label="Spreadsheet"
+            hint="CSV, TSV or .xlsx, with a row for each compound under headings such as Analyte, Units, LOD, LOQ and Limit."
+            type="file"
+            accept=".csv,.tsv,.txt,.xlsx"
+            required
+            onChange={startOver}
+          />
+          <div className="fields">
+            <SelectField
+              name="category"
+              label="Category"
+              blank="As the file says"
+              options={CATEGORY_OPTIONS}
+            />
+            <TextField name="units" label="Units" placeholder="As the file says" />
+            <SelectField
+              name="decimal_mark"
+              label="Decimal mark"
+              blank="As the file says"
+              options={DECIMAL_MARKS}
+            />
+          </div>
+          {reading && (
+            <Notice tone="fail" title={`${counted(reading.counts.problems, "problem")} to put right`}>
+              <Notes notes={reading.problems} />
+            </Notice>
+          )}
+          {unknown.length > 0 && (
+            <div className="fields">
+              {unknown.map(({ printed, suggestions }, at) => (
+                <CompoundField
+                  key={printed}
+                  name={`meaning-${at}`}
+                  label={`“${printed}” means`}
+                  options={[
+                    ...suggestions.map(({ name, display_name }) => ({ value: name, label: display_name })),
+                    { value: SKIP, label: "Nothing: leave it out" },
+                  ]}
+                />
+              ))}
+            </div>
+          )}
+        </Form>
+      )}
+    </Dialog>
+  );
+}
+
+function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; onClose(): void }): ReactNode {
+  const displayName = useDisplayName();
+  const { limits } = reading;
+  const before = new Map(set.limits.map((entry) => [keyOf(entry), entry]));
+  const loaded = new Set(limits.map(keyOf));
+  const others = set.limits.filter((entry) => !loaded.has(keyOf(entry)));
+  const unread = [...reading.set_aside, ...reading.left_out];
+
+  return (
+    <Form
+      submit={`Save ${counted(limits.length, "limit")}`}
+      success="Saved"
+      action={(values) =>
+        saveLimits(set, values.checked("replace") ? limits : withEntries(set.limits, limits))
+      }
+      onDone={onClose}
+      onCancel={onClose}
+    >
+      {unread.length > 0 && (
+        <Notice tone="caution" title="Not everything in the file was taken">
+          <Notes notes={unread} />
+        </Notice>
+      )}
+      {others.length > 0 && (
+        <Checkbox
+          name="replace"
+          label={`Remove the ${counted(others.length, "entry", "entries")} that the file does not list`}
+          hint={others.map(({ name }) => displayName(name)).join(", ")}
+        />
+      )}
+      <LimitTable
+        label="Limits in the file"
+        limits={limits}
+        last={{ header: "Change", cell: (entry) => <Change from={before.get(keyOf(entry))} to={entry} /> }}
+      />
+    </Form>
+  );
+}
+
+function Change({ from, to }: { from: LimitEntry | undefined; to: LimitEntry }): ReactNode {
+  if (!from) return <Badge tone="info">New</Badge>;
+  const [was, now] = [from, to].map((entry) => JSON.stringify(entry, Object.keys(entry).sort()));
+  if (was === now) return <span className="muted">None</span>;
+  return (
+    <>
+      <Badge tone="caution">Changed</Badge>
+      <small>Was {conditionsOf(from).join(", ") || "no limit"}</small>
+    </>
+  );
+}
+
+function Notes({ notes }: { notes: Reading["problems"] }): ReactNode {
+  return (
+    <ul>
+      {[...new Set(notes.map(({ message }) => message))].map((message) => (
+        <li key={message}>{message}</li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,155 @@
+import { Archive, ArchiveRestore, Package, Pencil, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { TEST_TYPES } from "../../../../src/catalog/test-types.ts";
+import { api, type TestPackage } from "../../api/client.ts";
+import { useAction, useAll, usePages } from "../../api/queries.ts";
+import { useSession } from "../../api/session.ts";
+import { Badge } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { FormDialog } from "../../ui/dialog.tsx";
+import { CheckboxGroup, TextArea, TextField } from "../../ui/fields.tsx";
+import type { FormValues } from "../../ui/form.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { Page } from "../../ui/page.tsx";
+import { Empty, Loaded } from "../../ui/states.tsx";
+import { type Column, PagedTable } from "../../ui/table.tsx";
+import { useDialog } from "../use-dialog.ts";
+
+export function PackagesPage(): ReactNode {
+  const mayEdit = useSession().can("settings.manage");
+  const sets = useAll("listLimitSets", {}).data ?? [];
+  const { dialog, show, close } = useDialog();
+  const toggle = useAction(
+    ({ id, archived }: TestPackage) => api.editTestPackage({ id, archived: !archived }),
+    "Saved",
+  );
+
+  const columns: Column<TestPackage>[] = [
+    {
+      header: "Package",
+      cell: ({ name, description, archived }) => (
+        <>
+          <strong className={archived ? "muted" : undefined}>{name}</strong>{" "}
+          {archived && <Badge>Archived</Badge>}
+          <small>{description}</small>
+        </>
+      ),
+    },
+    { header: "Tests", cell: ({ test_types }) => test_types.map(({ name }) => name).join(", ") },
+    {
+      header: "Limit sets",
+      desktopOnly: true,
+      cell: ({ limit_set_ids: ids }) =>
+        ids.length === 0 ? (
+          <span className="muted">None</span>
+        ) : (
+          sets.flatMap(({ id, name }) => (ids.includes(id) ? name : [])).join(", ")
+        ),
+    },
+    {
+      header: "Actions",
+      unlabelled: true,
+      align: "right",
+      cell: (row) =>
+        mayEdit && (
+          <Menu label={`Actions for ${row.name}`}>
+            <MenuItem icon={Pencil} onSelect={() => show(<PackageDialog edited={row} onClose={close} />)}>
+              Edit
+            </MenuItem>
+            <MenuItem icon={row.archived ? ArchiveRestore : Archive} onSelect={() => toggle.mutate(row)}>
+              {row.archived ? "Restore" : "Archive"}
+            </MenuItem>
+          </Menu>
+        ),
+    },
+  ];
+
+  return (
+    <Page
+      title="Test packages"
+      description="What clients can order, and the limits that each package's results are judged by."
+      actions={
+        mayEdit && (
+          <Button variant="primary" icon={Plus} onClick={() => show(<PackageDialog onClose={close} />)}>
+            New package
+          </Button>
+        )
+      }
+    >
+      <PagedTable
+        label="Test packages"
+        pages={usePages("listTestPackages", {})}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={Package} title="No test packages">
+            A package groups the tests that are ordered together, such as potency alone or a full panel.
+          </Empty>
+        }
+      />
+      {dialog}
+    </Page>
+  );
+}
+
+function PackageDialog({ edited, onClose }: { edited?: TestPackage; onClose(): void }): ReactNode {
+  const sets = useAll("listLimitSets", {});
+
+  function save(values: FormValues): Promise<unknown> {
+    const fields = {
+      name: values.text("name"),
+      description: values.optional("description"),
+      test_type_ids: values.all("test_type_ids").map(Number),
+      // Boxes that have not loaded must not read as unticked.
+      limit_set_ids: sets.data && values.all("limit_set_ids").map(Number),
+    };
+    return edited ? api.editTestPackage({ id: edited.id, ...fields }) : api.createTestPackage(fields);
+  }
+
+  return (
+    <FormDialog
+      wide
+      title={edited ? `Edit ${edited.name}` : "New test package"}
+      description={
+        edited &&
+        "Samples keep the tests that they were ordered with. Limit sets apply from the next submission."
+      }
+      submit="Save package"
+      success="Saved"
+      action={save}
+      onClose={onClose}
+    >
+      <TextField name="name" label="Name" defaultValue={edited?.name} required />
+      <TextArea
+        name="description"
+        label="Description"
+        hint="Clients see this when they order."
+        rows={2}
+        defaultValue={edited?.description ?? ""}
+      />
+      <CheckboxGroup
+        name="test_type_ids"
+        label="Tests"
+        options={TEST_TYPES.map(({ id, name }) => ({ value: id, label: name }))}
+        defaultValue={edited?.test_type_ids}
+      />
+      <Loaded query={sets}>
+        {(all) => {
+          const offered = all.filter(({ id, archived }) => !archived || edited?.limit_set_ids.includes(id));
+          return (
+            <CheckboxGroup
+              name="limit_set_ids"
+              label="Limit sets"
+              hint={
+                offered.length === 0 &&
+                "There are none yet. Until then, results are judged by the limits sent with them."
+              }
+              options={offered.map(({ id, name }) => ({ value: id, label: name }))}
+              defaultValue={edited?.limit_set_ids}
+            />
+          );
+        }}
+      </Loaded>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import { EVENT_TYPES } from "../../../../src/delivery/webhooks/event-types.ts";
+import type { Input, Webhook } from "../../api/client.ts";
+import { useSession } from "../../api/session.ts";
+import { CheckboxGroup, TextField } from "../../ui/fields.tsx";
+import type { FormValues } from "../../ui/form.tsx";
+import { ShownOnce } from "../shown-once.tsx";
+
+const MEANINGS: Record<Webhook["events"][number], string> = {
+  "order.created": "An order is placed",
+  "order.status_changed": "An order moves on",
+  "sample.published": "Results are published",
+  "sample.withdrawn": "Results are withdrawn",
+  "regulator_report.ready": "The regulator's report, in full",
+};
+
+export function WebhookFields({ webhook }: { webhook?: Webhook }): ReactNode {
+  const types = EVENT_TYPES[useSession().audience];
+  return (
+    <>
+      <TextField
+        name="url"
+        label="URL"
+        type="url"
+        placeholder="https://"
+        defaultValue={webhook?.url}
+        required
+      />
+      <CheckboxGroup
+        name="events"
+        label="Events"
+        options={types.map((type) => ({ value: type, label: type, hint: MEANINGS[type] }))}
+        defaultValue={webhook?.events ?? types}
+      />
+    </>
+  );
+}
+
+/** Typed as a client's, which a lab's routes take too; the form offers each only its own events. */
+export function webhookIn(values: FormValues): Input<"createOwnWebhook"> {
+  return { url: values.text("url"), events: values.all("events") as Input<"createOwnWebhook">["events"] };
+}
+
+export function SigningSecret({ secret, onClose }: { secret: string; onClose(): void }): ReactNode {
+  return (
+    <ShownOnce
+      title="The webhook's secret"
+      description="Your receiver checks each message with it, using any Standard Webhooks library."
+      secrets={{ "Signing secret": secret }}
+      onClose={onClose}
+    />
+  );
+}
