@@ -11,8 +11,8 @@ export interface DemoKey {
 export interface DemoRecord {
   labId: number;
   clientId: number;
-  labKey: DemoKey;
-  clientKey: DemoKey;
+  labKey?: DemoKey;
+  clientKey?: DemoKey;
 }
 
 const NAME = "demo";

@@ -1,18 +1,50 @@
+import { operatorOf } from "../accounts/actor.ts";
 import { createClient } from "../accounts/clients.ts";
+import { createLab } from "../accounts/labs.ts";
 import { TEST_TYPES } from "../catalog/test-types.ts";
-import type { Links } from "../files/links.ts";
 import { EXAMPLE_LIMIT_SET } from "../limits/example.ts";
 import { createLimitSet } from "../limits/limit-sets.ts";
 import { createTestPackage } from "../orders/test-packages.ts";
+import type { Services } from "../services.ts";
 import type { Change } from "../writing/change.ts";
-import { CLIENTS, PACKAGES } from "./demo-lab.ts";
+import { createWriter } from "../writing/writer.ts";
+import { CLIENTS, LAB, LAB_CODE, PACKAGES } from "./demo-lab.ts";
 import { ORDERS } from "./demo-orders.ts";
-import { type DemoIds, playOrder } from "./play-order.ts";
+import { type DemoRecord, saveDemoRecord } from "./demo-record.ts";
+import { type DemoIds, daysAgo, stepsOf } from "./order-steps.ts";
 
-/** Gives the demo's lab its clients, packages and history. */
-export async function seedDemo(change: Change, links: Links): Promise<DemoIds> {
+const OPENED_DAYS_AGO = 180;
+
+/** Gives an empty store the demo's lab and its history. It is one transaction, so no start leaves half a demo. */
+export function seedDemo({ database, vault, links }: Services): Promise<DemoRecord> {
+  return database.transaction(async (db) => {
+    if (await db.selectFrom("labs").select("id").limit(1).executeTakeFirst()) {
+      throw new Error(
+        "This store already holds a lab, and the demo never mixes made-up results with real ones. " +
+          "Leave out --demo, or give the demo an empty folder or database of its own.",
+      );
+    }
+    // The usual write path with its clock set back, so that the audit trail agrees with the records.
+    const writerAt = (moment: Date) =>
+      createWriter({ ...database, transaction: (work) => work(db) }, vault, () => moment);
+
+    const opening = writerAt(daysAgo(OPENED_DAYS_AGO));
+    const operator = operatorOf((await createLab(opening, LAB_CODE, LAB)).id);
+    const ids = await opening.write(operator, setUpLab);
+
+    const steps = ORDERS.flatMap((order) => stepsOf(order, ids, links));
+    for (const { at, work } of steps.sort((a, b) => a.at.getTime() - b.at.getTime())) {
+      await writerAt(at).write(operator, work);
+    }
+    const record = { labId: operator.labId, clientId: ids.clients.farm };
+    await saveDemoRecord(db, vault, record);
+    return record;
+  });
+}
+
+async function setUpLab(change: Change): Promise<DemoIds> {
   const limitSet = await createLimitSet(change, EXAMPLE_LIMIT_SET);
-  const ids = {
+  return {
     clients: await createEach(CLIENTS, (profile) => createClient(change, profile)),
     packages: await createEach(PACKAGES, ({ name, description, categories, withLimits }) =>
       createTestPackage(change, {
@@ -23,8 +55,6 @@ export async function seedDemo(change: Change, links: Links): Promise<DemoIds> {
       }),
     ),
   };
-  for (const order of ORDERS) await playOrder(change, links, ids, order);
-  return ids;
 }
 
 async function createEach<Key extends string, Row>(

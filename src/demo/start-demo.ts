@@ -1,13 +1,10 @@
 import { operatorOf } from "../accounts/actor.ts";
 import { createKey } from "../accounts/keys.ts";
-import { createLab } from "../accounts/labs.ts";
-import { labProfile } from "../accounts/profile.ts";
 import { issueSignInLink } from "../people/links.ts";
 import { createPerson, findPersonByEmail } from "../people/people.ts";
 import type { Services } from "../services.ts";
 import type { Vault } from "../storage/vault.ts";
 import type { Change } from "../writing/change.ts";
-import { LAB, LAB_CODE } from "./demo-lab.ts";
 import { type DemoKey, findDemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { type Admission, greeting } from "./greeting.ts";
 import { seedDemo } from "./seed-demo.ts";
@@ -15,14 +12,12 @@ import { seedDemo } from "./seed-demo.ts";
 /** Fills an empty store with the demo, and gives the text to print. A later start keeps what is there. */
 export async function startDemo(services: Services): Promise<string> {
   const { database, writer, vault, links } = services;
-  const labId = (await findDemoRecord(database.read, vault))?.labId ?? (await foundLab(services));
+  const record = (await findDemoRecord(database.read, vault)) ?? (await seedDemo(services));
+  const { labId, clientId } = record;
 
-  // One transaction, so that an interrupted start leaves no half of a demo.
   return writer.write(operatorOf(labId), async (change) => {
-    const earlier = await findDemoRecord(change.db, vault);
-    const clientId = earlier?.clientId ?? (await seedDemo(change, links)).clients.farm;
-    const labKey = await workingKey(change, vault, null, earlier?.labKey);
-    const clientKey = await workingKey(change, vault, clientId, earlier?.clientKey);
+    const labKey = await workingKey(change, vault, null, record.labKey);
+    const clientKey = await workingKey(change, vault, clientId, record.clientKey);
     await saveDemoRecord(change.db, vault, { labId, clientId, labKey, clientKey });
 
     const origin = links.origin();
@@ -30,17 +25,6 @@ export async function startDemo(services: Services): Promise<string> {
     const client = await admit(change, origin, clientId, "Demo Client Admin", "admin@example-farms.example");
     return greeting(origin, { ...lab, key: labKey }, { ...client, key: clientKey });
   });
-}
-
-async function foundLab({ database, writer }: Services): Promise<number> {
-  const [first, second] = await database.read.selectFrom("labs").selectAll().limit(2).execute();
-  if (!first) return (await createLab(writer, LAB_CODE, LAB)).id;
-  const leftByInterruptedStart = !second && first.order_count === 0 && labProfile(first).name === LAB.name;
-  if (leftByInterruptedStart) return first.id;
-  throw new Error(
-    "This store already holds a lab, and the demo never mixes made-up results with real ones. " +
-      "Leave out --demo, or give the demo an empty folder or database of its own.",
-  );
 }
 
 /** Signing is optional on these keys, so that a plain `curl` works. */

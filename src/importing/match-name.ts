@@ -22,11 +22,16 @@ const MOST_WORDS = 16;
 const ORNAMENTS: readonly RegExp[] = [
   /[([]\s*(%|% ?w\/w|wt ?%|pp[mb]|aw|([mµμun]?g|cfu|mpn)\s*\/\s*[a-z]+)\s*[)\]]/gi,
   /\bCAS\b(\s*(no\b|number|rn\b))?/gi,
+  // The codes of dry-film count plates.
+  /\((R?AC|R?CC|R?YM|EB|EC)\)/g,
   // How California's rules word a limit on foreign matter.
   /(total[ _])?sample[ _]area[ _]covered[ _]by([ _]an?(?=[ _]))?/gi,
   // A footnote's number.
   /[¹²³⁴⁵⁶⁷⁸⁹]+$/g,
 ];
+
+/** The portion that an organism was looked for in: "(in 25 g)", "/25g", "per 1 g". */
+const PORTION = /\(?(\bin|\bper|\/)\s*\d*\s*(g|grams?|ml)\)?$/i;
 
 /** "THC(A)" and "CBD/A" may mean the acid, or the acid and its neutral form together. */
 const OPTIONAL_ACID = /(THC|CB[A-Z])V?\s*([/+]\s*A|\(A\))(?![a-z])/i;
@@ -50,9 +55,15 @@ function matchByRules(name: string, catalog: Catalog, category?: AssayCategory):
     catalog.find(name) ??
     matchSingleName(words, nameIndexOf(catalog)) ??
     matchElement(name, catalog, category) ??
+    matchOrganismInPortion(name, catalog) ??
     matchListedGroup(name, catalog) ??
     matchDoubleName(words, catalog)
   );
+}
+
+function matchOrganismInPortion(name: string, catalog: Catalog): Compound | undefined {
+  const compound = PORTION.test(name) ? matchByRules(name.replace(PORTION, "").trim(), catalog) : undefined;
+  return compound?.category === "microbials" ? compound : undefined;
 }
 
 /** "Pb", or with an isotope's mass as ICP-MS software prints it: "208Pb", "As 75", "75 As [He]". */

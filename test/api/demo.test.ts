@@ -1,8 +1,7 @@
 import { beforeAll, describe, expect, it } from "vitest";
 import { operatorOf } from "../../src/accounts/actor.ts";
 import { revokeKey } from "../../src/accounts/keys.ts";
-import { createLab } from "../../src/accounts/labs.ts";
-import { LAB, LAB_CODE } from "../../src/demo/demo-lab.ts";
+import { verifyTrails } from "../../src/audit/verify.ts";
 import { fullPanel } from "../../src/demo/full-panel.ts";
 import { startDemo } from "../../src/demo/start-demo.ts";
 import { type Api, createApi } from "../support/api.ts";
@@ -78,6 +77,10 @@ describe("the demo", () => {
     expect((await demo.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toBeNull();
   });
 
+  it("has an audit trail that vouches for its history", async () => {
+    expect(await verifyTrails(service.services)).toMatchObject([{ problems: [] }]);
+  });
+
   it("starts again with the same records and keys, and new sign-in links", async () => {
     const again = await start(service);
     expect(again.keys).toEqual(demo.keys);
@@ -114,11 +117,18 @@ describe("a store with a real lab", () => {
   });
 });
 
-describe("a first start that was interrupted", () => {
+describe("a first start that fails midway", () => {
   const service = useService();
 
-  it("is finished by the next", async () => {
-    await createLab(service.services.writer, LAB_CODE, LAB);
+  it("leaves nothing, and the next one succeeds", async () => {
+    const { services } = service;
+    const publicPage = () => {
+      throw new Error("Interrupted");
+    };
+    await expect(startDemo({ ...services, links: { ...services.links, publicPage } })).rejects.toThrow(
+      "Interrupted",
+    );
+    expect(await services.database.read.selectFrom("labs").select("id").execute()).toEqual([]);
     const { client } = await start(service);
     expect((await client.ok.get("/v0/clients/samples")).samples).not.toEqual([]);
   });

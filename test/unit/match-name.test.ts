@@ -44,6 +44,7 @@ const SPELLINGS: Record<string, Record<string, string>> = {
   },
   "elements and species": {
     Pb: "lead", "111Cd": "cadmium", "75 As [He]": "arsenic", "P. aeruginosa": "pseudomonas_aeruginosa", "Listeria species": "listeria",
+    "Salmonella (in 25 g)": "salmonella", "Listeria /25g": "listeria", "STEC per 1 g": "shiga_toxin_ecoli", "Total Coliforms (CC)": "coliforms",
   },
 };
 
@@ -77,7 +78,7 @@ const DOUBTFUL: Record<string, string[]> = {
     "Lead (Cd)", "Linalool (80-56-8)", "Linalool (126-91-0)", "CBD (cannabidiolic)", "Ethanol (methanal)"],
   "two substances in one row": ["THC + THCA", "Δ8/Δ9-THC", "CBD(A)", "THC/A", "α- and β-Pinene", "Aflatoxin B1 + B2", "CBD:THC"],
   "part of a group": ["Aflatoxins (B1, B2)", "Total Aflatoxins (B1)", "Xylenes (o, m)", "Pyrethrins I", "δ-Terpineol"],
-  "a total of something else": ["Total CBL", "Total THCA", "Total Δ8-THC", "CBDs", "Terpenes", "Total caryophyllene"],
+  "a total of something else": ["Total CBL", "Total THCA", "Total Δ8-THC", "CBDs", "Terpenes", "Total caryophyllene", "THC per 100 g"],
   "an internal standard": ["THC-d3", "THC-d9", "CBD-D3", "Δ9-THC-d9", "Toluene-d8", "Myclobutanil-d4", "13C-Aflatoxin B1"],
   "a relative that is not listed": ["THCA-B", "Δ7-THC", "THC-COOH", "Fipronil sulfone", "δ-Lindane", "Chromium VI", "Methylmercury",
     "1-Methyl-2-propanol", "1,3-Dichloroethane", "(1S,2S,5R)-Menthol", "N-Nitrate", "Nitrite", "Salmonella typhi", "Metalaxyl-M"],
@@ -101,7 +102,7 @@ describe("a name in doubt", () => {
   });
 
   it("gets no suggestion when nothing is close", () => {
-    expect(suggested("Injection volume")).toEqual([]);
+    expect(["Injection volume", "TestInterims"].flatMap((name) => suggested(name))).toEqual([]);
   });
 
   it("is not matched after any slip inside a long word, unless that spells another listed name", () => {

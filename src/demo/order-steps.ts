@@ -1,0 +1,106 @@
+import { BUILT_IN_CATALOG } from "../catalog/catalog.ts";
+import { dayIn } from "../fields/dates.ts";
+import type { Links } from "../files/links.ts";
+import { moveOrder } from "../orders/change-order.ts";
+import { createOrder } from "../orders/create-order.ts";
+import type { OrderAction } from "../orders/statuses.ts";
+import { samplesOfOrder } from "../samples/sample-rows.ts";
+import { commitSubmission, prepareSubmission } from "../samples/submit.ts";
+import type { Work } from "../writing/change.ts";
+import { type CLIENTS, LAB, type PACKAGES } from "./demo-lab.ts";
+import type { DemoOrder } from "./demo-orders.ts";
+import type { Assays } from "./full-panel.ts";
+import type { Assay } from "./made-up-rows.ts";
+
+export interface DemoIds {
+  clients: Record<keyof typeof CLIENTS, number>;
+  packages: Record<keyof typeof PACKAGES, number>;
+}
+
+/** One thing that happened in the demo's past. */
+export interface Step {
+  at: Date;
+  work: Work<unknown>;
+}
+
+/** Days from the placing of an order to each thing that happens to it. */
+const DAYS = { collected: -1, placed: 0, verified: 1, tested: 3, completed: 4, due: 7, amended: 9 };
+type Milestone = keyof typeof DAYS;
+
+const GENERAL = {
+  signatory_name: "Demo Signatory",
+  signatory_title: "Lab Director",
+  footnote: "These results are made up.",
+};
+
+const catalog = { current: async () => BUILT_IN_CATALOG };
+
+export function daysAgo(days: number): Date {
+  return new Date(Date.now() - days * 86_400_000);
+}
+
+/** The steps that take an order as far as its stage, each by the use case that the API would call. */
+export function stepsOf(story: DemoOrder, ids: DemoIds, links: Links): Step[] {
+  const moment = (milestone: Milestone) => daysAgo(story.daysAgo - DAYS[milestone]);
+  const day = (milestone: Milestone) => dayIn(LAB.time_zone, moment(milestone));
+  let made = { orderId: "", sampleIds: [] as string[] };
+
+  const place: Step = {
+    at: moment("placed"),
+    async work(change) {
+      const samples = story.samples.map((sample) => ({
+        ...sample.fields,
+        test_package_ids: [ids.packages[sample.package]],
+        date_samples_collected: day("collected"),
+        due_date: day("due"),
+      }));
+      const order = await createOrder(change, { client_id: ids.clients[story.client], samples });
+      made = { orderId: order.id, sampleIds: (await samplesOfOrder(change.db, order)).map(({ id }) => id) };
+    },
+  };
+
+  const move = (milestone: Milestone, action: OrderAction, message: string | null = null): Step => ({
+    at: moment(milestone),
+    work: (change) => moveOrder(change, links, made.orderId, action, message),
+  });
+
+  const submit = (milestone: Milestone, index: number, assays: Assays, general = {}): Step => ({
+    at: moment(milestone),
+    async work(change) {
+      const text = payloadOf(assays, day("tested"), { ...GENERAL, ...general });
+      const submission = { text, publish: milestone === "amended" };
+      const prepared = await prepareSubmission(
+        change.db,
+        catalog,
+        change,
+        made.sampleIds[index] ?? "",
+        submission,
+      );
+      await commitSubmission(change, links, prepared);
+    },
+  });
+
+  const drafts = story.samples.flatMap(({ results }, index) =>
+    results ? submit("tested", index, results) : [],
+  );
+  const amendments = story.samples.flatMap(({ amendment }, index) =>
+    amendment
+      ? submit("amended", index, amendment.results, { amended: true, amended_notes: amendment.why })
+      : [],
+  );
+  const tested = [place, move("verified", "verify"), ...drafts];
+  return {
+    placed: [place],
+    canceled: [place, move("verified", "cancel", "The client withdrew the sample.")],
+    in_progress: tested,
+    completed: [...tested, move("completed", "complete"), ...amendments],
+  }[story.stage];
+}
+
+function payloadOf(assays: Assays, date_tested: string, general: Assay["info_fields"]): string {
+  const dated = Object.entries(assays).map(([name, { info_fields, compounds }]) => [
+    name,
+    { info_fields: { ...info_fields, date_tested }, compounds },
+  ]);
+  return JSON.stringify({ categories: { ...Object.fromEntries(dated), general: { info_fields: general } } });
+}
