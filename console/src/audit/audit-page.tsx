@@ -28,6 +28,7 @@ export function AuditPage(): ReactNode {
   }));
   return (
     <Page
+      narrow
       title="Audit trail"
       description="Who changed what, and when."
       actions={<ExportButton read={() => api.exportAuditEntries({ subject_type })}>Export CSV</ExportButton>}

@@ -6,7 +6,6 @@ import type { AuditEntry } from "../api/client.ts";
 const ACTIONS = new Map([
   ["order.status_changed", "Order moved"],
   ["sample.results_submitted", "Results submitted"],
-  ["sample.certificate_drawn", "Certificate drawn"],
   ["sample.certificate_failed", "Certificate could not be drawn"],
 ]);
 
@@ -28,7 +27,8 @@ const NAMED_IDS = new Map<string, readonly { id: number; name: string }[]>([
   ["classification_id", CLASSIFICATIONS],
 ]);
 
-export function actionText({ action }: AuditEntry): string {
+export function actionText({ action, details }: AuditEntry): string {
+  if (action === "sample.certificate_drawn") return `Certificate of version ${details.version} drawn`;
   return ACTIONS.get(action) ?? inWords(action);
 }
 

@@ -9,7 +9,7 @@ export function ClientName({ id }: { id: number }): ReactNode {
   const newest = useApi("listClients", {}, { staleTime: STALE_MS });
   const listed = newest.data?.clients.find((client) => client.id === id);
   const older = useApi("getClient", { id }, { staleTime: STALE_MS, enabled: !newest.isPending && !listed });
-  return (listed ?? older.data?.client)?.name ?? "…";
+  return (listed ?? older.data?.client)?.name ?? (older.isError ? `Client ${id}` : "…");
 }
 
 export function ClientLink({ id }: { id: number }): ReactNode {

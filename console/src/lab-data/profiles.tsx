@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 import { Card } from "../ui/page.tsx";
-import { figureText, isQuantified, rowsOf } from "./results-view.tsx";
+import { figureText, isQuantified, rowsOf } from "./figures.ts";
 
 const PROFILES = [
   { category: "cannabinoids", title: "Cannabinoid profile" },

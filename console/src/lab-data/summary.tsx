@@ -1,17 +1,23 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
-import type { LabData, TestType } from "../api/client.ts";
+import type { LabData, TestType, TotalResult } from "../api/client.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
-import { assaysOf, figureText, isQuantified, rowsOf } from "./results-view.tsx";
+import { assaysOf, basisOf, figureText, isQuantified } from "./figures.ts";
+import { AssayVerdict } from "./results-view.tsx";
 
-const HEADLINES = ["total_thc", "total_cbd", "total_cannabinoids", "total_terpenes"];
+const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cannabinoids", "total_terpenes"];
 
 /** What a reader looks for first: the verdict and its reasons, the main totals, and how each assay went. */
 export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] }): ReactNode {
   const assays = assaysOf(data.categories);
-  const totals = assays.flatMap(([, result]) => result.totals).filter(({ name }) => HEADLINES.includes(name));
+  const headlines = assays.flatMap(([, result]) =>
+    result.totals
+      .filter(({ name }) => HEADLINES.includes(name))
+      .map((total) => <Headline key={total.name} total={total} basis={basisOf(result)} />),
+  );
+  const remarks = data.categories.general?.info_fields.footnote;
   const missing = ordered.filter(({ category }) => !data.categories[category]);
   const origin = data.date_published ? (
     <>
@@ -31,26 +37,12 @@ export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] 
       {data.status_reasons?.map((reason) => (
         <p key={reason}>{reason}</p>
       ))}
-      {totals.length > 0 && (
-        <dl className="headlines">
-          {totals.map(({ name, display_name, report, per_serving }) => (
-            <div key={name}>
-              <dt>{display_name}</dt>
-              <dd>
-                <strong>{report.text}</strong> {isQuantified(report) && report.units}
-                {per_serving && isQuantified(per_serving) && report.units !== per_serving.units && (
-                  <small>{figureText(per_serving)}</small>
-                )}
-              </dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      {headlines.length > 0 && <dl className="headlines">{headlines}</dl>}
       <ul className="assay-verdicts">
         {assays.map(([name, result]) => (
           <li key={name}>
             {CATEGORIES[name].title}
-            <Verdict status={result.status} undecided={rowsOf(result).some((row) => row.undecided)} />
+            <AssayVerdict result={result} />
           </li>
         ))}
         {missing.map(({ category }) => (
@@ -60,6 +52,21 @@ export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] 
           </li>
         ))}
       </ul>
+      {remarks && <p className="muted">{remarks}</p>}
     </Card>
+  );
+}
+
+function Headline({ total, basis }: { total: TotalResult; basis: string | undefined }): ReactNode {
+  const { name, display_name, report, per_serving } = total;
+  const serving = per_serving && isQuantified(per_serving) && per_serving.units !== report.units;
+  return (
+    <div>
+      <dt>{display_name}</dt>
+      <dd>
+        <strong>{report.text}</strong> {isQuantified(report) && report.units}
+        <small>{serving ? figureText(per_serving) : !name.endsWith("_dry") && basis}</small>
+      </dd>
+    </div>
   );
 }

@@ -78,7 +78,7 @@ function Label({ sample }: { sample: AnySummary }): ReactNode {
       <Barcode text={sample.id} />
       <p>{[sample.name, sample.batch_id].filter(Boolean).join(" · ")}</p>
       <p>{isLab ? <ClientName id={sample.client_id} /> : organisation_name}</p>
-      <p>{sample.test_types.map((type) => type.abbreviation).join(" ")}</p>
+      <p className="tests">{sample.test_types.map((type) => type.abbreviation).join(" ")}</p>
     </div>
   );
 }

@@ -27,7 +27,7 @@ export function OrderStatus({ order: { status_id, status_name } }: { order: OwnO
 export function OrderProgress({ order }: { order: OwnOrderSummary }): ReactNode {
   if (order.status_id === CANCELED) return null;
   return (
-    <ol className="steps" aria-label="Progress">
+    <ol className="card steps" aria-label="Progress">
       {STEPS.map(({ status, label, date }) => {
         const reached = order.status_id >= status ? order[date] : null;
         return (

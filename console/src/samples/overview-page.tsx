@@ -21,14 +21,13 @@ export function OverviewPage(): ReactNode {
   const draft = isLabSample(sample) ? sample.lab_data_draft : null;
   const shown = wantsDraft ? (draft ?? sample.lab_data) : (sample.lab_data ?? draft);
   return (
-    <div className="split">
+    <div className="split continued">
       <div className="stack">
         {isLabSample(sample) && <LabNotices sample={sample} shown={shown} />}
         {shown ? (
           <>
             <Summary data={shown} ordered={sample.test_types} />
             <Profiles categories={shown.categories} />
-            <ResultsView categories={shown.categories} />
           </>
         ) : (
           <NoResults />
@@ -39,6 +38,7 @@ export function OverviewPage(): ReactNode {
         <Certificates />
         <Photos />
       </div>
+      <div className="stack">{shown && <ResultsView categories={shown.categories} />}</div>
     </div>
   );
 }

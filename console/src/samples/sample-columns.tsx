@@ -2,7 +2,7 @@ import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { ClientName } from "../clients/client-name.tsx";
-import { figureText } from "../lab-data/results-view.tsx";
+import { figureText } from "../lab-data/figures.ts";
 import { FileButton } from "../ui/button.tsx";
 import type { Column } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";

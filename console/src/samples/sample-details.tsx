@@ -1,19 +1,26 @@
 import type { ReactNode } from "react";
+import { CANCELED, COMPLETED } from "../../../src/orders/statuses.ts";
+import { useSession } from "../api/session.ts";
 import { valueText } from "../audit/wording.ts";
 import { Card, type Fact, Facts } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
 import { ALL_FIELDS, FIELDS, type FieldName } from "./field-groups.ts";
 import type { FieldDefaults } from "./sample-fields.tsx";
 import { DueDate } from "./sample-state.tsx";
-import { useAnySample } from "./use-sample.ts";
+import { isLabSample, useAnySample } from "./use-sample.ts";
 
 const IN_HEADER: readonly FieldName[] = ["name", "type_id"];
+const LOCKED = new Map([
+  [COMPLETED, "To edit these, revise the order first."],
+  [CANCELED, "To edit these, restore the order first."],
+]);
 
 export function SampleDetails(): ReactNode {
   const sample = useAnySample();
+  const mayEdit = useSession().can("orders.write") && isLabSample(sample);
   const fields = ALL_FIELDS.filter((name) => !IN_HEADER.includes(name) && FIELDS[name].kind !== "size_unit");
   return (
-    <Card title="Details">
+    <Card title="Details" description={mayEdit && LOCKED.get(sample.order_status_id)}>
       <Facts
         facts={[
           ["Tests", sample.test_packages.map(({ name }) => name).join(", ")],

@@ -22,10 +22,10 @@ export function DueDate({ sample }: { sample: AnySummary }): ReactNode {
   if (!sample.due_date) return null;
   const waiting = isLabSample(sample) && sample.queue !== null && !sample.date_published;
   return (
-    <span className="badges">
+    <>
       <Time value={sample.due_date} />
-      {waiting && sample.due_date < dayIn(lab.time_zone) && <Badge tone="caution">Overdue</Badge>}
-    </span>
+      {waiting && sample.due_date < dayIn(lab.time_zone) && <small className="overdue">Overdue</small>}
+    </>
   );
 }
 

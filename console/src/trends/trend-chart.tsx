@@ -1,6 +1,6 @@
 import "./trend-chart.css";
 import type { ReactNode } from "react";
-import { figureText, isQuantified } from "../lab-data/results-view.tsx";
+import { figureText, isQuantified } from "../lab-data/figures.ts";
 import { Time } from "../ui/time.tsx";
 import { type Point, ticksUpTo } from "./series.ts";
 

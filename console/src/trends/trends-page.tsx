@@ -2,7 +2,7 @@ import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { usePages } from "../api/queries.ts";
-import { figureText } from "../lab-data/results-view.tsx";
+import { figureText } from "../lab-data/figures.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { SelectField } from "../ui/fields.tsx";
 import { Card, Page } from "../ui/page.tsx";
@@ -34,7 +34,7 @@ const COLUMNS: Column<Point>[] = [
     cell: ({ total }) => <span className="nowrap">{figureText(total.report)}</span>,
   },
   {
-    header: "Sample",
+    header: "Sample's verdict",
     align: "right",
     cell: ({ sample: { status } }) => status && <Verdict status={status} />,
   },

@@ -4,10 +4,17 @@ import type { ResultStatus } from "../api/client.ts";
 
 export type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
 
-export function Badge(props: { tone?: Tone; icon?: LucideIcon; children: ReactNode }): ReactNode {
-  const { tone = "neutral", icon: Icon, children } = props;
+interface BadgeProps {
+  tone?: Tone;
+  icon?: LucideIcon;
+  /** Drawn as an outline. */
+  provisional?: boolean;
+  children: ReactNode;
+}
+
+export function Badge({ tone = "neutral", icon: Icon, provisional, children }: BadgeProps): ReactNode {
   return (
-    <span className={`badge ${tone}`}>
+    <span className={provisional ? `badge provisional ${tone}` : `badge ${tone}`}>
       {Icon && <Icon />}
       {children}
     </span>
@@ -32,7 +39,7 @@ interface VerdictProps {
 export function Verdict({ status, undecided, draft }: VerdictProps): ReactNode {
   const { tone, icon, label } = VERDICTS[status === 3 && undecided ? "undecided" : status];
   return (
-    <Badge tone={tone} icon={icon}>
+    <Badge tone={tone} icon={icon} provisional={draft}>
       {draft ? `Draft: ${label}` : label}
     </Badge>
   );

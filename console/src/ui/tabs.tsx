@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import { Link, NavLink } from "react-router";
 
 export interface Tab {
@@ -13,8 +13,14 @@ export interface Tab {
 
 /** Each tab is an address, so that it can be shared. */
 export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): ReactNode {
+  const strip = useRef<HTMLElement>(null);
+  // On a phone, the tab that a shared address opens may be off the edge.
+  useEffect(() => {
+    const current = strip.current?.querySelector<HTMLElement>("[aria-current]");
+    if (current) strip.current?.scrollTo({ left: current.offsetLeft - 80 });
+  }, []);
   return (
-    <nav className="tabs" aria-label={label}>
+    <nav ref={strip} className="tabs" aria-label={label}>
       {tabs.map(({ to, label, count, end, current }) => {
         const content = (
           <>

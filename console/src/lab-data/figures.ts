@@ -1,0 +1,32 @@
+import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/catalog/category-names.ts";
+import type { CategoryResult, CompoundResult, LabData, Report } from "../api/client.ts";
+
+export function assaysOf(categories: LabData["categories"]): [AssayCategory, CategoryResult][] {
+  return ASSAY_CATEGORIES.flatMap((name) => (categories[name] ? [[name, categories[name]]] : []));
+}
+
+/** Compounds, then totals. A submitted total stands in both of the API's lists, and is given once. */
+export function rowsOf({ compounds, totals }: CategoryResult): CompoundResult[] {
+  return [...compounds.filter(({ name }) => !totals.some((total) => total.name === name)), ...totals];
+}
+
+export function limitText({ report, limit_text }: CompoundResult): string | undefined {
+  const { limit, limitrangelow: low, limitrangehigh: high } = report;
+  const range = low && high ? `${low} to ${high}` : low ? `≥ ${low}` : high && `≤ ${high}`;
+  return [limit, range, limit_text].filter(Boolean).join(", ") || undefined;
+}
+
+/** False for a finding, and for a number that prints as one: ND, <LOQ, >ULOQ. */
+export function isQuantified({ text }: Pick<Report, "text">): boolean {
+  return /^\d/.test(text);
+}
+
+export function figureText(figure: Pick<Report, "text" | "units">): string {
+  return isQuantified(figure) ? `${figure.text} ${figure.units}` : figure.text;
+}
+
+/** Undefined where the lab did not say. */
+export function basisOf({ info_fields: { reported_as_wet } }: CategoryResult): string | undefined {
+  if (reported_as_wet === undefined) return undefined;
+  return /^(true|1)$/i.test(String(reported_as_wet).trim()) ? "As received" : "Dry weight";
+}
