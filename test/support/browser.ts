@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
@@ -83,7 +84,17 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(overflow, `${page.url()} scrolls sideways`).toBe(0);
 }
 
+/** Vite builds a project once at a time, so a test file waits its turn. */
 async function buildConsole(outDir: string): Promise<void> {
   const vite = ["node_modules/vite/bin/vite.js", "build", "console", "--outDir", outDir];
-  await promisify(execFile)(process.execPath, vite, { env: { ...process.env, NODE_ENV: "production" } });
+  const env = { ...process.env, NODE_ENV: "production" };
+  for (let tries = 1; ; tries++) {
+    try {
+      await promisify(execFile)(process.execPath, vite, { env });
+      return;
+    } catch (error) {
+      if (tries === 30 || !String(error).includes("Found another Vite build")) throw error;
+      await sleep(1000 + 2000 * Math.random());
+    }
+  }
 }
