@@ -4,7 +4,7 @@ import { boolean } from "../fields/scalars.ts";
 import { shortText } from "../fields/text.ts";
 import { RawJson, rawArray } from "../http/raw-json.ts";
 import { type Route, route } from "../http/route.ts";
-import { reportSchema } from "../importing/report.ts";
+import { reportSchema } from "../importing/report-schema.ts";
 import { limitEntrySchema } from "../results/limit-set.ts";
 import { aliasRoutes } from "./alias-routes.ts";
 import { importedSampleSchema, planImport } from "./plan-import.ts";

@@ -1,5 +1,70 @@
-import type { ReactNode } from "react";
+import "./results.css";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import type { ImportedSample } from "../api/client.ts";
+import { useSession } from "../api/session.ts";
+import { Verdict } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Card, Page } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { ImportFlow } from "./import/import-flow.tsx";
+import { counted } from "./labels.ts";
+import { useCatalog } from "./use-catalog.ts";
+
+const COLUMNS: Column<ImportedSample>[] = [
+  {
+    header: "Sample",
+    cell: ({ sample_id, name }) => (
+      <Link className="row-link" to={`/samples/${sample_id}/review`}>
+        {name}
+      </Link>
+    ),
+  },
+  { header: "ID", cell: ({ sample_id }) => sample_id },
+  { header: "Revision", desktopOnly: true, cell: ({ revision }) => revision },
+  { header: "Verdict", cell: ({ status }) => <Verdict draft status={status} /> },
+];
 
 export function ImportPage(): ReactNode {
-  return null;
+  const { can, role } = useSession();
+  return (
+    <Page
+      narrow
+      title="Import results"
+      description="One file for many samples, matched by their id, LIMS id or regulator's id. Results that the file does not have stay as they are."
+    >
+      {can("results.submit") ? (
+        <Importer />
+      ) : (
+        <Notice title="You cannot import results">
+          Your role is {role}. Analysts, reviewers and admins can.
+        </Notice>
+      )}
+    </Page>
+  );
+}
+
+function Importer(): ReactNode {
+  const [imported, setImported] = useState<ImportedSample[]>();
+  const query = useCatalog();
+  if (!imported)
+    return (
+      <Loaded query={query}>{(catalog) => <ImportFlow catalog={catalog} onDone={setImported} />}</Loaded>
+    );
+  return (
+    <Card
+      flush
+      title={`${counted(imported.length, "draft")} ready for review`}
+      actions={<Button onClick={() => setImported(undefined)}>Import another file</Button>}
+    >
+      <Table
+        label="Imported samples"
+        columns={COLUMNS}
+        rows={imported}
+        rowKey={({ sample_id }) => sample_id}
+      />
+    </Card>
+  );
 }

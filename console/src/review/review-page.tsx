@@ -1,5 +1,97 @@
-import type { ReactNode } from "react";
+import "./review.css";
+import { ClipboardList } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Sample } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { SampleTimeline } from "../audit/timeline.tsx";
+import { assaysOf } from "../lab-data/figures.ts";
+import { useSample } from "../samples/use-sample.ts";
+import { Button, LinkButton } from "../ui/button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Card } from "../ui/page.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Attention } from "./attention.tsx";
+import { Certificate } from "./certificate.tsx";
+import { Changes } from "./changes.tsx";
+import { Decision, type Seen } from "./decision.tsx";
+import { Filing } from "./filing.tsx";
+import { AssayAgainstLimits } from "./limit-table.tsx";
 
+/** Holds still on the sample as it was when the page opened, so that what is published is what was looked at. */
 export function ReviewPage(): ReactNode {
-  return null;
+  const live = useSample();
+  const [seen, setSeen] = useState<Seen>(live);
+  const [isDeciding, setDeciding] = useState(false);
+  const { sample } = seen;
+  const data = sample.lab_data_draft ?? sample.lab_data;
+  const isOutdated = live.etag !== seen.etag;
+  const isEmpty = !sample.date_published && !hasDraft(sample);
+  // Where there was nothing to look at, nothing can be missed.
+  if (isOutdated && isEmpty && !isDeciding) setSeen(live);
+
+  return (
+    <div className="stack">
+      {isOutdated && !isDeciding && (
+        <Notice
+          tone="caution"
+          title="The sample has changed since you opened this review"
+          action={<Button onClick={() => setSeen(live)}>Show the latest</Button>}
+        >
+          Look at the latest before you publish or withdraw.
+        </Notice>
+      )}
+      {isEmpty ? (
+        <Nothing sample={sample} />
+      ) : (
+        <>
+          <Decision
+            {...{ seen, isOutdated }}
+            isDraft={hasDraft(sample)}
+            onDeciding={setDeciding}
+            onDecided={setSeen}
+          />
+          <div className="review">
+            <div className="stack">
+              <Attention {...{ sample, data }} />
+              <Changes sample={sample} />
+              {data && <Filing sampleId={sample.id} />}
+              {assaysOf(data?.categories ?? {}).map(([name, result]) => (
+                <AssayAgainstLimits key={name} {...{ name, result }} />
+              ))}
+            </div>
+            <Certificate sample={sample} />
+          </div>
+        </>
+      )}
+      <Card title="Audit trail">
+        <SampleTimeline sampleId={sample.id} />
+      </Card>
+    </div>
+  );
+}
+
+function hasDraft({ lab_data_draft, coa_draft, coa_additions_draft }: Sample): boolean {
+  return lab_data_draft !== null || coa_draft !== null || coa_additions_draft.length > 0;
+}
+
+function Nothing({ sample }: { sample: Sample }): ReactNode {
+  const action = useSession().can("results.submit") && (
+    <LinkButton to={`/samples/${sample.id}/results`}>Go to the results</LinkButton>
+  );
+  return (
+    <Loaded query={useApi("listVersions", { sample_id: sample.id })}>
+      {({ versions: [last] }) => (
+        <Empty
+          icon={ClipboardList}
+          title={last ? `Version ${last.version} was withdrawn` : "Nothing to review yet"}
+          action={action}
+        >
+          {last
+            ? "The client sees no results. Save a new draft to publish again."
+            : "Results appear here once a draft is saved."}
+        </Empty>
+      )}
+    </Loaded>
+  );
 }

@@ -2,7 +2,7 @@ import { Readable } from "node:stream";
 import { getLab } from "../../accounts/labs.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { dayIn } from "../../fields/dates.ts";
-import { date } from "../../fields/scalars.ts";
+import { boolean, date } from "../../fields/scalars.ts";
 import { recordId } from "../../fields/text.ts";
 import { downloadRoute, type Route, route } from "../../http/route.ts";
 import { getSample } from "../../samples/sample-queries.ts";
@@ -20,10 +20,15 @@ export const regulatorRoutes: Route[] = [
     description: "For the published results, or else the draft. `blockers` lists what would stop a filing.",
     permission: "read",
     params: { sample_id: recordId },
+    query: {
+      draft: boolean
+        .describe("Report on the draft, if there is one, although a version is published")
+        .optional(),
+    },
     answer: { report: regulatorReportSchema },
-    async handle({ db, caller, params }) {
+    async handle({ db, caller, params, query }) {
       const sample = await getSample(db, caller, params.sample_id);
-      return { report: await sampleReport(db, await getLab(db, caller), sample) };
+      return { report: await sampleReport(db, await getLab(db, caller), sample, query.draft) };
     },
   }),
   downloadRoute({

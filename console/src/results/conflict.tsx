@@ -1,0 +1,130 @@
+import { type ReactNode, useState } from "react";
+import { CATEGORIES } from "../../../src/catalog/categories.ts";
+import type { Catalog } from "../../../src/catalog/compound.ts";
+import type { Revision } from "../api/client.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { Time } from "../ui/time.tsx";
+import { cellLabel } from "./labels.ts";
+import { addressOf, type Cells, changesBetween, PRESENCE, placeOf, textAt } from "./sheet/cells.ts";
+import { clashesOf, combine } from "./sheet/combine.ts";
+import type { Work, Workbench } from "./use-work.ts";
+
+interface Props {
+  work: Workbench;
+  saved: Work;
+  by: Revision;
+  catalog: Catalog;
+}
+
+/** Stands between unsaved work and a revision that came after it began, until the analyst has seen what that changed. */
+export function Conflict(props: Props): ReactNode {
+  const [comparing, setComparing] = useState<number>();
+  const { by } = props;
+  return (
+    <>
+      <Notice
+        tone="caution"
+        title={`${by.submitted_by.name} saved revision ${by.revision} while you were working`}
+        action={<Button onClick={() => setComparing(by.revision)}>See what changed</Button>}
+      >
+        Saved <Time value={by.date_created} />. Your changes are kept, and can be saved once you have compared
+        them.
+      </Notice>
+      {comparing === by.revision && <Comparison {...props} onClose={() => setComparing(undefined)} />}
+    </>
+  );
+}
+
+function Comparison({ work, saved, by, catalog, onClose }: Props & { onClose(): void }): ReactNode {
+  const [choices, setChoices] = useState<ReadonlyMap<string, Cells>>(new Map());
+  const sides = { base: work.base, mine: work.cells, theirs: saved.cells };
+  const { base, mine, theirs } = sides;
+  const clashes = clashesOf(sides);
+  const theirChanges = changesBetween(base, theirs).filter((address) => !clashes.includes(address));
+  const yields = new Set(clashes.filter((clash) => choices.get(clash) !== mine));
+
+  const subject: Column<string> = {
+    header: "What",
+    cell: (address) => <Subject {...{ address, catalog }} />,
+  };
+  const side = (header: string, cells: Cells): Column<string> => ({ header, cell: (at) => shown(cells, at) });
+  const choice = (header: string, cells: Cells): Column<string> => ({
+    header,
+    cell: (clash) => (
+      <label className="choice">
+        <input type="radio" name={clash} onChange={() => setChoices(new Map(choices).set(clash, cells))} />
+        <span className="sr-only">{header}:</span> {shown(cells, clash)}
+      </label>
+    ),
+  });
+
+  return (
+    <Dialog wide title={`What changed up to revision ${by.revision}`} onClose={onClose}>
+      {clashes.length > 0 && (
+        <>
+          <h3>You both changed these. Choose what to keep.</h3>
+          <Table
+            label="Changed by both"
+            rows={clashes}
+            rowKey={String}
+            columns={[subject, choice("Theirs", theirs), choice("Yours", mine)]}
+          />
+        </>
+      )}
+      {theirChanges.length > 0 && (
+        <>
+          <h3>Their changes</h3>
+          <Table
+            label="Their changes"
+            rows={theirChanges}
+            rowKey={String}
+            columns={[subject, side("Before", base), side("Now", theirs)]}
+          />
+        </>
+      )}
+      {clashes.length + theirChanges.length === 0 && (
+        <p>The new revision holds the same figures as before.</p>
+      )}
+      <div className="form-actions">
+        <Button
+          onClick={() => {
+            work.rebase(saved.revision, theirs, theirs);
+          }}
+        >
+          Discard mine
+        </Button>
+        <Button
+          variant="primary"
+          disabled={clashes.some((clash) => !choices.has(clash))}
+          onClick={() => work.rebase(saved.revision, theirs, combine(sides, yields))}
+        >
+          Combine with mine
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function Subject({ address, catalog }: { address: string; catalog: Catalog }): ReactNode {
+  const { category, compound, key } = placeOf(address);
+  return (
+    <>
+      {cellLabel(catalog, compound, key) || "The whole assay"}
+      <small>
+        {CATEGORIES[category].title}
+        {address === category && ": figures on different bases cannot be mixed"}
+      </small>
+    </>
+  );
+}
+
+function shown(cells: Cells, address: string): string {
+  const { category, key } = placeOf(address);
+  const units = textAt(cells, addressOf(category, "", "input_units"));
+  if (address === category) return units ? `All figures, in ${units}` : "Removed";
+  if (key === PRESENCE) return cells.get(address) ? "Listed without results" : "–";
+  return textAt(cells, address) || "Empty";
+}

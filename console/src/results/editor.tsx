@@ -1,0 +1,128 @@
+import { useMutation } from "@tanstack/react-query";
+import { FileUp } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { useSearchParams } from "react-router";
+import { CATEGORY_NAMES, type CategoryName } from "../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../src/catalog/compound.ts";
+import { AssayError, api } from "../api/client.ts";
+import { refresh } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { useSample } from "../samples/use-sample.ts";
+import { Button } from "../ui/button.tsx";
+import { Dialog } from "../ui/dialog.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { toast } from "../ui/toast.tsx";
+import { Conflict } from "./conflict.tsx";
+import { AssayCard } from "./grid/assay-card.tsx";
+import { AssayTabs } from "./grid/assay-tabs.tsx";
+import { SaveBar } from "./grid/save-bar.tsx";
+import { useFileDrop } from "./import/drop-zone.tsx";
+import { ImportFlow } from "./import/import-flow.tsx";
+import { withCategory } from "./sheet/blank-rows.ts";
+import { type Cells, categoriesIn } from "./sheet/cells.ts";
+import { cellsOf, payloadOf } from "./sheet/payload.ts";
+import { useCheck } from "./use-check.ts";
+import type { Latest } from "./use-latest.ts";
+import { useWork, type Work } from "./use-work.ts";
+
+export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }): ReactNode {
+  const { sample } = useSample();
+  const { person, lab } = useSession();
+  const [search, setSearch] = useSearchParams();
+  const [importing, setImporting] = useState<{ file?: File }>();
+  const drop = useFileDrop((file) => setImporting({ file }));
+
+  const saved = useMemo((): Work => {
+    const opened: CategoryName[] = [...sample.test_types.map((type) => type.category), "general"];
+    const cells = opened.reduce(
+      (so, category) => withCategory(so, category, latest.panel, catalog),
+      cellsOf(latest.submitted, catalog),
+    );
+    return { revision: latest.revision?.revision ?? 0, base: cells, cells };
+  }, [catalog, latest, sample.test_types]);
+
+  const saving = useMutation({
+    mutationFn: (cells: Cells) =>
+      api.submitTestResults(
+        { sample_id: sample.id, test_results: payloadOf(cells).payload as never },
+        { ifMatch: latest.etag },
+      ),
+    onSuccess: ({ revision }, cells): void => {
+      work.rebase(revision, cells);
+      toast("Draft saved");
+    },
+    onError: (error) => toast(whyNotSaved(error), "fail"),
+    onSettled: refresh,
+  });
+  const work = useWork(`assay.unsaved.${lab.id}.${person.id}.${sample.id}`, saved, saving.isPending);
+  const check = useCheck(sample.id, work.cells);
+  const isBehind = work.revision !== saved.revision && !saving.isPending;
+  const canSave = work.changes.length > 0 && !isBehind;
+
+  const present = categoriesIn(work.cells);
+  const categories = CATEGORY_NAMES.filter((name) => present.includes(name));
+  const category = categories.find((name) => name === search.get("assay")) ?? categories[0] ?? "general";
+
+  function save(): void {
+    if (canSave && !saving.isPending) saving.mutate(work.cells);
+  }
+
+  function shortcut(event: KeyboardEvent): void {
+    const actions = new Map([
+      ["s", save],
+      ["z", event.shiftKey ? work.redo : work.undo],
+      ["y", work.redo],
+    ]);
+    const action = (event.ctrlKey || event.metaKey) && actions.get(event.key.toLowerCase());
+    if (!action || (event.target as Element).closest("dialog")) return;
+    event.preventDefault();
+    action();
+  }
+
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: buttons do all that the keys and the drop do */}
+      <div className="stack editor" onKeyDown={shortcut} {...drop}>
+        {isBehind && latest.revision && <Conflict {...{ work, saved, catalog }} by={latest.revision} />}
+        {!work.isKept && (
+          <Notice tone="caution" title="This browser cannot keep unsaved work">
+            Save before you leave or reload the page.
+          </Notice>
+        )}
+        <AssayTabs
+          {...{ categories, category, work, check }}
+          onAdd={(assay) => {
+            work.edit(withCategory(work.cells, assay, latest.panel, catalog));
+            setSearch({ assay });
+          }}
+        >
+          <Button icon={FileUp} onClick={() => setImporting({})}>
+            Import a file
+          </Button>
+        </AssayTabs>
+        <AssayCard key={category} {...{ category, work, check, catalog }} />
+        <SaveBar {...{ work, check, canSave }} isSaving={saving.isPending} onSave={save} />
+      </div>
+      {importing && (
+        <Dialog
+          wide
+          title="Import a file"
+          description={
+            work.changes.length > 0 &&
+            "The file is laid over the saved results. Your unsaved changes are kept, to combine afterwards."
+          }
+          onClose={() => setImporting(undefined)}
+        >
+          <ImportFlow {...{ catalog, sample }} file={importing.file} onDone={() => setImporting(undefined)} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+function whyNotSaved(error: Error): string {
+  if (!(error instanceof AssayError)) return error.message;
+  if (error.status === 412)
+    return "Not saved: someone changed the sample meanwhile. Look it over, then save again.";
+  return error.errors.length > 0 ? "Not saved. Correct the marked cells first." : error.message;
+}

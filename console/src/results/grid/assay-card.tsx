@@ -1,0 +1,86 @@
+import { Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { CATEGORIES } from "../../../../src/catalog/categories.ts";
+import type { CategoryName } from "../../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { flagValue } from "../../../../src/results/read-values.ts";
+import { rowsOf } from "../../lab-data/figures.ts";
+import { Verdict } from "../../ui/badge.tsx";
+import { Checkbox } from "../../ui/fields.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Card } from "../../ui/page.tsx";
+import { placeOf, SKIP_COA, withEdits, without } from "../sheet/cells.ts";
+import type { Check } from "../use-check.ts";
+import type { Workbench } from "../use-work.ts";
+import { Grid } from "./grid.tsx";
+import { InfoFields } from "./info-fields.tsx";
+
+interface Props {
+  category: CategoryName;
+  work: Workbench;
+  check: Check;
+  catalog: Catalog;
+}
+
+export function AssayCard({ category, work, check, catalog }: Props): ReactNode {
+  const { title, fields } = CATEGORIES[category];
+  const result = check.results?.categories[category];
+  const unplaced = [...check.faults].flatMap(([address, message]) => {
+    const place = placeOf(address);
+    return place.category === category && !place.compound && !fields.has(place.key) ? message : [];
+  });
+  // A blank row says plainly enough that its result is missing.
+  const warnings = check.warnings
+    .filter(({ error_category, code }) => error_category === category && !code.startsWith("missing_"))
+    .map(({ message }) => message);
+  const missing = check.warnings.flatMap(({ error_category, code, error_compound }) =>
+    error_category === category && code === "missing_compound" ? (error_compound ?? []) : [],
+  );
+
+  if (category === "general") {
+    return (
+      <Card title={title} description="About the results as a whole.">
+        <Remarks tone="fail" messages={unplaced} />
+        <InfoFields {...{ category, work, check }} />
+        <Checkbox
+          name="skip_coa"
+          label="Do not generate a certificate"
+          hint="For a lab that uploads its own."
+          checked={flagValue(work.cells.get(SKIP_COA)) === true}
+          onChange={({ target }) => work.edit(withEdits(work.cells, [[SKIP_COA, target.checked || ""]]))}
+        />
+        <Remarks tone="caution" messages={warnings} />
+      </Card>
+    );
+  }
+  const actions = (
+    <>
+      {result && <Verdict status={result.status} undecided={rowsOf(result).some((row) => row.undecided)} />}
+      <Menu label={`More for ${title}`}>
+        <MenuItem danger icon={Trash2} onSelect={() => work.edit(without(work.cells, category))}>
+          Remove this assay
+        </MenuItem>
+      </Menu>
+    </>
+  );
+  return (
+    <Card title={title} actions={actions}>
+      <Remarks tone="fail" messages={unplaced} />
+      <InfoFields {...{ category, work, check }} />
+      <Grid {...{ category, work, check, catalog, missing }} />
+      <Remarks tone="caution" messages={warnings} />
+    </Card>
+  );
+}
+
+function Remarks({ tone, messages }: { tone: "fail" | "caution"; messages: readonly string[] }): ReactNode {
+  if (messages.length === 0) return null;
+  return (
+    <Notice tone={tone}>
+      {[...new Set(messages)].map((message) => (
+        <p key={message}>{message}</p>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,126 @@
+import { CircleAlert, X } from "lucide-react";
+import { type ReactNode, useId } from "react";
+import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import type { CompoundResult } from "../../api/client.ts";
+import { figureText, limitText } from "../../lab-data/figures.ts";
+import { Verdict } from "../../ui/badge.tsx";
+import { Button } from "../../ui/button.tsx";
+import { cellLabel, compoundLabel, keyLabel } from "../labels.ts";
+import { addressOf, differs, PRESENCE, textAt, withEdits, without } from "../sheet/cells.ts";
+import type { Workbench } from "../use-work.ts";
+
+interface Props {
+  category: AssayCategory;
+  compound: string;
+  row: number;
+  columns: readonly string[];
+  work: Workbench;
+  catalog: Catalog;
+  faults: ReadonlyMap<string, string>;
+  judged: CompoundResult | undefined;
+  isRequired: boolean;
+}
+
+export function GridRow(props: Props): ReactNode {
+  const { category, compound, row, columns, work, catalog, faults, judged, isRequired } = props;
+  const id = useId();
+  const name = compoundLabel(catalog, compound);
+  const at = (key: string): string => addressOf(category, compound, key);
+  // A fault may be about a column that is not there yet, such as the claim that a tolerance needs.
+  const messages = [...faults].filter(([address]) => address.startsWith(at(PRESENCE)));
+
+  return (
+    <>
+      <tr>
+        <th scope="row">{name}</th>
+        {columns.map((key, column) => (
+          <td key={key} className="entry">
+            <input
+              aria-label={cellLabel(catalog, compound, key)}
+              aria-invalid={faults.has(at(key))}
+              aria-describedby={faults.has(at(key)) ? id : undefined}
+              className={differs(work.base, work.cells, at(key)) ? "unsaved" : undefined}
+              data-row={row}
+              data-column={column}
+              autoComplete="off"
+              spellCheck={false}
+              enterKeyHint="next"
+              placeholder={judged?.from_limit_set?.includes(key) ? String(judged[key as "limit"]) : undefined}
+              value={textAt(work.cells, at(key))}
+              onFocus={({ target }) => target.select()}
+              onChange={({ target }) => work.edit(withEdits(work.cells, [[at(key), target.value]]), at(key))}
+            />
+          </td>
+        ))}
+        <Outcome judged={judged}>{isRequired && <span className="muted">Required</span>}</Outcome>
+        <td className="remove">
+          <Button
+            small
+            variant="ghost"
+            icon={X}
+            aria-label={`Remove ${name}`}
+            tabIndex={-1}
+            data-row={row}
+            data-column={columns.length}
+            onClick={() => work.edit(without(work.cells, category, compound))}
+          />
+        </td>
+      </tr>
+      {messages.length > 0 && (
+        <tr className="fault">
+          <td id={id} colSpan={columns.length + 4}>
+            {messages.map(([address, message]) => (
+              <p key={address}>
+                <CircleAlert /> {keyLabel(address.slice(at(PRESENCE).length)) || name}: {message}
+              </p>
+            ))}
+          </td>
+        </tr>
+      )}
+    </>
+  );
+}
+
+export function TotalRow({ total, span }: { total: CompoundResult; span: number }): ReactNode {
+  const limit = limitText(total);
+  return (
+    <tr>
+      <th scope="row">{total.display_name}</th>
+      <td colSpan={span} className="muted">
+        {["formula" in total && total.formula, limit && `limit ${limit} ${total.report.units}`]
+          .filter(Boolean)
+          .join("; ")}
+      </td>
+      <Outcome judged={total} />
+      <td />
+    </tr>
+  );
+}
+
+/** The server's figures and verdict for a row. */
+function Outcome({
+  judged,
+  children,
+}: {
+  judged: CompoundResult | undefined;
+  children?: ReactNode;
+}): ReactNode {
+  const second = judged?.secondary_report && figureText(judged.secondary_report);
+  const first = judged && figureText(judged.report);
+  return (
+    <>
+      <td className="worked-out">
+        {first}
+        {second && second !== first && <span className="muted"> · {second}</span>}
+      </td>
+      <td className="verdict">
+        {judged && (judged.status !== 3 || judged.undecided) ? (
+          <Verdict status={judged.status} undecided={judged.undecided !== undefined} />
+        ) : (
+          children
+        )}
+      </td>
+    </>
+  );
+}

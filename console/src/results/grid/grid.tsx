@@ -1,0 +1,103 @@
+import type { KeyboardEvent, ReactNode } from "react";
+import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { COMPOUND_KEYS } from "../../../../src/results/compound-keys.ts";
+import { rowsOf } from "../../lab-data/figures.ts";
+import { Empty } from "../../ui/states.tsx";
+import { keyLabel } from "../labels.ts";
+import { addressOf, compoundsIn, placesIn, textAt, withEdits } from "../sheet/cells.ts";
+import type { Check } from "../use-check.ts";
+import type { Workbench } from "../use-work.ts";
+import { GridRow, TotalRow } from "./grid-row.tsx";
+import { GridTools } from "./grid-tools.tsx";
+import { moveFocus, positionOf } from "./move-focus.ts";
+import { usePaste } from "./use-paste.tsx";
+
+interface Props {
+  category: AssayCategory;
+  work: Workbench;
+  check: Check;
+  catalog: Catalog;
+  /** The compounds that a limit set requires and that have no result. */
+  missing: readonly string[];
+}
+
+const USUAL_COLUMNS = ["value", "lod", "loq", "limit"];
+
+export function Grid({ category, work, check, catalog, missing }: Props): ReactNode {
+  const { cells, base } = work;
+  const compounds = compoundsIn(cells, category);
+  const used = placesIn(cells, category).flatMap(({ compound, key }) => (compound && key) || []);
+  const columns = [...new Set([...USUAL_COLUMNS, ...used])];
+  const units = textAt(cells, addressOf(category, "", "input_units"));
+  const result = check.results?.categories[category];
+  const judged = new Map((result ? rowsOf(result) : []).map((row) => [row.name, row]));
+  const { onPaste, match, question } = usePaste({ category, columns, work, catalog });
+
+  function onKeyDown(event: KeyboardEvent): void {
+    moveFocus(event, compounds.length);
+    const { row = -1, column = -1 } = positionOf(event.target) ?? {};
+    const [compound, above, key] = [compounds[row], compounds[row - 1], columns[column]];
+    if (!compound || !key) return;
+    const address = addressOf(category, compound, key);
+    if (event.key === "Escape") work.edit(withEdits(cells, [[address, base.get(address) ?? ""]]));
+    if (event.key === "d" && (event.ctrlKey || event.metaKey)) {
+      event.preventDefault();
+      if (above) work.edit(withEdits(cells, [[address, textAt(cells, addressOf(category, above, key))]]));
+    }
+  }
+
+  return (
+    <>
+      <div className="stack sheet" onPaste={onPaste}>
+        {compounds.length === 0 ? (
+          <Empty title="No analytes yet">
+            Add them below, or paste names and results from a spreadsheet there.
+          </Empty>
+        ) : (
+          <div className="table-frame">
+            <table className="grid" aria-label="Results" aria-busy={check.isStale} onKeyDown={onKeyDown}>
+              <thead>
+                <tr>
+                  <th scope="col">Analyte</th>
+                  {columns.map((key) => (
+                    <th key={key} scope="col" className="entry" title={COMPOUND_KEYS.get(key)?.description}>
+                      {keyLabel(key)} {COMPOUND_KEYS.get(key)?.inInputUnits && units && `(${units})`}
+                    </th>
+                  ))}
+                  <th scope="col" className="worked-out">
+                    Reported
+                  </th>
+                  <th scope="col">Verdict</th>
+                  <th scope="col">
+                    <span className="sr-only">Remove</span>
+                  </th>
+                </tr>
+              </thead>
+              <tbody>
+                {compounds.map((compound, row) => (
+                  <GridRow
+                    key={compound}
+                    {...{ category, compound, row, columns, work, catalog }}
+                    faults={check.faults}
+                    judged={judged.get(compound)}
+                    isRequired={missing.includes(compound)}
+                  />
+                ))}
+              </tbody>
+              <tfoot>
+                {[...judged.values()]
+                  .filter(({ name }) => !compounds.includes(name))
+                  .map((total) => (
+                    <TotalRow key={total.name} total={total} span={columns.length} />
+                  ))}
+              </tfoot>
+            </table>
+          </div>
+        )}
+        <GridTools {...{ category, compounds, columns, work, catalog, match }} />
+      </div>
+      {question}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { type ClipboardEvent, type ReactNode, useState } from "react";
+import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { matchName, type NameMatch } from "../../../../src/importing/match-name.ts";
+import { Unreadable } from "../../../../src/importing/report.ts";
+import { useAll } from "../../api/queries.ts";
+import { Dialog } from "../../ui/dialog.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { counted } from "../labels.ts";
+import { type Meanings, SettleNames, type Stranger } from "../settle-names.tsx";
+import { type Block, pasteBlock, readBlock, splitClipboard, type Target } from "../sheet/paste.ts";
+import type { Workbench } from "../use-work.ts";
+import { positionOf } from "./move-focus.ts";
+
+interface Props {
+  category: AssayCategory;
+  columns: readonly string[];
+  work: Workbench;
+  catalog: Catalog;
+}
+
+interface Pasting {
+  onPaste(event: ClipboardEvent): void;
+  /** Reads a name as the lab prints it. */
+  match(printed: string): NameMatch;
+  /** Asks about the unknown names of a paste, while there are any. */
+  question: ReactNode;
+}
+
+export function usePaste({ category, columns, work, catalog }: Props): Pasting {
+  const [waiting, setWaiting] = useState<{
+    block: Block;
+    target: Target;
+    known: Meanings;
+    names: Stranger[];
+  }>();
+  const aliases = new Map(
+    useAll("listAliases", {}).data?.map(({ printed, compound }) => [printed, compound]),
+  );
+  const match = (printed: string): NameMatch => matchName(printed, catalog, { category, aliases });
+
+  function apply(block: Block, target: Target, meanings: Meanings): void {
+    work.edit(pasteBlock(work.cells, block, target, meanings));
+    const rows = block.rows.filter(({ printed }) => printed === undefined || meanings.get(printed)).length;
+    const ignored = block.ignored.length > 0 ? `, without ${block.ignored.join(", ")}` : "";
+    toast(`Pasted ${counted(rows, "row")}${ignored}`);
+  }
+
+  function onPaste(event: ClipboardEvent): void {
+    const table = splitClipboard(event.clipboardData.getData("text/plain"));
+    if (table.flat().length <= 1) return;
+    event.preventDefault();
+    const target = { category, columns, ...positionOf(event.target) };
+    orExplain(() => {
+      const block = readBlock(table, target);
+      const known = new Map<string, string>();
+      const names: Stranger[] = [];
+      for (const printed of new Set(block.rows.flatMap((row) => row.printed ?? []))) {
+        if (!printed) throw new Unreadable("A row has figures and no analyte. Name it, or leave it out.");
+        const found = match(printed);
+        if (found.compound) known.set(printed, found.compound.name);
+        else names.push({ printed, suggestions: found.suggestions });
+      }
+      if (names.length > 0) setWaiting({ block, target, known, names });
+      else apply(block, target, known);
+    });
+  }
+
+  const close = (): void => setWaiting(undefined);
+  const question = waiting && (
+    <Dialog title={`${counted(waiting.names.length, "name")} to settle`} onClose={close}>
+      <SettleNames
+        {...{ catalog, category }}
+        names={waiting.names}
+        onCancel={close}
+        onSettled={(meanings) => {
+          close();
+          orExplain(() => apply(waiting.block, waiting.target, new Map([...waiting.known, ...meanings])));
+        }}
+      />
+    </Dialog>
+  );
+  return { onPaste, match, question };
+}
+
+function orExplain(paste: () => void): void {
+  try {
+    paste();
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    toast(`Nothing was pasted. ${error.message}`, "fail");
+  }
+}

@@ -1,0 +1,140 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { AssayError, api, type ImportedSample, type Sample } from "../../api/client.ts";
+import { refresh } from "../../api/queries.ts";
+import { Button } from "../../ui/button.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Card } from "../../ui/page.tsx";
+import { Loaded } from "../../ui/states.tsx";
+import { toast } from "../../ui/toast.tsx";
+import { compoundLabel, counted } from "../labels.ts";
+import { SettleNames } from "../settle-names.tsx";
+import { DropZone } from "./drop-zone.tsx";
+import { PreviewView } from "./preview-view.tsx";
+import { ReadingOptions } from "./reading-options.tsx";
+import { type Preview, type Reading, usePreview } from "./use-preview.ts";
+
+interface Props {
+  catalog: Catalog;
+  /** Takes only this sample's results from the file. */
+  sample?: Sample;
+  file?: File | undefined;
+  onDone(samples: ImportedSample[]): void;
+}
+
+const NAMES_AT_A_TIME = 24;
+
+export function ImportFlow({ catalog, sample, file, onDone }: Props): ReactNode {
+  const [reading, setReading] = useState<Reading>({
+    id: Math.random(),
+    file,
+    options: {},
+    meanings: new Map(),
+  });
+  const read = (change: Partial<Reading>): void =>
+    setReading((now) => ({ ...now, ...change, id: Math.random() }));
+  const query = usePreview(reading, sample);
+  const submitting = useMutation({
+    mutationFn: ({ form, preview, counts }: Preview) =>
+      api.importResults({ ...form, preview, submit: true, partial: counts.problems > 0 }),
+    onSuccess: async ({ samples }) => {
+      await refresh();
+      toast(`Imported ${counted(samples.length, "draft")}`);
+      onDone(samples);
+    },
+    onError: (error) => isOutdated(error) && read({}),
+  });
+  const { error } = submitting;
+  const needsOptions = query.data?.problems.some(
+    ({ message }) => message.includes('" option') && !message.includes('"alias" option'),
+  );
+
+  function body(preview: Preview): ReactNode {
+    const { samples, unknown_names: names, counts } = preview;
+    const stray = sample && samples.find(({ sample_id }) => sample_id !== sample.id);
+    if (stray) {
+      return (
+        <Notice tone="fail" title="These results are another sample's">
+          “{stray.named}” is {stray.sample_id}. Import the file there, or on the Import page.
+        </Notice>
+      );
+    }
+    return (
+      <>
+        {names.length > 0 && (
+          <Card title={`${counted(names.length, "name")} to settle`}>
+            <SettleNames
+              catalog={catalog}
+              category={reading.options.category}
+              names={names.slice(0, NAMES_AT_A_TIME)}
+              onSettled={(meanings) => read({ meanings: new Map([...reading.meanings, ...meanings]) })}
+            />
+          </Card>
+        )}
+        <PreviewView {...{ preview, catalog }} />
+        {error && (
+          <Notice tone="fail" title="Nothing was imported">
+            {isOutdated(error)
+              ? "A sample changed after the preview. Look over the new preview, then import again."
+              : error.message}
+          </Notice>
+        )}
+        {samples.length > 0 && (
+          <div className="row spread import-end">
+            <span className="muted">
+              {counts.problems > 0 && "Samples with a problem stay as they are. "}An import makes drafts, and
+              never publishes.
+            </span>
+            <Button variant="primary" busy={submitting.isPending} onClick={() => submitting.mutate(preview)}>
+              Import {counts.problems > 0 && "only "}
+              {counted(samples.length, "sample")}
+            </Button>
+          </div>
+        )}
+      </>
+    );
+  }
+
+  return (
+    <div className="stack">
+      <DropZone
+        file={reading.file}
+        onFile={(chosen) => {
+          submitting.reset();
+          // "Peak 7" may be another compound in another file.
+          read({ file: chosen, meanings: new Map() });
+        }}
+      />
+      {reading.file && (
+        <>
+          <ReadingOptions
+            open={needsOptions === true || query.isError}
+            onApply={(options) => read({ options })}
+          />
+          {reading.meanings.size > 0 && (
+            <Notice
+              action={
+                <Button small onClick={() => read({ meanings: new Map() })}>
+                  Undo
+                </Button>
+              }
+            >
+              {[...reading.meanings]
+                .map(
+                  ([printed, name]) =>
+                    `“${printed}” is ${name ? `read as ${compoundLabel(catalog, name)}` : "left out"}.`,
+                )
+                .join(" ")}
+            </Notice>
+          )}
+          <Loaded query={query}>{body}</Loaded>
+        </>
+      )}
+    </div>
+  );
+}
+
+function isOutdated(error: Error): boolean {
+  return error instanceof AssayError && error.status === 412;
+}

@@ -1,0 +1,60 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { api, type Input, type Output, type Sample } from "../../api/client.ts";
+import type { Meanings } from "../settle-names.tsx";
+import type { Options } from "./reading-options.tsx";
+
+/** One reading of a file. Any change makes a new one. */
+export interface Reading {
+  id: number;
+  file: File | undefined;
+  options: Options;
+  meanings: Meanings;
+}
+
+export interface Preview extends Output<"importResults"> {
+  /** The request that was answered, to be sent again for submitting. */
+  form: Input<"importResults">;
+}
+
+export function usePreview(
+  { id, file, options, meanings }: Reading,
+  sample?: Sample,
+): UseQueryResult<Preview> {
+  return useQuery({
+    queryKey: ["import preview", id],
+    enabled: file !== undefined,
+    // What is submitted must be what was looked at, so a preview never changes by itself.
+    staleTime: "static",
+    gcTime: 0,
+    queryFn: ({ signal }) => {
+      const settled = [...meanings];
+      const form = {
+        ...options,
+        file: file as File,
+        aliases: Object.fromEntries(settled.filter((pair): pair is [string, string] => pair[1] !== null)),
+        skip: [...(options.skip ?? []), ...settled.flatMap(([printed, name]) => (name ? [] : printed))],
+      };
+      const ownNames = [sample?.id, sample?.lims_id, sample?.regulator_sample_id].flatMap(
+        (name) => name ?? [],
+      );
+      return preview(form, options.sample ? [options.sample] : ownNames, signal);
+    },
+  });
+}
+
+/** A file may know the sample by any of its `names`. If it knows none, the answer is that for the first. */
+async function preview(
+  form: Preview["form"],
+  names: readonly string[],
+  signal: AbortSignal,
+): Promise<Preview> {
+  const [sample, ...others] = names;
+  const answer = { ...(await api.importResults({ ...form, sample }, { signal })), form: { ...form, sample } };
+  if (others.length === 0 || !lacksSample(answer)) return answer;
+  const next = await preview(form, others, signal);
+  return lacksSample(next) ? answer : next;
+}
+
+function lacksSample({ problems }: Preview): boolean {
+  return problems.some(({ message }) => message.includes("There is no sample"));
+}

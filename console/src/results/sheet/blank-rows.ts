@@ -1,0 +1,49 @@
+import { CATEGORIES } from "../../../../src/catalog/categories.ts";
+import type { CategoryName } from "../../../../src/catalog/category-names.ts";
+import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { addressOf, type Cells, type Edit, PRESENCE, withEdits } from "./cells.ts";
+
+/** What the sample's limit sets name. */
+export type Panel = readonly { category: string; name: string; units: string }[];
+
+// biome-ignore format: lists of names
+const USUAL_ANALYTES: Partial<Record<CategoryName, readonly string[]>> = {
+  cannabinoids: ["thca", "d9_thc", "d8_thc", "thcv", "cbda", "cbd", "cbdv", "cbga", "cbg", "cbn", "cbc"],
+  terpenes: [
+    "beta_myrcene", "limonene", "beta_caryophyllene", "alpha_pinene", "beta_pinene", "linalool",
+    "alpha_humulene", "terpinolene", "alpha_bisabolol",
+  ],
+  metals: ["arsenic", "cadmium", "lead", "mercury"],
+  microbials: ["salmonella", "shiga_toxin_ecoli", "aerobic_bacteria", "coliforms", "yeast_and_mold"],
+  mycotoxins: ["b1", "b2", "g1", "g2", "ochratoxin_a"],
+  moisture: ["percent_moisture"],
+};
+const FEW_ENOUGH_TO_LIST = 3;
+
+/** Opens a category that has no cells yet, with units and a blank row for each analyte that it is likely to need. */
+export function withCategory(cells: Cells, category: CategoryName, panel: Panel, catalog: Catalog): Cells {
+  const presence = addressOf(category, "", PRESENCE);
+  if (cells.has(presence)) return cells;
+  if (category === "general") return withEdits(cells, [[presence, false]]);
+
+  const limited = panel.filter((entry) => entry.category === category);
+  const { units, defaults } = CATEGORIES[category];
+  const unit = units.find((each) => limited.length > 0 && limited.every((entry) => entry.units === each));
+  const measured = limited.map(({ name }) => name).filter((name) => !catalog.find(name)?.total);
+  const all = catalog.inCategory(category).map(({ name }) => name);
+  const usual = USUAL_ANALYTES[category] ?? (all.length <= FEW_ENOUGH_TO_LIST ? all : []);
+  // Limits on potency name a compound or two, and never the whole assay.
+  const names = category === "cannabinoids" || measured.length === 0 ? [...usual, ...measured] : measured;
+  return withEdits(cells, [
+    [presence, false],
+    [addressOf(category, "", "input_units"), unit ?? defaults.units],
+    [addressOf(category, "", "report_units"), unit ?? defaults.units],
+    ...names.map((name): Edit => [addressOf(category, name, PRESENCE), false]),
+  ]);
+}
+
+/** Adds a blank row, unless the compound has one. */
+export function withRow(cells: Cells, category: CategoryName, compound: string): Cells {
+  const presence = addressOf(category, compound, PRESENCE);
+  return cells.has(presence) ? cells : withEdits(cells, [[presence, false]]);
+}

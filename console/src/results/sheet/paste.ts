@@ -1,0 +1,146 @@
+import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
+import { readHeading } from "../../../../src/importing/cells/heading.ts";
+import { isUntested, looksLikeResult } from "../../../../src/importing/cells/result.ts";
+import { findMeasure, isSameUnit } from "../../../../src/importing/cells/unit.ts";
+import { ANALYTE_HEADINGS, BOUND_HEADINGS, columnFinder } from "../../../../src/importing/layouts/columns.ts";
+import { quote, Unreadable } from "../../../../src/importing/report.ts";
+import { withRow } from "./blank-rows.ts";
+import { addressOf, type Cells, compoundsIn, type Edit, hasFigures, textAt, withEdits } from "./cells.ts";
+
+/** Where a paste lands: the grid's columns, and the cell with the focus if there is one. */
+export interface Target {
+  category: AssayCategory;
+  columns: readonly string[];
+  row?: number;
+  column?: number;
+}
+
+/** A block from a spreadsheet, with each of its figures under the key that it is for. */
+export interface Block {
+  /** `printed` is the analyte's name. Without names, the rows go down the grid from the target. */
+  rows: { printed?: string; figures: [key: string, text: string][] }[];
+  /** Each unit that its headings or rows state. */
+  units: string[];
+  /** The headings of the columns that have no place in the grid. */
+  ignored: string[];
+}
+
+const findColumns = columnFinder({
+  analyte: ANALYTE_HEADINGS.analyte,
+  value: "result, results, value, concentration, conc, final conc, amount",
+  units: ANALYTE_HEADINGS.units,
+  qualifiers: "qualifier, qualifiers, flag",
+  ...BOUND_HEADINGS,
+});
+
+const CELL = /(?:"((?:[^"]|"")*)"(?=[\t\n])|([^\t\n]*))([\t\n])/g;
+
+/** Spreadsheets copy rows of cells between tabs, and quote a cell that holds a line break. */
+export function splitClipboard(text: string): string[][] {
+  const rows: string[][] = [];
+  let row: string[] = [];
+  for (const [, quoted, bare = "", end] of text
+    .replace(/\r\n?/g, "\n")
+    .replace(/\n*$/, "\n")
+    .matchAll(CELL)) {
+    row.push((quoted?.replaceAll('""', '"') ?? bare).replace(/\s+/g, " ").trim());
+    if (end === "\t") continue;
+    rows.push(row);
+    row = [];
+  }
+  return rows;
+}
+
+/** Goes by the headings if there are any, else by the grid's own order of columns. */
+export function readBlock(table: readonly string[][], { columns, column }: Target): Block {
+  const [first = [], ...rest] = table;
+  const { found, rest: others } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
+  const { analyte, units, ...figures } = found;
+  const headed = Object.entries(figures);
+  if (headed.length > 0) {
+    const ignored = others.map(({ printed }) => printed).filter(Boolean);
+    if (analyte && !figures.value && ignored.length > 0) {
+      throw new Unreadable('No column is headed "Result". Rename the one that holds the results.');
+    }
+    // A table's first column often goes without a heading.
+    const names = analyte?.index ?? (first[0] === "" ? 0 : undefined);
+    const rows = names === undefined ? rest : rest.filter((cells) => cells.some(Boolean));
+    const stated = [
+      ...headed.map(([, each]) => each.units),
+      ...rows.map((cells) => units && cells[units.index]),
+    ];
+    return {
+      rows: rows.map((cells) => ({
+        printed: names === undefined ? undefined : (cells[names] ?? ""),
+        figures: headed.map(([key, { index }]) => [key, cells[index] ?? ""]),
+      })),
+      units: [...new Set(stated.flatMap((unit) => unit || []))],
+      ignored,
+    };
+  }
+
+  const named = column === undefined || startsWithNames(table);
+  const keys = named ? columns : columns.slice(column);
+  const rows = (named ? table.filter((cells) => cells.some(Boolean)) : table).map((cells) => {
+    const texts = named ? cells.slice(1) : cells;
+    if (texts.slice(keys.length).some(Boolean)) {
+      throw new Unreadable(
+        "The block is wider than the grid. Copy it with its headings, or add columns first.",
+      );
+    }
+    const figures = texts.slice(0, keys.length).map((text, at): [string, string] => [keys[at] ?? "", text]);
+    return { printed: named ? (cells[0] ?? "") : undefined, figures };
+  });
+  return { rows, units: [], ignored: [] };
+
+  function startsWithNames(all: readonly string[][]): boolean {
+    const leads = all.flatMap(([lead]) => lead || []);
+    const isName = (text: string) => /\p{L}/u.test(text) && !looksLikeResult(text) && !isUntested(text);
+    return column === 0 && first.length > 1 && leads.filter(isName).length * 2 > leads.length;
+  }
+}
+
+/** Applies the whole block, or refuses it. `compounds` says what each printed name means; null leaves it out. */
+export function pasteBlock(
+  cells: Cells,
+  block: Block,
+  { category, row = 0 }: Target,
+  compounds: ReadonlyMap<string, string | null>,
+): Cells {
+  const existing = compoundsIn(cells, category);
+  const seen = new Map<string, string>();
+  let pasted = withEdits(cells, unitEdits(cells, category, block.units));
+  for (const [at, { printed, figures }] of block.rows.entries()) {
+    const compound = printed === undefined ? existing[row + at] : compounds.get(printed);
+    if (compound === null) continue;
+    if (compound === undefined) {
+      throw new Unreadable(
+        `The block has ${block.rows.length} rows, and ${Math.max(existing.length - row, 0)} are left from here. Copy the analytes' names along with it.`,
+      );
+    }
+    const twin = seen.get(compound);
+    if (twin !== undefined) {
+      throw new Unreadable(
+        `${quote(twin)} and ${quote(printed ?? "")} are one analyte. Keep one of the two rows.`,
+      );
+    }
+    seen.set(compound, printed ?? "");
+    const edits = figures.map(([key, text]): Edit => [addressOf(category, compound, key), text]);
+    pasted = withEdits(withRow(pasted, category, compound), edits);
+  }
+  return pasted;
+}
+
+/** An assay without figures takes the block's unit. Otherwise the two must agree, since the grid converts nothing. */
+function unitEdits(cells: Cells, category: AssayCategory, [unit, ...more]: readonly string[]): Edit[] {
+  if (unit === undefined) return [];
+  const address = addressOf(category, "", "input_units");
+  const present = textAt(cells, address);
+  const other = more.find((each) => !isSameUnit(each, unit));
+  const advice = "Import it as a file to have it converted.";
+  if (other) throw new Unreadable(`The block mixes ${unit} and ${other}. ${advice}`);
+  if (isSameUnit(unit, present)) return [];
+  const known = findMeasure(unit)?.unit;
+  if (known && isSameUnit(unit, known) && !hasFigures(cells, category)) return [[address, known]];
+  throw new Unreadable(`The block is in ${unit}, and this assay is in ${present}. ${advice}`);
+}

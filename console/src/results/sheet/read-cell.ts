@@ -1,0 +1,86 @@
+import { type Amount, readAmount } from "../../../../src/importing/cells/amount.ts";
+import { isUntested, readOutcome } from "../../../../src/importing/cells/result.ts";
+import { Unreadable } from "../../../../src/importing/report.ts";
+import { COMPOUND_KEYS } from "../../../../src/results/compound-keys.ts";
+import { compare, parseDecimal } from "../../../../src/results/fraction.ts";
+import type { Finding } from "../../../../src/results/lab-data.ts";
+import type { Scalar } from "../../../../src/results/read-values.ts";
+
+export type Keys = Record<string, Scalar>;
+
+export const FINDING_TEXTS: Record<Finding, string> = {
+  not_detected: "ND",
+  below_loq: "<LOQ",
+  detected: "Detected",
+  above_uloq: ">ULOQ",
+  too_numerous: "TNTC",
+  pass: "Pass",
+  fail: "Fail",
+};
+
+const NOTATION = { style: "point", stated: false } as const;
+
+/**
+ * Turns a row as labs write it into the keys of a submission, by the rules of an imported file.
+ * A cell that cannot be read for certain goes as it is, for the server to refuse; `complain` hears why.
+ */
+export function readRow(typed: Keys, units: string, complain: (key: string, why: string) => void): Keys {
+  function attempt(key: string, read: (text: string) => Keys): Keys {
+    const text = String(typed[key]);
+    if (parseDecimal(text)) return { [key]: text };
+    try {
+      return read(text.trim());
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      complain(key, error.message.replace(/, or set the "decimal mark".*/, "."));
+      return { [key]: text };
+    }
+  }
+
+  const row: Keys = {};
+  for (const [key, value] of Object.entries(typed)) {
+    const rule = COMPOUND_KEYS.get(key);
+    if (key === "value") continue;
+    if (rule?.kind !== "decimal") row[key] = value;
+    else
+      Object.assign(
+        row,
+        attempt(key, (text) => readFigure(key, text, rule.inInputUnits ? units : "")),
+      );
+  }
+  return "value" in typed ? { ...attempt("value", (text) => readResult(text, units, row)), ...row } : row;
+}
+
+function readFigure(key: string, text: string, units: string): Keys {
+  if (isUntested(text)) return {};
+  const amount = readAmount({ cell: text, column: "", units: "" }, NOTATION);
+  if (!amount || amount.comparator) throw new Unreadable("Give a number, or leave the cell empty.");
+  return { [key]: inUnits(amount, units) };
+}
+
+function readResult(text: string, units: string, row: Keys): Keys {
+  const outcome = readOutcome({ cell: text, column: "", units: "" }, NOTATION);
+  if (outcome.kind === "finding") return { finding: outcome.finding };
+  const figure = inUnits(outcome.amount, units);
+  if (outcome.kind === "value" || outcome.kind === "negative") return { value: figure };
+
+  const against = (key: string) => {
+    const bound = parseDecimal(String(row[key] ?? ""));
+    return bound && compare(outcome.amount.value, bound);
+  };
+  if (outcome.kind === "above") {
+    if (against("max")) throw new Unreadable(`${text} does not match the row's ULOQ. Correct one of them.`);
+    return { finding: "above_uloq", max: figure };
+  }
+  if ((against("lod") ?? 1) <= 0 && (against("loq") ?? -1) < 0) return { finding: "not_detected" };
+  if (against("loq")) throw new Unreadable(`${text} does not match the row's LOQ. Correct one of them.`);
+  return { finding: "below_loq", loq: figure };
+}
+
+/** The grid converts nothing, so a cell may only repeat the unit of its column. */
+function inUnits({ text, measure }: Amount, units: string): string {
+  if (!measure || (measure.unit === units && measure.scale.n === measure.scale.d)) return text;
+  throw new Unreadable(
+    units ? `This column is in ${units}. Give the figure in that unit.` : "Leave out the unit.",
+  );
+}

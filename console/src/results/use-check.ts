@@ -1,0 +1,85 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { COMPOUND_KEYS } from "../../../src/results/compound-keys.ts";
+import { AssayError, api, type Fault, type Results, type Warning } from "../api/client.ts";
+import { addressOf, type Cells, PRESENCE } from "./sheet/cells.ts";
+import { type Payload, payloadOf } from "./sheet/payload.ts";
+
+interface Answer {
+  /** Lacks the categories that have faults. */
+  results?: Results | undefined;
+  warnings: Warning[];
+  faults: Fault[];
+}
+
+/** What the server makes of the cells. */
+export interface Check extends Omit<Answer, "faults"> {
+  /** By the address of the cell, row or category that each is about. */
+  faults: ReadonlyMap<string, string>;
+  /** The answer is for the cells as they were a moment ago. */
+  isStale: boolean;
+  error: Error | null;
+  retry(): void;
+}
+
+const PAUSE_MS = 400;
+
+/** Has the server rehearse the submission whenever the typing pauses. */
+export function useCheck(sampleId: string, cells: Cells): Check {
+  const [paused, setPaused] = useState(cells);
+  useEffect(() => {
+    const timer = setTimeout(() => setPaused(cells), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [cells]);
+
+  const { payload, complaints } = useMemo(() => payloadOf(paused), [paused]);
+  const { data, error, isPending, isPlaceholderData, refetch } = useQuery({
+    queryKey: ["rehearsal", sampleId, payload],
+    queryFn: ({ signal }) => rehearse(sampleId, payload, signal),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const faults = (data?.faults ?? []).map((fault): [string, string] => [addressFor(fault), wordsFor(fault)]);
+  return {
+    results: data?.results,
+    warnings: data?.warnings ?? [],
+    faults: new Map([...faults, ...complaints]),
+    isStale: paused !== cells || isPending || isPlaceholderData,
+    error,
+    retry: () => void refetch(),
+  };
+}
+
+function addressFor({ error_category, error_compound, error_field }: Fault): string {
+  const key = error_field === "finding" ? "value" : (error_field ?? PRESENCE);
+  const isCell = !error_compound || COMPOUND_KEYS.has(key);
+  return addressOf(error_category ?? "general", error_compound ?? "", isCell ? key : PRESENCE);
+}
+
+/** At its cell, a message need not say where it belongs. */
+function wordsFor({ error_code, error_message, error_category, error_compound, error_field }: Fault): string {
+  if (error_code === "missing_required_field" && error_field === "value") {
+    return "Enter a result, or NT if it was not tested.";
+  }
+  const place = [error_category, error_compound].filter(Boolean).join(", ");
+  return error_message.replace(`${place}: `, "");
+}
+
+async function rehearse(sample_id: string, payload: Payload, signal: AbortSignal): Promise<Answer> {
+  const form = { sample_id, test_results: payload as never, validate_only: true, include_results: true };
+  try {
+    const { results, warnings } = await api.submitTestResults(form, { signal });
+    return { results, warnings, faults: [] };
+  } catch (error) {
+    if (!(error instanceof AssayError) || error.errors.length === 0) throw error;
+    // A slip in one assay need not blank the figures of the others.
+    const all = Object.entries(payload.categories);
+    const sound = all.filter(([name]) => !error.errors.some((fault) => fault.error_category === name));
+    if (sound.length === 0 || sound.length === all.length) return { warnings: [], faults: error.errors };
+    const rest = await rehearse(sample_id, { categories: Object.fromEntries(sound) }, signal);
+    const warnings = rest.warnings.filter(({ error_category }) =>
+      sound.some(([name]) => name === error_category),
+    );
+    return { results: rest.results, warnings, faults: [...error.errors, ...rest.faults] };
+  }
+}

@@ -1,0 +1,55 @@
+import type { ReactNode } from "react";
+import type { LabData, Sample } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
+import { assaysOf, rowsOf } from "../lab-data/figures.ts";
+import { Notice } from "../ui/notice.tsx";
+import { Card } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { LimitTable } from "./limit-table.tsx";
+import { Messages } from "./messages.tsx";
+
+/** Failures, then undecided results, then warnings. */
+export function Attention({ sample, data }: { sample: Sample; data: LabData | null }): ReactNode {
+  if (!data?.revision)
+    return <Notice title="Files only">The sample has no results, so it gets no verdict.</Notice>;
+  return <Findings sampleId={sample.id} data={data} revision={data.revision} />;
+}
+
+function Findings({
+  sampleId,
+  data,
+  revision,
+}: {
+  sampleId: string;
+  data: LabData;
+  revision: number;
+}): ReactNode {
+  const query = useApi("getRevision", { sample_id: sampleId, n: revision });
+  const all = assaysOf(data.categories).flatMap(([, result]) => rowsOf(result));
+  const failing = all.filter((row) => row.status === 2 || row.label?.status === 2);
+  const rows = [...new Set([...failing, ...all.filter((row) => row.undecided)])];
+  const reasons = data.status_reasons ?? [];
+  const said = new Set([...reasons, ...rows.map((row) => row.undecided)]);
+
+  return (
+    <Loaded query={query}>
+      {(read) => {
+        const warnings = read.warnings.map(({ message }) => message).filter((message) => !said.has(message));
+        if (rows.length + reasons.length + warnings.length === 0) {
+          return <Notice tone="pass" title="No failures and no warnings" />;
+        }
+        return (
+          <Card title="Needs attention">
+            <Messages
+              tone={data.status === 2 ? "fail" : "caution"}
+              title="Why the sample is not a pass"
+              messages={reasons}
+            />
+            {rows.length > 0 && <LimitTable label="Failing and undecided results" rows={rows} />}
+            <Messages tone="caution" title="Warnings" messages={warnings} />
+          </Card>
+        );
+      }}
+    </Loaded>
+  );
+}

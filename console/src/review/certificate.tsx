@@ -1,0 +1,68 @@
+import { ExternalLink, FileX, Paperclip } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { pathOf, type Sample } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
+import { useSample } from "../samples/use-sample.ts";
+import { FileButton } from "../ui/button.tsx";
+import { Card } from "../ui/page.tsx";
+import { Empty, Loaded } from "../ui/states.tsx";
+import { Messages } from "./messages.tsx";
+
+const PROBLEMS = "The certificate has problems";
+
+export function Certificate({ sample }: { sample: Sample }): ReactNode {
+  const isDraft = sample.lab_data_draft !== null || sample.coa_draft !== null;
+  const file = isDraft ? sample.coa_draft : sample.coa;
+  const isGenerated = isDraft && file?.sha256 === null;
+  // A published certificate is drawn a moment later, without changing the sample's tag.
+  const { coa_problems } = useSample().sample;
+  const actions = file && (
+    <FileButton small icon={ExternalLink} url={file.url}>
+      Open PDF
+    </FileButton>
+  );
+  return (
+    <aside className="review-certificate">
+      <Card
+        title={isDraft ? "Draft certificate" : "Published certificate"}
+        description={file && (isDraft && !isGenerated ? `Uploaded: ${file.filename}` : file.filename)}
+        actions={actions}
+      >
+        {isGenerated && <DraftProblems sampleId={sample.id} />}
+        {!isDraft && <Messages tone="fail" title={PROBLEMS} messages={coa_problems} />}
+        {sample.coa_additions_draft.map(({ id, url, filename }) => (
+          <a key={id} href={pathOf(url)} target="_blank" rel="noreferrer">
+            <Paperclip /> New addition: {filename}
+          </a>
+        ))}
+        {file ? (
+          <Pages key={file.url} url={file.url} />
+        ) : (
+          <Empty icon={FileX} title="No certificate">
+            None is generated for these results, and none was uploaded.
+          </Empty>
+        )}
+      </Card>
+    </aside>
+  );
+}
+
+function DraftProblems({ sampleId }: { sampleId: string }): ReactNode {
+  // Each check draws the whole certificate.
+  const query = useApi("checkDraftCertificate", { sample_id: sampleId }, { staleTime: 60_000 });
+  return (
+    <Loaded query={query}>
+      {({ coa_problems }) => <Messages tone="fail" title={PROBLEMS} messages={coa_problems} />}
+    </Loaded>
+  );
+}
+
+/** Phones, and browsers without a viewer, would download the file instead of showing it. They have the button. */
+function Pages({ url }: { url: string }): ReactNode {
+  const [canShow] = useState(() => navigator.pdfViewerEnabled && matchMedia("(min-width: 761px)").matches);
+  return (
+    canShow && (
+      <iframe title="Certificate of analysis" src={`${pathOf(url)}#toolbar=0&navpanes=0&view=FitH`} />
+    )
+  );
+}

@@ -1,0 +1,120 @@
+import type { ReactNode } from "react";
+import { CATEGORIES } from "../../../src/catalog/categories.ts";
+import { CLIENT_FIELDS } from "../../../src/samples/fields.ts";
+import type { Difference, Sample } from "../api/client.ts";
+import { useAll, useApi } from "../api/queries.ts";
+import { fieldLabel, valueText } from "../audit/wording.ts";
+import { keyLabel, submittedText } from "../results/labels.ts";
+import { Verdict } from "../ui/badge.tsx";
+import { Card } from "../ui/page.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+
+/** Shown in the columns, or worked out from what is. */
+const SHOWN_OTHERWISE = /^(status|finding)$|\.(text|units)$/;
+
+const COLUMNS: Column<Difference>[] = [
+  { header: "What", cell: (difference) => <Subject {...difference} /> },
+  { header: "Published", cell: ({ from }) => <Side side={from} /> },
+  { header: "Draft", cell: ({ to }) => <Side side={to} /> },
+];
+
+/** What publishing would change for the client: results, and the details that a certificate prints. */
+export function Changes({ sample }: { sample: Sample }): ReactNode {
+  const query = useApi("listVersions", { sample_id: sample.id });
+  return (
+    <Loaded query={query}>
+      {({ versions: [last] }) => {
+        if (!last) return null;
+        const [from, to] = [last.revision, sample.lab_data_draft?.revision];
+        const title = `Changes since version ${last.version}${last.state === "withdrawn" ? " (withdrawn)" : ""}`;
+        return (
+          <Card title={title}>
+            {from && to ? (
+              <ResultChanges sampleId={sample.id} {...{ from, to }} />
+            ) : (
+              <p className="muted">{to ? "That version had no results." : "No new results."}</p>
+            )}
+            <DetailChanges sampleId={sample.id} />
+          </Card>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ResultChanges({ sampleId, from, to }: { sampleId: string; from: number; to: number }): ReactNode {
+  return (
+    <Loaded query={useApi("compareRevisions", { sample_id: sampleId, from, to })}>
+      {({ differences }) =>
+        differences.length === 0 ? (
+          <p className="muted">The draft holds the same results.</p>
+        ) : (
+          <Table
+            label="Changed results"
+            columns={COLUMNS}
+            rows={differences}
+            rowKey={(row) => `${row.category} ${row.name}`}
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+function DetailChanges({ sampleId }: { sampleId: string }): ReactNode {
+  return (
+    <Loaded query={useAll("listSampleAuditEntries", { sample_id: sampleId })}>
+      {(entries) => {
+        const since = entries.slice(
+          0,
+          entries.findIndex(({ action }) => action === "sample.published"),
+        );
+        const edits = since
+          .filter(({ action }) => action === "sample.edited")
+          .flatMap(({ changes }) => Object.entries(changes));
+        // Entries come newest first, and a map keeps the last of each key.
+        const [oldest, newest] = [new Map(edits), new Map(edits.toReversed())];
+        return [...newest].map(([field, { to }]) => {
+          const from = oldest.get(field)?.from;
+          return (
+            Object.hasOwn(CLIENT_FIELDS, field) &&
+            from !== to && (
+              <p key={field}>
+                <span className="muted">{fieldLabel(field)}:</span> {valueText(field, from)} →{" "}
+                {valueText(field, to)}
+              </p>
+            )
+          );
+        });
+      }}
+    </Loaded>
+  );
+}
+
+function Subject({ category, display_name, change, fields }: Difference): ReactNode {
+  const assay = category ? CATEGORIES[category].title : "The sample";
+  const details = change === "changed" ? fields.filter(({ field }) => !SHOWN_OTHERWISE.test(field)) : [];
+  return (
+    <>
+      {display_name ?? <strong>{assay}</strong>}
+      {details.map(({ field, from, to }) => (
+        <small key={field}>
+          {field === "value" ? "As entered" : keyLabel(field.replace("info_fields.", ""))}:{" "}
+          {submittedText(field, from) || "none"} → {submittedText(field, to) || "none"}
+        </small>
+      ))}
+    </>
+  );
+}
+
+function Side({ side }: { side: Difference["from"] }): ReactNode {
+  if (!side) return <span className="muted">Not there</span>;
+  const { text, units, status } = side;
+  return (
+    <div className="row">
+      {text && <span className="nowrap figures">{/^\d/.test(text) ? `${text} ${units}` : text}</span>}
+      {(!text || status !== 3) && <Verdict status={status} />}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import { useApi } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
+import { Notice } from "../ui/notice.tsx";
+import { Loaded } from "../ui/states.tsx";
+import { Messages } from "./messages.tsx";
+
+/** What would stop these results from being filed, for a lab that has a regulator. */
+export function Filing({ sampleId }: { sampleId: string }): ReactNode {
+  const state = useSession().lab.regulator?.toUpperCase();
+  const query = useApi(
+    "getRegulatorReport",
+    { sample_id: sampleId, draft: true },
+    { enabled: Boolean(state) },
+  );
+  if (!state) return null;
+  return (
+    <Loaded query={query}>
+      {({ report }) => {
+        // Publishing is what this page is about to do.
+        const messages = report.blockers
+          .filter(({ code }) => code !== "not_published")
+          .map(({ message }) =>
+            message
+              .replace("license_number", "license number")
+              .replace("regulator_sample_id", "regulator's sample id"),
+          );
+        return messages.length === 0 ? (
+          <Notice tone="pass" title={`Nothing stops the filing with the regulator (${state})`} />
+        ) : (
+          <Messages
+            tone="caution"
+            title={`What would stop the filing with the regulator (${state})`}
+            messages={messages}
+          />
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,128 @@
+import { type ReactNode, useState } from "react";
+import { CATEGORIES } from "../../../src/catalog/categories.ts";
+import type { AssayCategory } from "../../../src/catalog/category-names.ts";
+import type { CategoryResult, CompoundResult, ResultStatus } from "../api/client.ts";
+import { figureText, limitText, rowsOf } from "../lab-data/figures.ts";
+import { Verdict } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
+import { Card } from "../ui/page.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { type Gauge, gaugeOf } from "./gauge.ts";
+
+/** One figure and what it is held against. A row has further lines for its limits per serving and container. */
+interface Line {
+  name: string;
+  note?: string | undefined;
+  result: string;
+  limit: string | undefined;
+  gauge: Gauge | null;
+  status: ResultStatus;
+  undecided?: boolean;
+}
+
+const MOST_UNFOLDED = 5;
+
+const COLUMNS: Column<Line>[] = [
+  {
+    header: "Analyte",
+    cell: ({ name, note }) => (
+      <>
+        {name}
+        {note && <small>{note}</small>}
+      </>
+    ),
+  },
+  { header: "Result", align: "right", cell: ({ result }) => <strong className="nowrap">{result}</strong> },
+  { header: "Against its limit", cell: (line) => line.limit && <AgainstLimit {...line} /> },
+  {
+    header: "Verdict",
+    align: "right",
+    cell: ({ status, undecided }) => (status !== 3 || undecided) && <Verdict {...{ status, undecided }} />,
+  },
+];
+
+export function LimitTable({ label, rows }: { label: string; rows: readonly CompoundResult[] }): ReactNode {
+  const lines = rows.flatMap(linesOf);
+  const columns = COLUMNS.filter(({ cell }) => lines.some(cell));
+  return (
+    <div className="limit-table">
+      <Table {...{ label, columns }} rows={lines} rowKey={(line) => lines.indexOf(line)} />
+    </div>
+  );
+}
+
+/** A long run of "not detected" is folded away, unless one of them is in doubt. */
+export function AssayAgainstLimits({
+  name,
+  result,
+}: {
+  name: AssayCategory;
+  result: CategoryResult;
+}): ReactNode {
+  const [isUnfolded, setUnfolded] = useState(false);
+  const { title } = CATEGORIES[name];
+  const { method, date_tested } = result.info_fields;
+  const all = rowsOf(result);
+  const absent = all.filter((row) => row.report.text === "ND" && row.status !== 2 && !row.undecided);
+  const folds = absent.length > MOST_UNFOLDED;
+  const rows = folds && !isUnfolded ? all.filter((row) => !absent.includes(row)) : all;
+  return (
+    <Card
+      flush
+      title={title}
+      description={[method, date_tested && `Tested ${date_tested}`].filter(Boolean).join(" · ")}
+      actions={<Verdict status={result.status} undecided={all.some((row) => row.undecided)} />}
+    >
+      {rows.length > 0 && <LimitTable label={title} rows={rows} />}
+      {folds && (
+        <div className="fold-rows">
+          <Button small variant="ghost" aria-expanded={isUnfolded} onClick={() => setUnfolded(!isUnfolded)}>
+            {isUnfolded ? "Hide" : "Show"} {absent.length} not detected
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function linesOf(row: CompoundResult): Line[] {
+  const { display_name: name, report, label, status } = row;
+  const claim = label?.variance && `${label.variance} % from the label's ${row.label_claim} ${report.units}`;
+  const portions = [row.per_unit, row.per_serving, row.per_container].flatMap((portion): Line[] =>
+    portion?.limit
+      ? [
+          {
+            name,
+            result: figureText(portion),
+            limit: portion.limit,
+            gauge: gaugeOf(portion),
+            status: portion.status,
+          },
+        ]
+      : [],
+  );
+  const own = {
+    name,
+    note: row.undecided ?? (claim || undefined),
+    result: figureText(report) + (report.uncertainty ? ` ± ${report.uncertainty}` : ""),
+    limit: limitText(row),
+    gauge: gaugeOf(report),
+    status,
+    undecided: row.undecided !== undefined,
+  };
+  return [own, ...portions];
+}
+
+function AgainstLimit({ gauge, limit, status }: Line): ReactNode {
+  return (
+    <div className="against">
+      {gauge && (
+        <div className={status === 2 ? "gauge over" : "gauge"} aria-hidden>
+          <span className="allowed" style={{ left: `${gauge.from}%`, right: `${100 - gauge.to}%` }} />
+          {gauge.value !== null && <span className="reach" style={{ width: `${gauge.value}%` }} />}
+        </div>
+      )}
+      <span className="muted figures">{limit}</span>
+    </div>
+  );
+}
