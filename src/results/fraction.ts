@@ -42,6 +42,17 @@ export function decimal(text: string): Fraction {
   return parsed;
 }
 
+/** JSON holds no bigint, so nothing that a caller sends can pass for one. */
+export function isFraction(value: unknown): value is Fraction {
+  return typeof value === "object" && value !== null && "n" in value && typeof value.n === "bigint";
+}
+
+export function lowestTerms({ n, d }: Fraction): Fraction {
+  let [divisor, rest] = [d, n < 0n ? -n : n];
+  while (rest !== 0n) [divisor, rest] = [rest, divisor % rest];
+  return { n: n / divisor, d: d / divisor };
+}
+
 export function add(a: Fraction, b: Fraction): Fraction {
   // One decimal's denominator divides the other's, which keeps long sums small.
   if (a.d % b.d === 0n) return { n: a.n + b.n * (a.d / b.d), d: a.d };

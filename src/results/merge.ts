@@ -2,7 +2,10 @@ import type { Catalog } from "../catalog/compound.ts";
 import type { EvaluationContext } from "./context.ts";
 import { factorsWithin } from "./convert.ts";
 import type { Fault } from "./fault.ts";
+import type { Warning } from "./lab-data.ts";
 import { mergeCategory, type Replaced } from "./merging/merge-category.ts";
+import { withFittingStatus } from "./merging/merge-status.ts";
+import { readRatios, writeRatios } from "./merging/ratios.ts";
 import { isObject } from "./read-values.ts";
 import { compoundsIn, readSubmission, type SubmittedCategory } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
@@ -12,7 +15,8 @@ export { type Replaced, replacedSchema } from "./merging/merge-category.ts";
 type Counts = EvaluationContext["sample"];
 
 export type Merge =
-  { ok: true; payload: unknown; text: string; replaced: Replaced[] } | { ok: false; faults: Fault[] };
+  | { ok: true; payload: unknown; text: string; replaced: Replaced[]; warnings: Warning[] }
+  | { ok: false; faults: Fault[] };
 
 /** The earlier verdict was on other results, and a patch says for itself what unit its figures are in. */
 const NOT_INHERITED = ["status", "input_units"];
@@ -22,11 +26,12 @@ const NOT_INHERITED = ["status", "input_units"];
  * `earlierCounts` is that revision's `sample_counts`.
  */
 export function mergePayloads(
-  earlier: unknown,
+  stored: unknown,
   patch: unknown,
   context: EvaluationContext,
   earlierCounts = context.sample,
 ): Merge {
+  const earlier = readRatios(stored);
   // It was accepted once, so any units that it left out were assumed, whatever the lab's setting is now.
   const settings = { ...context.settings, assume_default_units: true };
   const then = { ...context, settings, sample: earlierCounts };
@@ -41,6 +46,8 @@ export function mergePayloads(
 
   const categories: Record<string, unknown> = {};
   const replaced: Replaced[] = [];
+  // The other warnings come when the merged payload is judged.
+  const notes = new Remarks();
   for (const category of before) {
     categories[category.name] = {
       info_fields: { ...category.info, ...changedCounts(category, earlierCounts, context.sample) },
@@ -59,13 +66,20 @@ export function mergePayloads(
     }
     const cleared = clearedKeys(sent[next.name], context.catalog);
     const merged = mergeCategory(previous, next, cleared, context, remarks.about(next.name));
-    categories[next.name] = merged?.category;
-    replaced.push(...(merged?.replaced ?? []));
+    if (!merged) continue;
+    categories[next.name] = withFittingStatus(
+      merged.category,
+      previous,
+      next,
+      context,
+      notes.about(next.name),
+    );
+    replaced.push(...merged.replaced);
   }
   if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
 
   const payload = { ...(patch as object), categories };
-  return { ok: true, payload, text: JSON.stringify(payload), replaced };
+  return { ok: true, payload, text: writeRatios(payload), replaced, warnings: notes.warnings };
 }
 
 /** Results in mg/serving keep the serving that they were measured in, although the sample's has changed since. */

@@ -1,5 +1,7 @@
 import { absolute, type Fraction, powerOfTen } from "./fraction.ts";
 
+const FIGURES_OF_AN_ECHO = 10;
+
 /** Rounds half away from zero. Negative `places` round to tens, hundreds and so on. */
 export function round(value: Fraction, places: number): Fraction {
   const scale = powerOfTen(Math.abs(places));
@@ -39,6 +41,11 @@ export function exactPlaces({ n, d }: Fraction, atLeast = 0): number | null {
 export function toDecimal(value: Fraction, figures: number, atLeastPlaces = 0): string {
   const places = exactPlaces(value, atLeastPlaces) ?? placesForFigures(value, figures);
   return toPlaces(value, Math.max(places, atLeastPlaces));
+}
+
+/** A converted figure as it is read back in input units. Only this is rounded: verdicts use the fraction. */
+export function toEcho(value: Fraction): string {
+  return toDecimal(value, FIGURES_OF_AN_ECHO);
 }
 
 /** The power of ten of the first digit: 2 for 123, -2 for 0.05. */

@@ -1,6 +1,6 @@
 import type { Row } from "./row.ts";
 
-// A "peak" is an isomer that the method separates but does not identify, so it is a member of no group.
+// A "peak" is an isomer that the method separates but does not identify, so no group lists it as a member.
 // biome-ignore format: one line a compound
 export const TERPENES: readonly Row[] = [
   ["alpha_bisabolene", "α-Bisabolene", "17627-44-0"],

@@ -7,7 +7,7 @@ import type { LimitEntry, LimitSet } from "../limit-set.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
-import { toDecimal } from "../rounding.ts";
+import { toEcho } from "../rounding.ts";
 
 /** For each limit, the side on which another figure is stricter. */
 const STRICTER = {
@@ -22,9 +22,6 @@ type LimitKey = keyof typeof STRICTER;
 const LIMIT_KEYS = Object.keys(STRICTER) as LimitKey[];
 const PORTION_OF = new Map(PORTIONS.map(({ limit, units }) => [limit as LimitKey | null, units]));
 const METHOD_KEYS = ["lod", "loq", "max"] as const;
-
-/** Only the echo in input units is rounded. Verdicts use the exact fraction. */
-const FIGURES_OF_AN_ECHO = 10;
 
 export function hasLimit(entry: LimitEntry): boolean {
   return entry.limit_text !== undefined || LIMIT_KEYS.some((key) => entry[key] !== undefined);
@@ -79,6 +76,7 @@ export function limitFiller(
   return (entry, limits) => {
     const { compound, figures } = entry;
     const hasOwnLimit = figures.limit !== undefined;
+    const ownLoq = figures.loq;
     let leading: LimitEntry | undefined;
     for (const key of LIMIT_KEYS) {
       const { strictest, unusable } = strictestOf(key, limits);
@@ -104,7 +102,9 @@ export function limitFiller(
       for (const key of METHOD_KEYS) {
         const text = from[key];
         const written = text !== undefined && !figures[key] && inInputUnits(text, from.units);
-        if (written) fillFigure(entry, key, written);
+        // An LOD above the submitted LOQ is another method's, and would print a quantified result as ND.
+        if (!written || (key === "lod" && ownLoq && compare(written.figure, ownLoq) > 0)) continue;
+        fillFigure(entry, key, written);
       }
     }
   };
@@ -131,6 +131,6 @@ function figureWriter({ input, factors }: Scale): (text: string, units: Unit) =>
     conversions.set(units, found);
     if (!found.ok) return null;
     const figure = multiply(given, found.ratio);
-    return { figure, text: toDecimal(figure, FIGURES_OF_AN_ECHO) };
+    return { figure, text: toEcho(figure) };
   };
 }

@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Compound } from "../../catalog/compound.ts";
 import type { EvaluationContext } from "../context.ts";
 import { compare } from "../fraction.ts";
 import type { CategoryResult, TotalResult } from "../lab-data.ts";
@@ -8,7 +9,7 @@ import type { Info } from "../reading/read-info.ts";
 import type { Scale } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
-import { formulaText } from "../totals/formulas.ts";
+import { formulaText, TOTALS } from "../totals/formulas.ts";
 import type { Part } from "../totals/sum.ts";
 import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { amountOf } from "./amount.ts";
@@ -53,7 +54,7 @@ export function judgeAssay(
     if (!hasResult(entry)) continue;
     const amount = amountOf(entry);
     measured.set(compound.name, { compound, amount, lod: figures.lod });
-    rows.set(compound.name, rowOf(entry, amount, settings, compound.total === true));
+    rows.set(compound.name, rowOf(entry, amount, settings, compound.total === true && hasPortions(compound)));
     if (figures.lod && figures.loq && compare(figures.lod, figures.loq) > 0) {
       const message = `${compound.displayName} has an LOD above its LOQ.`;
       remarks.aboutCompound(compound.name).warn("lod_above_loq", "lod", message);
@@ -66,11 +67,12 @@ export function judgeAssay(
     const { compound, amount, parts } = total;
     const entry = listed.get(compound.name);
     const declared = measured.get(compound.name);
+    const inPortions = hasPortions(compound);
     if (entry && declared) {
       // A group that was measured as one substance is a compound like any other.
       if (parts.length === 0) return compound.total ? rows.get(compound.name) : undefined;
-      const row = rowOf(entry, declared.amount, settings, true);
-      const hidesFailure = row.verdict !== "fail" && rowOf(entry, amount, settings, true).verdict === "fail";
+      const row = rowOf(entry, declared.amount, settings, inPortions);
+      const hidesFailure = row.verdict !== "fail" && rowOf(entry, amount, settings, false).verdict === "fail";
       checkDeclaredTotal(
         entry,
         declared.amount,
@@ -89,7 +91,7 @@ export function judgeAssay(
       entry ?? complete({ compound, sent: {}, figures: {}, finding: undefined }),
       amount,
       settings,
-      true,
+      inPortions,
     );
   }
 
@@ -109,6 +111,11 @@ export function judgeAssay(
   }
   const info_fields = { ...info, digits: info.digits ?? precision.digits, digits_method: precision.method };
   return { info_fields, compounds, totals, rows };
+}
+
+/** Drying a serving does not add to its milligrams, so a dry total times a wet weight would overstate them. */
+function hasPortions({ name }: Compound): boolean {
+  return TOTALS.get(name)?.kind !== "dry";
 }
 
 function precisionOf(name: AssayCategory, info: Info): Precision {

@@ -26,7 +26,7 @@ const ALARMING: readonly State[] = ["detected", "above_uloq", "too_numerous"];
 const VARIANCE_PLACES = 2;
 
 /** Judges a compound or total against everything that it is held to, and lays it out in each unit. */
-export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, isTotal: boolean): Row {
+export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPortions: boolean): Row {
   const { compound, sent, figures } = entry;
   const { scale, precision } = settings;
   const rule: Rule = {
@@ -50,7 +50,7 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, isTot
   for (const { key, units, limit: limitKey } of PORTIONS) {
     const view = scale.portions.get(units);
     const limit = limitKey ? figures[limitKey] : undefined;
-    if (!view || !(limit || isTotal)) continue;
+    if (!view || !(limit || inPortions)) continue;
     const bounds = { limit: limit && divide(limit, view.ratio), uncertainty: figures.uncertainty };
     const own = wordOf(amount) ?? againstLimit(amount, bounds.limit, rule);
     result[key] = {

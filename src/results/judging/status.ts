@@ -55,6 +55,11 @@ export function sampleStatus(
   return { status: COMPLETED, reasons: ["No assay was judged against a limit."], assays };
 }
 
+/** The info fields by which the lab marks a total as out of range. */
+export function raisedFlags(info: JudgedAssay["info_fields"]): string[] {
+  return Object.keys(info).filter((key) => key.endsWith("_outsidelimitrange") && flagValue(info[key]));
+}
+
 function standingOf(
   name: AssayCategory,
   assay: JudgedAssay,
@@ -73,8 +78,7 @@ function standingOf(
       remarks.aboutCompound(result.name).warn("undecided", result.name, result.undecided);
     }
   }
-  for (const [key, value] of Object.entries(assay.info_fields)) {
-    if (!key.endsWith("_outsidelimitrange") || !flagValue(value)) continue;
+  if (raisedFlags(assay.info_fields).length > 0) {
     verdict = "fail";
     failing.push("a total that the lab marked as out of range");
   }

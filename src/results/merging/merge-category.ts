@@ -3,10 +3,12 @@ import { CATEGORY_NAMES } from "../../catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import type { EvaluationContext } from "../context.ts";
 import { type Entry, hasResult } from "../reading/read-entry.ts";
+import type { Info } from "../reading/read-info.ts";
 import type { SubmittedCategory } from "../reading/read-submission.ts";
 import type { Remarks } from "../remarks.ts";
 import { isPartOf } from "../totals/formulas.ts";
 import { checkSameBasis, inCommonUnits } from "./merge-units.ts";
+import { type ExactKeys, exactKeysOf } from "./ratios.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]);
 
@@ -22,10 +24,8 @@ export const replacedSchema = z
 
 export type Replaced = z.infer<typeof replacedSchema>;
 
-type Keys = Entry["sent"];
-
 export interface MergedCategory {
-  category: { info_fields: Keys; compounds: Keys[] };
+  category: { info_fields: Info; compounds: ExactKeys[] };
   replaced: Replaced[];
 }
 
@@ -44,19 +44,20 @@ export function mergeCategory(
   if (category === "general") return { category: { info_fields: patch.info, compounds: [] }, replaced };
 
   const incoming = new Map(patch.entries.map((entry) => [entry.compound.name, entry]));
-  const kept = new Map<string, Keys>();
+  const kept = new Map<string, ExactKeys>();
   for (const entry of earlier.entries) {
     const { name } = entry.compound;
     const next = incoming.get(name);
     const superseded = next && hasResult(next) ? true : isStale(entry, earlier, patch, context);
-    const keys: Keys = {};
+    const keys = exactKeysOf(entry);
     for (const [field, previous] of Object.entries(entry.sent)) {
       const rule = COMPOUND_KEYS.get(field);
       const isResult = field === "value" || field === "finding";
       const dropped = (superseded && !rule?.criterion) || (!isResult && cleared.get(name)?.includes(field));
       const sentAgain = next?.sent[field];
-      if (!dropped && sentAgain === undefined) keys[field] = previous;
-      else if (isResult || sentAgain !== previous || patch.info.input_units !== earlier.info.input_units) {
+      if (!dropped && sentAgain === undefined) continue;
+      delete keys[field];
+      if (isResult || sentAgain !== previous || patch.info.input_units !== earlier.info.input_units) {
         const units = rule?.inInputUnits ? String(earlier.info.input_units) : null;
         replaced.push({ category, name, field, previous, units });
       }

@@ -3,18 +3,23 @@ import type { CategoryName } from "../../catalog/category-names.ts";
 import { FACTOR_NAMES, type Unit } from "../../catalog/units.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import { convert, type Factors, factorsWithin } from "../convert.ts";
-import { compare, decimal, MAX_DECIMAL_LENGTH } from "../fraction.ts";
+import { compare, decimal, isFraction } from "../fraction.ts";
 import { flagValue } from "../read-values.ts";
-import type { Entry } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Remarks } from "../remarks.ts";
-import { exactPlaces, toPlaces } from "../rounding.ts";
 import { isDry } from "../totals/totals.ts";
+import { decimalOrRatio, type ExactKeys } from "./ratios.ts";
 
 /** The keys of some compounds, with the info fields that say what their figures mean. */
 export interface Layer {
   info: Info;
-  compounds: ReadonlyMap<string, Entry["sent"]>;
+  compounds: ReadonlyMap<string, ExactKeys>;
+}
+
+interface CommonUnits {
+  units: Unit;
+  earlier: Layer["compounds"];
+  patch: Layer["compounds"];
 }
 
 const START_AGAIN = "or POST the whole set again";
@@ -41,26 +46,29 @@ export function checkSameBasis(
   }
 }
 
-/**
- * Writes both layers in one unit: the earlier one if possible. Only a unit in which every figure is an exact
- * decimal will do, since a rounded one could move a result across its limit.
- */
+/** Writes both layers in one unit: the earlier one, unless only another makes every figure a decimal. */
 export function inCommonUnits(
   category: CategoryName,
   earlier: Layer,
   patch: Layer,
   factors: Factors,
   remarks: Remarks,
-): { units: Unit; earlier: Layer["compounds"]; patch: Layer["compounds"] } | undefined {
+): CommonUnits | undefined {
   const [before, after] = [earlier.info.input_units as Unit, patch.info.input_units as Unit];
   const report = patch.info.report_units as Unit;
   const candidates = earlier.compounds.size > 0 ? [before, after, ...CATEGORIES[category].units] : [after];
+  let withRatios: CommonUnits | undefined;
   for (const units of new Set(candidates)) {
     const [older, newer] = [earlier, patch].map((layer) => rewritten(layer, units, report, factors));
-    if (older && newer) return { units, earlier: older, patch: newer };
+    if (!older || !newer) continue;
+    const common = { units, earlier: older, patch: newer };
+    const figures = [...older.values(), ...newer.values()].flatMap((keys) => Object.values(keys));
+    if (!figures.some(isFraction)) return common;
+    withRatios ??= common;
   }
+  if (withRatios) return withRatios;
   const key = rewritten(earlier, before, report, factors) ? "input_units" : "report_units";
-  const message = `The earlier results have ${key} ${earlier.info[key]}, and the figures have no exact decimal form in a unit that both can share. Send these with the same ${key}, ${START_AGAIN}.`;
+  const message = `The earlier results have ${key} ${earlier.info[key]}, which cannot be converted to or from ${patch.info[key]}. Send the weights and counts that the conversion needs, use the same ${key}, ${START_AGAIN}.`;
   return remarks.fault("conversion_error", key, message);
 }
 
@@ -70,20 +78,17 @@ function rewritten(
   report: Unit,
   factors: Factors,
 ): Layer["compounds"] | undefined {
-  const compounds = new Map<string, Entry["sent"]>();
+  const compounds = new Map<string, ExactKeys>();
   for (const [name, sent] of layer.compounds) {
     const keys = { ...sent };
-    for (const [key, text] of Object.entries(sent)) {
+    for (const [key, given] of Object.entries(sent)) {
       const isClaim = key === "label_claim";
       const from = layer.info[isClaim ? "report_units" : "input_units"] as Unit;
       const to = isClaim ? report : input;
       if (from === to || !(isClaim || COMPOUND_KEYS.get(key)?.inInputUnits)) continue;
-      const figure = convert(decimal(String(text)), from, to, factors);
-      const places = figure && exactPlaces(figure);
-      if (!figure || places === null) return undefined;
-      const exact = toPlaces(figure, places);
-      if (exact.length > MAX_DECIMAL_LENGTH) return undefined;
-      keys[key] = exact;
+      const figure = convert(isFraction(given) ? given : decimal(String(given)), from, to, factors);
+      if (!figure) return undefined;
+      keys[key] = decimalOrRatio(figure);
     }
     compounds.set(name, keys);
   }

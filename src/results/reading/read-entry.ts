@@ -2,7 +2,7 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "../compound-keys.ts";
 import { conversion } from "../convert.ts";
-import { compare, decimal, isZero } from "../fraction.ts";
+import { compare, decimal, isFraction, isZero } from "../fraction.ts";
 import { FINDINGS, type Finding } from "../lab-data.ts";
 import {
   isAbsent,
@@ -14,6 +14,7 @@ import {
   type Scalar,
 } from "../read-values.ts";
 import { quote, type Remarks } from "../remarks.ts";
+import { toEcho } from "../rounding.ts";
 import { conversionFault, type Scale } from "./scale.ts";
 
 /** One item of `compounds`, checked. A total or group may have neither value nor finding. */
@@ -78,7 +79,11 @@ export function readKeys(raw: Record<string, unknown>, remarks: Remarks): Omit<E
     if (rule.kind === "text") readText(value, key, remarks);
     else if (rule.kind === "flag") readFlag(value, key, remarks);
     else if (rule.kind === "finding") finding = readChoice(value, key, remarks, FINDINGS);
-    else {
+    else if (isFraction(value)) {
+      // Only a merge writes one, for a converted figure that has no decimal form.
+      figures[key as DecimalKey] = value;
+      sent[key] = toEcho(value);
+    } else {
       const figure = readDecimal(value, key, remarks);
       figures[key as DecimalKey] = figure;
       if (figure && rule.atMost && compare(figure, decimal(rule.atMost)) > 0) {

@@ -43,10 +43,44 @@ export const TOTALS: ReadonlyMap<string, Formula> = new Map([
   ["total_solvents", everything(ON_REQUEST)],
 ]);
 
+/**
+ * Members that the usual method does not report on their own: pyrethrins are measured as I and II, and ocimene
+ * as its two β forms. A group asks for these only from a lab that reports one of them.
+ */
+const MINOR_MEMBERS: ReadonlySet<string> = new Set([
+  "cinerin_i",
+  "cinerin_ii",
+  "jasmolin_i",
+  "jasmolin_ii",
+  "alpha_ocimene",
+]);
+
+/** Isomers that a method separates without naming them. They stand for the members where none of those is reported. */
+const PEAKS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["nerolidol", ["nerolidol_1", "nerolidol_2"]],
+  ["ocimene", ["ocimene_1", "ocimene_2"]],
+]);
+
+/** What a group is made of, given the results that there are. Undefined for any other compound. */
+export function membersInUse(
+  { name, members }: Compound,
+  results: ReadonlyMap<string, unknown>,
+): readonly string[] | undefined {
+  if (!members) return undefined;
+  const isReported = (member: string) => results.has(member);
+  const peaks = PEAKS.get(name);
+  if (peaks?.some(isReported) && !members.some(isReported)) return peaks;
+  const reportsMinors = members.some((member) => MINOR_MEMBERS.has(member) && isReported(member));
+  return reportsMinors ? members : members.filter((member) => !MINOR_MEMBERS.has(member));
+}
+
 /** Undefined for a compound that can only be measured. */
-export function formulaOf(compound: Compound, { settings }: EvaluationContext): Formula | undefined {
-  if (compound.members)
-    return { kind: "parts", parts: compound.members, decarboxylate: false, onRequest: false };
+export function formulaOf(
+  compound: Compound,
+  { settings }: EvaluationContext,
+  members = compound.members,
+): Formula | undefined {
+  if (members) return { kind: "parts", parts: members, decarboxylate: false, onRequest: false };
   const formula = compound.total ? TOTALS.get(compound.name) : undefined;
   const withD8 = compound.name === "total_thc" && settings.total_thc_includes_d8;
   return withD8 && formula?.kind === "parts" ? { ...formula, parts: [...formula.parts, "d8_thc"] } : formula;
@@ -57,6 +91,7 @@ export function isPartOf(total: Compound, part: Compound, context: EvaluationCon
   const formula = formulaOf(total, context);
   if (!formula) return false;
   if (formula.kind === "everything") return !part.total;
+  if (PEAKS.get(total.name)?.includes(part.name)) return true;
   return (formula.kind === "dry" ? [formula.wet] : formula.parts).some((name) => {
     const inner = context.catalog.find(name);
     return name === part.name || (inner !== undefined && isPartOf(inner, part, context));

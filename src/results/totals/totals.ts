@@ -5,7 +5,7 @@ import { divide, type Fraction, HUNDRED, ONE, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
 import { flagValue } from "../read-values.ts";
 import { type Info, numberIn } from "../reading/read-info.ts";
-import { type Formula, formulaOf, TOTALS } from "./formulas.ts";
+import { type Formula, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
 import { type Part, rankOf, sumOf } from "./sum.ts";
 
 /** A total or group as worked out from the submitted results, whether or not it will be shown. */
@@ -38,7 +38,8 @@ export function totalsOf(
     const untested: Compound[] = [];
     for (const compound of names.flatMap((name) => catalog.find(name) ?? [])) {
       const own = measured.get(compound.name);
-      const inner = compound.members && partsFor(compound.members);
+      const members = membersInUse(compound, measured);
+      const inner = members && partsFor(members);
       // A group's own result counts once for all its members, unless one of them shows more than it does.
       if (inner?.parts.some(({ amount }) => !own || rankOf(amount) > rankOf(own.amount))) {
         for (const part of inner.parts) parts.add(part);
@@ -56,8 +57,8 @@ export function totalsOf(
     return { parts: partsFor(outermost).parts, untested: [] };
   }
 
-  function descendants({ members = [] }: Compound): string[] {
-    return members.flatMap((name) => {
+  function descendants(compound: Compound): string[] {
+    return (membersInUse(compound, measured) ?? []).flatMap((name) => {
       const member = catalog.find(name);
       return [name, ...(member ? descendants(member) : [])];
     });
@@ -67,7 +68,7 @@ export function totalsOf(
   const groups = catalog.inCategory(category).filter((compound) => compound.members);
   const formulas = [...TOTALS.keys()].flatMap((name) => catalog.find(name) ?? []);
   for (const compound of [...groups, ...formulas.filter((total) => total.category === category)]) {
-    const formula = formulaOf(compound, context);
+    const formula = formulaOf(compound, context, membersInUse(compound, measured));
     if (!formula) continue;
     if (formula.kind === "dry") {
       const wet = totals.get(formula.wet);
@@ -78,7 +79,7 @@ export function totalsOf(
     const amount = sumOf(parts, untested, formula.decarboxylate);
     // Some of its members say little of a group, and a group of one would only repeat it.
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
-    const volunteered = enough && !formula.onRequest && hasFigure(amount);
+    const volunteered = enough && !formula.onRequest && isWorthShowing(amount);
     totals.set(compound.name, { compound, formula, amount, parts, untested, volunteered });
   }
   return [...totals.values()];
@@ -103,7 +104,7 @@ function dryTotal(
     ? scaled(wetAmount, ratio)
     : unknownAmount("moisture_percent was not given", wetAmount.least);
   const parts = declared ? [declared] : wet.parts;
-  const volunteered = !formula.onRequest && !isDry(info) && hasFigure(amount);
+  const volunteered = !formula.onRequest && !isDry(info) && isWorthShowing(amount);
   return { compound, formula, amount, parts, untested: [], volunteered };
 }
 
@@ -112,6 +113,6 @@ function dryingRatio(info: Info): Fraction | undefined {
   return moisture && divide(HUNDRED, subtract(HUNDRED, moisture));
 }
 
-function hasFigure({ state }: Amount): boolean {
-  return state === "quantified" || state === "not_detected" || state === "below_loq";
+function isWorthShowing({ state }: Amount): boolean {
+  return ["quantified", "not_detected", "below_loq", "detected"].includes(state);
 }

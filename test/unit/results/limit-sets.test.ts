@@ -24,6 +24,11 @@ describe("a limit set", () => {
     expect(results.limit_sets).toEqual([{ id: 1, name: "Set 1", version: 2 }]);
   });
 
+  test("does not hide a quantified result under an LOD that is above the submitted LOQ", () => {
+    const { row } = accepted(metals({ value: "7", loq: "5" }), sets([lead({ lod: "0.01", limit: "0" })]));
+    expect(row("lead")).toMatchObject({ status: 2, from_limit_set: ["limit"], report: { text: "7" } });
+  });
+
   test("yields to a submitted limit, with a warning if that is more lenient", () => {
     const context = sets([lead({ limit: "0.5", option_limit_greater_than_or_equal: true })]);
     expect(accepted(metals({ value: "600", limit: "600" }), context)).toMatchObject({

@@ -6,9 +6,10 @@ const merge = (earlier: object, patch: object, context = {}): any =>
   mergePayloads({ categories: earlier }, { categories: patch }, contextWith(context));
 
 function merged(earlier: object, patch: object) {
-  const { faults, text, replaced } = merge(earlier, patch);
+  const { faults, payload, text, replaced, warnings } = merge(earlier, patch);
   expect(faults).toBeUndefined();
-  return { ...accepted(JSON.parse(text).categories), replaced };
+  const notes = warnings.map(({ code }: any) => code);
+  return { ...accepted(payload.categories), stored: JSON.parse(text).categories, replaced, notes };
 }
 
 const failing = { value: "0.5", limit: "0.1" };
@@ -40,6 +41,41 @@ test("a touched category loses its status, and another keeps it", () => {
   expect(replaced).toEqual([
     { category: "pesticides", name: null, field: "status", previous: 1, units: null },
   ]);
+});
+
+describe("a patch's status", () => {
+  const lc = (abamectin: object, info = {}) => ({ pesticides: assay("ppm", { abamectin }, info) });
+  const gc = (status: number, captan: object = passing) => ({
+    pesticides: assay("ppm", { captan }, { status }),
+  });
+  const outcome = ({ status, notes }: any) => [status, ...notes];
+
+  test("never covers an earlier failure or doubt", () => {
+    expect(outcome(merged(lc(failing), gc(1)))).toEqual([2, "status_dropped"]);
+    expect(outcome(merged(lc(failing), gc(3)))).toEqual([2, "status_dropped"]);
+    expect(outcome(merged(lc({ finding: "detected" }), gc(1)))).toEqual([3, "status_dropped"]);
+  });
+
+  test("never covers a total that fails once the parts are together, or that the lab has flagged", () => {
+    const part = (compounds: any) => ({ mycotoxins: assay("ppb", compounds, { status: 1 }) });
+    const first = part({ b1: "12", total_aflatoxins: { limit: "20" } });
+    expect(merged(first, part({ g1: "12" })).status).toBe(2);
+    const flagged = { cannabinoids: assay("%", { thca: "9" }, { totalthc_outsidelimitrange: 1 }) };
+    expect(merged(flagged, { cannabinoids: assay("%", { cbd: "1" }, { status: 1 }) }).status).toBe(2);
+  });
+
+  test("stands for the patch's own results, or for all where it comes alone", () => {
+    expect(outcome(merged(lc({ value: "0" }), gc(1, { value: "0" })))).toEqual([1]);
+    expect(outcome(merged(lc(passing), gc(1, failing)))).toEqual([1]);
+    expect(outcome(merged(lc(passing), gc(2)))).toEqual([2]);
+    expect(outcome(merged(lc(failing), { pesticides: assay("ppm", {}, { status: 1 }) }))).toEqual([1]);
+  });
+
+  test("warns when a failure that rested on the earlier status alone is gone", () => {
+    const patch = { pesticides: assay("ppm", { captan: passing }) };
+    expect(outcome(merged(lc({ value: "9" }, { status: 2 }), patch))).toEqual([1, "status_dropped"]);
+    expect(outcome(merged(lc(failing, { status: 2 }), patch))).toEqual([2]);
+  });
 });
 
 describe("a result that is sent again", () => {
@@ -106,6 +142,23 @@ describe("units", () => {
     expect([row("cbd").value, row("cbg").value, row("cbg").status]).toEqual(["3", "5", 1]);
   });
 
+  test("convert exactly where no unit makes every figure a decimal, through any later patch", () => {
+    const info = { report_units: "mg/unit", ml_weight: "0.93", unit_weight: "7" };
+    const patch = (units: string, compounds: any) => ({ cannabinoids: assay(units, compounds, info) });
+    const first = merged(
+      patch("mg/ml", { cbd: "10" }),
+      patch("mg/unit", { cbg: { value: "10", limit: "10" } }),
+    );
+    expect(first.stored.cannabinoids.compounds[1]).toEqual({ name: "cbg", value: "93/70", limit: "93/70" });
+    expect(first.row("cbg")).toMatchObject({ value: "1.328571429", status: 1, report: { limit: "10.00" } });
+
+    const aside = merged(first.stored, { ph: assay("ph", { ph: "7" }) });
+    const beside = merged(aside.stored, patch("%", { cbn: "1" }));
+    expect(beside.row("cbg")).toEqual(first.row("cbg"));
+    const retest = (cbg: string) => merged(beside.stored, patch("mg/unit", { cbg })).row("cbg").status;
+    expect([retest("10"), retest("10.00000000000000000001")]).toEqual([1, 2]);
+  });
+
   test("of a label claim follow the report units", () => {
     const earlier = {
       cannabinoids: assay("%", { cbd: { value: "2", label_claim: "2", label_tolerance: "5" } }),
@@ -124,7 +177,9 @@ describe("units", () => {
   test.each([
     [assay("mg/unit", { cbg: "1" }, { unit_weight: "4" }), "invalid_data", "unit_weight"],
     [assay("mg/unit", { cbg: "1" }, { reported_as_wet: false }), "invalid_data", "reported_as_wet"],
-    [assay("mg/ml", { cbg: "1" }, { ml_weight: "0.7" }), "conversion_error", "input_units"],
+    [assay("mg/serving", { cbg: "1" }, { report_units: "mg/serving" }), "conversion_error", "input_units"],
+    [assay("mg/unit", { cbg: "1/3" }), "conversion_error", "value"],
+    [assay("mg/unit", { cbg: { value: { n: 1, d: 3 } } }), "invalid_field", "value"],
     [assay("mg/unit", { cbg: "1" }, { input_units: undefined }), "missing_required_field", "input_units"],
     [assay("mg/unit", { cbg: "1", cannabigerol: "1" }), "duplicate_compound", "cannabigerol"],
   ])("a patch is refused, case %#", (cannabinoids, error_code, error_field) => {

@@ -145,12 +145,12 @@ test("merging disjoint parts, in any order and any units, equals submitting the 
   const units = fc.array(unit, { minLength: 6, maxLength: 6 });
   const property = fc.property(parts, units, factors, (rows, inputs, weights) => {
     const info = { report_units: "%" };
-    let payload: any = null;
+    let [stored, payload]: any[] = [null, null];
     for (const [index, row] of rows.entries()) {
       const categories = written(Object.fromEntries([row]), inputs[index] ?? "%", weights, info);
-      const merge = mergePayloads(payload, { categories }, contextWith());
+      const merge = mergePayloads(stored, { categories }, contextWith());
       expect(merge).toMatchObject({ ok: true, replaced: [] });
-      payload = merge.ok && JSON.parse(merge.text);
+      if (merge.ok) [stored, payload] = [JSON.parse(merge.text), merge.payload];
     }
     const shown = (categories: object) => byName(accepted(categories), (row) => [row.status, row.report]);
     expect(shown(payload.categories)).toEqual(

@@ -271,3 +271,31 @@ describe("edibles", () => {
     },
   );
 });
+
+test("a total whose parts were only detected says so", () => {
+  expect(potency({ d9_thc: { finding: "detected" }, thca: nd }).row("total_thc").report.text).toBe(
+    "Detected",
+  );
+});
+
+test("a dry total is not multiplied by the weight of a wet unit", () => {
+  const { row } = potency({ d9_thc: "0.03", thca: "0.29" }, { moisture_percent: "12", unit_weight: "1" });
+  expect([row("total_thc").per_unit.text, row("total_thc_dry").per_unit]).toEqual(["2.843", undefined]);
+});
+
+test("a group asks for its minor members only from a lab that reports one", () => {
+  const pyrethrins = (members: object) =>
+    accepted({ pesticides: assay("ppm", { ...members, pyrethrins: { limit: "1" } }) }).row("pyrethrins");
+  const usual = { pyrethrin_i: "0.4", pyrethrin_ii: "0.4" };
+  expect(pyrethrins(usual)).toMatchObject({ status: 1, formula: "Pyrethrin I + Pyrethrin II" });
+  expect(pyrethrins({ pyrethrin_i: "0.4" }).status).toBe(3);
+  expect(pyrethrins({ ...usual, cinerin_i: "0.1" }).status).toBe(3);
+  expect(pyrethrins({ ...usual, cinerin_i: "0.3" }).status).toBe(2);
+});
+
+test("a group's unnamed peaks stand for its members, and count once beside it", () => {
+  const terpenes = (nerolidol: string | object) =>
+    accepted({ terpenes: assay("%", { nerolidol_1: "0.1", nerolidol_2: "0.2", nerolidol }) });
+  expect(terpenes("0.3").row("total_terpenes").report.text).toBe("0.30");
+  expect(terpenes({ limit: "0.3" }).row("nerolidol")).toMatchObject({ status: 1, report: { text: "0.30" } });
+});
