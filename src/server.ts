@@ -54,7 +54,9 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     bindRoutes(app, services, ROUTES, options);
     serveHealth(app, services.database.read);
     serveApiDocs(app, ROUTES);
-    for (const serve of [serveDownloads, servePublicPages, serveConsole]) await serve(app, services);
+    await serveDownloads(app, services);
+    await servePublicPages(app, services, options.rateLimit);
+    await serveConsole(app);
 
     if (metrics) await once(metrics.server.listen(options.metricsPort, options.metricsHost), "listening");
     await app.listen({ host: options.host, port: options.port });

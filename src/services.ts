@@ -4,6 +4,7 @@ import { createLiveCatalog, type LiveCatalog } from "./catalog/live-catalog.ts";
 import { type Certificates, createCertificates } from "./certificates/service.ts";
 import { createOutbound, type Outbound } from "./delivery/outbound.ts";
 import { createLinks, type Links } from "./files/links.ts";
+import { createReadySamples, type ReadySamples } from "./samples/ready-samples.ts";
 import type { FileStore } from "./storage/files/file-store.ts";
 import { openFileStore } from "./storage/files/open-file-store.ts";
 import { filesLocation, openStore, type Store, type StoreOptions } from "./store.ts";
@@ -20,6 +21,7 @@ export interface Services extends Store {
   readonly links: Links;
   readonly keys: KeyRing;
   readonly catalog: LiveCatalog;
+  readonly samples: ReadySamples;
   readonly outbound: Outbound;
   readonly certificates: Certificates;
   readonly log: Logger;
@@ -37,12 +39,14 @@ export async function openServices(
   try {
     const files = await openFileStore(filesLocation(options));
     const certificates = createCertificates({ ...store, files, outbound, log, fontDirs: options.fontDir });
+    const links = createLinks(store.vault, origin);
     return {
       ...store,
       files,
-      links: createLinks(store.vault, origin),
+      links,
       keys: createKeyRing(store),
       catalog: createLiveCatalog(store.database.read),
+      samples: createReadySamples(store.database.read, links),
       outbound,
       certificates,
       log,

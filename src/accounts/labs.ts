@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { invalidFields } from "../api-error.ts";
+import { invalidFields, notFound } from "../api-error.ts";
 import { CHAIN_START } from "../audit/chain.ts";
 import { changesBetween, isEmpty } from "../audit/entry.ts";
 import type { Db } from "../storage/database.ts";
 import { toFlag, toJson } from "../storage/json.ts";
+import { prepared } from "../storage/prepared.ts";
 import type { LabRow } from "../storage/tables/accounts.ts";
 import type { Change } from "../writing/change.ts";
 import type { Writer } from "../writing/writer.ts";
@@ -54,8 +55,14 @@ export function createLab(
   });
 }
 
-export function getLab(db: Db, { labId }: Scope): Promise<LabRow> {
-  return db.selectFrom("labs").selectAll().where("id", "=", labId).executeTakeFirstOrThrow();
+const selectLab = prepared((db, { id }: { id: number }) =>
+  db.selectFrom("labs").selectAll().where("id", "=", id),
+);
+
+export async function getLab(db: Db, { labId }: Scope): Promise<LabRow> {
+  const [lab] = await selectLab(db, { id: labId });
+  if (!lab) throw notFound("lab");
+  return lab;
 }
 
 export async function editLab(change: Change, edit: Partial<LabProfile & LabSettings>): Promise<LabRow> {

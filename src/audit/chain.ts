@@ -1,6 +1,7 @@
 import type { Actor } from "../accounts/actor.ts";
 import type { Db } from "../storage/database.ts";
 import { toJson } from "../storage/json.ts";
+import { prepared } from "../storage/prepared.ts";
 import type { AuditRow, LabRow } from "../storage/tables/accounts.ts";
 import type { Vault } from "../storage/vault.ts";
 import type { AuditNote, AuditSubject } from "./entry.ts";
@@ -11,7 +12,12 @@ export const CHAIN_START = "";
 /** What an entry follows if the seal was wrong when it was written, since the new seal would hide that. */
 export const AFTER_BROKEN_SEAL = "broken-seal";
 
-const ROWS_PER_INSERT = 500;
+const insertEntry = prepared((db, row: AuditRow) => db.insertInto("audit_entries").values(row));
+
+const moveHead = prepared(
+  (db, { id, ...head }: Pick<LabRow, "id" | "audit_count" | "audit_head" | "audit_seal">) =>
+    db.updateTable("labs").set(head).where("id", "=", id),
+);
 
 export function entryHash(vault: Vault, previous: string, entry: Omit<AuditRow, "hash">): string {
   return vault.hash(
@@ -66,15 +72,7 @@ export async function appendEntries(
     return { ...entry, hash: head };
   });
 
-  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
-    await db
-      .insertInto("audit_entries")
-      .values(rows.slice(start, start + ROWS_PER_INSERT))
-      .execute();
-  }
-  await db
-    .updateTable("labs")
-    .set({ audit_count: count, audit_head: head, audit_seal: chainSeal(vault, lab.id, count, head) })
-    .where("id", "=", lab.id)
-    .execute();
+  for (const row of rows) await insertEntry(db, row);
+  const audit_seal = chainSeal(vault, lab.id, count, head);
+  await moveHead(db, { id: lab.id, audit_count: count, audit_head: head, audit_seal });
 }

@@ -1,25 +1,43 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
 import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
+
+export interface Sibling {
+  args?: readonly string[];
+  nodeOptions?: readonly string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+/** How a process ends that was stopped for its time or memory, or ran out of memory. */
+const EXHAUSTED: readonly unknown[] = ["SIGKILL", "SIGABRT", "SIGSEGV"];
 
 /**
  * Runs the module `name` that lies beside `parent` (an `import.meta.url`) in a process of its own, from the
  * sources and from the build alike. It reads what strangers send, so it is not handed the server's secrets.
  */
-export function forkSibling(
-  parent: string,
-  name: string,
-  args: string[] = [],
-  nodeOptions: string[] = [],
-): ChildProcess {
-  const ending = extname(parent);
+export function forkSibling(parent: string, name: string, sibling: Sibling = {}): ChildProcess {
+  const { args = [], nodeOptions = [], env } = sibling;
+  const ending = extname(new URL(parent).pathname);
   const loader =
     ending === ".ts" ? ["--import", pathToFileURL(createRequire(parent).resolve("tsx")).href] : [];
   return fork(new URL(`./${name}${ending}`, parent), args, {
     execArgv: [...loader, ...nodeOptions],
-    env: { SystemRoot: process.env.SystemRoot, TMPDIR: process.env.TMPDIR },
+    env: { SystemRoot: process.env.SystemRoot, TMPDIR: process.env.TMPDIR, ...env },
     stdio: ["ignore", "ignore", "ignore", "ipc"],
     serialization: "advanced",
   });
+}
+
+/** Waits for a process that sends one message and ends. Null if it took too much time or memory. */
+export async function lastWordOf<Answer>(child: ChildProcess, title: string): Promise<Answer | null> {
+  let answer: Answer | undefined;
+  child.once("message", (message) => {
+    answer = message as Answer;
+  });
+  const [exitCode, signal] = await once(child, "close");
+  if (answer !== undefined) return answer;
+  if (EXHAUSTED.includes(signal)) return null;
+  throw new Error(`${title} ended without an answer (${signal ?? `exit code ${exitCode}`}).`);
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { RawJson } from "../http/raw-json.ts";
+import { ReadyAnswer } from "../http/envelope.ts";
 import { type Route, route } from "../http/route.ts";
 import { ORDER_STATUSES } from "../orders/statuses.ts";
 import { ASSAY_CATEGORIES } from "./category-names.ts";
@@ -44,7 +44,7 @@ const reference = {
 /** `key` is `sample_types`, say; the route's path, name and summary all follow from it. */
 function fixedList(key: string, schema: z.ZodType, entries: readonly object[]): Route {
   const words = key.split("_");
-  const answer = { [key]: new RawJson<unknown>(JSON.stringify(entries)) };
+  const answer = new ReadyAnswer({ [key]: entries });
   return route({
     ...reference,
     name: `list${words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("")}`,
@@ -71,7 +71,7 @@ function listCompounds({ compounds }: Catalog): ListedCompound[] {
     .sort((a, b) => place(a) - place(b) || (a.name < b.name ? -1 : 1));
 }
 
-const compoundAnswers = new WeakMap<Catalog, { compounds: RawJson<ListedCompound[]> }>();
+const compoundAnswers = new WeakMap<Catalog, ReadyAnswer<{ compounds: ListedCompound[] }>>();
 
 export const referenceRoutes: Route[] = [
   route({
@@ -82,9 +82,7 @@ export const referenceRoutes: Route[] = [
     answer: { compounds: z.array(compoundSchema) },
     async handle({ services, reply }) {
       const catalog = await services.catalog.current();
-      const answer = compoundAnswers.get(catalog) ?? {
-        compounds: new RawJson(JSON.stringify(listCompounds(catalog))),
-      };
+      const answer = compoundAnswers.get(catalog) ?? new ReadyAnswer({ compounds: listCompounds(catalog) });
       compoundAnswers.set(catalog, answer);
       reply.header("cache-control", "max-age=1800");
       return answer;

@@ -31,6 +31,11 @@ interface Pageable<Column, Row> {
   execute(): Promise<Row[]>;
 }
 
+/** The position that a page must lie below. */
+export function cursorPosition(cursor: string | undefined): number | undefined {
+  return cursor === undefined ? undefined : Number.parseInt(cursor.slice(1), 16);
+}
+
 /** Newest first, by a column that only grows. A cursor is a place in that column, so depth costs nothing. */
 export async function readPage<Row>(
   query: { execute(): Promise<Row[]> },
@@ -39,8 +44,9 @@ export async function readPage<Row>(
   { start = 0, limit = PAGE_SIZE, cursor }: PageQuery,
 ): Promise<Page<Row>> {
   let page = (query as Pageable<string, Row>).orderBy(column, "desc").limit(limit + 1);
+  const below = cursorPosition(cursor);
   // A cursor already lies past `start`, so a caller may go on sending its first query with each cursor.
-  if (cursor) page = page.where(column, "<", Number.parseInt(cursor.slice(1), 16));
+  if (below !== undefined) page = page.where(column, "<", below);
   else if (start > 0) page = page.offset(start);
 
   const rows = await page.execute();

@@ -1,24 +1,22 @@
 import { randomBytes } from "node:crypto";
 import { actorKey } from "../accounts/actor.ts";
 import { invalidFields, invalidRequest, notFound } from "../api-error.ts";
-import type { ETAG } from "../http/route.ts";
+import type { ETAG } from "../http/envelope.ts";
 import type { Change } from "../writing/change.ts";
 import { type Attachment, registerFile } from "./attachments.ts";
 import type { Holder } from "./holders.ts";
-import { KIND_RULES } from "./kinds.ts";
+import { KIND_RULES, MEASURES } from "./kinds.ts";
 
 /** A file whose bytes are in the store. */
 export type NewFile = Omit<Attachment, "id" | "draft" | "date_created" | "uploaded_by">;
 
-type Candidate = Pick<Attachment, "kind" | "size" | "signatory_name">;
+type Candidate = Pick<Attachment, "kind" | "signatory_name" | keyof typeof MEASURES>;
 
 /** Refuses a file that the record has no room for. Gives the file that it would replace, if any. */
-export function requireRoom(
-  holder: Holder,
-  { kind, size, signatory_name }: Candidate,
-): Attachment | undefined {
+export function requireRoom(holder: Holder, candidate: Candidate): Attachment | undefined {
+  const { kind, signatory_name } = candidate;
   holder.requireOpen?.();
-  const { plural, replaces, maxCount, maxTotalMib = Number.POSITIVE_INFINITY } = KIND_RULES[kind];
+  const { plural, replaces, maxCount, maxTotals } = KIND_RULES[kind];
   const ofKind = holder.files.filter((file) => file.kind === kind);
   const replaced = replaces ? ofKind.find((file) => file.signatory_name === signatory_name) : undefined;
   const staying = ofKind.filter((file) => file !== replaced);
@@ -28,12 +26,13 @@ export function requireRoom(
       file: [`This ${holder.subject} has ${maxCount} ${plural}, which is the limit. Remove one first.`],
     });
   }
-  if (staying.reduce((total, file) => total + file.size, size) > maxTotalMib * 1024 * 1024) {
-    throw invalidFields({
-      file: [
-        `The ${plural} of one ${holder.subject} may hold ${maxTotalMib} MiB together. Send a smaller file.`,
-      ],
-    });
+  for (const measure of Object.keys(MEASURES) as (keyof typeof MEASURES)[]) {
+    const { unit, per } = MEASURES[measure];
+    const most = maxTotals?.[measure] ?? Number.POSITIVE_INFINITY;
+    if ([...staying, candidate].reduce((total, file) => total + (file[measure] ?? 0), 0) > most * per) {
+      const limit = `The ${plural} of one ${holder.subject} may hold ${most} ${unit} together.`;
+      throw invalidFields({ file: [`${limit} Send a smaller file, or remove another.`] });
+    }
   }
   return replaced;
 }

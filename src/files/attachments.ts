@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Db } from "../storage/database.ts";
+import type { Extent } from "./inspection/extent.ts";
 import type { Links, LinkTarget } from "./links.ts";
 
 const KINDS = ["coa", "coa_addition", "image", "document", "logo", "signature"] as const;
 
 /** An uploaded file, as listed in the `files` of the sample, order or lab that it belongs to. */
-export interface Attachment {
+export interface Attachment extends Extent {
   id: string;
   kind: (typeof KINDS)[number];
   /** A CoA or an addition until it is published. A published CoA moves to its publication. */

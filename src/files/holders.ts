@@ -1,6 +1,6 @@
 import type { Scope } from "../accounts/actor.ts";
 import { getLab } from "../accounts/labs.ts";
-import { ETAG } from "../http/route.ts";
+import { ETAG } from "../http/envelope.ts";
 import { getOrder, saveOrder } from "../orders/order-queries.ts";
 import { CANCELED, invalidOrderStatus } from "../orders/statuses.ts";
 import { etagOf, requireUnchanged } from "../samples/etag.ts";

@@ -24,12 +24,17 @@ export interface Links {
   publicPage(token: string): string;
 }
 
+/** Links to the same file differ only when this number does. */
+export function linkStep(): number {
+  return Math.floor(Date.now() / 1000 / STEP_SECONDS);
+}
+
 export function createLinks(vault: Vault, origin: () => string): Links {
   const sign = (claim: string): string => vault.hash("link", claim).slice(0, 32);
   return {
     origin,
     file(target, filename) {
-      const expires = Math.floor(Date.now() / 1000 / STEP_SECONDS) * STEP_SECONDS + LIFETIME_SECONDS;
+      const expires = linkStep() * STEP_SECONDS + LIFETIME_SECONDS;
       const claim = Buffer.from(JSON.stringify([expires, target])).toString("base64url");
       return `${origin()}/files/${claim}.${sign(claim)}/${encodeURIComponent(filename)}`;
     },

@@ -1,10 +1,9 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../accounts/actor.ts";
 import type { Services } from "../services.ts";
-import type { KeptAnswer } from "../writing/idempotency.ts";
 import { createCapacity } from "./capacity.ts";
 import { contentDisposition } from "./content-disposition.ts";
-import { envelope, JSON_TYPE } from "./envelope.ts";
+import { envelope, JSON_TYPE, ReadyAnswer } from "./envelope.ts";
 import { createGuard } from "./guard.ts";
 import { discardUploads, type Form } from "./multipart.ts";
 import { readForm } from "./read-form.ts";
@@ -72,6 +71,7 @@ export function bindRoutes(
         }
 
         const answer = await handle((work) => services.writer.write(caller as Caller, work));
+        if (answer instanceof ReadyAnswer) return withHeaders(reply, answer);
         if (!route.download) return withHeaders(reply, envelope(answer));
         const { filename, body } = answer as Download;
         reply.type(route.download).header("content-disposition", contentDisposition("attachment", filename));
@@ -86,7 +86,10 @@ export function bindRoutes(
   }
 }
 
-function withHeaders(reply: FastifyReply, { body, etag }: KeptAnswer): string {
+function withHeaders<Body>(
+  reply: FastifyReply,
+  { body, etag }: { body: Body; etag?: string | undefined },
+): Body {
   if (etag) reply.header("etag", etag);
   reply.header("content-type", JSON_TYPE);
   return body;

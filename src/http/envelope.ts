@@ -1,39 +1,23 @@
-import type { FastifyReply, FastifyRequest } from "fastify";
-import { ApiError, invalidRequest, unavailable } from "../api-error.ts";
-import { isOutage } from "../storage/outage.ts";
-import type { KeptAnswer } from "../writing/idempotency.ts";
 import { rawObject } from "./raw-json.ts";
-import { ETAG } from "./route.ts";
 
 export const JSON_TYPE = "application/json; charset=utf-8";
 
-export function envelope(answer: object & { [ETAG]?: string }): KeptAnswer {
+/** Put in an answer, it becomes the `ETag` header. */
+export const ETAG = Symbol("ETag");
+
+export function envelope(answer: object & { [ETAG]?: string }): { body: string; etag: string | undefined } {
   return { body: rawObject({ success: true, ...answer }).text, etag: answer[ETAG] };
 }
 
-export function errorEnvelope({ code, message, details }: ApiError): string {
-  return JSON.stringify({ success: false, error_code: code, error_message: message, ...details });
-}
+/** An answer as the bytes that are sent, for one that is given many times over. */
+export class ReadyAnswer<T extends object> {
+  declare readonly type?: T;
+  readonly body: Buffer;
+  readonly etag: string | undefined;
 
-export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-  const refusal = asRefusal(error, request);
-  reply.removeHeader("content-disposition").header("cache-control", "no-store");
-  reply.code(refusal.status).headers(refusal.headers).type(JSON_TYPE).send(errorEnvelope(refusal));
-}
-
-function asRefusal(error: unknown, request: FastifyRequest): ApiError {
-  if (error instanceof ApiError) return error;
-  if (isOutage(error)) {
-    request.log.warn({ err: error }, "storage is unavailable");
-    return unavailable("The service cannot reach or write to its storage just now. Try again shortly.");
+  constructor(answer: T) {
+    const { body, etag } = envelope(answer);
+    this.body = Buffer.from(body);
+    this.etag = etag;
   }
-  const status = error instanceof Error && "statusCode" in error ? Number(error.statusCode) : 500;
-  if (status >= 400 && status < 500) {
-    return invalidRequest(
-      "The request is malformed. Check its URL and headers, and send its body as a form.",
-    );
-  }
-  request.log.error({ err: error }, "request failed");
-  const message = `Something went wrong on our side. Give the operator the request id ${request.id}.`;
-  return new ApiError(500, "internal_error", message);
 }

@@ -7,15 +7,13 @@ import type { Reading } from "../fields/read-fields.ts";
 import type { Services } from "../services.ts";
 import type { Db } from "../storage/database.ts";
 import type { Work } from "../writing/change.ts";
+import type { ETAG, ReadyAnswer } from "./envelope.ts";
 import type { Upload } from "./multipart.ts";
 import type { WithRaw } from "./raw-json.ts";
 
 type Shape = Record<string, z.ZodType>;
 type Empty = Record<never, never>;
 type Values<S extends Shape> = z.output<z.ZodObject<S>>;
-
-/** Put in an answer, it becomes the `ETag` header. */
-export const ETAG = Symbol("ETag");
 
 export type Answer<A extends Shape> = WithRaw<Values<A>> & { [ETAG]?: string };
 
@@ -69,9 +67,9 @@ interface Description<P extends Shape, Q extends Shape, F extends Shape> {
   explainsSignature?: boolean;
 }
 
-type Handler<P extends Shape, Q extends Shape, F extends Shape, Result> = (
+type Handler<P extends Shape, Q extends Shape, F extends Shape, Result extends object> = (
   call: Call<Values<P>, Values<Q>, Values<F>, Result>,
-) => Promise<Result> | Result;
+) => Promise<Result | ReadyAnswer<Result>> | Result | ReadyAnswer<Result>;
 
 export interface Route extends Description<Shape, Shape, Shape> {
   answer?: Shape;

@@ -1,14 +1,16 @@
+import { type Expression, type SqlBool, sql } from "kysely";
 import type { z } from "zod";
 import { audienceOf, type Scope } from "../accounts/actor.ts";
 import { inScope } from "../accounts/in-scope.ts";
 import { notFound } from "../api-error.ts";
-import { type Page, type PageQuery, readPage } from "../fields/paging.ts";
+import { cursorPosition, type Page, type PageQuery, readPage } from "../fields/paging.ts";
 import { idFrom, integer, timestamp } from "../fields/scalars.ts";
 import { shortText } from "../fields/text.ts";
 import type { Db } from "../storage/database.ts";
+import { narrow, type Way } from "../storage/narrow.ts";
 import type { OrderRow } from "../storage/tables/orders.ts";
 import type { Change } from "../writing/change.ts";
-import { ORDER_STATUSES, type OrderStatusId } from "./statuses.ts";
+import { ORDER_STATUSES } from "./statuses.ts";
 
 export const clientOrderFilters = {
   status_id: idFrom(ORDER_STATUSES, "/v0/orderstatuses").optional(),
@@ -36,15 +38,42 @@ export async function getOrder(db: Db, scope: Scope, id: string): Promise<OrderR
   return order;
 }
 
-export function listOrders(db: Db, scope: Scope, filters: OrderFilters & PageQuery): Promise<Page<OrderRow>> {
-  const { status_id, client_id, lims_id, modified_since_time } = filters;
-  let query = db.selectFrom("orders").selectAll().where(inScope("orders", scope));
-  if (status_id !== undefined) query = query.where("status_id", "=", status_id as OrderStatusId);
-  if (client_id !== undefined) query = query.where("client_id", "=", client_id);
-  if (lims_id !== undefined) query = query.where("lims_id", "=", lims_id);
-  if (modified_since_time !== undefined)
-    query = query.where(modifiedColumn(scope), ">=", modified_since_time);
+export async function listOrders(
+  db: Db,
+  scope: Scope,
+  filters: OrderFilters & PageQuery,
+): Promise<Page<OrderRow>> {
+  const { status_id, client_id, lims_id } = filters;
+  const { conditions, ways } = commonFilters("orders", scope, filters, { lims_id, client_id, status_id });
+  const { condition } = await narrow(db, scope.labId, ways, cursorPosition(filters.cursor));
+  const query = db
+    .selectFrom("orders")
+    .selectAll()
+    .where((where) => where.and([...conditions, condition]));
   return readPage(query, "seq", (order) => order.seq, filters);
+}
+
+/** What filtering orders and samples has in common. `equal` holds the wanted value of indexed columns. */
+export function commonFilters(
+  table: "orders" | "samples",
+  scope: Scope,
+  { modified_since_time: since }: OrderFilters,
+  equal: Record<string, string | number | undefined>,
+): { conditions: Expression<SqlBool>[]; ways: Way[] } {
+  const conditions = [inScope(table, scope)];
+  const ways: Way[] = scope.clientId === null ? [] : [{ table, column: "client_id", value: scope.clientId }];
+  for (const [column, value] of Object.entries(equal)) {
+    if (value === undefined) continue;
+    conditions.push(sql`${sql.ref(`${table}.${column}`)} = ${value}`);
+    ways.push({ table, column, value });
+  }
+  if (since !== undefined) {
+    // Hidden from the planner, since `narrow` decides whether its index is of use.
+    conditions.push(sql`${sql.ref(`${table}.${modifiedColumn(scope)}`)} || '' >= ${since}`);
+    // A change that the client sees moves both times, so the lab's index holds them all.
+    ways.push({ table, since: "last_modified", value: since });
+  }
+  return { conditions, ways };
 }
 
 /** Stores changed columns and moves the order's `last_modified`: the client's too, if it can see the change. */

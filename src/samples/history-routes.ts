@@ -40,7 +40,11 @@ export const historyRoutes: Route[] = [
     answer: {
       lab_data: labDataSchema,
       warnings: z.array(warningSchema),
-      test_results: z.string().describe("The JSON as it was submitted; after a merge, the merged whole"),
+      test_results: z
+        .string()
+        .describe(
+          "The JSON as it was submitted; after a merge, the merged whole, where a converted figure with no decimal form is a ratio such as 1000/93",
+        ),
     },
     async handle({ db, caller, params: { sample_id, n } }) {
       const sample = await getSampleRow(db, caller, sample_id);

@@ -59,7 +59,7 @@ export async function judge(
   const context = await contextOf(db, catalog, lab, sample);
   const whole = submission.merge
     ? accepted(await mergeOverLatest(db, sample, payload, context))
-    : { payload, text: submission.text, replaced: [] };
+    : { payload, text: submission.text, replaced: [], warnings: [] };
   const { results, skipCoa, warnings } = accepted(evaluate(whole.payload, context));
   if (date.faults.length > 0) throw refusalOf(date.faults);
 
@@ -69,7 +69,7 @@ export async function judge(
     results,
     stored,
     digest: revisionDigest(stored),
-    warnings: [...warnings, ...date.warnings],
+    warnings: [...whole.warnings, ...warnings, ...date.warnings],
     replaced: whole.replaced,
     datePublished: date.moment,
   };

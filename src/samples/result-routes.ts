@@ -4,7 +4,8 @@ import { unreadJsonField } from "../fields/json.ts";
 import { refuseErrors } from "../fields/read-fields.ts";
 import { boolean } from "../fields/scalars.ts";
 import { clearable, filled, longText, recordId } from "../fields/text.ts";
-import { ETAG, type Route, route } from "../http/route.ts";
+import { ETAG } from "../http/envelope.ts";
+import { type Route, route } from "../http/route.ts";
 import { resultsSchema, statusSchema, warningSchema } from "../results/lab-data.ts";
 import { replacedSchema } from "../results/merge.ts";
 import { testResultsSchema } from "../results/payload-schema.ts";
@@ -72,6 +73,7 @@ function submissionRoute(
         datePublished: date_published,
       };
       const prepared = await prepareSubmission(db, services.catalog, caller, params.sample_id, submission);
+      const unprintable = await services.certificates.proofread(prepared.sample, prepared.judgement);
 
       const work = async (change: Change) => {
         const { sample, revision, results, warnings, replaced } = await commitSubmission(
@@ -84,7 +86,7 @@ function submissionRoute(
           revision,
           published: submission.publish,
           status: results.status,
-          warnings,
+          warnings: [...warnings, ...unprintable],
           ...(merge && { replaced }),
           ...(include_results && { results }),
           ...(!validate_only && { [ETAG]: etagOf(sample, "lab") }),

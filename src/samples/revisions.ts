@@ -3,9 +3,12 @@ import { notFound } from "../api-error.ts";
 import { RawJson } from "../http/raw-json.ts";
 import type { LabData } from "../results/lab-data.ts";
 import type { Db } from "../storage/database.ts";
+import { prepared } from "../storage/prepared.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "../storage/tables/orders.ts";
 
 type SampleKey = Pick<SampleRow, "lab_id" | "id">;
+
+export const insertRevision = prepared((db, row: RevisionRow) => db.insertInto("revisions").values(row));
 
 export async function getRevision<Column extends keyof RevisionRow>(
   db: Db,

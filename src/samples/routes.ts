@@ -44,8 +44,7 @@ function readRoutes(audience: Audience): Route[] {
       summary: "Read a sample, with its results",
       params: { sample_id: recordId },
       answer: { sample: isLab ? labSampleSchema : clientSampleSchema },
-      handle: ({ db, caller, params, services }) =>
-        sampleAnswer(db, caller, params.sample_id, services.links),
+      handle: ({ caller, params, services }) => services.samples.read(caller, params.sample_id),
     }),
   ];
 }

@@ -2,15 +2,15 @@ import type { Expression, ExpressionBuilder, SelectQueryBuilder, SqlBool } from 
 import { expressionBuilder, sql } from "kysely";
 import { z } from "zod";
 import { audienceOf, type Scope } from "../accounts/actor.ts";
-import { inScope } from "../accounts/in-scope.ts";
 import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { dayIn } from "../fields/dates.ts";
+import { cursorPosition, type PageQuery } from "../fields/paging.ts";
 import { beginningPattern, wordsOf } from "../fields/search-text.ts";
 import { shortText } from "../fields/text.ts";
-import { clientOrderFilters, modifiedColumn } from "../orders/order-queries.ts";
-import type { OrderStatusId } from "../orders/statuses.ts";
+import { clientOrderFilters, commonFilters } from "../orders/order-queries.ts";
 import type { Db } from "../storage/database.ts";
+import { narrow } from "../storage/narrow.ts";
 import type { Tables } from "../storage/tables/index.ts";
 import { termOf } from "./search-terms.ts";
 
@@ -40,36 +40,47 @@ export interface FilteredSamples {
   position: string;
 }
 
+/** Of a long search, only the longest words are tried as a way into the index. All must match. */
+const WORDS_TRIED = 4;
+
 const where: ExpressionBuilder<Tables, "samples"> = expressionBuilder();
 
-export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters): Promise<FilteredSamples> {
-  const { status_id, modified_since_time, queue, q } = filters;
-  const conditions = [inScope("samples", scope)];
-  for (const column of ["client_id", "order_id", "lims_id", "regulator_sample_id", "batch_id"] as const) {
-    const value = filters[column];
-    if (value !== undefined) conditions.push(where(`samples.${column}`, "=", value));
-  }
-  if (status_id !== undefined)
-    conditions.push(where("samples.order_status_id", "=", status_id as OrderStatusId));
-  if (modified_since_time)
-    conditions.push(where(`samples.${modifiedColumn(scope)}`, ">=", modified_since_time));
+export async function filterSamples(
+  db: Db,
+  scope: Scope,
+  filters: SampleFilters & PageQuery,
+): Promise<FilteredSamples> {
+  const {
+    order_id,
+    lims_id,
+    regulator_sample_id,
+    batch_id,
+    client_id,
+    status_id: order_status_id,
+    queue,
+    q,
+  } = filters;
+  const equal = { order_id, lims_id, regulator_sample_id, batch_id, client_id, order_status_id };
+  const { conditions, ways } = commonFilters("samples", scope, filters, equal);
   if (queue) conditions.push(await inQueue(db, scope, queue));
 
-  const words = wordsOf(q);
+  const words = wordsOf(q).sort((a, b) => b.length - a.length);
   const searched = audienceOf(scope) === "lab" ? "samples.search_text" : "samples.client_search_text";
   for (const word of words) conditions.push(where(searched, "like", beginningPattern(word)));
+  for (const word of words.slice(0, WORDS_TRIED))
+    ways.push({ table: "sample_terms", column: "term", value: termOf(word) });
   // Marks alone are the beginning of no word.
   if (q?.trim() && words.length === 0) conditions.push(sql`1 = 0`);
 
-  const query = db.selectFrom("samples").where(where.and(conditions));
-  const [longest] = words.sort((a, b) => b.length - a.length);
-  if (!longest) return { query, position: "samples.seq" };
-  const narrowed = query
+  const { condition, sparsest } = await narrow(db, scope.labId, ways, cursorPosition(filters.cursor));
+  const query = db.selectFrom("samples").where(where.and([...conditions, condition]));
+  if (sparsest?.table !== "sample_terms") return { query, position: "samples.seq" };
+  const byTerm = query
     .innerJoin("sample_terms", (join) =>
       join.onRef("sample_terms.lab_id", "=", "samples.lab_id").onRef("sample_terms.seq", "=", "samples.seq"),
     )
-    .where("sample_terms.term", "=", termOf(longest));
-  return { query: narrowed as unknown as FilteredSamples["query"], position: "sample_terms.seq" };
+    .where("sample_terms.term", "=", String(sparsest.value));
+  return { query: byTerm as unknown as FilteredSamples["query"], position: "sample_terms.seq" };
 }
 
 async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expression<SqlBool>> {

@@ -62,7 +62,7 @@ export async function listSamples(
 }
 
 export async function summariesOfOrder(db: Db, scope: Scope, orderId: string): Promise<SampleRecord[]> {
-  const { query } = await filterSamples(db, scope, { order_id: orderId });
+  const query = db.selectFrom("samples").where(inScope("samples", scope)).where("order_id", "=", orderId);
   return asRecords(query).orderBy("samples.seq").execute();
 }
 

@@ -6,18 +6,27 @@ import { CANCELED, IN_PROGRESS, PLACED } from "../orders/statuses.ts";
 import { FAILED } from "../results/lab-data.ts";
 import type { Db } from "../storage/database.ts";
 import { fromJson, toFlag, toJson } from "../storage/json.ts";
+import { prepared } from "../storage/prepared.ts";
 import type { OrderRow, SampleRow } from "../storage/tables/orders.ts";
 import type { Change } from "../writing/change.ts";
 import type { SampleFields } from "./fields.ts";
 import { searchColumns } from "./search-terms.ts";
 
-export function findSampleRow(db: Db, scope: Scope, id: string): Promise<SampleRow | undefined> {
-  return db
-    .selectFrom("samples")
-    .selectAll()
-    .where(inScope("samples", scope))
-    .where("id", "=", id)
-    .executeTakeFirst();
+const selectSample = prepared((db, { id, ...scope }: Scope & { id: string }) =>
+  db.selectFrom("samples").selectAll().where(inScope("samples", scope)).where("id", "=", id),
+);
+
+const updateSample = prepared(
+  (db, { lab_id, id, ...columns }: Partial<SampleRow> & Pick<SampleRow, "lab_id" | "id">) =>
+    db.updateTable("samples").set(columns).where("lab_id", "=", lab_id).where("id", "=", id),
+);
+
+export async function findSampleRow(
+  db: Db,
+  { labId, clientId }: Scope,
+  id: string,
+): Promise<SampleRow | undefined> {
+  return (await selectSample(db, { labId, clientId, id }))[0];
 }
 
 export async function getSampleRow(db: Db, scope: Scope, id: string): Promise<SampleRow> {
@@ -91,11 +100,6 @@ export async function saveSample(
   const changed = Object.entries(saved).filter(
     ([column, value]) => value !== sample[column as keyof SampleRow],
   );
-  await change.db
-    .updateTable("samples")
-    .set(Object.fromEntries(changed))
-    .where("lab_id", "=", sample.lab_id)
-    .where("id", "=", sample.id)
-    .execute();
+  await updateSample(change.db, { lab_id: sample.lab_id, id: sample.id, ...Object.fromEntries(changed) });
   return saved;
 }

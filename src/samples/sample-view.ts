@@ -3,8 +3,8 @@ import { labSettings } from "../accounts/profile.ts";
 import { TEST_TYPES, type TestType } from "../catalog/test-types.ts";
 import { type Attachment, attachmentView } from "../files/attachments.ts";
 import type { Links } from "../files/links.ts";
+import { ETAG } from "../http/envelope.ts";
 import { RawJson, rawObject } from "../http/raw-json.ts";
-import { ETAG } from "../http/route.ts";
 import { statusName } from "../orders/statuses.ts";
 import type { Db } from "../storage/database.ts";
 import { fromJson } from "../storage/json.ts";
@@ -104,14 +104,22 @@ export function summaryView(sample: SampleRecord, scope: Scope, links: Links): R
   return rawObject({ ...facts, lab_data: new RawJson(sample.summary ?? "null") }) as RawJson<never>;
 }
 
+export interface SampleAnswer {
+  sample: RawJson<never>;
+  [ETAG]: string;
+}
+
 /** The whole sample as the scope's audience sees it, with its ETag. */
-export async function sampleAnswer(
+export async function sampleAnswer(db: Db, scope: Scope, id: string, links: Links): Promise<SampleAnswer> {
+  return answerFor(db, scope, await getSample(db, scope, id), links);
+}
+
+export async function answerFor(
   db: Db,
   scope: Scope,
-  id: string,
+  record: SampleRecord,
   links: Links,
-): Promise<{ sample: RawJson<never>; [ETAG]: string }> {
-  const record = await getSample(db, scope, id);
+): Promise<SampleAnswer> {
   const audience = audienceOf(scope);
   const view = audience === "lab" ? await labView(db, record, links) : await clientView(db, record, links);
   return {

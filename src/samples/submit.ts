@@ -16,10 +16,11 @@ import type { Change } from "../writing/change.ts";
 import { requireUnchanged } from "./etag.ts";
 import { basisOf, type Judgement, judge, type Submission } from "./judge-submission.ts";
 import { publishSample } from "./publish.ts";
+import { insertRevision } from "./revisions.ts";
 import { findSampleRow, saveSample } from "./sample-rows.ts";
 
 export interface PreparedSubmission {
-  sampleId: string;
+  sample: SampleRow;
   submission: Submission;
   catalog: Catalog;
   judgement: Judgement;
@@ -46,7 +47,7 @@ export async function prepareSubmission(
     getLab(db, scope),
     openSample(db, scope, sampleId),
   ]);
-  return { sampleId, submission, catalog, judgement: await judge(db, catalog, lab, sample, submission) };
+  return { sample, submission, catalog, judgement: await judge(db, catalog, lab, sample, submission) };
 }
 
 /** Stores the results as the sample's next revision and its draft, and publishes them if that was asked. */
@@ -58,7 +59,7 @@ export async function commitSubmission(
 ): Promise<Submitted> {
   const { db, lab, actor } = change;
   const { submission } = prepared;
-  const before = await openSample(db, change, prepared.sampleId);
+  const before = await openSample(db, change, prepared.sample.id);
   requireUnchanged(before, ifMatch);
   // Seldom, something that the verdicts rest on has changed meanwhile. Under the lock it cannot change again.
   const stillHolds = prepared.judgement.basis === basisOf(lab, before, submission);
@@ -71,21 +72,18 @@ export async function commitSubmission(
   const { skip_coa } = judgement.stored;
   const upload = settleUploadedCoa(before, skip_coa === 1);
   const warnings = [...judgement.warnings, ...upload.warnings];
-  await db
-    .insertInto("revisions")
-    .values({
-      lab_id: lab.id,
-      sample_id: before.id,
-      revision,
-      created_at: change.now,
-      actor_type: actor.type,
-      actor_id: actor.id,
-      actor_name: actor.name,
-      status,
-      warnings: toJson(warnings),
-      ...judgement.stored,
-    })
-    .execute();
+  await insertRevision(db, {
+    lab_id: lab.id,
+    sample_id: before.id,
+    revision,
+    created_at: change.now,
+    actor_type: actor.type,
+    actor_id: actor.id,
+    actor_name: actor.name,
+    status,
+    warnings: toJson(warnings),
+    ...judgement.stored,
+  });
   change.audit({
     action: "sample.results_submitted",
     id: before.id,

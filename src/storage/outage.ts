@@ -2,8 +2,8 @@ const OUTAGE_CODE = new RegExp(
   [
     "^E(CONNREFUSED|CONNRESET|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN|NOSPC|DQUOT|FBIG)$",
     "^SQLITE_(BUSY|FULL|IOERR|CANTOPEN)",
-    // PostgreSQL: connection lost, out of resources, shutting down, lock timeout, idle timeout, on a standby.
-    "^(08...|53...|57...|55P03|25P03|25006)$",
+    // PostgreSQL: connection lost, out of resources, shutting down, lock timeout, idle timeout, a standby, a stale plan.
+    "^(08...|53...|57...|55P03|25P03|25006|0A000)$",
     "^STORE_UNAVAILABLE$",
   ].join("|"),
 );

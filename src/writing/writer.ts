@@ -5,6 +5,7 @@ import type { AuditNote } from "../audit/entry.ts";
 import { enqueueEvents } from "../delivery/enqueue.ts";
 import type { LabEvent } from "../delivery/events.ts";
 import type { Database, Db } from "../storage/database.ts";
+import { prepared } from "../storage/prepared.ts";
 import type { LabRow } from "../storage/tables/accounts.ts";
 import type { Vault } from "../storage/vault.ts";
 import type { Change, Work } from "./change.ts";
@@ -22,6 +23,10 @@ export interface Writer {
 export function createWriter(database: Database, vault: Vault, clock: () => Date = () => new Date()): Writer {
   const commit = createGroupCommit(database);
   const isPostgres = database.dialect === "postgres";
+  const lockLab = prepared((db, { id }: { id: number }) => {
+    const query = db.selectFrom("labs").selectAll().where("id", "=", id);
+    return isPostgres ? query.forNoKeyUpdate() : query;
+  });
 
   async function apply<T>(db: Db, lab: LabRow, caller: Caller, work: Work<T>): Promise<T> {
     const notes: AuditNote[] = [];
@@ -45,8 +50,7 @@ export function createWriter(database: Database, vault: Vault, clock: () => Date
   function write<T>(caller: Caller, work: Work<T>): Promise<T> {
     // SQLite has one writer for all labs, and its transaction is the lock.
     return commit(isPostgres ? caller.labId : 0, async (db) => {
-      const query = db.selectFrom("labs").selectAll().where("id", "=", caller.labId);
-      const lab = await (isPostgres ? query.forNoKeyUpdate() : query).executeTakeFirst();
+      const [lab] = await lockLab(db, { id: caller.labId });
       if (!lab) throw notFound("lab");
       return apply(db, lab, caller, work);
     });

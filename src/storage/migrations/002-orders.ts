@@ -61,7 +61,7 @@ export const orders: Migration = {
       create index orders_by_status on orders (lab_id, status_id, seq);
       create index orders_by_client on orders (lab_id, client_id, seq);
       create index orders_by_lims_id on orders (lab_id, lims_id, seq) where lims_id is not null;
-      create index orders_by_change on orders (lab_id, last_modified);
+      create index orders_by_change on orders (lab_id, last_modified, seq);
 
       create table samples (
         lab_id integer not null references labs (id),
@@ -107,7 +107,7 @@ export const orders: Migration = {
       create index samples_by_batch on samples (lab_id, batch_id, seq) where batch_id is not null;
       create index samples_by_regulator_id on samples (lab_id, regulator_sample_id, seq)
         where regulator_sample_id is not null;
-      create index samples_by_change on samples (lab_id, last_modified);
+      create index samples_by_change on samples (lab_id, last_modified, seq);
       create index samples_by_queue on samples (lab_id, queue, seq) where queue is not null;
       create index samples_due on samples (lab_id, seq, due_date) where queue is not null and due_date is not null;
       create index samples_failed on samples (lab_id, seq) where failed = 1;

@@ -1,0 +1,40 @@
+import type { Compilable, CompiledQuery } from "kysely";
+import type { Db } from "./database.ts";
+
+/** Beyond this a query is built anew each time, so that neither we nor the database keep plans without end. */
+const MAX_SHAPES = 32;
+
+/** Tells the PostgreSQL driver that the query's plan is worth keeping. */
+export type PreparedQuery<Row = unknown> = CompiledQuery<Row> & { readonly keepPlan?: true };
+
+/**
+ * A query on a hot path, built and compiled once for each shape of its values: which of them are there, and
+ * which are null. `build` is called with placeholders, so it may depend on that shape but never on a value.
+ */
+export function prepared<Values extends object, Row>(
+  build: (db: Db, values: Values) => Compilable<Row>,
+): (db: Db, values: Values) => Promise<Row[]> {
+  const shapes = new Map<string, CompiledQuery<Row>>();
+
+  return async (db, values) => {
+    const given = values as Record<string, unknown>;
+    let shape = db.getExecutor().adapter.constructor.name;
+    for (const name in given) shape += given[name] === null ? `!${name}` : `,${name}`;
+
+    let template = shapes.get(shape);
+    if (!template) {
+      if (shapes.size >= MAX_SHAPES) return (await db.executeQuery<Row>(build(db, values).compile())).rows;
+      const placeholders = Object.entries(given).map(([name, value]) => [
+        name,
+        value === null ? null : Symbol(name),
+      ]);
+      template = build(db, Object.fromEntries(placeholders)).compile();
+      shapes.set(shape, template);
+    }
+    const parameters = template.parameters.map((parameter) =>
+      typeof parameter === "symbol" ? given[parameter.description ?? ""] : parameter,
+    );
+    const query: PreparedQuery<Row> = { ...template, parameters, keepPlan: true };
+    return (await db.executeQuery<Row>(query)).rows;
+  };
+}
