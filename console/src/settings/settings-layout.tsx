@@ -1,6 +1,6 @@
 import "./settings.css";
-import { type ReactNode, useEffect, useRef } from "react";
-import { Navigate, NavLink, Outlet, useLocation } from "react-router";
+import type { ReactNode } from "react";
+import { Navigate, NavLink, Outlet, useLocation, useNavigate } from "react-router";
 import { useSession } from "../api/session.ts";
 import { SECTIONS, type Section } from "./sections.ts";
 
@@ -17,30 +17,40 @@ export function FirstSection(): ReactNode {
 
 export function SettingsLayout(): ReactNode {
   const sections = useSections();
-  const { pathname } = useLocation();
-  const nav = useRef<HTMLElement>(null);
-
-  // On a narrow screen the sections are one row, which scrolls.
-  useEffect(() => {
-    const current = nav.current?.querySelector<HTMLElement>("[aria-current]");
-    if (pathname && current) nav.current?.scrollTo({ left: current.offsetLeft - 96 });
-  }, [pathname]);
+  const groups = [...new Set(sections.map(({ group }) => group))].map(
+    (name) => [name, sections.filter(({ group }) => group === name)] as const,
+  );
+  const navigate = useNavigate();
+  const [, , current] = useLocation().pathname.split("/");
 
   return (
     <div className="settings">
-      <nav ref={nav} aria-label="Settings">
-        {[...new Set(sections.map(({ group }) => group))].map((name) => (
+      <nav aria-label="Settings">
+        {groups.map(([name, members]) => (
           <div key={name}>
             <small>{name}</small>
-            {sections
-              .filter(({ group }) => group === name)
-              .map(({ path, label }) => (
-                <NavLink key={path} to={`/settings/${path}`}>
-                  {label}
-                </NavLink>
-              ))}
+            {members.map(({ path, label }) => (
+              <NavLink key={path} to={`/settings/${path}`}>
+                {label}
+              </NavLink>
+            ))}
           </div>
         ))}
+        <select
+          aria-label="Section of the settings"
+          value={current}
+          onChange={({ target }) => navigate(`/settings/${target.value}`)}
+        >
+          {groups.map(([name, members]) => (
+            <optgroup key={name} label={name}>
+              {members.map(({ path, label }) => (
+                <option key={path} value={path}>
+                  {label}
+                </option>
+              ))}
+            </optgroup>
+          ))}
+        </select>
       </nav>
       <Outlet />
     </div>

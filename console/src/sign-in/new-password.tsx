@@ -6,12 +6,7 @@ export function NewPasswordFields(): ReactNode {
   const common = { type: "password", autoComplete: "new-password", required: true };
   return (
     <>
-      <TextField
-        {...common}
-        name="password"
-        label="New password"
-        hint="At least 12 characters. A few words work well."
-      />
+      <TextField {...common} name="password" label="New password" hint="12 characters or more." />
       <TextField {...common} name="repeated" label="Repeat it" />
     </>
   );

@@ -27,7 +27,7 @@ export function SignInPage(): ReactNode {
 
   const forget = (): void => setChoices([]);
   return (
-    <Doorway title="Sign in to Assay" footer="New here, or forgot your password? Ask your admin for a link.">
+    <Doorway title="Sign in to Assay" footer="Forgot your password? Ask your admin for a link.">
       <Form action={signIn} submit="Sign in">
         <TextField
           name="email"

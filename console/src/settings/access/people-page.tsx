@@ -13,6 +13,7 @@ import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
+import { changedFrom } from "../changed.ts";
 import { ShownOnce } from "../shown-once.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { ROLE_LABELS, RoleField } from "./role-field.tsx";
@@ -64,7 +65,9 @@ export function PeoplePage(): ReactNode {
         description={email}
         submit="Save"
         success="Saved"
-        action={(values) => api[`edit${own}Person`]({ id, ...nameAndRole(values) })}
+        action={(values) =>
+          api[`edit${own}Person`]({ id, ...changedFrom({ name, role }, nameAndRole(values)) })
+        }
         onClose={close}
       >
         <TextField name="name" label="Name" defaultValue={name} required />

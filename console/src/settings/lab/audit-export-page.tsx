@@ -39,11 +39,11 @@ export function AuditExportPage(): ReactNode {
         </Form>
       </Card>
       <Card
-        title="Newest hash"
-        description="Each entry's hash covers all before it. Keep this one somewhere else: if a later export lacks it, the trail was rewritten."
+        title="Head of the trail"
+        description="The newest entry's number and hash. Keep it somewhere else: assay audit verify --head then shows whether anything up to it has changed."
       >
         <Loaded query={useApi("listAuditEntries", { limit: 1 })}>
-          {({ head }) => <CopyBox text={head} label="Copy the hash" />}
+          {({ head }) => <CopyBox text={head} label="Copy the head" />}
         </Loaded>
       </Card>
     </Page>

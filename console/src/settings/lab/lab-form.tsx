@@ -1,8 +1,9 @@
 import { type ReactNode, useRef } from "react";
 import { api, type Input, type Lab } from "../../api/client.ts";
 import { Form, type FormValues } from "../../ui/form.tsx";
+import { changedFrom } from "../changed.ts";
 
-export type LabField = keyof Input<"editLab">;
+type LabField = keyof Input<"editLab">;
 
 interface Props {
   lab: Lab;
@@ -10,7 +11,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** Sends only the fields that were changed here, so that a colleague's edit of the others stands. */
+/** Saves some of the lab's fields, whose controls are its children. */
 export function LabForm({ lab, fields, children }: Props): ReactNode {
   const shown = useRef(lab);
 
@@ -19,7 +20,7 @@ export function LabForm({ lab, fields, children }: Props): ReactNode {
       (name) =>
         [name, typeof lab[name] === "boolean" ? values.checked(name) : values.optional(name)] as const,
     );
-    const edit = Object.fromEntries(entered.filter(([name, value]) => value !== shown.current[name]));
+    const edit = changedFrom(shown.current, Object.fromEntries(entered));
     await api.editLab(edit);
     shown.current = { ...shown.current, ...edit };
   }

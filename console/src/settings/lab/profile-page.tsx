@@ -42,6 +42,7 @@ export function ProfilePage(): ReactNode {
                       label={LABELS[name]}
                       defaultValue={lab[name] ?? ""}
                       required={name === "name"}
+                      wide={name === "address_line_1" || name === "address_line_2"}
                     />
                   ))}
                 </div>

@@ -13,6 +13,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
+import { changedFrom } from "../changed.ts";
 import { useDialog } from "../use-dialog.ts";
 
 export function PackagesPage(): ReactNode {
@@ -27,15 +28,16 @@ export function PackagesPage(): ReactNode {
   const columns: Column<TestPackage>[] = [
     {
       header: "Package",
-      cell: ({ name, description, archived }) => (
+      cell: ({ name, description, archived, test_types }) => (
         <>
           <strong className={archived ? "muted" : undefined}>{name}</strong>{" "}
           {archived && <Badge>Archived</Badge>}
           <small>{description}</small>
+          <div className="phone-only">{testsOf(test_types)}</div>
         </>
       ),
     },
-    { header: "Tests", cell: ({ test_types }) => test_types.map(({ name }) => name).join(", ") },
+    { header: "Tests", desktopOnly: true, cell: ({ test_types }) => testsOf(test_types) },
     {
       header: "Limit sets",
       desktopOnly: true,
@@ -92,6 +94,10 @@ export function PackagesPage(): ReactNode {
   );
 }
 
+function testsOf(types: TestPackage["test_types"]): string {
+  return types.map(({ name }) => name).join(", ");
+}
+
 function PackageDialog({ edited, onClose }: { edited?: TestPackage; onClose(): void }): ReactNode {
   const sets = useAll("listLimitSets", {});
 
@@ -103,7 +109,9 @@ function PackageDialog({ edited, onClose }: { edited?: TestPackage; onClose(): v
       // Boxes that have not loaded must not read as unticked.
       limit_set_ids: sets.data && values.all("limit_set_ids").map(Number),
     };
-    return edited ? api.editTestPackage({ id: edited.id, ...fields }) : api.createTestPackage(fields);
+    return edited
+      ? api.editTestPackage({ id: edited.id, ...changedFrom(edited, fields) })
+      : api.createTestPackage(fields);
   }
 
   return (

@@ -32,7 +32,7 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
   const columns: Column<Delivery>[] = [
     {
       header: "Event",
-      cell: ({ id, type, sample_id, order_id, version }) => (
+      cell: ({ id, type, sample_id, order_id, version, date_created }) => (
         <>
           <Link
             className="row-link"
@@ -44,6 +44,9 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
           <small>
             {sample_id ?? order_id}
             {version !== null && `, version ${version}`}
+          </small>
+          <small className="phone-only">
+            <Time value={date_created} />
           </small>
         </>
       ),

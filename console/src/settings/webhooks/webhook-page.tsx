@@ -13,6 +13,7 @@ import { Card, Facts, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Time } from "../../ui/time.tsx";
 import { toast } from "../../ui/toast.tsx";
+import { changedFrom } from "../changed.ts";
 import { useDialog } from "../use-dialog.ts";
 import { counted } from "../wording.ts";
 import { Enabled } from "./badges.tsx";
@@ -99,7 +100,7 @@ function Actions({ webhook }: { webhook: Webhook }): ReactNode {
         title="Edit webhook"
         submit="Save"
         success="Saved"
-        action={(values) => api[`edit${own}Webhook`]({ id, ...webhookIn(values) })}
+        action={(values) => api[`edit${own}Webhook`]({ id, ...changedFrom(webhook, webhookIn(values)) })}
         onClose={close}
       >
         <WebhookFields webhook={webhook} />
