@@ -29,6 +29,6 @@ export function controlReason({ ids: [name = ""], type }: SampleLabel): string |
   if (isStatistic(name)) return `${quote(name)} is a row of statistics.`;
   const kind = NAMES.find(([pattern]) => pattern.test(name))?.[1];
   return kind
-    ? `${quote(name)} is named like ${kind}. To read it all the same, name it with --sample.`
+    ? `${quote(name)} is named like ${kind}. To read it all the same, name it with the "sample" option.`
     : null;
 }

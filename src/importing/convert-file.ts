@@ -37,7 +37,7 @@ export function convertFile(
       report,
       "problems",
       { file: file.name },
-      `There are ${samples.length} samples: ${names}. Choose one with --sample.`,
+      `There are ${samples.length} samples: ${names}. Choose one with the "sample" option.`,
     );
     return { payload: null, report };
   }

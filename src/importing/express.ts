@@ -18,6 +18,14 @@ export function chooseUnit(category: AssayCategory, measures: readonly (Measure 
   return measures.find((measure) => measure && units.includes(measure.unit))?.unit ?? defaults.units;
 }
 
+/** A category's usual digits suit its usual unit: metals have none, which would print 0.55 ppm as 1. */
+export function digitsFor(category: AssayCategory, unit: Unit): { digits?: number } {
+  const { defaults } = CATEGORIES[category];
+  const found = conversion(unit, defaults.units, {});
+  const places = found.ok ? Math.floor(Math.log10(Number(toDecimal(found.ratio, SIGNIFICANT_FIGURES)))) : 0;
+  return places > 0 ? { digits: defaults.digits + places } : {};
+}
+
 /** The amount as decimal text in `unit`. It keeps its own digits where it needs no converting. */
 export function express(amount: Amount, category: AssayCategory, unit: Unit, factors: Factors = {}): string {
   const { measure } = amount;
@@ -25,7 +33,7 @@ export function express(amount: Amount, category: AssayCategory, unit: Unit, fac
   if (!measure) {
     if (units.length === 1 || isZero(amount.value)) return amount.text;
     throw new Unreadable(
-      `${amount.text} has no unit. Add a Units column, put the unit in the heading, or give it with --units.`,
+      `${amount.text} has no unit. Add a Units column, put the unit in the heading, or give it with the "units" option.`,
     );
   }
   if (measure.unit === unit && measure.scale === ONE) return amount.text;

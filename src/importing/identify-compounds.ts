@@ -101,7 +101,7 @@ function withoutRepeats(entries: readonly Entry[], sample: string | undefined, r
     const dataFile = reading.injection && reading.sample.otherNames[0];
     const cause =
       reading.injection && !isSameRow
-        ? `${whose} has two injections for ${compound.displayName}, here and in ${where}. Remove one${dataFile ? `, or skip its data file (--skip ${quote(dataFile)})` : ""}.`
+        ? `${whose} has two injections for ${compound.displayName}, here and in ${where}. Remove one${dataFile ? `, or leave out its data file ${quote(dataFile)} with the "skip" option` : ""}.`
         : `${whose} has ${compound.displayName} twice, here and in ${where}. Keep the one to report.`;
     addNote(report, "problems", placeOfResult(reading), cause, sample);
   }
@@ -115,6 +115,6 @@ export function categoryAmong(compound: Compound, neighbours: ReadonlySet<AssayC
   const [only, ...more] = possible.filter((category) => neighbours.has(category));
   if (only && more.length === 0) return only;
   throw new Unreadable(
-    `${quote(compound.displayName)} is tested under ${possible.join(" and ")}. Add a Category column, or give --category.`,
+    `${quote(compound.displayName)} is tested under ${possible.join(" and ")}. Add a Category column, or use the "category" option.`,
   );
 }

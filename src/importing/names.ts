@@ -46,7 +46,7 @@ export function createNames(
     const nearest = suggestions.map(({ name, displayName }) => `${displayName} (${name})`).join(" or ");
     return new Unreadable(
       `${quote(printed)} is not a known compound.${nearest && ` Did you mean ${nearest}?`} ` +
-        "Correct it, give it an alias (--alias NAME=COMPOUND), or skip it (--skip NAME).",
+        'Correct it, say what it means with the "alias" option, or leave it out with the "skip" option.',
     );
   }
 

@@ -2,7 +2,10 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { DecimalMark } from "./cells/number.ts";
 import type { InputFile } from "./files/sheet.ts";
 
-/** What an analyst can say about a file. Plain data, so that it can be sent to another thread. */
+/**
+ * What an analyst can say about a file. Plain data, so that it can be sent to another process.
+ * A message names one as `the "decimal mark" option`, which suits a form, and which the command line turns into a flag.
+ */
 export interface ReadOptions {
   /** For rows that state none. Rows that state another are left out. */
   readonly category?: AssayCategory | undefined;

@@ -164,6 +164,6 @@ export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measu
   if (toMgPerMl) return { unit: "mg/g", scale: multiply(multiply(vial.scale, toMgPerMl), mlPerGram) };
   throw new Unreadable(
     `With a preparation, the unit is that of the vial, such as µg/mL or ng/mL, and ${vial.unit} is not. ` +
-      "If the figures are the product's already, use --final-concentrations.",
+      `If the figures are the product's already, use the "final concentrations" option.`,
   );
 }

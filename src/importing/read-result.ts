@@ -86,13 +86,13 @@ function inProduct(amount: Amount, { injection }: Reading, { preparation, notati
     throw new Unreadable(
       `The instrument's ${quote(figure.column)} is ${textOf(figure.cell)}, ` +
         (injection.factorsApplied
-          ? "which the preparation would apply again. Set it to 1, or use --final-concentrations."
+          ? 'which the preparation would apply again. Set it to 1, or use the "final concentrations" option.'
           : "and the preparation's dilution is another. Make them agree."),
     );
   }
   if (amount.measure) return { ...amount, measure: productMeasure(amount.measure, preparation) };
   throw new Unreadable(
-    "The concentration in the vial has no unit. Give it with --units, such as --units ug/mL.",
+    'The concentration in the vial has no unit. Give one, such as ug/mL, with the "units" option.',
   );
 }
 

@@ -70,17 +70,19 @@ function checkOptions(samples: readonly SampleReadings[], catalog: Catalog, opti
     }
   }
   if (options.preparation && options.finalConcentrations) {
-    throw new Unreadable("Give either --preparation or --final-concentrations, not both.");
+    throw new Unreadable(
+      'Give either the "preparation" option or the "final concentrations" option, not both.',
+    );
   }
   if (options.preparation && !samples.some(isFromInstrument)) {
     throw new Unreadable(
-      "This is not an instrument's export, so its figures are taken as final. Leave out --preparation.",
+      `This is not an instrument's export, so its figures are taken as final. Leave out the "preparation" option.`,
     );
   }
   if (needsPreparation(samples, options)) {
     throw new Unreadable(
       "An instrument's concentrations may be those of the vial, not the product. Give each sample's mass, " +
-        "extract volume and dilution (--preparation FILE), or say that they are applied (--final-concentrations).",
+        'extract volume and dilution in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',
     );
   }
 }

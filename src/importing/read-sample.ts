@@ -3,7 +3,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
 import { decimal } from "../results/fraction.ts";
 import { findMeasure } from "./cells/unit.ts";
-import { chooseUnit, express, expressAll } from "./express.ts";
+import { chooseUnit, digitsFor, express, expressAll } from "./express.ts";
 import { type Entry, identifyCompounds } from "./identify-compounds.ts";
 import { type InfoFields, readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
@@ -15,7 +15,7 @@ import { attempt, type Place, type Report } from "./report.ts";
 import type { SampleReadings } from "./select-samples.ts";
 
 export interface CategoryPayload {
-  info_fields: InfoFields & { input_units: Unit; report_units: Unit };
+  info_fields: InfoFields & { input_units: Unit; report_units: Unit; digits?: number };
   compounds: Record<string, string | boolean | undefined>[];
 }
 
@@ -60,7 +60,7 @@ function readCategory(
   { options, preparation, report }: SampleContext,
 ): CategoryPayload {
   const { units: allowed, defaults } = CATEGORIES[category];
-  // One --units for a whole file is not meant for its moisture or water activity.
+  // One unit for a whole file is not meant for its moisture or water activity.
   const units = allowed.length === 1 ? "" : preparation?.units || options.units || "";
   const isConcentration = !NOT_CONCENTRATIONS.includes(category);
   const results = entries.flatMap((entry) => {
@@ -99,5 +99,8 @@ function readCategory(
       return attempt(report, placeOfResult(reading), write, sample) ?? [];
     },
   );
-  return { info_fields: { input_units: unit, report_units: unit, ...info }, compounds };
+  return {
+    info_fields: { input_units: unit, report_units: unit, ...digitsFor(category, unit), ...info },
+    compounds,
+  };
 }

@@ -21,7 +21,7 @@ export async function matchSample(
   ids: readonly string[],
 ): Promise<Match | { problem: string }> {
   if (ids.length === 0)
-    return { problem: "The file names no sample. Add a Sample column, or give --sample." };
+    return { problem: 'The file names no sample. Add a Sample column, or use the "sample" option.' };
   const otherCases = ids.flatMap((id) => [id.toUpperCase(), id.toLowerCase()]);
   const exact = await candidates(db, scope, ids);
   const found = exact.length > 0 ? exact : await candidates(db, scope, otherCases);

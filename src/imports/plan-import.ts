@@ -105,16 +105,16 @@ export async function planImport(
   };
 }
 
-/** The unit of today's file must not change the unit that the lab chose for the certificate. */
+/** The unit of today's file must not change the unit and digits that the lab chose for the certificate. */
 async function keepingReportUnits(db: Db, sample: SampleRow, payload: Payload): Promise<Payload> {
   if (sample.revision_count === 0) return payload;
   const earlier = fromJson(
     (await getRevision(db, sample, sample.revision_count, ["results"])).results,
   ).categories;
   const categories = Object.entries(payload.categories).map(([name, { info_fields, compounds }]) => {
-    const report_units =
-      earlier[name as keyof typeof earlier]?.info_fields.report_units ?? info_fields.report_units;
-    return [name, { info_fields: { ...info_fields, report_units }, compounds }];
+    const report_units = earlier[name as keyof typeof earlier]?.info_fields.report_units;
+    const kept = report_units && { report_units, digits: undefined };
+    return [name, { info_fields: { ...info_fields, ...kept }, compounds }];
   });
   return { categories: Object.fromEntries(categories) };
 }

@@ -194,3 +194,13 @@ test("a limit set loads from a spreadsheet, and not while it has a problem", asy
   const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "Metals", limits });
   expect(limit_set.limits).toEqual([{ category: "metals", name: "lead", units: "ppm", limit: "0.5" }]);
 });
+
+test("a file in a larger unit than the category's usual one is printed as finely, unless the lab chose otherwise", async () => {
+  const lab = await service.newLab();
+  const [fresh, begun] = [await lab.newSample(), await lab.newSample()];
+  const info_fields = { input_units: "ppm", report_units: "ppm", digits: 2 };
+  await lab.submit(begun, { metals: { info_fields, compounds: [{ name: "arsenic", value: "1" }] } });
+  await send(lab, `Sample,Lead (ppm)\n${fresh},0.55\n${begun},0.55`, { submit: true });
+  const printed = async (id: string) => valuesOf((await lab.read(id)).lab_data_draft.categories.metals).lead;
+  expect([await printed(fresh), await printed(begun)]).toEqual(["0.550", "0.55"]);
+});

@@ -19,7 +19,11 @@ function describeRepeats([first, ...others]: readonly Note[]): string {
   const rows = [...new Set(others.map(({ row }) => row))].filter((row) => row !== first?.row);
   const more = rows.length > MOST_ROWS ? ` and ${rows.length - MOST_ROWS} more` : "";
   const also = rows.length > 0 ? ` Also in row ${rows.slice(0, MOST_ROWS).join(", ")}${more}.` : "";
-  return `  ${first?.message}${also}`;
+  return `  ${withFlags(first?.message ?? "")}${also}`;
+}
+
+function withFlags(message: string): string {
+  return message.replace(/the "([a-z ]+)" option/g, (_, name: string) => `--${name.replaceAll(" ", "-")}`);
 }
 
 /** What was not read, on standard error. */

@@ -42,7 +42,9 @@ test.each([
   ["MassHunter", MASSHUNTER],
   ["a peak table", "ID#,Name,R.Time,Area,Conc.\n1,THCA,4.1,4100,250"],
 ])("%s is not read without a preparation or the analyst's word", (_, content) => {
-  expect(read(content, { units: "ppm" }).problems).toMatch(/--preparation FILE.*--final-concentrations/);
+  expect(read(content, { units: "ppm" }).problems).toMatch(
+    /"preparation" option.*"final concentrations" option/,
+  );
 });
 
 describe("LabSolutions", () => {
@@ -126,7 +128,7 @@ describe("MassHunter", () => {
 
 test("a preparation is never silently ignored", () => {
   expect(read("Analyte,Result (ppm)\nLead,1", { preparation: preparation("A,1,1,1") }).problems).toContain(
-    "Leave out --preparation",
+    'Leave out the "preparation" option',
   );
 });
 

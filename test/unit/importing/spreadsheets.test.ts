@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/catalog/catalog.ts";
+import { describeProblems } from "../../../src/cli/results/print-report.ts";
 import { readResults } from "../../../src/importing/read-results.ts";
 import { file, read } from "./files.ts";
 
@@ -214,7 +215,7 @@ describe("samples and tables", () => {
   });
 
   test("convert takes one sample, and lists the choices", () => {
-    expect(read(WIDE).problems).toContain('2 samples: "A-1", "A-2". Choose one with --sample');
+    expect(read(WIDE).problems).toContain('2 samples: "A-1", "A-2". Choose one with the "sample" option');
     expect(read(WIDE, { sample: "A-3" }).problems).toContain('no sample "A-3". The file has "A-1", "A-2"');
   });
 
@@ -272,4 +273,19 @@ describe("samples and tables", () => {
     expect(samples.map(({ ids }) => ids)).toEqual([["Cal Kush"], ["__proto__"]]);
     expect(report.problems).toMatchObject([{ file: "run.csv", row: 3, column: "Lead (ppb)", sample: "B" }]);
   });
+});
+
+test.each([
+  ["Pass/Fail", "Fail", "Pass", "a result fails only against a limit"],
+  ["Dilution", "100", "1.0", "with this factor already applied"],
+])("an unread column %s that holds %s is pointed out", (heading, telling, harmless, meaning) => {
+  const leftOut = (cell: string) => read(`Analyte,Result (ppm),${heading}\nLead,0.9,${cell}`).leftOut;
+  expect(leftOut(telling)).toContain(meaning);
+  expect(leftOut(harmless)).toMatch(/The column was not read\.$/);
+});
+
+test("a message names an option in words, and on the command line as its flag", () => {
+  const { report } = readResults(file('Analyte,Result (ppb)\nLead,"1,234"'), BUILT_IN_CATALOG, {});
+  expect(report.problems[0]?.message).toContain('set the "decimal mark" option to point or comma');
+  expect(describeProblems(report)).toContain("set --decimal-mark to point or comma");
 });
