@@ -226,3 +226,11 @@ test("a day's CSV goes by the lab's clock, and holds the numbers of standing ver
   expect(await day("2025-01-01")).toEqual([]);
   expect((await lab.get("/v0/labs/regulator_reports.csv", { date: "9999-12-31" })).status).toBe(400);
 });
+
+test("a figure is filed as it is printed, never rounded to zero or to the other side of its limit", async () => {
+  const { lab, id, report } = await scene();
+  await lab.submit(id, metals({ value: "304", limit: "300" }, { report_units: "ppm" }));
+  expect((await report()).results).toMatchObject([
+    { value: "0.304", text: "0.304", limit: "0.3", verdict: "fail" },
+  ]);
+});

@@ -24,7 +24,7 @@ const reportedResultSchema = z
     name: z.string(),
     display_name: z.string(),
     units: z.string(),
-    value: text.describe("The rounded number; null for a finding"),
+    value: text.describe("The rounded number, as printed if it is printed; null for a finding"),
     text: z.string().describe("What the certificate prints"),
     finding: z.enum(FINDINGS).nullable(),
     lod: text,

@@ -1,5 +1,6 @@
 import type { CategoryName } from "../../catalog/category-names.ts";
 import { TRACKER_FIELDS } from "../../catalog/tracker-fields.ts";
+import { isQuantified } from "../../certificates/document/wording.ts";
 import {
   type CategoryResult,
   type CompoundResult,
@@ -65,7 +66,8 @@ function reportedResult(category: CategoryName, row: CompoundResult): ReportedRe
     name: row.name,
     display_name: row.display_name,
     units: report.units,
-    value: report.value,
+    // The figure that is filed is the one that is printed, with any further digits that its limit calls for.
+    value: isQuantified(report.text) ? report.text : report.value,
     text: report.text,
     finding: row.finding ?? null,
     lod: report.lod ?? null,
