@@ -17,9 +17,6 @@ export interface Printed {
 /** `revision` is a `SignatureFetcher`'s. */
 export type Printer = (revision: string, snapshot: Snapshot, results: Results) => Promise<Printed>;
 
-/** A job holds all its files in memory, in the server and again in the drawing process. */
-const MAX_FILES_MIB = 100;
-
 /** Gathers the files that a certificate shows, and has the press draw it. */
 export function createPrinter(press: Press, store: FileStore, outbound: Outbound): Printer {
   const fetchSignatures = createSignatureFetcher(outbound);
@@ -42,9 +39,9 @@ function filesShown({ logo, photo, signatures, additions }: Snapshot, { categori
   return present([logo, photo, ...signed, ...additions]);
 }
 
+/** The limits on uploads keep these small enough to hold in memory. */
 async function readFiles(store: FileStore, files: FrozenFile[]): Promise<Map<string, Uint8Array>> {
   const contents = new Map<string, Uint8Array>();
-  let size = 0;
   for (const { sha256, filename } of files) {
     const bytes = await store.read(sha256).catch((cause: unknown) => {
       if (isOutage(cause)) throw cause;
@@ -52,10 +49,6 @@ async function readFiles(store: FileStore, files: FrozenFile[]): Promise<Map<str
       throw new DrawingFailure(message, { cause });
     });
     contents.set(sha256, bytes);
-    size += bytes.length;
-    if (size > MAX_FILES_MIB * 2 ** 20) {
-      throw new DrawingFailure(`Its additions and images hold more than ${MAX_FILES_MIB} MiB together.`);
-    }
   }
   return contents;
 }

@@ -1,9 +1,10 @@
-import type { FastifyInstance, FastifyReply } from "fastify";
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { LRUCache } from "lru-cache";
 import { labSettings } from "../accounts/profile.ts";
 import { ApiError } from "../api-error.ts";
 import { openChecked } from "../files/downloads.ts";
 import { contentDisposition } from "../http/content-disposition.ts";
+import { createRateLimit } from "../http/rate-limit.ts";
 import { getPublication } from "../samples/publications.ts";
 import type { Services } from "../services.ts";
 import type { Db } from "../storage/database.ts";
@@ -16,7 +17,16 @@ type ByToken = { Params: { token: string } };
 /** The address is the only secret, so it goes to no other site and into no search engine. */
 const UNLISTED = { "referrer-policy": "no-referrer", "x-robots-tag": "noindex, nofollow" };
 
-export async function servePublicPages(app: FastifyInstance, services: Services): Promise<void> {
+/** For one address, unless the operator's limit for a key is lower. */
+const VISITS_A_MINUTE = 600;
+
+export async function servePublicPages(
+  app: FastifyInstance,
+  services: Services,
+  rateLimit: number,
+): Promise<void> {
+  const visits = createRateLimit(Math.min(rateLimit, VISITS_A_MINUTE), "requests from one address");
+  const limited = { onRequest: async ({ ip }: FastifyRequest) => void visits.count(ip) };
   const db = services.database.read;
   // Whether a version is current is asked each time. What its page then says never changes.
   const currentPages = new LRUCache<string, Page>({
@@ -24,7 +34,7 @@ export async function servePublicPages(app: FastifyInstance, services: Services)
     sizeCalculation: ({ body }) => body.length,
   });
 
-  app.get<ByToken>("/c/:token", async ({ params: { token } }, reply) => {
+  app.get<ByToken>("/c/:token", limited, async ({ params: { token } }, reply) => {
     const scanned = await findScanned(db, token);
     if (!scanned) return sendPage(reply.code(404), missingPage());
     if (scanned.version !== scanned.published_version)
@@ -34,7 +44,7 @@ export async function servePublicPages(app: FastifyInstance, services: Services)
     return sendPage(reply, page);
   });
 
-  app.get<ByToken>("/c/:token/coa.pdf", async ({ params: { token }, headers }, reply) => {
+  app.get<ByToken>("/c/:token/coa.pdf", limited, async ({ params: { token }, headers }, reply) => {
     const scanned = await findScanned(db, token);
     const version = scanned?.published_version;
     const sha256 = scanned && version && (await services.certificates.published(scanned, version));
@@ -49,6 +59,16 @@ export async function servePublicPages(app: FastifyInstance, services: Services)
     const body = await openChecked(services.files, sha256);
     reply.header("content-disposition", contentDisposition("inline", coa_filename ?? "coa.pdf"));
     return reply.type("application/pdf").send(body);
+  });
+
+  app.get<ByToken>("/c/:token/logo", limited, async ({ params: { token } }, reply) => {
+    const scanned = await findScanned(db, token);
+    const publication = scanned && (await getPublication(db, scanned, scanned.version, ["snapshot"]));
+    const logo = publication && fromJson(publication.snapshot).logo;
+    if (!logo) throw new ApiError(404, "not_found", "There is no logo at this address.");
+    const body = await openChecked(services.files, logo.sha256);
+    reply.headers({ ...UNLISTED, "cache-control": "private, max-age=3600" });
+    return reply.type(logo.content_type).send(body);
   });
 }
 
@@ -79,8 +99,9 @@ async function current({ database, certificates, links }: Services, scanned: Sca
     if (error instanceof ApiError) return null;
     throw error;
   });
-  const pdf = coa && { url: `${links.publicPage(public_token)}/coa.pdf`, sha256 };
-  return currentPage(fromJson(snapshot), client_data && fromJson(client_data), pdf);
+  const url = links.publicPage(public_token);
+  const pdf = coa && { url: `${url}/coa.pdf`, sha256 };
+  return currentPage(url, fromJson(snapshot), client_data && fromJson(client_data), pdf);
 }
 
 async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {
@@ -88,7 +109,7 @@ async function retired({ database: { read: db }, links }: Services, scanned: Sca
   const { snapshot } = await getPublication(db, scanned, version, ["snapshot"]);
   const standing =
     published_version && (await getPublication(db, scanned, published_version, ["public_token"]));
-  return retiredPage(fromJson(snapshot), {
+  return retiredPage(links.publicPage(scanned.public_token), fromJson(snapshot), {
     withdrawn: scanned.withdrawn_at !== null,
     currentUrl: standing ? links.publicPage(standing.public_token) : null,
     sha256: scanned.coa_sha256,

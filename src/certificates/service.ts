@@ -5,7 +5,9 @@ import { invalidRequest, unavailable } from "../api-error.ts";
 import { type Job, repeat } from "../background/repeat.ts";
 import type { Outbound } from "../delivery/outbound.ts";
 import { clientResults } from "../results/client-results.ts";
+import type { Warning } from "../results/lab-data.ts";
 import { draftSnapshot } from "../samples/freeze.ts";
+import type { Judgement } from "../samples/judge-submission.ts";
 import { getPublication } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
 import type { FileStore } from "../storage/files/file-store.ts";
@@ -15,6 +17,7 @@ import type { Store } from "../store.ts";
 import { DrawingFailure } from "./pdf/job.ts";
 import { createPress, PressUnavailable } from "./pdf/press.ts";
 import { createPrinter, type Printed } from "./printer.ts";
+import { proofread } from "./proofread.ts";
 import { claimUndrawn, type Issue, recordDrawing, recordFailure } from "./records.ts";
 
 export interface Certificates {
@@ -22,6 +25,8 @@ export interface Certificates {
   draft(sample: SampleRow): Promise<Buffer>;
   /** What would go wrong in drawing the draft, found by drawing it. */
   draftProblems(sample: SampleRow): Promise<string[]>;
+  /** Warns of characters that no font has, before the results are stored. */
+  proofread(sample: SampleRow, judgement: Judgement): Promise<Warning[]>;
   /** The SHA-256 of a version's certificate in the file store, drawing it first if need be. Null if it has none. */
   published(sample: Pick<SampleRow, "lab_id" | "id">, version: number): Promise<string | null>;
   /** Draws published certificates that nobody has asked for yet. */
@@ -109,6 +114,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
         ({ problems }) => problems,
         (error) => (error instanceof DrawingFailure ? [problemOf(error)] : refuseWith(problemOf)(error)),
       ),
+    proofread: (sample, judgement) => proofread(db, press, sample, judgement),
     async published({ lab_id, id }, version) {
       const { coa, coa_sha256 } = await getPublication(db, { lab_id, id }, version, ["coa", "coa_sha256"]);
       if (coa !== "generated" || coa_sha256 !== null) return coa_sha256;

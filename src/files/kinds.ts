@@ -11,9 +11,15 @@ export interface KindRules {
   /** A new one takes the place of the old: for a signature, of the same signatory's. */
   replaces: boolean;
   maxCount: number;
-  /** For files that all go into one certificate. */
-  maxTotalMib?: number;
+  /** For files that can all go into one certificate, so that whatever is accepted can also be drawn. */
+  maxTotals?: Partial<Record<keyof typeof MEASURES, number>>;
 }
+
+export const MEASURES = {
+  size: { unit: "MiB", per: 2 ** 20 },
+  pages: { unit: "pages of PDF", per: 1 },
+  pixels: { unit: "megapixels of PNG", per: 1e6 },
+} as const;
 
 const IMAGES = ["png", "jpeg"] as const;
 
@@ -25,7 +31,7 @@ export const KIND_RULES: Record<Kind, KindRules> = {
     draft: true,
     replaces: false,
     maxCount: 20,
-    maxTotalMib: 50,
+    maxTotals: { size: 50, pages: 500, pixels: 100 },
   },
   image: { plural: "images", formats: IMAGES, draft: false, replaces: false, maxCount: 20 },
   document: {
@@ -36,5 +42,12 @@ export const KIND_RULES: Record<Kind, KindRules> = {
     maxCount: 50,
   },
   logo: { plural: "logos", formats: IMAGES, draft: false, replaces: true, maxCount: 1 },
-  signature: { plural: "signatures", formats: IMAGES, draft: false, replaces: true, maxCount: 50 },
+  signature: {
+    plural: "signatures",
+    formats: IMAGES,
+    draft: false,
+    replaces: true,
+    maxCount: 50,
+    maxTotals: { size: 25, pixels: 100 },
+  },
 };

@@ -18,5 +18,7 @@ export async function receiveFile(store: FileStore, upload: Upload, kind: Kind):
     sha256: upload.sha256,
     content_type: FORMATS[verdict.format].contentType,
     size: upload.size,
+    pages: verdict.pages,
+    pixels: verdict.pixels,
   };
 }

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { z } from "zod";
 import type { Scope } from "../accounts/actor.ts";
 import { invalidFields, tooLarge } from "../api-error.ts";
-import { forkSibling } from "../background/fork-sibling.ts";
+import { forkSibling, lastWordOf } from "../background/fork-sibling.ts";
 import { createTurns } from "../background/turns.ts";
 import { BUILT_IN_CATALOG } from "../catalog/catalog.ts";
 import { ASSAY_CATEGORIES } from "../catalog/category-names.ts";
@@ -80,17 +79,11 @@ export async function readUpload(
 }
 
 async function runReader(job: ReaderJob): Promise<ReaderAnswer> {
-  const child = forkSibling(import.meta.url, "reader-process", [], [`--max-old-space-size=${MAX_HEAP_MIB}`]);
+  const nodeOptions = [`--max-old-space-size=${MAX_HEAP_MIB}`];
+  const child = forkSibling(import.meta.url, "reader-process", { nodeOptions });
   const timer = setTimeout(() => child.kill("SIGKILL"), MAX_MS);
-  let answer: ReaderAnswer | undefined;
-  child.once("message", (message: ReaderAnswer) => {
-    answer = message;
-  });
   child.send(job);
-  const [exitCode, signal] = await once(child, "close").finally(() => clearTimeout(timer));
+  const answer = await lastWordOf<ReaderAnswer>(child, "The file reader").finally(() => clearTimeout(timer));
   if (answer) return answer;
-  if (signal === "SIGKILL" || signal === "SIGABRT") {
-    throw tooLarge("The file takes too much time or memory to read. Split it into smaller files.");
-  }
-  throw new Error(`The file reader ended without an answer (${signal ?? `exit code ${exitCode}`}).`);
+  throw tooLarge("The file takes too much time or memory to read. Split it into smaller files.");
 }

@@ -5,7 +5,7 @@ import { afterEach, describe, expect, test, vi } from "vitest";
 import { operatorOf } from "../../src/accounts/actor.ts";
 import { setLabEnabled } from "../../src/accounts/labs.ts";
 import { attach } from "../../src/files/attach.ts";
-import { sampleHolder } from "../../src/files/holders.ts";
+import { labHolder, sampleHolder } from "../../src/files/holders.ts";
 import { lead } from "../support/lab.ts";
 import { useService } from "../support/service.ts";
 import { download, encryptedPdf, jpeg, pdfSaying, png, sending } from "../support/uploads.ts";
@@ -127,24 +127,32 @@ describe("a sample's files", () => {
   });
 
   test.each([
-    [20, 1, "20 additions, which is the limit"],
-    [2, 25 * 2 ** 20, "50 MiB together"],
-  ])("after %i additions of %i bytes there is no room for another", async (count, size, message) => {
-    const { lab, id, path } = await scene();
-    const file = {
-      kind: "coa_addition",
-      filename: "a.pdf",
-      sha256: sha256(pdf),
-      content_type: "",
-      size,
-    } as const;
-    await service.services.writer.write(operatorOf(lab.id), async (change) => {
-      for (let n = 0; n < count; n++) await attach(change, await sampleHolder(id)(change.db, change), file);
-    });
-    expect((await lab.post(`${path}/coa_addition`, {}, sending(pdf, "b.pdf"))).body.error_message).toContain(
-      message,
-    );
-  });
+    [20, {}, "coa_addition", () => pdf, "20 additions, which is the limit"],
+    [2, { size: 25 * 2 ** 20 }, "coa_addition", () => pdf, "50 MiB together"],
+    [2, { pages: 250 }, "coa_addition", () => pdf, "500 pages of PDF together"],
+    [4, { pixels: 25e6 }, "coa_addition", png, "100 megapixels of PNG together"],
+    [2, { size: 12.5 * 2 ** 20 }, "signature", png, "25 MiB together"],
+  ] as const)(
+    "after %i files of %j, another %s could not be drawn and is refused",
+    async (count, extent, kind, make, message) => {
+      const { lab, id, path } = await scene();
+      const isLabs = kind === "signature";
+      const named = (signatory_name: string) => (isLabs ? { signatory_name } : {});
+      const file = { kind, filename: "a.pdf", sha256: sha256(pdf), content_type: "", size: 1, ...extent };
+      await service.services.writer.write(operatorOf(lab.id), async (change) => {
+        for (let n = 0; n < count; n++) {
+          const holder = await (isLabs ? labHolder() : sampleHolder(id))(change.db, change);
+          await attach(change, holder, { ...file, ...named(`Analyst ${n}`) });
+        }
+      });
+      const reply = await lab.post(
+        `${isLabs ? "/v0/labs/lab" : path}/${kind}`,
+        named("Director"),
+        sending(make(), "b"),
+      );
+      expect(reply.body.error_message).toContain(message);
+    },
+  );
 
   test("nothing is committed while the file store is away", async () => {
     const { lab, path } = await scene();

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import { PDFDocument } from "@cantoo/pdf-lib";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { operatorOf } from "../../src/accounts/actor.ts";
 import { setLabEnabled } from "../../src/accounts/labs.ts";
 import { metals } from "../support/certificate-cases.ts";
 import { lead } from "../support/lab.ts";
 import { download } from "../support/pdf.ts";
 import { useService } from "../support/service.ts";
+import { png, sending } from "../support/uploads.ts";
 
 const service = useService();
 const PUBLISH = { publish_data: true };
@@ -135,4 +136,36 @@ test.each([
   }
   await turn(lab, true);
   expect((await visit(url)).status).toBe(200);
+});
+
+test("carries the logo and colour that the lab had when it published", async () => {
+  const lab = await service.newLab({ accent_color: "#aa0044" });
+  await lab.ok.post("/v0/labs/lab/logo", {}, sending(png(1), "logo.png"));
+  const id = await lab.newSample();
+  await lab.submit(id, lead(1), PUBLISH);
+  await lab.ok.post("/v0/labs/lab/logo", {}, sending(png(2), "logo.png"));
+
+  const { public_url } = await lab.read(id);
+  const { markup, headers } = await visit(public_url);
+  expect(markup).toContain(`<img src="${public_url}/logo"`);
+  expect(markup).toContain("--accent: #aa0044");
+  expect(headers.get("content-security-policy")).toContain("img-src 'self'");
+  const logo = await fetch(`${public_url}/logo`);
+  expect([logo.headers.get("content-type"), Buffer.from(await logo.arrayBuffer())]).toEqual([
+    "image/png",
+    png(1),
+  ]);
+  await lab.ok.patch("/v0/labs/lab", { public_page: false });
+  expect((await visit(`${public_url}/logo`)).status).toBe(404);
+});
+
+describe("under a rate limit", () => {
+  const limited = useService({ rateLimit: 3 });
+
+  test("one address may ask only so often, whatever it asks for", async () => {
+    const ask = (ending: string) => visit(`${limited.url}/c/unknown${ending}`);
+    for (const ending of ["", "/coa.pdf", "/logo"]) expect((await ask(ending)).status).toBe(404);
+    const { status, headers } = await ask("");
+    expect([status, headers.has("retry-after")]).toEqual([429, true]);
+  });
 });

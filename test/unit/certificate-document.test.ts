@@ -39,6 +39,14 @@ describe("tables", () => {
     expect(lines[1]).toBe(`Lead|2|${printed}|Pass`);
   });
 
+  test("a limit in words takes the room that is left, and stays on one line", () => {
+    const limit_text = "Not detected in 25 g";
+    const { assays } = compose({
+      metals: assay("ppb", [{ name: "lead", finding: "not_detected", limit_text }]),
+    });
+    expect(assays[0]?.tables[0]?.columns.at(-1)?.width).toBe(limit_text.length);
+  });
+
   test("a submitted total is printed once", () => {
     expect(linesOf(GUMMY).filter((line) => line?.startsWith("Total THC|"))).toHaveLength(1);
   });

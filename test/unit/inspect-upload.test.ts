@@ -42,7 +42,7 @@ describe("inspecting an upload", () => {
     ["CSV from Windows", Buffer.from("name;µg/g\r\nlead;1\r\n", "latin1"), "text"],
     ["Excel's Unicode text", Buffer.from("\ufeffname\tvalue\r\n", "utf16le"), "text"],
   ])("takes %s", async (_, bytes, format) => {
-    expect(await inspect(bytes)).toEqual({ ok: true, format });
+    expect(await inspect(bytes)).toMatchObject({ ok: true, format });
   });
 
   test.each<[string, () => Uint8Array | Promise<Uint8Array>, string]>([

@@ -20,7 +20,7 @@ interface ColumnRule {
   optional?: true;
 }
 
-/** In characters: what a page leaves between the names and the verdicts, and what one column may take. */
+/** In characters: what a page leaves between the names and the verdicts, and what one column is sure of. */
 const TABLE_WIDTH = 78;
 const WIDEST_COLUMN = 15;
 const COLUMN_GAP = 2;
@@ -169,6 +169,12 @@ function table(subject: string, rules: readonly ColumnRule[], entries: Entry[]):
     room -= width + COLUMN_GAP;
     return true;
   });
+  // Room that is left over saves words, such as a limit's, from wrapping.
+  for (const column of shown) {
+    const more = Math.max(0, Math.min(column.longest - column.width, room, WIDEST_COLUMN));
+    column.width += more;
+    room -= more;
+  }
   const crowdedOut = filled.filter((column) => !shown.includes(column));
   return {
     subject,

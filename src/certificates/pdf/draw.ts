@@ -1,7 +1,7 @@
 import type { FrozenFile } from "../../samples/snapshot.ts";
 import { composeCertificate } from "../document/compose.ts";
 import { createGlyphCheck } from "./glyphs.ts";
-import type { Drawing, Job } from "./job.ts";
+import type { Drawing, Job, Proof } from "./job.ts";
 import { qrCodeSvg } from "./qr-code.ts";
 import { createTypst, type Typst } from "./typst.ts";
 
@@ -10,11 +10,12 @@ const isPdf = (file: FrozenFile) => file.content_type === "application/pdf";
 const pdfAdditions = () => import("./additions.ts");
 
 /** Drawing blocks in native code, so a server does it through `createPress`, in a process of its own. */
-export function createDrawer(fontDirs: readonly string[]): (job: Job) => Promise<Drawing> {
+export function createDrawer(fontDirs: readonly string[]): (job: Job | Proof) => Promise<Drawing> {
   const typst = createTypst(fontDirs);
   const checkGlyphs = createGlyphCheck(typst);
 
   return async (job) => {
+    if ("text" in job) return { pdf: new Uint8Array(), warnings: checkGlyphs(job.text).warnings };
     const { snapshot } = job;
     const additions = await Promise.all(snapshot.additions.map((file) => openAddition(file, job)));
     const images = new Map(job.files);

@@ -11,6 +11,11 @@ export interface Job {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
+/** Text to check against the fonts. Its drawing has warnings and an empty PDF. */
+export interface Proof {
+  text: string;
+}
+
 export interface Drawing {
   pdf: Uint8Array;
   /** What it had to do without, as sentences for the lab. */

@@ -1,10 +1,10 @@
 import { createDrawer } from "./draw.ts";
-import type { Job, Reply } from "./job.ts";
+import type { Job, Proof, Reply } from "./job.ts";
 
 // The program that `createPress` starts. Its arguments are font folders; it ends when its parent does.
 const draw = createDrawer(process.argv.slice(2));
 
-process.on("message", async (job: Job) => {
+process.on("message", async (job: Job | Proof) => {
   const outcome = await draw(job).then(
     (drawing) => ({ drawing }),
     (error: Error) => ({ failure: error.message }),

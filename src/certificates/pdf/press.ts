@@ -1,11 +1,10 @@
-import { type ChildProcess, fork } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { constants, setPriority } from "node:os";
-import { extname } from "node:path";
-import { pathToFileURL } from "node:url";
-import { type Drawing, DrawingFailure, type Job, type Reply } from "./job.ts";
+import { forkSibling } from "../../background/fork-sibling.ts";
+import { createTurns } from "../../background/turns.ts";
+import { type Drawing, DrawingFailure, type Job, type Proof, type Reply } from "./job.ts";
 
 export interface PressOptions {
   fontDirs?: readonly string[];
@@ -20,6 +19,8 @@ export interface PressOptions {
 export interface Press {
   /** `prepare` is called when the job's turn comes, so that a waiting job holds no files in memory. */
   draw(prepare: () => Job | Promise<Job>): Promise<Drawing>;
+  /** The warnings that drawing this text would give. */
+  proofread(text: string): Promise<string[]>;
   close(): Promise<void>;
 }
 
@@ -29,8 +30,8 @@ export class PressUnavailable extends Error {}
 /** Past this the process is replaced: an allocator keeps what one large image made it take. */
 const MOST_MEMORY_BYTES = 200 * 2 ** 20;
 
-/** The environment variables by which system fonts and scratch space are found. */
-const FONT_SETTINGS = /^(HOME|XDG_.*|FONTCONFIG_.*|TMPDIR|SystemRoot|USERPROFILE)$/i;
+/** The environment variables by which system fonts are found. */
+const FONT_SETTINGS = /^(HOME|XDG_.*|FONTCONFIG_.*|USERPROFILE)$/i;
 
 export function createPress(options: PressOptions = {}): Press {
   const { fontDirs = [], timeLimitMs = 60_000, idleMs = 10_000, capacity = 64 } = options;
@@ -38,7 +39,7 @@ export function createPress(options: PressOptions = {}): Press {
   if (absent !== undefined) throw new Error(`The font folder ${absent} does not exist. Check --font-dir.`);
   let child: ChildProcess | null = null;
   let idleTimer: NodeJS.Timeout | undefined;
-  let line: Promise<unknown> = Promise.resolve();
+  const inTurn = createTurns(1);
   let jobs = 0;
   let closed = false;
 
@@ -51,7 +52,7 @@ export function createPress(options: PressOptions = {}): Press {
     if (closed) throw new PressUnavailable("The server is stopping.");
   }
 
-  async function run(prepare: () => Job | Promise<Job>): Promise<Drawing> {
+  async function run(prepare: () => Job | Proof | Promise<Job>): Promise<Drawing> {
     refuseIfClosed();
     const job = await prepare();
     refuseIfClosed();
@@ -66,35 +67,35 @@ export function createPress(options: PressOptions = {}): Press {
     return reply.drawing;
   }
 
+  async function draw(prepare: () => Job | Proof | Promise<Job>): Promise<Drawing> {
+    if (jobs >= capacity) throw new PressUnavailable(`${capacity} certificates are waiting to be drawn.`);
+    jobs++;
+    clearTimeout(idleTimer);
+    try {
+      return await inTurn(() => run(prepare));
+    } finally {
+      if (--jobs === 0) idleTimer = setTimeout(stop, idleMs).unref();
+    }
+  }
+
   return {
-    async draw(prepare) {
-      if (jobs >= capacity) throw new PressUnavailable(`${capacity} certificates are waiting to be drawn.`);
-      jobs++;
-      clearTimeout(idleTimer);
-      const drawing = line.then(() => run(prepare));
-      line = Promise.allSettled([drawing]).then(() => {
-        if (--jobs === 0) idleTimer = setTimeout(stop, idleMs).unref();
-      });
-      return drawing;
-    },
+    draw,
+    proofread: async (text) => (await draw(() => ({ text }))).warnings,
     async close() {
       closed = true;
       stop();
-      await line;
+      await inTurn(async () => {});
     },
   };
 }
 
 function start(fontDirs: readonly string[]): ChildProcess {
-  const extension = extname(new URL(import.meta.url).pathname);
-  const fromSource = () => ["--import", pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href];
   const forFonts = Object.entries(process.env).filter(([name]) => FONT_SETTINGS.test(name));
-  const child = fork(new URL(`./press-process${extension}`, import.meta.url), fontDirs, {
-    execArgv: ["--max-semi-space-size=2", ...(extension === ".ts" ? fromSource() : [])],
-    // One core and one heap, since requests come first. Of the server's own settings it gets no secret.
+  const child = forkSibling(import.meta.url, "press-process", {
+    args: fontDirs,
+    nodeOptions: ["--max-semi-space-size=2"],
+    // One core and one heap, since requests come first.
     env: { ...Object.fromEntries(forFonts), RAYON_NUM_THREADS: "1", MALLOC_ARENA_MAX: "1" },
-    serialization: "advanced",
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
   });
   // A failure reaches the job in hand through `exchange`; without a listener a later one would end the server.
   child.on("error", () => {});
@@ -106,7 +107,7 @@ function start(fontDirs: readonly string[]): ChildProcess {
   return child;
 }
 
-async function exchange(child: ChildProcess, job: Job, timeLimitMs: number): Promise<Reply> {
+async function exchange(child: ChildProcess, job: Job | Proof, timeLimitMs: number): Promise<Reply> {
   const done = new AbortController();
   const { signal } = done;
   let timer: NodeJS.Timeout | undefined;

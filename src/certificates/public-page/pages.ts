@@ -11,7 +11,7 @@ import { factsMarkup, noticeMarkup, resultsMarkup, verdictMarkup } from "./resul
 
 export interface Page {
   body: string;
-  /** Allows the page's own style sheet and nothing else. */
+  /** Allows the page's own style sheet and logo, and nothing else. */
   contentSecurityPolicy: string;
 }
 
@@ -25,7 +25,12 @@ const STYLES = readFileSync(new URL("../../../assets/certificate/public-page.css
 /** Stands in where a publication is an uploaded certificate alone, or its results are no longer to be shown. */
 const NO_RESULTS: Results = { status: COMPLETED, categories: {} };
 
-export function currentPage(snapshot: Snapshot, results: Results | null, pdf: PdfLink | null): Page {
+export function currentPage(
+  url: string,
+  snapshot: Snapshot,
+  results: Results | null,
+  pdf: PdfLink | null,
+): Page {
   const certificate = composeCertificate(snapshot, results ?? NO_RESULTS);
   const { id, issued, verdict, notices, parties, facts, statements } = certificate;
   const people = parties.map(({ role, name, lines }) => ({
@@ -34,6 +39,7 @@ export function currentPage(snapshot: Snapshot, results: Results | null, pdf: Pd
   }));
   return certificatePage(
     certificate,
+    logoOf(url, snapshot),
     html`<p class="outcome">${results && verdictMarkup(verdict)}${pdf && html`<a href="${pdf.url}">Open the certificate (PDF)</a>`}</p>
     <p class="muted">This is the lab's current report on the sample: ${id}, issued ${issued}.</p>
     ${notices.map(noticeMarkup)}
@@ -53,7 +59,11 @@ export interface Retirement {
 }
 
 /** Shows none of the results, which no longer stand, nor the lab's reason, which it gave for its own records. */
-export function retiredPage(snapshot: Snapshot, { withdrawn, currentUrl, sha256 }: Retirement): Page {
+export function retiredPage(
+  url: string,
+  snapshot: Snapshot,
+  { withdrawn, currentUrl, sha256 }: Retirement,
+): Page {
   const certificate = composeCertificate(snapshot, NO_RESULTS);
   const fate = withdrawn ? "withdrawn" : "replaced";
   const notice: Notice = {
@@ -72,6 +82,7 @@ export function retiredPage(snapshot: Snapshot, { withdrawn, currentUrl, sha256 
   ]);
   return certificatePage(
     certificate,
+    logoOf(url, snapshot),
     html`${noticeMarkup(notice)}
     ${currentUrl && html`<p class="outcome"><a href="${currentUrl}">See the current results</a></p>`}
     <h2>What you scanned</h2>
@@ -94,11 +105,16 @@ function checksum(sha256: string): Html {
     <p><code>${sha256}</code></p>`;
 }
 
-function certificatePage({ lab, sample, palette }: Certificate, content: Html): Page {
+/** The lab's name stands beside it, so it needs no text of its own. */
+function logoOf(url: string, { logo }: Snapshot): Html | null {
+  return logo && html`<img src="${url}/logo" alt="">`;
+}
+
+function certificatePage({ lab, sample, palette }: Certificate, logo: Html | null, content: Html): Page {
   return page(
     `${sample.name} · Certificate of Analysis`,
     palette,
-    html`<header><b>${lab.name}</b>${lab.lines.map((line) => html`<small>${line}</small>`)}</header>
+    html`<header>${logo}<div><b>${lab.name}</b>${lab.lines.map((line) => html`<small>${line}</small>`)}</div></header>
     <main>
     <h1>${sample.name}</h1>
     <p class="muted">${present([sample.heading, sample.description]).join(" · ")}</p>
@@ -123,6 +139,6 @@ function page(title: string, { accent, ink, tint }: Palette, content: Html): Pag
   const style = `'sha256-${hash("sha256", styles, "base64")}'`;
   return {
     body: markup,
-    contentSecurityPolicy: `default-src 'none'; style-src ${style}; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
+    contentSecurityPolicy: `default-src 'none'; style-src ${style}; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
   };
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { NodeCompiler } from "@myriaddreamin/typst-ts-node-compiler";
+import type { Extent } from "./extent.ts";
 import { FORMATS } from "./formats.ts";
 import { jpegSize, pngSize } from "./image-size.ts";
 import { damaged, Refusal } from "./refusal.ts";
@@ -13,7 +14,7 @@ const IMAGES = {
 const MAX_SIDE = 16_384;
 
 /** Draws the image with the program that will draw it into certificates. */
-export function checkImage(bytes: Buffer, format: keyof typeof IMAGES): void {
+export function checkImage(bytes: Buffer, format: keyof typeof IMAGES): Extent {
   const { measure, maxMegapixels, typstFormat } = IMAGES[format];
   const { title } = FORMATS[format];
   const size = measure(bytes);
@@ -29,4 +30,5 @@ export function checkImage(bytes: Buffer, format: keyof typeof IMAGES): void {
   const typst = NodeCompiler.create({ workspace });
   typst.mapShadow(join(workspace, "upload"), bytes);
   typst.pdf({ mainFileContent: `#image("/upload", format: "${typstFormat}", width: 5cm, height: 5cm)` });
+  return format === "png" ? { pixels: width * height } : {};
 }

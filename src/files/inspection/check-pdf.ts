@@ -1,12 +1,13 @@
 import { finished } from "node:stream/promises";
 import { constants, createInflate } from "node:zlib";
 import { ParseSpeeds, PDFArray, PDFDocument, PDFName, PDFRawStream } from "@cantoo/pdf-lib";
+import type { Extent } from "./extent.ts";
 import { damaged, Refusal } from "./refusal.ts";
 
 const MAX_PAGES = 500;
 
 /** Does with the file what appending it to a certificate will do. */
-export async function checkPdf(bytes: Buffer): Promise<void> {
+export async function checkPdf(bytes: Buffer): Promise<Extent> {
   // The parser would gladly read the first half of a file.
   if (!bytes.subarray(-1024).includes("%%EOF")) throw damaged("PDF");
   const source = await load(bytes);
@@ -24,6 +25,7 @@ export async function checkPdf(bytes: Buffer): Promise<void> {
     if (object instanceof PDFRawStream && isDeflated(object)) await inflateAndDiscard(object.contents);
   }
   await copy.save({ objectsPerTick: Number.POSITIVE_INFINITY });
+  return { pages };
 }
 
 async function load(bytes: Buffer): Promise<PDFDocument> {

@@ -1,7 +1,8 @@
 import { unzipXmlParts } from "../../importing/files/unzip.ts";
+import type { Extent } from "./extent.ts";
 import { Refusal } from "./refusal.ts";
 
-export function checkWorkbook(bytes: Buffer): void {
+export function checkWorkbook(bytes: Buffer): Extent {
   const parts = unzipXmlParts(bytes);
   if (!parts.has("xl/workbook.xml")) {
     throw new Refusal("The file is an archive or a document other than an Excel workbook. Save it as a PDF.");
@@ -9,4 +10,5 @@ export function checkWorkbook(bytes: Buffer): void {
   if (/macroEnabled|vbaProject|macrosheet/i.test(String(parts.get("[content_types].xml")))) {
     throw new Refusal("The workbook has macros. Save it as .xlsx, which has none, or as a PDF.");
   }
+  return {};
 }

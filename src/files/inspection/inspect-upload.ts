@@ -1,10 +1,10 @@
-import { once } from "node:events";
-import { forkSibling } from "../../background/fork-sibling.ts";
+import { forkSibling, lastWordOf } from "../../background/fork-sibling.ts";
 import { createTurns } from "../../background/turns.ts";
+import type { Extent } from "./extent.ts";
 import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
 import type { Finding, Inspection } from "./inspector.ts";
 
-export type Verdict = { ok: true; format: Format } | { ok: false; reason: string };
+export type Verdict = ({ ok: true; format: Format } & Extent) | { ok: false; reason: string };
 
 const LIMITS = { maxMemoryBytes: 768 * 1024 * 1024, maxMs: 30_000 };
 
@@ -29,20 +29,12 @@ export async function inspectUpload(
     };
   }
   if (format === "text") return { ok: true, format };
-  const { refusal } = await inTurn(() => runInspector({ path, format, ...limits }));
-  return refusal === null ? { ok: true, format } : { ok: false, reason: refusal };
+  const finding = await inTurn(() => runInspector({ path, format, ...limits }));
+  return "refusal" in finding ? { ok: false, reason: finding.refusal } : { ok: true, format, ...finding };
 }
 
 async function runInspector(inspection: Inspection): Promise<Finding> {
-  const child = forkSibling(import.meta.url, "inspector", [JSON.stringify(inspection)]);
-  let finding: Finding | undefined;
-  child.on("message", (message: Finding) => {
-    finding = message;
-  });
-  const [exitCode, signal] = await once(child, "close");
-  if (finding) return finding;
-  if (signal === "SIGKILL" || signal === "SIGABRT" || signal === "SIGSEGV") {
-    return { refusal: "The file takes too much time or memory to open. Export a smaller or simpler copy." };
-  }
-  throw new Error(`The file inspector ended without an answer (${signal ?? `exit code ${exitCode}`}).`);
+  const child = forkSibling(import.meta.url, "inspector", { args: [JSON.stringify(inspection)] });
+  const refusal = "The file takes too much time or memory to open. Export a smaller or simpler copy.";
+  return (await lastWordOf<Finding>(child, "The file inspector")) ?? { refusal };
 }

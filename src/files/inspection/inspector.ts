@@ -1,6 +1,7 @@
 // The program that inspect-upload.ts starts for each file. It sends back one `Finding`.
 import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
+import type { Extent } from "./extent.ts";
 import { FORMATS, type Format } from "./formats.ts";
 import { damaged, Refusal } from "./refusal.ts";
 
@@ -11,9 +12,7 @@ export interface Inspection {
   maxMs: number;
 }
 
-export interface Finding {
-  refusal: string | null;
-}
+export type Finding = Extent | { refusal: string };
 
 // Parsers hold the main thread and allocate outside V8's heap, so only another thread can enforce the limits.
 const WATCHDOG = `
@@ -24,7 +23,7 @@ const WATCHDOG = `
     }
   }, 20);`;
 
-async function loadCheck(format: Inspection["format"]): Promise<(bytes: Buffer) => unknown> {
+async function loadCheck(format: Inspection["format"]): Promise<(bytes: Buffer) => Extent | Promise<Extent>> {
   if (format === "pdf") return (await import("./check-pdf.ts")).checkPdf;
   if (format === "xlsx") return (await import("./check-workbook.ts")).checkWorkbook;
   const { checkImage } = await import("./check-image.ts");
@@ -35,8 +34,7 @@ async function inspect({ path, format }: Inspection): Promise<Finding> {
   // A failure to load either is the server's fault, and must not be blamed on the file.
   const [check, bytes] = await Promise.all([loadCheck(format), readFile(path)]);
   try {
-    await check(bytes);
-    return { refusal: null };
+    return await check(bytes);
   } catch (error) {
     return { refusal: (error instanceof Refusal ? error : damaged(FORMATS[format].title)).message };
   }

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { getLab } from "../accounts/labs.ts";
+import { clientResults } from "../results/client-results.ts";
+import type { Warning } from "../results/lab-data.ts";
+import { draftSnapshot } from "../samples/freeze.ts";
+import type { Judgement } from "../samples/judge-submission.ts";
+import type { Db } from "../storage/database.ts";
+import type { SampleRow } from "../storage/tables/orders.ts";
+import { composeCertificate } from "./document/compose.ts";
+import { DrawingFailure } from "./pdf/job.ts";
+import { type Press, PressUnavailable } from "./pdf/press.ts";
+
+/** All but the Latin, Greek, Cyrillic and signs that the bundled font is known to have. */
+export const UNCOMMON = /[^ -~\u00a1-\u00ac\u00ae-\u0148\u014a-\u017fΑ-ΡΣ-Ωα-ωЀ-џ–—‘’“”•…‰€™−≈≤≥]/gu;
+
+/** Each character that is missing costs a trial drawing. */
+const MOST_CHARACTERS = 100;
+const PATIENCE_MS = 5000;
+
+/**
+ * Warns of characters that the certificate of these results could not print. Ordinary text never reaches the press.
+ * A submission does not wait for a busy one: the drawing reports the same in `coa_problems`.
+ */
+export async function proofread(
+  db: Db,
+  press: Press,
+  sample: SampleRow,
+  { stored, results }: Pick<Judgement, "stored" | "results">,
+): Promise<Warning[]> {
+  if (stored.skip_coa || [stored.results, sample.fields].every((json) => json.search(UNCOMMON) < 0))
+    return [];
+
+  const lab = await getLab(db, { labId: sample.lab_id, clientId: null });
+  const shown = clientResults(results);
+  const certificate = composeCertificate(await draftSnapshot(db, lab, sample, shown), shown);
+  const characters = [...new Set(JSON.stringify(certificate).match(UNCOMMON))].slice(0, MOST_CHARACTERS);
+  const checked = press.proofread(characters.join(" ")).catch((error: unknown) => {
+    if (error instanceof PressUnavailable || error instanceof DrawingFailure) return [];
+    throw error;
+  });
+  const messages = await Promise.race([checked, sleep(PATIENCE_MS, [], { ref: false })]);
+  return messages.map((message) => ({
+    code: "unprintable_character",
+    message,
+    error_category: null,
+    error_field: null,
+  }));
+}
