@@ -1,5 +1,4 @@
 import "./labels.css";
-import JsBarcode from "jsbarcode";
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
@@ -12,20 +11,24 @@ import { SelectField } from "../ui/fields.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { useAddress } from "../ui/use-address.ts";
+import { Barcode, QrCode } from "./codes.tsx";
 
 const PAPERS = [
   { value: "roll", label: "Label printer, 2¼ × 1¼ in" },
   { value: "sheet", label: "Plain paper, to cut" },
 ];
 const COPIES = [1, 2, 3, 4, 5, 6];
-/** Code 128 needs this many blank modules on each side. */
-const QUIET_ZONE = 10;
+const CODES = [
+  { value: "bars", label: "Barcode (Code 128)" },
+  { value: "qr", label: "QR code" },
+];
 
 export function LabelsPage(): ReactNode {
   const { id = "" } = useParams();
   const address = useAddress();
   const order = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
   const paper = address.get("paper") === "sheet" ? "sheet" : "roll";
+  const code = address.get("code") === "qr" ? "qr" : "bars";
   const copies = COPIES.find((count) => count === Number(address.get("copies"))) ?? 1;
   const only = address.get("sample");
   const trail = [
@@ -48,6 +51,13 @@ export function LabelsPage(): ReactNode {
           onChange={({ target }) => address.set({ paper: target.value })}
         />
         <SelectField
+          name="code"
+          label="Code"
+          options={CODES}
+          value={code}
+          onChange={({ target }) => address.set({ code: target.value })}
+        />
+        <SelectField
           name="copies"
           label="Copies of each"
           options={COPIES.map((count) => ({ value: count, label: String(count) }))}
@@ -61,7 +71,9 @@ export function LabelsPage(): ReactNode {
             {samples
               .filter((sample) => !only || sample.id === only)
               .flatMap((sample) =>
-                COPIES.slice(0, copies).map((copy) => <Label key={`${sample.id} ${copy}`} sample={sample} />),
+                COPIES.slice(0, copies).map((copy) => (
+                  <Label key={`${sample.id} ${copy}`} sample={sample} code={code} />
+                )),
               )}
           </div>
         )}
@@ -70,34 +82,15 @@ export function LabelsPage(): ReactNode {
   );
 }
 
-function Label({ sample }: { sample: AnySummary }): ReactNode {
+function Label({ sample, code }: { sample: AnySummary; code: "bars" | "qr" }): ReactNode {
   const { isLab, organisation_name } = useSession();
   return (
-    <div className="sample-label">
+    <div className="sample-label" data-code={code}>
       <strong>{sample.id}</strong>
-      <Barcode text={sample.id} />
+      {code === "qr" ? <QrCode text={sample.id} /> : <Barcode text={sample.id} />}
       <p>{[sample.name, sample.batch_id].filter(Boolean).join(" · ")}</p>
       <p>{isLab ? <ClientName id={sample.client_id} /> : organisation_name}</p>
       <p className="tests">{sample.test_types.map((type) => type.abbreviation).join(" ")}</p>
     </div>
-  );
-}
-
-function Barcode({ text }: { text: string }): ReactNode {
-  const drawn: { encodings?: { data: string }[] } = {};
-  JsBarcode(drawn, text, { format: "CODE128" });
-  const modules = drawn.encodings?.map(({ data }) => data).join("") ?? "";
-  const bars = [...modules.matchAll(/1+/g)].map(
-    ({ index, 0: bar }) => `M${index} 0h${bar.length}v1H${index}z`,
-  );
-  return (
-    <svg
-      role="img"
-      aria-label={`Barcode ${text}`}
-      viewBox={`${-QUIET_ZONE} 0 ${modules.length + 2 * QUIET_ZONE} 1`}
-      preserveAspectRatio="none"
-    >
-      <path d={bars.join("")} />
-    </svg>
   );
 }

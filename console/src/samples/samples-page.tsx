@@ -60,7 +60,9 @@ export function SamplesPage(): ReactNode {
         <SearchBox label="Search samples" placeholder="Search by id, name or batch" onEnter={useLocate()} />
         {client_id && (
           <LinkButton icon={X} to={address.with({ client: undefined })} title="Show every client's samples">
-            <ClientName id={client_id} />
+            <span className="clipped">
+              <ClientName id={client_id} />
+            </span>
           </LinkButton>
         )}
       </div>

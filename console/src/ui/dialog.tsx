@@ -18,9 +18,14 @@ export function Dialog({ title, description, wide, onClose, children }: Props): 
 
   useLayoutEffect(() => {
     const element = dialog.current;
+    // A menu's item is gone by the time that the dialog closes, so its menu's button takes the focus.
+    const menuButton = document.activeElement?.closest("[role=menu]")?.getAttribute("aria-labelledby");
     element?.showModal();
     element?.querySelector<HTMLElement>("input:not([hidden]), select, textarea")?.focus();
-    return () => element?.close();
+    return () => {
+      element?.close();
+      if (menuButton) document.getElementById(menuButton)?.focus();
+    };
   }, []);
 
   return (

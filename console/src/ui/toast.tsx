@@ -10,7 +10,7 @@ interface Toast {
 const SHOWN_MS = { pass: 4000, fail: 15_000 };
 const listeners = new Set<() => void>();
 let current: Toast | null = null;
-let timer: number | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
 
 export function toast(message: string, tone: Toast["tone"] = "pass"): void {
   show({ message, tone });
