@@ -47,12 +47,9 @@ export const TOTALS: ReadonlyMap<string, Formula> = new Map([
  * Members that the usual method does not report on their own: pyrethrins are measured as I and II, and ocimene
  * as its two β forms. A group asks for these only from a lab that reports one of them.
  */
-const MINOR_MEMBERS: ReadonlySet<string> = new Set([
-  "cinerin_i",
-  "cinerin_ii",
-  "jasmolin_i",
-  "jasmolin_ii",
-  "alpha_ocimene",
+const MINOR_MEMBERS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["pyrethrins", ["cinerin_i", "cinerin_ii", "jasmolin_i", "jasmolin_ii"]],
+  ["ocimene", ["alpha_ocimene"]],
 ]);
 
 /** Isomers that a method separates without naming them. They stand for the members where none of those is reported. */
@@ -70,8 +67,8 @@ export function membersInUse(
   const isReported = (member: string) => results.has(member);
   const peaks = PEAKS.get(name);
   if (peaks?.some(isReported) && !members.some(isReported)) return peaks;
-  const reportsMinors = members.some((member) => MINOR_MEMBERS.has(member) && isReported(member));
-  return reportsMinors ? members : members.filter((member) => !MINOR_MEMBERS.has(member));
+  const minors = MINOR_MEMBERS.get(name);
+  return !minors || minors.some(isReported) ? members : members.filter((member) => !minors.includes(member));
 }
 
 /** Undefined for a compound that can only be measured. */
