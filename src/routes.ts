@@ -1,6 +1,5 @@
 import { accountRoutes } from "./accounts/routes.ts";
 import { auditRoutes } from "./audit/routes.ts";
-import { referenceRoutes } from "./catalog/routes.ts";
 import { certificateRoutes } from "./certificates/routes.ts";
 import { deliveryRoutes } from "./delivery/routes.ts";
 import { exportRoutes } from "./exports/routes.ts";
@@ -11,6 +10,7 @@ import { limitSetRoutes } from "./limits/routes.ts";
 import { orderRoutes } from "./orders/routes.ts";
 import { testPackageRoutes } from "./orders/test-package-routes.ts";
 import { peopleRoutes } from "./people/routes.ts";
+import { referenceRoutes } from "./reference/routes.ts";
 import { historyRoutes } from "./samples/history-routes.ts";
 import { resultRoutes } from "./samples/result-routes.ts";
 import { sampleRoutes } from "./samples/routes.ts";

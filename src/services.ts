@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
 import { createKeyRing, type KeyRing } from "./accounts/key-ring.ts";
-import { createLiveCatalog, type LiveCatalog } from "./catalog/live-catalog.ts";
 import { type Certificates, createCertificates } from "./certificates/service.ts";
 import { createOutbound, type Outbound } from "./delivery/outbound.ts";
 import { createLinks, type Links } from "./files/links.ts";
+import { createLiveCatalog, type LiveCatalog } from "./reference/live-catalog.ts";
 import { createReadySamples, type ReadySamples } from "./samples/ready-samples.ts";
 import type { FileStore } from "./storage/files/file-store.ts";
 import { openFileStore } from "./storage/files/open-file-store.ts";

@@ -30,7 +30,7 @@ export function registerCompoundCommands(program: Command): void {
 }
 
 async function add(options: AddOptions): Promise<void> {
-  const { addCompound, newCompoundSchema } = await import("../catalog/add-compound.ts");
+  const { addCompound, newCompoundSchema } = await import("../reference/add-compound.ts");
   const {
     name,
     category,

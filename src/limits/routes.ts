@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { invalidFields } from "../api-error.ts";
-import type { LiveCatalog } from "../catalog/live-catalog.ts";
 import { unreadJsonField } from "../fields/json.ts";
 import { pageAnswer, pageFields } from "../fields/paging.ts";
 import { boolean, integer } from "../fields/scalars.ts";
 import { clearable, filled, longText, shortText } from "../fields/text.ts";
 import { type Route, route } from "../http/route.ts";
+import type { LiveCatalog } from "../reference/live-catalog.ts";
 import { checkLimits, type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../results/limit-set.ts";
 import { parsePayload } from "../results/parse-payload.ts";
 import type { LimitSetRow } from "../storage/tables/orders.ts";

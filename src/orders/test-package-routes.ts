@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { testTypeSchema } from "../catalog/routes.ts";
 import { TEST_TYPES } from "../catalog/test-types.ts";
 import { pageAnswer, pageFields } from "../fields/paging.ts";
 import { boolean, commaSeparated, idFrom, integer } from "../fields/scalars.ts";
 import { clearable, filled, longText, shortText } from "../fields/text.ts";
 import { type Route, route } from "../http/route.ts";
+import { testTypeSchema } from "../reference/test-type-schema.ts";
 import type { TestPackageRow } from "../storage/tables/orders.ts";
 import { createTestPackage, editTestPackage, listTestPackages, testPackageFields } from "./test-packages.ts";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { testTypeSchema } from "../catalog/routes.ts";
 import { attachmentSchema, fileSchema } from "../files/attachments.ts";
+import { testTypeSchema } from "../reference/test-type-schema.ts";
 import { labDataSchema, statusSchema } from "../results/lab-data.ts";
 import { clientFieldShape, labOnlyFieldShape } from "./field-schemas.ts";
 import { labDataSummarySchema } from "./summary.ts";

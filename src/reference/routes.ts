@@ -1,25 +1,22 @@
 import { z } from "zod";
-import { ReadyAnswer } from "../http/envelope.ts";
-import { type Route, route } from "../http/route.ts";
-import { ORDER_STATUSES } from "../orders/statuses.ts";
-import { ASSAY_CATEGORIES } from "./category-names.ts";
-import type { Catalog } from "./compound.ts";
+import { ASSAY_CATEGORIES } from "../catalog/category-names.ts";
+import type { Catalog } from "../catalog/compound.ts";
 import {
   CLASSIFICATIONS,
   PRODUCTION_METHODS,
   SAMPLE_CATEGORIES,
   SAMPLE_INDUSTRIES,
   SAMPLE_TYPES,
-} from "./taxonomy.ts";
-import { TEST_TYPES } from "./test-types.ts";
+} from "../catalog/taxonomy.ts";
+import { TEST_TYPES } from "../catalog/test-types.ts";
+import { ReadyAnswer } from "../http/envelope.ts";
+import { type Route, route } from "../http/route.ts";
+import { ORDER_STATUSES } from "../orders/statuses.ts";
+import { testTypeSchema } from "./test-type-schema.ts";
 
 const named = { id: z.int(), name: z.string() };
 const inCategory = { ...named, category_id: z.int(), category_name: z.string() };
 const category = z.enum(ASSAY_CATEGORIES);
-
-export const testTypeSchema = z
-  .object({ ...named, abbreviation: z.string(), category })
-  .meta({ id: "TestType" });
 
 const compoundSchema = z
   .object({

@@ -1,13 +1,13 @@
 import { z } from "zod";
+import { isCasNumber } from "../catalog/cas-number.ts";
+import { createCatalog } from "../catalog/catalog.ts";
+import { ASSAY_CATEGORIES } from "../catalog/category-names.ts";
+import type { Compound } from "../catalog/compound.ts";
+import { spellingsOf } from "../catalog/nearest-compounds.ts";
 import { boolean, commaSeparated } from "../fields/scalars.ts";
 import { filled, shortText } from "../fields/text.ts";
 import type { Database } from "../storage/database.ts";
 import { fromJson, toJson } from "../storage/json.ts";
-import { isCasNumber } from "./cas-number.ts";
-import { createCatalog } from "./catalog.ts";
-import { ASSAY_CATEGORIES } from "./category-names.ts";
-import type { Compound } from "./compound.ts";
-import { spellingsOf } from "./nearest-compounds.ts";
 
 const key = shortText.regex(/^[a-z0-9]+(_[a-z0-9]+)*$/, "Use lower snake case, such as alpha_guaiene.");
 const category = z.enum(ASSAY_CATEGORIES, `Use one of: ${ASSAY_CATEGORIES.join(", ")}.`);

@@ -1,7 +1,7 @@
+import { BUILT_IN_CATALOG, createCatalog } from "../catalog/catalog.ts";
+import type { Catalog } from "../catalog/compound.ts";
 import type { Db } from "../storage/database.ts";
 import { fromJson } from "../storage/json.ts";
-import { BUILT_IN_CATALOG, createCatalog } from "./catalog.ts";
-import type { Catalog } from "./compound.ts";
 
 /** A compound that the operator adds reaches every server within this time. */
 const FRESH_MS = 500;

@@ -1,0 +1,40 @@
+import { document } from "./documented.ts";
+
+/**
+ * The API as lines that a program may rely on: each route, field, type and allowed value. `offered` may only
+ * grow from one release to the next, and `demanded` may not grow on a route that was there before.
+ */
+export function apiShape() {
+  const offered = new Set<string>();
+  const demanded = new Set<string>();
+
+  function walk(place: string, schema: any): void {
+    if (!schema) return;
+    for (const fact of [schema.$ref, schema.type, schema.enum, schema.const].flat()) {
+      if (fact !== undefined) offered.add(`${place}: ${fact}`);
+    }
+    for (const [name, property] of Object.entries(schema.properties ?? {}))
+      walk(`${place}.${name}`, property);
+    for (const part of [schema.items, schema.contentSchema, ...(schema.anyOf ?? [])]) walk(place, part);
+  }
+
+  for (const [name, schema] of Object.entries(document.components.schemas)) walk(name, schema);
+  for (const [path, methods] of Object.entries<any>(document.paths)) {
+    for (const [method, { operationId: name, parameters, requestBody, responses }] of Object.entries<any>(
+      methods,
+    )) {
+      offered.add(`${name}: ${method} ${path}`);
+      const form = requestBody?.content["multipart/form-data"].schema;
+      const inUrl = parameters.filter((parameter) => parameter.name);
+      for (const parameter of inUrl) walk(`${name}?${parameter.name}`, parameter.schema);
+      walk(`${name} form`, form);
+      walk(`${name} answer`, responses[200].content["application/json"]?.schema);
+      const required = [
+        ...inUrl.flatMap((parameter) => (parameter.required ? parameter.name : [])),
+        ...(form?.required ?? []),
+      ];
+      for (const field of required) demanded.add(`${name} ${field}`);
+    }
+  }
+  return { offered: [...offered], demanded: [...demanded] };
+}

@@ -1,0 +1,72 @@
+import { hash } from "node:crypto";
+import { fullPanel } from "../../src/demo/full-panel.ts";
+import { createApi } from "./api.ts";
+import { lead, type TestLab } from "./lab.ts";
+import { OPERATIONS, pathsOf, requiredFields } from "./operations.ts";
+import type { Key } from "./sign.ts";
+import type { Stage } from "./stage.ts";
+import { pdfSaying, png } from "./uploads.ts";
+
+const LINK = /https:\/\/lims\.example\/files\/[^"]+/g;
+
+/** Gives a lab a history with some of everything. Gives the ids of its order and samples. */
+export async function fill(lab: TestLab): Promise<string[]> {
+  const limits = [{ category: "metals", name: "lead", units: "ppm", limit: "0.5" }];
+  const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "Made-up limits", limits });
+  const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+    name: "Metals",
+    test_type_ids: 7,
+    limit_set_ids: limit_set.id,
+  });
+  await lab.ok.post("/v0/labs/aliases", { printed: "Plumbum", compound: "lead" });
+  await lab.ok.patch("/v0/labs/lab", { regulator: "or", time_zone: "America/Los_Angeles" });
+
+  const first = { name: "Ñandú Жук", metadata: '{"b":1,"a":2}', test_package_ids: [test_package.id] };
+  const order = await lab.newOrder([first, {}, {}], { status_id: 3 });
+  const [amended, uploaded, withdrawn] = order.samples.map((sample) => sample.id);
+  const upload = (id: string, kind: string, bytes: Uint8Array) =>
+    lab.ok.post(`/v0/labs/sample/${id}/${kind}`, {}, { files: { file: { filename: kind, bytes } } });
+  const submit = (id: string, categories: object, skip_coa: boolean, publish_data: boolean) =>
+    lab.ok.post(`/v0/labs/sample/${id}/test_results`, {
+      test_results: { categories, skip_coa },
+      publish_data,
+    });
+
+  const { cannabinoids, metals } = fullPanel().categories;
+  await upload(amended, "image", png());
+  await submit(amended, lead(12), true, true);
+  await upload(amended, "coa_addition", await pdfSaying("An addition"));
+  await submit(amended, { cannabinoids, metals }, false, true);
+  await upload(uploaded, "coa", await pdfSaying("The lab's own"));
+  await lab.ok.post(`/v0/labs/sample/${uploaded}/publish`);
+  await submit(withdrawn, lead(600), false, true);
+  await lab.ok.post(`/v0/labs/sample/${withdrawn}/withdraw`, { reason: "Wrong jar" });
+  await submit(withdrawn, lead(6), true, false);
+  return [order.id, amended, uploaded, withdrawn];
+}
+
+export interface Question {
+  key: Key;
+  path: string;
+  fields: Record<string, unknown>;
+}
+
+/** A GET's answer, with the SHA-256 of what each link in it leads to in place of the link, which expires. */
+export async function ask(stage: Stage, { key, path, fields }: Question) {
+  const { status, text, body } = await createApi(() => stage.urlOf(0), key).get(path, fields);
+  const files: string[] = [];
+  for (const link of text.match(LINK) ?? []) files.push(hash("sha256", await stage.download(link)));
+  return { key, path, fields, status, body: body ? JSON.parse(text.replace(LINK, "link")) : text, files };
+}
+
+/** Every successful answer that a GET route gives the lab or its client. */
+export async function readEverything(stage: Stage, lab: TestLab, ids: string[]) {
+  const answers = [];
+  for (const operation of OPERATIONS.filter(({ method }) => method === "GET")) {
+    const { key } = operation.template.startsWith("/v0/clients/") ? lab.client : lab;
+    for (const path of pathsOf(operation, (_name, schema) => (schema.type === "integer" ? [1, 2] : ids))) {
+      answers.push(await ask(stage, { key, path, fields: requiredFields(operation, {}) }));
+    }
+  }
+  return answers.filter(({ status }) => status === 200);
+}
