@@ -1,8 +1,21 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+/** Compressed once here, so that the server only has to send the smaller file. */
+const precompress: Plugin = {
+  name: "precompress",
+  async writeBundle({ dir = "" }, bundle) {
+    for (const name of Object.keys(bundle).filter((name) => name.startsWith("assets/"))) {
+      await writeFile(join(dir, `${name}.gz`), gzipSync(await readFile(join(dir, name))));
+    }
+  },
+};
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), precompress],
   build: {
     outDir: "../dist/console",
     emptyOutDir: true,

@@ -55,9 +55,11 @@ export async function serveConsole(app: FastifyInstance): Promise<void> {
     });
   }
 
-  await app.register(fastifyStatic, { serve: false });
+  await app.register(fastifyStatic, { serve: false, preCompressed: true });
   // Each file's name holds a hash of its content.
   app.get<{ Params: { name: string } }>("/assets/:name(^\\w[\\w.-]{0,99}$)", (request, reply) =>
-    reply.sendFile(request.params.name, join(folder, "assets"), { immutable: true, maxAge: "365d" }),
+    reply
+      .header("vary", "accept-encoding")
+      .sendFile(request.params.name, join(folder, "assets"), { immutable: true, maxAge: "365d" }),
   );
 }

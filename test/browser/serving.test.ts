@@ -17,6 +17,12 @@ describe.skipIf(!CHROMIUM)("serving the console", () => {
     const script = await get(/src="(\/assets\/[^"]+\.js)"/.exec(await page.text())?.[1] ?? "");
     expect(script.headers.get("content-type")).toContain("javascript");
     expect(script.headers.get("cache-control")).toBe("public, max-age=31536000, immutable");
+    expect(script.headers.get("content-encoding")).toBe("gzip");
+    expect(script.headers.get("vary")).toMatch(/accept-encoding/i);
+
+    const plain = await fetch(script.url, { headers: { "accept-encoding": "identity" } });
+    expect(plain.headers.get("content-encoding")).toBeNull();
+    expect(await plain.text()).toBe(await script.text());
   });
 
   test.each([

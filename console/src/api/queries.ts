@@ -12,7 +12,7 @@ import { toast } from "../ui/toast.tsx";
 import { api, type Input, type Lists, type Operations, type Output } from "./client.ts";
 import { queryClient } from "./query-client.ts";
 
-export interface ReadOptions {
+interface ReadOptions {
   enabled?: boolean;
   staleTime?: number;
   refetchInterval?: number | false;

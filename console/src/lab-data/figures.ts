@@ -13,7 +13,8 @@ export function rowsOf({ compounds, totals }: CategoryResult): CompoundResult[] 
 export function limitText({ report, limit_text }: CompoundResult): string | undefined {
   const { limit, limitrangelow: low, limitrangehigh: high } = report;
   const range = low && high ? `${low} to ${high}` : low ? `≥ ${low}` : high && `≤ ${high}`;
-  return [limit, range, limit_text].filter(Boolean).join(", ") || undefined;
+  const figures = [limit, range].filter(Boolean).join(", ");
+  return figures && limit_text ? `${figures} (${limit_text})` : figures || limit_text;
 }
 
 /** False for a finding, and for a number that prints as one: ND, <LOQ, >ULOQ. */

@@ -22,7 +22,12 @@ export function Profiles({ categories }: Pick<LabData, "categories">): ReactNode
 function Bars({ title, rows }: { title: string; rows: CompoundResult[] }): ReactNode {
   const longest = Math.max(...rows.map(lengthOf)) || 1;
   return (
-    <Card title={title} description={rows.length > MOST_BARS && `The largest ${MOST_BARS} of ${rows.length}`}>
+    <Card
+      title={title}
+      description={
+        rows.length > MOST_BARS ? `The largest ${MOST_BARS} of ${rows.length}` : `${rows.length} quantified`
+      }
+    >
       <ul className="bars">
         {rows.slice(0, MOST_BARS).map((row) => (
           <li key={row.name}>

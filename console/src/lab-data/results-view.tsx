@@ -8,8 +8,6 @@ import { Card } from "../ui/page.tsx";
 import { AssayTables } from "./assay-tables.tsx";
 import { assaysOf, basisOf, rowsOf } from "./figures.ts";
 
-export { assaysOf, figureText, isQuantified, limitText, rowsOf } from "./figures.ts";
-
 const LONG_TABLE = 20;
 
 /** Every assay of some results, exactly as the server worked them out. */

@@ -3,7 +3,7 @@ import { CLIENT_FIELDS, LAB_ONLY_FIELDS, type SampleField } from "../../../src/s
 export const FIELDS = { ...CLIENT_FIELDS, ...LAB_ONLY_FIELDS };
 export type FieldName = keyof typeof FIELDS;
 
-export interface FieldGroup {
+interface FieldGroup {
   title: string;
   names: readonly FieldName[];
   labOnly?: boolean;

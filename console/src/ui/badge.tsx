@@ -2,7 +2,7 @@ import { Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ResultStatus } from "../api/client.ts";
 
-export type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
+type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
 
 interface BadgeProps {
   tone?: Tone;

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link, NavLink } from "react-router";
 
-export interface Tab {
+interface Tab {
   to: string;
   label: string;
   count?: ReactNode;
@@ -14,11 +14,12 @@ export interface Tab {
 /** Each tab is an address, so that it can be shared. */
 export function Tabs({ label, tabs }: { label: string; tabs: readonly Tab[] }): ReactNode {
   const strip = useRef<HTMLElement>(null);
-  // On a phone, the tab that a shared address opens may be off the edge.
+  // On a phone, the tab that a shared address opens may be off the edge. Counts widen the tabs.
+  const counted = tabs.some(({ count }) => count !== undefined);
   useEffect(() => {
     const current = strip.current?.querySelector<HTMLElement>("[aria-current]");
     if (current) strip.current?.scrollTo({ left: current.offsetLeft - 80 });
-  }, []);
+  }, [counted]);
   return (
     <nav ref={strip} className="tabs" aria-label={label}>
       {tabs.map(({ to, label, count, end, current }) => {

@@ -10,13 +10,9 @@ export function Time({ value, dateOnly }: { value: string; dateOnly?: boolean })
   const full = isDate ? undefined : format(value, zone, true);
   return (
     <time dateTime={value} title={full && `${full} (${zone})`}>
-      {isDate || dateOnly ? formatDay(value, zone) : full}
+      {isDate || dateOnly ? format(value, isDate ? "UTC" : zone, false) : full}
     </time>
   );
-}
-
-export function formatDay(value: string, zone: string): string {
-  return format(value, value.includes("T") ? zone : "UTC", false);
 }
 
 function format(value: string, timeZone: string, withTime: boolean): string {
