@@ -2,7 +2,7 @@ import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Compound } from "../../catalog/compound.ts";
 import type { EvaluationContext } from "../context.ts";
-import { compare } from "../fraction.ts";
+import { compare, decimal, multiply } from "../fraction.ts";
 import type { CategoryResult, TotalResult } from "../lab-data.ts";
 import { type Entry, hasResult } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
@@ -109,8 +109,27 @@ export function judgeAssay(
       "reported_as_wet says that the results are dry already, so moisture_percent was not applied.";
     remarks.warn("moisture_ignored", "moisture_percent", message);
   }
+  if (info.digits === undefined && scale.report.units !== CATEGORIES[name].defaults.units) {
+    warnOfCoarseRounding(measured, rows, scale, remarks);
+  }
   const info_fields = { ...info, digits: info.digits ?? precision.digits, digits_method: precision.method };
   return { info_fields, compounds, totals, rows };
+}
+
+/** Metals default to whole numbers, which suits ppb. In ppm it would print 0.55 as 1. */
+function warnOfCoarseRounding(
+  measured: ReadonlyMap<string, Part>,
+  rows: ReadonlyMap<string, Row>,
+  scale: Scale,
+  remarks: Remarks,
+): void {
+  for (const [name, { compound, amount }] of measured) {
+    const text = rows.get(name)?.result.report.text;
+    if (!amount.value || text?.length !== 1) continue;
+    if (compare(multiply(amount.value, scale.report.ratio), decimal(text)) === 0) continue;
+    const message = `${compound.displayName} prints as ${text} ${scale.report.units}. Send digits to show more of it.`;
+    remarks.aboutCompound(name).warn("coarse_rounding", "digits", message);
+  }
 }
 
 /** Drying a serving does not add to its milligrams, so a dry total times a wet weight would overstate them. */
