@@ -234,3 +234,13 @@ test("a figure is filed as it is printed, never rounded to zero or to the other 
     { value: "0.304", text: "0.304", limit: "0.3", verdict: "fail" },
   ]);
 });
+
+test("a draft that amends a published version is reported only when asked for", async () => {
+  const { lab, id, path, report } = await scene();
+  const draftFirst = async () => (await lab.ok.get(`${path}/regulator_report`, { draft: true })).report;
+  await lab.submit(id, lead(1), PUBLISH);
+  expect(await draftFirst()).toMatchObject({ source: "published", revision: 1 });
+  await lab.submit(id, lead(900));
+  expect(await report()).toMatchObject({ source: "published", revision: 1 });
+  expect(await draftFirst()).toMatchObject({ source: "draft", revision: 2, status: 2 });
+});

@@ -125,6 +125,6 @@ function shown(cells: Cells, address: string): string {
   const { category, key } = placeOf(address);
   const units = textAt(cells, addressOf(category, "", "input_units"));
   if (address === category) return units ? `All figures, in ${units}` : "Removed";
-  if (key === PRESENCE) return cells.get(address) ? "Listed without results" : "–";
+  if (key === PRESENCE) return cells.has(address) ? "Listed" : "Not listed";
   return textAt(cells, address) || "Empty";
 }

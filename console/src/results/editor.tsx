@@ -1,10 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileUp } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 import { CATEGORY_NAMES, type CategoryName } from "../../../src/catalog/category-names.ts";
 import type { Catalog } from "../../../src/catalog/compound.ts";
-import { AssayError, api } from "../api/client.ts";
+import { AssayError, api, type Results, type Sample } from "../api/client.ts";
 import { refresh } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useSample } from "../samples/use-sample.ts";
@@ -21,8 +21,9 @@ import { ImportFlow } from "./import/import-flow.tsx";
 import { withCategory } from "./sheet/blank-rows.ts";
 import { type Cells, categoriesIn } from "./sheet/cells.ts";
 import { cellsOf, payloadOf } from "./sheet/payload.ts";
-import { useCheck } from "./use-check.ts";
+import { type Check, useCheck } from "./use-check.ts";
 import type { Latest } from "./use-latest.ts";
+import { useShortcuts } from "./use-shortcuts.ts";
 import { useWork, type Work } from "./use-work.ts";
 
 export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }): ReactNode {
@@ -57,7 +58,8 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
   const work = useWork(`assay.unsaved.${lab.id}.${person.id}.${sample.id}`, saved, saving.isPending);
   const check = useCheck(sample.id, work.cells);
   const isBehind = work.revision !== saved.revision && !saving.isPending;
-  const canSave = work.changes.length > 0 && !isBehind;
+  const reason = work.changes.length === 0 && work.revision > 0 && whySaveAgain(sample, check);
+  const canSave = (work.changes.length > 0 || Boolean(reason)) && !isBehind;
 
   const present = categoriesIn(work.cells);
   const categories = CATEGORY_NAMES.filter((name) => present.includes(name));
@@ -67,23 +69,16 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
     if (canSave && !saving.isPending) saving.mutate(work.cells);
   }
 
-  function shortcut(event: KeyboardEvent): void {
-    const actions = new Map([
-      ["s", save],
-      ["z", event.shiftKey ? work.redo : work.undo],
-      ["y", work.redo],
-    ]);
-    const action = (event.ctrlKey || event.metaKey) && actions.get(event.key.toLowerCase());
-    if (!action || (event.target as Element).closest("dialog")) return;
-    event.preventDefault();
-    action();
-  }
+  useShortcuts({ s: save, z: work.undo, Z: work.redo, y: work.redo });
 
   return (
     <>
-      {/* biome-ignore lint/a11y/noStaticElementInteractions: buttons do all that the keys and the drop do */}
-      <div className="stack editor" onKeyDown={shortcut} {...drop}>
+      <div className="stack editor" {...drop}>
         {isBehind && latest.revision && <Conflict {...{ work, saved, catalog }} by={latest.revision} />}
+        {reason && !saving.isPending && <Notice>{reason}</Notice>}
+        {categories.every((name) => name === "general") && (
+          <Notice title="No tests were ordered">Add an assay, or drop a file of results here.</Notice>
+        )}
         {!work.isKept && (
           <Notice tone="caution" title="This browser cannot keep unsaved work">
             Save before you leave or reload the page.
@@ -118,6 +113,16 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
       )}
     </>
   );
+}
+
+/** Why the saved results are worth saving again as they are. */
+function whySaveAgain({ lab_data, lab_data_draft }: Sample, { results, isStale }: Check): string | undefined {
+  const stored = lab_data_draft ?? lab_data;
+  if (!stored)
+    return "These results were withdrawn. Save them, corrected or as they are, to make a new draft.";
+  const basis = (each: Results) => JSON.stringify([each.limit_sets, each.sample_counts]);
+  if (!results || isStale || basis(results) === basis(stored)) return undefined;
+  return "Limits or serving sizes have changed since these results were saved. The grid shows what they come to now; save to keep that.";
 }
 
 function whyNotSaved(error: Error): string {

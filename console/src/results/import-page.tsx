@@ -2,10 +2,8 @@ import "./results.css";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import type { ImportedSample } from "../api/client.ts";
-import { useSession } from "../api/session.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
-import { Notice } from "../ui/notice.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -28,20 +26,13 @@ const COLUMNS: Column<ImportedSample>[] = [
 ];
 
 export function ImportPage(): ReactNode {
-  const { can, role } = useSession();
   return (
     <Page
       narrow
       title="Import results"
       description="One file for many samples, matched by their id, LIMS id or regulator's id. Results that the file does not have stay as they are."
     >
-      {can("results.submit") ? (
-        <Importer />
-      ) : (
-        <Notice title="You cannot import results">
-          Your role is {role}. Analysts, reviewers and admins can.
-        </Notice>
-      )}
+      <Importer />
     </Page>
   );
 }

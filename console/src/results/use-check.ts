@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { COMPOUND_KEYS } from "../../../src/results/compound-keys.ts";
 import { AssayError, api, type Fault, type Results, type Warning } from "../api/client.ts";
+import { keyLabel } from "./labels.ts";
 import { addressOf, type Cells, PRESENCE } from "./sheet/cells.ts";
 import { type Payload, payloadOf } from "./sheet/payload.ts";
 
@@ -56,13 +57,15 @@ function addressFor({ error_category, error_compound, error_field }: Fault): str
   return addressOf(error_category ?? "general", error_compound ?? "", isCell ? key : PRESENCE);
 }
 
-/** At its cell, a message need not say where it belongs. */
+/** At its cell, a message need not say where it belongs, and calls the cell as the grid does. */
 function wordsFor({ error_code, error_message, error_category, error_compound, error_field }: Fault): string {
   if (error_code === "missing_required_field" && error_field === "value") {
     return "Enter a result, or NT if it was not tested.";
   }
   const place = [error_category, error_compound].filter(Boolean).join(", ");
-  return error_message.replace(`${place}: `, "");
+  const message = error_message.replace(`${place}: `, "");
+  const key = error_field && /^\w+$/.test(error_field) && error_field !== error_compound ? error_field : null;
+  return key ? message.replace(new RegExp(`^${key}\\b`), keyLabel(key)) : message;
 }
 
 async function rehearse(sample_id: string, payload: Payload, signal: AbortSignal): Promise<Answer> {

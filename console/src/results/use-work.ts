@@ -36,7 +36,8 @@ export function useWork(key: string, saved: Work, isSaving: boolean): Workbench 
   const [isKept, setKept] = useState(true);
   const changes = changesBetween(held.base, held.cells);
   const isChanged = changes.length > 0;
-  if (!isChanged && !isSaving && held.revision !== saved.revision) hold(begin(saved));
+  const isBehind = !isSaving && held.revision !== saved.revision;
+  if (isBehind && (!isChanged || changesBetween(held.cells, saved.cells).length === 0)) hold(begin(saved));
 
   const { revision, base, cells, past, future } = held;
   useEffect(() => {

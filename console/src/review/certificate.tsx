@@ -14,10 +14,11 @@ export function Certificate({ sample }: { sample: Sample }): ReactNode {
   const isDraft = sample.lab_data_draft !== null || sample.coa_draft !== null;
   const file = isDraft ? sample.coa_draft : sample.coa;
   const isGenerated = isDraft && file?.sha256 === null;
-  // A published certificate is drawn a moment later, without changing the sample's tag.
-  const { coa_problems } = useSample().sample;
+  // Without changing the sample's tag, a published certificate gets drawn and links get renewed.
+  const live = useSample().sample;
+  const fresh = live.last_modified === sample.last_modified ? (isDraft ? live.coa_draft : live.coa) : null;
   const actions = file && (
-    <FileButton small icon={ExternalLink} url={file.url}>
+    <FileButton small icon={ExternalLink} url={(fresh ?? file).url}>
       Open PDF
     </FileButton>
   );
@@ -29,7 +30,7 @@ export function Certificate({ sample }: { sample: Sample }): ReactNode {
         actions={actions}
       >
         {isGenerated && <DraftProblems sampleId={sample.id} />}
-        {!isDraft && <Messages tone="fail" title={PROBLEMS} messages={coa_problems} />}
+        {!isDraft && <Messages tone="fail" title={PROBLEMS} messages={live.coa_problems} />}
         {sample.coa_additions_draft.map(({ id, url, filename }) => (
           <a key={id} href={pathOf(url)} target="_blank" rel="noreferrer">
             <Paperclip /> New addition: {filename}
@@ -62,7 +63,11 @@ function Pages({ url }: { url: string }): ReactNode {
   const [canShow] = useState(() => navigator.pdfViewerEnabled && matchMedia("(min-width: 761px)").matches);
   return (
     canShow && (
-      <iframe title="Certificate of analysis" src={`${pathOf(url)}#toolbar=0&navpanes=0&view=FitH`} />
+      <iframe
+        className="desktop-only"
+        title="Certificate of analysis"
+        src={`${pathOf(url)}#toolbar=0&navpanes=0&view=FitH`}
+      />
     )
   );
 }

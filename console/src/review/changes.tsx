@@ -4,14 +4,12 @@ import { CLIENT_FIELDS } from "../../../src/samples/fields.ts";
 import type { Difference, Sample } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
 import { fieldLabel, valueText } from "../audit/wording.ts";
+import { figureText } from "../lab-data/figures.ts";
 import { keyLabel, submittedText } from "../results/labels.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-
-/** Shown in the columns, or worked out from what is. */
-const SHOWN_OTHERWISE = /^(status|finding)$|\.(text|units)$/;
 
 const COLUMNS: Column<Difference>[] = [
   { header: "What", cell: (difference) => <Subject {...difference} /> },
@@ -94,7 +92,7 @@ function DetailChanges({ sampleId }: { sampleId: string }): ReactNode {
 
 function Subject({ category, display_name, change, fields }: Difference): ReactNode {
   const assay = category ? CATEGORIES[category].title : "The sample";
-  const details = change === "changed" ? fields.filter(({ field }) => !SHOWN_OTHERWISE.test(field)) : [];
+  const details = change === "changed" ? fields.filter(addsToColumns) : [];
   return (
     <>
       {display_name ?? <strong>{assay}</strong>}
@@ -108,12 +106,17 @@ function Subject({ category, display_name, change, fields }: Difference): ReactN
   );
 }
 
+/** A value as entered may differ in digits that the certificate rounds away. */
+function addsToColumns({ field, from, to }: Difference["fields"][number]): boolean {
+  return field === "value" ? from !== null && to !== null : !/^(status|finding)$|\.(text|units)$/.test(field);
+}
+
 function Side({ side }: { side: Difference["from"] }): ReactNode {
   if (!side) return <span className="muted">Not there</span>;
   const { text, units, status } = side;
   return (
     <div className="row">
-      {text && <span className="nowrap figures">{/^\d/.test(text) ? `${text} ${units}` : text}</span>}
+      {text && <span className="nowrap figures">{figureText({ text, units: units ?? "" })}</span>}
       {(!text || status !== 3) && <Verdict status={status} />}
     </div>
   );

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/catalog/category-names.ts";
 import type { CategoryResult, CompoundResult, ResultStatus } from "../api/client.ts";
-import { figureText, limitText, rowsOf } from "../lab-data/figures.ts";
+import { basisOf, figureText, limitText, rowsOf } from "../lab-data/figures.ts";
+import { AssayVerdict } from "../lab-data/results-view.tsx";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/page.tsx";
@@ -14,7 +15,7 @@ interface Line {
   name: string;
   note?: string | undefined;
   result: string;
-  limit: string | undefined;
+  limit: string;
   gauge: Gauge | null;
   status: ResultStatus;
   undecided?: boolean;
@@ -32,7 +33,7 @@ const COLUMNS: Column<Line>[] = [
       </>
     ),
   },
-  { header: "Result", align: "right", cell: ({ result }) => <strong className="nowrap">{result}</strong> },
+  { header: "Result", align: "right", cell: ({ result }) => <strong>{result}</strong> },
   { header: "Against its limit", cell: (line) => line.limit && <AgainstLimit {...line} /> },
   {
     header: "Verdict",
@@ -70,8 +71,10 @@ export function AssayAgainstLimits({
     <Card
       flush
       title={title}
-      description={[method, date_tested && `Tested ${date_tested}`].filter(Boolean).join(" · ")}
-      actions={<Verdict status={result.status} undecided={all.some((row) => row.undecided)} />}
+      description={[method, basisOf(result), date_tested && `Tested ${date_tested}`]
+        .filter(Boolean)
+        .join(" · ")}
+      actions={<AssayVerdict result={result} />}
     >
       {rows.length > 0 && <LimitTable label={title} rows={rows} />}
       {folds && (
@@ -87,7 +90,9 @@ export function AssayAgainstLimits({
 
 function linesOf(row: CompoundResult): Line[] {
   const { display_name: name, report, label, status } = row;
-  const claim = label?.variance && `${label.variance} % from the label's ${row.label_claim} ${report.units}`;
+  const tolerance = row.label_tolerance ? ` ± ${row.label_tolerance}\u00a0%` : "";
+  const variance = label?.variance ? `, off by ${label.variance}\u00a0%` : "";
+  const claim = row.label_claim && `Label: ${row.label_claim}${tolerance}${variance}`;
   const portions = [row.per_unit, row.per_serving, row.per_container].flatMap((portion): Line[] =>
     portion?.limit
       ? [
@@ -103,9 +108,9 @@ function linesOf(row: CompoundResult): Line[] {
   );
   const own = {
     name,
-    note: row.undecided ?? (claim || undefined),
+    note: row.undecided,
     result: figureText(report) + (report.uncertainty ? ` ± ${report.uncertainty}` : ""),
-    limit: limitText(row),
+    limit: [limitText(row), claim].filter(Boolean).join("; "),
     gauge: gaugeOf(report),
     status,
     undecided: row.undecided !== undefined,

@@ -2,7 +2,7 @@ import "./review.css";
 import { ClipboardList } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Sample } from "../api/client.ts";
-import { useApi } from "../api/queries.ts";
+import { refresh, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { SampleTimeline } from "../audit/timeline.tsx";
 import { assaysOf } from "../lab-data/figures.ts";
@@ -18,6 +18,9 @@ import { Decision, type Seen } from "./decision.tsx";
 import { Filing } from "./filing.tsx";
 import { AssayAgainstLimits } from "./limit-table.tsx";
 
+/** Assays that fail, then those that pass, then those without a verdict. */
+const URGENCY = { 2: 0, 1: 1, 3: 2 };
+
 /** Holds still on the sample as it was when the page opened, so that what is published is what was looked at. */
 export function ReviewPage(): ReactNode {
   const live = useSample();
@@ -30,13 +33,18 @@ export function ReviewPage(): ReactNode {
   // Where there was nothing to look at, nothing can be missed.
   if (isOutdated && isEmpty && !isDeciding) setSeen(live);
 
+  function showLatest(): void {
+    setSeen(live);
+    void refresh();
+  }
+
   return (
     <div className="stack">
       {isOutdated && !isDeciding && (
         <Notice
           tone="caution"
           title="The sample has changed since you opened this review"
-          action={<Button onClick={() => setSeen(live)}>Show the latest</Button>}
+          action={<Button onClick={showLatest}>Show the latest</Button>}
         >
           Look at the latest before you publish or withdraw.
         </Notice>
@@ -56,11 +64,15 @@ export function ReviewPage(): ReactNode {
               <Attention {...{ sample, data }} />
               <Changes sample={sample} />
               {data && <Filing sampleId={sample.id} />}
-              {assaysOf(data?.categories ?? {}).map(([name, result]) => (
-                <AssayAgainstLimits key={name} {...{ name, result }} />
-              ))}
             </div>
             <Certificate sample={sample} />
+            <div className="stack">
+              {assaysOf(data?.categories ?? {})
+                .toSorted(([, a], [, b]) => URGENCY[a.status] - URGENCY[b.status])
+                .map(([name, result]) => (
+                  <AssayAgainstLimits key={name} {...{ name, result }} />
+                ))}
+            </div>
           </div>
         </>
       )}

@@ -4,8 +4,7 @@ import { CATEGORIES } from "../../../../src/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/catalog/compound.ts";
 import { flagValue } from "../../../../src/results/read-values.ts";
-import { rowsOf } from "../../lab-data/figures.ts";
-import { Verdict } from "../../ui/badge.tsx";
+import { AssayVerdict } from "../../lab-data/results-view.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/notice.tsx";
@@ -14,7 +13,7 @@ import { placeOf, SKIP_COA, withEdits, without } from "../sheet/cells.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
 import { Grid } from "./grid.tsx";
-import { InfoFields } from "./info-fields.tsx";
+import { AddField, InfoFields } from "./info-fields.tsx";
 
 interface Props {
   category: CategoryName;
@@ -40,7 +39,11 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
 
   if (category === "general") {
     return (
-      <Card title={title} description="About the results as a whole.">
+      <Card
+        title={title}
+        description="About the results as a whole."
+        actions={<AddField {...{ category, work, check }} />}
+      >
         <Remarks tone="fail" messages={unplaced} />
         <InfoFields {...{ category, work, check }} />
         <Checkbox
@@ -56,7 +59,8 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
   }
   const actions = (
     <>
-      {result && <Verdict status={result.status} undecided={rowsOf(result).some((row) => row.undecided)} />}
+      {result && <AssayVerdict result={result} />}
+      <AddField {...{ category, work, check }} />
       <Menu label={`More for ${title}`}>
         <MenuItem danger icon={Trash2} onSelect={() => work.edit(without(work.cells, category))}>
           Remove this assay

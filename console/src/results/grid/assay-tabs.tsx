@@ -27,7 +27,7 @@ export function AssayTabs({ categories, category, work, check, onAdd, children }
     count: standingOf(name, work, check),
   }));
   return (
-    <div className="assay-tabs">
+    <div className="assay-tabs" ref={showCurrentTab}>
       <Tabs label="Assays" tabs={tabs} />
       <div className="row">
         <Menu label="Add an assay" trigger={<Button icon={Plus}>Add an assay</Button>}>
@@ -41,6 +41,12 @@ export function AssayTabs({ categories, category, work, check, onAdd, children }
       </div>
     </div>
   );
+}
+
+/** On a phone the tabs scroll sideways. */
+function showCurrentTab(frame: HTMLElement | null): void {
+  const tab = frame?.querySelector<HTMLElement>("[aria-current]");
+  tab?.parentElement?.scrollTo({ left: tab.offsetLeft - tab.offsetWidth });
 }
 
 /** Errors, else a failure, else how many of the rows have a result. */

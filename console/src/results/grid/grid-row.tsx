@@ -6,7 +6,7 @@ import type { CompoundResult } from "../../api/client.ts";
 import { figureText, limitText } from "../../lab-data/figures.ts";
 import { Verdict } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { cellLabel, compoundLabel, keyLabel } from "../labels.ts";
+import { cellLabel, compoundLabel } from "../labels.ts";
 import { addressOf, differs, PRESENCE, textAt, withEdits, without } from "../sheet/cells.ts";
 import type { Workbench } from "../use-work.ts";
 
@@ -33,7 +33,15 @@ export function GridRow(props: Props): ReactNode {
   return (
     <>
       <tr>
-        <th scope="row">{name}</th>
+        <th scope="row">
+          {name}
+          {/* On a phone the verdicts are scrolled out of sight. */}
+          {judged?.status === 2 && (
+            <div className="phone-only">
+              <Verdict status={2} />
+            </div>
+          )}
+        </th>
         {columns.map((key, column) => (
           <td key={key} className="entry">
             <input
@@ -63,7 +71,11 @@ export function GridRow(props: Props): ReactNode {
             tabIndex={-1}
             data-row={row}
             data-column={columns.length}
-            onClick={() => work.edit(without(work.cells, category, compound))}
+            onClick={({ currentTarget }) => {
+              const neighbour = `[data-row="${row === 0 ? 1 : row - 1}"]`;
+              currentTarget.closest("table")?.querySelector<HTMLElement>(neighbour)?.focus();
+              work.edit(without(work.cells, category, compound));
+            }}
           />
         </td>
       </tr>
@@ -72,7 +84,8 @@ export function GridRow(props: Props): ReactNode {
           <td id={id} colSpan={columns.length + 4}>
             {messages.map(([address, message]) => (
               <p key={address}>
-                <CircleAlert /> {keyLabel(address.slice(at(PRESENCE).length)) || name}: {message}
+                <CircleAlert />
+                {message}
               </p>
             ))}
           </td>

@@ -1,11 +1,14 @@
+import { Plus } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/catalog/category-names.ts";
 import type { InfoField } from "../../../../src/catalog/info-fields.ts";
 import { flagValue } from "../../../../src/results/read-values.ts";
 import { useSession } from "../../api/session.ts";
+import { Button } from "../../ui/button.tsx";
 import { type Option, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { FieldErrors } from "../../ui/form.tsx";
+import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { keyLabel } from "../labels.ts";
 import { addressOf, differs, textAt, withEdits } from "../sheet/cells.ts";
 import type { Check } from "../use-check.ts";
@@ -26,47 +29,59 @@ const YES_OR_NO = [
 ];
 const STATUSES = ["Pass", "Fail", "Completed"].map((label, at) => ({ value: at + 1, label }));
 
-/** The usual fields, and each other one that is filled in, asked for or at fault. */
-export function InfoFields({ category, work, check }: Props): ReactNode {
-  const { regulator } = useSession().lab;
-  const { fields } = CATEGORIES[category];
-  const at = (key: string): string => addressOf(category, "", key);
-  const basics = category === "general" ? GENERAL_BASICS : ASSAY_BASICS;
-  const errors = new Map(
-    [...fields.keys()].flatMap((key) => {
-      const fault = check.faults.get(at(key));
-      return fault ? [[key, [fault]]] : [];
-    }),
-  );
-  const shown = new Set([
-    ...basics,
-    ...[...fields.keys()].filter((key) => work.cells.has(at(key)) || errors.has(key)),
-  ]);
-  const offered = [...fields].filter(
-    ([key, { deprecated }]) =>
-      !shown.has(key) &&
-      !deprecated &&
-      (!key.startsWith("tracker_") || key.startsWith(`tracker_${regulator}_`)),
-  );
-
+export function InfoFields(props: Props): ReactNode {
+  const { category, work, check } = props;
+  const shown = shownFields(props);
+  const errors = shown.flatMap((key): [string, string[]][] => {
+    const fault = check.faults.get(addressOf(category, "", key));
+    return fault ? [[key, [fault]]] : [];
+  });
   return (
-    <FieldErrors value={errors}>
+    <FieldErrors value={new Map(errors)}>
       <div className="fields info-fields">
-        {[...shown].map((key) => {
-          const field = fields.get(key);
+        {shown.map((key) => {
+          const field = CATEGORIES[category].fields.get(key);
           return field && <InfoInput key={key} name={key} {...{ field, category, work }} />;
         })}
-        <SelectField
-          name="another"
-          label="Add a field"
-          blank="Choose…"
-          value=""
-          options={offered.map(([key]) => ({ value: key, label: keyLabel(key) }))}
-          onChange={({ target }) => work.edit(withEdits(work.cells, [[at(target.value), ""]]))}
-        />
       </div>
     </FieldErrors>
   );
+}
+
+export function AddField(props: Props): ReactNode {
+  const { category, work } = props;
+  const { regulator } = useSession().lab;
+  const shown = shownFields(props);
+  const isForUs = (key: string) => !key.startsWith("tracker_") || key.startsWith(`tracker_${regulator}_`);
+  return (
+    <Menu
+      label="Add a field"
+      trigger={
+        <Button small icon={Plus}>
+          Add a field
+        </Button>
+      }
+    >
+      {[...CATEGORIES[category].fields]
+        .filter(([key, { deprecated }]) => !shown.includes(key) && !deprecated && isForUs(key))
+        .map(([key]) => (
+          <MenuItem
+            key={key}
+            onSelect={() => work.edit(withEdits(work.cells, [[addressOf(category, "", key), ""]]))}
+          >
+            {keyLabel(key)}
+          </MenuItem>
+        ))}
+    </Menu>
+  );
+}
+
+/** The usual fields, and each other one that is filled in, asked for or at fault. */
+function shownFields({ category, work, check }: Props): string[] {
+  const others = [...CATEGORIES[category].fields.keys()].filter((key) =>
+    [work.cells, check.faults].some((map) => map.has(addressOf(category, "", key))),
+  );
+  return [...new Set([...(category === "general" ? GENERAL_BASICS : ASSAY_BASICS), ...others])];
 }
 
 function InfoInput(props: Omit<Props, "check"> & { name: string; field: InfoField }): ReactNode {

@@ -109,7 +109,7 @@ export function ImportFlow({ catalog, sample, file, onDone }: Props): ReactNode 
       {reading.file && (
         <>
           <ReadingOptions
-            open={needsOptions === true || query.isError}
+            open={needsOptions || query.isError || Object.values(reading.options).some(Boolean)}
             onApply={(options) => read({ options })}
           />
           {reading.meanings.size > 0 && (

@@ -148,8 +148,8 @@ function FromFile({ keys: { value, finding, ...more }, units }: Row): ReactNode 
   const bounds = Object.entries(more).map(([key, each]) => `${keyLabel(key)} ${submittedText(key, each)}`);
   return (
     <>
-      <strong className="nowrap">{finding ? submittedText("finding", finding) : `${value} ${units}`}</strong>{" "}
-      <span className="muted">{bounds.join(", ")}</span>
+      <strong className="nowrap">{finding ? submittedText("finding", finding) : `${value} ${units}`}</strong>
+      <small>{bounds.join(", ")}</small>
     </>
   );
 }

@@ -17,6 +17,7 @@ const USUAL_ANALYTES: Partial<Record<CategoryName, readonly string[]>> = {
   microbials: ["salmonella", "shiga_toxin_ecoli", "aerobic_bacteria", "coliforms", "yeast_and_mold"],
   mycotoxins: ["b1", "b2", "g1", "g2", "ochratoxin_a"],
   moisture: ["percent_moisture"],
+  foreign_matter: ["foreign_matter"],
 };
 const FEW_ENOUGH_TO_LIST = 3;
 

@@ -1,8 +1,7 @@
-import type { CategoryName } from "../../../../src/catalog/category-names.ts";
 import type { Scalar } from "../../../../src/results/read-values.ts";
 import { addressOf, type Cells, changesBetween, differs, PRESENCE, placeOf } from "./cells.ts";
 
-/** The cells that an analyst started from, what she made of them, and what a colleague saved meanwhile. */
+/** The cells that an analyst started from, what became of them, and what a colleague saved meanwhile. */
 export interface Sides {
   base: Cells;
   mine: Cells;
@@ -13,36 +12,31 @@ export interface Sides {
 const BASIS = ["input_units", "reported_as_wet"];
 
 /**
- * What both changed, each in another way: a cell's address, or the name of a category whose figures are
- * no longer on one basis and so cannot be mixed.
+ * What both changed, each in another way. It is a cell; or a row that one removed and the other changed, by
+ * its `PRESENCE`; or a category whose figures are no longer on one basis and cannot be mixed, by its name.
  */
 export function clashesOf({ base, mine, theirs }: Sides): string[] {
-  const [myChanges, theirChanges] = [changesBetween(base, mine), changesBetween(base, theirs)];
-  const theirCategories = new Set(theirChanges.map(categoryOf));
-  const unmixable = [...new Set(myChanges.map(categoryOf))].filter(
-    (category) =>
-      theirCategories.has(category) &&
-      BASIS.some((key) => differs(mine, theirs, addressOf(category, "", key))),
-  );
-  const cells = myChanges.filter(
-    (address) =>
-      !unmixable.includes(categoryOf(address)) &&
-      differs(base, theirs, address) &&
-      differs(mine, theirs, address),
-  );
-  return [...unmixable, ...cells];
+  const theirChanges = new Set(changesBetween(base, theirs).flatMap(scopesOf));
+  const clashes = changesBetween(base, mine).map((address) => {
+    const [category, row] = scopesOf(address);
+    const isUnmixable = BASIS.some((key) => differs(mine, theirs, addressOf(category, "", key)));
+    if (theirChanges.has(category) && isUnmixable) return category;
+    if (theirChanges.has(row) && base.has(row) && mine.has(row) !== theirs.has(row)) return row;
+    return differs(base, theirs, address) && differs(mine, theirs, address) ? address : [];
+  });
+  return [...new Set(clashes.flat())];
 }
 
-/** The colleague's cells with the analyst's changes laid over them, but for the clashes that she `yields`. */
+/** The colleague's cells with the analyst's changes laid over them, but for the clashes that are in `yields`. */
 export function combine(sides: Sides, yields: ReadonlySet<string>): Cells {
   const { base, mine, theirs } = sides;
   const clashes = new Set(clashesOf(sides));
 
   function sideFor(address: string): Cells {
-    const clash = [categoryOf(address), address].find((each) => clashes.has(each));
+    const clash = scopesOf(address).find((each) => clashes.has(each));
     if (clash) return yields.has(clash) ? theirs : mine;
-    const isMyBlankRow = placeOf(address).key === PRESENCE && !base.has(address) && !theirs.has(address);
-    return isMyBlankRow || differs(base, mine, address) ? mine : theirs;
+    const isMyRow = placeOf(address).key === PRESENCE && base.has(address) !== mine.has(address);
+    return (isMyRow && !theirs.get(address)) || differs(base, mine, address) ? mine : theirs;
   }
 
   const combined = new Map<string, Scalar>();
@@ -53,6 +47,7 @@ export function combine(sides: Sides, yields: ReadonlySet<string>): Cells {
   return combined;
 }
 
-function categoryOf(address: string): CategoryName {
-  return placeOf(address).category;
+function scopesOf(address: string): [category: string, row: string, cell: string] {
+  const { category, compound } = placeOf(address);
+  return [category, addressOf(category, compound, PRESENCE), address];
 }

@@ -1,6 +1,6 @@
 import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
 import { readHeading } from "../../../../src/importing/cells/heading.ts";
-import { isUntested, looksLikeResult } from "../../../../src/importing/cells/result.ts";
+import { findingOf, isUntested, looksLikeResult } from "../../../../src/importing/cells/result.ts";
 import { findMeasure, isSameUnit } from "../../../../src/importing/cells/unit.ts";
 import { ANALYTE_HEADINGS, BOUND_HEADINGS, columnFinder } from "../../../../src/importing/layouts/columns.ts";
 import { quote, Unreadable } from "../../../../src/importing/report.ts";
@@ -52,34 +52,54 @@ export function splitClipboard(text: string): string[][] {
 }
 
 /** Goes by the headings if there are any, else by the grid's own order of columns. */
-export function readBlock(table: readonly string[][], { columns, column }: Target): Block {
-  const [first = [], ...rest] = table;
-  const { found, rest: others } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
-  const { analyte, units, ...figures } = found;
-  const headed = Object.entries(figures);
-  if (headed.length > 0) {
-    const ignored = others.map(({ printed }) => printed).filter(Boolean);
-    if (analyte && !figures.value && ignored.length > 0) {
-      throw new Unreadable('No column is headed "Result". Rename the one that holds the results.');
-    }
-    // A table's first column often goes without a heading.
-    const names = analyte?.index ?? (first[0] === "" ? 0 : undefined);
-    const rows = names === undefined ? rest : rest.filter((cells) => cells.some(Boolean));
-    const stated = [
-      ...headed.map(([, each]) => each.units),
-      ...rows.map((cells) => units && cells[units.index]),
-    ];
-    return {
-      rows: rows.map((cells) => ({
-        printed: names === undefined ? undefined : (cells[names] ?? ""),
-        figures: headed.map(([key, { index }]) => [key, cells[index] ?? ""]),
-      })),
-      units: [...new Set(stated.flatMap((unit) => unit || []))],
-      ignored,
-    };
-  }
+export function readBlock(table: readonly string[][], target: Target): Block {
+  const block = readByHeadings(table) ?? readByPosition(table, target);
+  const besideNames = block.rows.map(({ printed = "" }) => readHeading(printed).units).filter(findMeasure);
+  return { ...block, units: [...new Set([...block.units, ...besideNames])] };
+}
 
-  const named = column === undefined || startsWithNames(table);
+function readByHeadings([first = [], ...rest]: readonly string[][]): Block | null {
+  const { found, rest: others } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
+  // Labs often head their results with the unit alone.
+  const byUnit = found.value ? undefined : others.find(({ printed }) => findMeasure(printed));
+  if (byUnit) found.value = { ...byUnit, units: byUnit.printed };
+  const { analyte, units, qualifiers, ...figures } = found;
+  if (!analyte && Object.keys(figures).length === 0) return null;
+
+  const ignored = others.filter((other) => other !== byUnit).flatMap(({ printed }) => printed || []);
+  if (analyte && !figures.value && ignored.length > 0) {
+    throw new Unreadable('No column is headed "Result". Rename the one that holds the results.');
+  }
+  const qualifier = qualifiers && rest.map((cells) => cells[qualifiers.index] ?? "").find(changesMeaning);
+  if (qualifier) {
+    throw new Unreadable(
+      `The qualifier ${quote(qualifier)} changes what its result means. Write that into the result, as ND or <0.05.`,
+    );
+  }
+  // A table's first column often goes without a heading.
+  const names = analyte?.index ?? (first[0] === "" ? 0 : undefined);
+  const rows = names === undefined ? rest : rest.filter((cells) => cells.some(Boolean));
+  const headed = Object.entries({ ...figures, ...(qualifiers && { qualifiers }) });
+  const stated = [
+    ...headed.map(([, each]) => each.units),
+    ...rows.map((cells) => units && cells[units.index]),
+  ];
+  return {
+    rows: rows.map((cells) => ({
+      printed: names === undefined ? undefined : (cells[names] ?? ""),
+      figures: headed.map(([key, { index }]) => [key, cells[index] ?? ""]),
+    })),
+    units: stated.flatMap((unit) => unit || []),
+    ignored,
+  };
+}
+
+function changesMeaning(qualifier: string): boolean {
+  return /^(?:[<>≤≥]=?|UJ?)$/i.test(qualifier) || /^(?:not_|below_|above_)/.test(findingOf(qualifier) ?? "");
+}
+
+function readByPosition(table: readonly string[][], { columns, column }: Target): Block {
+  const named = column === undefined || (column === 0 && startsWithNames(table));
   const keys = named ? columns : columns.slice(column);
   const rows = (named ? table.filter((cells) => cells.some(Boolean)) : table).map((cells) => {
     const texts = named ? cells.slice(1) : cells;
@@ -92,12 +112,12 @@ export function readBlock(table: readonly string[][], { columns, column }: Targe
     return { printed: named ? (cells[0] ?? "") : undefined, figures };
   });
   return { rows, units: [], ignored: [] };
+}
 
-  function startsWithNames(all: readonly string[][]): boolean {
-    const leads = all.flatMap(([lead]) => lead || []);
-    const isName = (text: string) => /\p{L}/u.test(text) && !looksLikeResult(text) && !isUntested(text);
-    return column === 0 && first.length > 1 && leads.filter(isName).length * 2 > leads.length;
-  }
+function startsWithNames(table: readonly string[][]): boolean {
+  const leads = table.flatMap(([lead]) => lead || []);
+  const names = leads.filter((text) => /\p{L}/u.test(text) && !looksLikeResult(text) && !isUntested(text));
+  return table.some((cells) => cells.length > 1) && names.length * 2 > leads.length;
 }
 
 /** Applies the whole block, or refuses it. `compounds` says what each printed name means; null leaves it out. */

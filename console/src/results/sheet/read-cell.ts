@@ -1,6 +1,6 @@
 import { type Amount, readAmount } from "../../../../src/importing/cells/amount.ts";
 import { isUntested, readOutcome } from "../../../../src/importing/cells/result.ts";
-import { Unreadable } from "../../../../src/importing/report.ts";
+import { quote, Unreadable } from "../../../../src/importing/report.ts";
 import { COMPOUND_KEYS } from "../../../../src/results/compound-keys.ts";
 import { compare, parseDecimal } from "../../../../src/results/fraction.ts";
 import type { Finding } from "../../../../src/results/lab-data.ts";
@@ -54,7 +54,8 @@ export function readRow(typed: Keys, units: string, complain: (key: string, why:
 function readFigure(key: string, text: string, units: string): Keys {
   if (isUntested(text)) return {};
   const amount = readAmount({ cell: text, column: "", units: "" }, NOTATION);
-  if (!amount || amount.comparator) throw new Unreadable("Give a number, or leave the cell empty.");
+  if (!amount || amount.comparator)
+    throw new Unreadable(`${quote(text)} is not a number. Give one, or leave the cell empty.`);
   return { [key]: inUnits(amount, units) };
 }
 

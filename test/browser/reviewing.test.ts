@@ -1,0 +1,109 @@
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { CHROMIUM, expectAccessible, PHONE, useConsole } from "../support/browser.ts";
+import { lead } from "../support/lab.ts";
+import { newPerson } from "../support/people.ts";
+
+const MARKUP = '<img src=x onerror="alert(1)">';
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const card = (page: Page, name: string) =>
+  page.locator(".card").filter({ has: page.getByRole("heading", { name }) });
+
+describe.skipIf(!CHROMIUM)("reviewing", () => {
+  const { service, open } = useConsole();
+
+  async function scene(settings = {}) {
+    const lab = await service.newLab(settings);
+    const id = await lab.newSample();
+    return { lab, id, reviewer: await newPerson(service, lab, "reviewer"), path: `/samples/${id}/review` };
+  }
+
+  test("an amendment shows its failure, its changes, and what is wrong with its certificate and filing", async () => {
+    const { lab, id, reviewer, path } = await scene({ regulator: "or", license_number: "LAB-1" });
+    await lab.submit(id, lead(100), { publish_data: true });
+    await lab.ok.patch(`/v0/labs/sample/${id}`, { batch_id: "B-𓀀" });
+    const { info_fields, compounds } = lead(640).metals;
+    await lab.submit(id, {
+      metals: {
+        info_fields: { ...info_fields, method: MARKUP, date_tested: "2999-01-01" },
+        compounds: [{ name: "mercury", finding: "below_loq", loq: "200", limit: "100" }, ...compounds],
+      },
+    });
+
+    const page = await open(reviewer, path);
+    const attention = card(page, "Needs attention");
+    await attention.getByText("future").waitFor();
+    expect(await attention.locator("tbody tr").allInnerTexts()).toEqual([
+      expect.stringMatching(/Lead\s+640 ppb\s+500\s+Fail/),
+      expect.stringMatching(/Mercury.*Undecided/s),
+    ]);
+    const changes = card(page, "Changes since version 1");
+    await changes.getByRole("row", { name: /Lead.*100 ppb Pass 640 ppb Fail/ }).waitFor();
+    await changes.getByText(`Method: none → ${MARKUP}`).waitFor();
+    await changes.getByText("none → B-𓀀").waitFor();
+    await card(page, "Draft certificate").getByRole("alert").getByText("U+13000").waitFor();
+    await page.locator(".notice", { hasText: "would stop the filing" }).getByText("Mercury").waitFor();
+    const link = await page.getByRole("link", { name: "Open PDF" }).getAttribute("href");
+    expect((await page.request.get(String(link))).headers()["content-type"]).toBe("application/pdf");
+    await expectAccessible(page);
+    await page.setViewportSize(PHONE.viewport);
+    await expectAccessible(page);
+  });
+
+  test("only what was looked at is published, and it can be withdrawn with a reason", async () => {
+    const { lab, id, reviewer, path } = await scene();
+    await lab.submit(id, lead(100));
+    const page = await open(reviewer, path);
+    await page.getByText("No failures and no warnings").waitFor();
+    await button(page, "Publish").click();
+    await lab.submit(id, lead(640));
+    await button(page, "Publish now").click();
+    await page.getByText("Nothing was done").waitFor();
+    // The page has the new tag by now, and must not use it for results that it has not shown.
+    const [again] = await Promise.all([
+      page.waitForResponse(/publish$/),
+      button(page, "Publish now").click(),
+    ]);
+    expect(again.status()).toBe(412);
+    expect((await lab.read(id)).lab_data).toBeNull();
+
+    await button(page, "Cancel").click();
+    expect(await button(page, "Publish").isDisabled()).toBe(true);
+    await button(page, "Show the latest").click();
+    await button(page, "Publish").click();
+    await page.getByRole("dialog").getByText("The sample fails").waitFor();
+    await expectAccessible(page);
+    await button(page, "Publish now").click();
+    await page.getByText("Published version 1").waitFor();
+    expect((await lab.read(id)).lab_data).toMatchObject({ revision: 2, status: 2 });
+
+    await button(page, "Withdraw").click();
+    await page.getByLabel("Reason").fill(MARKUP);
+    await button(page, "Withdraw now").click();
+    await page.getByText("Version 1 was withdrawn").waitFor();
+    await card(page, "Audit trail").getByText(MARKUP).waitFor();
+    expect((await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toBeNull();
+
+    await page.getByRole("link", { name: "Go to the results" }).click();
+    await button(page, "Save draft").click();
+    await page.getByText("Saved as revision 3").waitFor();
+    await page.getByRole("link", { name: "Go to review" }).click();
+    await card(page, "Changes since version 1 (withdrawn)").getByText("the same results").waitFor();
+  });
+
+  test("whoever may not publish sees why", async () => {
+    const { lab, id, reviewer, path } = await scene({ require_review: true });
+    const page = await open(await newPerson(service, lab, "analyst"), path, PHONE);
+    await page.getByText("Nothing to review yet").waitFor();
+    await reviewer.ok.post(`/v0/labs/sample/${id}/test_results`, { test_results: { categories: lead(1) } });
+    await page.reload();
+    await page.getByText("Your role is analyst").waitFor();
+    expect(await button(page, "Publish").isDisabled()).toBe(true);
+
+    await reviewer.signIn(page.context());
+    await page.reload();
+    await page.getByText("the lab requires someone else to publish it").waitFor();
+    expect(await button(page, "Publish").isDisabled()).toBe(true);
+  });
+});
