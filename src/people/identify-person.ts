@@ -5,7 +5,7 @@ import type { Store } from "../store.ts";
 import { readCookie } from "./cookie.ts";
 import { callerOf } from "./roles.ts";
 import { requireSameOrigin } from "./same-origin.ts";
-import { isLive } from "./sessions.ts";
+import { findSessionHolder } from "./sessions.ts";
 import { hashToken } from "./tokens.ts";
 
 const USE_NOTED_EVERY_MS = 60_000;
@@ -15,15 +15,8 @@ export async function identifyPerson({ database }: Store, request: FastifyReques
   const token = readCookie(request);
   if (!token) return null;
   const tokenHash = hashToken(token);
-  const found = await database.read
-    .selectFrom("sessions")
-    .innerJoin("people", "people.id", "sessions.person_id")
-    .innerJoin("labs", "labs.id", "people.lab_id")
-    .select(["people.id", "lab_id", "client_id", "name", "role"])
-    .select(["sessions.created_at", "last_seen_at", "enabled"])
-    .where("token_hash", "=", tokenHash)
-    .executeTakeFirst();
-  if (!found || !isLive(found)) return null;
+  const found = await findSessionHolder(database.read, tokenHash);
+  if (!found) return null;
   if (!found.enabled) throw labDisabled();
   if (request.method !== "GET" && request.method !== "HEAD") requireSameOrigin(request);
 

@@ -3,10 +3,11 @@ import { keyRoutes } from "./key-routes.ts";
 import { personRoutes } from "./person-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";
 import { signInRoutes } from "./sign-in-routes.ts";
+import { whileAdmin } from "./while-admin.ts";
 
 export const peopleRoutes: Route[] = [
   ...signInRoutes,
   ...sessionRoutes,
-  ...forBoth(personRoutes),
-  ...forBoth(keyRoutes),
+  ...forBoth(personRoutes).map(whileAdmin),
+  ...forBoth(keyRoutes).map(whileAdmin),
 ];

@@ -1,5 +1,6 @@
 import { notFound } from "../api-error.ts";
 import type { Db } from "../storage/database.ts";
+import type { LabRow } from "../storage/tables/accounts.ts";
 import type { PersonRow, SessionRow } from "../storage/tables/people.ts";
 import type { Change } from "../writing/change.ts";
 import { hashToken, newToken } from "./tokens.ts";
@@ -11,9 +12,25 @@ const MAX_SESSIONS = 50;
 
 export type Device = Pick<SessionRow, "address" | "user_agent">;
 
-export function isLive(session: Pick<SessionRow, "created_at" | "last_seen_at">): boolean {
+function isLive(session: Pick<SessionRow, "created_at" | "last_seen_at">): boolean {
   const ends = [Date.parse(session.created_at) + LIFETIME_MS, Date.parse(session.last_seen_at) + IDLE_MS];
   return Date.now() < Math.min(...ends);
+}
+
+type SessionHolder = Pick<PersonRow, "id" | "lab_id" | "client_id" | "name" | "role"> &
+  Pick<SessionRow, "last_seen_at"> &
+  Pick<LabRow, "enabled">;
+
+export async function findSessionHolder(db: Db, tokenHash: string): Promise<SessionHolder | null> {
+  const found = await db
+    .selectFrom("sessions")
+    .innerJoin("people", "people.id", "sessions.person_id")
+    .innerJoin("labs", "labs.id", "people.lab_id")
+    .select(["people.id", "lab_id", "client_id", "name", "role"])
+    .select(["sessions.created_at", "last_seen_at", "enabled"])
+    .where("token_hash", "=", tokenHash)
+    .executeTakeFirst();
+  return found && isLive(found) ? found : null;
 }
 
 /** The most recently used first. */

@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { operatorOf } from "../../src/accounts/actor.ts";
+import { editPerson, removePerson } from "../../src/people/people.ts";
 import { createApi } from "../support/api.ts";
 import { FROM_CONSOLE, newEmail, newPerson } from "../support/people.ts";
 import { useService } from "../support/service.ts";
@@ -62,6 +64,25 @@ describe("people", () => {
     expect((await visitor.post("/v0/session/link", { token })).status).toBe(200);
     await admin.ok.patch(`/v0/labs/person/${leaver.id}`, { role: "reviewer" });
     expect((await visitor.post("/v0/session/link", { token })).body.error_code).toBe("invalid_link");
+  });
+
+  test.each([
+    ["removed", "/v0/labs/people", someone({ role: "admin" }), 401],
+    ["demoted", "/v0/labs/keys", {}, 403],
+  ])("an admin who is %s while their request to %s waits gains nothing", async (fate, path, form, status) => {
+    const { lab } = await staffed();
+    const leaver = await newPerson(service, lab, "admin");
+    const { writer } = service.services;
+    const write = writer.write;
+    // The change lands after the request was let in, and before it gets the lock.
+    vi.spyOn(writer, "write").mockImplementationOnce(async (caller, work) => {
+      await write(operatorOf(lab.id), async (change) => {
+        if (fate === "removed") await removePerson(change, leaver.id);
+        else await editPerson(change, leaver.id, { role: "viewer" });
+      });
+      return write(caller, work);
+    });
+    expect((await leaver.post(path, form)).status).toBe(status);
   });
 
   test("a lab invites a client's people, but cannot reset a password that one has set", async () => {
