@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import type { FastifyInstance } from "fastify";
 import { type Job, repeat } from "./background/repeat.ts";
 import { servePublicPages } from "./certificates/serve-public-pages.ts";
 import { countPendingDeliveries, startDeliveries } from "./delivery/worker.ts";
@@ -9,6 +8,7 @@ import { serveApiDocs } from "./http/api-docs.ts";
 import { type AppOptions, createApp } from "./http/app.ts";
 import { bindRoutes } from "./http/bind-routes.ts";
 import { serveConsole } from "./http/console.ts";
+import { prepareToDrain } from "./http/drain.ts";
 import { serveHealth } from "./http/health.ts";
 import { createLog, type LogLevel } from "./http/logging.ts";
 import type { Metrics } from "./http/metrics.ts";
@@ -34,19 +34,17 @@ export interface Server {
   close(): Promise<void>;
 }
 
-/** How long a shutdown waits for requests before it cuts their connections. */
-const GRACE_MS = 25_000;
-
 export async function startServer(options: ServerOptions): Promise<Server> {
   let url = "";
   const services = await openServices(options, createLog(options.logLevel), () => options.publicUrl ?? url);
   const metrics = options.metricsPort === undefined ? null : await loadMetrics(services);
   const app = createApp(services, options, metrics);
+  const drain = prepareToDrain(app);
   let jobs: Job[] = [];
 
   async function close(): Promise<void> {
     metrics?.server.close().closeAllConnections();
-    await Promise.all([drain(app), ...jobs.map((job) => job.stop())]);
+    await Promise.all([drain(), ...jobs.map((job) => job.stop())]);
     await services.close();
   }
 
@@ -84,15 +82,6 @@ async function loadMetrics({ database }: Services): Promise<Metrics> {
     { deliveries: countPendingDeliveries, certificates: countUndrawnCertificates },
     database.read,
   );
-}
-
-/** A connection that is busy when the server closes would otherwise be kept alive for minutes after its answer. */
-async function drain(app: FastifyInstance): Promise<void> {
-  const sweep = setInterval(() => app.server.closeIdleConnections(), 50);
-  const deadline = setTimeout(() => app.server.closeAllConnections(), GRACE_MS);
-  await app.close();
-  clearInterval(sweep);
-  clearTimeout(deadline);
 }
 
 function urlOf({ address, family, port }: AddressInfo): string {

@@ -26,8 +26,8 @@ export async function identify(
   services: Store & { keys: KeyRing },
   request: FastifyRequest,
   permission: Permission,
+  arrivedMs: number,
 ): Promise<Identity> {
-  const arrived = Date.now() / 1000;
   const apiKey = headerOf(request, "x-service-apikey");
   if (!apiKey) {
     const person = await identifyPerson(services, request);
@@ -57,7 +57,7 @@ export async function identify(
   const signature = headerOf(request, "x-service-signature");
   if (key.signing && !signature)
     throw refusal("missing_signature", "Sign the request in the X-Service-Signature header.");
-  if (signature) checkTimestamp(headerOf(request, "x-service-timestamp"), arrived);
+  if (signature) checkTimestamp(headerOf(request, "x-service-timestamp"), arrivedMs / 1000);
 
   return {
     caller: key.caller,

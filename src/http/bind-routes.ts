@@ -1,7 +1,7 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../accounts/actor.ts";
 import type { Services } from "../services.ts";
-import { createCapacity } from "./capacity.ts";
+import { CALLERS, createCapacity, STRANGERS } from "./capacity.ts";
 import { contentDisposition } from "./content-disposition.ts";
 import { envelope, JSON_TYPE, ReadyAnswer } from "./envelope.ts";
 import { createGuard } from "./guard.ts";
@@ -26,13 +26,15 @@ export function bindRoutes(
   routes: readonly Route[],
   options: TrafficOptions,
 ): void {
-  const capacity = createCapacity();
+  // Apart, so that whoever has no credentials cannot use up the room of those who have.
+  const room = { callers: createCapacity(CALLERS), strangers: createCapacity(STRANGERS) };
   const guard = createGuard(services, options.rateLimit);
   const stallMs = options.stallSeconds * 1000;
 
   for (const route of routes) {
     const readInput = inputReader(route);
     const fileFields = fileFieldsOf(route);
+    const capacity = route.permission === "none" ? room.strangers : room.callers;
 
     async function handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
       const ticket = capacity.admit();
@@ -44,7 +46,7 @@ export function bindRoutes(
         form = await readForm(request.raw, { fileFields, stallMs, ticket });
         const { method, headers } = request;
         const fields = [...target.query, ...form.fields];
-        const caller = admit?.({ method, headers, paths: [target.path, target.tidyPath], fields });
+        const caller = await admit?.({ method, headers, paths: [target.path, target.tidyPath], fields });
 
         const handle = (write: Write): Promise<object> | object =>
           route.handle({

@@ -1,8 +1,19 @@
-import { unavailable } from "../api-error.ts";
+import { tooLarge, unavailable } from "../api-error.ts";
 
-const BUDGET_BYTES = 32 * 1024 * 1024;
-/** What a request is taken to cost before its body arrives; the budget so admits 1,024 at once. */
-const REQUEST_BYTES = 32 * 1024;
+const KIB = 1024;
+
+/** The bytes that all requests in hand may hold together, and that one may. */
+export interface Budget {
+  total: number;
+  each: number;
+}
+
+/** A caller's form has a limit of its own. */
+export const CALLERS: Budget = { total: 32 * KIB * KIB, each: Number.POSITIVE_INFINITY };
+export const STRANGERS: Budget = { total: 8 * KIB * KIB, each: 16 * KIB };
+
+/** What a request is taken to cost before its body arrives. */
+const REQUEST_BYTES = 32 * KIB;
 
 export interface Ticket {
   /** Accounts for bytes that the request now holds in memory. */
@@ -15,14 +26,16 @@ export interface Capacity {
 }
 
 /** Sheds load with 503 when the requests in hand hold their share of memory. */
-export function createCapacity(budget = BUDGET_BYTES): Capacity {
+export function createCapacity({ total, each }: Budget): Capacity {
   let used = 0;
   return {
     admit() {
       let held = 0;
       const ticket: Ticket = {
         hold(bytes) {
-          if (used + bytes > budget) throw unavailable("The server is busy. Try again in a moment.");
+          if (held + bytes > REQUEST_BYTES + each)
+            throw tooLarge(`This form may hold ${each / KIB} KiB at most.`);
+          if (used + bytes > total) throw unavailable("The server is busy. Try again in a moment.");
           used += bytes;
           held += bytes;
         },

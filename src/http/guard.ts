@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { actorKey, audienceOf, type Caller, requirePermission } from "../accounts/actor.ts";
-import { type Identity, identify } from "../accounts/authenticate.ts";
+import { identify } from "../accounts/authenticate.ts";
 import type { Permission } from "../accounts/permissions.ts";
 import type { SignedRequest } from "../accounts/signature.ts";
 import { ApiError } from "../api-error.ts";
@@ -9,9 +9,11 @@ import { createRateLimit } from "./rate-limit.ts";
 import { type Route, routeAudience } from "./route.ts";
 
 const FAILURES_A_MINUTE = 100;
+/** A body that takes longer must not outlast a revocation, so its sender is identified again. */
+const SLOW_BODY_MS = 400;
 
 /** The second half of a check, for when the body has arrived. */
-export type Admit = (signed: SignedRequest) => Caller;
+export type Admit = (signed: SignedRequest) => Promise<Caller>;
 
 export type Guard = (
   route: Route,
@@ -34,10 +36,13 @@ export function createGuard(services: Services, rateLimit: number): Guard {
   }
 
   return async (route, permission, request, reply) => {
-    const identity: Identity = await identify(services, request, permission).catch((error) =>
-      fail(error, request),
-    );
-    return (signed) => {
+    const arrived = Date.now();
+    const identifyNow = () =>
+      identify(services, request, permission, arrived).catch((error) => fail(error, request));
+    const atArrival = await identifyNow();
+
+    return async (signed) => {
+      const identity = Date.now() - arrived > SLOW_BODY_MS ? await identifyNow() : atArrival;
       const { caller } = identity;
       try {
         identity.verify(signed, route.explainsSignature === true);

@@ -83,7 +83,8 @@ export const orderRoutes: Route[] = [
     path: "/v0/labs/order/{id}/status/{action}",
     tag: "Orders",
     summary: "Change an order's status",
-    description: "`complete` also publishes every sample's drafts, so it needs the right to publish.",
+    description:
+      "`complete` also publishes every sample's drafts, so it needs the right to publish. It takes no `If-Match`: to publish exactly what you reviewed, publish each sample first.",
     permission: "orders.write",
     params: { id: recordId, action: z.enum(Object.keys(TRANSITIONS) as OrderAction[]) },
     form: {

@@ -1,4 +1,5 @@
 import { labProfile } from "../accounts/profile.ts";
+import { invalidFields } from "../api-error.ts";
 import { changesBetween } from "../audit/entry.ts";
 import { dayIn } from "../fields/dates.ts";
 import type { NewSample } from "../orders/order-schema.ts";
@@ -7,6 +8,9 @@ import type { OrderRow, SampleRow, TestPackageRow } from "../storage/tables/orde
 import type { Change } from "../writing/change.ts";
 import { fieldColumns, queueColumns } from "./sample-rows.ts";
 import { indexSamples } from "./search-terms.ts";
+
+/** Each character becomes a row of the search index, written while the lab is locked. */
+const MAX_SEARCH_TEXT = 200_000;
 
 /** The day that a sample counts as received, unless the lab says otherwise. */
 export function receivedOn({ lab }: Change, order: OrderRow): string | null {
@@ -58,6 +62,13 @@ export async function addSamples(
     return { ...row, ...queueColumns(row) };
   });
 
+  if (rows.reduce((length, row) => length + row.search_text.length, 0) > MAX_SEARCH_TEXT) {
+    throw invalidFields({
+      samples: [
+        `The samples' names and ids may hold ${MAX_SEARCH_TEXT} characters together. Split the order.`,
+      ],
+    });
+  }
   await change.db.insertInto("samples").values(rows).execute();
   await indexSamples(change.db, rows);
 }

@@ -29,12 +29,27 @@ interface Session extends DatabaseConnection {
 export function postgresDriver(url: string): Driver {
   const pool = createPool(url);
   const sessions = new WeakMap<pg.PoolClient, Session>();
+  const watches = new WeakMap<pg.PoolClient, NodeJS.Timeout>();
   const planNames = new Map<string, string>();
 
   function planName(sql: string): string {
     const name = planNames.get(sql) ?? `plan_${planNames.size}`;
     planNames.set(sql, name);
     return name;
+  }
+
+  /** A slow statement may be a migration, so a connection is given up only if a fresh one gets no answer either. */
+  function watch(client: pg.PoolClient): void {
+    const timer = setInterval(async () => {
+      if (!(await answers(url)) && watches.get(client) === timer) void client.end();
+    }, CONNECT_TIMEOUT_MS);
+    watches.set(client, timer);
+  }
+
+  function release(client: pg.PoolClient, spoiled: boolean): void {
+    clearInterval(watches.get(client));
+    watches.delete(client);
+    client.release(spoiled);
   }
 
   function openSession(client: pg.PoolClient): Session {
@@ -67,15 +82,16 @@ export function postgresDriver(url: string): Driver {
     init: async () => {},
     async acquireConnection() {
       const client = await pool.connect();
+      watch(client);
       const known = sessions.get(client);
       if (known) return known;
       await client.query(SESSION_SETUP).catch((error: unknown) => {
-        client.release(true);
+        release(client, true);
         throw error;
       });
       return openSession(client);
     },
-    releaseConnection: async ({ client, spoiled }: Session) => client.release(spoiled),
+    releaseConnection: async ({ client, spoiled }: Session) => release(client, spoiled),
     beginTransaction: async ({ run }: Session) => void (await run("begin")),
     async commitTransaction({ run }: Session) {
       if ((await run("commit")).command !== "COMMIT") throw new Error("The transaction was rolled back.");
@@ -88,6 +104,21 @@ export function postgresDriver(url: string): Driver {
     },
     destroy: () => pool.end(),
   };
+}
+
+/** A refusal, such as "too many clients", is an answer too. */
+async function answers(connectionString: string): Promise<boolean> {
+  const limits = { connectionTimeoutMillis: CONNECT_TIMEOUT_MS, query_timeout: CONNECT_TIMEOUT_MS };
+  const client = new pg.Client({ connectionString, ...limits }).on("error", () => {});
+  try {
+    await client.connect();
+    await client.query("select 1");
+    return true;
+  } catch (error) {
+    return error instanceof pg.DatabaseError;
+  } finally {
+    void client.end();
+  }
 }
 
 function createPool(connectionString: string): pg.Pool {

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import {
   type DatabaseConnection,
@@ -13,6 +13,8 @@ import { LRUCache } from "lru-cache";
 import type { Database, Db } from "./database.ts";
 
 const LOCK_WAIT_MS = 10_000;
+/** A long transaction lets reads through this often. They have their own connection, and writes queue. */
+const LONGEST_TURN_MS = 20;
 
 export async function openSqlite(path: string): Promise<Database> {
   const writer = await connect(path);
@@ -84,7 +86,15 @@ function driverFor(sqlite: Sqlite.Database, begin: string): Driver {
     memoMethod: (sql) => sqlite.prepare(sql),
   });
 
-  function run<Row>(sql: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+  let turnBegan = 0;
+
+  async function run<Row>(sql: string, parameters: readonly unknown[] = []): Promise<QueryResult<Row>> {
+    if (!sqlite.inTransaction) {
+      turnBegan = performance.now();
+    } else if (performance.now() - turnBegan > LONGEST_TURN_MS) {
+      await nextTurn();
+      turnBegan = performance.now();
+    }
     return whenFree(() => {
       const statement = statements.memo(sql);
       if (statement.reader) return { rows: statement.all(parameters) as Row[] };

@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { actorKey, type Caller } from "../accounts/actor.ts";
 import { ApiError } from "../api-error.ts";
 import type { Database, Db } from "../storage/database.ts";
@@ -5,6 +6,7 @@ import type { Vault } from "../storage/vault.ts";
 import type { Change } from "./change.ts";
 
 const KEPT_MS = 24 * 60 * 60 * 1000;
+const FORGOTTEN_AT_ONCE = 500;
 
 export interface Attempt {
   key: string;
@@ -61,10 +63,15 @@ export async function keepAnswer(
     .execute();
 }
 
-export async function forgetOldAnswers(database: Database): Promise<void> {
-  await database.transaction((db) =>
-    db.deleteFrom("idempotency_records").where("created_at", "<", oldestKept()).execute(),
+/** A batch at a time, so that a backlog does not hold up other writes. True if there may be more. */
+export async function forgetOldAnswers(database: Database): Promise<boolean> {
+  const expired = sql`created_at < ${oldestKept()}`;
+  const key = sql`lab_id, actor, idempotency_key`;
+  const batch = sql`select ${key} from idempotency_records where ${expired} limit ${FORGOTTEN_AT_ONCE}`;
+  const { numAffectedRows } = await database.transaction((db) =>
+    sql`delete from idempotency_records where (${key}) in (${batch}) and ${expired}`.execute(db),
   );
+  return Number(numAffectedRows) === FORGOTTEN_AT_ONCE;
 }
 
 function oldestKept(): string {

@@ -57,6 +57,7 @@ test.each([
   [{ samples: [{ ...flower, test_package_ids: [999999] }] }, "samples.0.test_package_ids"],
   [{ samples: [flower], client_id: 999999 }, "client_id"],
   [{ samples: [flower], status_id: 4 }, "status_id"],
+  [{ samples: Array(500).fill({ ...flower, name: "n".repeat(255), batch_id: "b".repeat(255) }) }, "samples"],
   ["{not json", "order"],
   ["[".repeat(100_000), "order"],
 ])("a bad order (%#) is refused under its field and uses up no number", async (order, field) => {

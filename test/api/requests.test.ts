@@ -1,6 +1,9 @@
 import { once } from "node:events";
 import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { operatorOf } from "../../src/accounts/actor.ts";
+import { revokeKey } from "../../src/accounts/keys.ts";
 import { readReply } from "../support/api.ts";
 import { freePort } from "../support/machine.ts";
 import { type TestService, useService } from "../support/service.ts";
@@ -148,6 +151,13 @@ describe("a request that is not in order", () => {
       () => raw("POST", CLIENTS, multipart(halves)),
     ],
     [
+      "a large form from a stranger",
+      413,
+      "request_too_large",
+      /16 KiB/,
+      () => raw("POST", "/v0/session", `email=${"x".repeat(17_000)}`, FORM),
+    ],
+    [
       "501 fields",
       413,
       "request_too_large",
@@ -195,8 +205,33 @@ describe("a request that is not in order", () => {
   });
 });
 
+describe("a slow body", () => {
+  const service = useService();
+
+  test("does not outlast the revocation of its key", async () => {
+    const lab = await service.newLab();
+    const { key } = await lab.newKey({ signing: false });
+    const slow = converse(service, postHead(key.api_key, 3).replace("\r\n", "\r\nconnection: close\r\n"));
+    await sleep(200);
+    await service.services.writer.write(operatorOf(lab.id), (change) => revokeKey(change, key.id));
+    await sleep(1000);
+    slow.socket.write("a=1");
+    expect(await slow.ended).toContain("invalid_api_key");
+  });
+});
+
 describe("overload", () => {
   const service = useService();
+
+  test("by strangers who hold sign-ins open leaves room for callers with a key", async () => {
+    const head = postHead("", 100).replace("signingtest", "session");
+    const hogs = Array.from({ length: 300 }, () => converse(service, `${head}a`));
+    await expect
+      .poll(() => hogs.find(({ heard }) => heard())?.heard(), { timeout: 20_000 })
+      .toMatch(/^HTTP\/1.1 503/);
+    expect((await (await service.newLab()).post("/v0/signingtest")).status).toBe(200);
+    for (const { socket } of hogs) socket.destroy();
+  });
 
   test("is shed with 503 once the bodies in hand fill their share of memory, and passes", async () => {
     const key = await unsignedKey(service);

@@ -48,7 +48,7 @@ export function useService(overrides: Partial<ServerOptions> = {}): TestService 
   });
   afterAll(async () => {
     await server?.close();
-    await rm(options.data, { recursive: true, force: true });
+    if (options) await rm(options.data, { recursive: true, force: true });
   });
 
   return {

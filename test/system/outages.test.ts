@@ -2,7 +2,9 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { request } from "node:http";
+import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { fullPanel } from "../../src/demo/full-panel.ts";
@@ -11,6 +13,7 @@ import { lead } from "../support/lab.ts";
 import { findProgram } from "../support/machine.ts";
 import { createDatabase, startPostgres } from "../support/postgres.ts";
 import { hasSeaweed, startS3 } from "../support/s3.ts";
+import { signedHeaders } from "../support/sign.ts";
 import { createStage } from "../support/stage.ts";
 import { png } from "../support/uploads.ts";
 
@@ -140,3 +143,53 @@ test.skipIf(!postgresUrl || !hasSeaweed)(
     expect([readdirSync(one.data), readdirSync(two.data)]).toEqual([[], []]);
   },
 );
+
+test("SIGTERM lets a long answer reach a slow reader", async () => {
+  const stage = await staged();
+  await stage.start();
+  const lab = await stage.newLab();
+  for (let order = 0; order < 5; order++)
+    await lab.newOrder(Array(20).fill({ metadata: `"${"x".repeat(65_000)}"` }));
+  const headers = signedHeaders(lab.key, "GET", "/v0/labs/samples", []);
+  const [response] = await once(request(`${stage.urlOf(0)}/v0/labs/samples`, { headers }).end(), "response");
+
+  const exit = stage.servers[0].stop("SIGTERM");
+  await sleep(500);
+  expect(JSON.parse(Buffer.concat(await response.toArray()).toString()).samples).toHaveLength(100);
+  expect(await exit).toBe(0);
+});
+
+test.skipIf(!postgresUrl)("a database that goes silent gives 503 too", async () => {
+  const url = new URL(await createDatabase(postgresUrl));
+  const port = Number(url.port);
+  let silent = false;
+  const relay = createServer((near) => {
+    const far = connect(port, "127.0.0.1");
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      from
+        .on("data", (bytes) => silent || to.write(bytes))
+        .on("error", () => {})
+        .on("close", () => to.destroy());
+    }
+  }).listen(0, "127.0.0.1");
+  await once(relay, "listening");
+  onTestFinished(() => void relay.close());
+  url.port = String((relay.address() as AddressInfo).port);
+  const stage = await staged(url.href);
+  await stage.start();
+  const lab = await stage.newLab();
+
+  silent = true;
+  const replies = await Promise.all([
+    lab.post("/v0/labs/clients", { name: "x" }),
+    fetch(`${stage.urlOf(0)}/readyz`),
+  ]);
+  expect(replies.map(({ status }) => status)).toEqual([503, 503]);
+  silent = false;
+  await expect
+    .poll(async () => (await lab.post("/v0/labs/clients", { name: "x" })).status, PATIENCE)
+    .toBe(200);
+});
