@@ -5,6 +5,7 @@ import type { Warning } from "../results/lab-data.ts";
 import { draftSnapshot } from "../samples/freeze.ts";
 import type { Judgement } from "../samples/judge-submission.ts";
 import type { Db } from "../storage/database.ts";
+import { fromJson } from "../storage/json.ts";
 import type { SampleRow } from "../storage/tables/orders.ts";
 import { composeCertificate } from "./document/compose.ts";
 import { DrawingFailure } from "./pdf/job.ts";
@@ -25,13 +26,14 @@ export async function proofread(
   db: Db,
   press: Press,
   sample: SampleRow,
-  { stored, results }: Pick<Judgement, "stored" | "results">,
+  { stored }: Pick<Judgement, "stored">,
 ): Promise<Warning[]> {
-  if (stored.skip_coa || [stored.results, sample.fields].every((json) => json.search(UNCOMMON) < 0))
-    return [];
+  // Most submissions are plain ASCII, which is far quicker to tell than searching the results.
+  const texts = isPlainAscii(stored.submitted) ? [sample.fields] : [sample.fields, stored.results];
+  if (stored.skip_coa || texts.every((json) => json.search(UNCOMMON) < 0)) return [];
 
   const lab = await getLab(db, { labId: sample.lab_id, clientId: null });
-  const shown = clientResults(results);
+  const shown = clientResults(fromJson(stored.results));
   const certificate = composeCertificate(await draftSnapshot(db, lab, sample, shown), shown);
   const characters = [...new Set(JSON.stringify(certificate).match(UNCOMMON))].slice(0, MOST_CHARACTERS);
   const checked = press.proofread(characters.join(" ")).catch((error: unknown) => {
@@ -45,4 +47,8 @@ export async function proofread(
     error_category: null,
     error_field: null,
   }));
+}
+
+function isPlainAscii(json: string): boolean {
+  return Buffer.byteLength(json) === json.length && !json.includes("\\u");
 }

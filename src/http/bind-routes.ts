@@ -50,7 +50,6 @@ export function bindRoutes(
 
         const handle = (write: Write): Promise<object> | object =>
           route.handle({
-            ...readInput(request.params, target.query, form as Form),
             services,
             db: services.database.read,
             caller,
@@ -58,6 +57,7 @@ export function bindRoutes(
             write,
             request,
             reply,
+            ...readInput(request.params, target.query, form as Form),
           } as Parameters<Route["handle"]>[0]);
 
         const key = headers["idempotency-key"];

@@ -133,8 +133,8 @@ function viewOf(
     etag: etagOf(sample, "lab"),
     test_results: new RawJson(submission.text),
     revision: sample.revision_count + 1,
-    status: judgement.results.status,
-    status_reasons: judgement.results.status_reasons ?? [],
+    status: judgement.status,
+    status_reasons: fromJson(judgement.stored.results).status_reasons ?? [],
     replaced: judgement.replaced,
     warnings: judgement.warnings,
   });

@@ -1,4 +1,4 @@
-import { type FactorName, UNIT_DEFINITIONS, type Unit, type UnitDefinition } from "../catalog/units.ts";
+import { type FactorName, UNIT_DEFINITIONS, UNIT_NAMES, type Unit } from "../catalog/units.ts";
 import { decimal, divide, type Fraction, isZero, multiply, ONE } from "./fraction.ts";
 
 export type Factors = Readonly<Partial<Record<FactorName, Fraction>>>;
@@ -8,19 +8,29 @@ export type Conversion =
   | { ok: false; problem: "missing_factor" | "zero_factor"; factor: FactorName }
   | { ok: false; problem: "unrelated" };
 
+/** One step between two units: by a constant, or by a factor that the submission gives. */
+interface Step {
+  by: Fraction | FactorName;
+  apply: typeof multiply;
+}
+
+const PATHS = new Map(
+  UNIT_NAMES.map((from) => [from, new Map(UNIT_NAMES.map((to) => [to, pathBetween(from, to)]))]),
+);
+
 /** What to multiply a figure in `from` by to have it in `to`. Asks only for the factors between the two. */
 export function conversion(from: Unit, to: Unit, factors: Factors): Conversion {
-  const path = pathBetween(from, to);
+  const path = PATHS.get(from)?.get(to);
   if (!path) return { ok: false, problem: "unrelated" };
   let ratio = ONE;
-  for (const { definition, apply } of path) {
-    if ("times" in definition) {
-      ratio = apply(ratio, decimal(definition.times));
+  for (const { by, apply } of path) {
+    if (typeof by !== "string") {
+      ratio = apply(ratio, by);
       continue;
     }
-    const factor = factors[definition.factor];
-    if (!factor) return { ok: false, problem: "missing_factor", factor: definition.factor };
-    if (isZero(factor)) return { ok: false, problem: "zero_factor", factor: definition.factor };
+    const factor = factors[by];
+    if (!factor) return { ok: false, problem: "missing_factor", factor: by };
+    if (isZero(factor)) return { ok: false, problem: "zero_factor", factor: by };
     ratio = apply(ratio, factor);
   }
   return { ok: true, ratio };
@@ -41,17 +51,20 @@ export function factorsWithin(unit: Unit): FactorName[] {
 }
 
 /** Up from one unit to the nearest base that the two share, then down to the other. */
-function pathBetween(from: Unit, to: Unit): { definition: UnitDefinition; apply: typeof multiply }[] | null {
+function pathBetween(from: Unit, to: Unit): Step[] | null {
   const up = lineage(from);
   const down = lineage(to);
   const shared = up.find((unit) => down.includes(unit));
   if (!shared) return null;
-  const steps = (units: Unit[]) =>
-    units.slice(0, units.indexOf(shared)).flatMap((unit) => UNIT_DEFINITIONS[unit] ?? []);
-  return [
-    ...steps(up).map((definition) => ({ definition, apply: divide })),
-    ...steps(down).map((definition) => ({ definition, apply: multiply })),
-  ];
+  const steps = (units: Unit[], apply: Step["apply"]): Step[] =>
+    units
+      .slice(0, units.indexOf(shared))
+      .flatMap((unit) => UNIT_DEFINITIONS[unit] ?? [])
+      .map((definition) => ({
+        by: "times" in definition ? decimal(definition.times) : definition.factor,
+        apply,
+      }));
+  return [...steps(up, divide), ...steps(down, multiply)];
 }
 
 function lineage(unit: Unit): Unit[] {

@@ -5,7 +5,7 @@ import { findLimitSets } from "../limits/find-limit-sets.ts";
 import { findTestPackages } from "../orders/test-packages.ts";
 import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
 import type { Fault } from "../results/fault.ts";
-import type { Results, Warning } from "../results/lab-data.ts";
+import type { Status, Warning } from "../results/lab-data.ts";
 import { type Merge, mergePayloads, type Replaced } from "../results/merge.ts";
 import { parsePayload } from "../results/parse-payload.ts";
 import type { Db } from "../storage/database.ts";
@@ -30,7 +30,8 @@ export interface Submission {
 export interface Judgement {
   /** Stands for all that the verdicts rested on besides the submission itself. */
   basis: string;
-  results: Results;
+  status: Status;
+  /** The results wait for their commit as text alone, which spares the garbage collector thousands of objects. */
   stored: Pick<RevisionRow, "submitted" | "results" | "skip_coa">;
   digest: string;
   warnings: Warning[];
@@ -66,7 +67,7 @@ export async function judge(
   const stored = { submitted: whole.text, results: toJson(results), skip_coa: toFlag(skipCoa) };
   return {
     basis: basisOf(lab, sample, submission),
-    results,
+    status: results.status,
     stored,
     digest: revisionDigest(stored),
     warnings: [...whole.warnings, ...warnings, ...date.warnings],

@@ -5,8 +5,9 @@ import { refuseErrors } from "../fields/read-fields.ts";
 import { boolean } from "../fields/scalars.ts";
 import { clearable, filled, longText, recordId } from "../fields/text.ts";
 import { ETAG } from "../http/envelope.ts";
+import { RawJson } from "../http/raw-json.ts";
 import { type Route, route } from "../http/route.ts";
-import { resultsSchema, statusSchema, warningSchema } from "../results/lab-data.ts";
+import { type Results, resultsSchema, statusSchema, warningSchema } from "../results/lab-data.ts";
 import { replacedSchema } from "../results/merge.ts";
 import { testResultsSchema } from "../results/payload-schema.ts";
 import type { Change } from "../writing/change.ts";
@@ -76,7 +77,7 @@ function submissionRoute(
       const unprintable = await services.certificates.proofread(prepared.sample, prepared.judgement);
 
       const work = async (change: Change) => {
-        const { sample, revision, results, warnings, replaced } = await commitSubmission(
+        const { sample, revision, status, results, warnings, replaced } = await commitSubmission(
           change,
           services.links,
           prepared,
@@ -85,10 +86,10 @@ function submissionRoute(
         return {
           revision,
           published: submission.publish,
-          status: results.status,
+          status,
           warnings: [...warnings, ...unprintable],
           ...(merge && { replaced }),
-          ...(include_results && { results }),
+          ...(include_results && { results: new RawJson<Results>(results) }),
           ...(!validate_only && { [ETAG]: etagOf(sample, "lab") }),
         };
       };

@@ -7,10 +7,10 @@ import type { Attachment } from "../files/attachments.ts";
 import type { Links } from "../files/links.ts";
 import { requireNotCanceled } from "../orders/statuses.ts";
 import type { LiveCatalog } from "../reference/live-catalog.ts";
-import type { Results, Warning } from "../results/lab-data.ts";
+import type { Results, Status, Warning } from "../results/lab-data.ts";
 import type { Replaced } from "../results/merge.ts";
 import type { Db } from "../storage/database.ts";
-import { fromJson, toJson } from "../storage/json.ts";
+import { fromJson, type Json, toJson } from "../storage/json.ts";
 import type { SampleRow } from "../storage/tables/orders.ts";
 import type { Change } from "../writing/change.ts";
 import { requireUnchanged } from "./etag.ts";
@@ -29,7 +29,8 @@ export interface PreparedSubmission {
 export interface Submitted {
   sample: SampleRow;
   revision: number;
-  results: Results;
+  status: Status;
+  results: Json<Results>;
   warnings: Warning[];
   replaced: Replaced[];
 }
@@ -68,7 +69,7 @@ export async function commitSubmission(
     : await judge(db, prepared.catalog, lab, before, submission);
 
   const revision = before.revision_count + 1;
-  const { status } = judgement.results;
+  const { status } = judgement;
   const { skip_coa } = judgement.stored;
   const upload = settleUploadedCoa(before, skip_coa === 1);
   const warnings = [...judgement.warnings, ...upload.warnings];
@@ -113,7 +114,14 @@ export async function commitSubmission(
     "lab",
   );
   if (submission.publish) sample = await publishSample(change, links, sample, judgement.datePublished);
-  return { sample, revision, results: judgement.results, warnings, replaced: judgement.replaced };
+  return {
+    sample,
+    revision,
+    status,
+    results: judgement.stored.results,
+    warnings,
+    replaced: judgement.replaced,
+  };
 }
 
 async function openSample(db: Db, scope: Scope, id: string): Promise<SampleRow> {

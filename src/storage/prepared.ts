@@ -34,7 +34,8 @@ export function prepared<Values extends object, Row>(
     const parameters = template.parameters.map((parameter) =>
       typeof parameter === "symbol" ? given[parameter.description ?? ""] : parameter,
     );
-    const query: PreparedQuery<Row> = { ...template, parameters, keepPlan: true };
+    const { sql, query: node, queryId } = template;
+    const query: PreparedQuery<Row> = { sql, query: node, queryId, parameters, keepPlan: true };
     return (await db.executeQuery<Row>(query)).rows;
   };
 }

@@ -133,3 +133,42 @@ test.each([{}, { q: "flower" }])(
     expect(seen).toEqual(samples.map(({ id }) => id).reverse());
   },
 );
+
+test("every pair of filters pages through exactly its samples, whichever index leads", async () => {
+  const lab = await service.newLab();
+  const other = await lab.newClient();
+  const all = [];
+  for (let order = 0; order < 6; order++) {
+    const samples = Array.from({ length: 220 }, (_, place) => ({
+      name: `${place % 2 ? "Odd" : "Even"} ${place % 55 ? "common" : "rare"}`,
+    }));
+    const made = await lab.newOrder(samples, {
+      client_id: order % 2 ? other.id : lab.client.id,
+      status_id: order % 3 ? 3 : 2,
+    });
+    all.unshift(...made.samples.reverse());
+    await sleep(2);
+  }
+  const since = all[300].last_modified;
+  const filters: [object, (sample) => boolean][] = [
+    [{ q: "odd common" }, ({ name }) => name === "Odd common"],
+    [{ q: "even rare" }, ({ name }) => name === "Even rare"],
+    [{ client_id: other.id }, ({ client_id }) => client_id === other.id],
+    [{ status_id: 2 }, ({ order_status_id }) => order_status_id === 2],
+    [{ modified_since_time: since }, ({ last_modified }) => last_modified >= since],
+  ];
+  for (const [index, [first, passesFirst]] of filters.entries()) {
+    for (const [second, passesSecond] of filters.slice(Math.max(2, index))) {
+      const found = [];
+      let cursor;
+      do {
+        const page = await lab.ok.get("/v0/labs/samples", { ...first, ...second, cursor });
+        found.push(...page.samples.map(({ id }) => id));
+        cursor = page.next_cursor;
+      } while (cursor);
+      expect(found).toEqual(
+        all.filter((sample) => passesFirst(sample) && passesSecond(sample)).map(({ id }) => id),
+      );
+    }
+  }
+});

@@ -102,6 +102,30 @@ describe("If-Match", () => {
   });
 });
 
+test("an answer that one server has kept ready is never stale after a change through the other", async () => {
+  const lab = await service.newLab();
+  const id = await lab.newSample();
+  const elsewhere = createApi(() => twin.url, lab.key);
+  const path = `/v0/labs/sample/${id}`;
+  const changes: [() => Promise<unknown>, object][] = [
+    [() => elsewhere.ok.patch(path, { notes: "New" }), { notes: "New" }],
+    [() => elsewhere.ok.post(`${path}/test_results`, { ...results(1), publish_data: true }), { status: 1 }],
+    [
+      async () => fetch((await elsewhere.ok.get(path)).sample.coa.url),
+      { coa: { sha256: expect.any(String) } },
+    ],
+    [() => elsewhere.ok.patch("/v0/labs/lab", { public_page: false }), { public_url: null }],
+    [() => elsewhere.ok.post(`/v0/labs/order/${id.split(".")[0]}/status/cancel`), { order_status_id: 0 }],
+    [() => elsewhere.ok.post(`${path}/withdraw`, { reason: "Wrong jar" }), { lab_data: null }],
+  ];
+  await lab.read(id);
+  for (const [change, expected] of changes) {
+    await change();
+    expect(await lab.read(id)).toMatchObject(expected);
+    expect((await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample).toMatchObject(expected);
+  }
+});
+
 describe("writes that race", () => {
   test("edits of different fields all hold, and a refused one takes no other with it", async () => {
     const lab = await service.newLab();

@@ -39,11 +39,17 @@ export function reportOf(
   }
   for (const key of BOUNDS) {
     const figure = figures[key];
-    if (!figure) continue;
-    const bound = multiply(figure, view.ratio);
-    report[key] = toPlaces(bound, boundPlaces(bound, precision, places));
+    if (figure) report[key] = view.written.get(figure) ?? writeBound(figure, view, precision, places);
   }
   return report;
+}
+
+function writeBound(figure: Fraction, view: View, precision: Precision, placesOfResult: number): string {
+  const bound = multiply(figure, view.ratio);
+  const text = toPlaces(bound, boundPlaces(bound, precision, placesOfResult));
+  // One that never ends is written to suit each result.
+  if (exactPlaces(bound) !== null) view.written.set(figure, text);
+  return text;
 }
 
 /** The first number of places, from `fewest` up, that reads as it should; `fewest` if none does. */

@@ -2,7 +2,7 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "../compound-keys.ts";
 import { conversion } from "../convert.ts";
-import { compare, decimal, isFraction, isZero } from "../fraction.ts";
+import { compare, decimal, type Fraction, isFraction, isZero } from "../fraction.ts";
 import { FINDINGS, type Finding } from "../lab-data.ts";
 import {
   isAbsent,
@@ -60,8 +60,15 @@ export function findCompound(
   return remarks.aboutCompound(name).fault("unknown_compound", name, message);
 }
 
-/** Reads every key but the name, so that an unknown compound's other faults are found in the same round. */
-export function readKeys(raw: Record<string, unknown>, remarks: Remarks): Omit<Entry, "compound"> {
+/**
+ * Reads every key but the name, so that an unknown compound's other faults are found in the same round.
+ * `parsed` is shared by an assay's rows, which mostly repeat the same LOD, LOQ and limit.
+ */
+export function readKeys(
+  raw: Record<string, unknown>,
+  remarks: Remarks,
+  parsed = new Map<unknown, Fraction | undefined>(),
+): Omit<Entry, "compound"> {
   const sent: Entry["sent"] = {};
   const figures: Figures = {};
   let finding: Finding | undefined;
@@ -84,7 +91,8 @@ export function readKeys(raw: Record<string, unknown>, remarks: Remarks): Omit<E
       figures[key as DecimalKey] = value;
       sent[key] = toEcho(value);
     } else {
-      const figure = readDecimal(value, key, remarks);
+      const figure = parsed.get(value) ?? readDecimal(value, key, remarks);
+      parsed.set(value, figure);
       figures[key as DecimalKey] = figure;
       if (figure && rule.atMost && compare(figure, decimal(rule.atMost)) > 0) {
         remarks.fault("invalid_data", key, `${key} must be from 0 to ${rule.atMost}, not ${quote(value)}.`);

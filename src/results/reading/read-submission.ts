@@ -2,6 +2,7 @@ import { isCategoryName } from "../../catalog/categories.ts";
 import { type AssayCategory, CATEGORY_NAMES, type CategoryName } from "../../catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import type { EvaluationContext } from "../context.ts";
+import type { Fraction } from "../fraction.ts";
 import { isAbsent, isObject, readFlag, wrongType } from "../read-values.ts";
 import { quote, type Remarks } from "../remarks.ts";
 import { isPartOf } from "../totals/formulas.ts";
@@ -94,6 +95,7 @@ function readEntries(
   remarks: Remarks,
 ): Entry[] {
   const entries = new Map<string, Entry>();
+  const parsed = new Map<unknown, Fraction | undefined>();
   for (const raw of compounds) {
     if (remarks.full) break;
     if (!isObject(raw)) {
@@ -106,7 +108,7 @@ function readEntries(
     if (compound && entries.has(compound.name)) {
       here.fault("duplicate_compound", name ?? null, `${compound.name} is listed twice. Send it once.`);
     }
-    const { sent, figures, finding } = readKeys(raw, here);
+    const { sent, figures, finding } = readKeys(raw, here, parsed);
     if (scale) checkOnScale(figures, scale, here);
     if (!compound) continue;
     entries.set(compound.name, { compound, sent, figures, finding });

@@ -11,6 +11,8 @@ import { type Info, numberIn } from "./read-info.ts";
 export interface View {
   units: Unit;
   ratio: Fraction;
+  /** The bounds that have been written out exactly in this unit. A panel repeats a few of them on every row. */
+  written: Map<Fraction, string>;
 }
 
 /** How an assay's figures go from the unit that they came in to those that they are shown in. */
@@ -52,7 +54,7 @@ export function readScale(
   const viewOf = (units: Unit | undefined, key: string): View | undefined => {
     if (!units) return undefined;
     const found = conversion(input, units, factors);
-    if (found.ok) return { units, ratio: found.ratio };
+    if (found.ok) return { units, ratio: found.ratio, written: new Map() };
     if ("factor" in found) {
       if (faulted.has(found.factor)) return undefined;
       faulted.add(found.factor);
@@ -101,7 +103,7 @@ function portionsOf(input: Unit, factors: Factors): Scale["portions"] {
   const views = new Map<Unit, View>();
   for (const { units } of PORTIONS) {
     const found = conversion(input, units, factors);
-    if (found.ok) views.set(units, { units, ratio: found.ratio });
+    if (found.ok) views.set(units, { units, ratio: found.ratio, written: new Map() });
   }
   return views;
 }

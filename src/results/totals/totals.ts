@@ -1,5 +1,5 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
-import type { Compound } from "../../catalog/compound.ts";
+import type { Catalog, Compound } from "../../catalog/compound.ts";
 import type { EvaluationContext } from "../context.ts";
 import { divide, type Fraction, HUNDRED, ONE, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
@@ -36,7 +36,9 @@ export function totalsOf(
   function partsFor(names: readonly string[]): Parts {
     const parts = new Set<Part>();
     const untested: Compound[] = [];
-    for (const compound of names.flatMap((name) => catalog.find(name) ?? [])) {
+    for (const name of names) {
+      const compound = catalog.find(name);
+      if (!compound) continue;
       const own = measured.get(compound.name);
       const members = membersInUse(compound, measured);
       const inner = members && partsFor(members);
@@ -50,24 +52,25 @@ export function totalsOf(
     return { parts: [...parts], untested };
   }
 
+  let all: Parts | undefined;
   function everything(): Parts {
+    if (all) return all;
     const substances = [...measured.values()].filter(({ compound }) => !compound.total);
-    const inner = new Set(substances.flatMap(({ compound }) => descendants(compound)));
-    const outermost = substances.map(({ compound }) => compound.name).filter((name) => !inner.has(name));
-    return { parts: partsFor(outermost).parts, untested: [] };
+    const outermost = new Set(substances.map(({ compound }) => compound.name));
+    for (const { compound } of substances) dropMembers(compound, outermost);
+    all = { parts: partsFor([...outermost]).parts, untested: [] };
+    return all;
   }
 
-  function descendants(compound: Compound): string[] {
-    return (membersInUse(compound, measured) ?? []).flatMap((name) => {
-      const member = catalog.find(name);
-      return [name, ...(member ? descendants(member) : [])];
-    });
+  function dropMembers(compound: Compound | undefined, names: Set<string>): void {
+    for (const name of (compound && membersInUse(compound, measured)) ?? []) {
+      names.delete(name);
+      dropMembers(catalog.find(name), names);
+    }
   }
 
   const totals = new Map<string, Total>();
-  const groups = catalog.inCategory(category).filter((compound) => compound.members);
-  const formulas = [...TOTALS.keys()].flatMap((name) => catalog.find(name) ?? []);
-  for (const compound of [...groups, ...formulas.filter((total) => total.category === category)]) {
+  for (const compound of derivedIn(category, catalog)) {
     const formula = formulaOf(compound, context, membersInUse(compound, measured));
     if (!formula) continue;
     if (formula.kind === "dry") {
@@ -83,6 +86,21 @@ export function totalsOf(
     totals.set(compound.name, { compound, formula, amount, parts, untested, volunteered });
   }
   return [...totals.values()];
+}
+
+/** By a category's list of compounds, which a catalog never changes. */
+const derivedLists = new WeakMap<readonly Compound[], Compound[]>();
+
+function derivedIn(category: AssayCategory, catalog: Catalog): Compound[] {
+  const compounds = catalog.inCategory(category);
+  const derived = derivedLists.get(compounds) ?? [
+    ...compounds.filter((compound) => compound.members),
+    ...[...TOTALS.keys()].flatMap((name) =>
+      compounds.filter((total) => total.name === name && total.category === category),
+    ),
+  ];
+  derivedLists.set(compounds, derived);
+  return derived;
 }
 
 /** Results are wet unless `reported_as_wet` says otherwise. */

@@ -1,0 +1,20 @@
+import { sql } from "kysely";
+import { expect, test } from "vitest";
+import { prepared } from "../../src/storage/prepared.ts";
+import { openSqlite } from "../../src/storage/sqlite.ts";
+
+test("a prepared query takes each call's own values, for any number of shapes", async () => {
+  const database = await openSqlite(":memory:");
+  const echo = prepared((db, values: Record<string, number | null>) =>
+    db.selectNoFrom(
+      Object.entries(values).map(([name, value]) => (value === null ? sql`'none'` : sql.val(value)).as(name)),
+    ),
+  );
+  for (let round = 0; round < 2; round++) {
+    for (let shape = 0; shape < 50; shape++) {
+      const [row] = await echo(database.read, { a: round, [`b${shape >> 1}`]: shape % 2 ? shape : null });
+      expect(row).toEqual({ a: round, [`b${shape >> 1}`]: shape % 2 ? shape : "none" });
+    }
+  }
+  await database.close();
+});
