@@ -11,3 +11,9 @@ export function inScope(table: OwnedTable, { labId, clientId }: Scope): Expressi
   const ofLab = sql<SqlBool>`${sql.ref(`${table}.lab_id`)} = ${labId}`;
   return clientId === null ? ofLab : sql`${ofLab} and ${sql.ref(`${table}.client_id`)} = ${clientId}`;
 }
+
+/** Narrower than `inScope`: for a lab, its own people, keys or webhooks without those of its clients. */
+export function ownedBy(table: OwnedTable, owner: Scope): Expression<SqlBool> {
+  const scoped = inScope(table, owner);
+  return owner.clientId === null ? sql`${scoped} and ${sql.ref(`${table}.client_id`)} is null` : scoped;
+}

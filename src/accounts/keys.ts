@@ -3,10 +3,12 @@ import { z } from "zod";
 import { notFound } from "../api-error.ts";
 import { boolean, commaSeparated } from "../fields/scalars.ts";
 import { clearable, shortText } from "../fields/text.ts";
+import type { Db } from "../storage/database.ts";
 import { toFlag, toJson } from "../storage/json.ts";
 import type { KeyRow } from "../storage/tables/accounts.ts";
 import type { Vault } from "../storage/vault.ts";
 import type { Change } from "../writing/change.ts";
+import type { Scope } from "./actor.ts";
 import { isAddressRange } from "./address-ranges.ts";
 import { inScope } from "./in-scope.ts";
 
@@ -66,15 +68,20 @@ export async function createKey(
   return { row, api_key, api_secret };
 }
 
-/** A lab may revoke its own keys and its clients'; a client only its own. */
-export async function revokeKey(change: Change, id: number): Promise<KeyRow> {
-  const key = await change.db
+export async function getKey(db: Db, scope: Scope, id: number): Promise<KeyRow> {
+  const key = await db
     .selectFrom("api_keys")
     .selectAll()
-    .where(inScope("api_keys", change))
+    .where(inScope("api_keys", scope))
     .where("id", "=", id)
     .executeTakeFirst();
   if (!key) throw notFound("key");
+  return key;
+}
+
+/** A lab may revoke its own keys and its clients'; a client only its own. */
+export async function revokeKey(change: Change, id: number): Promise<KeyRow> {
+  const key = await getKey(change.db, change, id);
   if (key.revoked_at) return key;
   await change.db.updateTable("api_keys").set({ revoked_at: change.now }).where("id", "=", id).execute();
   change.audit({ action: "key.revoked", id });

@@ -1,14 +1,10 @@
+import { isDate } from "../results/is-date.ts";
+
 const TIMESTAMP = /^(\d{4}-\d\d-\d\d)[Tt ]((?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d+)?)([Zz]|[+-]\d\d:\d\d)$/;
 const MINUTE_MS = 60_000;
 const MINUTES_IN_A_DAY = 24 * 60;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
-
-export function isDate(text: string): boolean {
-  if (!/^\d{4}-\d\d-\d\d$/.test(text)) return false;
-  const date = new Date(text);
-  return !Number.isNaN(date.getTime()) && date.toISOString().startsWith(text);
-}
 
 /** The same moment in UTC, or null if the text is no RFC 3339 timestamp. */
 export function parseTimestamp(text: string): string | null {

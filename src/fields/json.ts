@@ -1,7 +1,6 @@
 import { z } from "zod";
+import { MAX_NESTING } from "../results/caps.ts";
 import { textUpTo } from "./text.ts";
-
-const MAX_NESTING = 32;
 
 /** Why a text cannot be taken as JSON, or null if it can. */
 function jsonFault(text: string): string | null {

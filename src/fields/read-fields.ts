@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { type FieldErrors, invalidFields } from "../api-error.ts";
+import { MAX_NAME_LENGTH } from "../results/caps.ts";
 
 export type Field = readonly [name: string, value: string];
 
@@ -25,7 +26,7 @@ export function readFields<S extends z.ZodObject>(schema: S, fields: readonly Fi
   for (const [name, value] of fields) {
     const field = Object.hasOwn(shape, name) ? shape[name] : undefined;
     if (!field) {
-      refuse(name.slice(0, 255), UNKNOWN);
+      refuse(name.slice(0, MAX_NAME_LENGTH), UNKNOWN);
     } else if (seen.has(name)) {
       refuse(name, "Send this field once.");
     } else {
@@ -51,7 +52,7 @@ function report(
   refuse: (name: string, message: string) => void,
 ): void {
   if (issue.code === "unrecognized_keys") {
-    for (const key of issue.keys) refuse([...issue.path, key.slice(0, 255)].join("."), UNKNOWN);
+    for (const key of issue.keys) refuse([...issue.path, key.slice(0, MAX_NAME_LENGTH)].join("."), UNKNOWN);
     return;
   }
   const name = typeof issue.path[0] === "string" ? issue.path.join(".") : field;

@@ -1,23 +1,15 @@
 import { z } from "zod";
 import { isNegative, parseDecimal } from "../results/fraction.ts";
-import { isDate, parseTimestamp } from "./dates.ts";
+import { isDate } from "../results/is-date.ts";
+import { flagValue } from "../results/read-values.ts";
+import { parseTimestamp } from "./dates.ts";
 
 // Each of these reads a form's text, and also the JSON value that means the same.
 
 /** The largest that an integer column holds on both databases. */
 const MAX_INTEGER = 2 ** 31 - 1;
 
-const BOOLEANS = new Map([
-  ["true", true],
-  ["1", true],
-  ["false", false],
-  ["0", false],
-]);
-
-export const boolean = z.preprocess(
-  (value) => (typeof value === "object" ? value : (BOOLEANS.get(String(value).toLowerCase()) ?? value)),
-  z.boolean("Send true or false."),
-);
+export const boolean = z.preprocess((value) => flagValue(value) ?? value, z.boolean("Send true or false."));
 
 export function integerIn(min: number, max: number): z.ZodType<number> {
   const message = `Send a whole number from ${min} to ${max}.`;

@@ -1,7 +1,5 @@
 import { z } from "zod";
-
-export const MAX_NAME = 255;
-export const MAX_TEXT = 10_000;
+import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "../results/caps.ts";
 
 /** PostgreSQL cannot store NUL, and half of a surrogate pair would come back as something else. */
 const UNSTORABLE = /[\0\p{Cs}]/u;
@@ -19,8 +17,8 @@ export function filled(text: z.ZodString): z.ZodString {
 }
 
 /** A name or an id. */
-export const shortText = textUpTo(MAX_NAME);
-export const longText = textUpTo(MAX_TEXT);
+export const shortText = textUpTo(MAX_NAME_LENGTH);
+export const longText = textUpTo(MAX_TEXT_LENGTH);
 
 /** An empty value clears the field. */
 export function clearable<T>(field: z.ZodType<T>): z.ZodType<T | null> {

@@ -97,8 +97,3 @@ export function routeAudience({ path }: Pick<Route, "path">): Audience | null {
   if (path.startsWith("/v0/labs/")) return "lab";
   return path.startsWith("/v0/clients/") ? "client" : null;
 }
-
-/** Makes routes once under /v0/labs and once under /v0/clients. */
-export function forBoth(routesFor: (audience: Audience) => Route[]): Route[] {
-  return [...routesFor("lab"), ...routesFor("client")];
-}

@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { invalidRequest } from "../api-error.ts";
 import type { Field } from "../fields/read-fields.ts";
+import { MAX_NAME_LENGTH } from "../results/caps.ts";
 import { MAX_FIELDS, tooManyFields } from "./form-limits.ts";
 
 const [AMPERSAND, EQUALS, PERCENT, PLUS, SPACE] = [0x26, 0x3d, 0x25, 0x2b, 0x20];
@@ -48,6 +49,6 @@ function unescaped(bytes: Buffer): Buffer {
 
 export function utf8(bytes: Buffer, field: string): string {
   if (isUtf8(bytes)) return bytes.toString();
-  const name = field.slice(0, 255);
+  const name = field.slice(0, MAX_NAME_LENGTH);
   throw invalidRequest(`Encode ${name} as UTF-8.`, { [name]: ["Encode this as UTF-8."] });
 }

@@ -3,6 +3,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog, Compound } from "../catalog/compound.ts";
 import { nameWords } from "../catalog/name-words.ts";
 import { nearestCompounds } from "../catalog/nearest-compounds.ts";
+import { MAX_NAME_LENGTH } from "../results/caps.ts";
 import { matchDoubleName, matchListedGroup } from "./match-double-name.ts";
 import { matchSingleName } from "./match-single-name.ts";
 import { nameIndexOf } from "./name-index.ts";
@@ -15,7 +16,6 @@ export interface MatchOptions {
 
 export type NameMatch = { compound: Compound } | { compound: null; suggestions: Compound[] };
 
-const LONGEST_NAME = 255;
 const MOST_WORDS = 16;
 
 /** What labs print beside a name that is no part of it. */
@@ -38,7 +38,7 @@ const OPTIONAL_ACID = /(THC|CB[A-Z])V?\s*([/+]\s*A|\(A\))(?![a-z])/i;
 
 /** Finds the compound that a lab's file or certificate names. A near miss is suggested, never guessed. */
 export function matchName(printed: string, catalog: Catalog, options: MatchOptions = {}): NameMatch {
-  if (printed.length > LONGEST_NAME) return { compound: null, suggestions: [] };
+  if (printed.length > MAX_NAME_LENGTH) return { compound: null, suggestions: [] };
   const { category, aliases } = options;
   const name = ORNAMENTS.reduce((text, ornament) => text.replace(ornament, " ").trim(), printed.trim());
   const alias = aliases && (aliasFor(printed, aliases) ?? aliasFor(name, aliases));

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Audience } from "../accounts/actor.ts";
 import { jsonField } from "../fields/json.ts";
 import { pageAnswer, pageFields } from "../fields/paging.ts";
 import { clearable, longText, recordId } from "../fields/text.ts";
-import { forBoth, type Route, route } from "../http/route.ts";
+import { type Route, route } from "../http/route.ts";
+import { forBoth, type Side } from "../http/sides.ts";
 import { editOrder, moveOrder } from "./change-order.ts";
 import { createOrder } from "./create-order.ts";
 import { clientOrderFilters, getOrder, labOrderFilters, listOrders } from "./order-queries.ts";
@@ -13,17 +13,17 @@ import { type OrderAction, PLACED, TRANSITIONS } from "./statuses.ts";
 
 const labAnswer = { order: ORDER_SCHEMAS.lab.whole };
 
-function readRoutes(audience: Audience): Route[] {
+function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
   const common = {
     method: "GET",
-    tag: audience === "lab" ? "Orders" : "For clients",
+    tag: tagFor("Orders"),
     permission: "read",
   } as const;
   return [
     route({
       ...common,
-      name: audience === "lab" ? "listOrders" : "listOwnOrders",
-      path: `/v0/${audience}s/orders`,
+      name: `list${own}Orders`,
+      path: `${root}/orders`,
       summary: "List orders",
       query: { ...(audience === "lab" ? labOrderFilters : clientOrderFilters), ...pageFields },
       answer: { orders: z.array(ORDER_SCHEMAS[audience].listed), ...pageAnswer },
@@ -34,8 +34,8 @@ function readRoutes(audience: Audience): Route[] {
     }),
     route({
       ...common,
-      name: audience === "lab" ? "getOrder" : "getOwnOrder",
-      path: `/v0/${audience}s/order/{id}`,
+      name: `get${own}Order`,
+      path: `${root}/order/{id}`,
       summary: "Read an order, with its samples",
       params: { id: recordId },
       answer: { order: ORDER_SCHEMAS[audience].whole },

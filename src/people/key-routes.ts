@@ -1,17 +1,16 @@
 import { z } from "zod";
-import type { Audience } from "../accounts/actor.ts";
-import { inScope } from "../accounts/in-scope.ts";
-import { createKey, type KeySettings, keySettingsSchema, revokeKey } from "../accounts/keys.ts";
-import { invalidRequest, notFound } from "../api-error.ts";
+import { ownedBy } from "../accounts/in-scope.ts";
+import { createKey, getKey, type KeySettings, keySettingsSchema, revokeKey } from "../accounts/keys.ts";
+import { invalidRequest } from "../api-error.ts";
 import { changesBetween, isEmpty } from "../audit/entry.ts";
 import { pageAnswer, pageFields, readPage } from "../fields/paging.ts";
 import { integer } from "../fields/scalars.ts";
 import { type Route, route } from "../http/route.ts";
+import type { Side } from "../http/sides.ts";
 import { fromJson, toFlag, toJson } from "../storage/json.ts";
 import type { KeyRow } from "../storage/tables/accounts.ts";
 import type { Change } from "../writing/change.ts";
-import { ownedBy } from "./owned-by.ts";
-import { chosenOwner, SIDES } from "./sides.ts";
+import { chosenOwner, OWNER_FIELDS } from "./chosen-owner.ts";
 
 const keySchema = z
   .object({
@@ -30,14 +29,14 @@ const keySchema = z
 
 const common = { tag: "API keys", permission: "accounts.manage" } as const;
 
-export function keyRoutes(audience: Audience): Route[] {
-  const { base, own, ownerField } = SIDES[audience];
+export function keyRoutes({ audience, root, own }: Side): Route[] {
+  const ownerField = OWNER_FIELDS[audience];
   return [
     route({
       ...common,
       name: `list${own}Keys`,
       method: "GET",
-      path: `${base}/keys`,
+      path: `${root}/keys`,
       summary: "List API keys",
       query: { ...ownerField, ...pageFields },
       answer: { keys: z.array(keySchema), ...pageAnswer },
@@ -52,7 +51,7 @@ export function keyRoutes(audience: Audience): Route[] {
       ...common,
       name: `create${own}Key`,
       method: "POST",
-      path: `${base}/keys`,
+      path: `${root}/keys`,
       summary: "Make an API key",
       description: "The key and its secret are shown only in this answer.",
       form: { ...keySettingsSchema.shape, ...ownerField },
@@ -68,7 +67,7 @@ export function keyRoutes(audience: Audience): Route[] {
       ...common,
       name: `edit${own}Key`,
       method: "PATCH",
-      path: `${base}/key/{id}`,
+      path: `${root}/key/{id}`,
       summary: "Change an API key's settings",
       params: { id: integer },
       form: keySettingsSchema.shape,
@@ -80,7 +79,7 @@ export function keyRoutes(audience: Audience): Route[] {
       ...common,
       name: `revoke${own}Key`,
       method: "DELETE",
-      path: `${base}/key/{id}`,
+      path: `${root}/key/{id}`,
       summary: "Revoke an API key for good",
       params: { id: integer },
       answer: { key: keySchema },
@@ -91,13 +90,7 @@ export function keyRoutes(audience: Audience): Route[] {
 }
 
 async function editKey(change: Change, id: number, edit: KeySettings): Promise<KeyRow> {
-  const key = await change.db
-    .selectFrom("api_keys")
-    .selectAll()
-    .where(inScope("api_keys", change))
-    .where("id", "=", id)
-    .executeTakeFirst();
-  if (!key) throw notFound("key");
+  const key = await getKey(change.db, change, id);
   if (key.revoked_at) throw invalidRequest("This key is revoked. Make a new one.");
   const changes = changesBetween(keyView(key), edit);
   if (isEmpty(changes)) return key;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { audienceOf, type Scope } from "../accounts/actor.ts";
-import { inScope } from "../accounts/in-scope.ts";
+import { inScope, ownedBy } from "../accounts/in-scope.ts";
 import { invalidFields, invalidRequest, notFound } from "../api-error.ts";
 import { changesBetween, isEmpty } from "../audit/entry.ts";
 import { filled, shortText } from "../fields/text.ts";
@@ -8,7 +8,6 @@ import type { Db } from "../storage/database.ts";
 import type { PersonRow } from "../storage/tables/people.ts";
 import type { Change } from "../writing/change.ts";
 import { voidLinksBy } from "./links.ts";
-import { ownedBy } from "./owned-by.ts";
 import { callerOf, ROLE_NAMES, ROLES, type Role } from "./roles.ts";
 import { endSessions } from "./sessions.ts";
 

@@ -1,27 +1,28 @@
 import { z } from "zod";
-import type { Audience, Caller } from "../accounts/actor.ts";
+import type { Caller } from "../accounts/actor.ts";
+import { ownedBy } from "../accounts/in-scope.ts";
 import { ApiError, invalidRequest } from "../api-error.ts";
 import { pageAnswer, pageFields, readPage } from "../fields/paging.ts";
 import { integer } from "../fields/scalars.ts";
 import { type Route, route } from "../http/route.ts";
+import type { Side } from "../http/sides.ts";
 import type { PersonRow } from "../storage/tables/people.ts";
+import { chosenOwner, OWNER_FIELDS } from "./chosen-owner.ts";
 import { issueSignInLink } from "./links.ts";
-import { ownedBy } from "./owned-by.ts";
 import { createPerson, editPerson, getPerson, personFieldsSchema, removePerson } from "./people.ts";
-import { chosenOwner, SIDES } from "./sides.ts";
 import { personSchema, personView, signInLinkSchema } from "./views.ts";
 
 const common = { tag: "People", permission: "accounts.manage" } as const;
 const linkAnswer = { person: personSchema, link: signInLinkSchema };
 
-export function personRoutes(audience: Audience): Route[] {
-  const { base, own, ownerField } = SIDES[audience];
+export function personRoutes({ audience, root, own }: Side): Route[] {
+  const ownerField = OWNER_FIELDS[audience];
   return [
     route({
       ...common,
       name: `list${own}People`,
       method: "GET",
-      path: `${base}/people`,
+      path: `${root}/people`,
       summary: "List people",
       query: { ...ownerField, ...pageFields },
       answer: { people: z.array(personSchema), ...pageAnswer },
@@ -36,7 +37,7 @@ export function personRoutes(audience: Audience): Route[] {
       ...common,
       name: `invite${own}Person`,
       method: "POST",
-      path: `${base}/people`,
+      path: `${root}/people`,
       summary: "Invite someone",
       description: "Assay sends no email: pass the link on yourself.",
       form: { ...personFieldsSchema.shape, ...ownerField },
@@ -53,7 +54,7 @@ export function personRoutes(audience: Audience): Route[] {
       ...common,
       name: `edit${own}Person`,
       method: "PATCH",
-      path: `${base}/person/{id}`,
+      path: `${root}/person/{id}`,
       summary: "Change someone's name or role",
       params: { id: integer },
       form: personFieldsSchema.omit({ email: true }).partial().shape,
@@ -65,7 +66,7 @@ export function personRoutes(audience: Audience): Route[] {
       ...common,
       name: `issue${own}SignInLink`,
       method: "POST",
-      path: `${base}/person/{id}/link`,
+      path: `${root}/person/{id}/link`,
       summary: "Make a new link to set a password",
       description: "It replaces any earlier link. The old password works until the link is used.",
       params: { id: integer },
@@ -82,7 +83,7 @@ export function personRoutes(audience: Audience): Route[] {
       ...common,
       name: `remove${own}Person`,
       method: "DELETE",
-      path: `${base}/person/{id}`,
+      path: `${root}/person/{id}`,
       summary: "Remove someone",
       description: "They are signed out at once. What they did stays in the audit trail.",
       params: { id: integer },

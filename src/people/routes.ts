@@ -1,4 +1,5 @@
-import { forBoth, type Route } from "../http/route.ts";
+import type { Route } from "../http/route.ts";
+import { forBoth } from "../http/sides.ts";
 import { keyRoutes } from "./key-routes.ts";
 import { personRoutes } from "./person-routes.ts";
 import { sessionRoutes } from "./session-routes.ts";

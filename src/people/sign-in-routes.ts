@@ -1,8 +1,9 @@
 import type { FastifyRequest } from "fastify";
 import { z } from "zod";
 import { integer } from "../fields/scalars.ts";
-import { MAX_NAME, shortText } from "../fields/text.ts";
+import { shortText } from "../fields/text.ts";
 import { type Call, type Route, route } from "../http/route.ts";
+import { MAX_NAME_LENGTH } from "../results/caps.ts";
 import type { PersonRow } from "../storage/tables/people.ts";
 import type { Work } from "../writing/change.ts";
 import { countAttemptFrom, countAttemptOn } from "./attempts.ts";
@@ -124,7 +125,10 @@ async function enter(
   person: PersonRow,
   prove: Work<void>,
 ): Promise<z.output<typeof sessionSchema>> {
-  const device = { address: request.ip, user_agent: request.headers["user-agent"]?.slice(0, MAX_NAME) ?? "" };
+  const device = {
+    address: request.ip,
+    user_agent: request.headers["user-agent"]?.slice(0, MAX_NAME_LENGTH) ?? "",
+  };
   const { cookie, session } = await services.writer.write(callerOf(person), async (change) => {
     if (!change.lab.enabled) throw labDisabled();
     await prove(change);

@@ -1,8 +1,7 @@
+import { MAX_NESTING } from "./caps.ts";
 import type { Fault } from "./fault.ts";
 import { compare, parseDecimal } from "./fraction.ts";
 import { quote, Remarks } from "./remarks.ts";
-
-export const MAX_NESTING = 32;
 
 export type ParsedPayload = { ok: true; payload: unknown } | { ok: false; faults: Fault[] };
 

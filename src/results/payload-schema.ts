@@ -2,9 +2,9 @@ import { z } from "zod";
 import { CATEGORIES, type Category } from "../catalog/categories.ts";
 import { CATEGORY_NAMES, type CategoryName } from "../catalog/category-names.ts";
 import type { InfoField, InfoFieldKind } from "../catalog/info-fields.ts";
+import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "./caps.ts";
 import { COMPOUND_KEYS } from "./compound-keys.ts";
 import { FINDINGS } from "./lab-data.ts";
-import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "./read-values.ts";
 import { MAX_DIGITS } from "./reading/read-info.ts";
 import { MAX_COMPOUNDS } from "./reading/read-submission.ts";
 

@@ -1,8 +1,7 @@
+import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "./caps.ts";
 import { type Fraction, isNegative, MAX_DECIMAL_LENGTH, MAX_EXPONENT, parseDecimal } from "./fraction.ts";
+import { isDate } from "./is-date.ts";
 import { quote, type Remarks } from "./remarks.ts";
-
-export const MAX_NAME_LENGTH = 255;
-export const MAX_TEXT_LENGTH = 10_000;
 
 /** What an accepted key can hold. */
 export type Scalar = string | number | boolean;
@@ -88,8 +87,7 @@ const EARLIEST_DATE = "2012-01-01";
 
 export const readDate: Reader<string> = (raw, key, remarks) => {
   if (typeof raw !== "string") return wrongType(raw, key, remarks, "a date in quotes, as YYYY-MM-DD");
-  const day = new Date(`${raw}T00:00:00Z`);
-  if (!/^\d{4}-\d\d-\d\d$/.test(raw) || Number.isNaN(day.getTime()) || !day.toISOString().startsWith(raw)) {
+  if (!isDate(raw)) {
     return remarks.fault(
       "invalid_date",
       key,

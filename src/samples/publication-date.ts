@@ -1,5 +1,6 @@
-import { dayIn, isDate, parseTimestamp, startOfDay } from "../fields/dates.ts";
+import { dayIn, parseTimestamp, startOfDay } from "../fields/dates.ts";
 import type { Fault } from "../results/fault.ts";
+import { isDate } from "../results/is-date.ts";
 import type { Warning } from "../results/lab-data.ts";
 
 const EARLIEST_DAY = "2012-01-01";

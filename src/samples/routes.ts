@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Audience } from "../accounts/actor.ts";
 import { pageAnswer, pageFields } from "../fields/paging.ts";
 import { recordId } from "../fields/text.ts";
 import { rawArray } from "../http/raw-json.ts";
-import { forBoth, type Route, route } from "../http/route.ts";
+import { type Route, route } from "../http/route.ts";
+import { forBoth, type Side } from "../http/sides.ts";
 import { editSample } from "./edit-sample.ts";
 import { requireUnchanged } from "./etag.ts";
 import { sampleEditSchema } from "./field-schemas.ts";
@@ -18,14 +18,14 @@ import {
 } from "./sample-schemas.ts";
 import { sampleAnswer, summaryView } from "./sample-view.ts";
 
-function readRoutes(audience: Audience): Route[] {
+function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
   const isLab = audience === "lab";
-  const common = { method: "GET", tag: isLab ? "Samples" : "For clients", permission: "read" } as const;
+  const common = { method: "GET", tag: tagFor("Samples"), permission: "read" } as const;
   return [
     route({
       ...common,
-      name: isLab ? "listSamples" : "listOwnSamples",
-      path: `/v0/${audience}s/samples`,
+      name: `list${own}Samples`,
+      path: `${root}/samples`,
       summary: "List samples, with their published verdicts and totals",
       query: { ...(isLab ? labSampleFilters : clientSampleFilters), ...pageFields },
       answer: { samples: z.array(isLab ? labSummarySchema : clientSummarySchema), ...pageAnswer },
@@ -39,8 +39,8 @@ function readRoutes(audience: Audience): Route[] {
     }),
     route({
       ...common,
-      name: isLab ? "getSample" : "getOwnSample",
-      path: `/v0/${audience}s/sample/{sample_id}`,
+      name: `get${own}Sample`,
+      path: `${root}/sample/{sample_id}`,
       summary: "Read a sample, with its results",
       params: { sample_id: recordId },
       answer: { sample: isLab ? labSampleSchema : clientSampleSchema },

@@ -1,10 +1,11 @@
 // Made-up organisations and results, for certificates.
-import { createHash } from "node:crypto";
+
 import { BUILT_IN_CATALOG } from "../../src/catalog/catalog.ts";
 import type { AssayCategory } from "../../src/catalog/category-names.ts";
 import type { Job } from "../../src/certificates/pdf/job.ts";
 import { evaluate } from "../../src/results/evaluate.ts";
 import type { Snapshot } from "../../src/samples/snapshot.ts";
+import { sha256Of } from "../../src/storage/files/digest.ts";
 
 export const PUBLIC_URL = "https://results.example.com/c/Zk3v9QxT1bLr8WmYp2HdNg";
 
@@ -92,7 +93,7 @@ export function resultsOf(
 }
 
 export function fileOf(bytes: Uint8Array, filename: string, content_type = "image/png") {
-  return { filename, content_type, sha256: createHash("sha256").update(bytes).digest("hex"), bytes };
+  return { filename, content_type, sha256: sha256Of(bytes), bytes };
 }
 
 export function jobOf(

@@ -1,5 +1,6 @@
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/catalog/taxonomy.ts";
 import { ORDER_STATUSES } from "../../../src/orders/statuses.ts";
+import { STATUS_WORDS } from "../../../src/results/words.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS } from "../../../src/samples/fields.ts";
 import type { AuditEntry } from "../api/client.ts";
 
@@ -21,7 +22,7 @@ const FIELD_LABELS = new Map([
 
 const NAMED_IDS = new Map<string, readonly { id: number; name: string }[]>([
   ["status_id", ORDER_STATUSES],
-  ["status", ["Pass", "Fail", "Completed"].map((name, at) => ({ id: at + 1, name }))],
+  ["status", Object.entries(STATUS_WORDS).map(([id, name]) => ({ id: Number(id), name }))],
   ["type_id", SAMPLE_TYPES],
   ["production_method_id", PRODUCTION_METHODS],
   ["classification_id", CLASSIFICATIONS],

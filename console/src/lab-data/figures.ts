@@ -1,4 +1,5 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/catalog/category-names.ts";
+import { flagValue } from "../../../src/results/read-values.ts";
 import type { CategoryResult, CompoundResult, LabData, Report } from "../api/client.ts";
 
 export function assaysOf(categories: LabData["categories"]): [AssayCategory, CategoryResult][] {
@@ -29,5 +30,5 @@ export function figureText(figure: Pick<Report, "text" | "units">): string {
 /** Undefined where the lab did not say. */
 export function basisOf({ info_fields: { reported_as_wet } }: CategoryResult): string | undefined {
   if (reported_as_wet === undefined) return undefined;
-  return /^(true|1)$/i.test(String(reported_as_wet).trim()) ? "As received" : "Dry weight";
+  return flagValue(reported_as_wet) ? "As received" : "Dry weight";
 }

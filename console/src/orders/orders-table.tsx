@@ -4,6 +4,7 @@ import type { Input, OwnOrderSummary } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ClientName } from "../clients/client-name.tsx";
+import { counted } from "../ui/counted.ts";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { OrderStatus } from "./order-status.tsx";
@@ -21,7 +22,7 @@ const COLUMNS: Column<OwnOrderSummary>[] = [
         <Link className="row-link figures nowrap" to={`/orders/${id}`}>
           {id}
         </Link>
-        <small>{sample_count === 1 ? "1 sample" : `${sample_count} samples`}</small>
+        <small>{counted(sample_count, "sample")}</small>
       </>
     ),
   },

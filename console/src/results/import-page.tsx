@@ -4,11 +4,11 @@ import { Link } from "react-router";
 import type { ImportedSample } from "../api/client.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
+import { counted } from "../ui/counted.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { ImportFlow } from "./import/import-flow.tsx";
-import { counted } from "./labels.ts";
 import { useCatalog } from "./use-catalog.ts";
 
 const COLUMNS: Column<ImportedSample>[] = [

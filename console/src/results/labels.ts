@@ -1,5 +1,5 @@
 import type { Catalog } from "../../../src/catalog/compound.ts";
-import { FINDING_TEXTS } from "./sheet/read-cell.ts";
+import { FINDING_WORDS } from "../../../src/results/words.ts";
 
 const LABELS = new Map([
   ["value", "Result"],
@@ -22,7 +22,7 @@ const LABELS = new Map([
   ["totalterpenes_outsidelimitrange", "Total terpenes out of range"],
   ["skip_coa", "Skip the certificate"],
 ]);
-const FINDINGS = new Map<unknown, string>(Object.entries(FINDING_TEXTS));
+const FINDINGS = new Map<unknown, string>(Object.entries(FINDING_WORDS));
 
 /** A compound's key or an info field, in words. */
 export function keyLabel(key: string): string {
@@ -47,8 +47,4 @@ export function cellLabel(catalog: Catalog, compound: string | null, key: string
 export function submittedText(key: string, value: unknown): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
   return (key === "finding" && FINDINGS.get(value)) || String(value ?? "");
-}
-
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count} ${count === 1 ? one : many}`;
 }

@@ -2,6 +2,7 @@ import "./search.css";
 import { Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
 import { useNavigate } from "react-router";
+import { MAX_NAME_LENGTH } from "../../../src/results/caps.ts";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useGlobalKeys } from "./use-global-keys.ts";
@@ -66,7 +67,7 @@ function Palette({ onClose }: { onClose(): void }): ReactNode {
           aria-activedescendant={`${list}-${active}`}
           placeholder="An id, a name, a batch or a page"
           autoComplete="off"
-          maxLength={255}
+          maxLength={MAX_NAME_LENGTH}
           value={text}
           onChange={(event) => {
             setText(event.target.value);

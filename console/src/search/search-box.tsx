@@ -2,6 +2,7 @@ import "./search.css";
 import { Search } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useNavigation } from "react-router";
+import { MAX_NAME_LENGTH } from "../../../src/results/caps.ts";
 import { useAddress } from "../ui/use-address.ts";
 import { usePause } from "../ui/use-pause.ts";
 
@@ -39,7 +40,7 @@ export function SearchBox({ label, placeholder, onEnter }: Props): ReactNode {
         type="search"
         aria-label={label}
         placeholder={placeholder}
-        maxLength={255}
+        maxLength={MAX_NAME_LENGTH}
         value={text}
         onChange={(event) => setText(event.target.value)}
         onKeyDown={({ key }) => {

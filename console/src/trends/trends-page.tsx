@@ -4,6 +4,7 @@ import { Link } from "react-router";
 import { usePages } from "../api/queries.ts";
 import { figureText } from "../lab-data/figures.ts";
 import { Verdict } from "../ui/badge.tsx";
+import { counted } from "../ui/counted.ts";
 import { SelectField } from "../ui/fields.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
@@ -89,7 +90,7 @@ function Trend({ all }: { all: Point[] }): ReactNode {
         {select("product", "Product", products, product)}
         {select("measure", "Measure", measures, measure)}
       </div>
-      <Card title={measure} description={points.length === 1 ? "1 sample" : `${points.length} samples`}>
+      <Card title={measure} description={counted(points.length, "sample")}>
         <TrendChart points={points} label={`${measure} by batch. The table below has the figures.`} />
       </Card>
       <Table

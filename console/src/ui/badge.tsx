@@ -1,5 +1,6 @@
 import { Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
+import { STATUS_WORDS } from "../../../src/results/words.ts";
 import type { ResultStatus } from "../api/client.ts";
 
 type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
@@ -22,9 +23,9 @@ export function Badge({ tone = "neutral", icon: Icon, provisional, children }: B
 }
 
 const VERDICTS = {
-  1: { tone: "pass", icon: Check, label: "Pass" },
-  2: { tone: "fail", icon: X, label: "Fail" },
-  3: { tone: "neutral", icon: Minus, label: "Completed" },
+  1: { tone: "pass", icon: Check, label: STATUS_WORDS[1] },
+  2: { tone: "fail", icon: X, label: STATUS_WORDS[2] },
+  3: { tone: "neutral", icon: Minus, label: STATUS_WORDS[3] },
   undecided: { tone: "caution", icon: CircleHelp, label: "Undecided" },
 } as const;
 

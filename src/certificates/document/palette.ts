@@ -2,7 +2,7 @@ import type { Palette } from "./certificate.ts";
 
 type Rgb = readonly number[];
 
-const DEFAULT_ACCENT = "#1f4e79";
+export const DEFAULT_ACCENT = "#1f4e79";
 /** Against white. WCAG asks 4.5 of small text; the rest is for text on the tint. */
 const LEAST_CONTRAST = 5.5;
 const LUMINANCE_WEIGHTS = [0.2126, 0.7152, 0.0722];

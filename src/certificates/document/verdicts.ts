@@ -6,13 +6,14 @@ import {
   PASSED,
   type Status,
 } from "../../results/lab-data.ts";
+import { STATUS_WORDS } from "../../results/words.ts";
 import type { Verdict } from "./certificate.ts";
 import { flagOf, present } from "./wording.ts";
 
 export const VERDICTS: Record<Status, Verdict> = {
-  [PASSED]: { label: "Pass", tone: "pass" },
-  [FAILED]: { label: "Fail", tone: "fail" },
-  [COMPLETED]: { label: "Completed", tone: "neutral" },
+  [PASSED]: { label: STATUS_WORDS[PASSED], tone: "pass" },
+  [FAILED]: { label: STATUS_WORDS[FAILED], tone: "fail" },
+  [COMPLETED]: { label: STATUS_WORDS[COMPLETED], tone: "neutral" },
 };
 
 export const UNDECIDED: Verdict = { label: "Undecided", tone: "caution" };

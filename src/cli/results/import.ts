@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 import type { InputFile } from "../../importing/files/sheet.ts";
 import { type AssayClient, AssayError } from "../../sdk/index.ts";
+import { sha256Of } from "../../storage/files/digest.ts";
 import { type ConnectionOptions, connect } from "../connection.ts";
 import { describeSample, type PreviewedSample } from "./print-preview.ts";
 import { describeProblems, printOmissions } from "./print-report.ts";
@@ -50,7 +50,7 @@ async function preview(
     const answer = await client.importResults({
       file: asUpload(await loadFile(path)),
       preparation: preparation && asUpload(preparation),
-      preparation_sha256: preparation && createHash("sha256").update(preparation.bytes).digest("hex"),
+      preparation_sha256: preparation && sha256Of(preparation.bytes),
       aliases: aliases && Object.fromEntries(aliases),
       skip: skip && [...skip],
       category,

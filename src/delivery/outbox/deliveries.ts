@@ -1,5 +1,6 @@
 import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
 import type { Scope } from "../../accounts/actor.ts";
+import { ownedBy } from "../../accounts/in-scope.ts";
 import { invalidRequest, notFound } from "../../api-error.ts";
 import { type Page, type PageQuery, readPage } from "../../fields/paging.ts";
 import type { Db } from "../../storage/database.ts";
@@ -8,7 +9,6 @@ import type { Tables } from "../../storage/tables/index.ts";
 import type { Change } from "../../writing/change.ts";
 import { REPORT_READY, TEST_MESSAGE } from "../webhooks/event-types.ts";
 import { getEnabledWebhook } from "../webhooks/manage.ts";
-import { ownedBy } from "../webhooks/owned-by.ts";
 import { queuedAt, queueMessage } from "./queue.ts";
 
 const FILTERS = ["webhook_id", "state", "type", "sample_id"] as const;
@@ -20,7 +20,7 @@ export function listDeliveries(
   scope: Scope,
   filters: Filters & PageQuery,
 ): Promise<Page<DeliveryRow>> {
-  let query = db.selectFrom("deliveries").selectAll().where(ownedBy(scope));
+  let query = db.selectFrom("deliveries").selectAll().where(ownedBy("deliveries", scope));
   for (const name of FILTERS) {
     const value = filters[name];
     if (value !== undefined) query = query.where(name, "=", value);
@@ -29,7 +29,7 @@ export function listDeliveries(
 }
 
 export async function getDelivery(db: Db, scope: Scope, id: number): Promise<DeliveryRow> {
-  const query = db.selectFrom("deliveries").selectAll().where(ownedBy(scope));
+  const query = db.selectFrom("deliveries").selectAll().where(ownedBy("deliveries", scope));
   const delivery = await query.where("id", "=", id).executeTakeFirst();
   if (!delivery) throw notFound("delivery");
   return delivery;

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import type { Audience } from "../../accounts/actor.ts";
 import { pageAnswer, pageFields } from "../../fields/paging.ts";
 import { integer } from "../../fields/scalars.ts";
 import { shortText } from "../../fields/text.ts";
 import { type Route, route } from "../../http/route.ts";
-import { AUDIENCES } from "../webhooks/audiences.ts";
+import type { Side } from "../../http/sides.ts";
 import { MESSAGE_TYPES } from "../webhooks/event-types.ts";
 import {
   attemptsOf,
@@ -19,8 +18,8 @@ import { deliveryDetailSchema, deliveryDetailView, deliverySchema, deliveryView 
 
 const params = { id: integer };
 
-export function outboxRoutes(audience: Audience): Route[] {
-  const { root, own, tag } = AUDIENCES[audience];
+export function outboxRoutes({ root, own, tagFor }: Side): Route[] {
+  const tag = tagFor("Webhooks");
   return [
     route({
       name: `test${own}Webhook`,

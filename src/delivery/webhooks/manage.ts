@@ -1,4 +1,5 @@
 import { audienceOf, type Scope } from "../../accounts/actor.ts";
+import { ownedBy } from "../../accounts/in-scope.ts";
 import { invalidRequest, notFound } from "../../api-error.ts";
 import { changesBetween, isEmpty } from "../../audit/entry.ts";
 import { type Page, type PageQuery, readPage } from "../../fields/paging.ts";
@@ -9,7 +10,6 @@ import type { Vault } from "../../storage/vault.ts";
 import type { Change } from "../../writing/change.ts";
 import { endPending } from "../outbox/queue.ts";
 import { EVENT_TYPES, type EventType } from "./event-types.ts";
-import { ownedBy } from "./owned-by.ts";
 import { newSecret } from "./signature.ts";
 
 const MAX_WEBHOOKS = 20;
@@ -25,7 +25,7 @@ export interface WebhookEdit {
 export type WithSecret = [webhook: WebhookRow, secret: string];
 
 function webhooksOf(db: Db, scope: Scope) {
-  return db.selectFrom("webhooks").selectAll().where(ownedBy(scope)).where("deleted", "=", 0);
+  return db.selectFrom("webhooks").selectAll().where(ownedBy("webhooks", scope)).where("deleted", "=", 0);
 }
 
 export function listWebhooks(db: Db, scope: Scope, page: PageQuery): Promise<Page<WebhookRow>> {

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import type { Audience } from "../../accounts/actor.ts";
 import { invalidFields } from "../../api-error.ts";
 import { pageAnswer, pageFields } from "../../fields/paging.ts";
 import { boolean, commaSeparated, integer, integerIn } from "../../fields/scalars.ts";
 import { textUpTo } from "../../fields/text.ts";
 import { type Route, route } from "../../http/route.ts";
+import type { Side } from "../../http/sides.ts";
 import type { Outbound } from "../outbound.ts";
-import { AUDIENCES } from "./audiences.ts";
 import { EVENT_TYPES } from "./event-types.ts";
 import {
   createWebhook,
@@ -27,8 +26,8 @@ function requireCallable(outbound: Outbound, address: string | undefined): void 
   if (refusal) throw invalidFields({ url: [refusal] });
 }
 
-export function webhookRoutes(audience: Audience): Route[] {
-  const { root, own, tag } = AUDIENCES[audience];
+export function webhookRoutes({ audience, root, own, tagFor }: Side): Route[] {
+  const tag = tagFor("Webhooks");
   const types = EVENT_TYPES[audience];
   const events = commaSeparated(z.enum(types, `Choose from ${types.join(", ")}.`))
     .refine((chosen) => chosen.length > 0, "Name at least one event, or leave the field out.")

@@ -1,3 +1,5 @@
+import { isDate } from "../../results/is-date.ts";
+
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const TIME_OF_DAY = /[T ]\d{1,2}:\d\d.*$/;
 
@@ -19,5 +21,5 @@ export function readDate(printed: string): string | null {
 function isoDate(year: string, month: string, day: string): string | null {
   const monthNumber = String(MONTHS.indexOf(month.slice(0, 3)) + 1 || month);
   const iso = `${year}-${monthNumber.padStart(2, "0")}-${day.padStart(2, "0")}`;
-  return new Date(iso).toJSON()?.startsWith(iso) ? iso : null;
+  return isDate(iso) ? iso : null;
 }

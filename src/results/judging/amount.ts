@@ -1,6 +1,7 @@
 import { compare, type Fraction, isZero, multiply, ZERO } from "../fraction.ts";
 import type { Finding } from "../lab-data.ts";
 import type { Entry } from "../reading/read-entry.ts";
+import { FINDING_WORDS } from "../words.ts";
 
 /** `unknown` is a total that cannot be worked out. */
 export type State = Finding | "quantified" | "unknown";
@@ -19,13 +20,7 @@ export interface Amount {
 }
 
 export const WORDS: Record<Exclude<State, "quantified">, string> = {
-  not_detected: "ND",
-  below_loq: "<LOQ",
-  detected: "Detected",
-  above_uloq: ">ULOQ",
-  too_numerous: "TNTC",
-  pass: "Pass",
-  fail: "Fail",
+  ...FINDING_WORDS,
   unknown: "Not determined",
 };
 

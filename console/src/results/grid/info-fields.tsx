@@ -4,6 +4,7 @@ import { CATEGORIES } from "../../../../src/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/catalog/category-names.ts";
 import type { InfoField } from "../../../../src/catalog/info-fields.ts";
 import { flagValue } from "../../../../src/results/read-values.ts";
+import { STATUS_WORDS } from "../../../../src/results/words.ts";
 import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { type Option, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
@@ -27,7 +28,7 @@ const YES_OR_NO = [
   { value: "true", label: "Yes" },
   { value: "false", label: "No" },
 ];
-const STATUSES = ["Pass", "Fail", "Completed"].map((label, at) => ({ value: at + 1, label }));
+const STATUSES = Object.entries(STATUS_WORDS).map(([id, label]) => ({ value: Number(id), label }));
 
 export function InfoFields(props: Props): ReactNode {
   const { category, work, check } = props;

@@ -4,8 +4,9 @@ import { isUntested } from "../../../../src/importing/cells/result.ts";
 import type { Finding } from "../../../../src/results/lab-data.ts";
 import { parsePayload } from "../../../../src/results/parse-payload.ts";
 import { flagValue, isAbsent, type Scalar } from "../../../../src/results/read-values.ts";
+import { FINDING_WORDS } from "../../../../src/results/words.ts";
 import { addressOf, type Cells, PRESENCE, placeOf, SKIP_COA } from "./cells.ts";
-import { FINDING_TEXTS, type Keys, readRow } from "./read-cell.ts";
+import { type Keys, readRow } from "./read-cell.ts";
 
 export interface Payload {
   categories: Partial<Record<CategoryName, { info_fields: Keys; compounds?: Keys[] | null }>>;
@@ -30,7 +31,7 @@ export function cellsOf(submitted: string, catalog: Catalog): Cells {
   for (const [category, { info_fields, compounds }] of Object.entries(categories)) {
     put(category, "", info_fields, !compounds?.length);
     for (const { name, finding, ...keys } of compounds ?? []) {
-      const row = isAbsent(finding) ? keys : { ...keys, value: FINDING_TEXTS[finding as Finding] };
+      const row = isAbsent(finding) ? keys : { ...keys, value: FINDING_WORDS[finding as Finding] };
       put(category, catalog.find(String(name))?.name ?? String(name), row, filled(row).length === 0);
     }
   }

@@ -3,20 +3,9 @@ import { isUntested, readOutcome } from "../../../../src/importing/cells/result.
 import { quote, Unreadable } from "../../../../src/importing/report.ts";
 import { COMPOUND_KEYS } from "../../../../src/results/compound-keys.ts";
 import { compare, parseDecimal } from "../../../../src/results/fraction.ts";
-import type { Finding } from "../../../../src/results/lab-data.ts";
 import type { Scalar } from "../../../../src/results/read-values.ts";
 
 export type Keys = Record<string, Scalar>;
-
-export const FINDING_TEXTS: Record<Finding, string> = {
-  not_detected: "ND",
-  below_loq: "<LOQ",
-  detected: "Detected",
-  above_uloq: ">ULOQ",
-  too_numerous: "TNTC",
-  pass: "Pass",
-  fail: "Fail",
-};
 
 const NOTATION = { style: "point", stated: false } as const;
 

@@ -1,5 +1,6 @@
 import { Image, Plus, Signature, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { DEFAULT_ACCENT } from "../../../../src/certificates/document/palette.ts";
 import { type Attachment, api, pathOf } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { Button } from "../../ui/button.tsx";
@@ -12,7 +13,6 @@ import { useDialog } from "../use-dialog.ts";
 import { LabForm } from "./lab-form.tsx";
 
 const IMAGES = "image/png,image/jpeg";
-const DEFAULT_ACCENT = "#1f4e79";
 
 export function CertificatesPage(): ReactNode {
   const { dialog, show, close } = useDialog();

@@ -8,11 +8,11 @@ import {
   type UnknownName,
 } from "../../api/client.ts";
 import { Badge } from "../../ui/badge.tsx";
+import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { counted } from "../wording.ts";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
 import { conditionsOf, keyOf, saveLimits, withEntries } from "./limit-entries.ts";
 import { LimitTable } from "./limit-table.tsx";
