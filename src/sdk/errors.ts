@@ -8,6 +8,7 @@ export type Fault = NonNullable<ErrorBody["errors"]>[number];
 export type ErrorCode =
   | `missing_${"api_key" | "signature" | "timestamp" | "required_field"}`
   | `invalid_${"request" | "api_key" | "credentials_type" | "timestamp" | "signature"}`
+  | `invalid_${"credentials" | "link"}`
   | `invalid_${"sample_id" | "order_status" | "field" | "date" | "status" | "unit" | "data"}`
   | `api_access_${"denied" | "restricted"}`
   | `request_too_${"old" | "large"}`
@@ -17,6 +18,8 @@ export type ErrorCode =
   | "permission_denied"
   | "review_required"
   | "not_found"
+  | "method_not_allowed"
+  | "request_timeout"
   | "precondition_failed"
   | "idempotency_key_reused"
   | "rate_limited"
