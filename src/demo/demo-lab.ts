@@ -13,6 +13,7 @@ export const LAB = {
   address_line_1: "100 Example Street",
   ...place,
   time_zone: "America/Los_Angeles",
+  regulator: "or",
   disclaimer: "A demonstration. The lab, its clients, the limits and every result are made up.",
 } satisfies Partial<LabProfile>;
 

@@ -13,7 +13,7 @@ import {
   waterActivity,
 } from "./safety-assays.ts";
 
-export interface DemoSample {
+interface DemoSample {
   fields: NewSample;
   package: keyof typeof PACKAGES;
   results?: Assays;

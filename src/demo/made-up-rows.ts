@@ -1,7 +1,7 @@
 import { EXAMPLE_LIMIT_SET } from "../limits/example.ts";
 
 /** A compound as a submission lists it. */
-export type ResultRow = { name: string } & Record<string, string>;
+type ResultRow = { name: string } & Record<string, string>;
 
 export interface Assay {
   info_fields: Record<string, string | number | boolean>;
@@ -11,7 +11,7 @@ export interface Assay {
 /** Typical amounts by compound; 0 for one that is looked for and not found. */
 export type Amounts = Readonly<Record<string, number>>;
 
-export interface Sensitivity {
+interface Sensitivity {
   lod: string;
   loq: string;
 }

@@ -18,7 +18,7 @@ export interface DemoIds {
 }
 
 /** One thing that happened in the demo's past. */
-export interface Step {
+interface Step {
   at: Date;
   work: Work<unknown>;
 }
@@ -40,7 +40,7 @@ export function daysAgo(days: number): Date {
 }
 
 /** The steps that take an order as far as its stage, each by the use case that the API would call. */
-export function stepsOf(story: DemoOrder, ids: DemoIds, links: Links): Step[] {
+export function stepsOf(story: DemoOrder, orderNumber: number, ids: DemoIds, links: Links): Step[] {
   const moment = (milestone: Milestone) => daysAgo(story.daysAgo - DAYS[milestone]);
   const day = (milestone: Milestone) => dayIn(LAB.time_zone, moment(milestone));
   let made = { orderId: "", sampleIds: [] as string[] };
@@ -48,8 +48,9 @@ export function stepsOf(story: DemoOrder, ids: DemoIds, links: Links): Step[] {
   const place: Step = {
     at: moment("placed"),
     async work(change) {
-      const samples = story.samples.map((sample) => ({
+      const samples = story.samples.map((sample, index) => ({
         ...sample.fields,
+        regulator_sample_id: `DEMO-TAG-${1000 + 10 * orderNumber + index}`,
         test_package_ids: [ids.packages[sample.package]],
         date_samples_collected: day("collected"),
         due_date: day("due"),

@@ -32,7 +32,7 @@ export function seedDemo({ database, vault, links }: Services): Promise<DemoReco
     const operator = operatorOf((await createLab(opening, LAB_CODE, LAB)).id);
     const ids = await opening.write(operator, setUpLab);
 
-    const steps = ORDERS.flatMap((order) => stepsOf(order, ids, links));
+    const steps = ORDERS.flatMap((order, index) => stepsOf(order, index + 1, ids, links));
     for (const { at, work } of steps.sort((a, b) => a.at.getTime() - b.at.getTime())) {
       await writerAt(at).write(operator, work);
     }

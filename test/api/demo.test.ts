@@ -77,6 +77,13 @@ describe("the demo", () => {
     expect((await demo.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toBeNull();
   });
 
+  it("has a report for the regulator that nothing stops", async () => {
+    const { id } = named("Demo Dream, harvest 6");
+    const { report } = await demo.lab.ok.get(`/v0/labs/sample/${id}/regulator_report`);
+    expect(report).toMatchObject({ regulator: "or", blockers: [] });
+    expect(new Set(samples.map((sample) => sample.regulator_sample_id)).size).toBe(samples.length);
+  });
+
   it("has an audit trail that vouches for its history", async () => {
     expect(await verifyTrails(service.services)).toMatchObject([{ problems: [] }]);
   });
