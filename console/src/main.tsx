@@ -2,6 +2,7 @@ import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/surfaces.css";
+import "./styles/states.css";
 import "./styles/overlays.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";

@@ -15,7 +15,7 @@ const OTHER_CREDENTIALS = [
   ["whsec_", "a webhook secret"],
 ] as const;
 
-export interface Identity {
+interface Identity {
   /** Not to be trusted until `verify` has passed. */
   caller: Caller;
   verify(request: SignedRequest, explain: boolean): void;

@@ -9,7 +9,7 @@ import { KEY_PERMISSIONS, READ_ONLY_KEY_PERMISSIONS } from "./permissions.ts";
 const FRESH_MS = 500;
 const USE_NOTED_EVERY_MS = 60_000;
 
-export interface KnownKey {
+interface KnownKey {
   id: number;
   caller: Caller;
   secret: string;

@@ -23,7 +23,7 @@ export const keySettingsSchema = z.object({
 
 export type KeySettings = z.output<typeof keySettingsSchema>;
 
-export interface NewKey {
+interface NewKey {
   row: KeyRow;
   api_key: string;
   api_secret: string;

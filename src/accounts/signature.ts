@@ -12,7 +12,7 @@ export interface SignedRequest {
   fields: readonly Field[];
 }
 
-export interface Credentials {
+interface Credentials {
   key: string;
   secret: string;
 }

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { extname } from "node:path";
 import { pathToFileURL } from "node:url";
 
-export interface Sibling {
+interface Sibling {
   args?: readonly string[];
   nodeOptions?: readonly string[];
   env?: NodeJS.ProcessEnv;

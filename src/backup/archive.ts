@@ -30,7 +30,7 @@ export interface ArchiveWriter {
   file(sha256: string, bytes: Buffer): Promise<void>;
 }
 
-export type Part = { kind: "rows"; table: string; rows(): Row[] } | { kind: "file"; bytes: Buffer };
+type Part = { kind: "rows"; table: string; rows(): Row[] } | { kind: "file"; bytes: Buffer };
 
 /** `path` gets the whole backup or stays as it was. */
 export function writeArchive(

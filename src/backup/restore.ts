@@ -15,7 +15,7 @@ import type { BackupSummary } from "./back-up.ts";
 import { hasRows, insertRows, setLastId } from "./rows.ts";
 import { appliedMigrations, migrationsNamed, tablesAfter } from "./schema.ts";
 
-export type RestoreSummary = Omit<BackupSummary, "lost_files">;
+type RestoreSummary = Omit<BackupSummary, "lost_files">;
 
 interface CheckedBackup {
   path: string;

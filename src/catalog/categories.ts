@@ -22,7 +22,7 @@ export interface Category {
   readonly fields: ReadonlyMap<string, InfoField>;
 }
 
-export interface Assay extends Category {
+interface Assay extends Category {
   readonly defaults: AssayRow["defaults"];
 }
 

@@ -1,9 +1,9 @@
-export interface Named {
+interface Named {
   readonly id: number;
   readonly name: string;
 }
 
-export interface SampleCategory extends Named {
+interface SampleCategory extends Named {
   readonly industry_id: number;
   readonly industry_name: string;
 }

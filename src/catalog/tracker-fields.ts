@@ -8,7 +8,7 @@ const SUFFIXES = {
   bool: { kind: "flag", description: "Flag for the state's tracking system" },
 } as const satisfies InfoFields;
 
-export type TrackerSuffix = keyof typeof SUFFIXES;
+type TrackerSuffix = keyof typeof SUFFIXES;
 
 const NOTES = ["regulatornotes"] as const;
 const VERDICT = ["status", "regulatornotes"] as const;
@@ -100,7 +100,7 @@ const DEPRECATED = new Set([
   "tracker_or_limited_batch_pesticide_testing_regulatornotes",
 ]);
 
-export interface TrackerField extends InfoField {
+interface TrackerField extends InfoField {
   readonly name: string;
   readonly category: CategoryName;
   /** Two letters, in lower case. */

@@ -41,7 +41,7 @@ export const UNIT_NAMES = [
 export type Unit = (typeof UNIT_NAMES)[number];
 
 /** A figure in this unit is the figure in `base` times a constant or a factor. */
-export type UnitDefinition = { base: Unit; times: string } | { base: Unit; factor: FactorName };
+type UnitDefinition = { base: Unit; times: string } | { base: Unit; factor: FactorName };
 
 /** Units convert to each other where a chain of these rows joins them. */
 export const UNIT_DEFINITIONS: Readonly<Partial<Record<Unit, UnitDefinition>>> = {

@@ -15,7 +15,7 @@ export interface Printed {
 }
 
 /** `revision` is a `SignatureFetcher`'s. */
-export type Printer = (revision: string, snapshot: Snapshot, results: Results) => Promise<Printed>;
+type Printer = (revision: string, snapshot: Snapshot, results: Results) => Promise<Printed>;
 
 /** Gathers the files that a certificate shows, and has the press draw it. */
 export function createPrinter(press: Press, store: FileStore, outbound: Outbound): Printer {

@@ -34,7 +34,7 @@ export interface Certificates {
   close(): Promise<void>;
 }
 
-export interface CertificateNeeds extends Store {
+interface CertificateNeeds extends Store {
   files: FileStore;
   outbound: Outbound;
   log: Logger;

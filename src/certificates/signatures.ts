@@ -16,14 +16,14 @@ interface Image {
   bytes: Buffer;
 }
 
-export interface Signatures {
+interface Signatures {
   /** By the URL that each came from. */
   images: Map<string, Image>;
   problems: string[];
 }
 
 /** `revision` names the submission, among all labs' submissions, that the results come from. */
-export type SignatureFetcher = (revision: string, results: Results) => Promise<Signatures>;
+type SignatureFetcher = (revision: string, results: Results) => Promise<Signatures>;
 
 class UnusableAnswer extends Error {}
 

@@ -4,7 +4,7 @@ import https from "node:https";
 import type { LookupFunction } from "node:net";
 import { type AddressRange, addressRefusal, parseRanges, urlRefusal } from "./address-rules.ts";
 
-export interface OutboundRequest {
+interface OutboundRequest {
   url: string;
   method?: "GET" | "POST";
   headers?: Record<string, string>;
@@ -17,7 +17,7 @@ export interface OutboundRequest {
   signal?: AbortSignal;
 }
 
-export interface OutboundResponse {
+interface OutboundResponse {
   status: number;
   headers: IncomingHttpHeaders;
   body: Buffer;

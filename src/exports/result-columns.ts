@@ -4,7 +4,7 @@ import type { Snapshot } from "../samples/snapshot.ts";
 import { type CsvValue, csvRow } from "./csv.ts";
 
 /** A sample's current publication. But for `limsId`, it is what the client has been given. */
-export interface Published {
+interface Published {
   readonly snapshot: Snapshot;
   readonly data: LabData;
   readonly limsId: string | null;

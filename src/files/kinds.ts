@@ -3,7 +3,7 @@ import type { Format } from "./inspection/formats.ts";
 
 export type Kind = Attachment["kind"];
 
-export interface KindRules {
+interface KindRules {
   plural: string;
   formats: readonly Format[];
   /** Hidden from the client until the sample is published. */

@@ -3,7 +3,7 @@ import { tooLarge, unavailable } from "../api-error.ts";
 const KIB = 1024;
 
 /** The bytes that all requests in hand may hold together, and that one may. */
-export interface Budget {
+interface Budget {
   total: number;
   each: number;
 }
@@ -21,7 +21,7 @@ export interface Ticket {
   release(): void;
 }
 
-export interface Capacity {
+interface Capacity {
   admit(): Ticket;
 }
 

@@ -13,9 +13,9 @@ const FAILURES_A_MINUTE = 100;
 const SLOW_BODY_MS = 400;
 
 /** The second half of a check, for when the body has arrived. */
-export type Admit = (signed: SignedRequest) => Promise<Caller>;
+type Admit = (signed: SignedRequest) => Promise<Caller>;
 
-export type Guard = (
+type Guard = (
   route: Route,
   permission: Permission,
   request: FastifyRequest,

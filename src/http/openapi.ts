@@ -41,7 +41,7 @@ const HEADERS = {
   IfMatch: header("If-Match", "The sample's `ETag`. If the sample has changed since, the answer is 412"),
 };
 
-export interface OpenApiDocument {
+interface OpenApiDocument {
   openapi: string;
   info: object;
   paths: Record<string, Record<string, object>>;

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { ApiError } from "../api-error.ts";
 
-export interface RateLimit {
+interface RateLimit {
   /** Counts one request and gives its `RateLimit` headers, or refuses it with 429. */
   count(key: string): Record<string, string>;
 }

@@ -9,7 +9,7 @@ import type { Upload } from "./multipart.ts";
 
 export type Write = (work: Work<object>) => Promise<object>;
 
-export interface SentRequest {
+interface SentRequest {
   method: string;
   path: string;
   fields: readonly Field[];

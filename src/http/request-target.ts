@@ -1,7 +1,7 @@
 import type { Field } from "../fields/read-fields.ts";
 import { parseUrlencoded } from "./urlencoded.ts";
 
-export interface RequestTarget {
+interface RequestTarget {
   /** As it was sent. */
   path: string;
   /** Without doubled or trailing slashes. */

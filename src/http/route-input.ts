@@ -4,7 +4,7 @@ import { type Field, type Reading, readFields, refuseErrors, requireFields } fro
 import type { Form, Upload } from "./multipart.ts";
 import type { Route } from "./route.ts";
 
-export interface RouteInput {
+interface RouteInput {
   params: object;
   query: object;
   form: object;

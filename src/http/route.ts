@@ -84,13 +84,13 @@ export function route<
   Q extends Shape = Empty,
   F extends Shape = Empty,
 >(definition: Description<P, Q, F> & { answer: A; handle: Handler<P, Q, F, NoInfer<Answer<A>>> }): Route {
-  return definition as unknown as Route;
+  return definition as Route;
 }
 
 export function downloadRoute<P extends Shape = Empty, Q extends Shape = Empty>(
   definition: Description<P, Q, Empty> & { download: string; handle: Handler<P, Q, Empty, Download> },
 ): Route {
-  return definition as unknown as Route;
+  return definition as Route;
 }
 
 export function routeAudience({ path }: Pick<Route, "path">): Audience | null {

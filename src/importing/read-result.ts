@@ -11,13 +11,13 @@ import { type Preparation, productMeasure } from "./preparation.ts";
 import { attempt, quote, type Report, Unreadable } from "./report.ts";
 
 /** A reading's figures, each with its own unit. */
-export interface Result extends Bounds {
+interface Result extends Bounds {
   readonly value?: Amount;
   readonly finding?: Finding;
   readonly qualifiers?: string;
 }
 
-export interface ResultContext {
+interface ResultContext {
   readonly notation: Notation;
   /** For figures that state no unit. */
   readonly units: string;

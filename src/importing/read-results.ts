@@ -19,7 +19,7 @@ export interface FileSample {
   readonly places: Readonly<Record<string, Place>>;
 }
 
-export interface FileResults {
+interface FileResults {
   /** Only those that were read without a problem. */
   readonly samples: FileSample[];
   readonly report: Report;

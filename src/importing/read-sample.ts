@@ -14,7 +14,7 @@ import { readResult } from "./read-result.ts";
 import { attempt, type Place, type Report } from "./report.ts";
 import type { SampleReadings } from "./select-samples.ts";
 
-export interface CategoryPayload {
+interface CategoryPayload {
   info_fields: InfoFields & { input_units: Unit; report_units: Unit; digits?: number };
   compounds: Record<string, string | boolean | undefined>[];
 }
@@ -23,7 +23,7 @@ export interface Payload {
   categories: Partial<Record<AssayCategory, CategoryPayload>>;
 }
 
-export interface SampleContext {
+interface SampleContext {
   readonly options: ReadOptions;
   readonly names: Names;
   readonly preparation: Preparation | undefined;

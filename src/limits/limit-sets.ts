@@ -10,7 +10,7 @@ import { fromJson, toFlag, toJson } from "../storage/json.ts";
 import type { LimitSetRow } from "../storage/tables/orders.ts";
 import type { Change } from "../writing/change.ts";
 
-export interface LimitSetFields {
+interface LimitSetFields {
   name: string;
   description: string | null;
   archived: boolean;

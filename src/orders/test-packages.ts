@@ -9,7 +9,7 @@ import { fromJson, toFlag, toJson } from "../storage/json.ts";
 import type { TestPackageRow } from "../storage/tables/orders.ts";
 import type { Change } from "../writing/change.ts";
 
-export interface TestPackageFields {
+interface TestPackageFields {
   name: string;
   description: string | null;
   test_type_ids: number[];

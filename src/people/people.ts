@@ -22,7 +22,7 @@ export const personFieldsSchema = z.object({
     .describe("A client's people are admin or viewer"),
 });
 
-export type PersonFields = z.output<typeof personFieldsSchema>;
+type PersonFields = z.output<typeof personFieldsSchema>;
 
 /** A lab finds its own people and its clients'; a client only its own. */
 export async function getPerson(db: Db, scope: Scope, id: number): Promise<PersonRow> {

@@ -10,7 +10,7 @@ const IDLE_MS = 12 * HOUR_MS;
 export const LIFETIME_MS = 7 * 24 * HOUR_MS;
 const MAX_SESSIONS = 50;
 
-export type Device = Pick<SessionRow, "address" | "user_agent">;
+type Device = Pick<SessionRow, "address" | "user_agent">;
 
 function isLive(session: Pick<SessionRow, "created_at" | "last_seen_at">): boolean {
   const ends = [Date.parse(session.created_at) + LIFETIME_MS, Date.parse(session.last_seen_at) + IDLE_MS];

@@ -22,7 +22,7 @@ export const newCompoundSchema = z.object({
   acid: boolean.optional(),
 });
 
-export type NewCompound = z.output<typeof newCompoundSchema>;
+type NewCompound = z.output<typeof newCompoundSchema>;
 
 /** Lists a compound for every lab of the store. It stays for good, since results will refer to it. */
 export async function addCompound(database: Database, sent: NewCompound): Promise<Compound> {

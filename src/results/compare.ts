@@ -32,9 +32,9 @@ export const differenceSchema = z
   })
   .meta({ id: "Difference" });
 
-export type Difference = z.infer<typeof differenceSchema>;
+type Difference = z.infer<typeof differenceSchema>;
 
-export interface ChangedVerdict {
+interface ChangedVerdict {
   category: CategoryName | null;
   display_name: string | null;
   from: Status | null;

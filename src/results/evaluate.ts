@@ -9,7 +9,7 @@ import { Remarks } from "./remarks.ts";
 
 export type { EvaluationContext };
 
-export type Evaluation =
+type Evaluation =
   { ok: true; results: Results; skipCoa: boolean; warnings: Warning[] } | { ok: false; faults: Fault[] };
 
 /** Checks, converts, totals and judges a parsed `test_results` payload. */

@@ -51,7 +51,7 @@ export interface LimitSet {
   limits: LimitEntry[];
 }
 
-export type CheckedLimits = { ok: true; limits: LimitEntry[] } | { ok: false; faults: Fault[] };
+type CheckedLimits = { ok: true; limits: LimitEntry[] } | { ok: false; faults: Fault[] };
 
 /** Checks a set's entries by the rules of a submission, and gives them in canonical form. */
 export function checkLimits(entries: unknown, catalog: Catalog): CheckedLimits {

@@ -3,7 +3,7 @@ import type { Fault } from "./fault.ts";
 import { compare, parseDecimal } from "./fraction.ts";
 import { quote, Remarks } from "./remarks.ts";
 
-export type ParsedPayload = { ok: true; payload: unknown } | { ok: false; faults: Fault[] };
+type ParsedPayload = { ok: true; payload: unknown } | { ok: false; faults: Fault[] };
 
 /** An open object or array, with the keys that it has had so far. */
 interface Level {

@@ -7,7 +7,7 @@ import { quote, type Remarks } from "./remarks.ts";
 export type Scalar = string | number | boolean;
 
 /** Each reader gives the value, or records a fault and gives undefined. */
-export type Reader<T> = (raw: unknown, key: string, remarks: Remarks) => T | undefined;
+type Reader<T> = (raw: unknown, key: string, remarks: Remarks) => T | undefined;
 
 export function isObject(raw: unknown): raw is Record<string, unknown> {
   return typeof raw === "object" && raw !== null && !Array.isArray(raw);

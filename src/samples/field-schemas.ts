@@ -32,10 +32,11 @@ function schemaOf({ kind, label, required }: SampleField): z.ZodType {
   return (kind === "name" ? filled(shortText) : KINDS[kind]).describe(label);
 }
 
-function shapeOf<Table extends Record<string, SampleField>>(
-  table: Table,
-): { [Name in keyof ValuesOf<Table>]: z.ZodType<ValuesOf<Table>[Name]> } {
-  return Object.fromEntries(Object.entries(table).map(([name, field]) => [name, schemaOf(field)])) as never;
+type ShapeOf<Values> = { [Name in keyof Values]: z.ZodType<Values[Name]> };
+
+function shapeOf<Table extends Record<string, SampleField>>(table: Table): ShapeOf<ValuesOf<Table>> {
+  const schemas = Object.entries(table).map(([name, field]) => [name, schemaOf(field)]);
+  return Object.fromEntries(schemas);
 }
 
 export const clientFieldShape = shapeOf(CLIENT_FIELDS);

@@ -75,7 +75,8 @@ function numbered<Name extends string, N extends number, Kind extends keyof Fiel
   kind: Kind,
   label: string,
 ): Record<`${Name}_${N}`, { kind: Kind; label: string }> {
-  return Object.fromEntries(numbers.map((n) => [`${name}_${n}`, { kind, label: `${label} ${n}` }])) as never;
+  const fields = numbers.map((n) => [`${name}_${n}`, { kind, label: `${label} ${n}` }]);
+  return Object.fromEntries(fields);
 }
 
 export type ValuesOf<Table extends Record<string, SampleField>> = {
@@ -84,7 +85,7 @@ export type ValuesOf<Table extends Record<string, SampleField>> = {
     | (Table[Name] extends { required: true } ? never : null);
 };
 
-export type ClientFields = ValuesOf<typeof CLIENT_FIELDS>;
+type ClientFields = ValuesOf<typeof CLIENT_FIELDS>;
 export type SampleFields = ClientFields & ValuesOf<typeof LAB_ONLY_FIELDS>;
 
 /** Exactly the fields of a table, null where they are unset. */

@@ -6,7 +6,7 @@ import type { Warning } from "../results/lab-data.ts";
 const EARLIEST_DAY = "2012-01-01";
 const error_field = "date_published";
 
-export interface PublicationDate {
+interface PublicationDate {
   /** Null for the time of the request. */
   moment: string | null;
   faults: Fault[];

@@ -26,7 +26,7 @@ export interface PreparedSubmission {
   judgement: Judgement;
 }
 
-export interface Submitted {
+interface Submitted {
   sample: SampleRow;
   revision: number;
   status: Status;

@@ -7,7 +7,7 @@ import {
 } from "../catalog/taxonomy.ts";
 import type { SampleFields } from "./fields.ts";
 
-export interface TaxonomyNames {
+interface TaxonomyNames {
   industry_id: number;
   industry_name: string;
   category_id: number;

@@ -119,7 +119,7 @@ function sleep(ms: number, signal: AbortSignal | undefined): Promise<void> {
 
 function errorBody(response: Response, text: string): ErrorBody {
   const body = parsedObject(text);
-  return typeof body?.error_code === "string" ? (body as unknown as ErrorBody) : unexpected(response);
+  return typeof body?.error_code === "string" ? (body as ErrorBody) : unexpected(response);
 }
 
 function unexpected({ status, headers }: Response): ErrorBody {

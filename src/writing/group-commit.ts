@@ -14,7 +14,7 @@ interface Waiting {
   reject(error: unknown): void;
 }
 
-export type GroupCommit = <T>(lane: number, work: (db: Db) => Promise<T>) => Promise<T>;
+type GroupCommit = <T>(lane: number, work: (db: Db) => Promise<T>) => Promise<T>;
 
 /**
  * Runs the work of one lane in order of arrival. What is waiting together shares one transaction, and so

@@ -2,9 +2,9 @@ import { checkAnswer } from "./documented.ts";
 import { type Key, signedHeaders } from "./sign.ts";
 
 /** An object or array is sent as JSON; a list of pairs as it is, repeats and all. */
-export type Fields = Record<string, unknown> | [string, string][];
+type Fields = Record<string, unknown> | [string, string][];
 
-export interface Extras {
+interface Extras {
   headers?: Record<string, string>;
   files?: Record<string, { filename: string; bytes: Uint8Array | string }>;
   multipart?: boolean;

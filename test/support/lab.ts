@@ -6,11 +6,11 @@ import type { Store } from "../../src/store.ts";
 import { type Api, createApi } from "./api.ts";
 import type { Key } from "./sign.ts";
 
-export interface KeyHolder extends Api {
+interface KeyHolder extends Api {
   key: Key & { id: number };
 }
 
-export interface TestClient extends KeyHolder {
+interface TestClient extends KeyHolder {
   id: number;
 }
 

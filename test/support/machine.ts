@@ -20,6 +20,5 @@ export async function freePorts(count: number): Promise<number[]> {
 }
 
 export async function freePort(): Promise<number> {
-  const [port] = await freePorts(1);
-  return port;
+  return (await freePorts(1))[0] as number;
 }

@@ -18,7 +18,7 @@ export function pdfText(pdf: Uint8Array) {
   return poppler("pdftotext", ["-raw", "-", "-"], pdf).toString().replace(/\s+/g, " ");
 }
 
-export function pdfPicture(pdf: Uint8Array, page = 1, dpi = 110) {
+function pdfPicture(pdf: Uint8Array, page = 1, dpi = 110) {
   return PNG.sync.read(
     poppler("pdftoppm", ["-png", "-r", `${dpi}`, "-f", `${page}`, "-l", `${page}`, "-"], pdf),
   );

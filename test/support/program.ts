@@ -12,7 +12,7 @@ export const ASSAY = IS_BUILT
   ? [path("../../dist/cli/main.js")]
   : ["--import", path("../../node_modules/tsx/dist/loader.mjs"), path("../../src/cli/main.ts")];
 
-export interface Launch {
+interface Launch {
   env?: Record<string, string>;
   cwd?: string;
   input?: string;

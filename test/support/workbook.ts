@@ -3,7 +3,7 @@ import { strToU8, zipSync } from "fflate";
 /** Text, a number, a number with a format code, or a cell's own XML from its attributes on. */
 export type WorkbookCell = string | number | { number: number | string; format: string } | { xml: string };
 
-export interface WorkbookSheet {
+interface WorkbookSheet {
   name: string;
   rows: WorkbookCell[][];
   hidden?: boolean;

@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
 import { CATEGORY_NAMES, type CategoryName } from "../../../src/catalog/category-names.ts";
 import type { Catalog } from "../../../src/catalog/compound.ts";
-import { AssayError, api, type Results, type Sample } from "../api/client.ts";
+import { AssayError, api, type Results, type Sample, type TestResults } from "../api/client.ts";
 import { refresh } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useSample } from "../samples/use-sample.ts";
@@ -45,7 +45,7 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
   const saving = useMutation({
     mutationFn: (cells: Cells) =>
       api.submitTestResults(
-        { sample_id: sample.id, test_results: payloadOf(cells).payload as never },
+        { sample_id: sample.id, test_results: payloadOf(cells).payload as TestResults },
         { ifMatch: latest.etag },
       ),
     onSuccess: ({ revision }, cells): void => {

@@ -1,4 +1,3 @@
-import "./results.css";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import type { ImportedSample } from "../api/client.ts";

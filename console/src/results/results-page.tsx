@@ -1,4 +1,4 @@
-import "./results.css";
+import "./editor.css";
 import type { ReactNode } from "react";
 import { CANCELED } from "../../../src/orders/statuses.ts";
 import { useSession } from "../api/session.ts";

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { COMPOUND_KEYS } from "../../../src/results/compound-keys.ts";
-import { AssayError, api, type Fault, type Results, type Warning } from "../api/client.ts";
+import { AssayError, api, type Fault, type Results, type TestResults, type Warning } from "../api/client.ts";
 import { keyLabel } from "./labels.ts";
 import { addressOf, type Cells, PRESENCE } from "./sheet/cells.ts";
 import { type Payload, payloadOf } from "./sheet/payload.ts";
@@ -69,7 +69,12 @@ function wordsFor({ error_code, error_message, error_category, error_compound, e
 }
 
 async function rehearse(sample_id: string, payload: Payload, signal: AbortSignal): Promise<Answer> {
-  const form = { sample_id, test_results: payload as never, validate_only: true, include_results: true };
+  const form = {
+    sample_id,
+    test_results: payload as TestResults,
+    validate_only: true,
+    include_results: true,
+  };
   try {
     const { results, warnings } = await api.submitTestResults(form, { signal });
     return { results, warnings, faults: [] };

@@ -12,7 +12,7 @@ import {
 import type { Permission } from "../../../src/accounts/permissions.ts";
 import type { Session } from "../api/session.ts";
 
-export interface Place {
+interface Place {
   to: string;
   label: string;
   icon: LucideIcon;

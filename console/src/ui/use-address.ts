@@ -2,7 +2,7 @@ import { useSearchParams } from "react-router";
 
 type Values = Record<string, string | undefined>;
 
-export interface Address {
+interface Address {
   /** Undefined when absent or empty. */
   get(name: string): string | undefined;
   set(values: Values): void;

@@ -7,7 +7,7 @@ import { degrees, PDFDocument, type PDFPage } from "@cantoo/pdf-lib";
  */
 const STRIP = 30;
 
-export interface Sheet {
+interface Sheet {
   width: number;
   height: number;
   strip: number;

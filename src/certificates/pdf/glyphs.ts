@@ -6,7 +6,7 @@ const DOUBTFUL = /[^\n\r -~]/gu;
 const NEVER_PRINTED = /[\p{Surrogate}\u202d\u202e]/u;
 const MOST_NAMED = 20;
 
-export type GlyphCheck = <T>(data: T) => { printable: T; warnings: string[] };
+type GlyphCheck = <T>(data: T) => { printable: T; warnings: string[] };
 
 /** Spells out as `[U+0E01]` each character that no font has, where Typst would draw an empty box. */
 export function createGlyphCheck(typst: Typst): GlyphCheck {

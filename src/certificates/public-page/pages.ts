@@ -16,7 +16,7 @@ export interface Page {
 }
 
 /** `sha256` is null while the certificate cannot be drawn. */
-export interface PdfLink {
+interface PdfLink {
   url: string;
   sha256: string | null;
 }
@@ -51,7 +51,7 @@ export function currentPage(
   );
 }
 
-export interface Retirement {
+interface Retirement {
   withdrawn: boolean;
   /** Null if nothing stands in its place. */
   currentUrl: string | null;

@@ -4,12 +4,12 @@ import type { DeliveryRow, WebhookRow } from "../../storage/tables/delivery.ts";
 import type { Change } from "../../writing/change.ts";
 import { type MessageType, REPORT_READY } from "../webhooks/event-types.ts";
 
-export interface Message {
+interface Message {
   type: MessageType;
   data: { order_id?: string; sample_id?: string; version?: number; [key: string]: unknown };
 }
 
-export type Endpoint = Pick<WebhookRow, "id" | "client_id" | "disabled_reason">;
+type Endpoint = Pick<WebhookRow, "id" | "client_id" | "disabled_reason">;
 
 /** A disabled endpoint's messages are kept as failed, so that they can be sent once it is back. */
 export function queueMessage(

@@ -6,7 +6,7 @@ const LONGEST_WAIT = 4 * HOUR;
 const LONGEST_RETRY_AFTER_MS = 24 * HOUR * 1000;
 const GIVE_UP_AFTER_MS = 72 * HOUR * 1000;
 
-export interface Failure {
+interface Failure {
   /** Attempts since `queuedAt`, this one included. */
   tries: number;
   queuedAt: number;

@@ -15,7 +15,7 @@ import { newSecret } from "./signature.ts";
 const MAX_WEBHOOKS = 20;
 const DEFAULT_OVERLAP_SECONDS = 24 * 60 * 60;
 
-export interface WebhookEdit {
+interface WebhookEdit {
   url?: string | undefined;
   events?: EventType[] | undefined;
   enabled?: boolean | undefined;

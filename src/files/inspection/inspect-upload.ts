@@ -4,7 +4,7 @@ import type { Extent } from "./extent.ts";
 import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
 import type { Finding, Inspection } from "./inspector.ts";
 
-export type Verdict = ({ ok: true; format: Format } & Extent) | { ok: false; reason: string };
+type Verdict = ({ ok: true; format: Format } & Extent) | { ok: false; reason: string };
 
 const LIMITS = { maxMemoryBytes: 768 * 1024 * 1024, maxMs: 30_000 };
 

@@ -16,7 +16,7 @@ export interface Amount extends ExactNumber {
   readonly measure: Measure | undefined;
 }
 
-export type Comparator = "" | "<" | "≤" | ">" | "≥";
+type Comparator = "" | "<" | "≤" | ">" | "≥";
 
 const AMOUNT = /^([<>]=?|[≤≥]|) ?([-−–+]? ?[.,]?\d(?:[\d.,'’]| \d)*(?:[eE][+-]?\d+)?) ?(.*)$/;
 const COMPARATORS: Readonly<Record<string, Comparator>> = {

@@ -7,7 +7,7 @@ export const DECIMAL_MARKS = ["point", "comma"] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** Which mark may be taken for a decimal one where it could also separate thousands: 1,234 and 1.234. */
-export type NumberStyle = DecimalMark | "unknown";
+type NumberStyle = DecimalMark | "unknown";
 
 export interface ExactNumber {
   readonly value: Fraction;

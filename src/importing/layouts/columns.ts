@@ -3,7 +3,7 @@ import { type Heading, keyOf, readHeading } from "../cells/heading.ts";
 import { cellAt, type Row, textOf } from "../files/sheet.ts";
 
 /** For each thing that a column can hold, the headings that it goes by, most telling first. */
-export type Vocabulary<Role extends string> = Readonly<Record<Role, string>>;
+type Vocabulary<Role extends string> = Readonly<Record<Role, string>>;
 
 export const SAMPLE_HEADINGS = {
   sample:

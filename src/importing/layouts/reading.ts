@@ -16,7 +16,7 @@ export interface SampleLabel {
 }
 
 /** Where a figure's concentration comes from an instrument, and so may be that of the vial. */
-export interface Injection {
+interface Injection {
   /** A dilution or an amount that the analyst entered into the instrument's software. */
   readonly factors: readonly Figure[];
   /** Whether the figure already has them applied. */

@@ -12,7 +12,7 @@ export interface Table {
   readonly report: Report;
 }
 
-export type SampleColumns = Columns<keyof typeof SAMPLE_HEADINGS>;
+type SampleColumns = Columns<keyof typeof SAMPLE_HEADINGS>;
 
 export function placeOf(sheet: Sheet, row: Row, column?: string): Place {
   return { file: sheet.place.file, sheet: sheet.place.sheet, row: row.number, column };

@@ -11,7 +11,7 @@ import { isDry } from "../totals/totals.ts";
 import { decimalOrRatio, type ExactKeys } from "./ratios.ts";
 
 /** The keys of some compounds, with the info fields that say what their figures mean. */
-export interface Layer {
+interface Layer {
   info: Info;
   compounds: ReadonlyMap<string, ExactKeys>;
 }

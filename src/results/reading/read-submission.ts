@@ -20,7 +20,7 @@ export interface SubmittedCategory {
   scale: Scale | undefined;
 }
 
-export interface Submission {
+interface Submission {
   categories: SubmittedCategory[];
   skipCoa: boolean;
 }

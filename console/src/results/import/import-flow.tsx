@@ -1,3 +1,4 @@
+import "./import.css";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { Catalog } from "../../../../src/catalog/compound.ts";

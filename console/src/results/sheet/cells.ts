@@ -10,7 +10,7 @@ export type Cells = ReadonlyMap<string, Scalar>;
 export type Edit = readonly [address: string, value: Scalar];
 
 /** An info field has no compound. */
-export interface Place {
+interface Place {
   category: CategoryName;
   compound: string;
   key: string;

@@ -2,7 +2,7 @@ import { useSearchParams } from "react-router";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 
-export interface Owner {
+interface Owner {
   /** Set when a lab is managing one of its clients. */
   client_id: number | undefined;
   name: string;
