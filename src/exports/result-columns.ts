@@ -1,5 +1,6 @@
 import type { Audience } from "../accounts/actor.ts";
 import type { CategoryResult, CompoundResult, LabData, Status } from "../results/lab-data.ts";
+import { COMPLETED, FAILED, PASSED } from "../results/statuses.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
 import { type CsvValue, csvRow } from "./csv.ts";
 
@@ -19,7 +20,11 @@ interface ResultRow {
 
 type Columns<Source> = Readonly<Record<string, (source: Source) => CsvValue>>;
 
-const VERDICTS: Readonly<Record<Status, string>> = { 1: "passed", 2: "failed", 3: "completed" };
+const VERDICTS: Readonly<Record<Status, string>> = {
+  [PASSED]: "passed",
+  [FAILED]: "failed",
+  [COMPLETED]: "completed",
+};
 
 const CLIENT_SAMPLE_COLUMNS: Columns<Published> = {
   sample_id: ({ snapshot }) => snapshot.sample.id,

@@ -3,14 +3,13 @@ import { CATEGORY_NAMES, type CategoryName } from "../catalog/category-names.ts"
 import { COMPOUND_KEYS } from "./compound-keys.ts";
 import {
   type CategoryResult,
-  COMPLETED,
   type CompoundResult,
-  FAILED,
   type Results,
   type Status,
   statusSchema,
 } from "./lab-data.ts";
 import type { Scalar } from "./read-values.ts";
+import { COMPLETED, FAILED } from "./statuses.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).nullable();
 

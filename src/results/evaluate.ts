@@ -3,9 +3,10 @@ import type { EvaluationContext } from "./context.ts";
 import type { Fault } from "./fault.ts";
 import { type JudgedAssay, judgeAssay } from "./judging/assay.ts";
 import { sampleStatus } from "./judging/status.ts";
-import { COMPLETED, type Results, type Warning } from "./lab-data.ts";
+import type { Results, Warning } from "./lab-data.ts";
 import { readSubmission, refuseIdleTotals } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
+import { COMPLETED } from "./statuses.ts";
 
 export type { EvaluationContext };
 

@@ -1,9 +1,6 @@
 import { z } from "zod";
 import { CATEGORY_NAMES } from "../catalog/category-names.ts";
-
-export const PASSED = 1;
-export const FAILED = 2;
-export const COMPLETED = 3;
+import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
 
 export const statusSchema = z
   .literal([PASSED, FAILED, COMPLETED])

@@ -1,8 +1,4 @@
-import type { Finding, Status } from "./lab-data.ts";
-
-// Only types are imported here, so that the console can share these without loading the schemas.
-
-export const STATUS_WORDS: Record<Status, string> = { 1: "Pass", 2: "Fail", 3: "Completed" };
+import type { Finding } from "./lab-data.ts";
 
 export const FINDING_WORDS: Record<Finding, string> = {
   not_detected: "ND",
@@ -13,3 +9,8 @@ export const FINDING_WORDS: Record<Finding, string> = {
   pass: "Pass",
   fail: "Fail",
 };
+
+/** False for a finding, and for a number that prints as one: ND, <LOQ, >ULOQ. */
+export function printsAsNumber({ text }: { text: string }): boolean {
+  return /^\d/.test(text);
+}

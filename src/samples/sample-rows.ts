@@ -3,7 +3,7 @@ import { inScope } from "../accounts/in-scope.ts";
 import { notFound } from "../api-error.ts";
 import type { Attachment } from "../files/attachments.ts";
 import { CANCELED, IN_PROGRESS, PLACED } from "../orders/statuses.ts";
-import { FAILED } from "../results/lab-data.ts";
+import { FAILED } from "../results/statuses.ts";
 import type { Db } from "../storage/database.ts";
 import { fromJson, toFlag, toJson } from "../storage/json.ts";
 import { prepared } from "../storage/prepared.ts";

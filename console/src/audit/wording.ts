@@ -1,6 +1,6 @@
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/catalog/taxonomy.ts";
 import { ORDER_STATUSES } from "../../../src/orders/statuses.ts";
-import { STATUS_WORDS } from "../../../src/results/words.ts";
+import { STATUS_WORDS } from "../../../src/results/statuses.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS } from "../../../src/samples/fields.ts";
 import type { AuditEntry } from "../api/client.ts";
 

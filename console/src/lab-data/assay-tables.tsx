@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { COMPLETED, FAILED } from "../../../src/results/statuses.ts";
 import type { CompoundResult, Portion, Report } from "../api/client.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -31,7 +32,7 @@ const CLAIM_COLUMNS: Columns = [
   {
     header: "Verdict",
     align,
-    cell: ({ label }) => label && label.status !== 3 && <Verdict status={label.status} />,
+    cell: ({ label }) => label && label.status !== COMPLETED && <Verdict status={label.status} />,
   },
 ];
 
@@ -91,7 +92,7 @@ function resultColumns(rows: CompoundResult[]): Columns {
       header: "Verdict",
       align,
       cell: ({ status, undecided }) =>
-        (status !== 3 || undecided) && <Verdict status={status} undecided={!!undecided} />,
+        (status !== COMPLETED || undecided) && <Verdict status={status} undecided={!!undecided} />,
     },
   ];
 }
@@ -126,7 +127,7 @@ function PortionCell({ amount }: { amount: Portion }): ReactNode {
     <span className="nowrap">
       {figureText({ ...amount, units: amount.units.replace(/\/.*/, "") })}
       {amount.limit && <small>Limit {amount.limit}</small>}
-      {amount.status === 2 && <Verdict status={2} />}
+      {amount.status === FAILED && <Verdict status={FAILED} />}
     </span>
   );
 }

@@ -1,5 +1,6 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/catalog/category-names.ts";
 import { flagValue } from "../../../src/results/read-values.ts";
+import { printsAsNumber } from "../../../src/results/words.ts";
 import type { CategoryResult, CompoundResult, LabData, Report } from "../api/client.ts";
 
 export function assaysOf(categories: LabData["categories"]): [AssayCategory, CategoryResult][] {
@@ -18,13 +19,8 @@ export function limitText({ report, limit_text }: CompoundResult): string | unde
   return figures && limit_text ? `${figures} (${limit_text})` : figures || limit_text;
 }
 
-/** False for a finding, and for a number that prints as one: ND, <LOQ, >ULOQ. */
-export function isQuantified({ text }: Pick<Report, "text">): boolean {
-  return /^\d/.test(text);
-}
-
 export function figureText(figure: Pick<Report, "text" | "units">): string {
-  return isQuantified(figure) ? `${figure.text} ${figure.units}` : figure.text;
+  return printsAsNumber(figure) ? `${figure.text} ${figure.units}` : figure.text;
 }
 
 /** Undefined where the lab did not say. */

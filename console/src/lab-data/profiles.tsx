@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
+import { printsAsNumber } from "../../../src/results/words.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 import { Card } from "../ui/page.tsx";
-import { figureText, isQuantified, rowsOf } from "./figures.ts";
+import { figureText, rowsOf } from "./figures.ts";
 
 const PROFILES = [
   { category: "cannabinoids", title: "Cannabinoid profile" },
@@ -49,7 +50,7 @@ function Bars({ title, rows }: { title: string; rows: CompoundResult[] }): React
 /** A result above the range has no number to draw, but leaving it out would hide the largest. */
 function largestFirst(result: CategoryResult): CompoundResult[] {
   const compounds = rowsOf(result).filter((row) => !("formula" in row));
-  const measured = compounds.filter((row) => isQuantified(row.report) && lengthOf(row) > 0);
+  const measured = compounds.filter((row) => printsAsNumber(row.report) && lengthOf(row) > 0);
   return [...compounds.filter(isAboveRange), ...measured.sort((a, b) => lengthOf(b) - lengthOf(a))];
 }
 
@@ -59,5 +60,5 @@ function isAboveRange({ report }: CompoundResult): boolean {
 
 /** Only for drawing: every figure that is printed is the server's text. */
 function lengthOf({ report }: CompoundResult): number {
-  return isQuantified(report) ? Number(report.text) : 0;
+  return printsAsNumber(report) ? Number(report.text) : 0;
 }

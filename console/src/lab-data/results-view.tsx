@@ -2,6 +2,7 @@ import "./lab-data.css";
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/catalog/category-names.ts";
+import { FAILED } from "../../../src/results/statuses.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
@@ -18,7 +19,7 @@ export function ResultsView({ categories }: Pick<LabData, "categories">): ReactN
 /** A lab may declare a pass over a failing result. That is never shown as a plain pass. */
 export function AssayVerdict({ result }: { result: CategoryResult }): ReactNode {
   const rows = rowsOf(result);
-  const overruled = result.status !== 2 && rows.some((row) => row.status === 2);
+  const overruled = result.status !== FAILED && rows.some((row) => row.status === FAILED);
   return (
     <span className="badges">
       <Verdict status={result.status} undecided={rows.some((row) => row.undecided)} />
@@ -50,6 +51,10 @@ function AssayCard({ name, result }: { name: AssayCategory; result: CategoryResu
 
 function isUneventful(row: CompoundResult): boolean {
   return (
-    row.report.text === "ND" && row.status !== 2 && !row.undecided && !row.qualifiers && !("formula" in row)
+    row.report.text === "ND" &&
+    row.status !== FAILED &&
+    !row.undecided &&
+    !row.qualifiers &&
+    !("formula" in row)
   );
 }

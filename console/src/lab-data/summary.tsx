@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
+import { printsAsNumber } from "../../../src/results/words.ts";
 import type { LabData, TestType, TotalResult } from "../api/client.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
-import { assaysOf, basisOf, figureText, isQuantified } from "./figures.ts";
+import { assaysOf, basisOf, figureText } from "./figures.ts";
 import { AssayVerdict } from "./results-view.tsx";
 
 const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cannabinoids", "total_terpenes"];
@@ -59,12 +60,12 @@ export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] 
 
 function Headline({ total, basis }: { total: TotalResult; basis: string | undefined }): ReactNode {
   const { name, display_name, report, per_serving } = total;
-  const serving = per_serving && isQuantified(per_serving) && per_serving.units !== report.units;
+  const serving = per_serving && printsAsNumber(per_serving) && per_serving.units !== report.units;
   return (
     <div>
       <dt>{display_name}</dt>
       <dd>
-        <strong>{report.text}</strong> {isQuantified(report) && report.units}
+        <strong>{report.text}</strong> {printsAsNumber(report) && report.units}
         <small>{serving ? figureText(per_serving) : !name.endsWith("_dry") && basis}</small>
       </dd>
     </div>

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { FAILED } from "../../../src/results/statuses.ts";
 import type { LabData, Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { assaysOf, rowsOf } from "../lab-data/figures.ts";
@@ -26,7 +27,7 @@ function Findings({
 }): ReactNode {
   const query = useApi("getRevision", { sample_id: sampleId, n: revision });
   const all = assaysOf(data.categories).flatMap(([, result]) => rowsOf(result));
-  const failing = all.filter((row) => row.status === 2 || row.label?.status === 2);
+  const failing = all.filter((row) => row.status === FAILED || row.label?.status === FAILED);
   const rows = [...new Set([...failing, ...all.filter((row) => row.undecided)])];
   const reasons = data.status_reasons ?? [];
   const said = new Set([...reasons, ...rows.map((row) => row.undecided)]);
@@ -41,7 +42,7 @@ function Findings({
         return (
           <Card title="Needs attention">
             <Messages
-              tone={data.status === 2 ? "fail" : "caution"}
+              tone={data.status === FAILED ? "fail" : "caution"}
               title="Why the sample is not a pass"
               messages={reasons}
             />

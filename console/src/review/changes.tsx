@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
+import { COMPLETED } from "../../../src/results/statuses.ts";
 import { CLIENT_FIELDS } from "../../../src/samples/fields.ts";
 import type { Difference, Sample } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
@@ -117,7 +118,7 @@ function Side({ side }: { side: Difference["from"] }): ReactNode {
   return (
     <div className="row">
       {text && <span className="nowrap figures">{figureText({ text, units: units ?? "" })}</span>}
-      {(!text || status !== 3) && <Verdict status={status} />}
+      {(!text || status !== COMPLETED) && <Verdict status={status} />}
     </div>
   );
 }

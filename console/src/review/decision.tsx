@@ -1,6 +1,7 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CANCELED } from "../../../src/orders/statuses.ts";
+import { FAILED, PASSED } from "../../../src/results/statuses.ts";
 import { AssayError, api, type Revision, type Sample } from "../api/client.ts";
 import { refresh, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
@@ -106,10 +107,10 @@ export function Decision({
           action={(values) => publish(values.optional("date_published") ?? undefined)}
           onClose={() => ask(undefined)}
         >
-          {data && data.status !== 1 && (
+          {data && data.status !== PASSED && (
             <Notice
-              tone={data.status === 2 ? "fail" : "info"}
-              title={data.status === 2 ? "The sample fails" : "The sample neither passes nor fails"}
+              tone={data.status === FAILED ? "fail" : "info"}
+              title={data.status === FAILED ? "The sample fails" : "The sample neither passes nor fails"}
             >
               {data.status_reasons?.join(" ")}
             </Notice>

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/catalog/category-names.ts";
+import { COMPLETED, FAILED } from "../../../src/results/statuses.ts";
 import type { CategoryResult, CompoundResult, ResultStatus } from "../api/client.ts";
 import { basisOf, figureText, limitText, rowsOf } from "../lab-data/figures.ts";
 import { AssayVerdict } from "../lab-data/results-view.tsx";
@@ -38,7 +39,8 @@ const COLUMNS: Column<Line>[] = [
   {
     header: "Verdict",
     align: "right",
-    cell: ({ status, undecided }) => (status !== 3 || undecided) && <Verdict {...{ status, undecided }} />,
+    cell: ({ status, undecided }) =>
+      (status !== COMPLETED || undecided) && <Verdict {...{ status, undecided }} />,
   },
 ];
 
@@ -64,7 +66,7 @@ export function AssayAgainstLimits({
   const { title } = CATEGORIES[name];
   const { method, date_tested } = result.info_fields;
   const all = rowsOf(result);
-  const absent = all.filter((row) => row.report.text === "ND" && row.status !== 2 && !row.undecided);
+  const absent = all.filter((row) => row.report.text === "ND" && row.status !== FAILED && !row.undecided);
   const folds = absent.length > MOST_UNFOLDED;
   const rows = folds && !isUnfolded ? all.filter((row) => !absent.includes(row)) : all;
   return (
@@ -122,7 +124,7 @@ function AgainstLimit({ gauge, limit, status }: Line): ReactNode {
   return (
     <div className="against">
       {gauge && (
-        <div className={status === 2 ? "gauge over" : "gauge"} aria-hidden>
+        <div className={status === FAILED ? "gauge over" : "gauge"} aria-hidden>
           <span className="allowed" style={{ left: `${gauge.from}%`, right: `${100 - gauge.to}%` }} />
           {gauge.value !== null && <span className="reach" style={{ width: `${gauge.value}%` }} />}
         </div>

@@ -7,10 +7,8 @@ import { FileButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { FileRow, Photo } from "../ui/file-list.tsx";
 import { Card } from "../ui/page.tsx";
-import { UploadButton } from "../ui/upload-button.tsx";
+import { IMAGE_TYPES, UploadButton } from "../ui/upload-button.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
-
-const IMAGES = "image/png,image/jpeg";
 
 export function Certificates(): ReactNode {
   const sample = useAnySample();
@@ -56,7 +54,7 @@ export function Certificates(): ReactNode {
           </UploadButton>
           <UploadButton
             multiple
-            accept={`application/pdf,${IMAGES}`}
+            accept={`application/pdf,${IMAGE_TYPES}`}
             upload={(file) => api.uploadCoaAddition({ sample_id, file })}
           >
             Append pages
@@ -72,7 +70,7 @@ export function Photos(): ReactNode {
   const mayChange = useSession().can("results.submit");
   if (!mayChange && images.length === 0) return null;
   const add = (
-    <UploadButton multiple accept={IMAGES} upload={(file) => api.uploadSampleImage({ sample_id, file })}>
+    <UploadButton multiple accept={IMAGE_TYPES} upload={(file) => api.uploadSampleImage({ sample_id, file })}>
       Add photos
     </UploadButton>
   );

@@ -1,6 +1,7 @@
 import "./trend-chart.css";
 import type { ReactNode } from "react";
-import { figureText, isQuantified } from "../lab-data/figures.ts";
+import { printsAsNumber } from "../../../src/results/words.ts";
+import { figureText } from "../lab-data/figures.ts";
 import { Time } from "../ui/time.tsx";
 import { type Point, ticksUpTo } from "./series.ts";
 
@@ -8,14 +9,15 @@ const MOST_LABELS = 8;
 
 /** One dot for each batch that has a number. The table beside it holds the same figures as text. */
 export function TrendChart({ points, label }: { points: readonly Point[]; label: string }): ReactNode {
-  const heightOf = ({ total }: Point): number => (isQuantified(total.report) ? Number(total.report.text) : 0);
+  const heightOf = ({ total }: Point): number =>
+    printsAsNumber(total.report) ? Number(total.report.text) : 0;
   const ticks = ticksUpTo(Math.max(...points.map(heightOf)));
   const top = ticks.at(-1) ?? 1;
   const dots = points.map((point, at) => ({
     point,
     x: (100 * (at + 0.5)) / points.length,
     y: (100 * heightOf(point)) / top,
-    measured: isQuantified(point.total.report),
+    measured: printsAsNumber(point.total.report),
   }));
   const line = dots.map(({ x, y, measured }, at) =>
     measured ? `${dots[at - 1]?.measured ? "L" : "M"}${x} ${100 - y}` : "",

@@ -1,6 +1,6 @@
 import { Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { STATUS_WORDS } from "../../../src/results/words.ts";
+import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../../../src/results/statuses.ts";
 import type { ResultStatus } from "../api/client.ts";
 
 type Tone = "neutral" | "info" | "pass" | "caution" | "fail";
@@ -23,9 +23,9 @@ export function Badge({ tone = "neutral", icon: Icon, provisional, children }: B
 }
 
 const VERDICTS = {
-  1: { tone: "pass", icon: Check, label: STATUS_WORDS[1] },
-  2: { tone: "fail", icon: X, label: STATUS_WORDS[2] },
-  3: { tone: "neutral", icon: Minus, label: STATUS_WORDS[3] },
+  [PASSED]: { tone: "pass", icon: Check, label: STATUS_WORDS[PASSED] },
+  [FAILED]: { tone: "fail", icon: X, label: STATUS_WORDS[FAILED] },
+  [COMPLETED]: { tone: "neutral", icon: Minus, label: STATUS_WORDS[COMPLETED] },
   undecided: { tone: "caution", icon: CircleHelp, label: "Undecided" },
 } as const;
 
@@ -38,7 +38,7 @@ interface VerdictProps {
 
 /** A word and a shape carry the verdict; colour only repeats it. */
 export function Verdict({ status, undecided, draft }: VerdictProps): ReactNode {
-  const { tone, icon, label } = VERDICTS[status === 3 && undecided ? "undecided" : status];
+  const { tone, icon, label } = VERDICTS[status === COMPLETED && undecided ? "undecided" : status];
   return (
     <Badge tone={tone} icon={icon} provisional={draft}>
       {draft ? `Draft: ${label}` : label}

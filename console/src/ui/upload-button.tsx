@@ -3,6 +3,8 @@ import { type ReactNode, useRef } from "react";
 import { useAction } from "../api/queries.ts";
 import { Button } from "./button.tsx";
 
+export const IMAGE_TYPES = "image/png,image/jpeg";
+
 interface Props {
   children: string;
   accept?: string;

@@ -1,6 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
-import { type CategoryResult, FAILED, type Results } from "../../results/lab-data.ts";
+import type { CategoryResult, Results } from "../../results/lab-data.ts";
+import { FAILED } from "../../results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import { assayOf } from "./assay.ts";
 import type { Assay, Certificate, Signatory } from "./certificate.ts";

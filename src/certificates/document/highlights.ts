@@ -1,9 +1,10 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { CompoundResult, Results } from "../../results/lab-data.ts";
+import { printsAsNumber } from "../../results/words.ts";
 import type { Chart, Headline, Notice } from "./certificate.ts";
 import { partsOf, rowsOf, rowVerdict } from "./verdicts.ts";
-import { flagOf, isQuantified, present, unitSymbol, withUnits } from "./wording.ts";
+import { flagOf, present, unitSymbol, withUnits } from "./wording.ts";
 
 /** The figures that a buyer looks for first, most wanted first. */
 const HEADLINES: readonly (readonly [AssayCategory, name: string])[] = [
@@ -34,12 +35,12 @@ export function headlinesOf({ categories }: Results): Headline[] {
 function headline(row: CompoundResult, dry: boolean): Headline {
   const { report } = row;
   const others = present([row.secondary_report, row.per_serving, row.per_container]).filter(
-    (figure) => figure.units !== report.units && isQuantified(figure.text),
+    (figure) => figure.units !== report.units && printsAsNumber(figure),
   );
   return {
     label: row.display_name,
     text: report.text,
-    units: isQuantified(report.text) ? unitSymbol(report.units) : "",
+    units: printsAsNumber(report) ? unitSymbol(report.units) : "",
     details: present([
       report.uncertainty && `± ${withUnits({ text: report.uncertainty, units: report.units })}`,
       ...new Set(others.map(withUnits)),

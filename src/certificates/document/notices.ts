@@ -1,6 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
-import { FAILED, PASSED, type Results, type Status } from "../../results/lab-data.ts";
+import type { Results, Status } from "../../results/lab-data.ts";
+import { FAILED, PASSED } from "../../results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { overruledFailures, VERDICTS } from "./verdicts.ts";

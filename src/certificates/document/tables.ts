@@ -1,11 +1,5 @@
-import {
-  type CategoryResult,
-  COMPLETED,
-  type CompoundResult,
-  FAILED,
-  PASSED,
-  type Status,
-} from "../../results/lab-data.ts";
+import type { CategoryResult, CompoundResult, Status } from "../../results/lab-data.ts";
+import { COMPLETED, FAILED, PASSED } from "../../results/statuses.ts";
 import type { Column, Row, Table } from "./certificate.ts";
 import { rowsOf, rowVerdict, UNDECIDED } from "./verdicts.ts";
 import { flagOf, present, unitSymbol } from "./wording.ts";

@@ -1,12 +1,5 @@
-import {
-  type CategoryResult,
-  COMPLETED,
-  type CompoundResult,
-  FAILED,
-  PASSED,
-  type Status,
-} from "../../results/lab-data.ts";
-import { STATUS_WORDS } from "../../results/words.ts";
+import type { CategoryResult, CompoundResult, Status } from "../../results/lab-data.ts";
+import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../../results/statuses.ts";
 import type { Verdict } from "./certificate.ts";
 import { flagOf, present } from "./wording.ts";
 

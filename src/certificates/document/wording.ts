@@ -1,4 +1,6 @@
 import type { CategoryResult, Report } from "../../results/lab-data.ts";
+import { flagValue } from "../../results/read-values.ts";
+import { printsAsNumber } from "../../results/words.ts";
 import type { Fact } from "./certificate.ts";
 
 type Value = string | number | boolean | null | undefined;
@@ -12,13 +14,8 @@ export function unitSymbol(units: string): string {
   return UNIT_SYMBOLS.get(units) ?? units;
 }
 
-/** Whether a result prints as a number, as against ND, <LOQ or another finding. */
-export function isQuantified(text: string): boolean {
-  return /^\d/.test(text);
-}
-
 export function withUnits({ text, units }: Pick<Report, "text" | "units">): string {
-  return isQuantified(text) ? `${text} ${unitSymbol(units)}` : text;
+  return printsAsNumber({ text }) ? `${text} ${unitSymbol(units)}` : text;
 }
 
 /** Null for a value that is not set. */
@@ -29,7 +26,7 @@ export function textOf(value: Value): string | null {
 /** A flag as it was submitted, bare or quoted. Null if it was not. */
 export function flagOf(value: Value): boolean | null {
   const text = textOf(value);
-  return text === null ? null : /^(true|1)$/i.test(text.trim());
+  return text === null ? null : flagValue(text.trim()) === true;
 }
 
 export function infoText(result: CategoryResult | undefined, field: string): string | null {

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { COMPLETED, type Results } from "../../results/lab-data.ts";
+import type { Results } from "../../results/lab-data.ts";
+import { COMPLETED } from "../../results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Certificate, Notice, Palette } from "../document/certificate.ts";
 import { composeCertificate } from "../document/compose.ts";

@@ -1,8 +1,9 @@
+import { COMPLETED, FAILED, PASSED } from "../../results/statuses.ts";
 import type { Output } from "../../sdk/index.ts";
 
 export type PreviewedSample = Output<"importResults">["samples"][number] & { path: string };
 
-const VERDICTS = { 1: "passes", 2: "FAILS", 3: "neither passes nor fails" };
+const VERDICTS = { [PASSED]: "passes", [FAILED]: "FAILS", [COMPLETED]: "neither passes nor fails" };
 
 /** What a merge would submit, what it would replace, and the verdict that would follow. */
 export function describeSample(sample: PreviewedSample): string {

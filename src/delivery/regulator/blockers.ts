@@ -1,5 +1,5 @@
-import { FAILED, PASSED } from "../../results/lab-data.ts";
 import type { WARNINGS } from "../../results/remarks.ts";
+import { FAILED, PASSED } from "../../results/statuses.ts";
 import type { Blocker, TrackerTest } from "./report-schema.ts";
 import type { ReportSource } from "./report-source.ts";
 

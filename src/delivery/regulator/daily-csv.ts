@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { labProfile } from "../../accounts/profile.ts";
 import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../exports/csv.ts";
 import { dayIn, startOfDay } from "../../fields/dates.ts";
-import { COMPLETED, FAILED, PASSED } from "../../results/lab-data.ts";
+import { COMPLETED, FAILED, PASSED } from "../../results/statuses.ts";
 import type { Db } from "../../storage/database.ts";
 import type { LabRow } from "../../storage/tables/accounts.ts";
 import { publishedReport } from "./published-report.ts";

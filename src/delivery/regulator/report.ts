@@ -1,14 +1,9 @@
 import type { CategoryName } from "../../catalog/category-names.ts";
 import { TRACKER_FIELDS } from "../../catalog/tracker-fields.ts";
-import { isQuantified } from "../../certificates/document/wording.ts";
-import {
-  type CategoryResult,
-  type CompoundResult,
-  FAILED,
-  PASSED,
-  type Status,
-} from "../../results/lab-data.ts";
+import type { CategoryResult, CompoundResult, Status } from "../../results/lab-data.ts";
 import { flagValue } from "../../results/read-values.ts";
+import { FAILED, PASSED } from "../../results/statuses.ts";
+import { printsAsNumber } from "../../results/words.ts";
 import { blockersOf } from "./blockers.ts";
 import {
   type RegulatorReport,
@@ -67,7 +62,7 @@ function reportedResult(category: CategoryName, row: CompoundResult): ReportedRe
     display_name: row.display_name,
     units: report.units,
     // The figure that is filed is the one that is printed, with any further digits that its limit calls for.
-    value: isQuantified(report.text) ? report.text : report.value,
+    value: printsAsNumber(report) ? report.text : report.value,
     text: report.text,
     finding: row.finding ?? null,
     lod: report.lod ?? null,

@@ -1,9 +1,10 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../catalog/category-names.ts";
 import type { EvaluationContext } from "../context.ts";
-import { COMPLETED, FAILED, PASSED, type Status } from "../lab-data.ts";
+import type { Status } from "../lab-data.ts";
 import { flagValue } from "../read-values.ts";
 import { listed, type Remarks } from "../remarks.ts";
+import { COMPLETED, FAILED, PASSED } from "../statuses.ts";
 import { WORDS } from "./amount.ts";
 import { hasLimit } from "./apply-limits.ts";
 import type { JudgedAssay } from "./assay.ts";

@@ -1,5 +1,6 @@
 import { compare, type Fraction, isZero, subtract } from "../fraction.ts";
-import { COMPLETED, FAILED, PASSED, type Status } from "../lab-data.ts";
+import type { Status } from "../lab-data.ts";
+import { COMPLETED, FAILED, PASSED } from "../statuses.ts";
 import type { Amount } from "./amount.ts";
 
 /** `none` is for want of a limit; `undecided` has one, or needs one, and cannot tell. */

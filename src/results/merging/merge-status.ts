@@ -2,10 +2,10 @@ import type { EvaluationContext } from "../context.ts";
 import { judgeAssay } from "../judging/assay.ts";
 import { raisedFlags } from "../judging/status.ts";
 import type { Verdict } from "../judging/verdict.ts";
-import { FAILED, PASSED } from "../lab-data.ts";
 import { hasResult } from "../reading/read-entry.ts";
 import { readSubmission, type SubmittedCategory } from "../reading/read-submission.ts";
 import { listed, Remarks } from "../remarks.ts";
+import { FAILED, PASSED } from "../statuses.ts";
 import type { MergedCategory } from "./merge-category.ts";
 
 type Category = MergedCategory["category"];

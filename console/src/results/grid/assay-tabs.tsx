@@ -2,6 +2,7 @@ import { CircleAlert, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../../../../src/catalog/category-names.ts";
+import { FAILED } from "../../../../src/results/statuses.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
@@ -52,7 +53,7 @@ function showCurrentTab(frame: HTMLElement | null): void {
 /** Errors, else a failure, else how many of the rows have a result. */
 function standingOf(category: CategoryName, { cells }: Workbench, { faults, results }: Check): ReactNode {
   const errors = [...faults.keys()].filter((address) => placeOf(address).category === category).length;
-  if (errors > 0 || results?.categories[category]?.status === 2) {
+  if (errors > 0 || results?.categories[category]?.status === FAILED) {
     return (
       <span className="tab-alarm">
         {errors > 0 ? <CircleAlert /> : <X />}

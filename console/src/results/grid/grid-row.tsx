@@ -2,6 +2,7 @@ import { CircleAlert, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import type { AssayCategory } from "../../../../src/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/catalog/compound.ts";
+import { COMPLETED, FAILED } from "../../../../src/results/statuses.ts";
 import type { CompoundResult } from "../../api/client.ts";
 import { figureText, limitText } from "../../lab-data/figures.ts";
 import { Verdict } from "../../ui/badge.tsx";
@@ -36,7 +37,7 @@ export function GridRow(props: Props): ReactNode {
         <th scope="row">
           {name}
           {/* On a phone the verdicts are scrolled out of sight. */}
-          {judged?.status === 2 && (
+          {judged?.status === FAILED && (
             <div className="phone-only">
               <Verdict status={2} />
             </div>
@@ -128,7 +129,7 @@ function Outcome({
         {second && second !== first && <span className="muted"> · {second}</span>}
       </td>
       <td className="verdict">
-        {judged && (judged.status !== 3 || judged.undecided) ? (
+        {judged && (judged.status !== COMPLETED || judged.undecided) ? (
           <Verdict status={judged.status} undecided={judged.undecided !== undefined} />
         ) : (
           children

@@ -4,7 +4,7 @@ import { CATEGORIES } from "../../../../src/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/catalog/category-names.ts";
 import type { InfoField } from "../../../../src/catalog/info-fields.ts";
 import { flagValue } from "../../../../src/results/read-values.ts";
-import { STATUS_WORDS } from "../../../../src/results/words.ts";
+import { STATUS_WORDS } from "../../../../src/results/statuses.ts";
 import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { type Option, SelectField, TextArea, TextField } from "../../ui/fields.tsx";

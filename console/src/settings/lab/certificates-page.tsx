@@ -8,11 +8,9 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { Field, TextArea, TextField } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { UploadButton } from "../../ui/upload-button.tsx";
+import { IMAGE_TYPES, UploadButton } from "../../ui/upload-button.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { LabForm } from "./lab-form.tsx";
-
-const IMAGES = "image/png,image/jpeg";
 
 export function CertificatesPage(): ReactNode {
   const { dialog, show, close } = useDialog();
@@ -35,7 +33,7 @@ export function CertificatesPage(): ReactNode {
           label="Image"
           hint="PNG or JPEG, on white or clear."
           type="file"
-          accept={IMAGES}
+          accept={IMAGE_TYPES}
           required
         />
       </FormDialog>,
@@ -79,7 +77,7 @@ export function CertificatesPage(): ReactNode {
               title="Logo"
               description="PNG or JPEG."
               actions={
-                <UploadButton accept={IMAGES} upload={(file) => api.uploadLogo({ file })}>
+                <UploadButton accept={IMAGE_TYPES} upload={(file) => api.uploadLogo({ file })}>
                   {lab.logo ? "Replace logo" : "Upload logo"}
                 </UploadButton>
               }
