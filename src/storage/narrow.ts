@@ -12,7 +12,7 @@ export type Way = { table: "orders" | "samples" | "sample_terms"; value: string 
   | { since: "last_modified" }
 );
 
-export interface Narrowed {
+interface Narrowed {
   /** True for all rows that can match, and if a filter lets few rows through, for those alone. */
   condition: Expression<SqlBool>;
   /** Otherwise, the way whose rows lie furthest apart, which is the quickest to walk. */

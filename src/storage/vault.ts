@@ -4,7 +4,7 @@ const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
 /** Each use has a key of its own, so that a hash made for one proves nothing to another. */
-export type HashPurpose = "master-key-check" | "audit" | "audit-seal" | "link" | "idempotency" | "backup";
+type HashPurpose = "master-key-check" | "audit" | "audit-seal" | "link" | "idempotency" | "backup";
 
 /** All that is done with the master key. */
 export interface Vault {
