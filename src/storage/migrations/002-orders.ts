@@ -60,6 +60,7 @@ export const orders: Migration = {
       create unique index orders_newest on orders (lab_id, seq);
       create index orders_by_status on orders (lab_id, status_id, seq);
       create index orders_by_client on orders (lab_id, client_id, seq);
+      create index orders_by_client_and_status on orders (lab_id, client_id, status_id, seq);
       create index orders_by_lims_id on orders (lab_id, lims_id, seq) where lims_id is not null;
       create index orders_by_change on orders (lab_id, last_modified, seq);
 
@@ -103,6 +104,7 @@ export const orders: Migration = {
       create index samples_by_order on samples (lab_id, order_id, seq);
       create index samples_by_status on samples (lab_id, order_status_id, seq);
       create index samples_by_client on samples (lab_id, client_id, seq);
+      create index samples_by_client_and_status on samples (lab_id, client_id, order_status_id, seq);
       create index samples_by_lims_id on samples (lab_id, lims_id, seq) where lims_id is not null;
       create index samples_by_batch on samples (lab_id, batch_id, seq) where batch_id is not null;
       create index samples_by_regulator_id on samples (lab_id, regulator_sample_id, seq)

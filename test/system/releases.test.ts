@@ -1,0 +1,58 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { createApi } from "../support/api.ts";
+import { apiShape } from "../support/api-shape.ts";
+import { lead } from "../support/lab.ts";
+import { FROM_CONSOLE } from "../support/people.ts";
+import { createDatabase } from "../support/postgres.ts";
+import { createStage, type Stage } from "../support/stage.ts";
+import { ask } from "../support/whole-lab.ts";
+
+const RELEASES = "test/fixtures/releases";
+const postgres = inject("postgresUrl");
+
+describe.each(readdirSync(RELEASES))("what release %s left behind", (version) => {
+  const folder = join(RELEASES, version);
+  const { ids, person, answers, api } = JSON.parse(
+    String(gunzipSync(readFileSync(join(folder, "expected.json.gz")))),
+  );
+
+  async function expectWhole(stage: Stage) {
+    await stage.start();
+    expect(answers.flatMap(({ files }) => files).length).toBeGreaterThan(0);
+    for (const answer of answers) expect(await ask(stage, answer)).toMatchObject(answer);
+    await createApi(() => stage.urlOf(0), null, FROM_CONSOLE).ok.post("/v0/session", person);
+
+    const lab = createApi(() => stage.urlOf(0), answers[0].key);
+    const more = { test_results: { categories: lead(7) }, publish_data: true };
+    expect(await lab.ok.patch(`/v0/labs/sample/${ids[1]}/test_results`, more)).toMatchObject({
+      revision: 3,
+      published: true,
+    });
+    expect((await stage.run("audit", "verify")).code).toBe(0);
+  }
+
+  test("its data folder opens whole, and work goes on in it", async () => {
+    const stage = await createStage();
+    onTestFinished(stage.remove);
+    cpSync(join(folder, "data"), stage.data, { recursive: true });
+    await expectWhole(stage);
+  });
+
+  test.skipIf(!postgres)("its backup restores whole into PostgreSQL", async () => {
+    const stage = await createStage(await createDatabase(postgres));
+    onTestFinished(stage.remove);
+    expect(await stage.run("restore", join(folder, "backup.tar"))).toMatchObject({ code: 0 });
+    await expectWhole(stage);
+  });
+
+  test("all of its API is still offered, and none of its routes demands more", () => {
+    const { offered, demanded } = apiShape();
+    const now = new Set(offered);
+    expect(api.offered.filter((line) => !now.has(line))).toEqual([]);
+    const wasThere = (line: string) => api.offered.some((old) => old.startsWith(`${line.split(" ")[0]}: `));
+    expect(demanded.filter((line) => wasThere(line) && !api.demanded.includes(line))).toEqual([]);
+  });
+});
