@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { LOG_LEVELS } from "../http/logging.ts";
 import type { Server, ServerOptions } from "../server.ts";
@@ -42,6 +43,8 @@ export function registerServeCommand(program: Command): void {
 }
 
 async function serve({ demo, trustProxy, ...options }: ServeOptions, command: Command): Promise<void> {
+  // On a machine with memory to spare, V8 would let garbage pile up to four times the live heap.
+  setFlagsFromString("--heap-growing-percent=50");
   const { startServer } = await import("../server.ts");
   if (demo && command.getOptionValueSource("data") === "default") options.data = "demo-data";
   if (demo && command.getOptionValueSource("logLevel") === "default") options.logLevel = "warn";

@@ -53,6 +53,8 @@ async function connect(path: string): Promise<Sqlite.Database> {
   sqlite.pragma("synchronous = full");
   sqlite.pragma("fullfsync = on");
   sqlite.pragma("foreign_keys = on");
+  // 4 MB holds the indexes' upper pages; the operating system caches the rest anyway.
+  sqlite.pragma("cache_size = -4000");
   return sqlite;
 }
 
