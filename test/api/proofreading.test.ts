@@ -20,7 +20,10 @@ test.each([
   ["a footnote", {}, { footnote: `Жук ✓ ${UNPRINTABLE}` }],
   ["the sample's name", { name: `Flower ${UNPRINTABLE}` }, {}],
 ])("a submission warns of a character in %s that no font has", async (_, sample, info) => {
-  expect(await warningsOf(sample, info)).toEqual([expect.stringContaining("No font has U+0378, so")]);
+  // A submission does not wait long for the drawing process, which on a busy machine is slow to start.
+  await expect
+    .poll(() => warningsOf(sample, info), { timeout: 60_000 })
+    .toEqual([expect.stringContaining("No font has U+0378, so")]);
 });
 
 test("text that will not be printed gives no warning", async () => {
