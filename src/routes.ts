@@ -15,6 +15,7 @@ import { checkRoutes } from "./lab/publishing/check-routes.ts";
 import { moveOrderRoute } from "./lab/publishing/move-order-route.ts";
 import { resultRoutes } from "./lab/publishing/routes.ts";
 import { inquiryRoutes } from "./lab/quality/inquiry-routes.ts";
+import { logAgainRoute } from "./lab/quality/log-again.ts";
 import { batchRoutes } from "./lab/quality/routes.ts";
 import { referenceRoutes } from "./lab/reference/routes.ts";
 import { reportRoutes } from "./lab/reports/routes.ts";
@@ -38,6 +39,7 @@ export const ROUTES: readonly Route[] = [
   ...orderRoutes,
   moveOrderRoute,
   ...sampleRoutes,
+  logAgainRoute,
   ...resultRoutes,
   ...checkRoutes,
   ...certificateRoutes,

@@ -1,8 +1,7 @@
 import { followPublications } from "./lab/filing/metrc/follow-publications.ts";
 import { queueRegulatorReports } from "./lab/filing/regulator/queue-reports.ts";
 import { queueWebhookEvents } from "./lab/outbox/webhooks/queue-events.ts";
-import { followSampleChanges } from "./lab/publishing/follow-changes.ts";
-import { followReplicates } from "./lab/samples/replicates.ts";
+import { settleSamples } from "./lab/publishing/settle.ts";
 import { migrate } from "./platform/database/migrate.ts";
 import { openDatabase } from "./platform/database/open-database.ts";
 import { unlockVault } from "./platform/secrets/master-key.ts";
@@ -15,8 +14,6 @@ import { createWriter } from "./platform/writer/writer.ts";
  * order.
  */
 export const SUBSCRIBERS: readonly Subscriber[] = [
-  followSampleChanges,
-  followReplicates,
   queueWebhookEvents,
   queueRegulatorReports,
   followPublications,
@@ -27,7 +24,7 @@ export async function openStore(options: StoreOptions, subscribers = SUBSCRIBERS
   try {
     await migrate(database);
     const vault = await unlockVault(database, options);
-    return { database, vault, writer: createWriter(database, vault, subscribers) };
+    return { database, vault, writer: createWriter(database, vault, settleSamples, subscribers) };
   } catch (error) {
     await database.close();
     throw error;

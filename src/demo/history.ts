@@ -94,7 +94,9 @@ function stepsOf(number: number, { line, client, packageId, bench }: Routine, li
       line,
       line.results(undefined, number + ORDERS),
     );
-    await publishSample(change, links, sample, { reason: inTurn(AMENDMENT_REASONS, Math.floor(round / 2)) });
+    await publishSample(change, links, sample.id, {
+      reason: inTurn(AMENDMENT_REASONS, Math.floor(round / 2)),
+    });
   }
 
   const isAmended = line.category === "cannabinoids" && (round % 3 === 0 || round > 9);

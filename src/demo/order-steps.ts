@@ -84,7 +84,7 @@ export function stepsOf(story: DemoOrder, orderNumber: number, ids: DemoIds, lin
         submission,
       );
       const { sample } = await commitSubmission(change, prepared);
-      if (milestone === "amended") await publishSample(change, links, sample);
+      if (milestone === "amended") await publishSample(change, links, sample.id);
     },
   });
 

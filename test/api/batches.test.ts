@@ -217,7 +217,7 @@ describe("a result of a failed batch does not slip out", () => {
       () => lab.ok.patch(`/v0/labs/sample/${id}`, { servings_per_container: 3 }),
       () => merge(id, TERPENES),
       () => merge(id, metals({}, { notes: "No new figure" })),
-      // As the grid saves: the whole draft, for the sake of another assay.
+      // The whole set, for the sake of another assay.
       () => lab.submit(id, { ...CLEAN, terpenes: assay("%", { linalool: "0.3" }) }),
       () => merge(id, metals({ lead: "0.2", arsenic: "0.2" }, { analytical_batch_id: batch.id })),
       () => merge(id, metals({ lead: "0.11" })),
@@ -236,7 +236,7 @@ describe("a result of a failed batch does not slip out", () => {
   test("but a rerun may find the very same figures", async () => {
     const { id } = await inFailedBatch();
     await passedBatch([id]);
-    expect((await lab.submit(id, CLEAN, { publish_data: true })).published).toBe(true);
+    expect((await merge(id, CLEAN, { publish_data: true })).body.published).toBe(true);
   });
 
   test("by having been submitted before its batch was made", async () => {
@@ -303,7 +303,7 @@ test("invalidating names and marks the published samples, and none can be reissu
   }
   expect((await lab.post(`${batch.path}/accept`, { reason: "Never mind" })).status).toBe(400);
   await passedBatch([generated]);
-  await lab.submit(generated, CLEAN, { publish_data: true });
+  await merge(generated, CLEAN, { publish_data: true });
   expect((await lab.read(generated)).needs_reissue).toBe(false);
 });
 

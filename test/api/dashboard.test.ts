@@ -2,7 +2,7 @@ import { parse } from "csv-parse/sync";
 import type { Kysely } from "kysely";
 import { beforeAll, describe, expect, test } from "vitest";
 import { publishSample } from "../../src/lab/publishing/publish.ts";
-import { getSampleRow } from "../../src/lab/samples/sample-rows.ts";
+import { settleSamples } from "../../src/lab/publishing/settle.ts";
 import { operatorOf } from "../../src/platform/actor.ts";
 import { backfill } from "../../src/platform/database/migrations/013-reports.ts";
 import { ofLab } from "../../src/platform/database/scoped.ts";
@@ -29,9 +29,9 @@ const csvOf = async (lab: TestLab, path: string, query: object): Promise<any[]> 
 
 function publishAt(lab: TestLab, id: string, moment: string, reasons: object = {}) {
   const { database, vault, links } = service.services;
-  return createWriter(database, vault, SUBSCRIBERS, () => new Date(moment)).write(
+  return createWriter(database, vault, settleSamples, SUBSCRIBERS, () => new Date(moment)).write(
     operatorOf(lab.id),
-    async (change) => publishSample(change, links, await getSampleRow(change.db, change, id), reasons),
+    async (change) => publishSample(change, links, id, reasons),
   );
 }
 

@@ -83,9 +83,10 @@ test("every issued certificate equals a fresh judgement of what it prints", {
         // After a withdrawal there is nothing to publish, judge or withdraw.
         const { status } = await lab.post(
           `${path}/${post}`,
-          post === "withdraw" ? { reason: "Recalled" } : {},
+          post === "withdraw" ? { reason: "Recalled", keep_withdrawn: true } : {},
         );
         expect([200, 400]).toContain(status);
+        if (post === "withdraw" && !(await lab.read(id)).lab_data_draft) categories = {};
       }
       const version = (await lab.read(id)).lab_data?.version ?? 0;
       if (version <= checked) continue;

@@ -28,7 +28,7 @@ test("a second instrument's results join the published ones in a new draft, and 
     revision: 2,
     published: false,
     status: 2,
-    replaced: [{ category: "pesticides", name: null, field: "status", previous: 2 }],
+    replaced: [],
   });
   const { lab_data, lab_data_draft } = await lab.read(id);
   expect([names(lab_data), names(lab_data_draft)]).toEqual([["spinosad"], ["spinosad", "chlordane"]]);

@@ -88,9 +88,9 @@ describe.skipIf(!CHROMIUM)("each sample on its own", () => {
 
     await page.getByRole("link", { name: "Custody form" }).click();
     await page.locator(".custody-form").getByText("7.5 g").first().waitFor();
-    expect(await page.locator(".custody-form").textContent()).toMatch(
-      /Rightful Farm.*Rejected: Tag mistyped.*Relinquished by/s,
-    );
+    await expect
+      .poll(() => page.locator(".custody-form").textContent())
+      .toMatch(/Rightful Farm.*Rejected: Tag mistyped.*Relinquished by/s);
   });
 
   test("the bench sees an assay's backlog by due date, and acts on many samples at once", async () => {

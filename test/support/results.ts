@@ -1,6 +1,8 @@
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import type { EvaluationContext } from "../../src/rules/results/context.ts";
 import { evaluate } from "../../src/rules/results/evaluate.ts";
+import { type FigureSet, NO_FIGURES } from "../../src/rules/results/figures/figure-set.ts";
+import { judgeMerge } from "../../src/rules/results/figures/judge-figures.ts";
 
 export function contextWith(overrides: Partial<EvaluationContext> = {}): EvaluationContext {
   return {
@@ -52,4 +54,14 @@ export function refused(categories: unknown, overrides: Partial<EvaluationContex
   const evaluation = evaluate({ categories }, contextWith(overrides));
   if (evaluation.ok) throw new Error("The payload was accepted");
   return evaluation.faults;
+}
+
+/** Merges a payload into a set of figures, as a PATCH does. */
+export function mergeInto(
+  set: FigureSet | null,
+  payload: unknown,
+  overrides: Partial<EvaluationContext> = {},
+): any {
+  const arrival = { revision: 1, authors: ["key:1"], batches: [] };
+  return judgeMerge(set ?? NO_FIGURES, { payload, remove: [] }, arrival, contextWith(overrides));
 }

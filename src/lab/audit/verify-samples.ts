@@ -78,6 +78,7 @@ async function* revisionProblems(db: Db, { labId, id, revisions }: History): Asy
       const text = {
         ...row,
         submitted: unpackedOrEmpty(row.submitted),
+        figures: row.figures && unpackedOrEmpty(row.figures),
         results: unpackedOrEmpty(row.results),
       };
       const found = { digest: revisionDigest(text), created_at, actor_type, actor_id, actor_name };

@@ -108,6 +108,7 @@ function asInProduct({ basis, results }: FileControl, method: MethodDefinition) 
       value: scaled(result.value),
       expected: scaled(result.expected),
       loq: scaled(result.loq),
+      max: scaled(result.max),
     })),
   };
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
-import type { Scope } from "../../platform/actor.ts";
+import type { Caller } from "../../platform/actor.ts";
 import { ApiError, invalidRequest, tooLarge } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
@@ -9,8 +9,8 @@ import type { Upload } from "../../platform/http/multipart.ts";
 import { RawJson, rawObject } from "../../platform/http/raw-json.ts";
 import type { Services } from "../../platform/services.ts";
 import type { Fault } from "../../rules/results/fault.ts";
+import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
 import { statusSchema, type Warning, warningSchema } from "../../rules/results/lab-data.ts";
-import { replacedSchema } from "../../rules/results/merge.ts";
 import { testResultsSchema } from "../../rules/results/payload-schema.ts";
 import { groupProblems } from "../../rules/spreadsheets/group-problems.ts";
 import { noteFaults } from "../../rules/spreadsheets/note-faults.ts";
@@ -87,7 +87,7 @@ interface PlanOptions {
 /** Matches a file's samples with the lab's and judges each merge, storing nothing. */
 export async function planImport(
   services: Services,
-  scope: Scope,
+  caller: Caller,
   read: ReaderAnswer<"results">,
   options: PlanOptions,
 ): Promise<ImportPlan> {
@@ -101,7 +101,7 @@ export async function planImport(
   // Matching is fast and judging is slow, so a file with too many samples is refused before judging.
   for (const item of items) {
     await letOthersRun(deadline);
-    const match = await matchSample(db, scope, (JSON.parse(item) as FileSample).ids);
+    const match = await matchSample(db, caller, (JSON.parse(item) as FileSample).ids);
     matches.push(match);
     if ("sample" in match && ++matched > MAX_SUBMITTED && submit) throw tooManySamples(items.length);
   }
@@ -128,7 +128,7 @@ export async function planImport(
     }
     namedAs.set(sample.id, named);
     try {
-      const judged = await judgeSample(services, scope, sample, inFile, options);
+      const judged = await judgeSample(services, caller, sample, inFile, options);
       if (typeof judged === "string") refuse(judged);
       else
         planned.set(sample.id, { view: viewOf(inFile, match, judged), submission: submit ? [judged] : [] });
@@ -159,7 +159,7 @@ export async function planImport(
 /** The sample's results, judged and ready to store, or why they cannot be taken. */
 async function judgeSample(
   services: Services,
-  scope: Scope,
+  caller: Caller,
   sample: SampleRow,
   inFile: FileSample,
   options: PlanOptions,
@@ -171,8 +171,8 @@ async function judgeSample(
   const diluted = await withDilution(db, sample, inFile, options);
   const text = JSON.stringify(await keepingReportUnits(db, sample, diluted.payload));
   const withdrawn = await resultsWereWithdrawn(db, sample);
-  const merge = !withdrawn || keep_withdrawn === true;
-  const prepared = await submitResults(services, scope, sample.id, { text, merge, batchId: batch?.id });
+  const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id };
+  const prepared = await submitResults(services, caller, sample.id, submission);
   const results = resultsIn(prepared.judgement);
   if (await isEarlierRun(db, sample, files, inFile, results)) {
     return `This file gave the results of ${sample.id} in another batch, so it is no rerun. Import the rerun's file, or skip it.`;
@@ -190,13 +190,6 @@ function tooManySamples(count: number): ApiError {
   return invalidRequest(
     `One request submits at most ${MAX_SUBMITTED} samples, and the file has ${count}. Split it, or use \`assay results import\`.`,
   );
-}
-
-function withdrawalWarning(merged: boolean): Warning {
-  const message = merged
-    ? "The sample was withdrawn, and the withdrawn results that this file does not replace come back into its draft."
-    : 'The sample was withdrawn, so its draft has only the results of this file. To bring the others back, use the "keep withdrawn" option.';
-  return { code: "withdrawn_results", message, error_category: null, error_field: "keep_withdrawn" };
 }
 
 /** The unit of today's file must not change the unit and digits that the lab chose for the certificate. */
@@ -218,7 +211,7 @@ function viewOf(
   { sample, by }: Match,
   { prepared: { submission, judgement }, notes, withdrawn }: PlannedSubmission,
 ): RawJson<ImportedSample> {
-  const merged = submission.merge === true;
+  const merged = !withdrawn || submission.keepWithdrawn === true;
   return rawObject<ImportedSample>({
     named: inFile.ids[0] ?? "",
     row: inFile.place.row,
@@ -232,6 +225,6 @@ function viewOf(
     status: judgement.status,
     status_reasons: resultsIn(judgement).status_reasons ?? [],
     replaced: judgement.replaced,
-    warnings: [...(withdrawn ? [withdrawalWarning(merged)] : []), ...judgement.warnings, ...notes],
+    warnings: [...judgement.warnings, ...notes],
   });
 }

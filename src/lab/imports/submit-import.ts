@@ -34,7 +34,6 @@ export async function submitImport(
   sourceId?: number,
 ): Promise<{ batch?: BatchView }> {
   const { db, lab } = change;
-  // All are checked first, since one sample's results may change another's row, as a field replicate's do.
   for (const { prepared, etag } of submissions)
     requireUnchanged(await getSampleRow(db, change, prepared.sample.id), etag);
   for (const { prepared, notes } of submissions) {
@@ -42,12 +41,8 @@ export async function submitImport(
     await setImmediate();
   }
   if (batchId === undefined) return {};
-  const batch = await getBatch(db, change, batchId);
-  return {
-    batch: await batchView(
-      db,
-      lab,
-      controls.length > 0 ? await recordControls(change, batch, controls, { reason }) : batch,
-    ),
-  };
+  if (controls.length > 0)
+    await recordControls(change, await getBatch(db, change, batchId), controls, { reason });
+  await change.settle();
+  return { batch: await batchView(db, lab, await getBatch(db, change, batchId)) };
 }

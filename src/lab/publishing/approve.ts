@@ -5,13 +5,11 @@ import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import { listed } from "../../rules/results/remarks.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
-import { standingRevision } from "../samples/publications.ts";
 import type { Approval } from "../samples/review-columns.ts";
-import { getRevision } from "../samples/revisions.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { assayDigest } from "../submissions/approvals.ts";
-import { isStale, judgeAgain } from "../submissions/judge-again.ts";
+import { resultsToIssue } from "../submissions/judge-again.ts";
 import { requireSecondPerson } from "./authors.ts";
 import { storedSignatures } from "./signatures.ts";
 
@@ -25,9 +23,7 @@ export async function approveSample(
 ): Promise<SampleRow> {
   const { db, lab, actor, now } = change;
   requireLive(sample);
-  const revision = await standingRevision(db, sample);
-  const results =
-    revision === null ? null : fromJson((await getRevision(db, sample, revision, ["results"])).results);
+  const { results = null, differs } = (await resultsToIssue(db, lab, sample)) ?? {};
   const assays = assaysIn(results).map(([category]) => category);
   if (!results || assays.length === 0) {
     throw invalidRequest(`Sample ${sample.id} has no results to approve. Submit results first.`);
@@ -37,7 +33,7 @@ export async function approveSample(
     throw invalidFields({ categories: [`The sample has no results for ${listed(absent)}.`] });
   }
   // Publishing would issue other figures than the reviewer has seen.
-  if (isStale(sample) && (await judgeAgain(db, lab, sample, "as_judged")).differs) {
+  if (differs) {
     throw invalidRequest(
       `The results of ${sample.id} no longer fit the sample. Judge them again, then approve.`,
     );
@@ -60,7 +56,7 @@ export async function approveSample(
   change.audit({
     action: "sample.approved",
     id: sample.id,
-    details: { revision, meaning: MEANING, categories: Object.keys(digests), digests },
+    details: { revision: sample.revision_count, meaning: MEANING, categories: Object.keys(digests), digests },
   });
   return saveSample(change, sample, { approvals: toJson([...standing, ...given]) }, "lab");
 }

@@ -9,13 +9,12 @@ import { assaysIn } from "../../rules/results/assays.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { qualityFacts } from "../quality/quality-facts.ts";
-import { standingRevision } from "../samples/publications.ts";
-import { getRevision } from "../samples/revisions.ts";
 import { findSampleRow, hasDraft } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
 import { approvalsOf } from "../submissions/approvals.ts";
-import { isStale, judgeAgain, rulesHaveChanged } from "../submissions/judge-again.ts";
+import { rulesHaveChanged } from "../submissions/context.ts";
+import { judgeAgain, resultsToIssue } from "../submissions/judge-again.ts";
 
 /** What a publication of the sample would hold. */
 export interface Issue {
@@ -30,15 +29,8 @@ export interface Issue {
 export async function checkSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Check[]> {
   if (sample.published_version === null && !hasDraft(sample)) return [];
   const now = new Date().toISOString();
-  return checkIssue(db, lab, sample, { ...(await resultsToIssue(db, lab, sample)), date: now }, now);
-}
-
-async function resultsToIssue(db: Db, lab: LabRow, sample: SampleRow): Promise<Omit<Issue, "date">> {
-  const revision = await standingRevision(db, sample);
-  if (revision === null) return { results: null, warnings: [] };
-  if (isStale(sample)) return judgeAgain(db, lab, sample, "as_judged");
-  const { results, warnings } = await getRevision(db, sample, revision, ["results", "warnings"]);
-  return { results: fromJson(results), warnings: fromJson(warnings) };
+  const { results = null, warnings = [] } = (await resultsToIssue(db, lab, sample)) ?? {};
+  return checkIssue(db, lab, sample, { results, warnings, date: now }, now);
 }
 
 /** Gathers the facts and runs the table of checks. A fact costs a query only in a lab that uses its feature. */

@@ -10,9 +10,10 @@ import { requireSamePassword } from "../accounts/people/credentials.ts";
 import { requireUnchanged } from "../samples/etag.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { labSampleSchema } from "../samples/sample-schemas.ts";
-import { sampleAnswer } from "../samples/sample-view.ts";
+import { settledSample } from "../samples/sample-view.ts";
 import { rejudge } from "../submissions/rejudge.ts";
 import { approveSample } from "./approve.ts";
+import { isOwnWork } from "./authors.ts";
 import { checkSample } from "./check-facts.ts";
 
 const common = { tag: "Results", params: { sample_id: recordId } } as const;
@@ -25,10 +26,21 @@ export const checkRoutes: Route[] = [
     path: "/v0/labs/sample/{sample_id}/checks",
     summary: "List the open checks of what publishing would now issue",
     permission: "read",
-    answer: { checks: z.array(checkSchema) },
+    answer: {
+      checks: z.array(checkSchema),
+      own_work: z
+        .boolean()
+        .describe(
+          "The lab requires review, and the caller is an author, who can neither approve nor publish",
+        ),
+    },
     async handle({ db, caller, params }) {
       const sample = await getSampleRow(db, caller, params.sample_id);
-      return { checks: await checkSample(db, await getLab(db, caller), sample) };
+      const lab = await getLab(db, caller);
+      return {
+        checks: await checkSample(db, lab, sample),
+        own_work: await isOwnWork(db, lab, sample, caller.actor),
+      };
     },
   }),
   route({
@@ -46,7 +58,7 @@ export const checkRoutes: Route[] = [
         const sample = await getSampleRow(change.db, change, params.sample_id);
         requireUnchanged(sample, ifMatch);
         await rejudge(change, sample);
-        return sampleAnswer(change.db, change, sample.id, services.links);
+        return settledSample(change, sample.id, services.links);
       }),
   }),
   route({
@@ -76,7 +88,7 @@ export const checkRoutes: Route[] = [
         const sample = await getSampleRow(change.db, change, params.sample_id);
         requireUnchanged(sample, ifMatch);
         await approveSample(change, sample, form.categories);
-        return sampleAnswer(change.db, change, sample.id, services.links);
+        return settledSample(change, sample.id, services.links);
       });
     },
   }),

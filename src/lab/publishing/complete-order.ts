@@ -30,7 +30,7 @@ export async function completeOrder(
     const reason = amendsAny && sample.publication_count === 0 ? null : reasons.reason;
     let open: readonly Check[];
     try {
-      open = (await publishSample(change, links, sample, { ...reasons, reason })).checks;
+      open = (await publishSample(change, links, sample.id, { ...reasons, reason })).checks;
     } catch (error) {
       // Go on, so that one refusal lists the checks of every sample.
       if (!(error instanceof PublicationHeld)) throw error;

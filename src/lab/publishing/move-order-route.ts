@@ -6,7 +6,7 @@ import { type OrderAction, TRANSITIONS } from "../../rules/samples/order-statuse
 import { etagOfOrder } from "../samples/etag.ts";
 import { moveOrder } from "../samples/orders/change-order.ts";
 import { getOrder } from "../samples/orders/order-queries.ts";
-import { ORDER_SCHEMAS, orderView } from "../samples/orders/order-view.ts";
+import { ORDER_SCHEMAS, settledOrder } from "../samples/orders/order-view.ts";
 import { completeOrder } from "./complete-order.ts";
 import { sampleCheckSchema } from "./hold.ts";
 import { reasonFields } from "./publish-fields.ts";
@@ -42,6 +42,6 @@ export const moveOrderRoute: Route = route({
         params.action === "complete"
           ? await completeOrder(change, links, params.id, message, form)
           : { order: await moveOrder(change, params.id, params.action, message) };
-      return { order: await orderView(change.db, order, change, links), ...published };
+      return { order: await settledOrder(change, order, links), ...published };
     }),
 });

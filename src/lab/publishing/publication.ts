@@ -3,11 +3,10 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
 import type { LabData } from "../../rules/results/lab-data.ts";
-import { sameFigures } from "../../rules/results/restate.ts";
 import { labSettings } from "../accounts/profile.ts";
 import type { Links } from "../attachments/links.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
-import { certificateFilename, getPublication } from "../samples/publications.ts";
+import { certificateFilename, getPublication, hasNewResults } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
 import { draftFiles, hasDraft } from "../samples/sample-rows.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
@@ -25,7 +24,7 @@ type Certificate = Pick<PublicationRow, "coa" | "coa_filename" | "coa_sha256">;
 interface DraftPublication extends Issue {
   /** The currently published version. */
   current: Pick<PublicationRow, (typeof OF_CURRENT)[number]> | null;
-  revision: Pick<RevisionRow, "revision" | "created_at" | "origin"> | null;
+  revision: Pick<RevisionRow, "revision" | "created_at"> | null;
   description: Description;
 }
 
@@ -37,7 +36,7 @@ export async function draftPublication(
   const { published_version: version } = sample;
   const current = version === null ? null : await getPublication(db, sample, version, OF_CURRENT);
   const number = sample.draft_revision ?? current?.revision ?? null;
-  const columns = ["revision", "created_at", "origin", "results", "warnings"] as const;
+  const columns = ["revision", "created_at", "results", "warnings"] as const;
   const revision = number === null ? null : await getRevision(db, sample, number, columns);
   return {
     current,
@@ -50,7 +49,7 @@ export async function draftPublication(
 }
 
 export function saysNothingNew(sample: SampleRow, { current, description }: DraftPublication): boolean {
-  if (!current || hasDraft(sample) || sample.recalled) return false;
+  if (!current || hasDraft(sample) || sample.needs_reissue) return false;
   const published = fromJson(current.snapshot);
   return Object.entries(description).every(([part, value]) =>
     saysTheSame(value, published[part as keyof Description]),
@@ -118,20 +117,12 @@ async function certificateOf(
   if (uploaded) return { coa: "uploaded", coa_filename: uploaded.filename, coa_sha256: uploaded.sha256 };
 
   const { current } = draft;
-  const hasNewResults = sample.draft_revision !== null && !(await repeatsCurrent(change, sample, draft));
-  if (!hasNewResults && current?.coa === "uploaded") {
+  const isNew = await hasNewResults(change.db, sample);
+  if (!isNew && current?.coa === "uploaded") {
     return { coa: "uploaded", coa_filename: current.coa_filename, coa_sha256: current.coa_sha256 };
   }
-  const generated = hasNewResults ? !sample.draft_skip_coa : current?.coa === "generated";
+  const generated = isNew ? !sample.draft_skip_coa : current?.coa === "generated";
   return generated
     ? { coa: "generated", coa_filename: certificateFilename(sample.id, version), coa_sha256: null }
     : { coa: null, coa_filename: null, coa_sha256: null };
-}
-
-/** Whether the draft is the published results judged again, with no figure or verdict changed. */
-async function repeatsCurrent({ db }: Change, sample: SampleRow, draft: DraftPublication): Promise<boolean> {
-  const [origin, published] = [draft.revision?.origin, draft.current?.revision];
-  if (!origin || !published || origin > published) return false;
-  const { results } = await getRevision(db, sample, published, ["results"]);
-  return draft.results !== null && sameFigures(fromJson(results), draft.results);
 }

@@ -10,7 +10,7 @@ import { saveOrder } from "../samples/orders/order-queries.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { insertPublication } from "../samples/publications.ts";
 import { publicationDigest } from "../samples/revisions.ts";
-import { hasDraft, NO_DRAFT, saveSample } from "../samples/sample-rows.ts";
+import { getSampleRow, hasDraft, NO_DRAFT, saveSample, settledRow } from "../samples/sample-rows.ts";
 import type { PublicationRow, SampleRow } from "../samples/tables.ts";
 import { refreshResults } from "../submissions/rejudge.ts";
 import { requireSecondPerson } from "./authors.ts";
@@ -33,10 +33,12 @@ export interface PublishOptions extends Reasons {
 export async function publishSample(
   change: Change,
   links: Links,
-  stored: SampleRow,
+  id: string,
   { datePublished, reason, override_reason }: PublishOptions = {},
 ): Promise<{ sample: SampleRow; checks: Check[] }> {
   requirePermission(change.actor, "results.publish");
+  await change.settle();
+  const stored = await getSampleRow(change.db, change, id);
   requireLive(stored);
   if (stored.published_version === null && !hasDraft(stored)) {
     throw invalidRequest(
@@ -44,7 +46,8 @@ export async function publishSample(
     );
   }
   // An edit would already have made a draft beside any certificate that was uploaded before it.
-  const sample = await refreshResults(change, stored, { uploadIsNewer: stored.draft_revision === null });
+  const refreshed = await refreshResults(change, stored, { uploadIsNewer: stored.draft_revision === null });
+  const sample = await settledRow(change, refreshed);
   const draft = await draftPublication(change, sample, datePublished ?? change.now);
   const checks = await checkIssue(change.db, change.lab, sample, draft, change.now);
   if (saysNothingNew(sample, draft)) return { sample, checks };
@@ -60,7 +63,7 @@ export async function publishSample(
     override_reason: (overridden.length > 0 && override_reason) || null,
   };
   await notePublication(change, sample, draft.results);
-  return { sample: await issue(change, sample, publication), checks };
+  return { sample: await settledRow(change, await issue(change, sample, publication)), checks };
 }
 
 async function issue(change: Change, sample: SampleRow, publication: PublicationRow): Promise<SampleRow> {

@@ -1,21 +1,22 @@
 import { z } from "zod";
 import { unreadJsonField } from "../../platform/forms/json.ts";
 import { refuseErrors } from "../../platform/forms/read-fields.ts";
-import { boolean, integer } from "../../platform/forms/scalars.ts";
-import { clearable, filled, longText, recordId } from "../../platform/forms/text.ts";
+import { boolean, commaSeparated, integer } from "../../platform/forms/scalars.ts";
+import { clearable, filled, longText, recordId, shortText } from "../../platform/forms/text.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { checkSchema } from "../../rules/checks/checks.ts";
+import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
 import { resultsSchema, statusSchema, warningSchema } from "../../rules/results/lab-data.ts";
-import { replacedSchema } from "../../rules/results/merge.ts";
 import { testResultsSchema } from "../../rules/results/payload-schema.ts";
+import { MAX_COMPOUNDS } from "../../rules/results/reading/read-submission.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { etagOf, requireUnchanged } from "../samples/etag.ts";
-import { resultsIn } from "../samples/revisions.ts";
-import { getSampleRow } from "../samples/sample-rows.ts";
+import { readResults } from "../samples/revisions.ts";
+import { getSampleRow, settledRow } from "../samples/sample-rows.ts";
 import { labSampleSchema } from "../samples/sample-schemas.ts";
-import { sampleAnswer } from "../samples/sample-view.ts";
+import { settledSample } from "../samples/sample-view.ts";
 import { readPublicationDate } from "../submissions/publication-date.ts";
 import { refusalOf } from "../submissions/refuse-faults.ts";
 import { findSource } from "../uploads/sources.ts";
@@ -41,6 +42,13 @@ const submissionAnswer = {
   results: resultsSchema.meta({ id: "Results" }).optional(),
 };
 
+const mergeFields = {
+  remove: commaSeparated(shortText, MAX_COMPOUNDS)
+    .describe("Assays, or compounds such as `metals.lead`, to take out")
+    .optional(),
+  keep_withdrawn: boolean.describe("Bring the results that were withdrawn back into the draft").optional(),
+};
+
 function submissionRoute(
   merge: boolean,
   text: Pick<Route, "name" | "summary"> & { description: string },
@@ -61,6 +69,7 @@ function submissionRoute(
       source_id: integer
         .describe("From `POST /results/source`: the files that these were read from")
         .optional(),
+      ...((merge && mergeFields) as typeof mergeFields),
       validate_only: boolean.describe("Answer as the real call would, and store nothing").optional(),
       include_results: boolean.describe("Also answer with the converted and judged results").optional(),
     },
@@ -79,28 +88,32 @@ function submissionRoute(
       if (sourceId !== undefined && !(await findSource(services.database.read, caller.labId, sourceId))) {
         refuseErrors({ source_id: ["Use an id that /v0/labs/results/source gave."] });
       }
-      const submission = { text: test_results, merge, datePublished: date_published };
-      const { reason, override_reason } = reading.values;
+      const { reason, override_reason, remove, keep_withdrawn: keepWithdrawn } = reading.values;
+      const submission = { text: test_results, merge, remove, keepWithdrawn, datePublished: date_published };
       const publish = publish_data === true;
       const pending = await submitResults(services, caller, params.sample_id, submission, {
-        publish: publish && { reason, override_reason },
         proofread: true,
       });
-
       const work = async (change: Change) => {
-        const { sample, revision, status, warnings, replaced, checks } = await pending.commit(
-          change,
-          ifMatch,
-          { sourceId },
-        );
+        const { warnings, replaced, datePublished, ...stored } = await pending.commit(change, ifMatch, {
+          sourceId,
+        });
+        const { sample, checks } = publish
+          ? await publishSample(change, services.links, params.sample_id, {
+              reason,
+              override_reason,
+              datePublished,
+            })
+          : { sample: await settledRow(change, stored.sample), checks: undefined };
+        const revision = sample.revision_count;
         return {
           revision,
           published: publish,
-          status,
+          status: sample.draft_status ?? sample.published_status ?? pending.judgement.status,
           warnings,
           ...(checks && { checks }),
           ...(merge && { replaced }),
-          ...(include_results && { results: resultsIn(pending.judgement) }),
+          ...(include_results && { results: await readResults(change.db, sample, revision) }),
           ...(!validate_only && { [ETAG]: etagOf(sample, "lab") }),
         };
       };
@@ -119,8 +132,7 @@ export const resultRoutes: Route[] = [
   submissionRoute(true, {
     name: "mergeTestResults",
     summary: "Add to a sample's results",
-    description:
-      "Lays these compounds over the latest revision as it was submitted, and makes a new draft of the whole.",
+    description: "Adds these figures to those of the latest revision, and makes a new draft of the whole.",
   }),
   route({
     ...common,
@@ -139,11 +151,11 @@ export const resultRoutes: Route[] = [
         requireUnchanged(sample, ifMatch);
         const date = readPublicationDate(form.date_published, labProfile(change.lab).time_zone);
         if (date.faults.length > 0) throw refusalOf(date.faults);
-        const { checks } = await publishSample(change, links, sample, {
+        const { checks } = await publishSample(change, links, sample.id, {
           ...form,
           datePublished: date.moment,
         });
-        return { ...(await sampleAnswer(change.db, change, sample.id, links)), checks };
+        return { ...(await settledSample(change, sample.id, links)), checks };
       }),
   }),
   route({
@@ -153,14 +165,19 @@ export const resultRoutes: Route[] = [
     path: "/v0/labs/sample/{sample_id}/withdraw",
     summary: "Withdraw a sample's published results and certificates",
     permission: "results.publish",
-    form: { reason: filled(longText) },
+    form: {
+      reason: filled(longText),
+      keep_withdrawn: boolean
+        .describe("Leave the withdrawn results in a draft that was built on them")
+        .optional(),
+    },
     answer: { sample: labSampleSchema },
     handle: ({ write, params, form, ifMatch, services }) =>
       write(async (change) => {
         const sample = await getSampleRow(change.db, change, params.sample_id);
         requireUnchanged(sample, ifMatch);
-        await withdrawSample(change, sample, form.reason);
-        return sampleAnswer(change.db, change, sample.id, services.links);
+        await withdrawSample(change, sample, form.reason, form.keep_withdrawn);
+        return settledSample(change, sample.id, services.links);
       }),
   }),
 ];

@@ -5,6 +5,8 @@ import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { etagFrom, requireMatch } from "../../platform/http/if-match.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { areAccepted } from "../../rules/qc/evaluate-batch.ts";
+import { releases } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { SampleReading } from "../../rules/qc/reading.ts";
 import { getMethod } from "../methods/analytical/methods.ts";
@@ -114,4 +116,10 @@ export function invalidBatchStatus(batch: BatchRow, remedy: string): ApiError {
 
 export function requireNotInvalidated(batch: BatchRow): void {
   if (batch.status === "invalidated") throw invalidBatchStatus(batch, "Rerun its samples in another batch.");
+}
+
+/** Whether its QC no longer bears out what was published on it. A control that is merely awaited does not count. */
+export function hasFallen({ status, evaluation, acceptance }: BatchRow): boolean {
+  if (status !== "open") return !releases(status);
+  return !areAccepted(fromJson(evaluation).findings, acceptance && fromJson(acceptance));
 }

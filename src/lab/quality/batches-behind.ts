@@ -1,14 +1,17 @@
+import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
+import { union } from "../../rules/results/figures/figure-set.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
-import { getPublication } from "../samples/publications.ts";
-import { getRevision } from "../samples/revisions.ts";
-import { draftFiles } from "../samples/sample-rows.ts";
+import { keepsUploadedCoa, standingRevision } from "../samples/publications.ts";
+import { readResults } from "../samples/revisions.ts";
+import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf } from "./batch-rows.ts";
+import { batchesOf, isBatched } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
 /** A batch that a publication would depend on. */
@@ -37,27 +40,59 @@ export async function batchesBehind(
   if (all.length === 0) return [];
   const behindFiles = new Set([
     ...draftFiles(sample).flatMap(({ date_created }) => batchesWhenUploaded(sample, all, date_created)),
-    ...((await keepsUploadedCoa(db, sample)) ? await batchesPublished(db, sample) : []),
+    ...((await keepsUploadedCoa(db, sample)) ? (await batchesPublished(db, sample)).map(({ id }) => id) : []),
   ]);
   return all.filter(({ batch, compounds }) => compounds.length > 0 || behindFiles.has(batch.id));
 }
 
-/**
- * Records which batches the sample's next version depends on, in case a batch or instrument is questioned
- * later.
- */
+/** Records which batches the sample's next version rests on, in case a batch or an instrument is questioned later. */
 export async function notePublication(
-  change: Change,
+  { db, labId }: Change,
   sample: SampleRow,
   results: Results | null,
 ): Promise<void> {
-  const ids = (await batchesBehind(change.db, sample, results)).map(({ batch }) => batch.id);
-  if (ids.length === 0) return;
-  await ofLab(change.db, change.labId)
-    .updateTable("batch_samples")
-    .set({ published_version: sample.publication_count + 1 })
-    .where("batch_id", "in", ids)
+  const behind = [...(await batchesBehind(db, sample, results))];
+  for (const id of union((results?.replicates ?? []).flatMap(({ sample_ids }) => sample_ids)))
+    behind.push(...(await batchesBehindReplicate(db, labId, id, results)));
+  const version = sample.publication_count + 1;
+  const rows = union(behind.map(({ batch }) => batch.id)).map((batch_id) => ({
+    lab_id: labId,
+    batch_id,
+    sample_id: sample.id,
+    version,
+  }));
+  if (rows.length > 0) await db.insertInto("publication_batches").values(rows).execute();
+}
+
+/** The batches of a field replicate's assays that these results were compared with. */
+export async function batchesBehindReplicate(
+  db: Db,
+  labId: number,
+  replicateId: string,
+  results: Results | null,
+): Promise<BatchBehind[]> {
+  const replicate = await getSampleRow(db, wholeLab(labId), replicateId);
+  const revision = isBatched(replicate) ? await standingRevision(db, replicate) : null;
+  if (revision === null) return [];
+  const compared: AssayCategory[] = (results?.replicates ?? []).flatMap(({ category, sample_ids }) =>
+    sample_ids.includes(replicateId) ? category : [],
+  );
+  const behind = await batchesBehindResults(db, replicate, await readResults(db, replicate, revision));
+  return behind.filter(({ batch }) => compared.includes(categoryOfTest(batch.test_type_id)));
+}
+
+/** The batches that the current version rests on. */
+export function batchesPublished(db: Db, sample: SampleRow): Promise<BatchRow[]> {
+  const ids = ofLab(db, sample.lab_id)
+    .selectFrom("publication_batches")
+    .select("batch_id")
     .where("sample_id", "=", sample.id)
+    .where("version", "=", sample.published_version);
+  return ofLab(db, sample.lab_id)
+    .selectFrom("batches")
+    .selectAll()
+    .where("id", "in", ids)
+    .orderBy("id")
     .execute();
 }
 
@@ -86,30 +121,4 @@ function batchesWhenUploaded(sample: SampleRow, all: readonly BatchBehind[], upl
     return !later.some((other) => other.batch.method_id === batch.method_id || other.compounds.length > 0);
   });
   return kept.map(({ batch }) => batch.id);
-}
-
-/** Whether the next version would go out with the certificate that was uploaded for the present one. */
-async function keepsUploadedCoa(db: Db, sample: SampleRow): Promise<boolean> {
-  if (sample.published_version === null || draftFiles(sample).some(({ kind }) => kind === "coa"))
-    return false;
-  const { coa, revision } = await getPublication(db, sample, sample.published_version, ["coa", "revision"]);
-  if (coa !== "uploaded") return false;
-  if (sample.draft_revision === null) return true;
-  const { origin } = await getRevision(db, sample, sample.draft_revision, ["origin"]);
-  return origin !== null && origin <= (revision ?? 0);
-}
-
-async function batchesPublished(db: Db, sample: SampleRow): Promise<number[]> {
-  const rows = await ofLab(db, sample.lab_id)
-    .selectFrom("batch_samples")
-    .select("batch_id")
-    .where(
-      "batch_id",
-      "in",
-      fromJson(sample.batches).map(({ id }) => id),
-    )
-    .where("sample_id", "=", sample.id)
-    .where("published_version", "=", sample.published_version)
-    .execute();
-  return rows.map(({ batch_id }) => batch_id);
 }

@@ -5,7 +5,7 @@ import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { categoryOfTest, type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
-import { levelOf, type Reading } from "../../rules/qc/reading.ts";
+import { quantityOf, type Reading } from "../../rules/qc/reading.ts";
 import { convert } from "../../rules/results/convert.ts";
 import { decimal } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
@@ -58,13 +58,14 @@ export function checkControl(
       ...given,
       name,
       loq: given.loq ?? fromMethod(ranges.get(name)?.loq),
+      max: given.max ?? (given.finding && fromMethod(ranges.get(name)?.max)),
       expected: given.expected ?? fromMethod(rule?.expected),
     };
     if ((given.value === undefined) === (given.finding === undefined))
       refuse("value", "Send either a value or a finding.");
     else if (rule && measure === "recovery" && !reading.expected) {
       refuse("expected", `The recovery of ${name} needs the amount expected, here or in the method's rule.`);
-    } else if (rule && measure === "amount" && !reading.loq && given.value && levelOf(reading).detected) {
+    } else if (rule && measure === "amount" && !reading.loq && given.value && quantityOf(reading).detected) {
       refuse("loq", `A blank is held to the LOQ of ${name}. Give it here or in the method.`);
     }
     return reading;

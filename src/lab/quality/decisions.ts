@@ -1,6 +1,6 @@
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { type Affected, recallPublished } from "./affected.ts";
+import { type Affected, touchAffected } from "./affected.ts";
 import { invalidBatchStatus, requireNotInvalidated, saveBatch } from "./batch-rows.ts";
 import { uncoveredIn } from "./coverage.ts";
 import { returnToBacklog } from "./membership.ts";
@@ -36,7 +36,7 @@ export async function invalidateBatch(
   const invalidation = toJson(decisionOf(change, reason));
   const batch = await saveBatch(change, await startBatch(change, before), { status, invalidation });
   for (const id of fromJson(batch.sample_ids)) await returnToBacklog(change, batch, id);
-  const affected = await recallPublished(change, batch);
+  const affected = await touchAffected(change, batch);
   change.audit({
     action: "batch.invalidated",
     id: batch.id,

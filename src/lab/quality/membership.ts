@@ -2,14 +2,16 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { repeats } from "../../rules/qc/binding.ts";
+import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { CategoryResult, Results } from "../../rules/results/lab-data.ts";
-import { getPublication } from "../samples/publications.ts";
-import { getRevision } from "../samples/revisions.ts";
+import { awaitsBatch } from "../../rules/results/figures/batches.ts";
+import { listAssays } from "../../rules/results/figures/figure-set.ts";
+import { readFigures } from "../samples/figures.ts";
+import { lastPublishedRevision } from "../samples/publications.ts";
 import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { markInBatch } from "../samples/tests/sample-tests.ts";
+import { batchesOf, readingsOf, saveBatch } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
 // `samples.batches` is an input of the sample's verdict, so each save here judges its draft again.
@@ -20,8 +22,9 @@ export async function joinBatch(change: Change, batch: BatchRow, sampleId: strin
     .insertInto("batch_samples")
     .values({ lab_id: change.labId, batch_id: batch.id, sample_id: sampleId, readings: toJson([]) })
     .execute();
-  const adopts = await hasUnbatchedDraft(change.db, sample, batch);
-  const link = { id: batch.id, method_id: batch.method_id, joined_at: change.now, adopts, edition: 1 };
+  const loose = await unbatchedAssays(change.db, sample, await lastPublishedRevision(change.db, sample));
+  const adopts = loose.includes(categoryOfTest(batch.test_type_id));
+  const link = { id: batch.id, method_id: batch.method_id, joined_at: change.now, edition: 1 };
   change.audit({ action: "sample.joined_batch", id: sampleId, details: { batch_id: batch.id } });
   await saveSample(
     change,
@@ -77,31 +80,36 @@ export async function restampSamples(change: Change, batch: BatchRow): Promise<v
   }
 }
 
-export async function publishedResults(db: Db, sample: SampleRow): Promise<Results | null> {
-  if (sample.published_version === null) return null;
-  const { revision } = await getPublication(db, sample, sample.published_version, ["revision"]);
-  return revision === null ? null : fromJson((await getRevision(db, sample, revision, ["results"])).results);
+/** The draft's assays that have a result from no batch, entered after revision `published`. */
+export async function unbatchedAssays(db: Db, sample: SampleRow, published: number): Promise<CategoryName[]> {
+  if (sample.draft_revision === null) return [];
+  const { assays } = await readFigures(db, sample, sample.draft_revision);
+  return listAssays(assays).flatMap(([category, { figures }]) =>
+    figures.some((figure) => awaitsBatch(figure, published)) ? category : [],
+  );
 }
 
-/** Whether the assay has results from no batch, other than those that are published already. */
-export function hasNewUnbatched(
-  assay: CategoryResult | undefined,
-  published: CategoryResult | undefined,
-): boolean {
-  const loose = new Map(
-    assay?.compounds.flatMap((row) => (row.batch_id === undefined ? [[row.name, row]] : [])),
-  );
-  if (!published) return loose.size > 0;
-  const known = new Set(published.compounds.map(({ name }) => name));
-  return !repeats(published, loose) || [...loose.keys()].some((name) => !known.has(name));
-}
-
-async function hasUnbatchedDraft(db: Db, sample: SampleRow, batch: BatchRow): Promise<boolean> {
-  if (sample.draft_revision === null) return false;
-  const category = categoryOfTest(batch.test_type_id);
-  const draft = fromJson((await getRevision(db, sample, sample.draft_revision, ["results"])).results);
-  return hasNewUnbatched(
-    draft.categories[category],
-    (await publishedResults(db, sample))?.categories[category],
-  );
+/** A sample that is logged again is the same material, so it takes the old record's place in each of its batches. */
+export async function takeOverBatches(change: Change, old: SampleRow, id: string): Promise<void> {
+  const { db, labId } = change;
+  for (const batch of await batchesOf(db, old)) {
+    const readings = toJson((await readingsOf(db, batch, [old.id])).get(old.id) ?? []);
+    await db
+      .insertInto("batch_samples")
+      .values({ lab_id: labId, batch_id: batch.id, sample_id: id, readings })
+      .execute();
+    await ofLab(db, labId)
+      .updateTable("controls")
+      .set({ sample_id: id })
+      .where("batch_id", "=", batch.id)
+      .where("sample_id", "=", old.id)
+      .execute();
+    const from = fromJson(batch.sample_ids);
+    const to = from.includes(old.id)
+      ? from.map((member) => (member === old.id ? id : member))
+      : [...from, id];
+    await saveBatch(change, batch, { sample_ids: toJson(to) });
+    change.audit({ action: "batch.edited", id: batch.id, changes: { sample_ids: { from, to } } });
+    change.audit({ action: "sample.joined_batch", id, details: { batch_id: batch.id } });
+  }
 }

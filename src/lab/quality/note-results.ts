@@ -6,20 +6,15 @@ import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { SampleReading } from "../../rules/qc/reading.ts";
 import type { CompoundResult, Results } from "../../rules/results/lab-data.ts";
 import { type RevisionText, resultsIn } from "../samples/revisions.ts";
-import { getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, getBatch, isStarted, readingsOf, saveBatch } from "./batch-rows.ts";
 import { reevaluate, startBatch } from "./reevaluate.ts";
 import type { BatchRow } from "./tables.ts";
 
-/** Updates the sample's batches with its new revision. Returns the updated sample. */
-export async function noteResults(
-  change: Change,
-  sample: SampleRow,
-  revision: RevisionText,
-): Promise<SampleRow> {
+/** Updates the sample's batches with its new revision. */
+export async function noteResults(change: Change, sample: SampleRow, revision: RevisionText): Promise<void> {
   const batches = await batchesOf(change.db, sample);
-  if (batches.length === 0) return sample;
+  if (batches.length === 0) return;
   const results = resultsIn(revision);
   for (const batch of batches) {
     if (!(await keepReadings(change, batch, sample, results))) continue;
@@ -29,7 +24,6 @@ export async function noteResults(
     // A new result may be one that no control covers, which a reviewer must see before accepting.
     else await saveBatch(change, current, {});
   }
-  return getSampleRow(change.db, change, sample.id);
 }
 
 /**
@@ -59,8 +53,8 @@ async function keepReadings(
   return true;
 }
 
-function readingOf({ name, value, finding, lod, loq }: CompoundResult) {
-  return { name, value, finding, lod, loq };
+function readingOf({ name, value, finding, lod, loq, max }: CompoundResult) {
+  return { name, value, finding, lod, loq, ...(finding && { max }) };
 }
 
 function scaleOf(info: Record<string, unknown>): Pick<SampleReading, "units" | "factors"> {

@@ -10,13 +10,18 @@ import { levelsOf } from "../../rules/results/replicates.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";
-import { getRevision } from "../samples/revisions.ts";
+import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchName } from "./batch-rows.ts";
-import { type BatchBehind, batchesBehind, batchesBehindResults } from "./batches-behind.ts";
+import {
+  type BatchBehind,
+  batchesBehind,
+  batchesBehindReplicate,
+  batchesBehindResults,
+} from "./batches-behind.ts";
 import { lacking } from "./coverage.ts";
-import { hasNewUnbatched, publishedResults } from "./membership.ts";
+import { unbatchedAssays } from "./membership.ts";
 import { outOfDate } from "./used-equipment.ts";
 
 /** What the checks need to know of QC. It costs no query for a sample in no batch. */
@@ -75,13 +80,10 @@ async function unbatched(
   results: Results | null,
   behind: readonly BatchBehind[],
 ): Promise<QualityFacts["unbatched"]> {
-  const published = await publishedResults(db, sample);
+  const entered = await unbatchedAssays(db, sample, (await publishedRevision(db, sample)) ?? 0);
   const assays = assaysIn(results).filter(([, { compounds }]) => compounds.length > 0);
   const loose = assays
-    .filter(
-      ([name, assay]) =>
-        !assay.info_fields.subcontractor && hasNewUnbatched(assay, published?.categories[name]),
-    )
+    .filter(([name, assay]) => !assay.info_fields.subcontractor && entered.includes(name))
     .map(([name]) => name);
   if (!draftFiles(sample).some(({ kind }) => kind === "coa")) return loose;
 
@@ -107,17 +109,9 @@ async function awaitedReplicates(
     replicates && results ? Object.keys(levelsOf(results.categories, results.sample_counts)) : [];
   if (!replicates || compared.length === 0) return [];
   const awaited: string[] = [];
-  for (const { id, levels } of fromJson(replicates)) {
-    if (!compared.some((name) => name in levels) || (await isHeld(db, lab, id))) awaited.push(id);
+  for (const { id, levels } of fromJson(replicates).filter(({ isOut }) => !isOut)) {
+    const batches = await standingsOf(db, lab, await batchesBehindReplicate(db, lab.id, id, results));
+    if (!compared.some((name) => name in levels) || qcNotPassed({ batches }).length > 0) awaited.push(id);
   }
   return awaited;
-}
-
-async function isHeld(db: Db, lab: LabRow, sampleId: string): Promise<boolean> {
-  const sample = await getSampleRow(db, wholeLab(lab.id), sampleId);
-  const results = fromJson((await getRevision(db, sample, sample.revision_count, ["results"])).results);
-  const { cannabinoids, solvents } = results.categories;
-  return (
-    (await qcObstacles(db, lab, sampleId, { ...results, categories: { cannabinoids, solvents } })).length > 0
-  );
 }

@@ -6,8 +6,8 @@ import { toRatio } from "../../rules/results/fraction.ts";
 import { getMethod } from "../methods/analytical/methods.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";
-import { recallPublished } from "./affected.ts";
-import { controlsOf, getBatch, isStarted, methodOf, readingsOf, saveBatch } from "./batch-rows.ts";
+import { touchAffected } from "./affected.ts";
+import { controlsOf, getBatch, hasFallen, isStarted, methodOf, readingsOf, saveBatch } from "./batch-rows.ts";
 import { restampSamples } from "./membership.ts";
 import { qualifierOf } from "./stamps.ts";
 import type { BatchRow, ControlRow } from "./tables.ts";
@@ -26,7 +26,7 @@ export async function startBatch(change: Change, batch: BatchRow): Promise<Batch
 
 /**
  * Judges the batch's controls and stores the outcome. Every change to a batch ends here, so that its samples
- * are updated: qualifiers are refreshed, and published samples are recalled if the batch now fails. `before`
+ * are updated: qualifiers are refreshed, and published samples are settled if the batch now fails, or no longer does. `before`
  * is the batch before the change.
  */
 export async function reevaluate(change: Change, before: BatchRow): Promise<BatchRow> {
@@ -58,7 +58,7 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
       details,
     });
   }
-  if (status === "failed" && batch.status !== "failed") await recallPublished(change, saved);
+  if (hasFallen(saved) !== hasFallen(batch)) await touchAffected(change, saved);
   if (toJson(qualifierOf(saved)) !== toJson(qualifierOf(before))) await restampSamples(change, saved);
   return saved;
 }

@@ -8,6 +8,7 @@ import { commaSeparated, date, integer } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { downloadRoute, type Route, route } from "../../platform/http/route.ts";
+import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { BATCH_STATUSES } from "../../rules/qc/kinds.ts";
 import { getLab } from "../accounts/labs.ts";
@@ -43,6 +44,12 @@ const fields = {
 async function batchAnswer({ db, lab }: { db: Db; lab: LabRow }, batch: BatchRow) {
   const view = await batchView(db, lab, batch);
   return { batch: view, [ETAG]: view.etag };
+}
+
+/** Settling may have given the batch the results that its samples already had. */
+async function settledBatch(change: Change, { id }: BatchRow) {
+  await change.settle();
+  return batchAnswer(change, await getBatch(change.db, change, id));
 }
 
 export const batchRoutes: Route[] = [
@@ -86,7 +93,7 @@ export const batchRoutes: Route[] = [
     form: { method_id: integer, ...fields },
     answer,
     handle: ({ write, form }) =>
-      write(async (change) => batchAnswer(change, await createBatch(change, form))),
+      write(async (change) => settledBatch(change, await createBatch(change, form))),
   }),
   route({
     ...one,
@@ -112,7 +119,7 @@ export const batchRoutes: Route[] = [
     answer,
     handle: ({ write, params, form, ifMatch }) =>
       write(async (change) =>
-        batchAnswer(
+        settledBatch(
           change,
           await editBatch(change, await getUnchangedBatch(change, params.id, ifMatch), form),
         ),
@@ -145,7 +152,7 @@ export const batchRoutes: Route[] = [
         const batch = await getBatch(change.db, change, params.id);
         const { control, errors } = checkControl(sent, batch, await methodOf(change.db, batch), catalog);
         refuseErrors(errors);
-        return batchAnswer(change, await recordControls(change, batch, [control], { reason, rerun_of }));
+        return settledBatch(change, await recordControls(change, batch, [control], { reason, rerun_of }));
       });
     },
   }),
@@ -163,7 +170,7 @@ export const batchRoutes: Route[] = [
     answer,
     handle: ({ write, params, form, ifMatch }) =>
       write(async (change) =>
-        batchAnswer(
+        settledBatch(
           change,
           await acceptBatch(change, await getUnchangedBatch(change, params.id, ifMatch), form.reason),
         ),
@@ -183,7 +190,7 @@ export const batchRoutes: Route[] = [
       write(async (change) => {
         const before = await getBatch(change.db, change, params.id);
         const { batch, affected } = await invalidateBatch(change, before, form.reason);
-        return { ...(await batchAnswer(change, batch)), affected };
+        return { ...(await settledBatch(change, batch)), affected };
       }),
   }),
   downloadRoute({

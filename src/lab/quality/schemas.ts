@@ -19,6 +19,7 @@ const readingShape = {
     .optional(),
   expected: aboveZero.describe("The known amount; for a spike, the amount added").optional(),
   loq: quantity.describe("By default the method's").optional(),
+  max: quantity.describe("The top of the range, for a result above it. By default the method's").optional(),
 };
 
 export const readingSchema = z.strictObject(readingShape).meta({ id: "ControlReading" });

@@ -1,35 +1,17 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
-import { bindResults, type Joined } from "../../rules/qc/binding.ts";
 import { controlId, KINDS } from "../../rules/qc/kinds.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { BatchOf, BatchStamp } from "../../rules/results/batch-stamp.ts";
-import type { EvaluationContext } from "../../rules/results/context.ts";
-import type { Results } from "../../rules/results/lab-data.ts";
+import type { BatchStamp } from "../../rules/results/batch-stamp.ts";
+import type { Joined } from "../../rules/results/figures/batches.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf, batchName, isBatched, methodOf } from "./batch-rows.ts";
+import { batchesOf, batchName, methodOf } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
-type Context = Pick<EvaluationContext, "catalog" | "today">;
-
-/** Keeps each result in its earlier batch, since judging results again is not a rerun. */
-export async function bindAsBefore(
-  db: Db,
-  sample: SampleRow,
-  { catalog, today }: Context,
-  earlier: Results,
-): Promise<BatchOf | undefined> {
-  return isBatched(sample)
-    ? bindResults(await joinedBatches(db, sample, today), earlier, catalog)
-    : undefined;
-}
-
 export async function joinedBatches(db: Db, sample: SampleRow, today: string): Promise<Joined[]> {
-  const links = fromJson(sample.batches);
-  const joined = (await batchesOf(db, sample)).map(async (batch, index) => ({
+  const joined = (await batchesOf(db, sample)).map(async (batch) => ({
     stamp: await stampOf(db, batch, today),
     category: categoryOfTest(batch.test_type_id),
-    adopts: links[index]?.adopts ?? false,
   }));
   return Promise.all(joined);
 }

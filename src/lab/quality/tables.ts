@@ -53,11 +53,11 @@ declare module "../../platform/database/tables.ts" {
       lab_id: number;
       batch_id: number;
       sample_id: string;
-      /** The sample's last publication that depended on this batch. */
-      published_version: number | null;
       /** The sample's results from this batch. They stay when it is rerun in another. */
       readings: Json<SampleReading[]>;
     };
+    /** The batches that each version rests on: its own, and those of the field replicates that it was compared with. */
+    publication_batches: { lab_id: number; batch_id: number; sample_id: string; version: number };
     /** An index of `batches.equipment`. */
     batch_equipment: { lab_id: number; equipment_id: number; batch_id: number };
     /** One run of a control. Only `status` and `outcomes` ever change. */

@@ -5,6 +5,7 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { missingControls } from "../../rules/qc/evaluate-batch.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { today } from "../samples/dates.ts";
+import { affectedByBatch } from "./affected.ts";
 import { batchEtag, batchName, controlsOf, isStarted, methodOf } from "./batch-rows.ts";
 import { uncoveredIn } from "./coverage.ts";
 import type { BatchSummary, BatchView } from "./schemas.ts";
@@ -135,12 +136,14 @@ async function samplesOf(db: Db, batch: BatchRow): Promise<BatchView["samples"]>
         .onRef("samples.id", "=", "batch_samples.sample_id"),
     )
     .selectAll("samples")
-    .select(["readings", "batch_samples.published_version as rested_version"])
+    .select("readings")
     .where("batch_samples.batch_id", "=", batch.id)
     .execute();
   const order = fromJson(batch.sample_ids);
   const category = categoryOfTest(batch.test_type_id);
+  const published = (await affectedByBatch(db, batch)).map(({ sample_id }) => sample_id);
   return rows
+    .filter(({ id }) => order.includes(id))
     .sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id))
     .map((sample) => {
       const latest = fromJson(sample.batches).findLast(({ method_id }) => method_id === batch.method_id);
@@ -149,7 +152,7 @@ async function samplesOf(db: Db, batch: BatchRow): Promise<BatchView["samples"]>
         name: fromJson(sample.fields).name ?? null,
         results: fromJson(sample.readings).length,
         rerun_in: latest && latest.id !== batch.id ? latest.id : null,
-        published: sample.rested_version !== null && sample.rested_version === sample.published_version,
+        published: published.includes(sample.id),
         draft_status: sample.draft_status,
         approved: fromJson(sample.approvals).some((approval) => approval.category === category),
       };

@@ -36,9 +36,7 @@ export async function addSamples(
       packages.filter((row) => row.id === wanted),
     );
     change.audit({ action: "sample.created", id, changes: changesBetween({}, sent) });
-    if (fields.replicate_of)
-      change.emit({ type: "sample.linked", sampleId: id, primaryId: fields.replicate_of });
-
+    if (fields.replicate_of) change.touch(id);
     const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
       lab_id: order.lab_id,
       id,
@@ -66,6 +64,7 @@ export async function addSamples(
       progress: toJson({}),
       removed_tests: toJson([]),
       rejection: null,
+      in_place_of: null,
       batches: toJson([]),
       replicates: null,
       client_stated: toJson(change.clientId === null ? [] : STATED_FIELDS.filter((name) => fields[name])),

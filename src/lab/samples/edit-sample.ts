@@ -53,10 +53,7 @@ export async function editSample(
     client_stated,
   };
   await saveSample(change, sample, columns, seenBy);
-  for (const primaryId of changes.replicate_of ? [fields.replicate_of, edit.replicate_of] : []) {
-    if (primaryId) change.emit({ type: "sample.linked", sampleId: sample.id, primaryId });
-  }
-  await change.dispatch();
+  if (changes.replicate_of) change.touch(sample.id);
 }
 
 /** A client cannot overwrite text that the lab wrote for the certificate. */

@@ -32,13 +32,6 @@ declare module "../../platform/writer/change.ts" {
     "sample.rejected": SampleEvent<{ reason: string }>;
     "sample.restored": SampleEvent;
     "sample.corrected": SampleEvent;
-    /**
-     * Its verdict inputs or certificate details changed. `saveSample` emits it, and it is not sent to
-     * webhooks.
-     */
-    "sample.changed": { sampleId: string };
-    /** It became, or stopped being, a field replicate of the primary. It is not sent to webhooks. */
-    "sample.linked": { sampleId: string; primaryId: string };
     /** Its published results turned out to rest on a failed or invalidated batch. Inside the server only. */
     "sample.recalled": { data: { sample_id: string } };
     "sample.published": PublicationEvent;

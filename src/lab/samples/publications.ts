@@ -1,9 +1,13 @@
 import type { JoinBuilder } from "kysely";
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
+import { fromJson } from "../../platform/database/json.ts";
 import { pack, unpackRow } from "../../platform/database/packed.ts";
 import { acrossLabs, ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
+import { sameFigures } from "../../rules/results/compare.ts";
+import { getRevision, readResults } from "./revisions.ts";
+import { draftFiles } from "./sample-rows.ts";
 import type { PublicationRow, SampleRow } from "./tables.ts";
 
 export async function getPublication<Column extends keyof PublicationRow>(
@@ -39,8 +43,32 @@ export async function insertPublication(db: Db, { client_data, ...row }: Publica
 
 /** The revision that publishing would issue: the draft, or else the published one. Never a withdrawn one. */
 export async function standingRevision(db: Db, sample: SampleRow): Promise<number | null> {
-  if (sample.draft_revision !== null || sample.published_version === null) return sample.draft_revision;
+  return sample.draft_revision ?? publishedRevision(db, sample);
+}
+
+export async function publishedRevision(db: Db, sample: SampleRow): Promise<number | null> {
+  if (sample.published_version === null) return null;
   return (await getPublication(db, sample, sample.published_version, ["revision"])).revision;
+}
+
+/** The last revision that was ever published, even if it has been withdrawn. 0 if none was. */
+export async function lastPublishedRevision(db: Db, sample: SampleRow): Promise<number> {
+  if (sample.publication_count === 0) return 0;
+  const { last } = await ofLab(db, sample.lab_id)
+    .selectFrom("publications")
+    .select((row) => row.fn.max("revision").as("last"))
+    .where("sample_id", "=", sample.id)
+    .executeTakeFirstOrThrow();
+  return last ?? 0;
+}
+
+/** Whether publishing would issue other figures or verdicts than the current version's. */
+export async function hasNewResults(db: Db, sample: SampleRow): Promise<boolean> {
+  const [draft, published] = [sample.draft_revision, await publishedRevision(db, sample)];
+  if (draft === null || published === null) return draft !== null;
+  const { origin, results } = await getRevision(db, sample, draft, ["origin", "results"]);
+  if (origin === null || origin > published) return true;
+  return !sameFigures(await readResults(db, sample, published), fromJson(results));
 }
 
 /** True also where a certificate that the lab uploaded has been published since. */
@@ -55,4 +83,12 @@ export function certificateFilename(sampleId: string, version: number | null): s
 export async function countUndrawnCertificates(db: Db): Promise<number> {
   const query = acrossLabs(db).selectFrom("publications").select(db.fn.countAll<number>().as("count"));
   return (await query.where("coa_due_at", "is not", null).executeTakeFirstOrThrow()).count;
+}
+
+/** Whether the next version would go out with the certificate that was uploaded for the present one. */
+export async function keepsUploadedCoa(db: Db, sample: SampleRow): Promise<boolean> {
+  if (sample.published_version === null || draftFiles(sample).some(({ kind }) => kind === "coa"))
+    return false;
+  const { coa } = await getPublication(db, sample, sample.published_version, ["coa"]);
+  return coa === "uploaded" && !(await hasNewResults(db, sample));
 }

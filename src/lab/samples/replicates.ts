@@ -1,17 +1,16 @@
 import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Change, Events, LabEvent } from "../../platform/writer/change.ts";
+import type { Change } from "../../platform/writer/change.ts";
 import { levelsOf, type Replicate } from "../../rules/results/replicates.ts";
-import { CANCELED, PLACED } from "../../rules/samples/order-statuses.ts";
+import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { standingRevision } from "./publications.ts";
-import { getRevision } from "./revisions.ts";
-import { findSampleRow, getSampleRow, saveSample } from "./sample-rows.ts";
+import { readResults } from "./revisions.ts";
+import { fieldColumns, findSampleRow, getSampleRow, saveSample } from "./sample-rows.ts";
 import type { SampleRow } from "./tables.ts";
 
 // Each sample of a lot keeps a copy of the others' figures in `replicates`. That is an input of its verdict,
-// so saving it judges the sample again.
+// so the sample is judged again when it changes.
 
 const MAX_REPLICATES = 20;
 
@@ -33,66 +32,37 @@ export async function replicateFault(
   return others.length < MAX_REPLICATES ? undefined : [`A sample has at most ${MAX_REPLICATES} replicates.`];
 }
 
-/** Brings a lot up to date when a sample joins or leaves it, or when a sample's results stop or start to count. */
-export async function followReplicates(change: Change, events: readonly LabEvent[]): Promise<void> {
-  for (const event of events) {
-    if (event.type === "order.status_changed") await followOrder(change, event.data);
-    if (event.type === "sample.linked") await shareLevels(change, event.primaryId, event.sampleId);
-    if (
-      event.type === "sample.withdrawn" ||
-      event.type === "sample.rejected" ||
-      event.type === "sample.restored"
-    ) {
-      await shareResults(change, await getSampleRow(change.db, wholeLab(change.labId), event.data.sample_id));
-    }
+/** Tells each sample of these samples' lots, old and new, what the others' results are now. */
+export async function shareLevels(change: Change, changed: readonly SampleRow[]): Promise<void> {
+  const linked = new Map(changed.filter(isInLot).map((sample) => [sample.id, sample]));
+  // Reaches the samples that are added on the way, too.
+  for (const sample of linked.values()) {
+    for (const id of [primaryOf(sample), ...idsOfReplicates(sample)])
+      if (!linked.has(id)) linked.set(id, await getSampleRow(change.db, wholeLab(change.labId), id));
   }
-}
-
-/** An order that is canceled, or restored to Placed, takes its samples' results out of their lots or back in. */
-async function followOrder(
-  change: Change,
-  { order_id, status }: Events["order.status_changed"]["data"],
-): Promise<void> {
-  if (status !== CANCELED && status !== PLACED) return;
-  const ofOrder = ofLab(change.db, change.labId)
-    .selectFrom("samples")
-    .selectAll()
-    .where("order_id", "=", order_id);
-  for (const sample of await ofOrder.where("replicates", "is not", null).execute())
-    await shareResults(change, sample);
-}
-
-/** Tells the other samples of its lot what the sample's results are now. A sample without replicates costs no query. */
-export async function shareResults(change: Change, sample: SampleRow): Promise<SampleRow> {
-  if (sample.replicates === null) return sample;
-  await shareLevels(change, primaryOf(sample), sample.id);
-  return getSampleRow(change.db, wholeLab(change.labId), sample.id);
-}
-
-async function shareLevels(change: Change, primaryId: string, changedId: string): Promise<void> {
-  const read = (id: string) => getSampleRow(change.db, wholeLab(change.labId), id);
-  const ids = [...new Set([primaryId, ...idsOfReplicates(await read(primaryId)), changedId])];
-  const lot: Replicate[] = [];
-  for (const id of ids) {
-    const sample = await read(id);
-    if (primaryOf(sample) === primaryId) lot.push({ id, levels: await standingLevels(change.db, sample) });
+  const members: (Replicate & { lot: string })[] = [];
+  for (const sample of [...linked.values()].sort((a, b) => a.seq - b.seq)) {
+    const isOut = sample.rejection !== null || sample.order_status_id === CANCELED;
+    const levels = isOut ? {} : await standingLevels(change.db, sample);
+    members.push({ id: sample.id, levels, ...(isOut && { isOut }), lot: primaryOf(sample) });
   }
-  for (const id of ids) {
-    const sample = await read(id);
-    const belongs = lot.some((member) => member.id === id);
-    // A sample that has moved to another lot is updated with that lot.
-    if (!belongs && primaryOf(sample) !== id) continue;
-    const others = belongs ? lot.filter((member) => member.id !== id) : [];
+  for (const sample of linked.values()) {
+    const others = members.flatMap(({ lot, ...other }) =>
+      lot === primaryOf(sample) && other.id !== sample.id ? other : [],
+    );
     const replicates = others.length > 0 ? toJson(others) : null;
     if (replicates !== sample.replicates) await saveSample(change, sample, { replicates }, "lab");
   }
 }
 
+function isInLot(sample: SampleRow): boolean {
+  return sample.replicates !== null || primaryOf(sample) !== sample.id;
+}
+
 async function standingLevels(db: Db, sample: SampleRow): Promise<Replicate["levels"]> {
-  if (sample.rejection !== null || sample.order_status_id === CANCELED) return {};
   const revision = await standingRevision(db, sample);
   if (revision === null) return {};
-  const results = fromJson((await getRevision(db, sample, revision, ["results"])).results);
+  const results = await readResults(db, sample, revision);
   return levelsOf(results.categories, results.sample_counts);
 }
 
@@ -102,4 +72,19 @@ function primaryOf(sample: SampleRow): string {
 
 export function idsOfReplicates({ replicates }: SampleRow): string[] {
   return replicates ? fromJson(replicates).map(({ id }) => id) : [];
+}
+
+/** Makes the record that takes a primary's place the primary of its lot. */
+export async function takeOverReplicates(change: Change, old: SampleRow, primaryId: string): Promise<void> {
+  if (primaryOf(old) !== old.id) return;
+  for (const id of idsOfReplicates(old)) {
+    const sample = await getSampleRow(change.db, change, id);
+    change.audit({ action: "sample.edited", id, changes: { replicate_of: { from: old.id, to: primaryId } } });
+    await saveSample(
+      change,
+      sample,
+      fieldColumns(sample, { ...fromJson(sample.fields), replicate_of: primaryId }),
+      "lab",
+    );
+  }
 }

@@ -7,6 +7,8 @@ import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import { RawJson } from "../../platform/http/raw-json.ts";
+import type { Judged } from "../../rules/results/figures/judge-figures.ts";
+import { storeFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results } from "../../rules/results/lab-data.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "./tables.ts";
 
@@ -29,7 +31,7 @@ export async function getRevision<Column extends keyof RevisionRow>(
     .where("revision", "=", revision)
     .executeTakeFirst();
   if (!row) throw notFound("revision");
-  return unpackRow(row, ["submitted", "results"]) as unknown as Pick<RevisionRow, Column>;
+  return unpackRow(row, ["submitted", "figures", "results"]) as unknown as Pick<RevisionRow, Column>;
 }
 
 /** A revision as the lab reads it. The stored JSON is sent unparsed, after the few keys that can change. */
@@ -49,13 +51,14 @@ export const UNPUBLISHED = { version: null, date_published: null };
 
 /** A revision as it will be stored. It is small, so it is cheap to pass between threads and to keep waiting. */
 export interface RevisionText {
-  packed: Pick<Tables["revisions"], "submitted" | "results" | "skip_coa">;
+  packed: Pick<Tables["revisions"], "submitted" | "figures" | "results" | "skip_coa">;
   digest: string;
 }
 
-export function revisionText(submitted: string, results: Results, skipCoa: boolean): RevisionText {
-  const whole = { submitted, results: toJson(results), skip_coa: toFlag(skipCoa) };
-  const packed = { ...whole, submitted: pack(submitted), results: pack(whole.results) };
+export function revisionText({ text, set, isAsSent, results, skipCoa }: Judged): RevisionText {
+  const figures = toJson(storeFigures(set, isAsSent));
+  const whole = { submitted: text, figures, results: toJson(results), skip_coa: toFlag(skipCoa) };
+  const packed = { ...whole, submitted: pack(text), figures: pack(figures), results: pack(whole.results) };
   return { packed, digest: revisionDigest(whole) };
 }
 
@@ -67,12 +70,14 @@ export function resultsIn({ packed }: RevisionText): Results {
 export function revisionDigest({
   skip_coa,
   submitted,
+  figures,
   results,
-}: Pick<RevisionRow, "skip_coa" | "submitted" | "results">): string {
+}: Pick<RevisionRow, "skip_coa" | "submitted" | "figures" | "results">): string {
   return createHash("sha256")
     .update(`${skip_coa} ${submitted.length} `)
     .update(submitted)
     .update(results)
+    .update(figures ?? "")
     .digest("hex");
 }
 
@@ -91,4 +96,8 @@ export function publicationDigest(row: PublicationRow): string {
   return createHash("sha256")
     .update(JSON.stringify([...frozen, row.coa === "uploaded" ? row.coa_sha256 : null]))
     .digest("hex");
+}
+
+export async function readResults(db: Db, sample: SampleKey, revision: number): Promise<Results> {
+  return fromJson((await getRevision(db, sample, revision, ["results"])).results);
 }

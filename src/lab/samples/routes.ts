@@ -20,7 +20,7 @@ import {
   labSampleSchema,
   labSummarySchema,
 } from "./sample-schemas.ts";
-import { sampleAnswer, summaryView } from "./sample-view.ts";
+import { settledSample, summaryView } from "./sample-view.ts";
 import { testRoutes } from "./tests/routes.ts";
 
 function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
@@ -105,7 +105,7 @@ export const sampleRoutes: Route[] = [
         requireUnchanged(sample, ifMatch);
         await editSample(change, sample, reading);
         const warnings = await sampleWarnings(change, await getSampleRow(change.db, change, sample.id));
-        return { ...(await sampleAnswer(change.db, change, sample.id, services.links)), warnings };
+        return { ...(await settledSample(change, sample.id, services.links)), warnings };
       }),
   }),
   ...testRoutes,

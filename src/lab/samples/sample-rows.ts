@@ -54,7 +54,6 @@ export const NO_DRAFT = {
   draft_revision: null,
   draft_status: null,
   draft_skip_coa: 0,
-  draft_authors: toJson<string[]>([]),
 } as const satisfies Partial<SampleRow>;
 
 export function draftFiles(sample: Pick<SampleRow, "files">): Attachment[] {
@@ -112,7 +111,7 @@ export function queueColumns(
 
 /**
  * The only way to change a sample's row. It advances the version and `last_modified`, and the client's too if
- * the client can see the change. If the change affects results, subscribers run before the row is returned.
+ * the client can see the change. If the change bears on results, the sample is settled later.
  */
 export async function saveSample(
   change: Change,
@@ -135,17 +134,20 @@ export async function saveSample(
   await updateSample(change.db, { lab_id: sample.lab_id, id: sample.id, ...Object.fromEntries(changed) });
   await reindexSample(change.db, sample, saved);
   await updateTestRows(change.db, sample, saved);
-  if (!bearsOnResults(sample, saved, seenBy)) return saved;
-
-  change.emit({ type: "sample.changed", sampleId: sample.id });
-  await change.dispatch();
-  return getSampleRow(change.db, wholeLab(sample.lab_id), sample.id);
+  if (bearsOnResults(sample, saved, seenBy)) change.touch(sample.id);
+  return saved;
 }
 
 /** A certificate shows only what the client may see. */
 function bearsOnResults(before: SampleRow, after: SampleRow, seenBy: "lab" | "both"): boolean {
   const staysPublished =
     after.published_version !== null && after.published_version === before.published_version;
-  if (staysPublished && seenBy === "both") return true;
+  if ((staysPublished && seenBy === "both") || after.replicates !== null) return true;
   return after.revision_count > 0 && !isDeepStrictEqual(verdictInputs(before), verdictInputs(after));
+}
+
+/** The row as it is once the change is settled. A sample that depends on nothing else costs no query. */
+export async function settledRow(change: Change, sample: SampleRow): Promise<SampleRow> {
+  const settledAny = await change.settle();
+  return settledAny ? getSampleRow(change.db, wholeLab(sample.lab_id), sample.id) : sample;
 }

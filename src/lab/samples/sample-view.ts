@@ -3,6 +3,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { RawJson, rawObject } from "../../platform/http/raw-json.ts";
+import type { Change } from "../../platform/writer/change.ts";
 import { TEST_TYPES, type TestType } from "../../rules/catalog/test-types.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, pickFields } from "../../rules/samples/fields.ts";
 import { statusName } from "../../rules/samples/order-statuses.ts";
@@ -124,9 +125,10 @@ export interface SampleAnswer {
   [ETAG]: string;
 }
 
-/** The whole sample as the scope's audience sees it, with its ETag. */
-export async function sampleAnswer(db: Db, scope: Scope, id: string, links: Links): Promise<SampleAnswer> {
-  return answerFor(db, scope, await getSample(db, scope, id), links);
+/** The answer to a change: the whole sample once that is settled, as the caller sees it, with its ETag. */
+export async function settledSample(change: Change, id: string, links: Links): Promise<SampleAnswer> {
+  await change.settle();
+  return answerFor(change.db, change, await getSample(change.db, change, id), links);
 }
 
 export async function answerFor(

@@ -4,6 +4,7 @@ import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Packed, Unpacked } from "../../platform/database/packed.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { CategoryName } from "../../rules/catalog/category-names.ts";
+import type { StoredFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { Replicate } from "../../rules/results/replicates.ts";
 import type { CustodyEvent } from "../../rules/samples/custody.ts";
@@ -20,11 +21,6 @@ export interface BatchLink {
   id: number;
   method_id: number;
   joined_at: string;
-  /**
-   * True if the draft already had unbatched results for this test when the sample joined. They count as this
-   * batch's.
-   */
-  adopts: boolean;
   /** Goes up when the batch changes what it fills in on results. */
   edition: number;
 }
@@ -87,7 +83,8 @@ declare module "../../platform/database/tables.ts" {
       published_status: Status | null;
       queue: "to_receive" | "in_progress" | "awaiting_review" | null;
       failed: Flag;
-      draft_authors: Json<string[]>;
+      /** The sample that this one was logged again for. */
+      in_place_of: string | null;
       /** The people who have edited it since its results came, or since it was last published. */
       editors: Json<string[]>;
       /** Of the latest revision's assays. One that lapses is removed. */
@@ -96,10 +93,7 @@ declare module "../../platform/database/tables.ts" {
       typed_signatories: Json<CategoryName[]>;
       judged_by: Json<JudgedBy> | null;
       needs_reissue: Flag;
-      /**
-       * Needs a reissue for a reason outside the sample, such as a failed batch. No edit of the sample clears
-       * it.
-       */
+      /** The QC that its published version rests on no longer holds. */
       recalled: Flag;
       /** As they stood when the sample was ordered, like `test_type_ids`. */
       test_packages: Json<{ id: number; name: string }[]>;
@@ -169,6 +163,10 @@ declare module "../../platform/database/tables.ts" {
       warnings: Json<Warning[]>;
       /** The files that its results were read from. */
       source_id: number | null;
+      /** Null on those of earlier releases that are neither the latest nor published. */
+      judged_by: Json<JudgedBy> | null;
+      /** Null on those of releases up to 0.17.0. Read it with `readFigures`. */
+      figures: Packed<Json<StoredFigures>> | null;
       results: Packed<Json<Results>>;
       submitted: Packed<string>;
     };

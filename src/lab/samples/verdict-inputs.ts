@@ -12,11 +12,12 @@ export interface VerdictInputs extends SampleContext {
   batches?: BatchLink[];
 }
 
-/** What a sample's latest revision was judged by. Release 0.16.0 left a record of the packages alone. */
+/** What a revision was judged by. Of the inputs, release 0.16.0 left a record of the packages alone. */
 export interface JudgedBy {
   inputs: Partial<VerdictInputs>;
-  settings?: JudgingSettings;
-  rules_version?: number;
+  settings: JudgingSettings;
+  /** The lab's at the time. Absent if some figures kept the LODs of earlier limit sets. */
+  rules_version?: number | undefined;
 }
 
 /**

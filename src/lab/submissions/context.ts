@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Db } from "../../platform/database/database.ts";
+import type { Json } from "../../platform/database/json.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
@@ -46,10 +48,21 @@ export async function limitSetsOf(db: Db, { lab_id, test_packages }: SampleRow):
   );
 }
 
-/** The record of a judgement in today's context, for the sample's row. */
-export function judgedToday(lab: LabRules, sample: SampleRow): SampleRow["judged_by"] {
-  const { rules_version } = lab;
+/** The record of a judgement in today's context. With `keepsRanges`, today's limit sets might yet judge otherwise. */
+export function judgedToday(lab: LabRules, sample: SampleRow, keepsRanges = false): Json<JudgedBy> {
+  const rules_version = keepsRanges ? undefined : lab.rules_version;
   return toJson<JudgedBy>({ inputs: verdictInputs(sample), settings: judgingSettings(lab), rules_version });
+}
+
+/** Whether the sample has changed, in a way that could move a verdict, since its results were last judged. */
+export function isStale(sample: SampleRow): boolean {
+  return (
+    sample.judged_by !== null && !isDeepStrictEqual(fromJson(sample.judged_by).inputs, verdictInputs(sample))
+  );
+}
+
+export function rulesHaveChanged(lab: LabRules, { judged_by }: SampleRow): boolean {
+  return judged_by !== null && fromJson(judged_by).rules_version !== lab.rules_version;
 }
 
 function judgingSettings(lab: LabRules): JudgingSettings {

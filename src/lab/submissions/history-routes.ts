@@ -5,10 +5,11 @@ import { integer } from "../../platform/forms/scalars.ts";
 import { recordId } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { compareResults, differenceSchema } from "../../rules/results/compare.ts";
-import { labDataSchema, type Results, warningSchema } from "../../rules/results/lab-data.ts";
-import { getRevision, readLabData } from "../samples/revisions.ts";
+import { labDataSchema, warningSchema } from "../../rules/results/lab-data.ts";
+import { getRevision, readLabData, readResults } from "../samples/revisions.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { sourceFileSchema, sourceFilesOf } from "../uploads/sources.ts";
+import { figureHistory, figureSchema } from "./figure-history.ts";
 import { lastPublicationOf, listRevisions, listVersions, revisionSchema, versionSchema } from "./history.ts";
 
 const common = { method: "GET", tag: "History", permission: "read" } as const;
@@ -43,6 +44,7 @@ export const historyRoutes: Route[] = [
       lab_data: labDataSchema,
       warnings: z.array(warningSchema),
       source_files: z.array(sourceFileSchema),
+      figures: z.array(figureSchema),
       test_results: z
         .string()
         .describe(
@@ -58,7 +60,8 @@ export const historyRoutes: Route[] = [
       ]);
       const source_files = await sourceFilesOf(db, services.links, sample.lab_id, source_id);
       const lab_data = await readLabData(db, sample, n, await lastPublicationOf(db, sample, n));
-      return { lab_data, warnings: fromJson(warnings), source_files, test_results: submitted };
+      const figures = await figureHistory(db, sample, n);
+      return { lab_data, warnings: fromJson(warnings), source_files, figures, test_results: submitted };
     },
   }),
   route({
@@ -71,8 +74,7 @@ export const historyRoutes: Route[] = [
     answer: { differences: z.array(differenceSchema) },
     async handle({ db, caller, params, query }) {
       const sample = await getSampleRow(db, caller, params.sample_id);
-      const read = async (n: number): Promise<Results> =>
-        fromJson((await getRevision(db, sample, n, ["results"])).results);
+      const read = (n: number) => readResults(db, sample, n);
       return { differences: compareResults(await read(query.from), await read(query.to)) };
     },
   }),

@@ -2,16 +2,20 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import type { EvaluationContext, JudgingSettings } from "../../rules/results/context.ts";
+import { adoptBatches } from "../../rules/results/figures/batches.ts";
+import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
+import { judgeStored } from "../../rules/results/figures/judge-figures.ts";
+import { dropRanges } from "../../rules/results/figures/ranges.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
-import { restate } from "../../rules/results/restate.ts";
 import { getLimitSetVersion } from "../methods/limit-sets/versions.ts";
-import { bindAsBefore } from "../quality/stamps.ts";
+import { joinedBatches } from "../quality/stamps.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
+import { readFigures } from "../samples/figures.ts";
+import { lastPublishedRevision, standingRevision } from "../samples/publications.ts";
 import { getRevision, resultsIn, revisionText } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
-import { judgedToday, todaysContext } from "./context.ts";
+import { isStale, judgedToday, todaysContext } from "./context.ts";
 import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
 
@@ -27,81 +31,84 @@ export interface Rejudgement extends NewRevision {
   differs: boolean;
 }
 
-/** Whether the sample has changed, in a way that could move a verdict, since its results were last judged. */
-export function isStale(sample: SampleRow): boolean {
-  return sample.judged_by !== null && !isDeepStrictEqual(judgedBy(sample).inputs, verdictInputs(sample));
+interface Options {
+  /** By default the latest. */
+  revision?: number;
+  /** Changes the figures before they are judged. */
+  amend?(set: FigureSet): FigureSet;
 }
 
-export function rulesHaveChanged(lab: LabRow, sample: SampleRow): boolean {
-  return judgedBy(sample).rules_version !== lab.rules_version;
-}
-
-/** Judges a revision again, by default the latest. It stores nothing. */
+/** Judges a revision again. It stores nothing. */
 export async function judgeAgain(
   db: Db,
   lab: LabRow,
   sample: SampleRow,
   rules: Rules,
-  revision = sample.revision_count,
+  { revision = sample.revision_count, amend = (set) => set }: Options = {},
 ): Promise<Rejudgement> {
-  const row = await getRevision(db, sample, revision, ["submitted", "results", "warnings", "origin"]);
+  const row = await getRevision(db, sample, revision, [
+    "results",
+    "warnings",
+    "origin",
+    "skip_coa",
+    "judged_by",
+  ]);
   const earlier = fromJson(row.results);
   const today = await todaysContext(db, await readCatalog(db), lab, sample);
-  const context = rules === "todays" ? today : await asJudged(db, sample, revision, earlier, today);
-  const batchOf = await bindAsBefore(db, sample, context, earlier);
-  const restated = restate(row.submitted, earlier, { ...context, batchOf });
-  if (!restated.ok) {
-    const cause = `The results of ${sample.id} do not fit its details.`;
-    throw refusalOf(
-      restated.faults.map((fault) => ({ ...fault, error_message: `${cause} ${fault.error_message}` })),
-    );
+  // The sample's copy also knows of the judgements that changed nothing.
+  const recorded = revision === sample.revision_count ? sample.judged_by : row.judged_by;
+  const then = fromJson(recorded ?? judgedToday(lab, sample));
+  const inputs = verdictInputs(sample);
+  const keepsSets = rules === "as_judged" && isDeepStrictEqual(then.inputs.packages, inputs.packages);
+  const context = { ...today };
+  if (rules === "as_judged") {
+    const cited = earlier.limit_sets ?? [];
+    // Other packages bring their own sets. A set that stays keeps its version.
+    const sets = keepsSets
+      ? cited
+      : today.limitSets.map((set) => cited.find(({ id }) => id === set.id) ?? set);
+    context.limitSets = await Promise.all(sets.map((set) => getLimitSetVersion(db, sample.lab_id, set)));
+    context.settings = then.settings;
   }
 
-  const { results, text, skipCoa } = restated;
-  const written = revisionText(text, results, skipCoa);
-  const record = { ...judgedBy(sample), inputs: verdictInputs(sample), settings: context.settings };
+  const batches = await joinedBatches(db, sample, today.today);
+  const stored = amend(await readFigures(db, sample, revision));
+  const set = adoptBatches(
+    keepsSets ? stored : dropRanges(stored),
+    batches,
+    await lastPublishedRevision(db, sample),
+  );
+  const judged = judgeStored(set, row.skip_coa === 1, batches, context);
+  if (!judged.ok) {
+    const cause = `The results of ${sample.id} do not fit its details.`;
+    throw refusalOf(
+      judged.faults.map((fault) => ({ ...fault, error_message: `${cause} ${fault.error_message}` })),
+    );
+  }
+  const written = revisionText(judged);
   return {
     origin: row.origin ?? revision,
     earlier,
-    results,
+    results: judged.results,
     differs: !isDeepStrictEqual(resultsIn(written), earlier),
-    status: results.status,
+    status: judged.results.status,
     ...written,
-    warnings: [...restated.warnings, ...fromJson(row.warnings).filter(outlivesJudging)],
-    judgedBy: rules === "todays" ? judgedToday(lab, sample) : toJson<JudgedBy>(record),
+    warnings: [...judged.warnings, ...fromJson(row.warnings).filter(outlivesJudging)],
+    judgedBy: rules === "todays" ? judgedToday(lab, sample) : toJson<JudgedBy>({ ...then, inputs }),
   };
 }
 
-function judgedBy(sample: SampleRow): JudgedBy {
-  return sample.judged_by ? fromJson(sample.judged_by) : { inputs: {} };
-}
-
-async function asJudged(
+/** The results that publishing would now issue, judged again if the sample has changed. Null if it has none. */
+export async function resultsToIssue(
   db: Db,
+  lab: LabRow,
   sample: SampleRow,
-  revision: number,
-  earlier: Results,
-  today: EvaluationContext,
-): Promise<EvaluationContext> {
-  const { inputs, settings = settingsShownBy(earlier, today) } = judgedBy(sample);
-  const cited = earlier.limit_sets ?? [];
-  // `judged_by` tells only of the latest revision.
-  const samePackages =
-    revision === sample.revision_count && isDeepStrictEqual(inputs.packages, verdictInputs(sample).packages);
-  // Other packages bring their own sets. A set that stays keeps its version.
-  const wanted = samePackages
-    ? cited
-    : today.limitSets.map((set) => cited.find(({ id }) => id === set.id) ?? set);
-  const limitSets = await Promise.all(wanted.map((set) => getLimitSetVersion(db, sample.lab_id, set)));
-  return { ...today, settings, limitSets };
-}
-
-/** Release 0.16.0 did not record the settings, but the formula of total THC shows the one that mattered. */
-function settingsShownBy(results: Results, { settings, catalog }: EvaluationContext): JudgingSettings {
-  const total = results.categories.cannabinoids?.totals.find(({ name }) => name === "total_thc");
-  const d8 = catalog.find("d8_thc")?.displayName ?? "";
-  const total_thc_includes_d8 = total?.formula.includes(d8) ?? settings.total_thc_includes_d8;
-  return { ...settings, total_thc_includes_d8, dry_weight_potency: false };
+): Promise<Pick<Rejudgement, "results" | "warnings" | "differs"> | null> {
+  const revision = await standingRevision(db, sample);
+  if (revision === null) return null;
+  if (isStale(sample)) return judgeAgain(db, lab, sample, "as_judged");
+  const { results, warnings } = await getRevision(db, sample, revision, ["results", "warnings"]);
+  return { results: fromJson(results), warnings: fromJson(warnings), differs: false };
 }
 
 /**

@@ -3,29 +3,49 @@ import { fromJson, type Json } from "../../platform/database/json.ts";
 import { createCatalog } from "../../rules/catalog/catalog.ts";
 import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
-import { bindResults, type Joined } from "../../rules/qc/binding.ts";
-import { type EvaluationContext, evaluate } from "../../rules/results/evaluate.ts";
+import type { EvaluationContext } from "../../rules/results/evaluate.ts";
 import type { Fault } from "../../rules/results/fault.ts";
-import type { Status, Warning } from "../../rules/results/lab-data.ts";
+import type { Arrival } from "../../rules/results/figures/batches.ts";
+import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
+import { figuresIn, isResult, mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
+import { judgeMerge, judgeReplacement } from "../../rules/results/figures/judge-figures.ts";
+import type { Replaced } from "../../rules/results/figures/merge-assay.ts";
+import { hasKeptRanges, keepRanges } from "../../rules/results/figures/ranges.ts";
+import { restoreWithdrawn, withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
+import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { LimitSet } from "../../rules/results/limit-set.ts";
-import { mergePayloads, type Replaced } from "../../rules/results/merge.ts";
 import { parsePayload } from "../../rules/results/parse-payload.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
+import type { PackedFigures } from "../samples/figures.ts";
+import { unpackFigures } from "../samples/figures.ts";
 import { type RevisionText, revisionText } from "../samples/revisions.ts";
-import type { RevisionRow } from "../samples/tables.ts";
 import { signedIn } from "./signatories.ts";
 
 /** All that judging a submission needs, as plain data that can be sent to another thread. */
 export interface JudgingJob {
-  text: string;
-  merge: boolean;
-  /** The latest revision, where the submission builds on it. */
-  latest: Pick<RevisionRow, "submitted" | "results"> | null;
-  batches: Joined[];
-  batchId: number | undefined;
+  submission: Pick<Submission, "text" | "merge" | "remove" | "keepWithdrawn">;
+  arrival: Arrival;
+  /** The figures that it follows, and what has become of them. */
+  earlier: (PackedFigures & { state: "standing" | "withdrawn" | "logged_again" }) | null;
+  /** Their results, if a merge must keep the LODs in them since the limit sets may have changed. */
+  judgedAs: Json<Results> | null;
   inputs: Omit<EvaluationContext, "catalog" | "limitSets">;
   limitSets: Json<LimitSet[]>;
   addedCompounds: Json<readonly Compound[]>;
+}
+
+export interface Submission {
+  /** The `test_results` JSON. */
+  text: string;
+  /** Lay it over the latest revision, instead of replacing that. */
+  merge?: boolean;
+  /** For a merge: the assays, and compounds as `metals.lead`, to take out. */
+  remove?: readonly string[] | undefined;
+  /** For a merge: bring back the figures that were withdrawn. */
+  keepWithdrawn?: boolean | undefined;
+  /** The analytical batch that the results are from; by default the one that the sample joined last. */
+  batchId?: number | undefined;
+  datePublished?: string | undefined;
 }
 
 export interface JudgedPayload extends RevisionText {
@@ -35,6 +55,8 @@ export interface JudgedPayload extends RevisionText {
   /** The categories for which the submission sent a signatory. */
   signed: CategoryName[];
   replaced: Replaced[];
+  /** Some figures have the LODs of earlier limit sets. */
+  keepsRanges: boolean;
   warnings: Warning[];
 }
 
@@ -53,41 +75,60 @@ const limitSets = new LRUCache<JudgingJob["limitSets"], LimitSet[]>({
 
 /** The costly part of a submission: parsing, merging, judging and writing the revision. It does no I/O. */
 export function judgePayload(job: JudgingJob): JudgingOutcome {
-  const parsed = parsePayload(job.text);
+  const { text, merge, remove = [], keepWithdrawn } = job.submission;
+  const parsed = parsePayload(text);
   if (!parsed.ok) return parsed;
   const { payload } = parsed;
   const catalog = catalogs.memo(job.addedCompounds);
   const context: EvaluationContext = { ...job.inputs, catalog, limitSets: limitSets.memo(job.limitSets) };
-  const earlier = job.latest && fromJson(job.latest.results);
-
-  const whole = job.merge
-    ? mergePayloads(job.latest && payloadOf(job.latest), payload, context, earlier?.sample_counts)
-    : { ...parsed, text: job.text, replaced: [], warnings: [] };
-  if (!whole.ok) return whole;
-  if (job.batches.length > 0) {
-    context.batchOf = bindResults(job.batches, earlier, catalog, {
-      payload,
-      batchId: job.batchId,
-      isWhole: !job.merge,
-    });
-  }
-  const evaluated = evaluate(whole.payload, context);
-  if (!evaluated.ok) return evaluated;
-
-  const { results, skipCoa, warnings } = evaluated;
+  const earlier = earlierFigures(job, catalog);
+  const judged = merge
+    ? judgeMerge(
+        keepWithdrawn ? restoreWithdrawn(earlier) : earlier,
+        { payload, remove },
+        job.arrival,
+        context,
+      )
+    : judgeReplacement(earlier, { payload, text }, job.arrival, context);
+  if (!judged.ok) return judged;
+  const { results, set, warnings, replaced = [] } = judged;
+  const meetsWithdrawn =
+    merge &&
+    figuresIn(earlier.withdrawn).some(isResult) &&
+    (keepWithdrawn || job.earlier?.state === "withdrawn");
   return {
     ok: true,
     status: results.status,
-    ...revisionText(whole.text, results, skipCoa),
+    ...revisionText(judged),
     tested: { sent: testedIn(payload), held: testedIn(results) },
     signed: signedIn(payload),
-    replaced: whole.replaced,
-    warnings: [...whole.warnings, ...warnings],
+    replaced,
+    keepsRanges: hasKeptRanges(set.assays),
+    warnings: meetsWithdrawn ? [withdrawnWarning(keepWithdrawn), ...warnings] : warnings,
   };
 }
 
-function payloadOf({ submitted }: Pick<RevisionRow, "submitted">): unknown {
-  const parsed = parsePayload(submitted);
-  if (!parsed.ok) throw new Error("A stored revision cannot be read.");
-  return parsed.payload;
+function earlierFigures({ earlier, judgedAs, arrival }: JudgingJob, catalog: Catalog): FigureSet {
+  if (!earlier) return NO_FIGURES;
+  const stored = unpackFigures(earlier, catalog);
+  const set = judgedAs ? keepRanges(stored, fromJson(judgedAs)) : stored;
+  if (earlier.state === "standing") return set;
+  const aside = withdrawFigures(set, Number.POSITIVE_INFINITY);
+  if (earlier.state === "withdrawn") return aside;
+  // The old record's revision numbers mean nothing in the new one.
+  const { revision } = arrival;
+  return {
+    ...aside,
+    withdrawn: mapFigures(aside.withdrawn, (figure) => ({
+      ...figure,
+      origin: { ...figure.origin, revision, source: revision },
+    })),
+  };
+}
+
+function withdrawnWarning(isKept = false): Warning {
+  const message = isKept
+    ? "The withdrawn results that these do not replace have come back into the draft. Check that they are right."
+    : "The sample was withdrawn, so its draft has only these results. To bring the others back, keep the withdrawn results.";
+  return { code: "withdrawn_results", message, error_category: null, error_field: "keep_withdrawn" };
 }

@@ -1,27 +1,21 @@
+import type { Actor } from "../../platform/actor.ts";
+import { actorKey, wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { labProfile } from "../accounts/profile.ts";
-import { isBatched } from "../quality/batch-rows.ts";
 import { joinedBatches } from "../quality/stamps.ts";
+import { readPackedFigures } from "../samples/figures.ts";
+import { standingRevision } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
+import { getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { judgedToday, type LabRules, todaysInputs } from "./context.ts";
-import type { JudgedPayload } from "./judge-payload.ts";
+import { judgedToday, type LabRules, rulesHaveChanged, todaysInputs } from "./context.ts";
+import type { JudgedPayload, JudgingJob, Submission } from "./judge-payload.ts";
 import type { Judging } from "./judging.ts";
 import { readPublicationDate } from "./publication-date.ts";
 import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
-
-export interface Submission {
-  /** The `test_results` JSON. */
-  text: string;
-  /** Lay it over the latest revision, instead of replacing that. */
-  merge?: boolean;
-  /** The analytical batch that the results are from; by default the one that the sample joined last. */
-  batchId?: number | undefined;
-  datePublished?: string | undefined;
-}
 
 /** A submission that has passed validation, ready to store. */
 export interface Judgement extends JudgedPayload, NewRevision {
@@ -30,45 +24,55 @@ export interface Judgement extends JudgedPayload, NewRevision {
   datePublished: string | null;
 }
 
-export function basisOf(lab: LabRules, sample: SampleRow, submission: Submission): string {
-  return `${buildsOnLatest(sample, submission) ? sample.revision_count : ""} ${judgedToday(lab, sample)}`;
-}
-
-/** Which batch a result belongs to depends on the revision before, as a merge does. */
-function buildsOnLatest(sample: SampleRow, { merge }: Submission): boolean {
-  return merge || isBatched(sample);
+export function basisOf(lab: LabRules, sample: SampleRow): string {
+  const { revision_count, draft_revision, published_version } = sample;
+  return `${revision_count} ${draft_revision} ${published_version} ${judgedToday(lab, sample)}`;
 }
 
 export async function judge(
   db: Db,
-  { catalog, judging }: { catalog: Catalog; judging: Judging },
+  { catalog, judging, actor }: { catalog: Catalog; judging: Judging; actor: Actor },
   lab: LabRules,
   sample: SampleRow,
   submission: Submission,
 ): Promise<Judgement> {
   const date = readPublicationDate(submission.datePublished, labProfile(lab).time_zone);
   const inputs = todaysInputs(lab, sample);
-  const needsLatest = sample.revision_count > 0 && buildsOnLatest(sample, submission);
+  const keepsRanges = submission.merge && sample.revision_count > 0 && rulesHaveChanged(lab, sample);
   const judged = await judging.run({
-    text: submission.text,
-    merge: submission.merge === true,
-    latest: needsLatest
-      ? await getRevision(db, sample, sample.revision_count, ["submitted", "results"])
+    submission,
+    arrival: {
+      revision: sample.revision_count + 1,
+      authors: [actorKey(actor)],
+      batches: await joinedBatches(db, sample, inputs.today),
+      batchId: submission.batchId,
+    },
+    earlier: await earlierFigures(db, sample),
+    judgedAs: keepsRanges
+      ? (await getRevision(db, sample, sample.revision_count, ["results"])).results
       : null,
-    batches: isBatched(sample) ? await joinedBatches(db, sample, inputs.today) : [],
-    batchId: submission.batchId,
     inputs,
     limitSets: await judging.limitSets(lab, sample),
     addedCompounds: toJson(catalog.added),
   });
   if (!judged.ok) throw refusalOf([...judged.faults, ...date.faults]);
   if (date.faults.length > 0) throw refusalOf(date.faults);
-
   return {
     ...judged,
-    basis: basisOf(lab, sample, submission),
-    judgedBy: judgedToday(lab, sample),
+    basis: basisOf(lab, sample),
+    judgedBy: judgedToday(lab, sample, judged.keepsRanges),
     warnings: [...judged.warnings, ...date.warnings],
     datePublished: date.moment,
   };
+}
+
+/** The latest figures: the sample's own, or else those of the record that it was logged again for. */
+async function earlierFigures(db: Db, sample: SampleRow): Promise<JudgingJob["earlier"]> {
+  if (sample.revision_count > 0) {
+    const state = (await standingRevision(db, sample)) === null ? "withdrawn" : "standing";
+    return { ...(await readPackedFigures(db, sample, sample.revision_count)), state };
+  }
+  if (sample.in_place_of === null) return null;
+  const old = await earlierFigures(db, await getSampleRow(db, wholeLab(sample.lab_id), sample.in_place_of));
+  return old && { ...old, state: "logged_again" };
 }

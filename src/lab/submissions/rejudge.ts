@@ -1,11 +1,17 @@
 import { invalidRequest } from "../../platform/api-error.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { sameFigures } from "../../rules/results/restate.ts";
+import { sameFigures } from "../../rules/results/compare.ts";
+import { figuresIn, isResult } from "../../rules/results/figures/figure-set.ts";
+import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
+import { testedIn } from "../../rules/samples/test-progress.ts";
+import { readFigures } from "../samples/figures.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { standingRevision } from "../samples/publications.ts";
-import { saveSample } from "../samples/sample-rows.ts";
+import { NO_DRAFT, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { isStale, judgeAgain, type Rejudgement, type Rules } from "./judge-again.ts";
+import { isStale } from "./context.ts";
+import { judgeAgain, type Rejudgement, type Rules } from "./judge-again.ts";
 import { storeRevision } from "./store-revision.ts";
 
 /**
@@ -31,6 +37,29 @@ export async function rejudge(change: Change, sample: SampleRow): Promise<Sample
   }
   const judged = await judgeAgain(change.db, change.lab, sample, "todays");
   return storeRejudgement(change, sample, judged, "todays");
+}
+
+/** Takes the figures of a withdrawn revision out of the draft, which goes too if it has no others. */
+export async function withdrawFromDraft(
+  change: Change,
+  sample: SampleRow,
+  revision: number,
+): Promise<SampleRow> {
+  if (sample.draft_revision === null) return sample;
+  const draft = await readFigures(change.db, sample, sample.draft_revision);
+  const left = withdrawFigures(draft, revision);
+  const [had, has] = [draft, left].map(({ assays }) => figuresIn(assays).filter(isResult).length);
+  if (has === 0) return saveSample(change, sample, NO_DRAFT, "lab");
+  if (has === had) return sample;
+  const judged = await judgeAgain(change.db, change.lab, sample, "as_judged", { amend: () => left });
+  const progress = toJson({ ...fromJson(sample.progress), results: testedIn(judged.results) });
+  const occasion = {
+    details: { withdrawn_revision: revision },
+    origin: judged.origin,
+    columns: { progress },
+  };
+  return (await storeRevision(change, sample, judged, { action: "sample.results_rejudged", ...occasion }))
+    .sample;
 }
 
 async function storeRejudgement(

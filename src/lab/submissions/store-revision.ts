@@ -4,7 +4,6 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { Status, Warning } from "../../rules/results/lab-data.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { noteResults } from "../quality/note-results.ts";
-import { shareResults } from "../samples/replicates.ts";
 import { insertRevision, type RevisionText, resultsIn } from "../samples/revisions.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
@@ -53,6 +52,7 @@ export async function storeRevision(
     actor_name: actor.name,
     status,
     warnings: toJson(warnings),
+    judged_by: judgedBy,
     ...packed,
   });
 
@@ -88,8 +88,9 @@ export async function storeRevision(
     approvals: toJson(approvals),
     files: upload.files,
   };
-  const saved = await noteResults(change, await saveSample(change, before, draft, "lab"), judged);
-  return { sample: await shareResults(change, saved), warnings };
+  const sample = await saveSample(change, before, draft, "lab");
+  await noteResults(change, sample, judged);
+  return { sample, warnings };
 }
 
 /** An uploaded draft certificate outlives new results only if the lab says so, with `skip_coa`. */

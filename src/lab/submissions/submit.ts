@@ -1,4 +1,4 @@
-import { actorKey, type Scope } from "../../platform/actor.ts";
+import type { Caller, Scope } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
@@ -6,16 +6,16 @@ import { prepared } from "../../platform/database/prepared.ts";
 import { inScope } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
-import type { Status, Warning } from "../../rules/results/lab-data.ts";
-import type { Replaced } from "../../rules/results/merge.ts";
+import type { Replaced } from "../../rules/results/figures/merge-assay.ts";
+import type { Warning } from "../../rules/results/lab-data.ts";
 import { afterSubmission } from "../../rules/samples/test-progress.ts";
 import type { LiveCatalog } from "../reference/live-catalog.ts";
 import { requireUnchanged } from "../samples/etag.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
-import { resultsWereWithdrawn } from "../samples/publications.ts";
 import { findSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { basisOf, type Judgement, judge, type Submission } from "./judge-submission.ts";
+import type { Submission } from "./judge-payload.ts";
+import { basisOf, type Judgement, judge } from "./judge-submission.ts";
 import { judgingOn } from "./judging.ts";
 import { typedSignatories } from "./signatories.ts";
 import { storeRevision } from "./store-revision.ts";
@@ -33,8 +33,6 @@ export interface PreparedSubmission {
 
 export interface Submitted {
   sample: SampleRow;
-  revision: number;
-  status: Status;
   warnings: Warning[];
   replaced: Replaced[];
   datePublished: string | null;
@@ -53,20 +51,20 @@ const selectWithRules = prepared((db, { id, ...scope }: Scope & { id: string }) 
 export async function prepareSubmission(
   db: Db,
   liveCatalog: LiveCatalog,
-  scope: Scope,
+  caller: Caller,
   sampleId: string,
   submission: Submission,
   judging = judgingOn(db),
 ): Promise<PreparedSubmission> {
   const catalog = await liveCatalog.current();
-  const [found] = await selectWithRules(db, { labId: scope.labId, clientId: scope.clientId, id: sampleId });
+  const [found] = await selectWithRules(db, { labId: caller.labId, clientId: caller.clientId, id: sampleId });
   const { profile, settings, rules_version, ...sample } = requireOpen(found);
-  const lab = { id: scope.labId, profile, settings, rules_version };
+  const lab = { id: caller.labId, profile, settings, rules_version };
   return {
     sample,
     submission,
     catalog,
-    judgement: await judge(db, { catalog, judging }, lab, sample, submission),
+    judgement: await judge(db, { catalog, judging, actor: caller.actor }, lab, sample, submission),
   };
 }
 
@@ -82,13 +80,12 @@ export async function commitSubmission(
   requireUnchanged(before, ifMatch);
   // Rarely, an input to the verdicts changed before the lock was taken. Under the lock it cannot change
   // again.
-  const stillHolds = prepared.judgement.basis === basisOf(lab, before, submission);
+  const stillHolds = prepared.judgement.basis === basisOf(lab, before);
   const judgement = stillHolds
     ? prepared.judgement
-    : await judge(db, { catalog: prepared.catalog, judging: judgingOn(db) }, lab, before, submission);
+    : await judge(db, { catalog: prepared.catalog, judging: judgingOn(db), actor }, lab, before, submission);
 
-  const notes = [...(prepared.notes ?? []), ...(await buildsOnWithdrawn(db, before, submission))];
-  const authors = new Set([...(submission.merge ? fromJson(before.draft_authors) : []), actorKey(actor)]);
+  const { notes = [] } = prepared;
   const { sample, warnings } = await storeRevision(
     change,
     before,
@@ -98,27 +95,12 @@ export async function commitSubmission(
       details: { merged: submission.merge === true },
       sourceId: prepared.sourceId,
       columns: {
-        draft_authors: toJson([...authors]),
         typed_signatories: typedSignatories(before, actor, judgement.signed, submission.merge === true),
         progress: toJson(afterSubmission(fromJson(before.progress), judgement.tested)),
       },
     },
   );
-  const { status, replaced, datePublished } = judgement;
-  return {
-    sample,
-    revision: before.revision_count + 1,
-    status,
-    warnings,
-    replaced,
-    datePublished,
-  };
-}
-
-async function buildsOnWithdrawn(db: Db, sample: SampleRow, { merge }: Submission): Promise<Warning[]> {
-  if (!merge || !(await resultsWereWithdrawn(db, sample))) return [];
-  const message = `These results were added to revision ${sample.revision_count}, which was withdrawn. Check that the rest of it is right.`;
-  return [{ code: "withdrawn_results", message, error_category: null, error_field: null }];
+  return { sample, warnings, replaced: judgement.replaced, datePublished: judgement.datePublished };
 }
 
 function requireOpen<Sample extends SampleRow>(sample: Sample | undefined): Sample {

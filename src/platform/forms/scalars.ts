@@ -55,13 +55,13 @@ export function isList(field: z.core.$ZodType): boolean {
 }
 
 /** Sent as `a,b`, or as one field for each item. Repeated items count once. */
-export function commaSeparated<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+export function commaSeparated<T>(item: z.ZodType<T>, most = 100): z.ZodType<T[]> {
   return z
     .preprocess(
       (value) => (typeof value === "string" ? value.split(",").flatMap((part) => part.trim() || []) : value),
       z
         .array(item)
-        .max(100, "List at most 100.")
+        .max(most, `List at most ${most}.`)
         .overwrite((items) => [...new Set(items)]),
     )
     .register(lists, { isList: true });

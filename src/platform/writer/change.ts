@@ -5,7 +5,10 @@ import type { Tables } from "../database/tables.ts";
 import type { AuditNote } from "./audit-note.ts";
 import type { LabRow } from "./tables.ts";
 
-/** What each type of event carries. A feature adds the events that it emits to this interface. */
+/**
+ * What each type of event carries. A feature adds the events that it emits to this interface.
+ * @public
+ */
 // biome-ignore lint/suspicious/noEmptyInterface: features fill it
 export interface Events {}
 
@@ -22,8 +25,13 @@ export interface Change extends Caller {
   audit(note: AuditNote): void;
   /** Subscribers get the event before the commit, in the same transaction. */
   emit(event: LabEvent): void;
-  /** Runs the subscribers now, for work that must read what they write. */
-  dispatch(): Promise<void>;
+  /** Says that a record has changed in a way that others may depend on. It sets nothing off. */
+  touch(id: string): void;
+  /**
+   * Settles all that has been touched. That happens before the commit anyway, so this is for work that goes on to
+   * read the outcome. Any row that was read before it may be out of date, unless it gives false: nothing was touched.
+   */
+  settle(): Promise<boolean>;
   /** The one way to change the lab's row, which later changes in the transaction do not read again. */
   updateLab(columns: LabEdit | ((row: ExpressionBuilder<Tables, "labs">) => LabEdit)): Promise<LabRow>;
 }
@@ -32,3 +40,6 @@ export type Work<T> = (change: Change) => Promise<T>;
 
 /** Gets the events that were emitted together. If it throws, the whole change is rolled back. */
 export type Subscriber = (change: Change, events: readonly LabEvent[]) => Promise<void>;
+
+/** Works out what follows from a change. `touched` grows if it touches further records, and it must empty that. */
+export type Settler = (change: Change, touched: Set<string>) => Promise<void>;

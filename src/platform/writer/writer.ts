@@ -6,7 +6,7 @@ import { acrossLabs } from "../database/scoped.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { appendEntries, type Noted } from "./audit-chain.ts";
 import type { AuditNote } from "./audit-note.ts";
-import type { Change, LabEvent, Subscriber, Work } from "./change.ts";
+import type { Change, LabEvent, Settler, Subscriber, Work } from "./change.ts";
 import { createGroupCommit } from "./group-commit.ts";
 import type { LabRow } from "./tables.ts";
 
@@ -22,6 +22,7 @@ export interface Writer {
 export function createWriter(
   database: Database,
   vault: Vault,
+  settle: Settler,
   subscribers: readonly Subscriber[],
   clock: () => Date = () => new Date(),
 ): Writer {
@@ -42,6 +43,7 @@ export function createWriter(
         if (!lab) throw notFound("lab");
         const notes: AuditNote[] = [];
         const events: LabEvent[] = [];
+        const touched = new Set<string>();
         const change: Change = {
           db,
           lab,
@@ -51,12 +53,11 @@ export function createWriter(
           now: clock().toISOString(),
           audit: (note) => notes.push(note),
           emit: (event) => events.push(event),
-          async dispatch() {
-            // Subscribers may emit events of their own.
-            while (events.length > 0) {
-              const emitted = events.splice(0);
-              for (const subscriber of subscribers) await subscriber(change, emitted);
-            }
+          touch: (id) => touched.add(id),
+          async settle() {
+            if (touched.size === 0) return false;
+            await settle(change, touched);
+            return true;
           },
           async updateLab(columns) {
             const update = acrossLabs(db).updateTable("labs").set(columns).where("id", "=", caller.labId);
@@ -65,7 +66,12 @@ export function createWriter(
           },
         };
         const result = await work(change);
-        await change.dispatch();
+        // Subscribers may touch records, and emit events of their own.
+        while (touched.size > 0 || events.length > 0) {
+          await change.settle();
+          const emitted = events.splice(0);
+          for (const subscriber of subscribers) await subscriber(change, emitted);
+        }
         // Recorded only now, since rolling back a failed change also releases its lock.
         const changes = [...(earlier?.changes ?? []), { actor: change.actor, now: change.now, notes }];
         locked.set(caller.labId, { lab, changes });

@@ -88,13 +88,17 @@ export function evaluateBatch(
     covered[kind] = [...counts].flatMap(([name, count]) => (count >= needed ? name : []));
   }
 
-  const acceptedKeys = new Set(accepted?.findings.map(keyOf));
-  const isAccepted = findings.every((finding) => acceptedKeys.has(keyOf(finding)));
+  const isAccepted = areAccepted(findings, accepted);
   const stillUncovered = uncoveredAmong(accepted?.uncovered ?? [], rules, covered, catalog).keys();
   const doubted = [...new Set([...findings.map(({ compound }) => compound), ...stillUncovered])];
   const status =
     missing.length > 0 ? "open" : !isAccepted ? "failed" : doubted.length > 0 ? "accepted" : "passed";
   return { status, missing, findings, covered, qualified: status === "accepted" ? doubted : [], outcomes };
+}
+
+export function areAccepted(findings: readonly BatchFinding[], accepted: Accepted | null): boolean {
+  const keys = new Set(accepted?.findings.map(keyOf));
+  return findings.every((finding) => keys.has(keyOf(finding)));
 }
 
 /** The required controls that have not been run, as phrases: "CCV (1 of 2)". */

@@ -1,11 +1,13 @@
 import type { Unit } from "../catalog/units.ts";
+import { agreementOf, judgeAgreement } from "../results/agreement.ts";
+import { numberOf } from "../results/figures/keys.ts";
 import { compare, decimal, type Fraction, multiply, subtract, ZERO } from "../results/fraction.ts";
 import { toEcho } from "../results/rounding.ts";
-import { percentOf, rpd, writeFigure } from "../results/statistics.ts";
+import { percentOf, squareRoot, writeFigure } from "../results/statistics.ts";
 import { FINDING_WORDS } from "../results/words.ts";
 import { KINDS, type Measure } from "./kinds.ts";
 import type { QcRule } from "./method.ts";
-import { atLeastLoq, type Level, levelIn, levelOf, type Reading, type SampleReading } from "./reading.ts";
+import { quantityOf, type Reading, readingIn, type SampleReading } from "./reading.ts";
 
 /** The outcome for one compound of one control. */
 export interface Outcome {
@@ -23,30 +25,31 @@ export interface Outcome {
 
 interface Case {
   reading: Reading;
-  level: Level;
   units: Unit;
   rule: QcRule;
   /** The parent's result; for a spike duplicate, the spike's. */
-  partner: Level | undefined;
+  partner: Reading | undefined;
 }
 
 const PLACES = 2;
 
 const JUDGES: Record<Measure, (given: Case) => Outcome> = {
-  amount({ reading, level: { amount, loq = ZERO }, units, rule }) {
+  amount({ reading, units, rule }) {
+    const { amount } = quantityOf(reading);
     const allowed = `${rule.strict ? "below" : "at most"} the LOQ${reading.loq ? ` of ${reading.loq} ${units}` : ""}`;
     if (!amount) return withoutFigure("failed", inWords(reading), allowed);
-    const passes = amount.n === 0n || isWithin(amount, { high: loq }, rule);
+    const passes = amount.n === 0n || isWithin(amount, { high: decimal(reading.loq ?? "0") }, rule);
     const found = reading.finding ? inWords(reading) : `${reading.value} ${units}`;
     return { status: verdict(passes), figure: toEcho(amount), exact: amount, found, allowed };
   },
 
-  recovery({ reading, level: { amount }, rule, partner }) {
+  recovery({ reading, rule, partner }) {
+    const { amount } = quantityOf(reading);
     const allowed = rule.strict
       ? `above ${rule.low} and below ${rule.high} %`
       : `${rule.low} to ${rule.high} %`;
     const added = decimal(reading.expected ?? "");
-    const before = partner ? partner.amount : ZERO;
+    const before = partner ? quantityOf(partner).amount : ZERO;
     const ratio = rule.max_parent_ratio;
     if (before && ratio && compare(before, multiply(added, decimal(ratio))) > 0) {
       return withoutFigure("not_judged", `parent above ${ratio} times the amount added`, allowed);
@@ -57,25 +60,32 @@ const JUDGES: Record<Measure, (given: Case) => Outcome> = {
     return inPercent("recovery", percentOf(subtract(amount, before), added), bounds, rule, allowed);
   },
 
-  rpd({ reading, level, rule, partner = level }) {
+  rpd({ reading, rule, partner = reading }) {
     const allowed = `${rule.strict ? "below" : "at most"} ${rule.max_rpd} %`;
-    if (!level.amount || !partner.amount) {
-      // A result without a number, such as a microbe's, can only be present in both or not.
-      const agrees = level.detected === partner.detected;
+    const loqOf = ({ loq }: Reading) => (loq === undefined ? undefined : numberOf(loq));
+    const [own, other] = [quantityOf(reading, loqOf(partner)), quantityOf(partner, loqOf(reading))];
+    if ([own, other].some(({ finding }) => finding === "detected" || finding === "fail")) {
+      // A result that is never measured, such as a microbe's, can only be present in both or not.
+      const agrees = own.detected === other.detected && !own.amount === !other.amount;
       const found = `${inWords(reading)}, ${agrees ? "as in" : "unlike"} its pair`;
       return withoutFigure(verdict(agrees), found, "the same finding in both");
     }
-    const difference =
-      level.detected || partner.detected
-        ? rpd(
-            atLeastLoq(level.amount, level.loq ?? partner.loq),
-            atLeastLoq(partner.amount, partner.loq ?? level.loq),
-          )
-        : ZERO;
-    return inPercent("RPD", difference, { high: decimal(rule.max_rpd ?? "") }, rule, allowed);
+    const bound = decimal(rule.max_rpd ?? "");
+    const agreement = agreementOf([own.level, other.level]);
+    const status = verdict(judgeAgreement(agreement, bound, rule.strict) === "pass");
+    const exact = squareRoot(agreement.squared);
+    const figure = writeFigure(exact, PLACES, [bound]);
+    if (!agreement.isLeast) return { status, figure, exact, found: `RPD ${figure} %`, allowed };
+    return {
+      status,
+      figure,
+      exact: null,
+      found: `RPD at least ${figure} %, as a result is above the range`,
+      allowed,
+    };
   },
-
-  detection({ level: { detected }, rule }) {
+  detection({ reading, rule }) {
+    const { detected } = quantityOf(reading);
     const wanted = rule.kind === "positive";
     const word = (present: boolean) => (present ? "detected" : "not detected");
     return withoutFigure(verdict(detected === wanted), word(detected), word(wanted));
@@ -92,12 +102,12 @@ export function judgeReading(
   if (!rule) return withoutFigure("not_judged", inWords(reading), "no rule");
   const { measure, hasParent } = KINDS[rule.kind];
   if (hasParent && !partnerReading) return withoutFigure("waiting", "no result to compare with yet", "");
-  const partner = partnerReading && levelIn(units, partnerReading);
+  const partner = partnerReading && readingIn(units, partnerReading);
   if (partner === null) {
     const found = `in ${units}, which its pair's ${partnerReading?.units} cannot be converted to`;
     return withoutFigure("failed", found, "comparable units");
   }
-  return JUDGES[measure]({ reading, level: levelOf(reading), units, rule, partner });
+  return JUDGES[measure]({ reading, units, rule, partner });
 }
 
 interface Bounds {

@@ -1,7 +1,11 @@
 import type { FactorName, Unit } from "../catalog/units.ts";
+import type { Level } from "../results/agreement.ts";
+import { levelOf } from "../results/agreement.ts";
 import { convert } from "../results/convert.ts";
-import { compare, decimal, type Fraction, isZero, ZERO } from "../results/fraction.ts";
+import { numberOf } from "../results/figures/keys.ts";
+import { compare, decimal, type Fraction, isZero, toRatio, ZERO } from "../results/fraction.ts";
 import type { Finding } from "../results/lab-data.ts";
+import { factorsOf } from "../results/reading/scale.ts";
 
 /** One compound's result, in a control or in a sample. Figures are decimal text. */
 export interface Reading {
@@ -10,6 +14,8 @@ export interface Reading {
   finding?: Finding;
   lod?: string;
   loq?: string;
+  /** The top of the range, for a result that is above it. */
+  max?: string;
   /** The known amount in a control; for a spike, the amount added. */
   expected?: string;
 }
@@ -21,39 +27,39 @@ export interface SampleReading extends Reading {
 }
 
 /** A reading as numbers. */
-export interface Level {
+export interface Quantity {
   /** Zero for what was not detected. Null for what was found and not measured, such as >ULOQ. */
   amount: Fraction | null;
   detected: boolean;
-  loq: Fraction | undefined;
+  finding: Finding | undefined;
+  level: Level;
 }
 
-/** The findings that put the amount below the LOQ. For a microbe, `pass` means absent. */
-const TOO_LITTLE: readonly Finding[] = ["not_detected", "below_loq", "pass"];
-
-export function levelOf({ value, finding, lod, loq }: Reading): Level {
-  const bound = loq === undefined ? undefined : decimal(loq);
-  if (value === undefined) {
-    const amount = finding && TOO_LITTLE.includes(finding) ? ZERO : null;
-    return { amount, detected: amount === null || finding === "below_loq", loq: bound };
+/** `loq` stands in where the reading has none of its own. */
+export function quantityOf({ finding, ...reading }: Reading, loq?: Fraction): Quantity {
+  const number = (text?: string) => (text === undefined ? undefined : numberOf(text));
+  const [value, lod] = [number(reading.value), number(reading.lod)];
+  const level = levelOf({ value, finding, lod, loq: number(reading.loq) ?? loq, max: number(reading.max) });
+  if (!value) {
+    const amount = level.relation === "<" ? ZERO : null;
+    return { amount, detected: amount === null || finding === "below_loq", finding, level };
   }
-  const amount = decimal(value);
-  const detected = !isZero(amount) && (lod === undefined || compare(amount, decimal(lod)) >= 0);
-  return { amount: detected ? amount : ZERO, detected, loq: bound };
+  const detected = !isZero(value) && (!lod || compare(value, lod) >= 0);
+  return { amount: detected ? value : ZERO, detected, finding, level };
 }
 
-/** Null where the reading's unit does not convert to `units`. */
-export function levelIn(units: Unit, reading: SampleReading): Level | null {
-  const factors = Object.fromEntries(
-    Object.entries(reading.factors ?? {}).map(([name, factor]) => [name, decimal(factor)]),
-  );
-  const { amount, detected, loq } = levelOf(reading);
-  const inUnits = (figure: Fraction) => convert(figure, reading.units, units, factors);
-  if (amount && !isZero(amount) && !inUnits(amount)) return null;
-  return { amount: amount && (inUnits(amount) ?? ZERO), detected, loq: (loq && inUnits(loq)) ?? undefined };
-}
-
-/** The amount that an RPD or RSD uses: the LOQ stands in for anything below it. */
-export function atLeastLoq(amount: Fraction, loq: Fraction | undefined): Fraction {
-  return loq && compare(amount, loq) < 0 ? loq : amount;
+/** The reading in another unit. Null where its amount does not convert to that; a bound that does not is left out. */
+export function readingIn(
+  units: Unit,
+  { units: from, factors = {}, ...reading }: SampleReading,
+): Reading | null {
+  const converted = { ...reading };
+  for (const key of ["value", "lod", "loq", "max"] as const) {
+    const text = reading[key];
+    if (text === undefined || from === units || isZero(decimal(text))) continue;
+    const figure = convert(decimal(text), from, units, factorsOf(factors));
+    if (!figure && key === "value") return null;
+    converted[key] = figure ? toRatio(figure) : undefined;
+  }
+  return converted;
 }

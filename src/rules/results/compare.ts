@@ -9,6 +9,7 @@ import {
   statusSchema,
 } from "./lab-data.ts";
 import type { Scalar } from "./read-values.ts";
+import { inKeyOrder } from "./read-values.ts";
 import { COMPLETED, FAILED } from "./statuses.ts";
 
 const scalar = z.union([z.string(), z.number(), z.boolean()]).nullable();
@@ -125,4 +126,14 @@ function rowSide(row: CompoundResult | undefined): Side | null {
 
 function rowsOf(category: CategoryResult | undefined): Map<string, CompoundResult> {
   return new Map([...(category?.compounds ?? []), ...(category?.totals ?? [])].map((row) => [row.name, row]));
+}
+
+/** Keys that hold wording and citations rather than measurements. */
+const WORDING = new Set(["text", "overridden_limits", "sample_counts", "limit_sets", "status_reasons"]);
+
+/** Whether judging again left every figure, limit and verdict as it was. */
+export function sameFigures(earlier: Results, later: Results): boolean {
+  const figures = (results: Results) =>
+    JSON.stringify(results, (key, value) => (WORDING.has(key) ? undefined : inKeyOrder(value)));
+  return figures(earlier) === figures(later);
 }

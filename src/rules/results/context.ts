@@ -1,6 +1,6 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
-import type { BatchOf } from "./batch-stamp.ts";
+import type { BatchOf, MethodRange } from "./batch-stamp.ts";
 import type { LimitSet } from "./limit-set.ts";
 import type { Replicate, ReplicateBounds } from "./replicates.ts";
 
@@ -33,4 +33,6 @@ export interface EvaluationContext extends SampleContext {
   limitSets: readonly LimitSet[];
   /** Absent for a sample in no analytical batch. */
   batchOf?: BatchOf | undefined;
+  /** The range that a figure was entered under, where the limit sets have changed since. */
+  rangeOf?(category: AssayCategory, compound: string): MethodRange | undefined;
 }

@@ -6,10 +6,11 @@ import { applyBatches } from "./judging/apply-batch.ts";
 import { type JudgedAssay, judgeAssay } from "./judging/assay.ts";
 import { sampleStatus } from "./judging/status.ts";
 import type { ReplicateResult, Results, Warning } from "./lab-data.ts";
-import { readSubmission, refuseIdleTotals } from "./reading/read-submission.ts";
+import type { Submission } from "./reading/read-submission.ts";
+import { checkPayload } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
 import { judgeReplicates, trackerFields } from "./replicates.ts";
-import { COMPLETED, FAILED } from "./statuses.ts";
+import { COMPLETED, PASSED } from "./statuses.ts";
 import { measuredMoisture } from "./totals/moisture.ts";
 
 export type { EvaluationContext };
@@ -18,15 +19,21 @@ export type Evaluation =
   { ok: true; results: Results; skipCoa: boolean; warnings: Warning[] } | { ok: false; faults: Fault[] };
 
 /** Checks, converts, totals and judges a parsed `test_results` payload. */
-export function evaluate(payload: unknown, given: EvaluationContext): Evaluation {
+export function evaluate(payload: unknown, context: EvaluationContext): Evaluation {
+  const remarks = new Remarks();
+  const submission = checkPayload(payload, context, remarks);
+  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
+  return judgeSubmission(submission, context, remarks);
+}
+
+export function judgeSubmission(
+  submission: Submission,
+  given: EvaluationContext,
+  remarks: Remarks,
+): Evaluation {
   const day = given.receivedOn ?? given.today;
   const inForce = given.limitSets.map((set) => ({ ...set, limits: entriesInForce(set.limits, day) }));
   const context = { ...given, limitSets: inForce };
-  const remarks = new Remarks();
-  const submission = readSubmission(payload, context, remarks);
-  refuseIdleTotals(submission, context, remarks);
-  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
-
   const moisture = measuredMoisture(submission.categories);
   const judged = new Map<AssayCategory, JudgedAssay>();
   for (const { name, info: sent, entries, scale } of submission.categories) {
@@ -68,7 +75,7 @@ function compareReplicates(
   for (const [name, assay] of judged) {
     const own = compared.filter(({ category }) => category === name);
     assay.info_fields = { ...trackerFields(own), ...assay.info_fields };
-    assay.disagreements = own.filter(({ status }) => status === FAILED);
+    assay.disagreements = own.filter(({ status }) => status !== PASSED);
   }
   return compared;
 }

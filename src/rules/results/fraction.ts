@@ -102,3 +102,11 @@ export function fromRatio(ratio: string): Fraction {
   const [n = "", d = ""] = ratio.split("/");
   return { n: BigInt(n), d: BigInt(d) };
 }
+
+export function larger(a: Fraction, b: Fraction): Fraction {
+  return compare(a, b) < 0 ? b : a;
+}
+
+export function smaller(a: Fraction, b: Fraction): Fraction {
+  return compare(a, b) > 0 ? b : a;
+}

@@ -17,7 +17,7 @@ export const WARNINGS = {
   total_above_whole: "A total comes to more than the whole sample",
   undecided: "A result can be neither passed nor failed",
   status_conflict: "The submitted `status` hides a failing result",
-  status_dropped: "A merge dropped an earlier failing `status`, or a new one that would cover other results",
+  status_dropped: "A merge dropped a `status` that would cover results other than its own",
   missing_compound: "A compound that a limit set requires has no result",
   missing_results: "An ordered test has no results",
   no_results: "The submission holds no result at all",

@@ -1,7 +1,9 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
-import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
+import type { Unit } from "../catalog/units.ts";
+import type { Level } from "./agreement.ts";
+import { agreementOf, judgeAgreement, levelOf } from "./agreement.ts";
 import type { EvaluationContext } from "./context.ts";
-import { convert, type Factors } from "./convert.ts";
+import { convert } from "./convert.ts";
 import {
   add,
   compare,
@@ -9,24 +11,28 @@ import {
   type Fraction,
   fromRatio,
   multiply,
+  ONE,
   parseDecimal,
   toRatio,
   ZERO,
 } from "./fraction.ts";
+import { STATUS_OF } from "./judging/verdict.ts";
 import type { CategoryResult, CompoundResult, ReplicateResult, Results } from "./lab-data.ts";
-import { mean, rpd, square, squaredRsd, squareRoot, whole, writeFigure } from "./statistics.ts";
-import { FAILED, PASSED } from "./statuses.ts";
+import { factorsOf } from "./reading/scale.ts";
+import { mean, squareRoot, whole, writeFigure } from "./statistics.ts";
+import { PASSED } from "./statuses.ts";
 import { DECARBOXYLATED } from "./totals/formulas.ts";
-import { FINDING_WORDS, printsAsNumber } from "./words.ts";
 
 // Field replicates are further samples from the client's lot. If they disagree the lot fails, not the lab's batch.
 
-/** A sample's amounts in mg/g, by compound, as ratios such as 1000/93. The LOQ stands in for anything below it. */
+/** A sample's amounts in mg/g, by compound, as ratios: "1000/93", or "<1/10" and ">5/1" for bounds. */
 export type Levels = Record<string, string>;
 
 export interface Replicate {
   id: string;
   levels: Levels;
+  /** Rejected, or of a canceled order: it neither counts nor is waited for. */
+  isOut?: true;
 }
 
 /** In percent. */
@@ -59,14 +65,15 @@ type Counts = Results["sample_counts"];
 /** What the other replicates of a lot need to know of a sample's results. */
 export function levelsOf({ cannabinoids, solvents }: Assays, counts: Counts): Levels {
   const levels: Levels = {};
-  function keep(name: string, amount: Fraction | null, assay: Assay): void {
-    const level = amount && convert(amount, unitsOf(assay), "mg/g", factorsOf(assay, counts));
-    if (level) levels[name] = toRatio(level);
+  function keep(name: string, level: Level | null, assay: Assay): void {
+    const amount =
+      level && convert(level.amount, unitsOf(assay), "mg/g", factorsOf(assay.info_fields, counts));
+    if (amount) levels[name] = (level.relation === "=" ? "" : level.relation) + toRatio(amount);
   }
   if (cannabinoids) {
     for (const [name, { parts }] of POTENCY) keep(name, potencyOf(name, parts, cannabinoids), cannabinoids);
   }
-  if (solvents) for (const row of solvents.compounds) keep(row.name, amountOf(row), solvents);
+  if (solvents) for (const row of solvents.compounds) keep(row.name, levelOfRow(row), solvents);
   return levels;
 }
 
@@ -77,25 +84,24 @@ export function judgeReplicates(assays: Assays, context: EvaluationContext): Rep
   return Object.entries(levelsOf(assays, counts)).flatMap(([name, own]) => {
     const category = POTENCY.has(name) ? "cannabinoids" : "solvents";
     const tested = others.filter(({ levels }) => name in levels);
-    const values = [own, ...tested.flatMap(({ levels }) => levels[name] ?? [])].map(fromRatio);
-    const [first, second, third] = values;
     const assay = assays[category];
-    if (!first || !second || !assay) return [];
-    const isExempt = exempts(name, mean(values), assay, context);
-    if (isExempt && category === "solvents") return [];
-
+    if (tested.length === 0 || !assay) return [];
+    const levels = [own, ...tested.flatMap((other) => other.levels[name] ?? [])].map(readLevel);
+    const agreement = agreementOf(levels);
+    const isExempt =
+      !agreement.isLeast && exempts(name, mean(levels.map(({ amount }) => amount)), assay, context);
+    if (category === "solvents" && (isExempt || limitOf(name, assay) === undefined)) return [];
+    const isPair = tested.length === 1;
     const pairBound = category === "solvents" ? bounds.replicate_solvents_max_rpd : bounds.replicate_max_rpd;
-    const bound = third && category === "cannabinoids" ? bounds.replicate_max_rsd : pairBound;
-    const squared = third ? squaredRsd(values) : square(rpd(first, second));
-    const fails = !isExempt && compare(squared, square(decimal(bound))) > 0;
+    const bound = !isPair && category === "cannabinoids" ? bounds.replicate_max_rsd : pairBound;
     return {
       category,
       name,
       display_name: catalog.find(name)?.displayName ?? name,
-      statistic: third ? "rsd" : "rpd",
-      value: writeFigure(squareRoot(squared), PLACES, [decimal(bound)]),
+      statistic: isPair ? "rpd" : "rsd",
+      value: writeFigure(squareRoot(agreement.squared), PLACES, [decimal(bound)]),
       bound: isExempt ? null : bound,
-      status: fails ? FAILED : PASSED,
+      status: isExempt ? PASSED : STATUS_OF[judgeAgreement(agreement, decimal(bound))],
       sample_ids: tested.map(({ id }) => id),
     };
   });
@@ -122,52 +128,48 @@ function exempts(
   assay: Assay,
   { regulator, sample }: EvaluationContext,
 ): boolean {
-  const inUnits = (units: Unit) => convert(level, "mg/g", units, factorsOf(assay, sample));
+  const inUnits = (units: Unit) => convert(level, "mg/g", units, factorsOf(assay.info_fields, sample));
   const potency = POTENCY.get(name);
   if (potency) {
     const perContainer = regulator === "or" ? inUnits("mg/container") : null;
     return perContainer !== null && compare(perContainer, decimal(potency.exemptBelow)) < 0;
   }
-  const [amount, limit] = [inUnits(unitsOf(assay)), assay.compounds.find((row) => row.name === name)?.limit];
+  const [amount, limit] = [inUnits(unitsOf(assay)), limitOf(name, assay)];
   return !amount || limit === undefined || compare(multiply(amount, whole(2)), decimal(limit)) <= 0;
 }
 
-/** A total is the lab's own figure, or else the sum of its quantified parts. With none, their LOQs stand in. */
-function potencyOf(name: string, parts: readonly string[], { compounds, totals }: Assay): Fraction | null {
+function limitOf(name: string, { compounds }: Assay): string | undefined {
+  return compounds.find((row) => row.name === name)?.limit;
+}
+
+/** A total is the lab's own figure, or else the sum of its parts that were found. With none, it is below their LOQs. */
+function potencyOf(name: string, parts: readonly string[], { compounds, totals }: Assay): Level | null {
   const declared = compounds.find((row) => row.name === name);
-  if (declared) return amountOf(declared);
-  const formula = totals.find((total) => total.name === name)?.formula;
-  if (formula === undefined) return null;
-  const isPart = (row: CompoundResult) =>
-    parts.includes(row.name) || (row.name === "d8_thc" && formula.includes(row.display_name));
-  const rows = compounds.filter(isPart);
-  const quantified = rows.filter(isQuantified);
-  return (quantified.length > 0 ? quantified : rows).reduce<Fraction | null>((sum, row) => {
-    const amount = amountOf(row);
-    return (
-      sum && amount && add(sum, row.name === parts[1] ? multiply(amount, decimal(DECARBOXYLATED)) : amount)
-    );
-  }, ZERO);
+  if (declared) return levelOfRow(declared);
+  // A total that has a part above the range is not listed.
+  const formula = totals.find((total) => total.name === name)?.formula ?? "";
+  const levels = compounds
+    .filter(
+      (row) => parts.includes(row.name) || (row.name === "d8_thc" && formula.includes(row.display_name)),
+    )
+    .map((row) => ({ ...levelOfRow(row), weight: row.name === parts[1] ? decimal(DECARBOXYLATED) : ONE }));
+  const relation = ([">", "=", "<"] as const).find((each) => levels.some((level) => level.relation === each));
+  const counted = levels.filter((level) => level.relation !== "<" || relation === "<");
+  const amount = counted.reduce((sum, level) => add(sum, multiply(level.amount, level.weight)), ZERO);
+  return relation ? { relation, amount } : null;
 }
 
-function isQuantified({ value, report }: CompoundResult): boolean {
-  return value !== undefined && (printsAsNumber(report) || report.text === FINDING_WORDS.above_uloq);
+function levelOfRow({ value, finding, lod, loq, max }: CompoundResult): Level {
+  const number = (text = "") => parseDecimal(text) ?? undefined;
+  return levelOf({ value: number(value), finding, lod: number(lod), loq: number(loq), max: number(max) });
 }
 
-/** Null for a result that was found and has no number. */
-function amountOf(row: CompoundResult): Fraction | null {
-  if (isQuantified(row)) return parseDecimal(row.value ?? "");
-  const isLow = row.value !== undefined || row.finding === "not_detected" || row.finding === "below_loq";
-  return isLow ? decimal(row.loq ?? "0") : null;
+function readLevel(text: string): Level {
+  const [sign] = text;
+  const relation = sign === "<" || sign === ">" ? sign : "=";
+  return { relation, amount: fromRatio(relation === "=" ? text : text.slice(1)) };
 }
 
 function unitsOf({ info_fields }: Assay): Unit {
   return info_fields.input_units as Unit;
-}
-
-function factorsOf({ info_fields }: Assay, counts: Counts): Factors {
-  const given: Record<string, unknown> = { ...counts, ...info_fields };
-  return Object.fromEntries(
-    FACTOR_NAMES.map((name) => [name, parseDecimal(String(given[name])) ?? undefined]),
-  );
 }

@@ -2,7 +2,13 @@ import { decimal, type Fraction, subtract, ZERO } from "../results/fraction.ts";
 
 /** What a person can record. Receiving, rejecting and restoring add their own entries. */
 export const RECORDED_EVENTS = ["collected", "moved", "aliquot", "returned", "disposed"] as const;
-export const CUSTODY_EVENTS = [...RECORDED_EVENTS, "received", "rejected", "restored"] as const;
+export const CUSTODY_EVENTS = [
+  ...RECORDED_EVENTS,
+  "received",
+  "rejected",
+  "restored",
+  "logged_again",
+] as const;
 
 export type CustodyEvent = (typeof CUSTODY_EVENTS)[number];
 
@@ -15,6 +21,7 @@ export const CUSTODY_LABELS: Record<CustodyEvent, string> = {
   received: "Received",
   rejected: "Rejected",
   restored: "Restored",
+  logged_again: "Logged again",
 };
 
 /** The `weight` of these is what leaves the sample. That of any other is what the sample weighed. */

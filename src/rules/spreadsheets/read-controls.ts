@@ -1,5 +1,5 @@
 import type { Unit } from "../catalog/units.ts";
-import type { Finding } from "../results/lab-data.ts";
+import type { Reading } from "../qc/reading.ts";
 import type { ControlKind } from "./controls.ts";
 import { hasFactor } from "./factors.ts";
 import { textOf } from "./files/sheet.ts";
@@ -20,7 +20,7 @@ export interface FileControl {
   /** `vial` where the preparation file has no row for it: its figures are then as if 1 mL held 1 g. */
   readonly basis: "product" | "vial";
   readonly units: Unit;
-  readonly results: { name: string; value?: string; finding?: Finding; expected?: string; loq?: string }[];
+  readonly results: Reading[];
 }
 
 export function readControl(
@@ -69,11 +69,12 @@ export function readControl(
       after,
       basis: isOfVial ? "vial" : "product",
       units: info_fields.input_units,
-      results: compounds.map(({ name, value, finding, loq }) => ({
+      results: compounds.map(({ name, value, finding, loq, max }) => ({
         name,
         value,
         finding,
         loq,
+        max: finding && typeof max === "string" ? max : undefined,
         expected: inSameUnit.find((each) => each.name === name)?.value,
       })),
     };

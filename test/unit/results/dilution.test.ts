@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { mergePayloads } from "../../../src/rules/results/merge.ts";
-import { accepted, assay, contextWith, refused } from "../../support/results.ts";
+import { accepted, assay, mergeInto, refused } from "../../support/results.ts";
 
 const RANGE = { category: "metals", units: "ppm", lod: "0.01", loq: "0.03", max: "2", limit: "0.5" } as const;
 const limits = ["lead", "arsenic"].map((name) => ({ ...RANGE, name, required: false }));
@@ -35,8 +34,8 @@ test("a merge at another dilution leaves earlier results at theirs, unless it on
   const earlier = { categories: { metals: assay("ppm", { lead: ND }, { extra_dilution: 100 }) } };
   const merged = (compounds: Record<string, object>) => {
     const patch = { categories: { metals: assay("ppm", compounds, { extra_dilution: 1 }) } };
-    const merge: any = mergePayloads(earlier, patch, contextWith(context));
-    return accepted(merge.payload.categories, context).categories.metals.compounds.map(({ lod }) => lod);
+    const { results } = mergeInto(mergeInto(null, earlier, context).set, patch, context);
+    return results.categories.metals.compounds.map(({ lod }) => lod);
   };
   expect(merged({ arsenic: ND })).toEqual(["1", "0.01"]);
   expect(merged({})).toEqual(["0.01"]);

@@ -1,15 +1,24 @@
 import { describe, expect, test } from "vitest";
-import { mergePayloads } from "../../../src/rules/results/merge.ts";
-import { accepted, assay, contextWith } from "../../support/results.ts";
+import { assay, mergeInto, rowIn } from "../../support/results.ts";
 
-const merge = (earlier: object, patch: object, context = {}): any =>
-  mergePayloads({ categories: earlier }, { categories: patch }, contextWith(context));
+/** `earlier` is a payload's categories, or the set that an earlier merge gave. */
+function merge(earlier: any, patch: object, context = {}) {
+  const set = earlier.assays ? earlier : mergeInto(null, { categories: earlier }, context).set;
+  return mergeInto(set, { categories: patch }, context);
+}
 
-function merged(earlier: object, patch: object) {
-  const { faults, payload, text, replaced, warnings } = merge(earlier, patch);
+function merged(earlier: object, patch: object, context = {}) {
+  const { faults, results, set, text, replaced, warnings } = merge(earlier, patch, context);
   expect(faults).toBeUndefined();
-  const notes = warnings.map(({ code }: any) => code);
-  return { ...accepted(payload.categories), stored: JSON.parse(text).categories, replaced, notes };
+  const notes = warnings.map(({ code }) => code).filter((code) => code === "status_dropped");
+  return {
+    ...results,
+    row: (name: string) => rowIn(results, name),
+    set,
+    stored: JSON.parse(text).categories,
+    replaced,
+    notes,
+  };
 }
 
 const failing = { value: "0.5", limit: "0.1" };
@@ -17,7 +26,8 @@ const passing = { value: "0", limit: "0.1" };
 
 test("a first patch is a submission like any other", () => {
   const payload = { categories: { metals: assay("ppb", { lead: "1" }) }, skip_coa: true };
-  expect(mergePayloads(null, payload, contextWith())).toMatchObject({ payload, replaced: [] });
+  const { text, replaced } = mergeInto(null, payload);
+  expect([JSON.parse(text), replaced]).toEqual([payload, []]);
 });
 
 test("the GC's pesticides never erase a failure from the LC, even one of a group", () => {
@@ -71,10 +81,11 @@ describe("a patch's status", () => {
     expect(outcome(merged(lc(failing), { pesticides: assay("ppm", {}, { status: 1 }) }))).toEqual([1]);
   });
 
-  test("warns when a failure that rested on the earlier status alone is gone", () => {
-    const patch = { pesticides: assay("ppm", { captan: passing }) };
-    expect(outcome(merged(lc({ value: "9" }, { status: 2 }), patch))).toEqual([1, "status_dropped"]);
-    expect(outcome(merged(lc(failing, { status: 2 }), patch))).toEqual([2]);
+  test("of 2 stays until a status is sent again", () => {
+    const failed = lc(passing, { status: 2 });
+    expect(outcome(merged(failed, { pesticides: assay("ppm", { captan: passing }) }))).toEqual([2]);
+    expect(outcome(merged(failed, gc(1)))).toEqual([1]);
+    expect(outcome(merged(failed, { pesticides: assay("ppm", {}, { status: null }) }))).toEqual([1]);
   });
 });
 
@@ -152,10 +163,10 @@ describe("units", () => {
     expect(first.stored.cannabinoids.compounds[1]).toEqual({ name: "cbg", value: "93/70", limit: "93/70" });
     expect(first.row("cbg")).toMatchObject({ value: "1.328571429", status: 1, report: { limit: "10.00" } });
 
-    const aside = merged(first.stored, { ph: assay("ph", { ph: "7" }) });
-    const beside = merged(aside.stored, patch("%", { cbn: "1" }));
+    const aside = merged(first.set, { ph: assay("ph", { ph: "7" }) });
+    const beside = merged(aside.set, patch("%", { cbn: "1" }));
     expect(beside.row("cbg")).toEqual(first.row("cbg"));
-    const retest = (cbg: string) => merged(beside.stored, patch("mg/unit", { cbg })).row("cbg").status;
+    const retest = (cbg: string) => merged(beside.set, patch("mg/unit", { cbg })).row("cbg").status;
     expect([retest("10"), retest("10.00000000000000000001")]).toEqual([1, 2]);
   });
 
@@ -198,7 +209,8 @@ describe("units", () => {
     const patch = { cannabinoids: { info_fields: {}, compounds: [{ name: "cbg", value: "1" }] } };
     expect(merge(byWeight, patch, { settings }).faults).toMatchObject([{ error_field: "input_units" }]);
     expect(
-      merge(patch, { ph: assay("ph", { ph: "7" }) }).payload.categories.cannabinoids.info_fields,
+      merged(mergeInto(null, { categories: patch }, { settings }).set, { ph: assay("ph", { ph: "7" }) })
+        .stored.cannabinoids.info_fields,
     ).toEqual({
       input_units: "%",
       report_units: "%",
@@ -211,18 +223,18 @@ describe("after the sample's serving has been edited", () => {
   const info = { unit_weight: "5", report_units: "mg/g" };
   const perServing = (name: string) => ({ cannabinoids: assay("mg/serving", { [name]: "10" }, info) });
   const now = { sample: counts("4") };
-  const patched = (categories: object): any => {
-    const { sample_counts } = accepted(perServing("cbd"), { sample: counts("2") });
-    return mergePayloads({ categories: perServing("cbd") }, { categories }, contextWith(now), sample_counts);
-  };
+  const { set } = mergeInto(null, { categories: perServing("cbd") }, { sample: counts("2") });
 
   test("results in mg/serving keep the serving that they were measured in", () => {
-    const { payload } = patched({ ph: assay("ph", { ph: "7" }) });
-    expect(accepted(payload.categories, now).row("cbd").report.text).toBe("1.00");
+    expect(merged(set, { ph: assay("ph", { ph: "7" }) }, now).row("cbd").report.text).toBe("1.00");
   });
 
   test("results in the new serving cannot join them, but can replace them", () => {
-    expect(patched(perServing("cbg")).faults).toMatchObject([{ error_field: "units_per_serving" }]);
-    expect(accepted(patched(perServing("cbd")).payload.categories, now).row("cbd").report.text).toBe("0.50");
+    const inNewServing = (name: string) => ({
+      cannabinoids: assay("mg/serving", { [name]: "10" }, { ...info, units_per_serving: "4" }),
+    });
+    expect(merge(set, perServing("cbg"), now).faults).toMatchObject([{ error_field: "units_per_serving" }]);
+    expect(merge(set, inNewServing("cbg"), now).faults).toMatchObject([{ error_field: "units_per_serving" }]);
+    expect(merged(set, perServing("cbd"), now).row("cbd").report.text).toBe("0.50");
   });
 });

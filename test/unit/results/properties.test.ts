@@ -5,12 +5,12 @@ import { MASS_UNITS, type Unit } from "../../../src/rules/catalog/units.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
 import { convert } from "../../../src/rules/results/convert.ts";
 import { evaluate } from "../../../src/rules/results/evaluate.ts";
+import { withFractions } from "../../../src/rules/results/figures/payload.ts";
 import { compare, decimal } from "../../../src/rules/results/fraction.ts";
 import { FINDINGS, resultsSchema } from "../../../src/rules/results/lab-data.ts";
-import { mergePayloads } from "../../../src/rules/results/merge.ts";
 import { parsePayload } from "../../../src/rules/results/parse-payload.ts";
 import { toDecimal } from "../../../src/rules/results/rounding.ts";
-import { accepted, assay, contextWith } from "../../support/results.ts";
+import { accepted, assay, contextWith, mergeInto } from "../../support/results.ts";
 
 const runs = { seed: 20260615, numRuns: 300 };
 const unit = fc.constantFrom(...MASS_UNITS);
@@ -148,9 +148,9 @@ test("merging disjoint parts, in any order and any units, equals submitting the 
     let [stored, payload]: any[] = [null, null];
     for (const [index, row] of rows.entries()) {
       const categories = written(Object.fromEntries([row]), inputs[index] ?? "%", weights, info);
-      const merge = mergePayloads(stored, { categories }, contextWith());
+      const merge = mergeInto(stored, { categories });
       expect(merge).toMatchObject({ ok: true, replaced: [] });
-      if (merge.ok) [stored, payload] = [JSON.parse(merge.text), merge.payload];
+      if (merge.ok) [stored, payload] = [merge.set, withFractions(JSON.parse(merge.text))];
     }
     const shown = (categories: object) => byName(accepted(categories), (row) => [row.status, row.report]);
     expect(shown(payload.categories)).toEqual(
@@ -186,18 +186,17 @@ test("no payload makes the engine throw, and what it accepts fits the schema", (
         }),
     },
   );
-  let earlier: unknown = null;
+  let earlier = null;
   const outcomes = new Set();
   const property = fc.property(payload, (candidate) => {
     const parsed = parsePayload(JSON.stringify(candidate));
     if (!parsed.ok) return;
-    const merge = mergePayloads(earlier, parsed.payload, contextWith());
-    for (const whole of merge.ok ? [parsed.payload, merge.payload] : [parsed.payload]) {
-      const evaluation = evaluate(whole, contextWith());
+    const merge = mergeInto(earlier, parsed.payload);
+    earlier = merge.set ?? earlier;
+    for (const evaluation of [evaluate(parsed.payload, contextWith()), merge]) {
       outcomes.add(evaluation.ok);
       if (!evaluation.ok) continue;
       expect(resultsSchema.parse(evaluation.results)).toEqual(evaluation.results);
-      earlier = parsed.payload === whole ? whole : earlier;
     }
   });
   fc.assert(property, { ...runs, numRuns: 1000 });

@@ -4,7 +4,7 @@ import { integer } from "../../../platform/forms/scalars.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import { getLab } from "../../accounts/labs.ts";
-import { ORDER_SCHEMAS, orderView } from "../../samples/orders/order-view.ts";
+import { ORDER_SCHEMAS, settledOrder } from "../../samples/orders/order-view.ts";
 import { connect, refuseOnMetrcError } from "./connection.ts";
 import { getManifest, listManifests, manifestView, orderManifest, saveManifest } from "./manifests.ts";
 import { pollManifests, readPackages } from "./poll.ts";
@@ -69,7 +69,7 @@ export const manifestRoutes: Route[] = [
       return write(async (change) => {
         if (reread) await saveManifest(change, params.id, reread);
         const { order, warnings } = await orderManifest(change, params.id, form.client_id);
-        return { order: await orderView(change.db, order, change, services.links), warnings };
+        return { order: await settledOrder(change, order, services.links), warnings };
       });
     },
   }),

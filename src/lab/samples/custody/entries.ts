@@ -29,3 +29,12 @@ export function custodyRows(db: Db, labId: number, sampleId: string): Promise<Cu
     .orderBy("id")
     .execute();
 }
+
+/** Copies the entries to the record that takes the sample's place, without the rejections, which were the old record's. */
+export async function takeOverCustody(change: Change, old: SampleRow, added: SampleRow): Promise<void> {
+  const entries = (await custodyRows(change.db, change.labId, old.id))
+    .filter(({ event }) => event !== "rejected" && event !== "restored")
+    .map(({ id: _own, ...entry }) => ({ ...entry, sample_id: added.id }));
+  if (entries.length > 0) await change.db.insertInto("custody_entries").values(entries).execute();
+  await appendCustody(change, [added], { event: "logged_again", note: `In place of ${old.id}.` });
+}

@@ -11,18 +11,18 @@ import { optionalId } from "../field-schemas.ts";
 import { correctOrder } from "../orders/correct-order.ts";
 import { extendOrder } from "../orders/extend-order.ts";
 import { labSamplesSchema } from "../orders/order-schema.ts";
-import { ORDER_SCHEMAS, orderView } from "../orders/order-view.ts";
+import { ORDER_SCHEMAS, settledOrder } from "../orders/order-view.ts";
 import { getSampleRow } from "../sample-rows.ts";
 import { labSampleSchema } from "../sample-schemas.ts";
-import { sampleAnswer } from "../sample-view.ts";
+import { settledSample } from "../sample-view.ts";
 import type { SampleRow } from "../tables.ts";
 import { correctSample } from "./correct-sample.ts";
 import { receiveSample } from "./receive.ts";
-import { logAgain, rejectSample, restoreSample } from "./reject.ts";
+import { rejectSample, restoreSample } from "./reject.ts";
 import { sampleWarnings, warningsAnswer, warningsOfList } from "./warnings.ts";
 
 const common = { method: "POST", tag: "Front desk", permission: "orders.write" } as const;
-const onSample = {
+export const onSample = {
   ...common,
   params: { sample_id: recordId },
   conditional: true,
@@ -52,7 +52,7 @@ const sharedReceipt = {
 type Outcome = Answer<typeof onSample.answer>;
 
 /** Runs `work` on the sample in the path, and answers with that sample or with the one that `work` names. */
-function changeSample(
+export function changeSample(
   { write, params, ifMatch, services }: Call<{ sample_id: string }, unknown, unknown, Outcome>,
   work: (change: Change, sample: SampleRow) => Promise<{ id?: string; warnings: Warning[] }>,
 ): Promise<Outcome> {
@@ -60,11 +60,14 @@ function changeSample(
     const sample = await getSampleRow(change.db, change, params.sample_id);
     requireUnchanged(sample, ifMatch);
     const { id = sample.id, warnings } = await work(change, sample);
-    return { ...(await sampleAnswer(change.db, change, id, services.links)), warnings };
+    return { ...(await settledSample(change, id, services.links)), warnings };
   });
 }
 
-async function checked(change: Change, sample: SampleRow): Promise<{ id: string; warnings: Warning[] }> {
+export async function checked(
+  change: Change,
+  sample: SampleRow,
+): Promise<{ id: string; warnings: Warning[] }> {
   return { id: sample.id, warnings: await sampleWarnings(change, sample) };
 }
 
@@ -82,7 +85,7 @@ export const deskRoutes: Route[] = [
       write(async (change) => {
         const { order, added } = await extendOrder(change, params.id, form.samples);
         const warnings = await warningsOfList(change, added);
-        return { order: await orderView(change.db, order, change, services.links), warnings };
+        return { order: await settledOrder(change, order, services.links), warnings };
       }),
   }),
   route({
@@ -97,7 +100,7 @@ export const deskRoutes: Route[] = [
     handle: ({ write, params, form, services }) =>
       write(async (change) => {
         const order = await correctOrder(change, params.id, form.client_id, form.reason);
-        return { order: await orderView(change.db, order, change, services.links) };
+        return { order: await settledOrder(change, order, services.links) };
       }),
   }),
   route({
@@ -169,18 +172,6 @@ export const deskRoutes: Route[] = [
     handle: (call) =>
       changeSample(call, async (change, sample) =>
         checked(change, await correctSample(change, sample, call.form, call.form.reason)),
-      ),
-  }),
-  route({
-    ...onSample,
-    name: "logSampleAgain",
-    path: "/v0/labs/sample/{sample_id}/log_again",
-    summary: "Reject a sample, and log it again under another regulator's id",
-    description: "Answers with the new sample, which has the details, tests and day of receipt of the old.",
-    form: { reason: reason.describe("The client sees this"), regulator_sample_id: optionalId },
-    handle: (call) =>
-      changeSample(call, async (change, sample) =>
-        checked(change, await logAgain(change, sample, call.form.regulator_sample_id, call.form.reason)),
       ),
   }),
 ];

@@ -11,12 +11,12 @@ import { editSample } from "../edit-sample.ts";
 import { clientFieldShape, optionalId } from "../field-schemas.ts";
 import { getSampleRow, samplesOfOrder } from "../sample-rows.ts";
 import { clientSampleSchema } from "../sample-schemas.ts";
-import { sampleAnswer } from "../sample-view.ts";
+import { settledSample } from "../sample-view.ts";
 import { editOrder, moveOrder, previousComments } from "./change-order.ts";
 import { extendOrder } from "./extend-order.ts";
 import { getOrder } from "./order-queries.ts";
 import { clientSamplesSchema, orderEditFields } from "./order-schema.ts";
-import { ORDER_SCHEMAS, orderView } from "./order-view.ts";
+import { ORDER_SCHEMAS, settledOrder } from "./order-view.ts";
 import { invalidOrderStatus } from "./status-guards.ts";
 
 const common = {
@@ -48,7 +48,7 @@ export const ownOrderRoutes: Route[] = [
       write(async (change) => {
         await requireUntouched(change, params.id);
         const order = await editOrder(change, params.id, form);
-        return { order: await orderView(change.db, order, change, services.links) };
+        return { order: await settledOrder(change, order, services.links) };
       }),
   }),
   route({
@@ -62,7 +62,7 @@ export const ownOrderRoutes: Route[] = [
       write(async (change) => {
         await requireUntouched(change, params.id);
         const order = await moveOrder(change, params.id, "cancel", form.message ?? null);
-        return { order: await orderView(change.db, order, change, services.links) };
+        return { order: await settledOrder(change, order, services.links) };
       }),
   }),
   route({
@@ -78,7 +78,7 @@ export const ownOrderRoutes: Route[] = [
         await requireUntouched(change, params.id);
         const { order, added } = await extendOrder(change, params.id, form.samples);
         const warnings = await warningsOfList(change, added);
-        return { order: await orderView(change.db, order, change, services.links), warnings };
+        return { order: await settledOrder(change, order, services.links), warnings };
       }),
   }),
   route({
@@ -103,7 +103,7 @@ export const ownOrderRoutes: Route[] = [
         if (test_package_ids !== undefined || regulator_sample_id !== undefined)
           sample = await correctSample(change, sample, { test_package_ids, regulator_sample_id }, null);
         const warnings = await sampleWarnings(change, sample);
-        return { ...(await sampleAnswer(change.db, change, sample.id, services.links)), warnings };
+        return { ...(await settledSample(change, sample.id, services.links)), warnings };
       }),
   }),
 ];

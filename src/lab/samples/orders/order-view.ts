@@ -3,6 +3,7 @@ import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { type RawJson, rawObject } from "../../../platform/http/raw-json.ts";
+import type { Change } from "../../../platform/writer/change.ts";
 import { SAMPLE_INDUSTRIES } from "../../../rules/catalog/taxonomy.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
 import { attachmentSchema, attachmentView } from "../../attachments/attachments.ts";
@@ -80,4 +81,10 @@ export async function orderView(
 ): Promise<RawJson<never>> {
   const samples = await orderSamples(db, order, scope, links);
   return rawObject({ ...listedOrderView(order, scope, links), samples }) as RawJson<never>;
+}
+
+/** The answer to a change: the order once its samples are settled. */
+export async function settledOrder(change: Change, order: OrderRow, links: Links): Promise<RawJson<never>> {
+  await change.settle();
+  return orderView(change.db, order, change, links);
 }

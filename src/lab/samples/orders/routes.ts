@@ -16,14 +16,14 @@ import { ownOrderRoutes } from "./client-routes.ts";
 import { createOrder } from "./create-order.ts";
 import { clientOrderFilters, getOrder, labOrderFilters, listOrders } from "./order-queries.ts";
 import { clientOrderSchema, labOrderSchema, type NewOrder, orderEditFields } from "./order-schema.ts";
-import { listedOrderView, ORDER_SCHEMAS, orderView } from "./order-view.ts";
+import { listedOrderView, ORDER_SCHEMAS, orderView, settledOrder } from "./order-view.ts";
 
 const labAnswer = { order: ORDER_SCHEMAS.lab.whole };
 
 async function placeOrder(change: Change, sent: NewOrder, links: Links) {
   const order = await createOrder(change, sent);
   const warnings = await warningsOfList(change, await samplesOfOrder(change.db, order));
-  return { order: await orderView(change.db, order, change, links), warnings };
+  return { order: await settledOrder(change, order, links), warnings };
 }
 
 function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
@@ -87,7 +87,7 @@ export const orderRoutes: Route[] = [
     answer: labAnswer,
     handle: ({ write, params, form, services }) =>
       write(async (change) => ({
-        order: await orderView(change.db, await editOrder(change, params.id, form), change, services.links),
+        order: await settledOrder(change, await editOrder(change, params.id, form), services.links),
       })),
   }),
   route({

@@ -12,6 +12,7 @@ import { filing } from "./011-filing.ts";
 import { mailAndSecondFactor } from "./012-mail-and-second-factor.ts";
 import { reports } from "./013-reports.ts";
 import { search } from "./014-search.ts";
+import { figures } from "./015-figures.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -30,4 +31,5 @@ export const MIGRATIONS: readonly Migration[] = [
   mailAndSecondFactor,
   reports,
   search,
+  figures,
 ];

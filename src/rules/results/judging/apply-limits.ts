@@ -50,7 +50,7 @@ interface Written {
 export function limitFiller(
   scale: Scale,
   remarks: Remarks,
-): (entry: Entry, limits: readonly LimitEntry[]) => void {
+): (entry: Entry, limits: readonly LimitEntry[], kept?: MethodRange) => void {
   const inInputUnits = figureWriter(scale);
   const fillRange = rangeFiller(scale);
 
@@ -76,7 +76,7 @@ export function limitFiller(
     return { strictest, unusable };
   }
 
-  return (entry, limits) => {
+  return (entry, limits, kept) => {
     const { compound, figures } = entry;
     const hasOwnLimit = figures.limit !== undefined;
     let leading: LimitEntry | undefined;
@@ -101,6 +101,7 @@ export function limitFiller(
       fill(entry, "limit_text", (leading ?? limits.find(hasLimit))?.limit_text);
     }
 
+    if (kept) fillRange(entry, kept, (key, text) => fill(entry, key, text), ONE);
     // An LOD belongs with the limit that it was written beside: "any detection fails" sets the two equal.
     for (const from of leading && limits.length > 1 ? [leading, ...limits] : limits) {
       fillRange(entry, from, (key, text) => fill(entry, key, text));
@@ -125,10 +126,15 @@ function isMoreLenient(
 /** Gives a function that fills in the LOD, LOQ and ULOQ that an entry leaves out, scaled by its dilution. */
 export function rangeFiller(
   scale: Scale,
-): (entry: Entry, range: MethodRange, note: (key: string, text: string) => void) => void {
+): (
+  entry: Entry,
+  range: MethodRange,
+  note: (key: string, text: string) => void,
+  dilution?: Fraction,
+) => void {
   const inInputUnits = figureWriter(scale);
-  return ({ figures }, range, note) => {
-    const { loq: ownLoq, extra_dilution: dilution = scale.dilution } = figures;
+  return ({ figures }, range, note, dilution = figures.extra_dilution ?? scale.dilution) => {
+    const ownLoq = figures.loq;
     for (const key of METHOD_KEYS) {
       const text = range[key];
       const nominal = text !== undefined && !figures[key] && inInputUnits(text, range.units);

@@ -52,7 +52,8 @@ export function judgeAssay(
   const fillIn = limitFiller(scale, remarks);
   const complete = (entry: Entry) => {
     const own = limits.get(entry.compound.name);
-    if (own) fillIn(entry, own);
+    const kept = context.rangeOf?.(name, entry.compound.name);
+    if (own || kept) fillIn(entry, own ?? [], kept);
     return entry;
   };
 

@@ -84,11 +84,15 @@ function standingOf(
     failing.push("a total that the lab marked as out of range");
   }
 
-  for (const { display_name, statistic, value } of assay.disagreements ?? []) {
-    verdict = "fail";
-    failing.push(`${display_name} in its field replicates (${statistic.toUpperCase()} ${value} %)`);
+  for (const { display_name, statistic, value, status } of assay.disagreements ?? []) {
+    verdict = worse(verdict, status === FAILED ? "fail" : "undecided");
+    if (status === FAILED)
+      failing.push(`${display_name} in its field replicates (${statistic.toUpperCase()} ${value} %)`);
+    else
+      doubts.push(
+        `${display_name} cannot be compared with its field replicates, since one result is above the range.`,
+      );
   }
-
   const { status: declared } = assay.info_fields;
   const status = declared === undefined ? STATUS_OF[verdict] : (Number(declared) as Status);
   if (status === FAILED) {

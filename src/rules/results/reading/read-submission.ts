@@ -20,7 +20,7 @@ export interface SubmittedCategory {
   scale: Scale | undefined;
 }
 
-interface Submission {
+export interface Submission {
   categories: SubmittedCategory[];
   skipCoa: boolean;
 }
@@ -60,7 +60,7 @@ export function readSubmission(payload: unknown, context: EvaluationContext, rem
   return submission;
 }
 
-export function compoundsIn(rawCategory: unknown): unknown[] {
+function compoundsIn(rawCategory: unknown): unknown[] {
   return isObject(rawCategory) && Array.isArray(rawCategory.compounds) ? rawCategory.compounds : [];
 }
 
@@ -112,37 +112,24 @@ function readEntries(
     if (scale) checkOnScale(figures, scale, here);
     if (!compound) continue;
     entries.set(compound.name, { compound, sent, figures, finding });
-    if (isEmpty(sent) && !isDerived(compound)) refuseEmpty(here);
   }
   return [...entries.values()];
 }
 
-/**
- * A total may be submitted without a result, either to be computed from its parts or to hold a limit until
- * they arrive.
- */
-export function refuseIdleTotals(
-  { categories }: Submission,
-  context: EvaluationContext,
-  remarks: Remarks,
-): void {
-  for (const { name, entries } of categories) {
+/** Reads a whole set of results. Only a total may lack one: to be computed from its parts, or to hold a limit. */
+export function checkPayload(payload: unknown, context: EvaluationContext, remarks: Remarks): Submission {
+  const submission = readSubmission(payload, context, remarks);
+  for (const { name, entries } of submission.categories) {
     for (const { compound, sent } of entries) {
-      if (!isEmpty(sent) || !isDerived(compound)) continue;
+      if (sent.value !== undefined || sent.finding !== undefined) continue;
       const hasLimit = Object.keys(sent).some((key) => COMPOUND_KEYS.get(key)?.criterion);
-      if (hasLimit || entries.some((part) => isPartOf(compound, part.compound, context))) continue;
-      refuseEmpty(remarks.about(name).aboutCompound(compound.name));
+      const hasPart = entries.some((part) => isPartOf(compound, part.compound, context));
+      if (isDerived(compound) && (hasLimit || hasPart)) continue;
+      const message = "Send a value or a finding. Leave out a compound that was not tested.";
+      remarks.about(name).aboutCompound(compound.name).fault("missing_required_field", "value", message);
     }
   }
-}
-
-function isEmpty(sent: Entry["sent"]): boolean {
-  return sent.value === undefined && sent.finding === undefined;
-}
-
-function refuseEmpty(remarks: Remarks): void {
-  const message = "Send a value or a finding. Leave out a compound that was not tested.";
-  remarks.fault("missing_required_field", "value", message);
+  return submission;
 }
 
 function requireObject(parent: Record<string, unknown>, key: string, remarks: Remarks) {

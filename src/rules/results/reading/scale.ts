@@ -1,6 +1,6 @@
 import { CEILINGS, FACTOR_NAMES, type FactorName, REQUIRED_FACTORS, type Unit } from "../../catalog/units.ts";
 import { PORTIONS } from "../compound-keys.ts";
-import type { EvaluationContext } from "../context.ts";
+import type { EvaluationContext, SampleContext } from "../context.ts";
 import { type Conversion, conversion, convert, type Factors } from "../convert.ts";
 import { decimal, type Fraction, isZero, ONE } from "../fraction.ts";
 import { isAbsent } from "../read-values.ts";
@@ -39,7 +39,7 @@ export function readScale(
   remarks: Remarks,
 ): Scale | undefined {
   const [input, report, secondary] = UNIT_FIELDS.map((key) => info[key] as Unit | undefined);
-  const factors = factorsOf(info, context);
+  const factors = factorsOf(info, context.sample);
   // Reports each missing factor once, however many conversions need it.
   const faulted = new Set(FACTOR_NAMES.filter((name) => !isAbsent(raw[name]) && !(name in info)));
   for (const units of [input, report, secondary]) {
@@ -95,8 +95,9 @@ export function conversionFault(
     : remarks.fault("conversion_error", factor, `Send ${factor} in info_fields to convert ${from} to ${to}.`);
 }
 
-function factorsOf(info: Info, { sample }: EvaluationContext): Factors {
-  const fromSample = Object.fromEntries(Object.entries(sample).filter(([, count]) => count !== null)) as Info;
+/** The weights and counts of an assay: its own, and else the sample's. */
+export function factorsOf(info: Info, counts: Partial<SampleContext["sample"]> = {}): Factors {
+  const fromSample = Object.fromEntries(Object.entries(counts).filter(([, count]) => count !== null)) as Info;
   const factors: Partial<Record<FactorName, Fraction>> = {};
   for (const name of FACTOR_NAMES) factors[name] = numberIn(info, name) ?? numberIn(fromSample, name);
   return factors;

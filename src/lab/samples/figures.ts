@@ -1,0 +1,81 @@
+import { notFound } from "../../platform/api-error.ts";
+import type { Db } from "../../platform/database/database.ts";
+import type { Json } from "../../platform/database/json.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
+import type { Packed } from "../../platform/database/packed.ts";
+import { pack, unpack } from "../../platform/database/packed.ts";
+import { prepared } from "../../platform/database/prepared.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
+import type { Catalog } from "../../rules/catalog/compound.ts";
+import { originsIn } from "../../rules/results/figures/batches.ts";
+import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
+import { mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
+import { assaysOf, storedPayload } from "../../rules/results/figures/payload.ts";
+import { replaceFigures } from "../../rules/results/figures/replace.ts";
+import type { StoredFigures } from "../../rules/results/figures/stored.ts";
+import { loadFigures, storeFigures } from "../../rules/results/figures/stored.ts";
+import { readCatalog } from "../reference/live-catalog.ts";
+import { getRevision } from "./revisions.ts";
+import type { SampleRow } from "./tables.ts";
+
+/** A revision's figures, still packed: cheap to read, and to pass to another thread. */
+export interface PackedFigures {
+  submitted: Packed<string>;
+  figures: Packed<Json<StoredFigures>>;
+}
+
+type SampleKey = Pick<SampleRow, "lab_id" | "id">;
+
+const selectFigures = prepared((db, { lab_id, id, revision }: SampleKey & { revision: number }) =>
+  ofLab(db, lab_id)
+    .selectFrom("revisions")
+    .select(["submitted", "figures"])
+    .where("sample_id", "=", id)
+    .where("revision", "=", revision),
+);
+
+export async function readFigures(db: Db, sample: SampleKey, revision: number): Promise<FigureSet> {
+  return unpackFigures(await readPackedFigures(db, sample, revision), await readCatalog(db));
+}
+
+export async function readPackedFigures(
+  db: Db,
+  { lab_id, id }: SampleKey,
+  revision: number,
+): Promise<PackedFigures> {
+  const [row] = await selectFigures(db, { lab_id, id, revision });
+  if (!row) throw notFound("revision");
+  const figures = row.figures ?? pack(toJson(storeFigures(await replay(db, { lab_id, id }, revision), true)));
+  return { submitted: row.submitted, figures };
+}
+
+export function unpackFigures({ submitted, figures }: PackedFigures, catalog: Catalog): FigureSet {
+  return loadFigures(fromJson(unpack(figures)), () => storedPayload(unpack(submitted)), catalog);
+}
+
+/** Releases up to 0.17.0 kept no history of figures, and revisions are hashed, so it is worked out from them. */
+async function replay(db: Db, sample: SampleKey, last: number): Promise<FigureSet> {
+  const catalog = await readCatalog(db);
+  const columns = ["submitted", "results", "origin", "actor_type", "actor_id"] as const;
+  let set = NO_FIGURES;
+  for (let revision = 1; revision <= last; revision++) {
+    const { submitted, origin, actor_type, actor_id, ...row } = await getRevision(
+      db,
+      sample,
+      revision,
+      columns,
+    );
+    const { categories, sample_counts = NO_FIGURES.counts } = fromJson(row.results);
+    const arrival = { revision, authors: origin ? [] : [`${actor_type}:${actor_id}`], batches: [] };
+    const sent = assaysOf(storedPayload(submitted), catalog, (category, info) =>
+      originsIn(category, info, arrival),
+    );
+    set = replaceFigures(set, sent, arrival, sample_counts);
+    set.assays = mapFigures(set.assays, (figure, category) => {
+      const batch_id =
+        categories[category]?.compounds.find(({ name }) => name === figure.name)?.batch_id ?? null;
+      return { ...figure, origin: { ...figure.origin, batch_id } };
+    });
+  }
+  return set;
+}

@@ -1,0 +1,64 @@
+import type { AssayCategory, CategoryName } from "../../catalog/category-names.ts";
+import type { BatchStamp } from "../batch-stamp.ts";
+import type { Info } from "../reading/read-info.ts";
+import type { Figure, FigureSet, Origin } from "./figure-set.ts";
+import { isResult, mapFigures } from "./figure-set.ts";
+
+/** One of a sample's batches. A list of them is in the order of joining. */
+export interface Joined {
+  stamp: BatchStamp;
+  category: AssayCategory;
+}
+
+/** Who sends a submission, and from where. */
+export interface Arrival extends Pick<Origin, "revision" | "authors"> {
+  batches: readonly Joined[];
+  /** The batch that an import was made for. */
+  batchId?: number | undefined;
+}
+
+/** Gives the origin of each figure that arrives in an assay: the batch that it names, or else the one joined last. */
+export function originsIn(
+  category: CategoryName,
+  info: Info,
+  arrival: Arrival,
+): (compound: string) => Origin {
+  const { revision, authors, batchId } = arrival;
+  const own = batchesFor(category, arrival.batches);
+  const named = own.filter(({ id, name }) =>
+    batchId === undefined ? name === String(info.analytical_batch_id) : id === batchId,
+  );
+  const date_tested = info.date_tested === undefined ? null : String(info.date_tested);
+  const loose: Origin = { revision, batch_id: null, date_tested, source: revision, authors };
+  const origins = new Map(own.map((batch) => [batch, { ...loose, batch_id: batch.id }]));
+  return (compound) => {
+    const batch = latestFor(compound, named.length > 0 ? named : own);
+    return (batch && origins.get(batch)) ?? loose;
+  };
+}
+
+/** A result that has no batch and has never been published takes the one that its sample joins. */
+export function adoptBatches(set: FigureSet, batches: readonly Joined[], lastPublished: number): FigureSet {
+  const assays = mapFigures(set.assays, (figure, category) => {
+    const batch = awaitsBatch(figure, lastPublished) && latestFor(figure.name, batchesFor(category, batches));
+    return batch ? { ...figure, origin: { ...figure.origin, batch_id: batch.id } } : figure;
+  });
+  return { ...set, assays };
+}
+
+export function awaitsBatch(figure: Figure, lastPublished: number): boolean {
+  return isResult(figure) && figure.origin.batch_id === null && figure.origin.revision > lastPublished;
+}
+
+export function batchesFor(category: CategoryName, batches: readonly Joined[]): BatchStamp[] {
+  return batches.flatMap((batch) => (batch.category === category ? batch.stamp : []));
+}
+
+/** A method that lists its compounds is for those alone, so one assay can run in two batches side by side. */
+export function measures({ ranges }: BatchStamp, compound: string): boolean {
+  return ranges.size === 0 || ranges.has(compound);
+}
+
+function latestFor(compound: string, batches: readonly BatchStamp[]): BatchStamp | undefined {
+  return batches.findLast((batch) => measures(batch, compound)) ?? batches.at(-1);
+}

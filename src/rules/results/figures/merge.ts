@@ -1,0 +1,141 @@
+import { isCategoryName } from "../../catalog/categories.ts";
+import type { Catalog } from "../../catalog/compound.ts";
+import type { EvaluationContext } from "../context.ts";
+import { factorsWithin } from "../convert.ts";
+import { isAbsent, isObject } from "../read-values.ts";
+import { readSubmission } from "../reading/read-submission.ts";
+import { quote, Remarks } from "../remarks.ts";
+import type { Arrival } from "./batches.ts";
+import { originsIn } from "./batches.ts";
+import type { Assays, Counts, FigureSet } from "./figure-set.ts";
+import { authorsOf, listAssays, union } from "./figure-set.ts";
+import type { Replaced } from "./merge-assay.ts";
+import { mergeAssay, replacedIn } from "./merge-assay.ts";
+import { withFittingStatus } from "./merge-status.ts";
+import type { Payload } from "./payload.ts";
+import { assaysOf } from "./payload.ts";
+import { stillWithdrawn } from "./withdrawn.ts";
+
+export interface Patch {
+  /** Not checked yet. */
+  payload: unknown;
+  /** Each is an assay, or one of its compounds as `metals.lead`. */
+  remove: readonly string[];
+}
+
+/** A PATCH: the sent figures join the set. What cannot be done is recorded as a fault. */
+export function mergeFigures(
+  set: FigureSet,
+  { payload, remove }: Patch,
+  arrival: Arrival,
+  context: EvaluationContext,
+  remarks: Remarks,
+): { set: FigureSet; replaced: Replaced[] } {
+  const earlier = withCounts(set, context.sample).assays;
+  const assays = without(earlier, remove, context.catalog, remarks);
+  // Other warnings come when the whole is judged.
+  const reading = new Remarks();
+  readSubmission(withEarlierInfo(payload, assays), context, reading);
+  remarks.faults.push(...reading.faults);
+  if (remarks.faults.length > 0) return { set, replaced: [] };
+
+  const { categories } = payload as Payload;
+  const sent = assaysOf({ categories }, context.catalog, (category, info) =>
+    originsIn(category, info, arrival),
+  );
+  for (const [category, { info, figures }] of listAssays(sent)) {
+    const [before, here] = [assays[category], remarks.about(category)];
+    const { info_fields, compounds } = categories[category] ?? { info_fields: {} };
+    const isAssumed = category !== "general" && isAbsent(info_fields.input_units);
+    if (isAssumed && before && before.info.input_units !== info.input_units) {
+      const message = `Send input_units: the earlier results are in ${before.info.input_units}, which is not the default.`;
+      here.fault("missing_required_field", "input_units", message);
+    }
+    remarks.warnings.push(
+      ...reading.warnings.filter((w) => w.code === "assumed_units" && w.error_category === category),
+    );
+    if (!before) {
+      assays[category] = { info, figures };
+      continue;
+    }
+    if (!("report_units" in info_fields)) delete info.report_units;
+    const rows = figures.map(({ name }, place): [string, string[]] => [
+      name,
+      keysWhere(compounds?.[place], (value) => value === null),
+    ]);
+    const patch = { info, figures, cleared: new Map([["", keysWhere(info_fields, isAbsent)], ...rows]) };
+    const merged = mergeAssay(before, patch, arrival, context, here);
+    assays[category] = withFittingStatus(category, { earlier: before, patch, merged }, context, here);
+  }
+  // Whoever entered the earlier figures also set the weights and limits that stay.
+  const editors = union(authorsOf(set), Object.keys(earlier).length > 0 ? arrival.authors : []);
+  return {
+    set: { assays, withdrawn: stillWithdrawn(set.withdrawn, assays), editors, counts: context.sample },
+    replaced: listAssays(earlier).flatMap(([name, assay]) =>
+      replacedIn(name, assay, assays[name], sent[name]),
+    ),
+  };
+}
+
+/** Results in mg/serving keep the serving that they were measured in, although the sample's has changed since. */
+export function withCounts(set: FigureSet, counts: Counts): FigureSet {
+  const assays = listAssays(set.assays).map(([category, { info, figures, keptCounts = [] }]) => {
+    const within: string[] = union(figures.map(({ units }) => units)).flatMap(factorsWithin);
+    const kept = Object.entries(set.counts).filter(
+      ([name, count]) =>
+        count !== null && within.includes(name) && !(name in info) && count !== counts[name as keyof Counts],
+    );
+    const names = [...keptCounts, ...kept.map(([name]) => name)];
+    return [
+      category,
+      {
+        info: { ...info, ...Object.fromEntries(kept) },
+        figures,
+        keptCounts: names.length > 0 ? names : undefined,
+      },
+    ];
+  });
+  return { ...set, assays: Object.fromEntries(assays), counts };
+}
+
+function without(assays: Assays, remove: readonly string[], catalog: Catalog, remarks: Remarks): Assays {
+  const left = { ...assays };
+  for (const path of remove) {
+    const [category = "", compound] = path.split(/\.(.*)/);
+    const name = compound && catalog.find(compound)?.name;
+    if (!isCategoryName(category) || (compound !== undefined && !name)) {
+      remarks.fault(
+        "invalid_field",
+        "remove",
+        `${quote(path)} names no assay or compound. Write metals or metals.lead.`,
+      );
+      continue;
+    }
+    const assay = left[category];
+    if (assay && name)
+      left[category] = { ...assay, figures: assay.figures.filter((figure) => figure.name !== name) };
+    else delete left[category];
+  }
+  return left;
+}
+
+/** The patch with each assay's earlier info fields as defaults, so that it need not repeat a weight. */
+function withEarlierInfo(patch: unknown, assays: Assays): unknown {
+  if (!isObject(patch) || !isObject(patch.categories)) return patch;
+  const categories = { ...patch.categories };
+  for (const [
+    category,
+    {
+      info: { input_units: _own, ...inherited },
+    },
+  ] of listAssays(assays)) {
+    const raw = categories[category];
+    if (isObject(raw) && isObject(raw.info_fields))
+      categories[category] = { ...raw, info_fields: { ...inherited, ...raw.info_fields } };
+  }
+  return { ...patch, categories };
+}
+
+function keysWhere(sent: object | undefined, test: (value: unknown) => boolean): string[] {
+  return Object.entries(sent ?? {}).flatMap(([key, value]) => (test(value) ? key : []));
+}

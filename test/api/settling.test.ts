@@ -1,0 +1,117 @@
+import { describe, expect, test } from "vitest";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
+import { assay } from "../support/results.ts";
+import { useService } from "../support/service.ts";
+
+const service = useService();
+
+const potency = (thca: string | object, more = {}) => ({
+  cannabinoids: assay("%", { thca, d9_thc: { value: "1", limit: "5" }, ...more }),
+});
+
+async function lot() {
+  const lab = await service.newLab();
+  const primary = await lab.newSample();
+  const order = await lab.newOrder([{ replicate_of: primary }, {}], { status_id: 3 });
+  const [replicate, sibling] = order.samples.map(({ id }) => id);
+  const statusOf = async (id: string) => (await lab.read(id)).draft_status;
+  return { lab, primary, replicate, sibling, statusOf, order: `/v0/labs/order/${order.id}/status` };
+}
+
+describe("field replicates", () => {
+  test("that are both below their LOQs agree, however those differ", async () => {
+    const { lab, primary, replicate, statusOf } = await lot();
+    await lab.submit(primary, potency("20", { cbd: { finding: "not_detected", loq: "0.050" } }));
+    await lab.submit(replicate, potency("20", { cbd: { value: "0.01", loq: "0.056" } }));
+    expect([await statusOf(primary), await statusOf(replicate)]).toEqual([1, 1]);
+  });
+
+  test.each([
+    ["40", 2],
+    ["20.5", 3],
+  ])("with one above a range that ends at %s give the status %i", async (max, status) => {
+    const { lab, primary, replicate, statusOf } = await lot();
+    await lab.submit(primary, potency("20"));
+    await lab.submit(replicate, potency({ finding: "above_uloq", max }));
+    expect(await statusOf(primary)).toBe(status);
+  });
+
+  test("follow an order that is canceled and restored", async () => {
+    const { lab, primary, replicate, sibling, statusOf, order } = await lot();
+    await lab.submit(primary, potency("20"));
+    await lab.submit(replicate, potency("30"));
+    await lab.submit(sibling, potency("20"), { publish_data: true });
+    await lab.ok.post(`/v0/labs/sample/${sibling}/withdraw`, { reason: "To cancel" });
+    expect(await statusOf(primary)).toBe(2);
+    await lab.ok.post(`${order}/cancel`);
+    expect([await statusOf(primary), (await lab.ok.get(`/v0/labs/sample/${primary}/checks`)).checks]).toEqual(
+      [1, []],
+    );
+    await lab.ok.post(`${order}/uncancel`);
+    expect(await statusOf(primary)).toBe(2);
+  });
+
+  test.each(["primary", "replicate"])("still disagree once the %s is logged again", async (which) => {
+    const { lab, statusOf, ...ids } = await lot();
+    const figures = { primary: potency("20"), replicate: potency("30") };
+    for (const [name, categories] of Object.entries(figures)) await lab.submit(ids[name], categories);
+    const form = { reason: "Wrong tag", regulator_sample_id: "T2" };
+    const { sample } = await lab.ok.post(`/v0/labs/sample/${ids[which]}/log_again`, form);
+    expect((await lab.submit(sample.id, figures[which])).status).toBe(2);
+    expect(await statusOf(which === "primary" ? ids.replicate : ids.primary)).toBe(2);
+  });
+
+  test("bring their batch's instrument to the primary's certificate", async () => {
+    const { lab, primary, replicate } = await lot();
+    const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "HPLC" });
+    const method = await newMethod(lab, { test_type_id: 1, rules: [] });
+    await newBatch(lab, method, [replicate], { instrument_id: instrument.id });
+    await lab.submit(replicate, potency("20"));
+    await lab.submit(primary, potency("20"), { publish_data: true });
+    const { affected } = await lab.ok.get(`/v0/labs/instrument/${instrument.id}/affected`);
+    expect(affected).toMatchObject([{ sample_id: primary }]);
+  });
+});
+
+test.each([
+  [{ value: "0.02", loq: "0.06" }, { value: "0.02", loq: "0.03" }, "passed", "0"],
+  [{ value: "0.04", loq: "0.06" }, { value: "0.04", loq: "0.03" }, "passed", "0"],
+  [{ finding: "not_detected", loq: "0.03" }, { value: "0.09" }, "failed", "100"],
+  [{ value: "0.45" }, { finding: "above_uloq", max: "1.2" }, "failed", "90.91"],
+  [{ value: "0.45" }, { finding: "above_uloq", max: "0.5" }, "failed", "10.53"],
+  [{ value: "0.45" }, { finding: "detected" }, "failed", null],
+])(
+  "a parent of %j with a duplicate of %j has %s, at an RPD of %s",
+  async (parent, duplicate, status, figure) => {
+    const lab = await service.newLab();
+    const id = await lab.newSample();
+    const batch = await newBatch(
+      lab,
+      await newMethod(lab, { rules: [{ kind: "duplicate", max_rpd: "30" }] }),
+      [id],
+    );
+    await lab.submit(id, { metals: assay("ppm", { lead: parent }) });
+    const control = {
+      kind: "duplicate",
+      units: "ppm",
+      sample_id: id,
+      results: [{ name: "lead", ...duplicate }],
+    };
+    expect((await lab.ok.post(`${batch.path}/qc`, control)).batch).toMatchObject({
+      status,
+      qc: [{ results: [{ figure }] }],
+    });
+  },
+);
+
+test("a certificate needs no reissue once its batch is put right", async () => {
+  const lab = await service.newLab();
+  const id = await lab.newSample();
+  const batch = await newBatch(lab, await newMethod(lab), [id]);
+  await batch.run();
+  await lab.submit(id, metals({ lead: "0.1" }), { publish_data: true });
+  await batch.control("lcs", { lead: "0.05" }, { reason: "Checked again" });
+  expect((await lab.read(id)).needs_reissue).toBe(true);
+  await batch.control("lcs", { lead: "0.5" }, { reason: "That was a typo" });
+  expect((await lab.read(id)).needs_reissue).toBe(false);
+});
