@@ -8,6 +8,7 @@ import { startPolling } from "./lab/filing/metrc/poll.ts";
 import { emailChannel } from "./lab/mail/channel.ts";
 import { webhookChannel } from "./lab/outbox/webhooks/channel.ts";
 import { countPendingDeliveries, startDeliveries } from "./lab/outbox/worker.ts";
+import { settleUpgraded } from "./lab/publishing/upgrade.ts";
 import { countUndrawnCertificates } from "./lab/samples/publications.ts";
 import { serveApiDocs } from "./platform/http/api-docs.ts";
 import { type AppOptions, createApp } from "./platform/http/app.ts";
@@ -63,6 +64,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await serveConsole(app);
 
     if (metrics) await once(metrics.server.listen(options.metricsPort, options.metricsHost), "listening");
+    await settleFirst(services);
     await app.listen({ host: options.host, port: options.port });
     url = urlOf(app.server.address() as AddressInfo);
   } catch (error) {
@@ -71,6 +73,12 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   }
   jobs = startJobs(services);
   return { url, services, close };
+}
+
+/** After an upgrade a small lab is settled before anyone looks. A large one goes on in the background. */
+async function settleFirst(services: Services): Promise<void> {
+  const until = Date.now() + 10_000;
+  while (Date.now() < until && (await settleUpgraded(services)));
 }
 
 function startJobs(services: Services): Job[] {
@@ -82,6 +90,7 @@ function startJobs(services: Services): Job[] {
       email: emailChannel(services),
     }),
     startPolling(services),
+    repeat(services.log, "upgrade", 3_600_000, () => settleUpgraded(services)),
     repeat(services.log, "key use", 1000, () => services.keys.saveUses()),
     repeat(services.log, "idempotency records", 10 * 60_000, () => forgetOldAnswers(services.database)),
   ];

@@ -14,6 +14,8 @@ const SHARED = [
   "sample.corrected",
   "sample.published",
   "sample.withdrawn",
+  "sample.suspended",
+  "sample.reinstated",
 ] as const;
 
 /** What each kind of organisation may subscribe to. */

@@ -19,6 +19,8 @@ export type ErrorCode =
   | "session_changed"
   | "review_required"
   | "second_factor_required"
+  | "publication_held"
+  | "event_refused"
   | "filing_blocked"
   | "not_found"
   | "method_not_allowed"

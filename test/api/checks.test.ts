@@ -60,7 +60,9 @@ test.each<[string, string[], object, object?]>([
   await lab.submit(id, categories);
   const { checks } = await lab.ok.get(`/v0/labs/sample/${id}/checks`);
   expect(checks.map(({ code, category }) => `${code} ${category}`)).toEqual(expected);
-  expect((await lab.ok.post(`/v0/labs/sample/${id}/publish`)).checks).toEqual(checks);
+  expect((await lab.ok.post(`/v0/labs/sample/${id}/publish`, { override_reason: "Known" })).checks).toEqual(
+    checks,
+  );
   const { blockers } = (await lab.ok.get(`/v0/labs/sample/${id}/regulator_report`)).report;
   expect(blockers.some(({ code }) => code === "tracker_conflict")).toBe(
     expected[0] === "tracker_conflict metals",
@@ -109,17 +111,16 @@ describe("hold_on_checks", () => {
       (id: string) => `/v0/labs/sample/${id}/test_results`,
       { test_results, publish_data: true },
     ],
-  ])("holds %s, which changes nothing until it gives a reason", async (_way, method, pathOf, form) => {
+  ])("holds %s, until it gives a reason", async (_way, method, pathOf, form) => {
     const lab = await service.newLab({ hold_on_checks: true });
     const id = await lab.newSample();
     await lab.submit(id, BENZENE);
-    const before = await lab.read(id);
     const checks = [{ code: "no_limits", category: "solvents" }];
-    for (const override_reason of [undefined, "  "]) {
+    for (const override_reason of [undefined, "  ", "\u200b"]) {
       const held = await lab.send(method, pathOf(id), { ...form, override_reason });
       expect(held).toMatchObject({ status: 409, body: { error_code: "publication_held", checks } });
     }
-    expect(await lab.read(id)).toEqual(before);
+    expect(await lab.read(id)).toMatchObject({ lab_data: null, order_status_id: 3 });
 
     const passed = await lab.send(method, pathOf(id), { ...form, override_reason: "For information" });
     expect(passed.body).toMatchObject({ success: true, checks });

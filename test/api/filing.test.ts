@@ -303,7 +303,7 @@ describe("no filing lands twice", () => {
     metrc.failNext("results", () => {});
     metrc.failNext("results", () => lab.ok.post(`${batch.path}/invalidate`, { reason: "Wrong standard" }));
     await sample.file();
-    await sample.until({ state: "needs_person", message: saying("invalidated after version 2") });
+    await sample.until({ state: "needs_person", message: saying("suspended after version 2") });
     expect((await lab.post(sample.path)).body.error_code).toBe("filing_blocked");
     expect((await lab.get(`${sample.path}.csv`)).status).toBe(409);
     await eventually(async () => expect(await pendingDeliveries(lab.id)).toEqual([]));

@@ -429,6 +429,7 @@ describe("work by test", () => {
       { test_type_id: 1, count: 4, overdue: 1 },
       { test_type_id: 7, count: 3, overdue: 1 },
     ]);
+    await lab.ok.post(`/v0/labs/sample/${order.id}.0004/withdraw`, { reason: "To cancel" });
     await move(lab, order.id, "cancel");
     expect(await listed({})).toBe("");
   });

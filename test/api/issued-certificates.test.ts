@@ -30,6 +30,8 @@ const step = fc.oneof(
   },
 );
 
+const OVERRIDE = { override_reason: "Edits and new limits are the point here" };
+
 test("every issued certificate equals a fresh judgement of what it prints", {
   timeout: 120_000,
 }, async () => {
@@ -73,17 +75,22 @@ test("every issued certificate equals a fresh judgement of what it prints", {
         await lab.ok[merge ? "patch" : "post"](`${path}/test_results`, {
           test_results: { categories: sent },
           publish_data,
+          ...OVERRIDE,
         });
         categories = { ...(merge && categories), ...sent };
       } else if (edit) await lab.ok.patch(path, edit);
       else if (limit) limitByVersion.set((await setLimit(limit)).limit_set.version, limit);
       else if (post === "complete")
-        for (const action of [post, "revise"]) await lab.ok.post(`${order}/${action}`);
+        for (const action of [post, "revise"]) await lab.ok.post(`${order}/${action}`, OVERRIDE);
       else {
         // After a withdrawal there is nothing to publish, judge or withdraw.
         const { status } = await lab.post(
           `${path}/${post}`,
-          post === "withdraw" ? { reason: "Recalled", keep_withdrawn: true } : {},
+          post === "withdraw"
+            ? { reason: "Recalled", keep_withdrawn: true }
+            : post === "publish"
+              ? OVERRIDE
+              : {},
         );
         expect([200, 400]).toContain(status);
         if (post === "withdraw" && !(await lab.read(id)).lab_data_draft) categories = {};

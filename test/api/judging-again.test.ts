@@ -54,6 +54,7 @@ describe("an edit that a verdict rests on", () => {
     await lab.ok.patch("/v0/labs/lab", { total_thc_includes_d8: true });
     expect((await edit({ servings_per_container: 5 })).draft_status).toBe(1);
     expect((await lab.ok.get(`${path}/checks`)).checks).toMatchObject([
+      { code: "other_thc" },
       { code: "limits_changed", message: "By today's limits and settings, Total THC would be Fail." },
     ]);
     expect((await lab.ok.post(`${path}/rejudge`)).sample.draft_status).toBe(2);
@@ -108,29 +109,19 @@ describe("an edit that a verdict rests on", () => {
     expect((await edit({ servings_per_container: "" })).draft_status).toBe(3);
   });
 
-  test("retires an uploaded certificate only if a figure moves", async () => {
-    const { lab, id, path, edit } = await scene();
-    await lab.submit(id, gummy({}, { servings_per_container: 10 }));
-    await lab.ok.post(`${path}/coa`, {}, sending(await pdfSaying("Our own"), "own.pdf"));
-    expect((await edit({ servings_per_container: 20 })).coa_draft.filename).toBe("own.pdf");
-    await lab.ok.post(`${path}/publish`);
-    await edit({ servings_per_container: 10 });
-    expect((await lab.ok.post(`${path}/publish`)).sample.coa.filename).toBe("own.pdf");
-    await edit({ units_per_serving: 2 });
-    expect((await lab.ok.post(`${path}/publish`)).sample.coa.filename).toBe(`${id}-v3.pdf`);
-  });
-
-  test("keeps a certificate that was uploaded after it, and not one from before", async () => {
+  test("keeps a certificate that was uploaded after it, and holds one from before", async () => {
     const { lab, id, path, edit } = await scene();
     const upload = async () => lab.ok.post(`${path}/coa`, {}, sending(await pdfSaying("Our own"), "own.pdf"));
-    const reissue = async () => (await lab.ok.post(`${path}/publish`)).sample;
     await lab.submit(id, gummy(), PUBLISH);
     await edit({ servings_per_container: 20 });
     await upload();
-    expect(await reissue()).toMatchObject({ status: 2, coa: { filename: "own.pdf" } });
+    expect((await lab.ok.post(`${path}/publish`)).sample).toMatchObject({
+      status: 2,
+      coa: { filename: "own.pdf" },
+    });
     await upload();
-    await edit({ servings_per_container: 5 });
-    expect(await reissue()).toMatchObject({ status: 1, coa: { filename: `${id}-v3.pdf` } });
+    await edit({ servings_per_container: 30 });
+    expect((await lab.post(`${path}/publish`)).body.checks).toMatchObject([{ code: "stale_coa" }]);
   });
 });
 

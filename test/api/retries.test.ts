@@ -115,8 +115,8 @@ test("an answer that one server has kept ready is never stale after a change thr
       { coa: { sha256: expect.any(String) } },
     ],
     [() => elsewhere.ok.patch("/v0/labs/lab", { public_page: false }), { public_url: null }],
-    [() => elsewhere.ok.post(`/v0/labs/order/${id.split(".")[0]}/status/cancel`), { order_status_id: 0 }],
     [() => elsewhere.ok.post(`${path}/withdraw`, { reason: "Wrong jar" }), { lab_data: null }],
+    [() => elsewhere.ok.post(`/v0/labs/order/${id.split(".")[0]}/status/cancel`), { order_status_id: 0 }],
   ];
   await lab.read(id);
   for (const [change, expected] of changes) {

@@ -125,11 +125,13 @@ describe("publishing", () => {
     expect(await statusOf(earlier)).toBe(404);
   });
 
-  test("again after an edit keeps the uploaded certificate, since the numbers are the same", async () => {
+  test("again after an edit needs a new upload, since the old one prints the old detail", async () => {
     const { lab, path, upload, submit, publish, asClient } = await scene();
     await upload();
     await submit(12, true, { publish_data: true });
     await lab.ok.patch(path, { name: "Renamed" });
+    expect((await lab.post(`${path}/publish`)).body.checks).toMatchObject([{ code: "stale_coa" }]);
+    await upload();
     await publish();
     expect(await asClient()).toMatchObject({ lab_data: { version: 2 }, coa: { filename: "own.pdf" } });
   });

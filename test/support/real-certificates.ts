@@ -14,6 +14,8 @@ const UNITS: Record<string, string> = {
   "mg/package": "mg/container",
   "in 1 g": "cfu/g",
   presence: "cfu/g",
+  CFU: "cfu/g",
+  "CFU/g": "cfu/g",
 };
 
 export const unitOf = (printed: string) => UNITS[printed] ?? printed;

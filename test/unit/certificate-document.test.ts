@@ -77,10 +77,10 @@ describe("tables", () => {
 });
 
 describe("page one", () => {
-  test("a pass declared over a failing row is marked on the assay and on the sample", () => {
+  test("a pass declared over a failing row fails the assay and the sample", () => {
     const { verdict, summary, notices, assays } = compose({ metals: metals("812", { status: 1 }) });
-    expect([verdict.label, summary[0]?.verdict.label]).toEqual(["Pass*", "Pass*"]);
-    expect(notices[0]?.lines).toEqual(["Heavy Metals: the lab declared a pass although it fails on Lead."]);
+    expect([verdict.label, summary[0]?.verdict.label]).toEqual(["Fail", "Fail"]);
+    expect(notices[0]?.lines).toEqual(["Heavy Metals failed on Lead."]);
     expect(assays[0]?.tables[0]?.rows[2]?.verdict?.label).toBe("Fail");
   });
 
@@ -88,7 +88,7 @@ describe("page one", () => {
     [
       "a failing row under the status completed",
       { ...HEMP, metals: metals("812", { status: 3 }) },
-      "the test completed although it fails on Lead",
+      "failed on Lead",
     ],
     [
       "a total out of range",
@@ -98,11 +98,11 @@ describe("page one", () => {
           totalterpenes_outsidelimitrange: true,
         }),
       },
-      "a pass although it fails on a total marked as out of range",
+      "failed on a total that the lab marked",
     ],
-  ])("%s does not hide behind a plain pass", (_case, categories, words) => {
+  ])("%s fails the sample", (_case, categories, words) => {
     const { verdict, notices } = compose(categories);
-    expect(verdict.label).toBe("Pass*");
+    expect(verdict.label).toBe("Fail");
     expect(notices[0]?.lines[0]).toContain(words);
   });
 

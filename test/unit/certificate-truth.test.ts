@@ -17,15 +17,9 @@ test("page one names each assay that had no limits", () => {
     ...lead(1),
     solvents: assay("ppm", { benzene: "900" }),
   });
-  expect(notices).toEqual([
-    {
-      title: "Not assessed",
-      tone: "caution",
-      lines: [
-        "No limits, so not assessed: Cannabinoids, Residual Solvents.",
-        "Residual Solvents found Benzene, with no limit to judge by.",
-      ],
-    },
+  expect(notices.map(({ title, lines }) => [title, ...lines])).toEqual([
+    ["Why this is not a pass", "Residual Solvents found Benzene, with no limit to judge by."],
+    ["Not assessed", "No limits, so not assessed: Cannabinoids, Residual Solvents."],
   ]);
   expect(summary.find(({ title }) => title === "Residual Solvents")?.verdict.label).toBe("Not assessed");
 });

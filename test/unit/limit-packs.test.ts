@@ -54,19 +54,21 @@ test.skipIf(!existsSync(DATA)).each(LIMIT_PACKS)(
         return [category, name, figure, rule === "below", from, until, citation].join("|");
       },
     );
-    const shipped = pack.limits.map((entry) => {
-      const figure = entry.limit === undefined ? "words" : `${entry.limit} ${entry.units}`;
-      const inclusive = entry.option_limit_greater_than_or_equal === true;
-      return [
-        entry.category,
-        entry.name,
-        figure,
-        inclusive,
-        entry.valid_from,
-        entry.valid_until,
-        entry.citation,
-      ].join("|");
-    });
+    const shipped = pack.limits
+      .filter(({ no_limit }) => !no_limit)
+      .map((entry) => {
+        const figure = entry.limit === undefined ? "words" : `${entry.limit} ${entry.units}`;
+        const inclusive = entry.option_limit_greater_than_or_equal === true;
+        return [
+          entry.category,
+          entry.name,
+          figure,
+          inclusive,
+          entry.valid_from,
+          entry.valid_until,
+          entry.citation,
+        ].join("|");
+      });
     expect(shipped.toSorted()).toEqual(expected.toSorted());
   },
 );

@@ -19,6 +19,14 @@ export interface Attachment extends Extent {
   /** The `actorKey` of whoever uploaded it. */
   uploaded_by: string;
   signatory_name?: string;
+  /** Of an uploaded certificate: what the sample said when it came, so that a later change is noticed. */
+  made_for?: {
+    details: string;
+    received: string | null;
+    results: string;
+    /** With no draft at the upload: the latest revision then. The one submission that follows is what it was made for. */
+    awaitsResultsAfter?: number;
+  };
 }
 
 export const fileSchema = z

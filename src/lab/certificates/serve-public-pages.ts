@@ -12,7 +12,7 @@ import { labSettings } from "../accounts/profile.ts";
 import { getPublication } from "../samples/publications.ts";
 import { openIssued } from "./issued-file.ts";
 import { currentPage, messagePage, type Page, retiredPage } from "./public-page/pages.ts";
-import { refuseLink, refuseWithdrawn, sendPage, UNLISTED } from "./public-page/send-page.ts";
+import { refuseCertificate, refuseLink, sendPage, UNLISTED } from "./public-page/send-page.ts";
 
 type Scanned = NonNullable<Awaited<ReturnType<typeof findScanned>>>;
 type ByToken = { Params: { token: string } };
@@ -41,7 +41,7 @@ export async function servePublicPages(
       const advice = "Check the address, or ask the lab that is named on the certificate.";
       return sendPage(reply.code(404), messagePage("No certificate here", advice));
     }
-    if (scanned.version !== scanned.published_version)
+    if (scanned.version !== scanned.released_version)
       return sendPage(reply, await retired(services, scanned));
     const page = currentPages.get(token) ?? (await current(services, scanned));
     if (scanned.coa === null || scanned.coa_sha256 !== null) currentPages.set(token, page);
@@ -50,8 +50,8 @@ export async function servePublicPages(
 
   app.get<ByToken>("/c/:token/coa.pdf", limited, async ({ params: { token }, headers }, reply) => {
     const scanned = await findScanned(db, token);
-    const version = scanned?.published_version;
-    if (version === null) return refuseWithdrawn(reply);
+    const version = scanned?.released_version;
+    if (version === null) return refuseCertificate(reply, scanned?.suspended ? "suspended" : "withdrawn");
     const sha256 = scanned && version && (await services.certificates.published(scanned, version));
     if (!scanned || !version || !sha256) {
       return refuseLink(reply, "There is no current certificate at this address", "Ask the lab.");
@@ -87,7 +87,15 @@ async function findScanned(db: Db, token: string) {
     )
     .innerJoin("labs as l", "l.id", "p.lab_id")
     .select(["p.public_token", "p.version", "p.withdrawn_at", "p.coa", "p.coa_sha256"])
-    .select(["s.lab_id", "s.id", "s.published_version", "l.enabled", "l.settings"])
+    .select([
+      "s.lab_id",
+      "s.id",
+      "s.released_version",
+      "s.published_version",
+      "s.suspended",
+      "l.enabled",
+      "l.settings",
+    ])
     .where("p.public_token", "=", token)
     .executeTakeFirst();
   return row?.enabled && labSettings(row).public_page ? row : null;
@@ -110,12 +118,16 @@ async function current({ database, certificates, links }: Services, scanned: Sca
 }
 
 async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {
-  const { version, published_version } = scanned;
+  const { version, released_version } = scanned;
   const { snapshot } = await getPublication(db, scanned, version, ["snapshot"]);
   const standing =
-    published_version && (await getPublication(db, scanned, published_version, ["public_token"]));
+    released_version && (await getPublication(db, scanned, released_version, ["public_token"]));
   return retiredPage(links.publicPage(scanned.public_token), fromJson(snapshot), {
-    withdrawn: scanned.withdrawn_at !== null,
+    fate: scanned.withdrawn_at
+      ? "withdrawn"
+      : version === scanned.published_version
+        ? "suspended"
+        : "replaced",
     currentUrl: standing ? links.publicPage(standing.public_token) : null,
     sha256: scanned.coa_sha256,
   });

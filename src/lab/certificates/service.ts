@@ -9,9 +9,11 @@ import { readIntact } from "../../platform/files/read-intact.ts";
 import { type Job, repeat } from "../../platform/jobs/repeat.ts";
 import type { Outbound } from "../../platform/outbound/outbound.ts";
 import type { Store } from "../../platform/store.ts";
+import { departuresOf } from "../../rules/checks/checks.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { getLab } from "../accounts/labs.ts";
+import { checkSample } from "../publishing/check-facts.ts";
 import { draftSnapshot } from "../publishing/freeze.ts";
 import { getPublication } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
@@ -68,7 +70,12 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     if (revision === null) throw invalidRequest("The sample has no draft results. Submit results first.");
     const results = clientResults(fromJson((await getRevision(db, sample, revision, ["results"])).results));
     const lab = await getLab(db, wholeLab(lab_id));
-    return print({ lab_id, id, revision }, await draftSnapshot(db, lab, sample, results), results);
+    const departures = departuresOf((await checkSample(db, lab, sample, null)).checks, results);
+    return print(
+      { lab_id, id, revision },
+      await draftSnapshot(db, lab, sample, results, departures),
+      results,
+    );
   }
 
   async function drawAndFreeze(issue: Issue): Promise<string | null> {

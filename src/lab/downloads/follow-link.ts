@@ -3,10 +3,11 @@ import { wholeLab } from "../../platform/actor.ts";
 import { openChecked } from "../../platform/files/open-checked.ts";
 import type { Services } from "../../platform/services.ts";
 import { getLab } from "../accounts/labs.ts";
+import type { Attachment } from "../attachments/attachments.ts";
 import type { LinkTarget } from "../attachments/links.ts";
 import { openIssued } from "../certificates/issued-file.ts";
 import { certificateFilename, getPublication } from "../samples/publications.ts";
-import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
+import { getSampleRow, uploadedCoa } from "../samples/sample-rows.ts";
 import { type FindHolder, labHolder, orderHolder, sampleHolder } from "../uploads/holders.ts";
 import { findSource } from "../uploads/sources.ts";
 
@@ -26,9 +27,13 @@ export async function followLink(services: Services, target: LinkTarget): Promis
   const scope = { labId: target.labId, clientId: ("clientId" in target && target.clientId) || null };
   if (!(await getLab(db, scope)).enabled) return null;
 
-  const attached = async (findHolder: FindHolder, fileId: string): Promise<Linked | null> => {
+  const attached = async (
+    findHolder: FindHolder,
+    fileId: string,
+    maySee = (_file: Attachment) => true,
+  ): Promise<Linked | null> => {
     const file = (await findHolder(db, scope)).files.find(({ id }) => id === fileId);
-    return file ? { ...file, body: await openChecked(services.files, file.sha256) } : null;
+    return file && maySee(file) ? { ...file, body: await openChecked(services.files, file.sha256) } : null;
   };
 
   switch (target.kind) {
@@ -36,8 +41,14 @@ export async function followLink(services: Services, target: LinkTarget): Promis
       return attached(labHolder(), target.fileId);
     case "order_file":
       return attached(orderHolder(target.orderId), target.fileId);
-    case "sample_file":
-      return attached(sampleHolder(target.sampleId), target.fileId);
+    case "sample_file": {
+      const { suspended } = await getSampleRow(db, scope, target.sampleId);
+      return attached(
+        sampleHolder(target.sampleId),
+        target.fileId,
+        (file) => !suspended || file.draft || file.kind !== "coa_addition",
+      );
+    }
     case "source_file": {
       const file = (await findSource(db, target.labId, target.sourceId))?.[target.index];
       if (!file) return null;
@@ -51,12 +62,16 @@ export async function followLink(services: Services, target: LinkTarget): Promis
   }
 }
 
-export async function wasWithdrawn({ database }: Services, target: LinkTarget): Promise<boolean> {
-  if (target.kind !== "certificate") return false;
-  const sample = { lab_id: target.labId, id: target.sampleId };
-  return (
-    (await getPublication(database.read, sample, target.version, ["withdrawn_at"])).withdrawn_at !== null
-  );
+/** What became of the certificate that a dead link led to, if its reader must be warned. */
+export async function fateOf(
+  { database }: Services,
+  target: LinkTarget,
+): Promise<"withdrawn" | "suspended" | null> {
+  if (target.kind !== "certificate") return null;
+  const sample = await getSampleRow(database.read, wholeLab(target.labId), target.sampleId);
+  if (sample.suspended && sample.published_version === target.version) return "suspended";
+  const { withdrawn_at } = await getPublication(database.read, sample, target.version, ["withdrawn_at"]);
+  return withdrawn_at === null ? null : "withdrawn";
 }
 
 async function draftCertificate(
@@ -64,8 +79,7 @@ async function draftCertificate(
   { labId, sampleId, revision }: Target<"draft_certificate">,
 ): Promise<Linked | null> {
   const sample = await getSampleRow(database.read, wholeLab(labId), sampleId);
-  if (sample.draft_revision !== revision || draftFiles(sample).some(({ kind }) => kind === "coa"))
-    return null;
+  if (sample.draft_revision !== revision || uploadedCoa(sample)) return null;
   return {
     filename: certificateFilename(sampleId, null),
     content_type: PDF,
@@ -80,7 +94,7 @@ async function publishedCertificate(
   const { database, certificates } = services;
   const sample = { lab_id: labId, id: sampleId };
   const mayBeSeen = async (): Promise<boolean> =>
-    archive || (await getSampleRow(database.read, wholeLab(labId), sampleId)).published_version === version;
+    archive || (await getSampleRow(database.read, wholeLab(labId), sampleId)).released_version === version;
 
   if (!(await mayBeSeen())) return null;
   const { coa_filename: filename, coa_sha256 } = await getPublication(database.read, sample, version, [

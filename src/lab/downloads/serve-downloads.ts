@@ -1,8 +1,8 @@
 import type { FastifyInstance } from "fastify";
 import { contentDisposition } from "../../platform/http/content-disposition.ts";
 import type { Services } from "../../platform/services.ts";
-import { refuseLink, refuseWithdrawn } from "../certificates/public-page/send-page.ts";
-import { followLink, type Linked, wasWithdrawn } from "./follow-link.ts";
+import { refuseCertificate, refuseLink } from "../certificates/public-page/send-page.ts";
+import { fateOf, followLink, type Linked } from "./follow-link.ts";
 
 /** The last part of the address is there for download tools. The record says what the file is called. */
 export async function serveDownloads(app: FastifyInstance, services: Services): Promise<void> {
@@ -10,7 +10,8 @@ export async function serveDownloads(app: FastifyInstance, services: Services): 
     const target = services.links.readToken(request.params.token);
     const file = target && (await followLink(services, target));
     if (!file) {
-      if (target && (await wasWithdrawn(services, target))) return refuseWithdrawn(reply);
+      const fate = target && (await fateOf(services, target));
+      if (fate) return refuseCertificate(reply, fate);
       const advice =
         "It has expired, or its file was replaced, withdrawn or removed. Open the record again for a new link.";
       return refuseLink(reply, "This link no longer works", advice);

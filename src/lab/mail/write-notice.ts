@@ -54,7 +54,7 @@ export async function writeNotice(services: Services, lab: LabRow, notice: Notic
 async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map<News, string>> {
   const rows = await ofLab(db, contact.lab_id)
     .selectFrom("samples")
-    .select(["id", "fields", "rejection", "published_version"])
+    .select(["id", "fields", "rejection", "released_version"])
     .where((eb) => eb.and({ order_id: notice.order_id, client_id: contact.client_id }))
     .execute();
   const samples = new Map(rows.map((row) => [row.id, row]));
@@ -67,7 +67,7 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
     if (item.type === "sample.rejected" && sample.rejection) {
       lines.set(item, `${name}: ${fromJson(sample.rejection).reason}`);
     }
-    if (item.type === "sample.published" && sample.published_version === item.version) {
+    if (item.type === "sample.published" && sample.released_version === item.version) {
       lines.set(item, item.version > 1 ? `${name}: version ${item.version} replaces earlier ones` : name);
     }
     if (item.type === "sample.withdrawn") lines.set(item, `${name}: do not use version ${item.version}`);

@@ -2,19 +2,21 @@ import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { type Check, openChecks } from "../../rules/checks/checks.ts";
+import { openChecks } from "../../rules/checks/checks.ts";
 import type { CheckFacts } from "../../rules/checks/facts.ts";
 import { dayIn } from "../../rules/dates.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { qualityFacts } from "../quality/quality-facts.ts";
+import { readCatalog } from "../reference/live-catalog.ts";
 import { findSampleRow, hasDraft } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
 import { approvalsOf } from "../submissions/approvals.ts";
 import { rulesHaveChanged } from "../submissions/context.ts";
 import { judgeAgain, resultsToIssue } from "../submissions/judge-again.ts";
+import { staleUpload } from "./uploaded-coa.ts";
 
 /** What a publication of the sample would hold. */
 export interface Issue {
@@ -25,25 +27,28 @@ export interface Issue {
   date: string;
 }
 
-/** Runs the pre-publication checks on what would be published now. It stores nothing. */
-export async function checkSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Check[]> {
-  if (sample.published_version === null && !hasDraft(sample)) return [];
+/** What would be published now, with its open checks. It stores nothing. */
+export async function checkSample(db: Db, lab: LabRow, sample: SampleRow, date: string | null) {
   const now = new Date().toISOString();
-  const { results = null, warnings = [] } = (await resultsToIssue(db, lab, sample)) ?? {};
-  return checkIssue(db, lab, sample, { results, warnings, date: now }, now);
+  const { results = null, warnings = [], differs = false } = (await resultsToIssue(db, lab, sample)) ?? {};
+  const hasIssue = sample.published_version !== null || hasDraft(sample);
+  const checks = hasIssue
+    ? openChecks(await checkFacts(db, lab, sample, { results, warnings, date: date ?? now }, now))
+    : [];
+  return { results, differs, checks };
 }
 
-/** Gathers the facts and runs the table of checks. A fact costs a query only in a lab that uses its feature. */
-export async function checkIssue(
+/** Gathers what the table of checks needs. A fact costs a query only in a lab that uses its feature. */
+export async function checkFacts(
   db: Db,
   lab: LabRow,
   sample: SampleRow,
   { results, warnings, date }: Issue,
   now: string,
-): Promise<Check[]> {
+): Promise<CheckFacts> {
   const { time_zone, regulator } = labProfile(lab);
   const { orderedCategories, receivedOn } = verdictInputs(sample);
-  const facts: CheckFacts = {
+  return {
     today: dayIn(time_zone, now),
     issuedOn: dayIn(time_zone, date),
     regulator,
@@ -55,10 +60,12 @@ export async function checkIssue(
     byTodaysRules:
       results && rulesHaveChanged(lab, sample) ? (await judgeAgain(db, lab, sample, "todays")).results : null,
     ...(await qualityFacts(db, lab, sample, results)),
+    lifts: fromJson(sample.lifts),
+    staleUpload: await staleUpload(db, lab, sample, results),
+    catalog: await readCatalog(db),
     unknownRetest: await unknownRetest(db, lab, results),
     unapproved: labSettings(lab).require_approval ? unapproved(sample, results) : [],
   };
-  return openChecks(facts);
 }
 
 async function unknownRetest(db: Db, lab: LabRow, results: Results | null): Promise<string | null> {

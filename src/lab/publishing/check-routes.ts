@@ -1,12 +1,14 @@
 import { z } from "zod";
 import { commaSeparated } from "../../platform/forms/scalars.ts";
-import { recordId, shortText } from "../../platform/forms/text.ts";
+import { filled, longText, recordId, shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
-import { checkSchema } from "../../rules/checks/checks.ts";
+import { checkSchema, departuresOf, holdingChecks } from "../../rules/checks/checks.ts";
+import { resultsSchema, statusSchema } from "../../rules/results/lab-data.ts";
 import { getLab } from "../accounts/labs.ts";
 import { codeField, confirmPassword, confirmSigningCode } from "../accounts/people/confirm-identity.ts";
 import { requireSamePassword } from "../accounts/people/credentials.ts";
+import { labSettings } from "../accounts/profile.ts";
 import { requireUnchanged } from "../samples/etag.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { labSampleSchema } from "../samples/sample-schemas.ts";
@@ -15,6 +17,8 @@ import { rejudge } from "../submissions/rejudge.ts";
 import { approveSample } from "./approve.ts";
 import { isOwnWork } from "./authors.ts";
 import { checkSample } from "./check-facts.ts";
+import { publicationMoment, publishedOn } from "./publish-fields.ts";
+import { letStand } from "./upgrade.ts";
 
 const common = { tag: "Results", params: { sample_id: recordId } } as const;
 
@@ -26,19 +30,40 @@ export const checkRoutes: Route[] = [
     path: "/v0/labs/sample/{sample_id}/checks",
     summary: "List the open checks of what publishing would now issue",
     permission: "read",
+    query: { date_published: publishedOn },
     answer: {
       checks: z.array(checkSchema),
+      holding: z.array(checkSchema).describe("Those that stop a publication which has no `override_reason`"),
+      departures: z
+        .array(checkSchema)
+        .describe("Those that the certificate would state, if they were overridden"),
+      status: statusSchema.nullable().describe("The verdict that would be issued"),
+      status_reasons: z.array(z.string()),
+      judged_again: resultsSchema
+        .nullable()
+        .describe("The results that a reissue would have, where they are not the published ones"),
       own_work: z
         .boolean()
         .describe(
           "The lab requires review, and the caller is an author, who can neither approve nor publish",
         ),
     },
-    async handle({ db, caller, params }) {
+    async handle({ db, caller, params, query }) {
       const sample = await getSampleRow(db, caller, params.sample_id);
       const lab = await getLab(db, caller);
+      const { checks, results, differs } = await checkSample(
+        db,
+        lab,
+        sample,
+        publicationMoment(lab, query.date_published),
+      );
       return {
-        checks: await checkSample(db, lab, sample),
+        checks,
+        holding: holdingChecks(checks, results, labSettings(lab).hold_on_checks),
+        departures: departuresOf(checks, results),
+        status: results?.status ?? null,
+        status_reasons: results?.status_reasons ?? [],
+        judged_again: differs ? results : null,
         own_work: await isOwnWork(db, lab, sample, caller.actor),
       };
     },
@@ -91,5 +116,22 @@ export const checkRoutes: Route[] = [
         return settledSample(change, sample.id, services.links);
       });
     },
+  }),
+  route({
+    name: "letSamplesStand",
+    method: "POST",
+    path: "/v0/labs/samples/let_stand",
+    tag: "Results",
+    summary: "Let certificates stand that an upgrade has marked",
+    description: "For those whose cause of reissue is `new_rules`: up to 100, all or none.",
+    permission: "results.publish",
+    form: { sample_ids: commaSeparated(recordId), reason: filled(longText) },
+    answer: {},
+    handle: ({ write, form }) =>
+      write(async (change) => {
+        for (const id of form.sample_ids)
+          await letStand(change, await getSampleRow(change.db, change, id), form.reason);
+        return {};
+      }),
   }),
 ];

@@ -6,7 +6,7 @@ import { moveOrder } from "../samples/orders/change-order.ts";
 import { hasDraft, samplesOfOrder } from "../samples/sample-rows.ts";
 import type { OrderRow } from "../samples/tables.ts";
 import { PublicationHeld, type SampleCheck } from "./hold.ts";
-import { publishSample } from "./publish.ts";
+import { publishUnlessHeld } from "./publish.ts";
 import type { Reasons } from "./publish-fields.ts";
 
 /** Completes the order and publishes every sample's drafts, all or nothing. */
@@ -20,7 +20,7 @@ export async function completeOrder(
   requirePermission(change.actor, "results.publish");
   const order = await moveOrder(change, id, "complete", message);
   const checks: SampleCheck[] = [];
-  let held = false;
+  const holding: Check[] = [];
   const drafts = (await samplesOfOrder(change.db, order)).filter(
     (sample) => hasDraft(sample) && sample.rejection === null,
   );
@@ -28,17 +28,11 @@ export async function completeOrder(
   for (const sample of drafts) {
     // The reason for amending one sample does not belong on the first certificate of another.
     const reason = amendsAny && sample.publication_count === 0 ? null : reasons.reason;
-    let open: readonly Check[];
-    try {
-      open = (await publishSample(change, links, sample.id, { ...reasons, reason })).checks;
-    } catch (error) {
-      // Go on, so that one refusal lists the checks of every sample.
-      if (!(error instanceof PublicationHeld)) throw error;
-      held = true;
-      open = error.checks;
-    }
-    checks.push(...open.map((check) => ({ ...check, sample_id: sample.id })));
+    // It goes on after a hold, so that one refusal lists the checks of every sample.
+    const outcome = await publishUnlessHeld(change, links, sample.id, { ...reasons, reason });
+    if (outcome instanceof PublicationHeld) holding.push(...outcome.holding);
+    checks.push(...outcome.checks.map((check) => ({ ...check, sample_id: sample.id })));
   }
-  if (held) throw new PublicationHeld(checks);
+  if (holding.length > 0) throw new PublicationHeld(checks, holding);
   return { order, checks };
 }

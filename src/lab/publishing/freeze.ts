@@ -2,6 +2,7 @@ import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import type { Check } from "../../rules/checks/checks.ts";
 import { changedVerdicts } from "../../rules/results/compare.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { getClient } from "../accounts/clients.ts";
@@ -26,6 +27,7 @@ export type Description = Omit<
   | "reason"
   | "signed_in_person"
   | "qc"
+  | "departures"
 >;
 
 export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Description> {
@@ -89,8 +91,10 @@ export async function draftSnapshot(
   lab: LabRow,
   sample: SampleRow,
   results: Results,
+  departures: Check[] = [],
 ): Promise<Snapshot> {
   return {
+    departures,
     ...(await describeSample(db, lab, sample)),
     version: null,
     date_published: null,

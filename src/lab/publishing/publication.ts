@@ -1,22 +1,35 @@
 import { randomBytes } from "node:crypto";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import type { Check } from "../../rules/checks/checks.ts";
+import { datesOutOfOrder } from "../../rules/checks/dates.ts";
+import type { CheckFacts } from "../../rules/checks/facts.ts";
+import { dayIn } from "../../rules/dates.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
 import type { LabData } from "../../rules/results/lab-data.ts";
-import { labSettings } from "../accounts/profile.ts";
+import { labProfile, labSettings } from "../accounts/profile.ts";
 import type { Links } from "../attachments/links.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { certificateFilename, getPublication, hasNewResults } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
-import { draftFiles, hasDraft } from "../samples/sample-rows.ts";
+import { hasDraft, uploadedCoa } from "../samples/sample-rows.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
 import { summarise } from "../samples/summary.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "../samples/tables.ts";
+import { verdictInputs } from "../samples/verdict-inputs.ts";
 import type { Issue } from "./check-facts.ts";
 import { type Description, describeOccasion, describeSample, saysTheSame } from "./freeze.ts";
 import { signedInPerson } from "./signatures.ts";
 
-const OF_CURRENT = ["revision", "coa", "coa_filename", "coa_sha256", "snapshot"] as const;
+const OF_CURRENT = [
+  "revision",
+  "coa",
+  "coa_filename",
+  "coa_sha256",
+  "snapshot",
+  "date_published",
+  "departures",
+] as const;
 
 type Certificate = Pick<PublicationRow, "coa" | "coa_filename" | "coa_sha256">;
 
@@ -56,13 +69,33 @@ export function saysNothingNew(sample: SampleRow, { current, description }: Draf
   );
 }
 
+/** Whether the present version should go out again for its date alone: the lab gave another, or it is out of order. */
+export function needsNewDate(
+  { lab }: Change,
+  facts: CheckFacts,
+  { current }: DraftPublication,
+  isGiven: boolean,
+): boolean {
+  const issuedOn = current && dayIn(labProfile(lab).time_zone, current.date_published);
+  if (!issuedOn || issuedOn === facts.issuedOn) return false;
+  return isGiven || datesOutOfOrder({ ...facts, issuedOn }).length > datesOutOfOrder(facts).length;
+}
+
+/** A test that was taken off the order is asked about once, and stated for as long as it stays off. */
+export function lastingDepartures(sample: SampleRow, { current }: DraftPublication): Check[] {
+  const { orderedCategories } = verdictInputs(sample);
+  return (current ? fromJson(current.departures) : []).filter(
+    ({ code, category }) => code === "tests_removed" && !orderedCategories.some((name) => name === category),
+  );
+}
+
 /** Freezes all that the version shows. */
 export async function publicationRow(
   change: Change,
   links: Links,
   sample: SampleRow,
   draft: DraftPublication,
-  reason: string | null,
+  { reason, departures }: { reason: string | null; departures: Check[] },
 ): Promise<Omit<PublicationRow, "overridden_checks" | "override_reason">> {
   const { db, lab, actor, now } = change;
   const { revision, results, date: date_published } = draft;
@@ -76,6 +109,7 @@ export async function publicationRow(
     ...(await describeOccasion(db, sample, data, reason)),
     version,
     date_published,
+    departures,
     qc: await freezeQc(db, lab, sample, results),
     signed_in_person: signedInPerson(lab, sample, results, actor),
     authorised_by: { type: actor.type, name: actor.name },
@@ -91,6 +125,8 @@ export async function publicationRow(
     date_published,
     public_token,
     reason: snapshot.reason ?? null,
+    departures: toJson(departures),
+    let_stand_reason: null,
     withdrawn_at: null,
     withdrawal_reason: null,
     ...certificate,
@@ -113,7 +149,7 @@ async function certificateOf(
   draft: DraftPublication,
   version: number,
 ): Promise<Certificate> {
-  const uploaded = draftFiles(sample).find((file) => file.kind === "coa");
+  const uploaded = uploadedCoa(sample);
   if (uploaded) return { coa: "uploaded", coa_filename: uploaded.filename, coa_sha256: uploaded.sha256 };
 
   const { current } = draft;

@@ -1,12 +1,34 @@
+import { z } from "zod";
 import { clearable, longText } from "../../platform/forms/text.ts";
+import type { LabRow } from "../../platform/writer/tables.ts";
+import { labProfile } from "../accounts/profile.ts";
+import { readPublicationDate } from "../submissions/publication-date.ts";
+import { refusalOf } from "../submissions/refuse-faults.ts";
 
-const reason = clearable(longText.trim());
+/** One with nothing to see in it is no reason. */
+const reason = clearable(
+  longText.trim().overwrite((text) => (/[\p{L}\p{N}\p{P}\p{S}]/u.test(text) ? text : "")),
+);
+
+export const publishedOn = z
+  .string()
+  .describe("A date in the lab's time zone, or an RFC 3339 timestamp; now by default")
+  .optional();
+
+/** Null for now. */
+export function publicationMoment(lab: LabRow, sent: string | undefined): string | null {
+  const { moment, faults } = readPublicationDate(sent, labProfile(lab).time_zone);
+  if (faults.length > 0) throw refusalOf(faults);
+  return moment;
+}
 
 /** What every way of publishing takes. */
 export const reasonFields = {
   reason: reason.describe("Why this version is issued. Printed on it and on its public page").optional(),
   override_reason: reason
-    .describe("Why it is published in spite of its open checks. Kept in the audit trail")
+    .describe(
+      "Why it is published in spite of its open checks. Kept in the audit trail; the checks that doubt a Pass are printed",
+    )
     .optional(),
 };
 

@@ -4,19 +4,29 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Check } from "../../rules/checks/checks.ts";
+import { departuresOf, openChecks } from "../../rules/checks/checks.ts";
 import type { Links } from "../attachments/links.ts";
 import { notePublication } from "../quality/batches-behind.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
-import { insertPublication } from "../samples/publications.ts";
+import { insertPublication, standingRevision } from "../samples/publications.ts";
+import { STANDS } from "../samples/review-columns.ts";
 import { publicationDigest } from "../samples/revisions.ts";
 import { getSampleRow, hasDraft, NO_DRAFT, saveSample, settledRow } from "../samples/sample-rows.ts";
 import type { PublicationRow, SampleRow } from "../samples/tables.ts";
-import { refreshResults } from "../submissions/rejudge.ts";
+import { isStale } from "../submissions/context.ts";
+import { judgeAgain } from "../submissions/judge-again.ts";
+import { storeIfChanged } from "../submissions/rejudge.ts";
 import { requireSecondPerson } from "./authors.ts";
-import { checkIssue } from "./check-facts.ts";
-import { passChecks } from "./hold.ts";
-import { draftPublication, publicationRow, saysNothingNew } from "./publication.ts";
+import { checkFacts } from "./check-facts.ts";
+import { PublicationHeld, passChecks } from "./hold.ts";
+import {
+  draftPublication,
+  lastingDepartures,
+  needsNewDate,
+  publicationRow,
+  saysNothingNew,
+} from "./publication.ts";
 import type { Reasons } from "./publish-fields.ts";
 
 const MAX_VERSIONS = 1000;
@@ -45,25 +55,38 @@ export async function publishSample(
       `Sample ${stored.id} has nothing to publish. Submit results or upload a certificate first.`,
     );
   }
-  // An edit would already have made a draft beside any certificate that was uploaded before it.
-  const refreshed = await refreshResults(change, stored, { uploadIsNewer: stored.draft_revision === null });
-  const sample = await settledRow(change, refreshed);
+  const judged =
+    isStale(stored) &&
+    (await standingRevision(change.db, stored)) !== null &&
+    (await judgeAgain(change.db, change.lab, stored, "as_judged"));
+  const sample = judged ? await settledRow(change, await storeIfChanged(change, stored, judged)) : stored;
   const draft = await draftPublication(change, sample, datePublished ?? change.now);
-  const checks = await checkIssue(change.db, change.lab, sample, draft, change.now);
-  if (saysNothingNew(sample, draft)) return { sample, checks };
-
+  const facts = await checkFacts(change.db, change.lab, sample, draft, change.now);
+  const checks = openChecks(facts);
+  if (saysNothingNew(sample, draft) && !needsNewDate(change, facts, draft, Boolean(datePublished)))
+    return { sample, checks };
   if (sample.publication_count >= MAX_VERSIONS) {
     throw invalidRequest(`Sample ${sample.id} has ${MAX_VERSIONS} versions, which is the most. Log it anew.`);
   }
   await requireSecondPerson(change, sample, "publish");
-  const overridden = passChecks(change, sample.id, checks, override_reason || null);
+  const overridden = passChecks(change, sample.id, checks, draft.results, override_reason || null);
+  const departures = [...departuresOf(overridden, draft.results), ...lastingDepartures(sample, draft)];
   const publication: PublicationRow = {
-    ...(await publicationRow(change, links, sample, draft, reason || null)),
+    ...(await publicationRow(change, links, sample, draft, { reason: reason || null, departures })),
     overridden_checks: toJson([...new Set(overridden.map(({ code }) => code))]),
     override_reason: (overridden.length > 0 && override_reason) || null,
   };
   await notePublication(change, sample, draft.results);
   return { sample: await settledRow(change, await issue(change, sample, publication)), checks };
+}
+
+/** As `publishSample`, for work that goes on after a hold. */
+export function publishUnlessHeld(
+  ...args: Parameters<typeof publishSample>
+): Promise<Awaited<ReturnType<typeof publishSample>> | PublicationHeld> {
+  return publishSample(...args).catch((error: unknown) =>
+    error instanceof PublicationHeld ? error : Promise.reject(error),
+  );
 }
 
 async function issue(change: Change, sample: SampleRow, publication: PublicationRow): Promise<SampleRow> {
@@ -93,8 +116,7 @@ async function issue(change: Change, sample: SampleRow, publication: Publication
   const columns: Partial<SampleRow> = {
     ...NO_DRAFT,
     editors: toJson([]),
-    needs_reissue: 0,
-    recalled: 0,
+    ...STANDS,
     files: toJson(files),
     publication_count: version,
     published_version: version,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ApiError } from "../../platform/api-error.ts";
 import { unreadJsonField } from "../../platform/forms/json.ts";
 import { refuseErrors } from "../../platform/forms/read-fields.ts";
 import { boolean, commaSeparated, integer } from "../../platform/forms/scalars.ts";
@@ -11,26 +12,20 @@ import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
 import { resultsSchema, statusSchema, warningSchema } from "../../rules/results/lab-data.ts";
 import { testResultsSchema } from "../../rules/results/payload-schema.ts";
 import { MAX_COMPOUNDS } from "../../rules/results/reading/read-submission.ts";
-import { labProfile } from "../accounts/profile.ts";
 import { etagOf, requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
 import { getSampleRow, settledRow } from "../samples/sample-rows.ts";
 import { labSampleSchema } from "../samples/sample-schemas.ts";
 import { settledSample } from "../samples/sample-view.ts";
-import { readPublicationDate } from "../submissions/publication-date.ts";
 import { refusalOf } from "../submissions/refuse-faults.ts";
 import { findSource } from "../uploads/sources.ts";
-import { publishSample } from "./publish.ts";
-import { reasonFields } from "./publish-fields.ts";
+import { PublicationHeld } from "./hold.ts";
+import { publishSample, publishUnlessHeld } from "./publish.ts";
+import { publicationMoment, publishedOn, reasonFields } from "./publish-fields.ts";
 import { submitResults } from "./submit-results.ts";
 import { withdrawSample } from "./withdraw.ts";
 
 const common = { tag: "Results", params: { sample_id: recordId }, conditional: true } as const;
-
-const date_published = z
-  .string()
-  .describe("A date in the lab's time zone, or an RFC 3339 timestamp; now by default")
-  .optional();
 
 const submissionAnswer = {
   revision: z.int(),
@@ -64,7 +59,7 @@ function submissionRoute(
       publish_data: clearable(boolean)
         .describe("Publish at once, with any draft certificate and additions")
         .optional(),
-      date_published,
+      date_published: publishedOn,
       ...reasonFields,
       source_id: integer
         .describe("From `POST /results/source`: the files that these were read from")
@@ -98,13 +93,15 @@ function submissionRoute(
         const { warnings, replaced, datePublished, ...stored } = await pending.commit(change, ifMatch, {
           sourceId,
         });
-        const { sample, checks } = publish
-          ? await publishSample(change, services.links, params.sample_id, {
-              reason,
-              override_reason,
-              datePublished,
-            })
+        const options = { reason, override_reason, datePublished };
+        const outcome = publish
+          ? await publishUnlessHeld(change, services.links, params.sample_id, options)
           : { sample: await settledRow(change, stored.sample), checks: undefined };
+        if (outcome instanceof PublicationHeld) {
+          const { revision_count } = await getSampleRow(change.db, change, params.sample_id);
+          return outcome.keepingDraft(revision_count);
+        }
+        const { sample, checks } = outcome;
         const revision = sample.revision_count;
         return {
           revision,
@@ -117,7 +114,10 @@ function submissionRoute(
           ...(!validate_only && { [ETAG]: etagOf(sample, "lab") }),
         };
       };
-      return validate_only ? services.writer.dryRun(caller, work) : write(work);
+      if (!validate_only) return write(work);
+      const trial = await services.writer.dryRun(caller, work);
+      if (trial instanceof ApiError) throw trial;
+      return trial;
     },
   });
 }
@@ -143,17 +143,15 @@ export const resultRoutes: Route[] = [
     description:
       "Issues a new version if there is a draft or the details on the certificate have changed; else does nothing.",
     permission: "results.publish",
-    form: { date_published, ...reasonFields },
+    form: { date_published: publishedOn, ...reasonFields },
     answer: { sample: labSampleSchema, checks: z.array(checkSchema).describe("The checks that were open") },
     handle: ({ write, params, form, ifMatch, services: { links } }) =>
       write(async (change) => {
         const sample = await getSampleRow(change.db, change, params.sample_id);
         requireUnchanged(sample, ifMatch);
-        const date = readPublicationDate(form.date_published, labProfile(change.lab).time_zone);
-        if (date.faults.length > 0) throw refusalOf(date.faults);
         const { checks } = await publishSample(change, links, sample.id, {
           ...form,
-          datePublished: date.moment,
+          datePublished: publicationMoment(change.lab, form.date_published),
         });
         return { ...(await settledSample(change, sample.id, links)), checks };
       }),

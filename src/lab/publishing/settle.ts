@@ -1,12 +1,24 @@
+import { isDeepStrictEqual } from "node:util";
 import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
-import { toFlag } from "../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import type { Lift } from "../../rules/checks/lifts.ts";
+import { liftBetween } from "../../rules/checks/lifts.ts";
+import { eventAbout } from "../samples/events.ts";
+import { saveOrder } from "../samples/orders/order-queries.ts";
+import { standingRevision } from "../samples/publications.ts";
 import { shareLevels } from "../samples/replicates.ts";
-import { draftFiles, getSampleRow, saveSample } from "../samples/sample-rows.ts";
+import { getRevision } from "../samples/revisions.ts";
+import { getSampleRow, hasDraft, saveSample, uploadedCoa } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { refreshResults } from "../submissions/rejudge.ts";
-import { standingOf } from "./standing.ts";
+import { detailsOf, verdictInputs } from "../samples/verdict-inputs.ts";
+import { isStale } from "../submissions/context.ts";
+import type { Rejudgement } from "../submissions/judge-again.ts";
+import { judgeAgain } from "../submissions/judge-again.ts";
+import { storeIfChanged } from "../submissions/rejudge.ts";
+import { causesOfReissue, suspends } from "./standing.ts";
+import { noteUpload } from "./uploaded-coa.ts";
 
 /**
  * The one step that follows a change. It brings the touched samples' lots up to date and judges their drafts again,
@@ -14,40 +26,93 @@ import { standingOf } from "./standing.ts";
  */
 export async function settleSamples(change: Change, touched: Set<string>): Promise<void> {
   const read = (id: string) => getSampleRow(change.db, wholeLab(change.labId), id);
-  const settled = new Set<string>();
-  while (touched.size > 0) {
+  const toAssess = new Set<string>();
+  while (touched.size > 0 || toAssess.size > 0) {
     const changed: SampleRow[] = [];
     for (const id of touched) changed.push(await read(id));
-    await shareLevels(change, changed);
+    for (const id of await shareLevels(change, changed)) toAssess.add(id);
     for (const id of [...touched]) {
       touched.delete(id);
-      settled.add(id);
-      await refreshDraft(change, await read(id));
+      await refresh(change, await read(id));
+      toAssess.add(id);
+    }
+    if (touched.size > 0) continue;
+    for (const id of toAssess) {
+      await recordStanding(change, await read(id));
+      toAssess.delete(id);
+      touched.delete(id);
     }
   }
-  for (const id of settled) await recordStanding(change, await read(id));
-  touched.clear();
 }
 
-/** A refusal would tell a client of the draft. So that draft stays stale, and the lab is refused when it uses it. */
-async function refreshDraft(change: Change, sample: SampleRow): Promise<void> {
-  if (sample.draft_revision === null && !draftFiles(sample).some(({ kind }) => kind === "coa")) return;
-  try {
-    await refreshResults(change, sample);
-  } catch (error) {
-    if (change.clientId === null || !(error instanceof ApiError)) throw error;
+/** Judges the sample's results again if it has changed. Published results stay as they are until they are reissued. */
+async function refresh(change: Change, before: SampleRow): Promise<void> {
+  let sample = before;
+  const judged = await judgeIfStale(change, sample);
+  if (judged) {
+    const lifts = await liftsAfter(change, sample, judged);
+    if (lifts !== sample.lifts) sample = await saveSample(change, sample, { lifts }, "lab");
+    if (hasDraft(sample) || !judged.differs) await storeIfChanged(change, sample, judged);
   }
+  if (!uploadedCoa(sample)) return;
+  sample = await getSampleRow(change.db, wholeLab(change.labId), sample.id);
+  const files = await noteUpload(change, sample, before.draft_revision !== null);
+  if (files !== sample.files) await saveSample(change, sample, { files }, "lab");
+}
+
+/** The lab's edit is refused if the results cannot fit it. A client's is not, since that would tell of the draft. */
+async function judgeIfStale(change: Change, sample: SampleRow): Promise<Rejudgement | null> {
+  if (!isStale(sample) || (await standingRevision(change.db, sample)) === null) return null;
+  try {
+    return await judgeAgain(change.db, change.lab, sample, "as_judged");
+  } catch (error) {
+    const isLabsEdit = change.clientId === null && sample.client_modified === change.now;
+    if (isLabsEdit || !(error instanceof ApiError)) throw error;
+    return null;
+  }
+}
+
+async function liftsAfter(
+  { db, clientId }: Change,
+  sample: SampleRow,
+  judged: Rejudgement,
+): Promise<SampleRow["lifts"]> {
+  const now = verdictInputs(sample);
+  const detailsIn = (judgedBy: SampleRow["judged_by"]) =>
+    detailsOf({ ...now, ...(judgedBy && { replicates: undefined, ...fromJson(judgedBy).inputs }) });
+  const [before, details] = [detailsIn(sample.judged_by), detailsOf(now)];
+  const isUndone = (lift: Lift) =>
+    Object.entries(lift.before).every(([name, value]) => details[name] === value);
+  const lifts = fromJson(sample.lifts).filter((lift) => !isUndone(lift));
+  const lift = liftBetween(
+    { details: before, results: judged.earlier },
+    { details, results: judged.results },
+    clientId !== null,
+  );
+  if (!lift || lifts.some((known) => isDeepStrictEqual(known, lift))) return toJson(lifts);
+  // It is no lift for the lab to put back what the results were entered under.
+  const entered = detailsIn((await getRevision(db, sample, judged.origin, ["judged_by"])).judged_by);
+  return toJson(clientId === null && isDeepStrictEqual(entered, details) ? lifts : [...lifts, lift]);
 }
 
 async function recordStanding(change: Change, sample: SampleRow): Promise<void> {
-  const { fallen, isOutdated } = await standingOf(change.db, change.lab, sample);
-  const [recalled, needs_reissue] = [toFlag(fallen.length > 0), toFlag(fallen.length > 0 || isOutdated)];
-  if (recalled === sample.recalled && needs_reissue === sample.needs_reissue) return;
-  await saveSample(change, sample, { recalled, needs_reissue }, "lab");
-  if (recalled <= sample.recalled) return;
-  change.emit({ type: "sample.recalled", data: { sample_id: sample.id } });
-  for (const { id, status } of fallen) {
-    const details = { version: sample.published_version, batch_id: id, batch_status: status };
-    change.audit({ action: "sample.recalled", id: sample.id, details });
-  }
+  const causes = await causesOfReissue(change.db, change.lab, sample);
+  const reissue_causes = toJson(causes);
+  if (reissue_causes === sample.reissue_causes && sample.needs_reissue === toFlag(causes.length > 0)) return;
+  const suspended = toFlag(causes.some(suspends));
+  const columns = { reissue_causes, suspended, needs_reissue: toFlag(causes.length > 0) };
+  const { published_version: version, published_status } = sample;
+  const turns = suspended !== sample.suspended && version !== null;
+  await saveSample(change, sample, columns, turns ? "both" : "lab");
+  if (!turns) return;
+  await saveOrder(change, sample.order_id, {}, "both");
+  const type = suspended ? "sample.suspended" : "sample.reinstated";
+  const { clientId, data } = eventAbout(sample);
+  change.emit({ type, clientId, data: { ...data, version, status: suspended ? null : published_status } });
+  const reason =
+    causes
+      .filter(suspends)
+      .map(({ message }) => message)
+      .join(" ") || null;
+  change.audit({ action: type, id: sample.id, reason, details: { version } });
 }

@@ -1,45 +1,137 @@
+import { isDeepStrictEqual } from "node:util";
+import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { changedVerdicts } from "../../rules/results/compare.ts";
-import { hasFallen } from "../quality/batch-rows.ts";
+import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
+import { assaysIn, rowsIn, severityOf, verdictOf } from "../../rules/results/assays.ts";
+import { changedVerdicts, sameFigures } from "../../rules/results/compare.ts";
+import { NO_FIGURES, union } from "../../rules/results/figures/figure-set.ts";
+import type { Results } from "../../rules/results/lab-data.ts";
+import { listed } from "../../rules/results/remarks.ts";
+import { PASSED } from "../../rules/results/statuses.ts";
+import { batchName, hasFallen } from "../quality/batch-rows.ts";
 import { batchesPublished } from "../quality/batches-behind.ts";
-import type { BatchRow } from "../quality/tables.ts";
 import { getPublication } from "../samples/publications.ts";
+import { publishedReplicates } from "../samples/replicates.ts";
+import type { ReissueCause } from "../samples/review-columns.ts";
+import { getRevision } from "../samples/revisions.ts";
+import type { Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { isStale } from "../submissions/context.ts";
-import { judgeAgain } from "../submissions/judge-again.ts";
+import type { VerdictInputs } from "../samples/verdict-inputs.ts";
+import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
+import { judgeAgain, warnsOfThc } from "../submissions/judge-again.ts";
 import type { Description } from "./freeze.ts";
 import { describeSample, saysTheSame } from "./freeze.ts";
 
-interface Standing {
-  /** The batches that it rests on whose QC no longer holds. */
-  fallen: BatchRow[];
-  /** A reissue would print something else about the sample or its results. */
-  isOutdated: boolean;
+export function suspends({ code }: ReissueCause): boolean {
+  return code === "qc_fallen" || code === "no_longer_passes";
 }
 
-/** Whether the published version still stands, worked out from the records as they are now. */
-export async function standingOf(db: Db, lab: LabRow, sample: SampleRow): Promise<Standing> {
-  if (sample.published_version === null) return { fallen: [], isOutdated: false };
-  const { snapshot, revision } = await getPublication(db, sample, sample.published_version, [
-    "snapshot",
-    "revision",
-  ]);
-  return {
-    fallen: (await batchesPublished(db, sample)).filter(hasFallen),
-    isOutdated:
-      !saysTheSame(printedOf(fromJson(snapshot)), printedOf(await describeSample(db, lab, sample))) ||
-      (revision !== null && (await judgesOtherwise(db, lab, sample, revision))),
-  };
+/** Why the published version no longer stands, worked out from the records as they are now. Nothing, if it does. */
+export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): Promise<ReissueCause[]> {
+  if (sample.published_version === null) return [];
+  const columns = ["snapshot", "revision", "let_stand_reason"] as const;
+  const { revision, let_stand_reason, ...published } = await getPublication(
+    db,
+    sample,
+    sample.published_version,
+    columns,
+  );
+  const snapshot = fromJson(published.snapshot);
+  const causes = (await batchesPublished(db, sample)).filter(hasFallen).map((batch): ReissueCause => {
+    const fate = batch.status === "invalidated" ? "was invalidated" : "has failed its QC";
+    return { code: "qc_fallen", message: `It rests on batch ${batchName(batch)}, which ${fate}.` };
+  });
+  if (revision !== null) causes.push(...(await causesInResults(db, lab, sample, revision, snapshot)));
+  if (!saysTheSame(printedOf(snapshot), printedOf(await describeSample(db, lab, sample))))
+    causes.push({ code: "outdated", message: "A detail that it prints has changed." });
+  return causes.filter(({ code }) => code !== "new_rules" || let_stand_reason === null);
 }
 
-/** An input that the certificate does not print, such as the test package, can still change its figures. */
-async function judgesOtherwise(db: Db, lab: LabRow, sample: SampleRow, revision: number): Promise<boolean> {
-  if (sample.draft_revision === null && !isStale(sample)) return false;
-  const { earlier, results, differs } = await judgeAgain(db, lab, sample, "as_judged", { revision });
+async function causesInResults(
+  db: Db,
+  lab: LabRow,
+  sample: SampleRow,
+  revision: number,
+  snapshot: Snapshot,
+): Promise<ReissueCause[]> {
+  const stored = await getRevision(db, sample, revision, ["results", "judged_by"]);
+  const { inputs = {}, edition } = stored.judged_by ? fromJson(stored.judged_by) : {};
+  const now = verdictInputs(sample);
+  if (edition === JUDGING_EDITION && isDeepStrictEqual(inputs, now) && !now.replicates) return [];
+  const issued = fromJson(stored.results);
+  const judge = (asIf?: Partial<VerdictInputs>) =>
+    judgeAgain(db, lab, sample, asIf ? "as_issued" : "as_judged", { revision, asIf }).catch(
+      (error: unknown) => {
+        if (error instanceof ApiError) return error;
+        throw error;
+      },
+    );
+
+  // Today's Assay may judge the same figures otherwise, and that must not be blamed on an edit.
+  const unedited =
+    edition === JUDGING_EDITION
+      ? { results: issued, warnings: [] }
+      : await judge({ ...inputsShownBy(snapshot, issued), ...inputs });
+  if (unedited instanceof ApiError)
+    return issued.status === PASSED ? [{ code: "new_rules", message: unedited.message }] : [];
+  const causes: ReissueCause[] = [];
+  const lost =
+    issued.status === PASSED && (unedited.results.status_reasons?.join(" ") ?? warnsOfThc(unedited.warnings));
+  if (lost) causes.push({ code: "new_rules", message: `It would no longer pass. ${lost}` });
+
+  // A replicate's draft must not show through to the client, so only published ones can suspend.
+  const edited = await judge({ replicates: await publishedReplicates(db, sample) });
+  const fallen =
+    edited instanceof ApiError ? ["its results"] : noLongerPassing(unedited.results, edited.results);
+  if (fallen.length > 0) {
+    return [
+      ...causes,
+      {
+        code: "no_longer_passes",
+        message: `By the sample as it is now, ${listed(fallen)} would no longer pass.`,
+      },
+    ];
+  }
+  const reissued = await judge();
   // Beside a draft only verdicts count, since the draft's batch may fill in other details.
-  return sample.draft_revision === null ? differs : changedVerdicts(earlier, results).length > 0;
+  const isSame =
+    !(reissued instanceof ApiError) &&
+    (sample.draft_revision === null
+      ? sameFigures(unedited.results, reissued.results)
+      : changedVerdicts(unedited.results, reissued.results).length === 0);
+  return isSame
+    ? causes
+    : [...causes, { code: "outdated", message: "A reissue would print other figures or verdicts." }];
+}
+
+/** What passed and now fails or is undecided. */
+function noLongerPassing(before: Results, after: Results): string[] {
+  const rows = assaysIn(before).flatMap(([category, assay]) => {
+    const now = new Map(rowsIn(after.categories[category] ?? assay).map((row) => [row.name, row]));
+    return rowsIn(assay).filter(({ name, status }) => status === PASSED && severityOf(now.get(name)) > 0);
+  });
+  const disagreeing = (after.replicates ?? []).filter(({ category, status }) => {
+    const assay = before.categories[category];
+    return status !== PASSED && (before.status === PASSED || (assay && verdictOf(assay) === PASSED));
+  });
+  return union(
+    rows.map((row) => row.display_name),
+    disagreeing.map((row) => `the field replicates' ${row.display_name}`),
+  );
+}
+
+/** Earlier releases recorded the inputs of the latest revision alone, but a version shows most of its own. */
+function inputsShownBy({ sample, test_types }: Snapshot, results: Results): Partial<VerdictInputs> {
+  return {
+    sample: results.sample_counts ?? NO_FIGURES.counts,
+    receivedOn: typeof sample.date_received === "string" ? sample.date_received : null,
+    orderedCategories: ASSAY_CATEGORIES.filter((name) =>
+      test_types.some(({ category }) => category === name),
+    ),
+    ...(!results.replicates && { replicates: [] }),
+  };
 }
 
 /** What a certificate prints about the sample itself. A new logo or address does not make it outdated. */

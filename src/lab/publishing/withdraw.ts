@@ -4,6 +4,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { publishedRevision } from "../samples/publications.ts";
+import { STANDS } from "../samples/review-columns.ts";
 import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { withdrawFromDraft } from "../submissions/rejudge.ts";
@@ -35,8 +36,9 @@ export async function withdrawSample(
   const columns: Partial<SampleRow> = {
     published_version: null,
     published_status: null,
-    needs_reissue: 0,
-    recalled: 0,
+    ...STANDS,
+    // They may bear on what stays in the draft.
+    lifts: sample.lifts,
     files: toJson(files),
     ...(sample.draft_revision === null && { approvals: toJson([]) }),
   };

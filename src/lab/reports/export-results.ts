@@ -6,7 +6,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { unpack } from "../../platform/database/packed.ts";
 import { readPage } from "../../platform/forms/paging.ts";
-import { onPublishedVersion } from "../samples/publications.ts";
+import { onVersionFor } from "../samples/publications.ts";
 import { type FilteredSamples, filterSamples, type SampleFilters } from "../samples/sample-filters.ts";
 import { headerLine, resultLines } from "./result-columns.ts";
 
@@ -20,7 +20,7 @@ export async function exportResults(db: Db, scope: Scope, filters: SampleFilters
 async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<string> {
   const audience = audienceOf(scope);
   const published = query
-    .innerJoin("publications", onPublishedVersion)
+    .innerJoin("publications", onVersionFor(audience))
     .select(["samples.seq", "samples.lims_id", "publications.snapshot", "publications.client_data"]);
 
   yield BYTE_ORDER_MARK + headerLine(audience);

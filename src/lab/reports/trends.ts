@@ -7,7 +7,7 @@ import { type Route, route } from "../../platform/http/route.ts";
 import { type LabData, statusSchema, totalResultSchema } from "../../rules/results/lab-data.ts";
 import { isDry } from "../../rules/results/totals/totals.ts";
 import { taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
-import { onPublishedVersion } from "../samples/publications.ts";
+import { onVersionFor } from "../samples/publications.ts";
 import type { LabDataSummary } from "../samples/summary.ts";
 
 const trendTotalSchema = totalResultSchema
@@ -39,7 +39,7 @@ export const trendRoute: Route = route({
   async handle({ db, caller, query }) {
     const published = inScope(db, caller)
       .selectFrom("samples")
-      .innerJoin("publications", onPublishedVersion)
+      .innerJoin("publications", onVersionFor("client"))
       .where("publications.summary", "is not", null)
       .select(["samples.seq", "samples.id", "samples.fields", "samples.created_at", "publications.summary"])
       .select("publications.client_data")

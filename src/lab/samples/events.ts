@@ -32,8 +32,10 @@ declare module "../../platform/writer/change.ts" {
     "sample.rejected": SampleEvent<{ reason: string }>;
     "sample.restored": SampleEvent;
     "sample.corrected": SampleEvent;
-    /** Its published results turned out to rest on a failed or invalidated batch. Inside the server only. */
-    "sample.recalled": { data: { sample_id: string } };
+    /** Its published version no longer stands, and its client has lost sight of it. */
+    "sample.suspended": PublicationEvent;
+    /** The cause of a suspension was put right, and the same version stands again. */
+    "sample.reinstated": PublicationEvent;
     "sample.published": PublicationEvent;
     "sample.withdrawn": PublicationEvent;
   }

@@ -41,7 +41,7 @@ const CLIENT_COLUMNS: Columns = {
   date_received: ({ sample }) => dateReceived(sample),
   due_date: ({ sample }) => sample.due_date,
   date_published: ({ sample }) => sample.date_published,
-  status: ({ sample }) => sample.published_status && STATUS_WORDS[sample.published_status],
+  status: ({ sample }) => (sample.suspended ? "Suspended" : sample.status && STATUS_WORDS[sample.status]),
   rejection: ({ sample }) => sample.rejection && fromJson(sample.rejection).reason,
 };
 

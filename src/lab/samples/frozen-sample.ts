@@ -39,7 +39,7 @@ async function firstResult(
   id: string,
 ): Promise<Pick<FrozenSample, "retest_of" | "retest_of_status" | "retest_of_published">> {
   const first = await findSampleRow(db, { labId: retest.lab_id, clientId: retest.client_id }, id);
-  if (!first?.published_version) return { retest_of: id };
-  const { date_published } = await getPublication(db, first, first.published_version, ["date_published"]);
+  if (!first?.released_version) return { retest_of: id };
+  const { date_published } = await getPublication(db, first, first.released_version, ["date_published"]);
   return { retest_of: id, retest_of_status: first.published_status, retest_of_published: date_published };
 }

@@ -5,9 +5,10 @@ import { fromJson } from "../../platform/database/json.ts";
 import { pack, unpackRow } from "../../platform/database/packed.ts";
 import { acrossLabs, ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
+import type { Audience } from "../../rules/access/permissions.ts";
 import { sameFigures } from "../../rules/results/compare.ts";
 import { getRevision, readResults } from "./revisions.ts";
-import { draftFiles } from "./sample-rows.ts";
+import { uploadedCoa } from "./sample-rows.ts";
 import type { PublicationRow, SampleRow } from "./tables.ts";
 
 export async function getPublication<Column extends keyof PublicationRow>(
@@ -26,12 +27,14 @@ export async function getPublication<Column extends keyof PublicationRow>(
   return unpackRow(row, ["client_data"]) as unknown as Pick<PublicationRow, Column>;
 }
 
-/** Joins `samples` to `publications` on the version that each sample's client sees now. */
-export function onPublishedVersion(join: JoinBuilder<Tables, "samples" | "publications">) {
-  return join
-    .onRef("publications.lab_id", "=", "samples.lab_id")
-    .onRef("publications.sample_id", "=", "samples.id")
-    .onRef("publications.version", "=", "samples.published_version");
+/** Joins `samples` to `publications` on the version that the audience sees now. Every road to a client goes through it. */
+export function onVersionFor(audience: Audience) {
+  const version = audience === "lab" ? "samples.published_version" : "samples.released_version";
+  return (join: JoinBuilder<Tables, "samples" | "publications">) =>
+    join
+      .onRef("publications.lab_id", "=", "samples.lab_id")
+      .onRef("publications.sample_id", "=", "samples.id")
+      .onRef("publications.version", "=", version);
 }
 
 export async function insertPublication(db: Db, { client_data, ...row }: PublicationRow): Promise<void> {
@@ -87,8 +90,7 @@ export async function countUndrawnCertificates(db: Db): Promise<number> {
 
 /** Whether the next version would go out with the certificate that was uploaded for the present one. */
 export async function keepsUploadedCoa(db: Db, sample: SampleRow): Promise<boolean> {
-  if (sample.published_version === null || draftFiles(sample).some(({ kind }) => kind === "coa"))
-    return false;
+  if (sample.published_version === null || uploadedCoa(sample)) return false;
   const { coa } = await getPublication(db, sample, sample.published_version, ["coa"]);
   return coa === "uploaded" && !(await hasNewResults(db, sample));
 }

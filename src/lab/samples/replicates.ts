@@ -4,7 +4,7 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { levelsOf, type Replicate } from "../../rules/results/replicates.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
-import { standingRevision } from "./publications.ts";
+import { publishedRevision, standingRevision } from "./publications.ts";
 import { readResults } from "./revisions.ts";
 import { fieldColumns, findSampleRow, getSampleRow, saveSample } from "./sample-rows.ts";
 import type { SampleRow } from "./tables.ts";
@@ -32,8 +32,8 @@ export async function replicateFault(
   return others.length < MAX_REPLICATES ? undefined : [`A sample has at most ${MAX_REPLICATES} replicates.`];
 }
 
-/** Tells each sample of these samples' lots, old and new, what the others' results are now. */
-export async function shareLevels(change: Change, changed: readonly SampleRow[]): Promise<void> {
+/** Tells each sample of these samples' lots, old and new, what the others' results are now. Gives their ids. */
+export async function shareLevels(change: Change, changed: readonly SampleRow[]): Promise<string[]> {
   const linked = new Map(changed.filter(isInLot).map((sample) => [sample.id, sample]));
   // Reaches the samples that are added on the way, too.
   for (const sample of linked.values()) {
@@ -43,7 +43,7 @@ export async function shareLevels(change: Change, changed: readonly SampleRow[])
   const members: (Replicate & { lot: string })[] = [];
   for (const sample of [...linked.values()].sort((a, b) => a.seq - b.seq)) {
     const isOut = sample.rejection !== null || sample.order_status_id === CANCELED;
-    const levels = isOut ? {} : await standingLevels(change.db, sample);
+    const levels = isOut ? {} : await levelsIn(change.db, sample, await standingRevision(change.db, sample));
     members.push({ id: sample.id, levels, ...(isOut && { isOut }), lot: primaryOf(sample) });
   }
   for (const sample of linked.values()) {
@@ -53,14 +53,24 @@ export async function shareLevels(change: Change, changed: readonly SampleRow[])
     const replicates = others.length > 0 ? toJson(others) : null;
     if (replicates !== sample.replicates) await saveSample(change, sample, { replicates }, "lab");
   }
+  return [...linked.keys()];
 }
 
 function isInLot(sample: SampleRow): boolean {
   return sample.replicates !== null || primaryOf(sample) !== sample.id;
 }
 
-async function standingLevels(db: Db, sample: SampleRow): Promise<Replicate["levels"]> {
-  const revision = await standingRevision(db, sample);
+/** The other samples of its lot as far as they are published. */
+export async function publishedReplicates(db: Db, sample: SampleRow): Promise<Replicate[]> {
+  const replicates: Replicate[] = [];
+  for (const id of idsOfReplicates(sample)) {
+    const other = await getSampleRow(db, wholeLab(sample.lab_id), id);
+    replicates.push({ id, levels: await levelsIn(db, other, await publishedRevision(db, other)) });
+  }
+  return replicates;
+}
+
+async function levelsIn(db: Db, sample: SampleRow, revision: number | null): Promise<Replicate["levels"]> {
   if (revision === null) return {};
   const results = await readResults(db, sample, revision);
   return levelsOf(results.categories, results.sample_counts);

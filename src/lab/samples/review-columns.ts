@@ -3,6 +3,7 @@ import { actorKey } from "../../platform/actor.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Lift } from "../../rules/checks/lifts.ts";
 import type { FrozenFile } from "./snapshot.ts";
 import type { SampleRow } from "./tables.ts";
 
@@ -33,11 +34,31 @@ export function approvalView({
   return { category, person_id, name, date, meaning };
 }
 
+export const reissueCauseSchema = z
+  .object({
+    code: z
+      .enum(["qc_fallen", "no_longer_passes", "outdated", "new_rules"])
+      .describe("The first two suspend it. A reviewer can let `new_rules` stand"),
+    message: z.string(),
+  })
+  .meta({ id: "ReissueCause" });
+
+export type ReissueCause = z.output<typeof reissueCauseSchema>;
+
+/** Of a sample whose version is new, or that has none. */
+export const STANDS = {
+  needs_reissue: 0,
+  suspended: 0,
+  reissue_causes: toJson<ReissueCause[]>([]),
+  lifts: toJson<Lift[]>([]),
+} as const satisfies Partial<SampleRow>;
+
 /** How a new sample starts. */
 export const UNREVIEWED = {
   judged_by: null,
-  needs_reissue: 0,
-  recalled: 0,
+  ...STANDS,
+  released_version: null,
+  awaits_upgrade: 0,
   approvals: toJson<Approval[]>([]),
   editors: toJson<string[]>([]),
   typed_signatories: toJson<CategoryName[]>([]),

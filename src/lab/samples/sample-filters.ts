@@ -12,6 +12,7 @@ import { today } from "./dates.ts";
 import { scannedId } from "./field-schemas.ts";
 import { commonFilters } from "./orders/common-filters.ts";
 import { clientOrderFilters } from "./orders/order-queries.ts";
+import { reissueCauseSchema } from "./review-columns.ts";
 import { searchCondition } from "./search/search.ts";
 
 export const QUEUES = [
@@ -38,6 +39,9 @@ export const clientSampleFilters = {
 export const labSampleFilters = {
   ...clientSampleFilters,
   lims_id: scannedId.describe("The sample's own").optional(),
+  reissue_cause: reissueCauseSchema.shape.code
+    .describe("Only those that need a reissue for this cause")
+    .optional(),
   queue: z.enum(QUEUES, `Use one of ${QUEUES.join(", ")}.`).optional(),
 };
 
@@ -62,6 +66,10 @@ export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters
   const equal = { order_id, lims_id, regulator_sample_id, batch_id, client_id, order_status_id };
   const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
   if (queue) conditions.push(await inQueue(db, scope, queue));
+  if (filters.reissue_cause) {
+    const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
+    conditions.push(await inQueue(db, scope, "needs_reissue"), hasCause);
+  }
   if (q?.trim()) conditions.push(await searchCondition(db, scope, q));
   return inScope(db, scope).selectFrom("samples").where(where.and(conditions));
 }

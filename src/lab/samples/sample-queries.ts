@@ -1,5 +1,6 @@
 import type { SelectQueryBuilder } from "kysely";
 import type { Scope } from "../../platform/actor.ts";
+import { audienceOf } from "../../platform/actor.ts";
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { inScope } from "../../platform/database/scoped.ts";
@@ -7,7 +8,7 @@ import type { Tables } from "../../platform/database/tables.ts";
 import { type Page, type PageQuery, readPage } from "../../platform/forms/paging.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { amongSeqs } from "./orders/common-filters.ts";
-import { onPublishedVersion } from "./publications.ts";
+import { onVersionFor } from "./publications.ts";
 import {
   type FilteredSamples,
   filterSamples,
@@ -31,18 +32,25 @@ const OF_PUBLICATION = [
   "coa_sha256",
   "coa_problems",
   "summary",
+  "status",
+  "departures",
 ] as const;
 
-/** A sample with all that its views need, read in one query and so from one moment. */
+/** A sample with all that its views need, read in one query and so from one moment. It has only the version that
+ * its reader may see. */
 export type SampleRecord = SampleRow &
-  Pick<LabRow, "settings"> & { [Column in (typeof OF_PUBLICATION)[number]]: PublicationRow[Column] | null };
+  Pick<LabRow, "settings"> & { version_seen: number | null } & {
+    [Column in (typeof OF_PUBLICATION)[number]]: PublicationRow[Column] | null;
+  };
 
 function asRecords(
+  scope: Scope,
   samples: SelectQueryBuilder<Tables, "samples", object>,
 ): SelectQueryBuilder<Tables, "samples", SampleRecord> {
   const query = samples
-    .leftJoin("publications", onPublishedVersion)
+    .leftJoin("publications", onVersionFor(audienceOf(scope)))
     .selectAll("samples")
+    .select("publications.version as version_seen")
     .select(OF_PUBLICATION.map((column) => `publications.${column}` as const))
     .select((row) =>
       row.selectFrom("labs").select("settings").whereRef("labs.id", "=", "samples.lab_id").as("settings"),
@@ -52,6 +60,7 @@ function asRecords(
 
 export async function getSample(db: Db, scope: Scope, id: string): Promise<SampleRecord> {
   const sample = await asRecords(
+    scope,
     inScope(db, scope).selectFrom("samples").where("samples.id", "=", id),
   ).executeTakeFirst();
   if (!sample) throw notFound("sample");
@@ -64,7 +73,7 @@ export async function listSamples(
   filters: SampleFilters & PageQuery,
 ): Promise<Page<SampleRecord>> {
   return readPage(
-    asRecords(await candidates(db, scope, filters)),
+    asRecords(scope, await candidates(db, scope, filters)),
     "samples.seq",
     (sample) => sample.seq,
     filters,
@@ -89,7 +98,7 @@ export async function summariesOfOrder(
   seqs?: number[],
 ): Promise<SampleRecord[]> {
   const query = inScope(db, scope).selectFrom("samples").where("order_id", "=", orderId);
-  return asRecords(seqs ? query.where("samples.seq", "in", seqs) : query)
+  return asRecords(scope, seqs ? query.where("samples.seq", "in", seqs) : query)
     .orderBy("samples.seq")
     .execute();
 }

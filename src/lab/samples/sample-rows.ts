@@ -60,11 +60,17 @@ export function draftFiles(sample: Pick<SampleRow, "files">): Attachment[] {
   return fromJson(sample.files).filter((file) => file.draft);
 }
 
+/** The lab's own certificate, until it is published. */
+export function uploadedCoa(sample: Pick<SampleRow, "files">): Attachment | undefined {
+  return fromJson(sample.files).find((file) => file.kind === "coa");
+}
+
 export function hasDraft(sample: Pick<SampleRow, "draft_revision" | "files">): boolean {
   return sample.draft_revision !== null || draftFiles(sample).length > 0;
 }
 
-type FieldColumn = "fields" | "lims_id" | "batch_id" | "due_date" | "search_text" | "client_search_text";
+type FieldColumn =
+  "fields" | "lims_id" | "batch_id" | "retest_of" | "due_date" | "search_text" | "client_search_text";
 
 /** The fields as they are stored, with the copies that lists filter on. */
 export function fieldColumns(
@@ -75,6 +81,7 @@ export function fieldColumns(
     fields: toJson(Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null))),
     lims_id: fields.lims_id?.trim() ?? null,
     batch_id: fields.batch_id?.trim() ?? null,
+    retest_of: fields.retest_of ?? null,
     due_date: fields.due_date ?? null,
     ...searchColumns(sample, fields),
   };
@@ -122,6 +129,7 @@ export async function saveSample(
   const saved: SampleRow = { ...sample, ...columns, version: sample.version + 1, last_modified: change.now };
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });
+  saved.released_version = saved.suspended ? null : saved.published_version;
   saved.progress = progressAfter(sample, saved, change.now);
   saved.next_due = nextDue(saved);
   if (saved.published_version !== null && saved.published_version !== sample.published_version)
@@ -135,7 +143,18 @@ export async function saveSample(
   await reindexSample(change.db, sample, saved);
   await updateTestRows(change.db, sample, saved);
   if (bearsOnResults(sample, saved, seenBy)) change.touch(sample.id);
+  if (saved.released_version !== sample.released_version) await touchRetests(change, sample);
   return saved;
+}
+
+/** A retest's certificate prints the first result. */
+async function touchRetests(change: Change, { lab_id, id }: SampleRow): Promise<void> {
+  const retests = await ofLab(change.db, lab_id)
+    .selectFrom("samples")
+    .select("id")
+    .where("retest_of", "=", id)
+    .execute();
+  for (const retest of retests) change.touch(retest.id);
 }
 
 /** A certificate shows only what the client may see. */
@@ -143,6 +162,7 @@ function bearsOnResults(before: SampleRow, after: SampleRow, seenBy: "lab" | "bo
   const staysPublished =
     after.published_version !== null && after.published_version === before.published_version;
   if ((staysPublished && seenBy === "both") || after.replicates !== null) return true;
+  if (after.files !== before.files && uploadedCoa(after)) return true;
   return after.revision_count > 0 && !isDeepStrictEqual(verdictInputs(before), verdictInputs(after));
 }
 

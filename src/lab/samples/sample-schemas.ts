@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { checkSchema } from "../../rules/checks/checks.ts";
 import { labDataSchema, statusSchema } from "../../rules/results/lab-data.ts";
 import { TEST_STATES } from "../../rules/samples/test-progress.ts";
 import { attachmentSchema, fileSchema } from "../attachments/attachments.ts";
 import { testTypeSchema } from "../reference/test-type-schema.ts";
 import { clientFieldShape, labOnlyFieldShape } from "./field-schemas.ts";
-import { approvalSchema } from "./review-columns.ts";
+import { approvalSchema, reissueCauseSchema } from "./review-columns.ts";
 import { labDataSummarySchema } from "./summary.ts";
 
 const clientShape = {
@@ -28,6 +29,12 @@ const clientShape = {
   date_created: z.string(),
   last_modified: z.string(),
   status: statusSchema.nullable().describe("The published verdict"),
+  departures: z.array(checkSchema).describe("The doubts in spite of which the lab issued this Pass"),
+  suspended: z
+    .boolean()
+    .describe(
+      "The published certificate no longer stands. Do not rely on it. A client gets no results or files",
+    ),
   date_published: z.string().nullable(),
   withdrawn: z.boolean().describe("What was published has been withdrawn, and nothing stands in its place"),
   public_url: z.string().nullable().describe("The public page of the published version"),
@@ -49,6 +56,7 @@ const labShape = {
   price: z.string().nullable().describe("The sum of its packages' prices when they were ordered"),
   tests: z.array(z.object(testShape)),
   needs_reissue: z.boolean().describe("The published certificate no longer matches the sample"),
+  reissue_causes: z.array(reissueCauseSchema),
   approvals: z.array(approvalSchema).describe("Of the draft's assays, or else of the published ones"),
   draft_status: statusSchema.nullable().describe("The draft's verdict"),
   coa_draft: fileSchema.nullable(),

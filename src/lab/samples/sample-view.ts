@@ -32,7 +32,7 @@ export function orderedTestTypes(sample: Pick<SampleRow, "test_type_ids">): Test
  */
 function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
   const fields = fromJson(sample.fields);
-  const { public_token, published_version: version, coa_filename: filename } = sample;
+  const { public_token, version_seen: version, coa_filename: filename } = sample;
   const certificate = { labId: sample.lab_id, kind: "certificate", sampleId: sample.id } as const;
   return {
     id: sample.id,
@@ -51,15 +51,24 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     test_types: orderedTestTypes(sample),
     date_created: sample.created_at,
     last_modified: sample.client_modified,
-    status: sample.published_status,
+    status: sample.status,
+    departures: sample.departures ? fromJson(sample.departures) : [],
     date_published: sample.date_published,
-    withdrawn: version === null && sample.publication_count > 0,
+    withdrawn: sample.published_version === null && sample.publication_count > 0,
+    suspended: sample.suspended === 1,
     public_url: public_token && labSettings(sample).public_page ? links.publicPage(public_token) : null,
     coa:
       version && filename
-        ? { filename, sha256: sample.coa_sha256, url: links.file({ ...certificate, version }, filename) }
+        ? {
+            filename,
+            sha256: sample.coa_sha256,
+            url: links.file(
+              { ...certificate, version, ...(sample.suspended && { archive: true }) },
+              filename,
+            ),
+          }
         : null,
-    coa_additions: filesOf(sample, links, "coa_addition", false),
+    coa_additions: version === null ? [] : filesOf(sample, links, "coa_addition", false),
     images: filesOf(sample, links, "image", false),
   };
 }
@@ -72,6 +81,7 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     queue: sample.queue,
     price: sumOfPrices(Object.values(fromJson(sample.prices))),
     needs_reissue: sample.needs_reissue === 1,
+    reissue_causes: fromJson(sample.reissue_causes),
     approvals: fromJson(sample.approvals).map(approvalView),
     tests: testsOf(sample),
     draft_status: sample.draft_status,
@@ -157,7 +167,7 @@ async function labView(db: Db, sample: SampleRecord, links: Links): Promise<Reco
 }
 
 async function clientView(db: Db, sample: SampleRecord, links: Links): Promise<Record<string, unknown>> {
-  const version = sample.published_version;
+  const version = sample.version_seen;
   const publication = version === null ? null : await getPublication(db, sample, version, ["client_data"]);
   return { ...clientFacts(sample, links), lab_data: new RawJson(publication?.client_data ?? "null") };
 }

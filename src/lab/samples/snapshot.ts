@@ -1,4 +1,5 @@
 import type { AssayCategory, CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Check } from "../../rules/checks/checks.ts";
 import type { RunOutcome } from "../../rules/qc/evaluate-batch.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { Status } from "../../rules/results/lab-data.ts";
@@ -93,6 +94,8 @@ export interface Snapshot {
   /** Only where the lab prints a QC page. */
   qc?: FrozenBatch[] | undefined;
   approvals?: FrozenApproval[];
+  /** The doubts in spite of which it passes. */
+  departures?: Check[];
   /** Where a signatory's image prints only if that person approved or published the results: whether they did. */
   signed_in_person?: Partial<Record<CategoryName, boolean>>;
   /** Null on a draft, as are `date_published`, `authorised_by` and `public_url`. */

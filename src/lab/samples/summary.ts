@@ -9,7 +9,11 @@ export const labDataSummarySchema = z
     date_published: z.string().nullable(),
     categories: z.partialRecord(
       z.enum(CATEGORY_NAMES),
-      z.object({ status: statusSchema, totals: z.array(totalResultSchema) }),
+      z.object({
+        status: statusSchema,
+        verdict: statusSchema.optional(),
+        totals: z.array(totalResultSchema),
+      }),
     ),
   })
   .meta({ id: "LabDataSummary", description: "Published verdicts and totals, without the compounds" });
@@ -17,6 +21,9 @@ export const labDataSummarySchema = z
 export type LabDataSummary = z.output<typeof labDataSummarySchema>;
 
 export function summarise({ version, status, date_published, categories }: LabData): LabDataSummary {
-  const brief = Object.entries(categories).map(([name, { status, totals }]) => [name, { status, totals }]);
+  const brief = Object.entries(categories).map(([name, { status, verdict, totals }]) => [
+    name,
+    { status, verdict, totals },
+  ]);
   return { version, status, date_published, categories: Object.fromEntries(brief) };
 }

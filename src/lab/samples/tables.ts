@@ -4,6 +4,8 @@ import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Packed, Unpacked } from "../../platform/database/packed.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Check } from "../../rules/checks/checks.ts";
+import type { Lift } from "../../rules/checks/lifts.ts";
 import type { StoredFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { Replicate } from "../../rules/results/replicates.ts";
@@ -12,7 +14,7 @@ import type { SampleFields, StatedField } from "../../rules/samples/fields.ts";
 import type { OrderStatusId } from "../../rules/samples/order-statuses.ts";
 import type { Progress, TestState } from "../../rules/samples/test-progress.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import type { Approval } from "./review-columns.ts";
+import type { Approval, ReissueCause } from "./review-columns.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { LabDataSummary } from "./summary.ts";
 import type { JudgedBy } from "./verdict-inputs.ts";
@@ -93,8 +95,16 @@ declare module "../../platform/database/tables.ts" {
       typed_signatories: Json<CategoryName[]>;
       judged_by: Json<JudgedBy> | null;
       needs_reissue: Flag;
-      /** The QC that its published version rests on no longer holds. */
-      recalled: Flag;
+      /** Why its published version no longer stands. */
+      reissue_causes: Json<ReissueCause[]>;
+      suspended: Flag;
+      /** The version that its client may see: the published one, unless that is suspended. */
+      released_version: number | null;
+      /** The edits that improved a verdict, since the last publication. */
+      lifts: Json<Lift[]>;
+      /** It was last judged by an earlier release, and has not been settled since. */
+      awaits_upgrade: Flag;
+      retest_of: string | null;
       /** As they stood when the sample was ordered, like `test_type_ids`. */
       test_packages: Json<{ id: number; name: string }[]>;
       test_type_ids: Json<number[]>;
@@ -193,6 +203,10 @@ declare module "../../platform/database/tables.ts" {
       /** The codes of the open checks that `override_reason` overrode. */
       overridden_checks: Json<string[]>;
       override_reason: string | null;
+      /** The overridden checks that it states. A copy of the snapshot's, for lists. */
+      departures: Json<Check[]>;
+      /** Why a reviewer let it stand, although today's rules would not pass it. */
+      let_stand_reason: string | null;
       summary: Json<LabDataSummary> | null;
       snapshot: Json<Snapshot>;
       client_data: Packed<Json<LabData>> | null;

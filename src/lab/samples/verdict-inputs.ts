@@ -1,5 +1,6 @@
 import { fromJson } from "../../platform/database/json.ts";
 import { TEST_TYPES } from "../../rules/catalog/test-types.ts";
+import type { Details } from "../../rules/checks/lifts.ts";
 import type { JudgingSettings, SampleContext } from "../../rules/results/context.ts";
 import { isPlantMaterial } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
@@ -12,10 +13,15 @@ export interface VerdictInputs extends SampleContext {
   batches?: BatchLink[];
 }
 
+/** Goes up with each release that would give the same figures another verdict. */
+export const JUDGING_EDITION = 2;
+
 /** What a revision was judged by. Of the inputs, release 0.16.0 left a record of the packages alone. */
 export interface JudgedBy {
   inputs: Partial<VerdictInputs>;
   settings: JudgingSettings;
+  /** Absent up to release 0.17.0. */
+  edition?: number;
   /** The lab's at the time. Absent if some figures kept the LODs of earlier limit sets. */
   rules_version?: number | undefined;
 }
@@ -37,5 +43,27 @@ export function verdictInputs(sample: SampleRow): VerdictInputs {
     packages: fromJson(sample.test_packages),
     ...(batches.length > 0 && { batches }),
     ...(sample.replicates && { replicates: fromJson(sample.replicates) }),
+  };
+}
+
+/** Those of the inputs that someone can edit, in words. */
+export function detailsOf({
+  packages,
+  sample,
+  receivedOn,
+  plantMaterial,
+  replicates,
+}: VerdictInputs): Details {
+  return {
+    "test packages":
+      packages
+        .map(({ name, id }) => `${name} (${id})`)
+        .sort()
+        .join(", ") || null,
+    "units per serving": sample.units_per_serving,
+    "servings per container": sample.servings_per_container,
+    "day of receipt": receivedOn,
+    type: plantMaterial ? "plant material" : "a product",
+    "number of field replicates": replicates ? String(replicates.length) : null,
   };
 }

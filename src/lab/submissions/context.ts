@@ -11,7 +11,7 @@ import { labProfile, labSettings } from "../accounts/profile.ts";
 import { findLimitSets } from "../methods/limit-sets/find-limit-sets.ts";
 import { findTestPackages } from "../methods/test-packages/test-packages.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
+import { JUDGING_EDITION, type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
 
 /** All that judging reads of the lab's row. */
 export type LabRules = Pick<LabRow, "id" | "profile" | "settings" | "rules_version">;
@@ -51,14 +51,19 @@ export async function limitSetsOf(db: Db, { lab_id, test_packages }: SampleRow):
 /** The record of a judgement in today's context. With `keepsRanges`, today's limit sets might yet judge otherwise. */
 export function judgedToday(lab: LabRules, sample: SampleRow, keepsRanges = false): Json<JudgedBy> {
   const rules_version = keepsRanges ? undefined : lab.rules_version;
-  return toJson<JudgedBy>({ inputs: verdictInputs(sample), settings: judgingSettings(lab), rules_version });
+  return toJson<JudgedBy>({
+    inputs: verdictInputs(sample),
+    settings: judgingSettings(lab),
+    rules_version,
+    edition: JUDGING_EDITION,
+  });
 }
 
-/** Whether the sample has changed, in a way that could move a verdict, since its results were last judged. */
+/** Whether the sample or Assay has changed, in a way that could move a verdict, since its results were last judged. */
 export function isStale(sample: SampleRow): boolean {
-  return (
-    sample.judged_by !== null && !isDeepStrictEqual(fromJson(sample.judged_by).inputs, verdictInputs(sample))
-  );
+  if (sample.judged_by === null) return false;
+  const { inputs, edition } = fromJson(sample.judged_by);
+  return edition !== JUDGING_EDITION || !isDeepStrictEqual(inputs, verdictInputs(sample));
 }
 
 export function rulesHaveChanged(lab: LabRules, { judged_by }: SampleRow): boolean {

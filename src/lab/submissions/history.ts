@@ -33,7 +33,7 @@ export const versionSchema = z
     version: z.int(),
     revision: z.int().nullable(),
     status: statusSchema.nullable(),
-    state: z.enum(["current", "replaced", "withdrawn"]),
+    state: z.enum(["current", "suspended", "replaced", "withdrawn"]),
     date_published: z.string(),
     reason: z.string().nullable().describe("Why it was issued"),
     date_withdrawn: z.string().nullable(),
@@ -64,7 +64,7 @@ export async function listVersions(
       version,
       archive: true,
     } as const;
-    const standing = index === 0 ? "current" : "replaced";
+    const standing = index > 0 ? "replaced" : sample.suspended ? "suspended" : "current";
     return {
       version,
       revision: row.revision,

@@ -14,13 +14,17 @@ import { readFigures } from "../samples/figures.ts";
 import { lastPublishedRevision, standingRevision } from "../samples/publications.ts";
 import { getRevision, resultsIn, revisionText } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
+import type { VerdictInputs } from "../samples/verdict-inputs.ts";
+import { JUDGING_EDITION, type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
 import { isStale, judgedToday, todaysContext } from "./context.ts";
 import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
 
-/** `as_judged` keeps the limit sets' versions and the settings, and takes only the sample as it is now. */
-export type Rules = "as_judged" | "todays";
+/**
+ * `as_judged` keeps the limit sets' versions and the settings, and takes only the sample as it is now. `as_issued`
+ * also keeps the sets of packages that the sample no longer has.
+ */
+export type Rules = "as_judged" | "as_issued" | "todays";
 
 export interface Rejudgement extends NewRevision {
   /** The submitted revision that the figures came from. */
@@ -36,6 +40,8 @@ interface Options {
   revision?: number;
   /** Changes the figures before they are judged. */
   amend?(set: FigureSet): FigureSet;
+  /** Judges them as if the sample had these, in place of its own. */
+  asIf?: Partial<VerdictInputs>;
 }
 
 /** Judges a revision again. It stores nothing. */
@@ -44,7 +50,7 @@ export async function judgeAgain(
   lab: LabRow,
   sample: SampleRow,
   rules: Rules,
-  { revision = sample.revision_count, amend = (set) => set }: Options = {},
+  { revision = sample.revision_count, amend = (set) => set, asIf }: Options = {},
 ): Promise<Rejudgement> {
   const row = await getRevision(db, sample, revision, [
     "results",
@@ -58,10 +64,12 @@ export async function judgeAgain(
   // The sample's copy also knows of the judgements that changed nothing.
   const recorded = revision === sample.revision_count ? sample.judged_by : row.judged_by;
   const then = fromJson(recorded ?? judgedToday(lab, sample));
-  const inputs = verdictInputs(sample);
-  const keepsSets = rules === "as_judged" && isDeepStrictEqual(then.inputs.packages, inputs.packages);
-  const context = { ...today };
-  if (rules === "as_judged") {
+  const inputs = { ...verdictInputs(sample), ...asIf };
+  const keepsSets =
+    rules === "as_issued" ||
+    (rules === "as_judged" && isDeepStrictEqual(then.inputs.packages, inputs.packages));
+  const context = { ...today, ...asIf };
+  if (rules !== "todays") {
     const cited = earlier.limit_sets ?? [];
     // Other packages bring their own sets. A set that stays keeps its version.
     const sets = keepsSets
@@ -90,11 +98,17 @@ export async function judgeAgain(
     origin: row.origin ?? revision,
     earlier,
     results: judged.results,
-    differs: !isDeepStrictEqual(resultsIn(written), earlier),
+    // A check may rest on a warning alone.
+    differs:
+      !isDeepStrictEqual(resultsIn(written), earlier) ||
+      warnsOfThc(judged.warnings) !== warnsOfThc(fromJson(row.warnings)),
     status: judged.results.status,
     ...written,
     warnings: [...judged.warnings, ...fromJson(row.warnings).filter(outlivesJudging)],
-    judgedBy: rules === "todays" ? judgedToday(lab, sample) : toJson<JudgedBy>({ ...then, inputs }),
+    judgedBy:
+      rules === "todays"
+        ? judgedToday(lab, sample)
+        : toJson<JudgedBy>({ ...then, inputs, edition: JUDGING_EDITION }),
   };
 }
 
@@ -117,4 +131,8 @@ export async function resultsToIssue(
  */
 function outlivesJudging({ code }: Warning): boolean {
   return ["assumed_units", "unprintable_character", "withdrawn_results"].includes(code);
+}
+
+export function warnsOfThc(warnings: readonly Warning[]): string | undefined {
+  return warnings.find(({ code }) => code === "other_thc")?.message;
 }

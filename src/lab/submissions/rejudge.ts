@@ -1,7 +1,7 @@
 import { invalidRequest } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { sameFigures } from "../../rules/results/compare.ts";
 import { figuresIn, isResult } from "../../rules/results/figures/figure-set.ts";
 import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
@@ -10,23 +10,24 @@ import { requireLive } from "../samples/orders/status-guards.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { NO_DRAFT, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { isStale } from "./context.ts";
 import { judgeAgain, type Rejudgement, type Rules } from "./judge-again.ts";
 import { storeRevision } from "./store-revision.ts";
 
-/**
- * Judges the current results again after the sample has changed, and stores a new draft if they differ. With
- * `uploadIsNewer`, an uploaded certificate is newer than the change, and is kept.
- */
-export async function refreshResults(
+/** Stores results that were judged again after the sample changed, as a new draft if they differ. */
+export async function storeIfChanged(
   change: Change,
   sample: SampleRow,
-  { uploadIsNewer = false } = {},
+  judged: Rejudgement,
 ): Promise<SampleRow> {
-  if (!isStale(sample) || (await standingRevision(change.db, sample)) === null) return sample;
-  const judged = await judgeAgain(change.db, change.lab, sample, "as_judged");
-  if (judged.differs) return storeRejudgement(change, sample, judged, "as_judged", uploadIsNewer);
-  return saveSample(change, sample, { judged_by: judged.judgedBy }, "lab");
+  if (judged.differs) return storeRejudgement(change, sample, judged, "as_judged");
+  // Nothing that anyone can see has changed, so the sample keeps its version and its time of modification.
+  const columns = { judged_by: judged.judgedBy };
+  await ofLab(change.db, sample.lab_id)
+    .updateTable("samples")
+    .set(columns)
+    .where("id", "=", sample.id)
+    .execute();
+  return { ...sample, ...columns };
 }
 
 /** Makes a new draft of the standing results, by today's limit sets and settings. */
@@ -62,18 +63,11 @@ export async function withdrawFromDraft(
     .sample;
 }
 
-async function storeRejudgement(
-  change: Change,
-  sample: SampleRow,
-  judged: Rejudgement,
-  rules: Rules,
-  uploadIsNewer = false,
-) {
+async function storeRejudgement(change: Change, sample: SampleRow, judged: Rejudgement, rules: Rules) {
   const stored = await storeRevision(change, sample, judged, {
     action: "sample.results_rejudged",
     details: { rules },
     origin: judged.origin,
-    keepsUpload: uploadIsNewer || sameFigures(judged.earlier, judged.results),
   });
   return stored.sample;
 }

@@ -5,7 +5,7 @@ import type { Status, Warning } from "../../rules/results/lab-data.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { noteResults } from "../quality/note-results.ts";
 import { insertRevision, type RevisionText, resultsIn } from "../samples/revisions.ts";
-import { saveSample } from "../samples/sample-rows.ts";
+import { saveSample, uploadedCoa } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { approvalsOf } from "./approvals.ts";
 
@@ -22,8 +22,6 @@ interface Occasion {
   sourceId?: number | undefined;
   /** Further columns of the sample, to save with the draft. */
   columns?: Partial<SampleRow>;
-  /** No figure or verdict has changed, so an uploaded certificate is still valid. */
-  keepsUpload?: boolean;
 }
 
 /** Stores results as the sample's next revision and its draft. Approvals of other results lapse. */
@@ -31,14 +29,16 @@ export async function storeRevision(
   change: Change,
   before: SampleRow,
   judged: NewRevision,
-  { action, details, origin, sourceId, columns, keepsUpload }: Occasion,
+  { action, details, origin, sourceId, columns }: Occasion,
 ): Promise<{ sample: SampleRow; warnings: Warning[] }> {
   const { db, actor } = change;
   const { status, packed, digest, judgedBy } = judged;
   const revision = before.revision_count + 1;
-  const upload = keepsUpload
-    ? { files: before.files, warnings: [] }
-    : settleUploadedCoa(before, packed.skip_coa === 1);
+  // Judging again never takes an upload away. The check `stale_coa` holds it if it no longer fits.
+  const upload =
+    origin === undefined
+      ? settleUploadedCoa(before, packed.skip_coa === 1)
+      : { files: before.files, warnings: [] };
   const warnings = [...judged.warnings, ...upload.warnings];
   await insertRevision(db, {
     lab_id: before.lab_id,
@@ -89,6 +89,7 @@ export async function storeRevision(
     files: upload.files,
   };
   const sample = await saveSample(change, before, draft, "lab");
+  if (uploadedCoa(sample)) change.touch(sample.id);
   await noteResults(change, sample, judged);
   return { sample, warnings };
 }
@@ -112,8 +113,8 @@ function settleUploadedCoa(
       warnings: warn("coa_replaced", message),
     };
   }
-  if (uploaded && sample.revision_count > 0) {
-    const message = `${uploaded.filename} was uploaded for earlier results. Check that it matches these, or upload another.`;
+  if (uploaded && uploaded.made_for?.awaitsResultsAfter === undefined) {
+    const message = `${uploaded.filename} was uploaded for earlier results. If these differ, upload another.`;
     return { files: sample.files, warnings: warn("stale_coa", message) };
   }
   return { files: sample.files, warnings: [] };

@@ -12,9 +12,9 @@ import fastify, {
 import { ApiError, invalidRequest, tooLarge } from "../api-error.ts";
 import type { Services } from "../services.ts";
 import type { TrafficOptions } from "./bind-routes.ts";
-import { JSON_TYPE } from "./envelope.ts";
+import { errorEnvelope, JSON_TYPE } from "./envelope.ts";
 import type { Metrics } from "./metrics.ts";
-import { errorEnvelope, sendError } from "./send-error.ts";
+import { sendError } from "./send-error.ts";
 
 export interface AppOptions extends TrafficOptions {
   /** The proxies whose `X-Forwarded-For` is believed, as addresses or ranges. */

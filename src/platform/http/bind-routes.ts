@@ -1,6 +1,8 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../actor.ts";
+import { ApiError } from "../api-error.ts";
 import type { Services } from "../services.ts";
+import type { Work } from "../writer/change.ts";
 import type { KeptAnswer } from "../writer/idempotency.ts";
 import { CALLERS, createCapacity, STRANGERS } from "./capacity.ts";
 import { contentDisposition } from "./content-disposition.ts";
@@ -50,20 +52,22 @@ export function bindRoutes(
         const fields = [...target.query, ...form.fields];
         const caller = await admit?.({ method, headers, paths: [target.path, target.tidyPath], fields });
 
+        // A client is not told what its change would do to the lab's other records.
+        const unless = caller?.clientId === null && headers["x-service-unless"];
         const handle = (write: Write): Promise<object> | object =>
           route.handle({
             services,
             db: services.database.read,
             caller,
             ifMatch: headers["if-match"],
-            write,
+            write: (work: Work<object>) => write(unless ? refusingEvent(String(unless), work) : work),
             request,
             reply,
             ...readInput(request.params, target.query, form as Form),
           } as Parameters<Route["handle"]>[0]);
 
-        const send = ({ body, etag }: KeptAnswer): unknown =>
-          withHeaders(reply, { body: withLongLists(body, services, caller as Caller), etag });
+        const send = ({ body, etag, status = 200 }: KeptAnswer): unknown =>
+          withHeaders(reply.code(status), { body: withLongLists(body, services, caller as Caller), etag });
 
         const key = headers["idempotency-key"];
         if (caller && method !== "GET" && typeof key === "string") {
@@ -101,4 +105,18 @@ function withHeaders<Body>(
   if (etag) reply.header("etag", etag);
   reply.header("content-type", JSON_TYPE);
   return body;
+}
+
+/** Rolls the work back if it would set off this event, so that a person can be asked first. */
+function refusingEvent(type: string, work: Work<object>): Work<object> {
+  return async (change) => {
+    const answer = await work(change);
+    await change.settle();
+    const events = change.emitted().filter((event) => event.type === type);
+    if (events.length === 0) return answer;
+    const message = `Nothing was changed, since it would set off ${type}. To go ahead, leave out X-Service-Unless.`;
+    throw new ApiError(409, "event_refused", message, {
+      details: { events: events.map((event) => ({ type, data: "data" in event ? event.data : null })) },
+    });
+  };
 }

@@ -1,3 +1,4 @@
+import { ApiError } from "../api-error.ts";
 import { rawObject } from "./raw-json.ts";
 
 export const JSON_TYPE = "application/json; charset=utf-8";
@@ -5,8 +6,18 @@ export const JSON_TYPE = "application/json; charset=utf-8";
 /** Put in an answer, it becomes the `ETag` header. */
 export const ETAG = Symbol("ETag");
 
-export function envelope(answer: object & { [ETAG]?: string }): { body: string; etag: string | undefined } {
+/** A write that gives back an `ApiError`, in place of throwing it, is committed and then refused. */
+export function envelope(answer: object & { [ETAG]?: string }): {
+  body: string;
+  etag?: string | undefined;
+  status?: number;
+} {
+  if (answer instanceof ApiError) return { body: errorEnvelope(answer), status: answer.status };
   return { body: rawObject({ success: true, ...answer }).text, etag: answer[ETAG] };
+}
+
+export function errorEnvelope({ code, message, details }: ApiError): string {
+  return JSON.stringify({ success: false, error_code: code, error_message: message, ...details });
 }
 
 /** A response serialised once, so that it can be cached and sent many times. */

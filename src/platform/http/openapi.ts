@@ -4,6 +4,7 @@ import { checkSchema } from "../../rules/checks/checks.ts";
 import { filingBlockerSchema } from "../../rules/states/metrc/blockers.ts";
 import { createSchemaWriter, type JsonSchema, type SchemaWriter } from "./openapi-schemas.ts";
 import type { Route } from "./route.ts";
+import { routeAudience } from "./route.ts";
 import { formShape } from "./route-input.ts";
 
 /** The version of the API that Assay implements, which does not follow its own. */
@@ -31,6 +32,16 @@ const errorSchema = z
       .array(checkSchema.extend({ sample_id: z.string().optional() }))
       .optional()
       .describe("With `publication_held`: the open checks"),
+    draft_kept: z
+      .boolean()
+      .optional()
+      .describe("With `publication_held`: the results that came with it are the draft"),
+    revision: z.int().optional().describe("With `draft_kept`: that draft's"),
+    published: z.literal(false).optional(),
+    events: z
+      .array(z.object({ type: z.string(), data: z.record(z.string(), z.unknown()).nullable() }))
+      .optional()
+      .describe("With `event_refused`: what the change would set off"),
     blockers: z
       .array(filingBlockerSchema)
       .optional()
@@ -48,6 +59,10 @@ const HEADERS = {
   IdempotencyKey: header(
     "Idempotency-Key",
     "A repeat within 24 hours gets the first answer and has no effect",
+  ),
+  Unless: header(
+    "X-Service-Unless",
+    "An event, such as `sample.suspended`. If the change would set it off, the answer is 409 and nothing changes",
   ),
   IfMatch: header("If-Match", "The sample's `ETag`. If the sample has changed since, the answer is 412"),
 };
@@ -104,6 +119,7 @@ export function openApiDocument(routes: readonly Route[], url = "http://127.0.0.
 function operation(route: Route, schemas: SchemaWriter, tagged: boolean): object {
   const headers: (keyof typeof HEADERS)[] = route.permission === "none" ? [] : ["Timestamp", "Signature"];
   if (route.method !== "GET" && route.permission !== "none") headers.push("IdempotencyKey");
+  if (route.method !== "GET" && routeAudience(route) === "lab") headers.push("Unless");
   if (route.conditional) headers.push("IfMatch");
   const failure = { $ref: "#/components/responses/Failure" };
 

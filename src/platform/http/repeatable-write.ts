@@ -39,14 +39,12 @@ export async function handleOnce(
 ): Promise<KeptAnswer & { replayed: boolean }> {
   const before = await findAnswer(database.read, vault, caller, attempt);
   if (before) return { ...before, replayed: true };
-
   const write: Write = (work) =>
     writer.write(caller, async (change) => {
       const answer = await work(change);
       await keepAnswer(change, vault, attempt, envelope(answer));
       return answer;
     });
-
   try {
     return { ...envelope(await handle(write)), replayed: false };
   } catch (error) {

@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import type { z } from "zod";
 import type { Audience, Permission } from "../../rules/access/permissions.ts";
 import type { Caller } from "../actor.ts";
+import type { ApiError } from "../api-error.ts";
 import type { Db } from "../database/database.ts";
 import type { Reading } from "../forms/read-fields.ts";
 import type { Services } from "../services.ts";
@@ -41,7 +42,7 @@ export interface Call<Params, Query, Form, Result> {
   /**
    * `work` returns the route's whole response, which is replayed for a retry with the same `Idempotency-Key`.
    */
-  write(work: Work<Result>): Promise<Result>;
+  write(work: Work<Result | ApiError>): Promise<Result>;
   readonly request: FastifyRequest;
   readonly reply: FastifyReply;
 }

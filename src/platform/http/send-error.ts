@@ -2,11 +2,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { ApiError, invalidRequest, unavailable } from "../api-error.ts";
 import { LostFileError } from "../files/digest.ts";
 import { isOutage } from "../outage.ts";
-import { JSON_TYPE } from "./envelope.ts";
-
-export function errorEnvelope({ code, message, details }: ApiError): string {
-  return JSON.stringify({ success: false, error_code: code, error_message: message, ...details });
-}
+import { errorEnvelope, JSON_TYPE } from "./envelope.ts";
 
 export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
   const refusal = asRefusal(error, request);

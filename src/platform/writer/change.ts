@@ -25,6 +25,8 @@ export interface Change extends Caller {
   audit(note: AuditNote): void;
   /** Subscribers get the event before the commit, in the same transaction. */
   emit(event: LabEvent): void;
+  /** The events so far. */
+  emitted(): readonly LabEvent[];
   /** Says that a record has changed in a way that others may depend on. It sets nothing off. */
   touch(id: string): void;
   /**

@@ -20,6 +20,8 @@ export interface Attempt {
 export interface KeptAnswer {
   body: string;
   etag?: string | undefined;
+  /** 200 by default. */
+  status?: number;
 }
 
 type Key = Pick<Tables["idempotency_records"], "lab_id" | "actor" | "idempotency_key">;

@@ -53,6 +53,7 @@ export function createWriter(
           now: clock().toISOString(),
           audit: (note) => notes.push(note),
           emit: (event) => events.push(event),
+          emitted: () => events,
           touch: (id) => touched.add(id),
           async settle() {
             if (touched.size === 0) return false;

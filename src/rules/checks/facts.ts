@@ -1,6 +1,8 @@
 import type { AssayCategory, CategoryName } from "../catalog/category-names.ts";
+import type { Catalog } from "../catalog/compound.ts";
 import type { Results, Warning } from "../results/lab-data.ts";
 import type { SampleFields } from "../samples/fields.ts";
+import type { Lift } from "./lifts.ts";
 import type { QualityFacts } from "./quality.ts";
 
 /** All that the checks may know about what publishing a sample would issue. */
@@ -22,6 +24,11 @@ export interface CheckFacts extends QualityFacts {
   byTodaysRules: Results | null;
   /** A `retest_sample_id` that names no sample of the lab. */
   unknownRetest: string | null;
+  /** The changes to the sample that improved a verdict. */
+  lifts: readonly Lift[];
+  /** What has changed since the certificate that would go out was uploaded. */
+  staleUpload: { filename: string; changed: "results" | "details"; isDraft: boolean } | null;
+  catalog: Catalog;
   /** The assays that need an approval and have none. */
   unapproved: readonly AssayCategory[];
 }

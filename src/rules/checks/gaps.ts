@@ -1,7 +1,7 @@
 import { BUILT_IN_CATALOG } from "../catalog/catalog.ts";
 import { CATEGORIES } from "../catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../catalog/category-names.ts";
-import { assaysIn, CONTAMINANTS, hasLimits, isDetected } from "../results/assays.ts";
+import { assaysIn, foundWithoutLimit } from "../results/assays.ts";
 import { changedVerdicts } from "../results/compare.ts";
 import { listed, quote, type WARNINGS } from "../results/remarks.ts";
 import { STATUS_WORDS } from "../results/statuses.ts";
@@ -38,13 +38,23 @@ export function limitsChanged({ results, byTodaysRules }: CheckFacts): Problem[]
   });
 }
 
-export function noLimits({ results }: CheckFacts): Problem[] {
+export function noLimits({ results, catalog }: CheckFacts): Problem[] {
   return assaysIn(results).flatMap(([category, assay]) => {
-    if (!CONTAMINANTS.includes(category) || hasLimits(assay)) return [];
-    const found = assay.compounds.filter(isDetected).map((row) => row.display_name);
+    const found = foundWithoutLimit(category, assay, catalog).map((row) => row.display_name);
     if (found.length === 0) return [];
-    return { category, message: `${CATEGORIES[category].title} found ${listed(found)} and has no limits.` };
+    return {
+      category,
+      message: `${CATEGORIES[category].title} found ${listed(found)}, with no limit to judge by.`,
+    };
   });
+}
+
+export function staleCoa({ staleUpload }: CheckFacts): Problem[] {
+  if (!staleUpload) return [];
+  const { filename, changed, isDraft } = staleUpload;
+  const what = changed === "results" ? "The results" : "The sample's client or details";
+  const remedy = isDraft ? "Upload it again, or remove it." : "Upload a new one.";
+  return [{ category: null, message: `${what} changed after ${filename} was uploaded. ${remedy}` }];
 }
 
 export function missingResults({ results, orderedCategories, warnings }: CheckFacts): Problem[] {

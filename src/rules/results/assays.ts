@@ -1,5 +1,10 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../catalog/category-names.ts";
-import type { CategoryResult, CompoundResult, Results } from "./lab-data.ts";
+import type { Catalog } from "../catalog/compound.ts";
+import type { CategoryResult, CompoundResult, Results, Status } from "./lab-data.ts";
+import { flagValue } from "./read-values.ts";
+import { isDerived } from "./reading/read-entry.ts";
+import { FAILED } from "./statuses.ts";
+import { isPartOf } from "./totals/formulas.ts";
 import { FINDING_WORDS } from "./words.ts";
 
 /** The contaminant screens, in which a result means little without a limit. */
@@ -58,4 +63,47 @@ export function hasLimits(assay: CategoryResult): boolean {
 export function isDetected({ finding, value, report }: CompoundResult): boolean {
   if (report.text === FINDING_WORDS.not_detected || finding === "pass" || finding === "fail") return false;
   return value === undefined || Number(value) !== 0;
+}
+
+/** The contaminants that were found and have no limit: neither their own, nor a group's, nor an exemption. */
+export function foundWithoutLimit(
+  category: AssayCategory,
+  assay: Pick<CategoryResult, "compounds" | "totals">,
+  catalog: Catalog,
+): CompoundResult[] {
+  if (!CONTAMINANTS.includes(category)) return [];
+  const isSettled = (row: CompoundResult) => hasOwnLimit(row) || flagValue(row.no_limit) === true;
+  const found = assay.compounds.filter((row) => !isSettled(row) && isDetected(row));
+  if (found.length === 0) return [];
+  const compoundsOf = (rows: CompoundResult[]) => rows.flatMap(({ name }) => catalog.find(name) ?? []);
+  const groups = compoundsOf([...assay.compounds, ...assay.totals].filter(isSettled)).filter(isDerived);
+  const detected = compoundsOf(assay.compounds.filter(isDetected));
+  return found.filter(({ name }) => {
+    const compound = catalog.find(name);
+    if (!compound) return true;
+    // The lab's sum of results that are judged one by one needs no limit of its own.
+    const isSum =
+      isDerived(compound) &&
+      detected.some((part) => part !== compound && isPartOf(compound, part, { catalog }));
+    return !isSum && !groups.some((group) => isPartOf(group, compound, { catalog }));
+  });
+}
+
+/** The parts of total THC that were not tested, where the row is that total and so only its least amount. */
+export function untestedParts(row: CompoundResult, { compounds }: CategoryResult): string[] {
+  const has = (wanted: string) => compounds.some(({ name }) => name === wanted);
+  if (!row.name.match(/^total_thc(_dry)?$/) || has(row.name) || has("total_thc")) return [];
+  return Object.entries({ d9_thc: "Δ9-THC", thca: "THCA" }).flatMap(([name, title]) =>
+    has(name) ? [] : title,
+  );
+}
+
+/** What the assay's figures prove, which a status that the lab sent cannot better. */
+export function verdictOf(assay: Pick<CategoryResult, "status" | "verdict">): Status {
+  return assay.verdict ?? assay.status;
+}
+
+/** 2 for a failure, 1 for an undecided result, and 0 for one that stops no Pass. */
+export function severityOf(row: CompoundResult | undefined): number {
+  return row?.status === FAILED ? 2 : row?.undecided ? 1 : 0;
 }

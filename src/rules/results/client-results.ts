@@ -38,6 +38,7 @@ export function clientResults({
     const { fields } = CATEGORIES[name];
     visible[name] = {
       status: category.status,
+      ...(category.verdict && { verdict: category.verdict }),
       info_fields: pick(category.info_fields, (key) => fields.has(key) && !fields.get(key)?.labOnly),
       compounds: category.compounds.map((row) => pick(row, (key) => ROW_KEYS.has(key))),
       totals: category.totals.map((row) => pick(row, (key) => ROW_KEYS.has(key))),

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CATEGORY_NAMES, type CategoryName } from "../catalog/category-names.ts";
+import { verdictOf } from "./assays.ts";
 import { COMPOUND_KEYS } from "./compound-keys.ts";
 import {
   type CategoryResult,
@@ -103,7 +104,7 @@ function summary(status: Status, fields: Side["fields"] = {}): Side {
 function categorySide(category: CategoryResult | undefined): Side | null {
   if (!category) return null;
   const info = Object.entries(category.info_fields).map(([key, value]) => [`info_fields.${key}`, value]);
-  return summary(category.status, Object.fromEntries(info));
+  return summary(verdictOf(category), Object.fromEntries(info));
 }
 
 function rowSide(row: CompoundResult | undefined): Side | null {

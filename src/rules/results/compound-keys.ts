@@ -38,6 +38,11 @@ const KEYS = {
     criterion,
     description: "The most that a container may hold, in mg",
   },
+  no_limit: {
+    kind: "flag",
+    criterion,
+    description: "No limit applies, so finding this contaminant does not stop a pass",
+  },
   label_claim: { kind: "decimal", criterion, description: "What the label says, in report units" },
   label_tolerance: {
     kind: "decimal",

@@ -56,3 +56,10 @@ export function citeLimitSet(
   if (expired.length > 0) cited.expired = expired;
   return cited;
 }
+
+/** The entries in force on the day that are past their known end, since nothing follows them. */
+export function endedEntries(limits: LimitEntry[], day: string): LimitEntry[] {
+  return entriesInForce(limits, day).filter(
+    ({ valid_until }) => valid_until !== undefined && valid_until < day,
+  );
+}

@@ -41,6 +41,7 @@ export function judgeSubmission(
     const info = context.batchOf ? applyBatches(name, { info: sent, entries, scale }, context.batchOf) : sent;
     judged.set(name, judgeAssay(name, { info, entries, scale, moisture }, context, remarks.about(name)));
   }
+  if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   const replicates = context.replicates ? compareReplicates(judged, context) : [];
   const { status, reasons, assays } = sampleStatus(judged, context, remarks);
 
@@ -48,7 +49,7 @@ export function judgeSubmission(
   for (const { name, info } of submission.categories) {
     const assay = name === "general" ? undefined : judged.get(name);
     categories[name] = {
-      status: assays.get(name as AssayCategory) ?? COMPLETED,
+      ...(assays.get(name as AssayCategory) ?? { status: COMPLETED }),
       info_fields: assay?.info_fields ?? info,
       compounds: assay?.compounds ?? [],
       totals: assay?.totals ?? [],

@@ -54,6 +54,7 @@ const rowShape = {
   limit_text: z.string().optional(),
   limit_per_serving: decimal,
   limit_per_container: decimal,
+  no_limit: flag,
   label_claim: decimal,
   label_tolerance: decimal,
   extra_dilution: decimal,
@@ -93,6 +94,9 @@ export const totalResultSchema = z.object({ ...rowShape, formula: z.string() }).
 const categoryResultSchema = z
   .object({
     status: statusSchema,
+    verdict: statusSchema
+      .optional()
+      .describe("What its figures prove, where that is worse than the `status` that the lab sent"),
     info_fields: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
     compounds: z.array(compoundResultSchema),
     totals: z.array(totalResultSchema),

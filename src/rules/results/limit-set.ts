@@ -13,6 +13,7 @@ import {
   isObject,
   readChoice,
   readDate,
+  readDecimal,
   readFlag,
   readName,
   wrongType,
@@ -45,6 +46,11 @@ export const limitEntrySchema = z
     limit_text: text("limit_text"),
     limit_per_serving: text("limit_per_serving"),
     limit_per_container: text("limit_per_container"),
+    no_limit: z.boolean().optional().describe("The rule exempts it, so finding it does not stop a pass"),
+    max_loq: z
+      .string()
+      .optional()
+      .describe("For a limit of zero: the highest LOQ, after dilution, at which ND passes"),
     required: z
       .boolean()
       .optional()
@@ -103,6 +109,7 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
     category: rawCategory,
     units: rawUnits,
     required,
+    max_loq,
     valid_from,
     valid_until,
     citation,
@@ -142,6 +149,8 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
     name: compound.name,
     units,
     option_limit_greater_than_or_equal: flagValue(sent.option_limit_greater_than_or_equal),
+    no_limit: flagValue(sent.no_limit) || undefined,
+    max_loq: isAbsent(max_loq) ? undefined : readDecimal(max_loq, "max_loq", remarks) && max_loq,
     required: isAbsent(required) ? undefined : readFlag(required, "required", remarks),
     valid_from: from,
     valid_until: until,

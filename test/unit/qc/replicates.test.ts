@@ -36,7 +36,7 @@ test("totals are compared unrounded, across units, and the failure is explained"
     { cannabinoids: assay("mg/g", { d9_thc: "110", thca: "0" }) },
   ];
   expect(inLot(lot).status_reasons).toEqual([
-    "Cannabinoids failed on Total THC in its field replicates (RPD 11.844 %).",
+    "Cannabinoids failed on the agreement of its field replicates in Total THC.",
   ]);
   const settings = { assume_default_units: false, total_thc_includes_d8: false, replicate_max_rpd: "15" };
   expect(inLot(lot, { settings }).replicates).toMatchObject([{ bound: "15", status: 1 }]);

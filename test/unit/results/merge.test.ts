@@ -76,9 +76,13 @@ describe("a patch's status", () => {
 
   test("stands for the patch's own results, or for all where it comes alone", () => {
     expect(outcome(merged(lc({ value: "0" }), gc(1, { value: "0" })))).toEqual([1]);
-    expect(outcome(merged(lc(passing), gc(1, failing)))).toEqual([1]);
+    expect(merged(lc(passing), gc(1, failing)).categories.pesticides.status).toBe(1);
+    expect(outcome(merged(lc(passing), gc(1, { value: "40" })))).toEqual([1]);
+    expect(outcome(merged(lc({ value: "40" }), gc(1)))).toEqual([3, "status_dropped"]);
     expect(outcome(merged(lc(passing), gc(2)))).toEqual([2]);
-    expect(outcome(merged(lc(failing), { pesticides: assay("ppm", {}, { status: 1 }) }))).toEqual([1]);
+    expect(outcome(merged(lc({ value: "40" }), { pesticides: assay("ppm", {}, { status: 1 }) }))).toEqual([
+      1,
+    ]);
   });
 
   test("of 2 stays until a status is sent again", () => {

@@ -72,7 +72,7 @@ describe("totals", () => {
   });
 
   test("warn when they come to more than the whole", () => {
-    expect(potency({ cbd: "60", cbg: "60" }).codes).toContain("total_above_whole");
+    expect(potency({ cbd: "60", cbg: "45" }).codes).toContain("total_above_whole");
   });
 
   test.each([
@@ -101,15 +101,16 @@ describe("a total that the lab submits", () => {
     expect(potency({ thca: "10", d9_thc: "1", total_thc }).codes).toEqual(["total_mismatch"]);
   });
 
-  test("warns when rounding has brought it within its limit", () => {
+  test("is undecided when rounding has brought it within its limit", () => {
     const { row, warnings } = potency({
       thca: "0.3",
       d9_thc: "0.04",
       total_thc: { value: "0.3", limit: "0.3" },
     });
-    expect(row("total_thc").status).toBe(1);
+    expect(row("total_thc").status).toBe(3);
     expect(warnings).toMatchObject([
       { code: "total_mismatch", message: expect.stringContaining("0.3031 %") },
+      { code: "undecided" },
     ]);
   });
 });

@@ -65,12 +65,16 @@ const doubtful = { finding: "detected" };
 
 describe("a category's status", () => {
   test.each([
-    ["a pass beside a compound with no limit", { lead: passing, zinc: "1" }, {}, 1],
+    [
+      "a pass beside a compound that needs no limit",
+      { lead: passing, zinc: { value: "1", no_limit: true } },
+      {},
+      1,
+    ],
     ["no limits", { lead: "1" }, {}, 3],
     ["a doubt beside a pass", { lead: passing, zinc: doubtful }, {}, 3],
     ["a failure beside a doubt", { lead: failing, zinc: doubtful }, {}, 2],
     ["the lab's failure over a pass", { lead: passing }, { status: "2" }, 2],
-    ["the lab's pass over a doubt", { lead: doubtful }, { status: 1 }, 1],
   ])("with %s", (_, compounds, info, status) => {
     const results = accepted({ metals: assay("ppb", compounds, info) });
     expect([results.categories.metals.status, results.status]).toEqual([status, status]);

@@ -52,8 +52,8 @@ test("two revisions are compared row by row, down to what rounding hides", () =>
 
 test("changed verdicts leave out what changed in figure alone", () => {
   expect(changedVerdicts(before, after)).toEqual([
-    { category: null, display_name: null, from: 2, to: 1 },
-    { category: "metals", display_name: null, from: 2, to: 1 },
+    { category: null, display_name: null, from: 2, to: 3 },
+    { category: "metals", display_name: null, from: 2, to: 3 },
     { category: "metals", display_name: "Lead", from: 2, to: 1 },
   ]);
   expect(changedVerdicts(before, null).at(-1)).toEqual({

@@ -1,11 +1,14 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
+import { untestedParts } from "../../../rules/results/assays.ts";
+import { union } from "../../../rules/results/figures/figure-set.ts";
 import type { CategoryResult } from "../../../rules/results/lab-data.ts";
+import { listed } from "../../../rules/results/remarks.ts";
 import type { Assay, Fact, Signatory } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
 import { ACCREDITATION_NOTES, tablesOf } from "./tables.ts";
-import { assayVerdict, overruledFailures, rowsOf } from "./verdicts.ts";
-import { factsOf, flagOf, infoText, present } from "./wording.ts";
+import { assayVerdict, rowsOf } from "./verdicts.ts";
+import { factsOf, flagOf, infoText, present, withLeastTotals } from "./wording.ts";
 
 /** The info fields in the order printed, each with the unit that follows its value. */
 const INFO_FACTS: readonly (readonly [field: string, label: string, units?: string])[] = [
@@ -40,7 +43,8 @@ export function assayOf(
   signatory: Signatory | null,
   approvals: Fact[],
 ): Assay {
-  const tables = tablesOf(result);
+  const tables = tablesOf(withLeastTotals(result));
+  const untested = union(...result.totals.map((total) => untestedParts(total, result)));
   const names = tables.flatMap((table) => table.rows.map((row) => row.name));
   const moisture = result.totals.find((total) => total.moisture_percent)?.moisture_percent;
   return {
@@ -50,9 +54,9 @@ export function assayOf(
     tables,
     facts: [...assayFacts(result), ...approvals],
     notes: present([
-      overruledFailures(result).length > 0 && "* The lab declared this verdict although a result fails.",
       ...rowsOf(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
+      untested.length > 0 && `${listed(untested)} was not tested, so Total THC may be higher.`,
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.includes(mark)) && note),
       rowsOf(result).some((row) => row.overridden_limits) &&
         `${LENIENT_MARK} Held to a limit that is more lenient than the limit set's.`,

@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
+import { untestedParts } from "../../../rules/results/assays.ts";
 import type { CompoundResult, Results } from "../../../rules/results/lab-data.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
 import type { Chart, Headline, Notice } from "./certificate.ts";
@@ -27,18 +28,18 @@ export function headlinesOf({ categories }: Results): Headline[] {
     const result = categories[category];
     const row = result && rowsOf(result).find((candidate) => candidate.name === name);
     const dry = category !== "moisture" && flagOf(result?.info_fields.reported_as_wet) === false;
-    return row && headline(row, dry);
+    return row && headline(row, dry, untestedParts(row, result).length > 0);
   });
   return present(headlines).slice(0, MOST_HEADLINES);
 }
 
-function headline(row: CompoundResult, dry: boolean): Headline {
+function headline(row: CompoundResult, dry: boolean, isLeast: boolean): Headline {
   const { report } = row;
   const others = present([row.secondary_report, row.per_serving, row.per_container]).filter(
     (figure) => figure.units !== report.units && printsAsNumber(figure),
   );
   return {
-    label: row.display_name,
+    label: isLeast && printsAsNumber(report) ? `${row.display_name}, at least` : row.display_name,
     text: report.text,
     units: printsAsNumber(report) ? unitSymbol(report.units) : "",
     details: present([

@@ -1,13 +1,13 @@
+import { BUILT_IN_CATALOG } from "../../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { assaysIn, CONTAMINANTS, hasLimits, hasOwnLimit, isDetected } from "../../../rules/results/assays.ts";
+import { assaysIn, foundWithoutLimit, hasLimits } from "../../../rules/results/assays.ts";
 import { PORTIONS } from "../../../rules/results/compound-keys.ts";
 import type { CategoryResult, Results } from "../../../rules/results/lab-data.ts";
 import { listed } from "../../../rules/results/remarks.ts";
-import { COMPLETED } from "../../../rules/results/statuses.ts";
-import { TOTALS } from "../../../rules/results/totals/formulas.ts";
+import { COMPLETED, PASSED } from "../../../rules/results/statuses.ts";
 import type { Notice } from "./certificate.ts";
-import { partsOf, rowsOf } from "./verdicts.ts";
+import { rowsOf } from "./verdicts.ts";
 import { infoText, present, unitSymbol } from "./wording.ts";
 
 export const LENIENT_MARK = "§";
@@ -24,7 +24,9 @@ export function notAssessed(results: Results): Notice | null {
       .filter(([, assay]) => (assay.status !== COMPLETED) === declared)
       .map(([category]) => CATEGORIES[category].title)
       .join(", ");
-  const found = present(assays.map(([category, assay]) => foundWithoutLimit(category, assay)));
+  const found = present(
+    assays.map(([category, assay]) => labsOwnVerdict(category, assay, results.status_reasons ?? [])),
+  );
   const lines = present([
     titles(false) && `No limits, so not assessed: ${titles(false)}.`,
     titles(true) && `No limits, so the verdict is the lab's own: ${titles(true)}.`,
@@ -35,20 +37,20 @@ export function notAssessed(results: Results): Notice | null {
     : null;
 }
 
-function foundWithoutLimit(category: AssayCategory, assay: CategoryResult): string | null {
-  if (!CONTAMINANTS.includes(category)) return null;
-  const limitedTotals = assay.totals.filter(hasOwnLimit);
-  const isInLimitedTotal = (part: string) =>
-    limitedTotals.some(
-      ({ name, formula }) => TOTALS.get(name)?.kind === "everything" || formula.split(" + ").includes(part),
-    );
-  const names = partsOf(assay)
-    .filter((row) => isDetected(row) && !hasOwnLimit(row))
-    .map((row) => row.display_name)
-    .filter((name) => !isInLimitedTotal(name));
-  return names.length > 0
-    ? `${CATEGORIES[category].title} found ${listed(names)}, with no limit to judge by.`
-    : null;
+/** Where the lab passed it all the same. Otherwise it is among the reasons why the sample is not a pass. */
+function labsOwnVerdict(
+  category: AssayCategory,
+  assay: CategoryResult,
+  reasons: readonly string[],
+): string | null {
+  const names = foundWithoutLimit(category, assay, BUILT_IN_CATALOG).flatMap((row) =>
+    row.undecided ? [] : row.display_name,
+  );
+  const found = `${CATEGORIES[category].title} found ${listed(names)}, with no limit to judge by.`;
+  if (names.length === 0 || reasons.includes(found)) return null;
+  return assay.info_fields.status !== undefined && assay.status === PASSED
+    ? `${found} Its Pass is the lab's own verdict.`
+    : found;
 }
 
 export function lenientLimits(results: Results): Notice | null {

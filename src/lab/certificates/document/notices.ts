@@ -16,6 +16,7 @@ export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
   return present([
     notForCompliance(snapshot),
     notAPass(results),
+    departures(snapshot),
     declarations(results),
     lenientLimits(results),
     notAssessed(results),
@@ -31,7 +32,14 @@ function notAPass({ status, status_reasons: lines = [] }: Results): Notice | nul
     : { title: "Why this is not a pass", lines, tone: "neutral" };
 }
 
-function declarations({ categories }: Results): Notice | null {
+function departures({ departures = [] }: Snapshot): Notice | null {
+  const lines = departures.map(({ message }) => message);
+  return lines.length > 0 ? { title: "Issued with departures", lines, tone: "caution" } : null;
+}
+
+/** Only a version of an earlier release can hide a failure under the lab's own status. */
+function declarations({ status, categories }: Results): Notice | null {
+  if (status === FAILED) return null;
   const lines = ASSAY_CATEGORIES.flatMap((category) => {
     const result = categories[category];
     const failures = result ? overruledFailures(result) : [];
@@ -39,7 +47,7 @@ function declarations({ categories }: Results): Notice | null {
     const declared = result?.status === PASSED ? "a pass" : "the test completed";
     return `${CATEGORIES[category].title}: the lab declared ${declared} although it fails on ${failures.join(", ")}.`;
   });
-  return lines.length > 0 ? { title: "* Declared by the lab", lines, tone: "caution" } : null;
+  return lines.length > 0 ? { title: "Declared by the lab", lines, tone: "caution" } : null;
 }
 
 function amendment(

@@ -1,5 +1,12 @@
+import { BUILT_IN_CATALOG } from "../../../rules/catalog/catalog.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { assaysIn, CONTAMINANTS, hasLimits } from "../../../rules/results/assays.ts";
+import {
+  assaysIn,
+  CONTAMINANTS,
+  foundWithoutLimit,
+  hasLimits,
+  verdictOf,
+} from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Results, Status } from "../../../rules/results/lab-data.ts";
 import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
@@ -43,18 +50,15 @@ export function overruledFailures(result: CategoryResult): string[] {
   return present([...failing.map((row) => row.display_name), flagged && "a total marked as out of range"]);
 }
 
-/** The asterisk leads to the notice on page one, which names the failures. */
-function declaredVerdict(status: Status): Verdict {
-  return { label: `${VERDICTS[status].label}*`, tone: "caution" };
-}
-
 export function assayVerdict(category: AssayCategory, result: CategoryResult): Verdict {
-  if (overruledFailures(result).length > 0) return declaredVerdict(result.status);
-  if (result.status !== COMPLETED) return VERDICTS[result.status];
+  // Versions of earlier releases have no `verdict`.
+  if (overruledFailures(result).length > 0) return VERDICTS[FAILED];
+  if (verdictOf(result) !== COMPLETED) return VERDICTS[verdictOf(result)];
   if (result.compounds.length === 0) return NO_RESULTS;
   if (rowsOf(result).some((row) => row.undecided)) return UNDECIDED;
   // "Completed" is fine for potency, but on a contaminant screen a reader would mistake it for a pass.
-  return CONTAMINANTS.includes(category) && !hasLimits(result) ? NOT_ASSESSED : VERDICTS[COMPLETED];
+  const lacksLimits = !hasLimits(result) || foundWithoutLimit(category, result, BUILT_IN_CATALOG).length > 0;
+  return CONTAMINANTS.includes(category) && lacksLimits ? NOT_ASSESSED : VERDICTS[COMPLETED];
 }
 
 /** "Completed" would tell a reader that all the work was done, so a sample that lacks an ordered test says so. */
@@ -63,6 +67,7 @@ export function sampleVerdict(results: Results, ordered: Snapshot["test_types"])
   if (status === FAILED) return VERDICTS[status];
   const lacksTests = ordered.some(({ category }) => !categories[category]?.compounds.length);
   if (status === COMPLETED && lacksTests) return INCOMPLETE;
-  const overruled = assaysIn(results).some(([, result]) => overruledFailures(result).length > 0);
-  return overruled ? declaredVerdict(status) : VERDICTS[status];
+  // An earlier release let a lab's status hide a failure.
+  const hidesFailure = assaysIn(results).some(([, result]) => overruledFailures(result).length > 0);
+  return hidesFailure ? { ...VERDICTS[status], tone: "caution" } : VERDICTS[status];
 }

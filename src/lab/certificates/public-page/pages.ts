@@ -57,28 +57,24 @@ export function currentPage(
 }
 
 interface Retirement {
-  withdrawn: boolean;
+  fate: "replaced" | "withdrawn" | "suspended";
   /** Null if no version replaces it. */
   currentUrl: string | null;
   sha256: string | null;
 }
 
 /**
- * The page for a replaced or withdrawn version. It shows neither the old results nor the lab's internal
+ * The page for a version that does not stand. It shows neither the old results nor the lab's internal
  * reason.
  */
-export function retiredPage(
-  url: string,
-  snapshot: Snapshot,
-  { withdrawn, currentUrl, sha256 }: Retirement,
-): Page {
+export function retiredPage(url: string, snapshot: Snapshot, { fate, currentUrl, sha256 }: Retirement): Page {
   const certificate = composeCertificate(snapshot, NO_RESULTS);
-  const fate = withdrawn ? "withdrawn" : "replaced";
   const notice: Notice = {
     title: `This certificate was ${fate}`,
     lines: present([
       `The lab has ${fate} the certificate that you scanned. Do not rely on it.`,
-      currentUrl === null && !withdrawn && "Its replacement has since been withdrawn.",
+      fate === "suspended" && "The lab is reviewing it, and will confirm, replace or withdraw it.",
+      currentUrl === null && fate === "replaced" && "Its replacement no longer stands either.",
       currentUrl === null && "The sample has no current certificate.",
     ]),
     tone: currentUrl === null ? "fail" : "caution",

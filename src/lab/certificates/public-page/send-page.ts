@@ -18,6 +18,6 @@ export function refuseLink(reply: FastifyReply, title: string, advice: string): 
   return sendPage(reply.code(404).header("cache-control", "no-store"), messagePage(title, advice));
 }
 
-export function refuseWithdrawn(reply: FastifyReply): FastifyReply {
-  return refuseLink(reply, "This certificate was withdrawn", "Do not rely on any copy of it. Ask the lab.");
+export function refuseCertificate(reply: FastifyReply, fate: "withdrawn" | "suspended"): FastifyReply {
+  return refuseLink(reply, `This certificate was ${fate}`, "Do not rely on any copy of it. Ask the lab.");
 }

@@ -21,7 +21,7 @@ export function filingView(plan: Plan): Filing {
     version: sample.published_version,
     state: filing.state,
     message: filing.message,
-    blockers: (sent && !sample.recalled) || filing.state === "filed" ? [] : plan.blockers,
+    blockers: (sent && !sample.suspended) || filing.state === "filed" ? [] : plan.blockers,
     date_published: plan.date_published,
     date_due: plan.date_due,
     csv_downloaded: filing.csv_version !== null,
@@ -43,7 +43,7 @@ function sentOutgoing({ sample, filing }: Plan): Outgoing | null {
 
 export function requireOutgoing(plan: Plan): Outgoing {
   // Rows that Metrc holds already pass every blocker but a failed batch.
-  const outgoing = plan.sample.recalled ? null : (sentOutgoing(plan) ?? plan.outgoing);
+  const outgoing = plan.sample.suspended ? null : (sentOutgoing(plan) ?? plan.outgoing);
   if (outgoing) return outgoing;
   const [first, ...others] = plan.blockers;
   const more = others.length > 0 ? ` See blockers for ${others.length} more.` : "";

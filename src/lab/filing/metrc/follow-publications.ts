@@ -17,7 +17,7 @@ export async function followPublications(change: Change, events: readonly LabEve
   if (!change.lab.uses_metrc) return;
   const catalog = createLiveCatalog(change.db);
   for (const event of events) {
-    if (event.type === "sample.recalled") await stopRecalled(change, event.data.sample_id);
+    if (event.type === "sample.suspended") await stopSuspended(change, event.data.sample_id);
     if (event.type !== "sample.published" && event.type !== "sample.withdrawn") continue;
     const sample = await getSampleRow(change.db, change, event.data.sample_id);
     const { sent_version, csv_version } = await readFiling(change.db, change.labId, sample.id);
@@ -43,11 +43,11 @@ export async function followPublications(change: Change, events: readonly LabEve
   }
 }
 
-/** A filing that has sent nothing is left to its blockers. */
-async function stopRecalled(change: Change, sampleId: string): Promise<void> {
+/** Stops a filing that has been sent; `needs_reissue` blocks the others. */
+async function stopSuspended(change: Change, sampleId: string): Promise<void> {
   const { sent_version } = await readFiling(change.db, change.labId, sampleId);
   if (sent_version === null) return;
-  const message = `The sample's batch failed or was invalidated after version ${sent_version} went to Metrc. Have Metrc's support correct or revoke its results.`;
+  const message = `The certificate was suspended after version ${sent_version} went to Metrc. Have Metrc's support correct or revoke its results.`;
   await stopFiling(change, sampleId, { message });
 }
 

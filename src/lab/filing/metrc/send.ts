@@ -69,7 +69,7 @@ export async function sendFiling(job: Job): Promise<void> {
   if (filing.step === null || filing.step === "recording")
     await progress.step("recorded", { sent_version: outgoing.version });
   await progress.confirm(async (change) => {
-    if ((await getSampleRow(change.db, change, job.sample.id)).recalled)
+    if ((await getSampleRow(change.db, change, job.sample.id)).suspended)
       throw new NeedsPerson("Metrc holds the results, but the sample's batch failed or was invalidated.");
   });
   await attach(job, holding.rows);

@@ -7,7 +7,7 @@ import { publishedReport } from "./published-report.ts";
 
 const WHY_CANCELED = {
   "sample.withdrawn": "The sample was withdrawn.",
-  "sample.recalled": "The sample's batch failed or was invalidated.",
+  "sample.suspended": "The certificate was suspended.",
 };
 
 /** Queues each publication's report for the lab's bridges, and cancels an unsent one that no longer holds. */
@@ -18,7 +18,7 @@ export async function queueRegulatorReports(change: Change, events: readonly Lab
   const bridges = webhooks.filter((webhook) => listensTo(webhook, REPORT_READY));
 
   for (const event of events) {
-    if (event.type === "sample.withdrawn" || event.type === "sample.recalled") {
+    if (event.type === "sample.withdrawn" || event.type === "sample.suspended") {
       const reports = { sample_id: event.data.sample_id, type: REPORT_READY };
       await cancelUnsent(change, reports, WHY_CANCELED[event.type]);
     }

@@ -8,7 +8,8 @@ import { clearable, filled, longText, shortText } from "../../../platform/forms/
 import { requireMatch } from "../../../platform/http/if-match.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
-import { scheduleEntries } from "../../../rules/results/dated-limits.ts";
+import { dayIn } from "../../../rules/dates.ts";
+import { endedEntries, scheduleEntries } from "../../../rules/results/dated-limits.ts";
 import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limit-set.ts";
 import { parsePayload } from "../../../rules/results/parse-payload.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
@@ -128,6 +129,30 @@ export const limitSetRoutes: Route[] = [
         );
       });
     },
+  }),
+  route({
+    name: "confirmLimitSet",
+    method: "POST",
+    path: "/v0/labs/limitset/{id}/confirm",
+    tag,
+    summary: "Confirm that a set's ended limits still apply",
+    description:
+      "Takes `valid_until` off the entries that are past it and have no successor, in a new version.",
+    permission: "settings.manage",
+    params: { id: integer },
+    conditional: true,
+    answer: { limit_set: limitSetSchema },
+    handle: ({ write, params, ifMatch }) =>
+      write(async (change) => {
+        const row = await getLimitSet(change.db, change, params.id);
+        requireMatch(limitSetTag(row), ifMatch, "limit set");
+        const entries = fromJson(row.limits);
+        const ended = endedEntries(entries, dayIn("UTC", change.now));
+        const limits = entries.map((entry) =>
+          ended.includes(entry) ? { ...entry, valid_until: undefined } : entry,
+        );
+        return limitSetAnswer(await editLimitSet(change, params.id, { limits }));
+      }),
   }),
   ...limitPackRoutes,
 ];

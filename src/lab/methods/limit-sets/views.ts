@@ -2,7 +2,10 @@ import { z } from "zod";
 import { invalidFields } from "../../../platform/api-error.ts";
 import { ETAG } from "../../../platform/http/envelope.ts";
 import { etagFrom } from "../../../platform/http/if-match.ts";
+import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import { dayIn } from "../../../rules/dates.ts";
+import { endedEntries } from "../../../rules/results/dated-limits.ts";
 import { checkLimits, type LimitEntry, limitEntrySchema } from "../../../rules/results/limit-set.ts";
 import type { LimitSetRow } from "../tables.ts";
 import { limitSetFields } from "./limit-sets.ts";
@@ -16,6 +19,11 @@ export const limitSetSchema = z
     archived: z.boolean(),
     date_created: z.string(),
     last_modified: z.string(),
+    ended: z
+      .array(z.object({ category: z.enum(ASSAY_CATEGORIES), valid_until: z.string() }))
+      .describe(
+        "Limits that are past their known end. They hold every Pass until the next ones are entered, or these are confirmed",
+      ),
     limits: z.array(limitEntrySchema),
   })
   .meta({ id: "LimitSet" });
@@ -24,7 +32,11 @@ type LimitSetView = z.output<typeof limitSetSchema>;
 
 export function limitSetView(row: LimitSetRow): LimitSetView {
   const { id, version, created_at: date_created, last_modified } = row;
-  return { id, version, date_created, last_modified, ...limitSetFields(row) };
+  const fields = limitSetFields(row);
+  const ended = endedEntries(fields.limits, dayIn("UTC", new Date())).map(
+    ({ category, valid_until = "" }) => [category, { category, valid_until }] as const,
+  );
+  return { id, version, date_created, last_modified, ended: [...new Map(ended).values()], ...fields };
 }
 
 export function limitSetAnswer(row: LimitSetRow): { limit_set: LimitSetView; [ETAG]: string } {

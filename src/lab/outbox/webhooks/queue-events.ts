@@ -42,5 +42,9 @@ export function findListeners({ db, labId }: Change, clientIds: readonly number[
 }
 
 export function listensTo(webhook: Listener, type: EventType): boolean {
-  return fromJson(webhook.events).includes(type);
+  const events = fromJson(webhook.events);
+  // Whoever wants to know of a withdrawal must not go on relying on a suspended certificate.
+  const isImplied =
+    (type === "sample.suspended" || type === "sample.reinstated") && events.includes("sample.withdrawn");
+  return isImplied || events.includes(type);
 }

@@ -3,6 +3,7 @@ import { ApiError } from "../../../platform/api-error.ts";
 import { clearable, longText } from "../../../platform/forms/text.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import { listed } from "../../../rules/results/remarks.ts";
 import {
   actionsFrom,
   COMPLETED,
@@ -58,7 +59,16 @@ export async function moveOrder(
   const possible = actionsFrom(before.status_id);
   if (!possible.includes(action))
     throw invalidOrderStatus(before.status_id, `From there you can ${possible.join(" or ")} it.`);
+  if (action === "cancel") requireNoCertificate(await samplesOfOrder(change.db, before));
   return setStatus(change, before, action, message, (sample) => dayTakenIn(change, sample, action));
+}
+
+/** Canceling takes nothing from the client, so it would leave a certificate out that nobody looks after. */
+function requireNoCertificate(samples: readonly SampleRow[]): void {
+  const current = samples.flatMap(({ id, published_version }) => (published_version === null ? [] : id));
+  if (current.length === 0) return;
+  const message = `An order cannot be canceled while it has a current certificate. The lab must first withdraw ${listed(current)}.`;
+  throw new ApiError(400, "invalid_order_status", message);
 }
 
 /** Moves a Placed order to In Progress for its first sample, and receives none. */

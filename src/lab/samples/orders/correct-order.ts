@@ -21,7 +21,7 @@ export async function correctOrder(
   const samples = await samplesOfOrder(change.db, before);
   const published = samples.find((sample) => sample.publication_count > 0);
   if (published) {
-    const message = `A certificate for ${published.id} has named this client, so the order cannot move. Cancel it, and make a new one.`;
+    const message = `A certificate for ${published.id} has named this client, so the order cannot move. Withdraw its certificates, cancel it, and make a new one.`;
     throw new ApiError(400, "invalid_order_status", message);
   }
   if (client_id === before.client_id) return before;

@@ -13,6 +13,7 @@ import { mailAndSecondFactor } from "./012-mail-and-second-factor.ts";
 import { reports } from "./013-reports.ts";
 import { search } from "./014-search.ts";
 import { figures } from "./015-figures.ts";
+import { provedPasses } from "./016-proved-passes.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -32,4 +33,5 @@ export const MIGRATIONS: readonly Migration[] = [
   reports,
   search,
   figures,
+  provedPasses,
 ];

@@ -66,7 +66,7 @@ export function mergeAssay(
     const cleared = patch.cleared.get(old.name) ?? [];
     const stays = ([key]: [string, Scalar]) =>
       !(key in sent) &&
-      (onlyCriteria ? COMPOUND_KEYS.get(key)?.criterion : true) &&
+      (!onlyCriteria || COMPOUND_KEYS.get(key)?.criterion || key === "accredited") &&
       (key === "value" || key === "finding" || !cleared.includes(key));
     const keys = Object.fromEntries(Object.entries(old.keys).filter(stays));
     const [from, to] = [earlier.info.report_units as Unit, info.report_units as Unit];

@@ -7,7 +7,7 @@ import { readSubmission } from "../reading/read-submission.ts";
 import { listed, Remarks } from "../remarks.ts";
 import { FAILED, PASSED } from "../statuses.ts";
 import type { Assay, Figure } from "./figure-set.ts";
-import { isResult } from "./figure-set.ts";
+import { isResult, union } from "./figure-set.ts";
 import { payloadOf, withFractions } from "./payload.ts";
 
 /**
@@ -49,6 +49,12 @@ function namesJudged(
   const payload = withFractions(payloadOf({ [category]: assay }, context.sample, unheard));
   const [read] = readSubmission(payload, context, unheard).categories;
   if (category === "general" || !read?.scale) return [];
-  const { rows } = judgeAssay(category, { ...read, scale: read.scale }, context, unheard);
-  return [...rows].filter(([, { verdict }]) => verdicts.includes(verdict)).map(([name]) => name);
+  const { rows, unlimited } = judgeAssay(category, { ...read, scale: read.scale }, context, unheard);
+  const names = [...rows].filter(([, { verdict }]) => verdicts.includes(verdict)).map(([name]) => name);
+  return verdicts.includes("undecided")
+    ? union(
+        names,
+        unlimited.map(({ name }) => name),
+      )
+    : names;
 }

@@ -1,4 +1,4 @@
-import { compare, type Fraction, isZero, multiply, ZERO } from "../fraction.ts";
+import { compare, type Fraction, isZero, larger, multiply, ONE, ZERO } from "../fraction.ts";
 import type { Finding } from "../lab-data.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import { FINDING_WORDS } from "../words.ts";
@@ -17,6 +17,8 @@ export interface Amount {
   most: Fraction | null;
   /** A clause that explains why `least` and `most` differ. */
   doubt: string;
+  /** How hard it was looked for. Of a sum, the worst of its parts. */
+  sensitivity?: { dilution: Fraction; loq: Fraction | undefined } | undefined;
 }
 
 export const WORDS: Record<Exclude<State, "quantified">, string> = {
@@ -28,11 +30,14 @@ export function unknownAmount(doubt: string, least: Fraction | null = ZERO): Amo
   return { state: "unknown", value: null, least, most: null, doubt };
 }
 
-export function amountOf({ figures, finding }: Entry): Amount {
+/** `dilution` is the assay's. */
+export function amountOf({ figures, finding }: Entry, dilution = ONE): Amount {
   const { value = null, lod, loq, max } = figures;
   const state = value ? stateOf(value, lod, loq, max) : (finding ?? "unknown");
-  if (state === "not_detected") {
-    return { state, value, least: ZERO, most: lod ?? ZERO, doubt: "its LOD is above the limit" };
+  if (state === "not_detected" || value?.n === 0n) {
+    const sensitivity = { dilution: figures.extra_dilution ?? dilution, loq: loq && larger(loq, lod ?? loq) };
+    const doubt = lod ? "its LOD is above the limit" : "it has no LOD, and its LOQ is above the limit";
+    return { state, value, least: ZERO, most: lod ?? loq ?? ZERO, doubt, sensitivity };
   }
   if (value) return { state, value, least: value, most: value, doubt: "" };
   switch (state) {

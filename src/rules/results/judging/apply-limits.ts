@@ -3,7 +3,7 @@ import type { Unit } from "../../catalog/units.ts";
 import type { MethodRange } from "../batch-stamp.ts";
 import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
 import { convert } from "../convert.ts";
-import { compare, decimal, type Fraction, isZero, multiply, ONE } from "../fraction.ts";
+import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from "../fraction.ts";
 import type { LimitEntry, LimitSet } from "../limit-set.ts";
 import { flagValue } from "../read-values.ts";
 import type { Entry } from "../reading/read-entry.ts";
@@ -84,7 +84,9 @@ export function limitFiller(
       if (limits.every((from) => from[key] === undefined)) continue;
       const { strictest, unusable } = strictestOf(key, limits);
       const submitted = figures[key];
-      if (strictest && isMoreLenient(entry, key, strictest)) {
+      if (strictest && key === "limit" && isZero(strictest.figure) && failsAnyDetection(entry))
+        entry.allowsNone = true;
+      else if (strictest && isMoreLenient(entry, key, strictest)) {
         entry.overridden = { ...entry.overridden, [key]: strictest.text };
         const message = `${compound.displayName} was held to the submitted ${key}, which is more lenient than its limit set's.`;
         remarks.aboutCompound(compound.name).warn("limit_overridden", key, message);
@@ -96,7 +98,14 @@ export function limitFiller(
       fillFigure(entry, key, strictest);
       leading ??= strictest.from;
     }
+    for (const { max_loq, units, no_limit } of limits) {
+      const most = max_loq === undefined ? undefined : inInputUnits(max_loq, units)?.figure;
+      if (most) entry.maxLoq = smaller(most, entry.maxLoq ?? most);
+      if (!leading) fill(entry, "no_limit", no_limit);
+    }
     if (!hasOwnLimit) {
+      // The set's limit comes with the set's rule.
+      if (leading?.option_limit_greater_than_or_equal) delete entry.sent.option_limit_greater_than_or_equal;
       fill(entry, "option_limit_greater_than_or_equal", leading?.option_limit_greater_than_or_equal);
       fill(entry, "limit_text", (leading ?? limits.find(hasLimit))?.limit_text);
     }
@@ -107,6 +116,12 @@ export function limitFiller(
       fillRange(entry, from, (key, text) => fill(entry, key, text));
     }
   };
+}
+
+/** "At or above the LOD" is how many labs write a limit of zero. */
+function failsAnyDetection({ figures: { limit, lod, value }, sent }: Entry): boolean {
+  if (!limit || !lod || compare(limit, lod) > 0) return false;
+  return flagValue(sent.option_limit_greater_than_or_equal) === true || !value || compare(value, limit) !== 0;
 }
 
 /** A limit that equals the set's is more lenient too, if the set fails a result on it and the submission does not. */

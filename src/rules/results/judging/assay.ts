@@ -1,27 +1,32 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
+import { foundWithoutLimit } from "../assays.ts";
 import type { EvaluationContext } from "../context.ts";
-import { compare } from "../fraction.ts";
-import type { CategoryResult, ReplicateResult, TotalResult } from "../lab-data.ts";
+import type { CategoryResult, CompoundResult, ReplicateResult, TotalResult } from "../lab-data.ts";
 import { type Entry, hasResult } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Scale } from "../reading/scale.ts";
-import type { Remarks } from "../remarks.ts";
+import { Remarks } from "../remarks.ts";
 import { formulaText } from "../totals/formulas.ts";
 import type { Part } from "../totals/sum.ts";
 import { isDry } from "../totals/totals.ts";
 import { amountOf } from "./amount.ts";
 import { limitFiller, limitsFor } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
+import type { JudgedRows } from "./other-readings.ts";
+import { weighOtherReadings } from "./other-readings.ts";
 import type { Precision } from "./report.ts";
 import type { Row, RowSettings } from "./row.ts";
+import type { PartlyJudgedAssay } from "./total-rows.ts";
 import { hasPortions, judgeTotals } from "./total-rows.ts";
 
 /** An assay with every row judged, before it is given a status of its own. */
 export interface JudgedAssay extends Omit<CategoryResult, "status"> {
   /** Each compound and total once, by name. */
   rows: ReadonlyMap<string, Row>;
-  /** Where the lot's field replicates differ by more than the lab allows. */
+  /** The contaminants that were found and that nothing judges. */
+  unlimited: readonly CompoundResult[];
+  /** Where the lot's field replicates are not known to agree. */
   disagreements?: readonly ReplicateResult[];
 }
 
@@ -57,51 +62,60 @@ export function judgeAssay(
     return entry;
   };
 
-  const listed = new Map<string, Entry>();
-  const measured = new Map<string, Part>();
-  const rows = new Map<string, Row>();
-  for (const entry of entries.map(complete)) {
-    const { compound, figures } = entry;
-    listed.set(compound.name, entry);
-    if (!hasResult(entry)) continue;
-    const amount = amountOf(entry);
-    measured.set(compound.name, { compound, amount, lod: figures.lod });
-    const inPortions = compound.total === true && hasPortions(compound);
-    rows.set(compound.name, legibleRowOf(entry, amount, settings, inPortions, remarks));
-    if (figures.lod && figures.loq && compare(figures.lod, figures.loq) > 0) {
-      const message = `${compound.displayName} has an LOD above its LOQ.`;
-      remarks.aboutCompound(compound.name).warn("lod_above_loq", "lod", message);
-    }
-  }
-  const compounds = [...rows.values()].map(({ result }) => result);
-
-  const totals: TotalResult[] = [];
-  const inHand = {
-    name,
-    info,
-    moisture,
-    settings,
-    limits,
-    listed,
-    measured,
-    rows,
-    complete,
-    context,
-    remarks,
-  };
-  for (const [{ compound, formula }, row] of judgeTotals(inHand)) {
-    rows.set(compound.name, row);
-    const { name, display_name, ...rest } = row.result;
-    totals.push({ name, display_name, formula: formulaText(formula, context.catalog), ...rest });
-  }
-
+  const completed = entries.map(complete);
+  const assay = { name, info, moisture, settings, limits, complete, context };
+  const judged = judgeRows(completed, assay, remarks);
+  const { rows, unlimited } = weighOtherReadings(name, completed, judged, remarks, (others, formulas) =>
+    judgeRows(others, { ...assay, context: { ...context, ...formulas } }, new Remarks()),
+  );
   if (isDry(info) && "moisture_percent" in info) {
     const message =
       "reported_as_wet says that the results are dry already, so moisture_percent was not applied.";
     remarks.warn("moisture_ignored", "moisture_percent", message);
   }
   const info_fields = { ...info, digits: info.digits ?? precision.digits, digits_method: precision.method };
-  return { info_fields, compounds, totals, rows };
+  const latest = <Result extends CompoundResult>(result: Result): Result =>
+    rows === judged.rows ? result : { ...result, ...rows.get(result.name)?.result };
+  return {
+    info_fields,
+    compounds: judged.compounds.map(latest),
+    totals: judged.totals.map(latest),
+    rows,
+    unlimited,
+  };
+}
+
+function judgeRows(
+  entries: readonly Entry[],
+  assay: Omit<PartlyJudgedAssay, "listed" | "measured" | "rows" | "remarks">,
+  remarks: Remarks,
+): JudgedRows {
+  const { settings, context } = assay;
+  const listed = new Map<string, Entry>();
+  const measured = new Map<string, Part>();
+  const rows = new Map<string, Row>();
+  for (const entry of entries) {
+    const { compound, figures } = entry;
+    listed.set(compound.name, entry);
+    if (!hasResult(entry)) continue;
+    const amount = amountOf(entry, settings.scale.dilution);
+    measured.set(compound.name, { compound, amount, lod: figures.lod });
+    const inPortions = compound.total === true && hasPortions(compound);
+    rows.set(compound.name, legibleRowOf(entry, amount, settings, inPortions, remarks));
+  }
+  const compounds = [...rows.values()].map(({ result }) => result);
+  const totals: TotalResult[] = [];
+  for (const [{ compound, formula }, row] of judgeTotals({ ...assay, listed, measured, rows, remarks })) {
+    rows.set(compound.name, row);
+    const { name, display_name, ...rest } = row.result;
+    totals.push({ name, display_name, formula: formulaText(formula, context.catalog), ...rest });
+  }
+  return {
+    compounds,
+    totals,
+    rows,
+    unlimited: foundWithoutLimit(assay.name, { compounds, totals }, context.catalog),
+  };
 }
 
 function precisionOf(name: AssayCategory, info: Info): Precision {

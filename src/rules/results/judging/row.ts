@@ -1,11 +1,21 @@
 import type { Unit } from "../../catalog/units.ts";
 import { type Figures, PORTIONS } from "../compound-keys.ts";
-import { absolute, add, compare, divide, type Fraction, HUNDRED, multiply, subtract } from "../fraction.ts";
+import {
+  absolute,
+  add,
+  compare,
+  decimal,
+  divide,
+  type Fraction,
+  HUNDRED,
+  multiply,
+  subtract,
+} from "../fraction.ts";
 import type { CompoundResult, Portion } from "../lab-data.ts";
 import { flagValue } from "../read-values.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale, View } from "../reading/scale.ts";
-import { round, toPlaces } from "../rounding.ts";
+import { round, toEcho, toPlaces } from "../rounding.ts";
 import { type Amount, isQuantified, type State, scaled } from "./amount.ts";
 import { type Precision, placesUntil, reportOf } from "./report.ts";
 import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse } from "./verdict.ts";
@@ -29,6 +39,7 @@ const ALARMING: readonly State[] = ["detected", "above_uloq", "too_numerous"];
 /** Ends the sentence of a result that is undecided for that reason alone. */
 export const HAS_NO_LIMIT = "and it has no limit";
 const VARIANCE_PLACES = 2;
+const TWOFOLD = decimal("2");
 
 /** Judges a compound or total against all of its limits, and formats it in each unit. */
 export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPortions: boolean): Row {
@@ -80,6 +91,15 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPor
   return { result, verdict };
 }
 
+/** The row with no verdict, on any of its limits. */
+export function undecided({ result }: Row, doubt: string): Row {
+  const doubted = { ...result, status: STATUS_OF.undecided };
+  for (const { key } of PORTIONS)
+    if (result[key]) doubted[key] = { ...result[key], status: STATUS_OF.undecided };
+  doubted.undecided = `${result.display_name} can be neither passed nor failed: ${doubt}.`;
+  return { verdict: "undecided", result: doubted };
+}
+
 /** The findings `pass` and `fail` are the lab's own verdict. */
 function wordOf({ state }: Amount): Verdict | undefined {
   return state === "pass" || state === "fail" ? state : undefined;
@@ -89,11 +109,26 @@ function wordOf({ state }: Amount): Verdict | undefined {
 function doubtWithout(verdict: Verdict, entry: Entry, amount: Amount): string | undefined {
   if (verdict === "fail") return undefined;
   if (entry.unusableLimit) return entry.unusableLimit;
-  if (verdict === "pass") return amount.state === "unknown" ? amount.doubt : undefined;
-  if (entry.finding && ALARMING.includes(entry.finding)) return `${amount.doubt}, ${HAS_NO_LIMIT}`;
+  if (verdict === "pass") return amount.state === "unknown" ? amount.doubt : tooBlunt(entry, amount);
+  const isExempt = flagValue(entry.sent.no_limit) === true;
+  if (entry.finding && ALARMING.includes(entry.finding) && !isExempt)
+    return `${amount.doubt}, ${HAS_NO_LIMIT}`;
   const nothingFound = amount.state === "not_detected" || amount.most?.n === 0n;
   if (entry.sent.limit_text === undefined || nothingFound) return undefined;
   return "its limit is given in words alone, so it needs the finding pass or fail";
+}
+
+/** ND meets a limit of zero whatever its LOD, so a dilution could hide anything. */
+function tooBlunt(
+  { figures: { limit }, allowsNone, maxLoq }: Entry,
+  { sensitivity }: Amount,
+): string | undefined {
+  if (!sensitivity || !(allowsNone || limit?.n === 0n)) return undefined;
+  const { dilution, loq } = sensitivity;
+  if (maxLoq && loq)
+    return compare(loq, maxLoq) > 0 ? "its LOQ is above the highest that its limit allows" : undefined;
+  if (compare(dilution, TWOFOLD) < 0) return undefined;
+  return `its limit allows none, and it was diluted ${toEcho(dilution)} times more than usual`;
 }
 
 function judgeLabel(amount: Amount, claim: Fraction, { label_tolerance: tolerance }: Figures, report: View) {

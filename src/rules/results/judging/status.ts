@@ -1,59 +1,48 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../catalog/category-names.ts";
 import type { EvaluationContext } from "../context.ts";
-import type { Status } from "../lab-data.ts";
+import type { CategoryResult, Status } from "../lab-data.ts";
 import { flagValue } from "../read-values.ts";
 import { listed, type Remarks } from "../remarks.ts";
-import { COMPLETED, FAILED, PASSED } from "../statuses.ts";
+import { FAILED, PASSED } from "../statuses.ts";
 import { WORDS } from "./amount.ts";
 import { hasLimit } from "./apply-limits.ts";
 import type { JudgedAssay } from "./assay.ts";
-import { STATUS_OF, type Verdict, worse } from "./verdict.ts";
+import type { Evidence } from "./sample-verdict.ts";
+import { provenStatus, sampleVerdict } from "./sample-verdict.ts";
 
 interface SampleStatus {
   status: Status;
   /** Why the sample is not a pass. */
   reasons: string[];
-  assays: ReadonlyMap<AssayCategory, Status>;
+  assays: ReadonlyMap<AssayCategory, Pick<CategoryResult, "status" | "verdict">>;
 }
 
-/** How one assay, submitted or not, affects the sample's verdict. */
-interface Standing {
-  status: Status;
-  /** Sentences that each keep the sample from passing. */
-  obstacles: string[];
-}
-
+/** Gathers the evidence of every assay, with its warnings, for `sampleVerdict`. */
 export function sampleStatus(
   judged: ReadonlyMap<AssayCategory, JudgedAssay>,
   context: EvaluationContext,
   remarks: Remarks,
 ): SampleStatus {
-  const assays = new Map<AssayCategory, Status>();
-  const reasons: string[] = [];
+  const assays = new Map<AssayCategory, Pick<CategoryResult, "status" | "verdict">>();
   const missing = missingCompounds(judged, context);
-  for (const name of ASSAY_CATEGORIES) {
-    const assay = judged.get(name);
-    const here = remarks.about(name);
+  const evidence = ASSAY_CATEGORIES.flatMap((name) => {
+    const [assay, here] = [judged.get(name), remarks.about(name)];
     const gaps = gapsIn(name, assay, missing.get(name), context, here);
-    if (assay) {
-      const standing = standingOf(name, assay, missing.has(name), here);
-      assays.set(name, standing.status);
-      reasons.push(...standing.obstacles);
-    }
-    reasons.push(...gaps);
-  }
+    if (!assay && gaps.length === 0) return [];
+    const found = { ...evidenceOf(name, assay, here), missing: gaps };
+    const proven = provenStatus(found);
+    const { declared: status = proven } = found;
+    const isBettered = proven !== status && (proven === FAILED || status === PASSED);
+    assays.set(name, { status, ...(isBettered && { verdict: proven }) });
+    return found;
+  });
   if (![...judged.values()].some(({ compounds }) => compounds.length > 0)) {
     const message = "No compound has a result.";
     remarks.warn("no_results", null, message);
-    reasons.push(message);
+    evidence.push({ ...evidenceOf("miscellaneous", undefined, remarks), missing: [message] });
   }
-
-  const statuses = [...assays.values()];
-  if (statuses.includes(FAILED)) return { status: FAILED, reasons, assays };
-  if (reasons.length > 0) return { status: COMPLETED, reasons, assays };
-  if (statuses.includes(PASSED)) return { status: PASSED, reasons, assays };
-  return { status: COMPLETED, reasons: ["No assay was judged against a limit."], assays };
+  return { ...sampleVerdict(evidence), assays };
 }
 
 /** The info fields by which the lab marks a total as out of range. */
@@ -61,49 +50,40 @@ export function raisedFlags(info: JudgedAssay["info_fields"]): string[] {
   return Object.keys(info).filter((key) => key.endsWith("_outsidelimitrange") && flagValue(info[key]));
 }
 
-function standingOf(
+function evidenceOf(
   name: AssayCategory,
-  assay: JudgedAssay,
-  incomplete: boolean,
+  assay: JudgedAssay | undefined,
   remarks: Remarks,
-): Standing {
+): Omit<Evidence, "missing"> {
   const { title } = CATEGORIES[name];
   const failing: string[] = [];
-  const doubts: string[] = [];
-  let verdict: Verdict = incomplete ? "undecided" : "none";
-  for (const { result, verdict: own } of assay.rows.values()) {
-    verdict = worse(verdict, own);
-    if (own === "fail") failing.push(result.display_name);
-    if (result.undecided) {
-      doubts.push(result.undecided);
-      remarks.aboutCompound(result.name).warn("undecided", result.name, result.undecided);
+  const undecided: string[] = [];
+  let meetsALimit = false;
+  for (const { result, verdict } of assay?.rows.values() ?? []) {
+    meetsALimit ||= verdict === "pass";
+    if (verdict === "fail") failing.push(result.display_name);
+    if (!result.undecided) continue;
+    undecided.push(result.undecided);
+    remarks.aboutCompound(result.name).warn("undecided", result.name, result.undecided);
+  }
+  if (raisedFlags(assay?.info_fields ?? {}).length > 0)
+    failing.push("a total that the lab marked as out of range");
+  // Without the figure, from which a client could work out a replicate's draft.
+  for (const { name: compound, display_name, status } of assay?.disagreements ?? []) {
+    if (status === FAILED) failing.push(`the agreement of its field replicates in ${display_name}`);
+    else {
+      undecided.push(`${display_name} is not known to agree with its field replicates.`);
+      remarks.aboutCompound(compound).warn("undecided", compound, undecided.at(-1) ?? "");
     }
   }
-  if (raisedFlags(assay.info_fields).length > 0) {
-    verdict = "fail";
-    failing.push("a total that the lab marked as out of range");
-  }
-
-  for (const { display_name, statistic, value, status } of assay.disagreements ?? []) {
-    verdict = worse(verdict, status === FAILED ? "fail" : "undecided");
-    if (status === FAILED)
-      failing.push(`${display_name} in its field replicates (${statistic.toUpperCase()} ${value} %)`);
-    else
-      doubts.push(
-        `${display_name} cannot be compared with its field replicates, since one result is above the range.`,
-      );
-  }
-  const { status: declared } = assay.info_fields;
-  const status = declared === undefined ? STATUS_OF[verdict] : (Number(declared) as Status);
-  if (status === FAILED) {
-    const cause = failing.length > 0 ? `on ${listed([...new Set(failing)])}` : "by the lab's own verdict";
-    return { status, obstacles: [`${title} failed ${cause}.`] };
-  }
-  if (verdict === "fail") {
-    const message = `${title} keeps the submitted status ${status}, although it fails on ${listed(failing)}.`;
+  const sent = assay?.info_fields.status;
+  const declared = sent === undefined ? undefined : (Number(sent) as Status);
+  if (declared !== undefined && declared !== FAILED && failing.length > 0) {
+    const message = `${title} keeps the submitted status ${declared}, although it fails on ${listed(failing)}.`;
     remarks.warn("status_conflict", "status", message);
   }
-  return { status, obstacles: status === COMPLETED ? doubts : [] };
+  const unlimited = (assay?.unlimited ?? []).flatMap((row) => (row.undecided ? [] : row.display_name));
+  return { title, declared, failing, undecided, unlimited, meetsALimit };
 }
 
 function gapsIn(

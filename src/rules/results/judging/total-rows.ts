@@ -8,13 +8,13 @@ import type { Entry } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Remarks } from "../remarks.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
+import type { FormulaContext } from "../totals/formulas.ts";
 import { TOTALS } from "../totals/formulas.ts";
-import { undecidedBetween } from "../totals/moisture.ts";
 import type { Part } from "../totals/sum.ts";
 import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
-import { type Row, type RowSettings, rowOf } from "./row.ts";
+import { type Row, type RowSettings, rowOf, undecided } from "./row.ts";
 
 /** An assay whose compounds have been judged, and whose totals are next. */
 export interface PartlyJudgedAssay {
@@ -30,7 +30,7 @@ export interface PartlyJudgedAssay {
   rows: ReadonlyMap<string, Row>;
   /** Fills in an entry from the limit sets. */
   complete(entry: Entry): Entry;
-  context: EvaluationContext;
+  context: EvaluationContext & FormulaContext;
   remarks: Remarks;
 }
 
@@ -83,7 +83,8 @@ function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJ
   if (stated !== undefined) {
     const row = rowOfTotal(total, assay);
     const other = rowOf(entryOf(compound, assay), dried.amount, assay.settings, false);
-    return row && row.verdict !== other.verdict ? undecidedBetween(row, stated, found) : row;
+    const doubt = `the moisture is given as ${stated} % and was measured as ${found} %`;
+    return row && row.verdict !== other.verdict ? undecided(row, doubt) : row;
   }
   const submittedKeys = Object.keys(assay.listed.get(compound.name)?.sent ?? {});
   const isLimited =

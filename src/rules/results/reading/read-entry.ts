@@ -29,6 +29,10 @@ export interface Entry {
   filled?: string[];
   /** The set's limits that more lenient submitted ones have displaced, by key. */
   overridden?: Record<string, string>;
+  /** Its limit set allows none of it, and so does its own limit, which is at most its LOD. */
+  allowsNone?: boolean;
+  /** The highest LOQ at which ND meets a limit of zero. */
+  maxLoq?: Fraction | undefined;
   /** Why a limit set's limit could not be applied to it. */
   unusableLimit?: string;
 }

@@ -6,10 +6,13 @@ import { listed, type Remarks } from "../remarks.ts";
 import { toDecimal } from "../rounding.ts";
 import type { Total } from "./totals.ts";
 
+/** Measurement error can take a pure isolate a little past the whole, but no further than this. */
+const MOST_OF_THE_WHOLE = decimal("1.05");
+
 /** A lab works its total out before it rounds the parts, so the two may differ by this share. */
 const ROUNDING_OF_PARTS = decimal("0.005");
 
-/** Warns where a computed total is based on incomplete parts, or is impossible. */
+/** Warns where a computed total is based on incomplete parts, and refuses one that is impossible. */
 export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks): void {
   const { compound, amount, parts, untested } = total;
   const lacking = [
@@ -23,10 +26,17 @@ export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks)
     const message = `${compound.displayName} is worked out with no number for ${names}, and may be too low.`;
     remarks.warn("incomplete_total", compound.name, message);
   }
-  if (amount.value && scale.ceiling && compare(amount.value, scale.ceiling.value) > 0) {
-    const message = `${compound.displayName} comes to more than ${scale.ceiling.name}.`;
-    remarks.warn("total_above_whole", compound.name, message);
-  }
+  const { ceiling } = scale;
+  if (!amount.value || !ceiling || compare(amount.value, ceiling.value) < 0) return;
+  const comesTo = `${compound.displayName} comes to ${toDecimal(amount.value, 4)} ${scale.input}`;
+  if (compare(amount.value, multiply(ceiling.value, MOST_OF_THE_WHOLE)) > 0) {
+    remarks.fault(
+      "invalid_data",
+      compound.name,
+      `${comesTo}, which is more than ${ceiling.name}. Check its parts.`,
+    );
+  } else
+    remarks.warn("total_above_whole", compound.name, `${comesTo}, which is at or above ${ceiling.name}.`);
 }
 
 /** Warns where the lab's own figure for a total is not what its parts come to. */

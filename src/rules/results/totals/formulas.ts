@@ -1,5 +1,4 @@
 import type { Catalog, Compound } from "../../catalog/compound.ts";
-import type { EvaluationContext } from "../context.ts";
 
 /** The mass that is left when an acidic cannabinoid loses its carboxyl group. */
 export const DECARBOXYLATED = "0.877";
@@ -71,20 +70,33 @@ export function membersInUse(
   return !minors || minors.some(isReported) ? members : members.filter((member) => !minors.includes(member));
 }
 
+/** The tetrahydrocannabinols beside Δ9-THC and THCA: isomers, homologs, their acids and acetates. */
+// biome-ignore format: a list
+export const OTHER_THCS = ["d8_thc", "d8_thca", "cis_d9_thc", "d8_iso_thc", "d4_8_iso_thc", "d10_thc", "d6a_10a_thc", "exo_thc",
+  "thcv", "thcva", "d8_thcv", "thcb", "thch", "thcp", "d8_thcp", "thco", "d8_thco"];
+
+export interface FormulaContext {
+  catalog: Catalog;
+  settings?: { total_thc_includes_d8: boolean };
+  /** To see what total THC would come to if it left no THC out. */
+  countsEveryThc?: boolean;
+}
+
 /** Undefined for a compound that can only be measured. */
 export function formulaOf(
   compound: Compound,
-  { settings }: Pick<EvaluationContext, "settings">,
+  { settings, countsEveryThc }: FormulaContext,
   members = compound.members,
 ): Formula | undefined {
   if (members) return { kind: "parts", parts: members, decarboxylate: false, onRequest: false };
   const formula = compound.total ? TOTALS.get(compound.name) : undefined;
-  const withD8 = compound.name === "total_thc" && settings.total_thc_includes_d8;
-  return withD8 && formula?.kind === "parts" ? { ...formula, parts: [...formula.parts, "d8_thc"] } : formula;
+  if (compound.name !== "total_thc" || formula?.kind !== "parts") return formula;
+  const others = countsEveryThc ? OTHER_THCS : settings?.total_thc_includes_d8 ? ["d8_thc"] : [];
+  return { ...formula, parts: [...formula.parts, ...others] };
 }
 
 /** Whether `part` goes into `total`, directly or through a group. Both are of one category. */
-export function isPartOf(total: Compound, part: Compound, context: EvaluationContext): boolean {
+export function isPartOf(total: Compound, part: Compound, context: FormulaContext): boolean {
   const formula = formulaOf(total, context);
   if (!formula) return false;
   if (formula.kind === "everything") return !part.total;

@@ -1,5 +1,5 @@
 import type { Compound } from "../../catalog/compound.ts";
-import { add, compare, decimal, type Fraction, multiply, ONE, ZERO } from "../fraction.ts";
+import { add, compare, decimal, type Fraction, larger, multiply, ONE, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified, type State, unknownAmount } from "../judging/amount.ts";
 import { listed } from "../remarks.ts";
 import { DECARBOXYLATED } from "./formulas.ts";
@@ -32,12 +32,17 @@ export function rankOf(amount: Amount): number {
  * Sums the parts. The value counts unquantified parts as zero. `most` counts each at its upper bound, and is
  * unbounded while a part is `untested`, so a total passes its limit only if it could not exceed it.
  */
-export function sumOf(parts: readonly Part[], untested: readonly Compound[], decarboxylate: boolean): Amount {
+export function sumOf(
+  parts: readonly Part[],
+  untested: readonly Compound[],
+  { decarboxylate, isContaminant }: { decarboxylate: boolean; isContaminant: boolean },
+): Amount {
   if (parts.length === 0) return unknownAmount("none of its parts was tested");
   let rank = 0;
   let value = ZERO;
   let traces = ZERO;
   let slack: Fraction | null = untested.length > 0 ? null : ZERO;
+  let largestLoq = ZERO;
   const open = [...untested];
   for (const { compound, amount, lod } of parts) {
     const weight = decarboxylate && compound.acid ? ACID_WEIGHT : ONE;
@@ -48,7 +53,10 @@ export function sumOf(parts: readonly Part[], untested: readonly Compound[], dec
     }
     const least = amount.state === "below_loq" ? lod : amount.least;
     traces = add(traces, multiply(least ?? ZERO, weight));
-    slack = slack && amount.most && add(slack, multiply(amount.most, weight));
+    // Summed, the LOQs of a clean sample's aflatoxins would often reach their limit.
+    if (isContaminant && amount.state === "not_detected" && !lod)
+      largestLoq = larger(largestLoq, amount.most ?? ZERO);
+    else slack = slack && amount.most && add(slack, multiply(amount.most, weight));
     if (!amount.most || compare(amount.most, ZERO) > 0) open.push(compound);
   }
   const state = RANKS[rank] ?? "unknown";
@@ -58,7 +66,17 @@ export function sumOf(parts: readonly Part[], untested: readonly Compound[], dec
     value: state === "quantified" ? value : null,
     // Amounts below the LOQ never fail a total whose printed figure is within its limit.
     least: state === "quantified" ? value : add(value, traces),
-    most: slack && add(value, slack),
+    most: slack && add(add(value, largestLoq), slack),
+    sensitivity: parts.reduce<Amount["sensitivity"]>(
+      (worst, { amount }) => blunter(worst, amount.sensitivity),
+      undefined,
+    ),
     doubt: `${names} ${open.length === 1 ? "has" : "have"} no number and could tip it`,
   };
+}
+
+function blunter(a: Amount["sensitivity"], b: Amount["sensitivity"]): Amount["sensitivity"] {
+  return a && b
+    ? { dilution: larger(a.dilution, b.dilution), loq: a.loq && b.loq && larger(a.loq, b.loq) }
+    : (a ?? b);
 }

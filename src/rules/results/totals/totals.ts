@@ -1,10 +1,11 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
-import type { EvaluationContext } from "../context.ts";
+import { CONTAMINANTS } from "../assays.ts";
 import { divide, type Fraction, HUNDRED, ONE, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
 import { flagValue } from "../read-values.ts";
 import { type Info, numberIn } from "../reading/read-info.ts";
+import type { FormulaContext } from "./formulas.ts";
 import { type Formula, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
 import { type Part, rankOf, sumOf } from "./sum.ts";
 
@@ -26,7 +27,7 @@ export function totalsOf(
   category: AssayCategory,
   info: Info,
   results: ReadonlyMap<string, Part>,
-  context: Pick<EvaluationContext, "catalog" | "settings">,
+  context: FormulaContext,
 ): Total[] {
   const { catalog } = context;
   // Cycle numbers fall as the amount rises, so adding them up would mean nothing.
@@ -79,7 +80,7 @@ export function totalsOf(
       continue;
     }
     const { parts, untested } = formula.kind === "parts" ? partsFor(formula.parts) : everything();
-    const amount = sumOf(parts, untested, formula.decarboxylate);
+    const amount = sumOf(parts, untested, { ...formula, isContaminant: CONTAMINANTS.includes(category) });
     // A group is volunteered only if it is fully tested and has more than one part.
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
     const volunteered = enough && !formula.onRequest && isWorthShowing(amount);

@@ -1,12 +1,4 @@
-import {
-  ABSENT_IN_1_G,
-  each,
-  NOT_DETECTED,
-  type PackRow,
-  ruleText,
-  type Source,
-  type Table,
-} from "./table.ts";
+import { ABSENT_IN_1_G, EXEMPT, each, type PackRow, ruleText, type Source, type Table } from "./table.ts";
 
 const valid_from = "2022-11-07";
 
@@ -67,7 +59,11 @@ function contaminants(inhalable: boolean): Table[] {
   } as const;
   const categoryII = Object.entries(CATEGORY_II).map(([name, limits]) => [name, limits[inhalable ? 0 : 1]]);
   return [
-    { ...pesticides, citation: "4 CCR 15719, Category I", limits: each(CATEGORY_I, NOT_DETECTED) },
+    {
+      ...pesticides,
+      citation: "4 CCR 15719, Category I",
+      limits: each(CATEGORY_I, { limit: "0", limit_text: "Not detected", max_loq: "0.1" }),
+    },
     { ...pesticides, citation: "4 CCR 15719, Category II", limits: Object.fromEntries(categoryII) },
     {
       ...ruleText("govt.westlaw.com/calregs", valid_from),
@@ -110,14 +106,13 @@ function contaminants(inhalable: boolean): Table[] {
 }
 
 function solvents(...exempt: string[]): Table {
-  const all = Object.entries({ ...SOLVENTS, ethanol: "5000", isopropanol: "5000" });
   return {
     ...ruleText("casetext.com", "2024-04-26"),
     category: "solvents",
     units: "ppm",
     citation: "4 CCR 15718(c)",
     valid_from,
-    limits: Object.fromEntries(all.filter(([name]) => !exempt.includes(name))),
+    limits: { ...SOLVENTS, ethanol: "5000", isopropanol: "5000", ...each(exempt, EXEMPT) },
   };
 }
 
@@ -136,7 +131,6 @@ function waterActivity(limit: string, citation: string): Table {
 const LACKS = [
   "The pesticide limits in force from 2026-10-01, and those from 2028-04-01.",
   "The caps on THC in a serving and a package.",
-  "The highest LOQ allowed for a Category I pesticide, 0.10 ppm.",
   "Figures for foreign matter: its limits are in words, so each result needs the finding pass or fail.",
 ];
 

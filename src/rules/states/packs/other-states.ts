@@ -1,4 +1,4 @@
-import { ABSENT_IN_1_G, below, each, type PackRow, ruleText, type Table } from "./table.ts";
+import { ABSENT_IN_1_G, below, EXEMPT, each, type PackRow, ruleText, type Table } from "./table.ts";
 
 const PATHOGENIC_E_COLI = "An exact match for pathogenic E. coli, which is given as the narrower STEC.";
 const MYCOTOXINS = {
@@ -85,7 +85,7 @@ export const OTHER_STATES: readonly PackRow[] = [
     id: "la-hemp-topical",
     state: "la",
     name: "Louisiana: hemp topicals",
-    tables: [{ ...LA_HEMP_RULE, ...LA_WITH_ETHANOL, limits: below(LA_SOLVENTS) }],
+    tables: [{ ...LA_HEMP_RULE, ...LA_WITH_ETHANOL, limits: { ...below(LA_SOLVENTS), ethanol: EXEMPT } }],
     lacks: ONLY_SOLVENTS,
   },
   {

@@ -21,7 +21,9 @@ export interface Table extends Source {
 }
 
 /** A bare figure fails what is above it. */
-export type Limit = string | Pick<LimitEntry, "limit" | "limit_text" | "option_limit_greater_than_or_equal">;
+export type Limit =
+  | string
+  | Pick<LimitEntry, "limit" | "limit_text" | "no_limit" | "max_loq" | "option_limit_greater_than_or_equal">;
 
 /** A state's tables for one kind of product. */
 export interface PackRow {
@@ -32,7 +34,7 @@ export interface PackRow {
   lacks: readonly string[];
 }
 
-export const NOT_DETECTED: Limit = { limit: "0", limit_text: "Not detected" };
+export const EXEMPT: Limit = { no_limit: true };
 export const ABSENT_IN_1_G: Limit = { limit: "0", limit_text: "Not detected in 1 g" };
 
 /** For a rule that says "less than", so that a result on the limit fails too. */

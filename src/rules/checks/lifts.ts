@@ -1,0 +1,60 @@
+import type { AssayCategory } from "../catalog/category-names.ts";
+import { assaysIn, rowsIn, severityOf, verdictOf } from "../results/assays.ts";
+import type { CategoryResult, Results } from "../results/lab-data.ts";
+import { listed } from "../results/remarks.ts";
+import { FAILED, PASSED } from "../results/statuses.ts";
+import type { CheckFacts, Problem } from "./facts.ts";
+
+/** The inputs of a verdict that someone can edit, by the words for them. */
+export type Details = Record<string, string | null>;
+
+/** An edit that improved a verdict without any new figure. */
+export interface Lift {
+  /** The details that it changed, as they were. */
+  before: Details;
+  /** The assays that it improved. Null stands for the sample, which it made a Pass. */
+  improved: (AssayCategory | null)[];
+}
+
+/**
+ * The lift in a change of details, if it is one. It is none for the lab to fill in what was empty, whereas a client
+ * who does that chooses the verdict.
+ */
+export function liftBetween(
+  earlier: { details: Details; results: Results },
+  later: { details: Details; results: Results },
+  byClient: boolean,
+): Lift | null {
+  const changed = Object.entries(earlier.details).filter(
+    ([name, value]) => value !== later.details[name] && (value !== null || byClient),
+  );
+  if (changed.length === 0) return null;
+  const improved: Lift["improved"] = assaysIn(earlier.results).flatMap(([category, before]) => {
+    const after = later.results.categories[category];
+    return after && isImproved(before, after) ? category : [];
+  });
+  if (earlier.results.status !== PASSED && later.results.status === PASSED) improved.push(null);
+  return improved.length > 0 ? { before: Object.fromEntries(changed), improved } : null;
+}
+
+/** A failure counts even if it only became undecided, since a second edit could finish the job. */
+function isImproved(before: CategoryResult, after: CategoryResult): boolean {
+  const [then, now] = [before, after].map(verdictOf);
+  if (then !== now && (then === FAILED || now === PASSED)) return true;
+  const rows = new Map(rowsIn(after).map((row) => [row.name, row]));
+  return rowsIn(before).some((row) => severityOf(row) > severityOf(rows.get(row.name)));
+}
+
+export function verdictLifted({ lifts, results }: CheckFacts): Problem[] {
+  return lifts.flatMap(({ before, improved }) => {
+    const passing = improved.find((category) => category && results?.categories[category]?.status === PASSED);
+    if (results?.status !== PASSED && !passing) return [];
+    const was = Object.entries(before).map(
+      ([name, value]) => `${name} (${value === null ? "which was empty" : `from ${value}`})`,
+    );
+    return {
+      category: results?.status === PASSED ? null : (passing ?? null),
+      message: `These results did not pass until a change to the sample's ${listed(was)}.`,
+    };
+  });
+}

@@ -1,0 +1,219 @@
+import { describe, expect, test } from "vitest";
+import { LIMIT_PACKS } from "../../src/rules/states/packs/limit-packs.ts";
+import { edibles, gummy } from "../support/gummy.ts";
+import { lead } from "../support/lab.ts";
+import { download, hasPoppler, pdfPages } from "../support/pdf.ts";
+import { assayOf, sharedJson } from "../support/real-certificates.ts";
+import { assay } from "../support/results.ts";
+import { useService } from "../support/service.ts";
+import { pdfSaying, sending } from "../support/uploads.ts";
+
+const service = useService();
+const OVERRIDE = { override_reason: "A private reason" };
+
+async function scene(status_id = 3, fields = {}) {
+  const lab = await service.newLab();
+  const { sample, setLimit } = await edibles(lab);
+  const [{ id }] = (await lab.newOrder([{ ...sample, ...fields }], { status_id })).samples;
+  const path = `/v0/labs/sample/${id}`;
+  return {
+    ...{ lab, id, path, setLimit },
+    edit: (values: Record<string, unknown>) => lab.ok.patch(path, values),
+    holding: async () => (await lab.ok.get(`${path}/checks`)).holding.map(({ code }) => code),
+    asClient: async () => (await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample,
+    upload: async () =>
+      (await lab.ok.post(`${path}/coa`, {}, sending(await pdfSaying("PASS"), "own.pdf"))).file,
+    submitOwn: (categories: object) =>
+      lab.ok.post(`${path}/test_results`, { test_results: { categories, skip_coa: true } }),
+  };
+}
+
+describe("a doubt", () => {
+  const LENIENT = gummy({ value: "3", limit_per_container: "150" });
+
+  test("holds a Pass, and the results that came with it stay as the draft, however often it is retried", async () => {
+    const { lab, id, path } = await scene();
+    const form = { test_results: { categories: LENIENT }, publish_data: true };
+    const held = { status: 409, body: { error_code: "publication_held", draft_kept: true, revision: 1 } };
+    expect(await lab.post(`${path}/test_results`, { ...form, validate_only: true })).toMatchObject(held);
+    for (const _try of [1, 2])
+      expect(
+        await lab.post(`${path}/test_results`, form, { headers: { "idempotency-key": "k" } }),
+      ).toMatchObject(held);
+    expect(await lab.read(id)).toMatchObject({ lab_data: null, lab_data_draft: { revision: 1, status: 1 } });
+    expect((await lab.post(`/v0/labs/order/${id.split(".")[0]}/status/complete`)).status).toBe(409);
+  });
+
+  test("that is overridden is stated everywhere, and the reason nowhere", async () => {
+    const { lab, id, asClient } = await scene();
+    const { checks } = await lab.submit(id, LENIENT, { publish_data: true, ...OVERRIDE });
+    const sample = await asClient();
+    expect(sample).toMatchObject({ status: 1, departures: checks });
+    const page = await (await fetch(sample.public_url)).text();
+    const pageOne = hasPoppler ? [pdfPages(await download(sample.coa.url))[0]] : [];
+    for (const text of [page, JSON.stringify(sample), ...pageOne]) {
+      expect(text).toContain("was held to the submitted limit_per_container");
+      expect(text).not.toContain(OVERRIDE.override_reason);
+    }
+  });
+
+  test("holds no Fail", async () => {
+    const { lab, id, asClient } = await scene();
+    await lab.submit(id, gummy({ value: "5", limit_per_container: "150" }), { publish_data: true });
+    expect(await asClient()).toMatchObject({ status: 2, departures: [] });
+  });
+});
+
+describe("verdict_lifted", () => {
+  test("opens when a client halves the servings under a failing draft, and the client learns nothing", async () => {
+    const { lab, id, path, holding, asClient } = await scene(2, { servings_per_container: "20" });
+    await lab.submit(id, gummy());
+    await lab.client.ok.patch(`/v0/clients/sample/${id}`, { servings_per_container: 10 });
+    await lab.ok.patch(`${path}/test_results`, { test_results: { categories: lead(1) } });
+    expect(await holding()).toEqual(["verdict_lifted"]);
+    await lab.ok.post(`${path}/publish`, OVERRIDE);
+    expect(await asClient()).toMatchObject({ status: 1, departures: [] });
+  });
+
+  test("opens when the package is swapped, or a count is cleared and then filled in", async () => {
+    const swapped = await scene(3, { servings_per_container: "20" });
+    await swapped.lab.submit(swapped.id, gummy());
+    const lax = await edibles(swapped.lab);
+    await lax.setLimit(500);
+    await swapped.lab.ok.post(`${swapped.path}/correct`, {
+      reason: "Other",
+      test_package_ids: String(lax.sample.test_package_ids),
+    });
+    const { lab, id, edit, holding } = await scene(3, { servings_per_container: "20" });
+    await lab.submit(id, gummy());
+    for (const count of ["", 10]) await edit({ servings_per_container: count });
+    expect([await swapped.holding(), await holding()]).toEqual([["verdict_lifted"], ["verdict_lifted"]]);
+  });
+
+  test("opens on a reissue that an edit turns into a Pass", async () => {
+    const { lab, id, edit, holding } = await scene(3, { servings_per_container: "20" });
+    await lab.submit(id, gummy(), { publish_data: true });
+    await edit({ servings_per_container: 10 });
+    expect(await holding()).toEqual(["verdict_lifted"]);
+  });
+
+  test("stays shut when the lab fills an empty field, or puts a typo back", async () => {
+    const filled = await scene(3, { servings_per_container: undefined });
+    await filled.lab.submit(filled.id, gummy());
+    expect((await filled.edit({ servings_per_container: 10 })).sample.draft_status).toBe(1);
+    const { lab, id, edit, holding } = await scene();
+    await lab.submit(id, gummy());
+    for (const count of [100, 10]) await edit({ servings_per_container: count });
+    expect([await filled.holding(), await holding()]).toEqual([[], []]);
+  });
+});
+
+describe("stale_coa", () => {
+  test("stays shut for an upload that one submission follows, and the sample's receipt", async () => {
+    const { lab, id, path, upload, submitOwn } = await scene(2);
+    await upload();
+    await submitOwn(gummy());
+    await lab.ok.post(`/v0/labs/order/${id.split(".")[0]}/status/verify`);
+    expect((await lab.ok.post(`${path}/publish`)).sample.coa.filename).toBe("own.pdf");
+  });
+
+  test.each<[string, (made: Awaited<ReturnType<typeof scene>>) => Promise<unknown>]>([
+    ["other results", ({ submitOwn }) => submitOwn(gummy({ value: "9" }))],
+    ["another name", ({ edit }) => edit({ name: "Lime" })],
+    [
+      "another client",
+      async ({ lab, id }) =>
+        lab.ok.post(`/v0/labs/order/${id.split(".")[0]}/correct`, {
+          reason: "Wrong",
+          client_id: (await lab.newClient({ name: "Other" })).id,
+        }),
+    ],
+  ])("opens after %s, and only a new upload closes it", async (_case, change) => {
+    const made = await scene();
+    const { lab, path, upload, submitOwn } = made;
+    await upload();
+    await submitOwn(gummy());
+    await change(made);
+    expect((await lab.post(`${path}/publish`, OVERRIDE)).body.checks).toMatchObject([{ code: "stale_coa" }]);
+    await upload();
+    await lab.ok.post(`${path}/publish`);
+  });
+});
+
+test("the checks see the date that is being published, and a reissue mends it", async () => {
+  const { lab, id, path } = await scene();
+  await lab.submit(id, gummy());
+  const early = { date_published: "2020-01-01" };
+  expect((await lab.ok.get(`${path}/checks`, early)).checks).toMatchObject([{ code: "dates_out_of_order" }]);
+  await lab.ok.post(`${path}/publish`, early);
+  for (const _try of [1, 2]) expect((await lab.ok.post(`${path}/publish`)).sample.lab_data.version).toBe(2);
+});
+
+describe("a sound sample needs no override", () => {
+  async function underPack(packId: string) {
+    const lab = await service.newLab();
+    const loaded = (await lab.ok.post(`/v0/labs/limitpack/${packId}/load`)).limit_set;
+    const { limit_set } = await lab.ok.post(`/v0/labs/limitset/${loaded.id}/confirm`);
+    expect(limit_set.ended).toEqual([]);
+    const fields = { name: "All", test_type_ids: 1, limit_set_ids: loaded.id };
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", fields);
+    return { lab, id: await lab.newSample({ test_package_ids: [test_package.id] }) };
+  }
+
+  test.each(LIMIT_PACKS.map((pack) => [pack.id, pack] as const))(
+    "under the pack %s",
+    async (packId, { limits }) => {
+      const { lab, id } = await underPack(packId);
+      const categories: any = { cannabinoids: assay("%", { d9_thc: "1", thca: "20" }) };
+      for (const { category, name, units, limit, no_limit, max_loq = "0.05" } of limits) {
+        const clean = {
+          finding: "not_detected",
+          loq: Number(limit) > 0 ? String(Number(limit) / 2) : max_loq,
+        };
+        categories[category] ??= assay(units, {});
+        categories[category].compounds.push({
+          name,
+          ...(no_limit ? { value: "90000" } : limit ? clean : { finding: "pass" }),
+        });
+      }
+      expect(await lab.submit(id, categories, { publish_data: true })).toMatchObject({
+        status: 1,
+        checks: [],
+      });
+    },
+  );
+
+  const certificates = sharedJson("data/real-results.json");
+  const whole = (certificate) =>
+    Object.fromEntries(
+      [...new Set<string>(certificate.analytes.map(({ category }) => category))]
+        .filter((name) => name !== "terpenes")
+        .map((name) => [name, assayOf(certificate, name)]),
+    );
+
+  test.skipIf(!certificates)("among real labs' certificates (reference data)", async () => {
+    const lab = await service.newLab();
+    const stopped = {};
+    for (const certificate of certificates) {
+      const id = await lab.newSample();
+      const { results } = await lab.submit(id, whole(certificate), {
+        publish_data: true,
+        include_results: true,
+      });
+      const reasons =
+        results.status_reasons?.filter((reason) => !reason.startsWith("No assay was judged")) ?? [];
+      if (reasons.length > 0) stopped[certificate.id] = reasons.length;
+    }
+    // The first two print an LOD above the limit. The third prints no limit and no verdict at all.
+    expect(stopped).toEqual({ r10: 21, r11: 21, r13: 1 });
+  });
+
+  test.skipIf(!certificates).each([
+    ["r01", "ca-flower"],
+    ["r06", "ca-solid-edible"],
+  ])("such as %s under %s (reference data)", async (name, packId) => {
+    const { lab, id } = await underPack(packId);
+    const categories = whole(certificates.find((each) => each.id === name));
+    expect(await lab.submit(id, categories, { publish_data: true })).toMatchObject({ status: 1, checks: [] });
+  });
+});
