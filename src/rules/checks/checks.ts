@@ -150,7 +150,7 @@ export function isBinding({ code }: Pick<Check, "code">): boolean {
 }
 
 /** The open checks that doubt a Pass of the sample, or of an assay that they concern. */
-export function doubtsOfPass(checks: readonly Check[], results: Results | null): Check[] {
+function doubtsOfPass(checks: readonly Check[], results: Results | null): Check[] {
   const passes = (category: CategoryName) => {
     const assay = results?.categories[category];
     return assay !== undefined && verdictOf(assay) === PASSED;

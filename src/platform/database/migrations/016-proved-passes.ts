@@ -49,7 +49,7 @@ const EXEMPTIONS: Record<string, string[]> = {
 };
 
 /** Marks those in the sets that were loaded from a pack, in every version, since it is what each of them meant. */
-export async function markExemptions(db: Kysely<unknown>): Promise<void> {
+async function markExemptions(db: Kysely<unknown>): Promise<void> {
   const sets = await sql<{ id: number; version: number; limits: string }>`
     select id, version, limits from limit_sets`.execute(db);
   for (const { id, ...current } of sets.rows) {
