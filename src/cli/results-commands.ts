@@ -22,8 +22,12 @@ export function registerResultsCommands(program: Command): void {
     .argument("<file...>", FILE)
     .option("--profile <name>", "a profile that the lab has saved; without it, one is found by its headings")
     .option("--keep-withdrawn", "for a withdrawn sample, merge over the withdrawn results")
-    .option("--batch <id>", "the analytical batch that the files are of, which takes their controls")
+    .option("--batch <id>", "the analytical batch that the files are of; by default, their samples' latest")
     .option("--reason <text>", "why controls that the batch has already were run again")
+    .option(
+      "--keep-controls",
+      "let a rerun whose own controls were left out rest on the batch's earlier ones",
+    )
     .option("-y, --yes", "submit without asking")
     .option("--dry-run", "show what would be submitted, and stop")
     .option("--partial", "submit the samples that are ready although others have problems")

@@ -110,7 +110,7 @@ test("a failed batch's file is no rerun, whichever batch it is imported for", as
   }
   await send(sheet({ [id]: "0.12" }), { batch_id: failed.id, submit: true });
   expect(await tryPublishing(lab, id)).toEqual(["qc_not_passed"]);
-  await send(sheet({ [id]: "0.12", Blank: "0" }), { submit: true });
+  await send(sheet({ [id]: "0.12", Blank: "0", LCS: "0.5" }), { submit: true, reason: "Rerun" });
   expect(await tryPublishing(lab, id)).toEqual([]);
 });
 

@@ -92,10 +92,10 @@ test("too many samples are refused before any is judged", async () => {
   const lab = await service.newLab();
   await lab.newSample({ lims_id: "A" });
   // Judging would find each row's figure too high, and the same sample named again.
-  const rows = Array.from({ length: 501 }, (_, at) => `row ${at},A,101`);
+  const rows = Array.from({ length: 2001 }, (_, at) => `row ${at},A,101`);
   const { status, body } = await send(lab, ["Sample,LIMS ID,CBD (%)", ...rows].join("\n"), { submit: true });
   expect([status, body.error_message]).toEqual([
     400,
-    expect.stringContaining("at most 500 samples, and the file has 501"),
+    expect.stringContaining("at most 2000 samples, and this one has 2001"),
   ]);
 });

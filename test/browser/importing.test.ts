@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { expectAccessible, useConsole } from "../support/browser.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
 
 const RUN =
   "Bericht vom Montag\nProbe;Linie;Gehalt;Einheit\nA-1;75 As [He];0,4;ppb\nA-1;75 As [No Gas];73;ppb\nA-1;Blei;12;ppb";
@@ -59,5 +60,32 @@ describe.skipIf(!CHROMIUM)("importing", () => {
       { name: "arsenic", value: "0.6" },
       { name: "lead", value: "12" },
     ]);
+  });
+
+  test("a rerun on the Import page brings its controls to its batch, or says that it has none", async () => {
+    const lab = await service.newLab();
+    const id = await lab.newSample({ lims_id: "A-1" });
+    const rules = [{ kind: "lcs", low: "70", high: "130", expected: "0.5" }];
+    const batch = await newBatch(lab, await newMethod(lab, { rules, units: "ppm" }), [id], { name: "M-7" });
+    await batch.control("lcs", { lead: "0.48" });
+    await lab.submit(id, metals({ lead: "0.9" }));
+    const page = await open(await newPerson(service, lab, "analyst"), "/import");
+    const drop = (lcs: string) =>
+      page.getByLabel("File of results").setInputFiles(csv(`Sample,Lead (ppm)\nLCS,${lcs}\nA-1,0.09`));
+
+    await drop("NT");
+    await page.getByRole("alert").getByText("with the field “Keep earlier controls”").waitFor();
+    await page.getByLabel("Keep earlier controls").check();
+    await page.getByRole("button", { name: "Read again" }).click();
+    await page.getByText("They rest on the earlier run's").waitFor();
+
+    await drop("0.05");
+    await page.getByText("QC of batch M-7 after this import").waitFor();
+    expect(await page.getByLabel("Keep earlier controls").isChecked()).toBe(false);
+    await page.getByLabel("Why were these controls run again?").fill("Carryover");
+    await page.getByRole("button", { name: "Read as reruns" }).click();
+    await page.getByRole("button", { name: "Import 1 sample and 1 control" }).click();
+    await page.getByText("1 draft ready for review").waitFor();
+    expect((await batch.read()).status).toBe("failed");
   });
 });

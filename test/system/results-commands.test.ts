@@ -79,8 +79,37 @@ describe("assay results import", () => {
     ]);
   });
 
+  test("takes a rerun's controls without --batch, from whichever file has them", async () => {
+    const { lab, id, run, draft } = await scene();
+    const rules = [{ kind: "lcs", low: "70", high: "130", expected: "500" }];
+    await newBatch(lab, await newMethod(lab, { rules, units: "ppb" }), [id]);
+    await run([file("first.csv", "Sample,Lead (ppb)\nLCS,480\nA-1,900"), "--yes"]);
+    const { revision } = await draft();
+    const rerun = [
+      file("rerun.csv", "Sample,Lead (ppb)\nA-1,90"),
+      file("qc.csv", "Sample,Lead (ppb)\nLCS,50"),
+      "--yes",
+    ];
+    expect((await run([...rerun, "--partial"])).stderr).toContain("why it was run again");
+    expect((await run([...rerun, "--skip", "qc.csv"])).stderr).toContain("with --keep-controls");
+    expect((await draft()).revision).toBe(revision);
+    expect((await run([...rerun, "--reason", "Carryover"])).stdout).toContain(
+      "is failed.\n  LCS, Lead: recovery 10 %",
+    );
+  });
+
+  test("stores a file of more than 500 samples", async () => {
+    const { lab, run } = await scene();
+    const ids: string[] = [];
+    for (let order = 0; order < 6; order++)
+      ids.push(...(await lab.newOrder(Array(90).fill({}))).samples.map(({ id }) => id));
+    const name = file("year.csv", `Sample,Lead (ppb)\n${ids.map((id) => `${id},5`).join("\n")}`);
+    expect((await run([name, "--yes"])).stdout).toContain("Submitted results for 540 samples");
+    expect((await lab.read(ids[539])).lab_data_draft.revision).toBe(1);
+  });
+
   test("shows what it would replace, and submits only on a yes", async () => {
-    const { run, draft } = await scene();
+    const { id, run, draft } = await scene();
     const unanswered = await run([metals]);
     expect(unanswered).toMatchObject({ code: 1, stderr: expect.stringContaining("Nothing was submitted") });
     expect(unanswered.stdout).toMatch(/FAILS[\s\S]*lead +600[\s\S]*replaces lead value: 12 ppb/);
@@ -88,7 +117,7 @@ describe("assay results import", () => {
 
     expect(await run([metals, potency], "y\n")).toMatchObject({
       code: 0,
-      stderr: expect.stringContaining("[2/2]"),
+      stderr: expect.stringContaining(`[1/1] ${id}: revision 2`),
     });
     expect(Object.keys((await draft()).categories)).toEqual(["metals", "cannabinoids"]);
   });
@@ -97,7 +126,7 @@ describe("assay results import", () => {
     const { run, draft } = await scene();
     const stranger = file("other.csv", "Sample,CBD (%)\nB-9,5");
     expect((await run([metals, file("again.csv", "Sample,Pb (ppb)\nA-1,1"), "--yes"])).stderr).toContain(
-      "both give lead",
+      'has Lead twice, here and in row 2 of "icp.csv"',
     );
     expect((await run([metals, stranger, "--yes"])).stderr).toContain(
       'other.csv, row 2: No sample has "B-9"',

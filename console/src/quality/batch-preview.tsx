@@ -14,22 +14,25 @@ interface Props {
   onReason(reason: string): void;
 }
 
-/** Previews an import's effect on its batch. Renders nothing for an import without a batch. */
-export function BatchPreview({ preview: { batch, controls, problems, form }, onReason }: Props): ReactNode {
-  if (!batch) return null;
+/** Previews an import's effect on each batch that it is for. Renders nothing for an import without one. */
+export function BatchPreview({ preview, onReason }: Props): ReactNode {
+  const { batch: first, other_batches, controls, problems, form } = preview;
   const hasReruns =
     form.reason !== undefined || problems.some(({ message }) => message.includes("why it was run again"));
-  return (
+  return (first ? [first, ...other_batches] : []).map((batch) => (
     <Card
-      title="QC after this import"
-      description={`The file brings ${counted(controls.length, "new control")}.`}
+      key={batch.id}
+      title={
+        batch.id === form.batch_id ? "QC after this import" : `QC of batch ${batch.name} after this import`
+      }
+      description={`The import records ${counted(controls.filter(({ batch_id }) => batch_id === batch.id).length, "new control")}.`}
       actions={<BatchStatus status={batch.status} />}
     >
       <div className="stack">
         <Messages tone="fail" title="Findings" messages={batch.findings.map(({ message }) => message)} />
         <Messages tone="caution" title="Still missing" messages={batch.missing} />
         {batch.qc.length > 0 && <ControlsTable batch={batch} />}
-        {hasReruns && (
+        {hasReruns && batch === first && (
           <Form
             guarded={false}
             submit="Read as reruns"
@@ -46,5 +49,5 @@ export function BatchPreview({ preview: { batch, controls, problems, form }, onR
         )}
       </div>
     </Card>
-  );
+  ));
 }

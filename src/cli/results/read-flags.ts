@@ -14,7 +14,10 @@ import { TABLE_FILE } from "../../rules/spreadsheets/files/sheet.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
 
 export interface ReadFlags
-  extends Omit<ReadOptions, "preparation" | "aliases" | "profile" | "profiles" | "controls"> {
+  extends Omit<
+    ReadOptions,
+    "preparation" | "aliases" | "profile" | "profiles" | "controls" | "knownSamples"
+  > {
   preparation?: string;
   alias?: string[];
 }

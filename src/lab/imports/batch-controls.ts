@@ -1,26 +1,30 @@
 import { z } from "zod";
 import { type Scope, wholeLab } from "../../platform/actor.ts";
-import { ApiError, invalidFields } from "../../platform/api-error.ts";
+import { ApiError, type FieldErrors, invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
-import { belongsTo } from "../../rules/catalog/catalog.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { mlPerGram } from "../../rules/qc/dilution.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
-import { categoryOfTest, type MethodDefinition } from "../../rules/qc/method.ts";
+import type { MethodDefinition } from "../../rules/qc/method.ts";
 import { decimal, multiply } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
 import type { FileControl } from "../../rules/spreadsheets/read-controls.ts";
-import { addNote, quote, type Report } from "../../rules/spreadsheets/report.ts";
+import { addNote, type NoteKind, quote, type Report } from "../../rules/spreadsheets/report.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
-import { controlsOf, findBatch, methodOf, requireNotInvalidated } from "../quality/batch-rows.ts";
+import { batchName, controlsOf, findBatch, methodOf, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { checkControl, type NewControl } from "../quality/check-control.ts";
 import { matchReruns } from "../quality/record-controls.ts";
 import type { BatchRow, ControlRow } from "../quality/tables.ts";
 import { matchSample } from "./match-sample.ts";
 
 export const importedControlSchema = z
-  .object({ kind: controlKind, label: z.string().nullable(), sample_id: z.string().nullable() })
+  .object({
+    batch_id: z.int(),
+    kind: controlKind,
+    label: z.string().nullable(),
+    sample_id: z.string().nullable(),
+  })
   .meta({ id: "ImportedControl" });
 
 /**
@@ -39,50 +43,81 @@ export async function batchToImportInto(db: Db, { labId }: Scope, id: number): P
   return batch;
 }
 
-/** The file's controls that the batch needs and does not have yet. The report says what became of the others. */
+interface PlannedControls {
+  /** Those that the batch needs and does not have yet. The report says what became of the others. */
+  added: NewControl[];
+  /** With those that it has already. */
+  inFile: NewControl[];
+  /** One of them takes the place of an earlier run. */
+  hasRerun: boolean;
+  hasProblem: boolean;
+}
+
+/** Checks the controls that a file has for one batch. */
 export async function planControls(
   db: Db,
   catalog: Catalog,
   batch: BatchRow,
   { controls, report }: { controls: readonly FileControl[]; report: Report },
   reason: string | undefined,
-): Promise<NewControl[]> {
+): Promise<PlannedControls> {
   const method = await methodOf(db, batch);
   const recorded = await controlsOf(db, batch);
   const unmatched = new Set(recorded);
-  const category = categoryOfTest(batch.test_type_id);
-  const planned: NewControl[] = [];
+  const planned: PlannedControls = { added: [], inFile: [], hasRerun: false, hasProblem: false };
 
   for (const found of controls) {
-    const note = (kind: "problems" | "set_aside", cause: string) =>
-      addNote(report, kind, found.place, `${quote(found.name)} ${cause}`, found.name);
     const kind = kindOf(found, method);
-    const results = found.results.filter(({ name }) => {
-      const compound = catalog.find(name);
-      return compound && belongsTo(compound, category);
-    });
-    if (results.length === 0) continue;
-    if (!method.rules.some((rule) => rule.kind === kind)) {
-      note("set_aside", `is a control (${KINDS[kind].title}) that the batch's method does not ask for.`);
+    if (!asksFor(method, found)) {
+      noteControl(
+        report,
+        "set_aside",
+        found,
+        `is a control (${KINDS[kind].title}) that the batch's method does not ask for.`,
+      );
       continue;
     }
     const parent = found.parent && (await matchSample(db, wholeLab(batch.lab_id), found.parent));
     const sample_id = parent && "sample" in parent ? parent.sample.id : null;
-    const inProduct = asInProduct({ ...found, results }, method);
+    const inProduct = asInProduct(found, method);
     const sent = { kind, units: found.units, results: inProduct.results, sample_id, label: found.name };
     const { control, errors } = checkControl(sent, batch, inProduct.method, catalog);
     const same = [...unmatched].find((run) => isSame(run, control));
-    const fault = errors.sample_id
-      ? `Name it after a sample of the batch, as in "<sample id> ${kind === "duplicate" ? "DUP" : "MS"}", or skip it.`
-      : (Object.values(errors)[0]?.[0]?.replace(/^Entry \d+(, \w+)?: /, "") ??
-        (!same && rerunFault(method, recorded, control, reason)));
-    if (fault) note("problems", `cannot be recorded. ${fault}`);
-    else if (same) {
+    const fault =
+      faultOf(batch, control, errors) ?? (!same && rerunFault(batch, method, recorded, control, reason));
+    planned.inFile.push(control);
+    if (fault) {
+      planned.hasProblem = true;
+      noteControl(report, "problems", found, `cannot be recorded. ${fault}`);
+    } else if (same) {
       unmatched.delete(same);
-      note("set_aside", "is in the batch already.");
-    } else planned.push(control);
+      noteControl(report, "set_aside", found, "is in the batch already.");
+    } else planned.added.push(control);
   }
+  planned.hasRerun = matchReruns(method.rules, recorded, planned.added, { reason }).some((id) => id !== null);
   return planned;
+}
+
+export function noteControl(
+  report: Report,
+  kind: NoteKind,
+  { place, name }: FileControl,
+  cause: string,
+): void {
+  addNote(report, kind, place, `${quote(name)} ${cause}`, name);
+}
+
+export function asksFor(method: MethodDefinition, control: FileControl): boolean {
+  const kind = kindOf(control, method);
+  return method.rules.some((rule) => rule.kind === kind);
+}
+
+function faultOf(batch: BatchRow, { kind }: NewControl, errors: FieldErrors): string | undefined {
+  if (batch.status === "invalidated")
+    return `Batch ${batchName(batch)} is invalidated. Put its samples in another batch first.`;
+  if (errors.sample_id)
+    return `Name it after a sample of the batch, as in "<sample id> ${kind === "duplicate" ? "DUP" : "MS"}", or skip it.`;
+  return Object.values(errors)[0]?.[0]?.replace(/^Entry \d+(, \w+)?: /, "");
 }
 
 function kindOf({ kind, name }: FileControl, { rules }: MethodDefinition): ControlKind {
@@ -118,6 +153,7 @@ function isSame(run: ControlRow, { kind, label, units, results }: NewControl): b
 }
 
 function rerunFault(
+  batch: BatchRow,
   { rules }: MethodDefinition,
   recorded: readonly ControlRow[],
   control: NewControl,
@@ -128,6 +164,6 @@ function rerunFault(
     return null;
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    return "The batch has such a control already. Give the reason why it was run again.";
+    return `Batch ${batchName(batch)} has such a control already. Give the reason why it was run again.`;
   }
 }

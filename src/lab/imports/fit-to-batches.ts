@@ -6,13 +6,20 @@ import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { Results, Warning } from "../../rules/results/lab-data.ts";
+import type { CompoundResult, Results, Warning } from "../../rules/results/lab-data.ts";
+import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
-import { getRevision } from "../samples/revisions.ts";
+import { readResults } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
+
+export interface FileFigure extends Pick<CompoundResult, "name" | "value" | "finding"> {
+  category: AssayCategory;
+  /** The batch that it goes into. */
+  batch_id: number | null;
+}
 
 interface Dilution {
   payload: Payload;
@@ -66,13 +73,23 @@ export async function withDilution(
   return { payload: { ...payload, categories }, warnings };
 }
 
+/** The file's figures for a sample, as they stand in its judged results. */
+export function figuresFrom({ payload }: FileSample, results: Results): FileFigure[] {
+  return (Object.keys(payload.categories) as AssayCategory[]).flatMap((category) =>
+    (payload.categories[category]?.compounds ?? []).map(({ name }) => {
+      const { batch_id = null, value, finding } = rowOf(results, category, name) ?? {};
+      return { category, name, batch_id, value, finding };
+    }),
+  );
+}
+
 /** A file that gave a sample's results in one batch does not count as a rerun in another. */
 export async function isEarlierRun(
   db: Db,
   sample: SampleRow,
   uploads: readonly Upload[],
-  { payload }: FileSample,
-  results: Results,
+  { places }: FileSample,
+  figures: readonly FileFigure[],
 ): Promise<boolean> {
   if (!isBatched(sample)) return false;
   const revisions = await ofLab(db, sample.lab_id)
@@ -82,16 +99,24 @@ export async function isEarlierRun(
     .where("sample_id", "=", sample.id)
     .orderBy("revision")
     .execute();
-  const sent = Object.entries(payload.categories).flatMap(([category, { compounds }]) =>
-    compounds.map(({ name }) => ({ category: category as AssayCategory, name })),
-  );
-  const first = revisions.find(({ files }) => uploads.every(({ sha256 }) => files.includes(sha256)));
-  if (!first) return false;
-  const both = [fromJson((await getRevision(db, sample, first.revision, ["results"])).results), results];
-  return sent.some(({ category, name }) => {
-    const [then, now] = both.map((each) => rowOf(each, category, name)?.batch_id);
-    return then !== undefined && then !== now;
-  });
+  for (const file of filesOf(places)) {
+    // A file within a zip has no upload of its name.
+    const named = uploads.filter(({ filename }) => tidy(filename) === file);
+    const own = named.length > 0 ? named : uploads;
+    const first = revisions.find(({ files }) => own.every(({ sha256 }) => files.includes(sha256)));
+    if (!first) continue;
+    const earlier = await readResults(db, sample, first.revision);
+    const hasMoved = figures.some(({ category, name, batch_id }) => {
+      const then = rowOf(earlier, category, name)?.batch_id;
+      return places[name]?.file === file && then !== undefined && then !== batch_id;
+    });
+    if (hasMoved) return true;
+  }
+  return false;
+}
+
+export function filesOf(places: FileSample["places"]): string[] {
+  return [...new Set(Object.values(places).map(({ file }) => file))];
 }
 
 function isRangeFilledIn(category: AssayCategory, payload: Payload, results: Results): boolean {

@@ -77,7 +77,7 @@ export const resultFields = {
 };
 
 type ReadingForm = z.output<z.ZodObject<typeof readingFields & typeof resultFields>> &
-  Pick<ReadOptions, "controls">;
+  Pick<ReadOptions, "controls" | "knownSamples">;
 
 /** Reads an upload in a process of its own, so that a big file keeps no other request waiting. */
 export async function readUpload<Kind extends ReaderKind>(
@@ -86,6 +86,7 @@ export async function readUpload<Kind extends ReaderKind>(
   kind: Kind,
   { file, preparation }: { file: Upload | readonly Upload[]; preparation?: Upload | undefined },
   form: ReadingForm,
+  deadline = Date.now() + MAX_IMPORT_MS,
 ): Promise<ReaderAnswer<Kind>> {
   const uploads = [file].flat();
   const size = uploads.reduce((sum, upload) => sum + upload.size, 0);
@@ -107,9 +108,10 @@ export async function readUpload<Kind extends ReaderKind>(
     hidden: form.hidden,
     prefer: form.prefer,
     controls: form.controls,
+    knownSamples: form.knownSamples,
     ...(kind === "results" && (await profilesFor(services.database.read, scope, form))),
   };
   const addedCompounds = catalog.added;
   const job = { kind, files: uploads as [Upload, ...Upload[]], preparation, options, addedCompounds };
-  return (await runReader(job, scope.labId, Date.now() + MAX_IMPORT_MS)) as ReaderAnswer<Kind>;
+  return (await runReader(job, scope.labId, deadline)) as ReaderAnswer<Kind>;
 }

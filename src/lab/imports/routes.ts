@@ -1,20 +1,22 @@
 import { z } from "zod";
 import { boolean, integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
-import { RawJson, rawArray } from "../../platform/http/raw-json.ts";
+import { RawJson } from "../../platform/http/raw-json.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { limitEntrySchema } from "../../rules/results/limit-set.ts";
 import { choiceSchema, layoutSchema, reportSchema } from "../../rules/spreadsheets/report-schema.ts";
 import { batchReason, batchSchema } from "../quality/schemas.ts";
-import { recordSource, storeSourceFiles } from "../uploads/sources.ts";
+import { storeSourceFiles } from "../uploads/sources.ts";
 import { aliasRoutes } from "./alias-routes.ts";
 import { batchToImportInto, importedControlSchema } from "./batch-controls.ts";
 import { listImportRoutes } from "./list-routes.ts";
-import { importedSampleSchema, planImport } from "./plan-import.ts";
+import { planImport } from "./plan-import.ts";
+import { importedSampleSchema } from "./plan-sample.ts";
 import { profileRoutes } from "./profile-routes.ts";
+import type { ReadFile } from "./read-and-match.ts";
 import { MAX_IMPORT_MS, readingFields, readUpload, resultFields } from "./read-upload.ts";
 import { preparation_sha256, preparationIn, sourceRoutes } from "./source-routes.ts";
-import { requireSubmittable, submitImport } from "./submit-import.ts";
+import { answerOf, needsDryRun, requireSubmittable, submitImport } from "./submit-import.ts";
 
 export const importRoutes: Route[] = [
   route({
@@ -41,9 +43,14 @@ export const importRoutes: Route[] = [
         .optional(),
       preparation_sha256,
       batch_id: integer
-        .describe("The analytical batch that the file is of. Its controls become the batch's QC")
+        .describe(
+          "The analytical batch that the file is of. By default, the one that its samples joined last",
+        )
         .optional(),
       reason: batchReason.describe("Why controls that the batch has already were run again").optional(),
+      keep_controls: boolean
+        .describe("Let a rerun rest on the batch's earlier controls, where the file's own were left out")
+        .optional(),
       submit: boolean.describe("Store each sample's results as a new draft, in one transaction").optional(),
       partial: boolean.describe("Submit the samples that are ready although others have problems").optional(),
       preview: shortText.describe("From the preview's answer: submit only if it still holds").optional(),
@@ -52,10 +59,11 @@ export const importRoutes: Route[] = [
       submitted: z.boolean(),
       preview: z.string().describe("Stands for what `samples` shows"),
       samples: z.array(importedSampleSchema).describe("Those that were matched and read without a problem"),
-      controls: z.array(importedControlSchema).describe("With `batch_id`: those that are new to the batch"),
+      controls: z.array(importedControlSchema).describe("Those that are new to their batch"),
       batch: batchSchema
         .optional()
-        .describe("With `batch_id`: the batch as it stands, or would, after the import"),
+        .describe("That of `batch_id`, or else of the controls, as it stands, or would, after the import"),
+      other_batches: z.array(batchSchema).describe("Any further ones that the file has controls for"),
       layouts: z.array(layoutSchema).describe("How each sheet with results was read"),
       choices: z
         .array(choiceSchema)
@@ -67,32 +75,18 @@ export const importRoutes: Route[] = [
       const batch =
         form.batch_id === undefined ? undefined : await batchToImportInto(db, caller, form.batch_id);
       const deadline = Date.now() + MAX_IMPORT_MS;
-      const options = { ...form, controls: batch !== undefined };
-      const read = await readUpload(services, caller, "results", { file: files, preparation }, options);
+      const uploads = { file: files, preparation };
+      const read: ReadFile = (more) =>
+        readUpload(services, caller, "results", uploads, { ...form, ...more }, deadline);
       const plan = await planImport(services, caller, read, { ...form, batch, files, deadline });
-      const { layouts, choices } = read;
-      const answer = {
-        submitted: form.submit === true,
-        preview: plan.digest,
-        samples: rawArray(plan.samples),
-        controls: plan.controls.map(({ kind, label, sample_id }) => ({ kind, label, sample_id })),
-        layouts,
-        choices,
-        ...plan.report,
-      };
       if (!form.submit) {
-        if (!batch) return answer;
-        return services.writer.dryRun(caller, async (change) => ({
-          ...answer,
-          ...(await submitImport(change, plan)),
-        }));
+        return needsDryRun(plan)
+          ? services.writer.dryRun(caller, (change) => submitImport(change, plan))
+          : answerOf(plan);
       }
       requireSubmittable(plan, form);
       const sources = await storeSourceFiles(services.files, files.concat(preparation ?? []));
-      return write(async (change) => {
-        const sourceId = await recordSource(change, sources, batch?.id ?? null);
-        return { ...answer, ...(await submitImport(change, plan, sourceId)) };
-      });
+      return write(async (change) => ({ ...(await submitImport(change, plan, sources)), submitted: true }));
     },
   }),
   route({

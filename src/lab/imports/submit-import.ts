@@ -1,20 +1,26 @@
 import { setImmediate } from "node:timers/promises";
 import { ApiError, invalidRequest } from "../../platform/api-error.ts";
+import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import type { Warning } from "../../rules/results/lab-data.ts";
 import { getBatch } from "../quality/batch-rows.ts";
 import { recordControls } from "../quality/record-controls.ts";
 import type { BatchView } from "../quality/schemas.ts";
 import { batchView } from "../quality/views.ts";
 import { requireUnchanged } from "../samples/etag.ts";
+import { readResults } from "../samples/revisions.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
+import { recordSource, type SourceFile } from "../uploads/sources.ts";
 import type { ImportPlan } from "./plan-import.ts";
+import type { ImportedSample } from "./plan-sample.ts";
 
 export function requireSubmittable(
-  { samples, controls, report, digest }: ImportPlan,
+  { samples, batches, report, digest }: ImportPlan,
   { partial, preview }: { partial?: boolean | undefined; preview?: string | undefined },
 ): void {
   const [first] = report.problems;
-  if (first && (!partial || samples.length + controls.length === 0)) {
+  const isEmpty = samples.length === 0 && batches.every(({ controls }) => controls.length === 0);
+  if (first && (!partial || isEmpty)) {
     const more =
       report.counts.problems > 1 ? ` See error_details for ${report.counts.problems - 1} more.` : "";
     const file = report.problems.map(({ message }) => message);
@@ -27,22 +33,64 @@ export function requireSubmittable(
   }
 }
 
-/** All of the samples or none, each as a new draft, and then the batch's controls. Gives the batch, if there is one. */
-export async function submitImport(
-  change: Change,
-  { submissions, batchId, controls, reason }: ImportPlan,
-  sourceId?: number,
-): Promise<{ batch?: BatchView }> {
+/** Whether a preview can tell its outcome only by storing the import and rolling it back. */
+export function needsDryRun({ samples, batches }: ImportPlan): boolean {
+  return batches.length > 0 || samples.some(({ pending }) => pending);
+}
+
+/** All of the samples or none, each as a new draft, and then the controls. Answers with what stands once that is settled. */
+export async function submitImport(change: Change, plan: ImportPlan, files?: SourceFile[]) {
   const { db, lab } = change;
-  for (const { prepared, etag } of submissions)
-    requireUnchanged(await getSampleRow(db, change, prepared.sample.id), etag);
-  for (const { prepared, notes } of submissions) {
-    await prepared.commit(change, undefined, { notes, sourceId });
+  const stored = plan.samples.flatMap(({ pending, ...sample }) => (pending ? { ...sample, pending } : []));
+  for (const { id, view } of stored) requireUnchanged(await getSampleRow(db, change, id), view.etag);
+  // Each batch lists the files as its own.
+  const [first, ...others] = plan.batches;
+  const sourceId = files && (await recordSource(change, files, first?.id ?? null));
+  if (files) for (const { id } of others) await recordSource(change, files, id);
+
+  const warnings = new Map<string, Warning[]>();
+  for (const { id, pending, notes } of stored) {
+    warnings.set(id, (await pending.commit(change, undefined, { notes, sourceId })).warnings);
     await setImmediate();
   }
-  if (batchId === undefined) return {};
-  if (controls.length > 0)
-    await recordControls(change, await getBatch(db, change, batchId), controls, { reason });
+  for (const { id, controls } of plan.batches) {
+    if (controls.length > 0)
+      await recordControls(change, await getBatch(db, change, id), controls, { reason: plan.reason });
+  }
   await change.settle();
-  return { batch: await batchView(db, lab, await getBatch(db, change, batchId)) };
+
+  const outcomes = new Map<string, Partial<ImportedSample>>();
+  for (const { id } of stored) {
+    const sample = await getSampleRow(db, change, id);
+    const revision = sample.revision_count;
+    const { status, status_reasons = [] } = await readResults(db, sample, revision);
+    outcomes.set(id, { revision, status, status_reasons, warnings: warnings.get(id) ?? [] });
+    await setImmediate();
+  }
+  const batches: BatchView[] = [];
+  for (const { id } of plan.batches) batches.push(await batchView(db, lab, await getBatch(db, change, id)));
+  return answerOf(plan, outcomes, batches);
+}
+
+export function answerOf(
+  { samples, batches, digest, layouts, choices, report }: ImportPlan,
+  outcomes = new Map<string, Partial<ImportedSample>>(),
+  [batch, ...other_batches]: readonly BatchView[] = [],
+) {
+  const views = samples.map(({ id, view, notes }) =>
+    rawObject<ImportedSample>({ ...view, warnings: [...view.warnings, ...notes], ...outcomes.get(id) }),
+  );
+  return {
+    submitted: false,
+    preview: digest,
+    samples: rawArray(views),
+    controls: batches.flatMap(({ id, controls }) =>
+      controls.map(({ kind, label, sample_id }) => ({ batch_id: id, kind, label, sample_id })),
+    ),
+    ...(batch && { batch }),
+    other_batches,
+    layouts,
+    choices,
+    ...report,
+  };
 }

@@ -38,6 +38,8 @@ export interface ReadOptions {
   readonly profiles?: readonly Profile[] | undefined;
   /** Read the blanks, controls and spikes too, instead of setting them aside. */
   readonly controls?: boolean | undefined;
+  /** With `controls`: names that are known to be samples', so that `A-1 DUP` among them is not read as a control. */
+  readonly knownSamples?: ReadonlySet<string> | undefined;
 }
 
 export function isSkipped(options: ReadOptions, name: string): boolean {

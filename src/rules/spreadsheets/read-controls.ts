@@ -1,3 +1,4 @@
+import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Unit } from "../catalog/units.ts";
 import type { Reading } from "../qc/reading.ts";
 import type { ControlKind } from "./controls.ts";
@@ -19,6 +20,7 @@ export interface FileControl {
   readonly after: number;
   /** `vial` where the preparation file has no row for it: its figures are then as if 1 mL held 1 g. */
   readonly basis: "product" | "vial";
+  readonly category: AssayCategory;
   readonly units: Unit;
   readonly results: Reading[];
 }
@@ -68,6 +70,7 @@ export function readControl(
       parent: hasParent && parent ? (ids ?? [parent]) : undefined,
       after,
       basis: isOfVial ? "vial" : "product",
+      category: category as AssayCategory,
       units: info_fields.input_units,
       results: compounds.map(({ name, value, finding, loq, max }) => ({
         name,

@@ -31,8 +31,12 @@ export interface FileSample {
 interface FileResults {
   /** Only those that were read without a problem. */
   readonly samples: FileSample[];
+  /** The names of the file's other samples: those with a problem, and those that the `sample` option passes over. */
+  readonly otherSamples: string[];
   /** Empty unless the `controls` option asks for them. */
   readonly controls: FileControl[];
+  /** A problem may have cost a control some or all of its results. */
+  readonly hasUnreadControl: boolean;
   readonly layouts: Layout[];
   readonly choices: Choice[];
   readonly report: Report;
@@ -67,7 +71,9 @@ function readAll(
   const isSettled = all.length === 0 || attempt(report, whole, () => checkOptions(all, catalog, options));
   // Any problem up to here may have dropped a row from any sample.
   const isWhole = report.counts.problems === 0;
-  if (!isSettled || (!isWhole && preparations)) return { samples: [], controls: [], layouts, choices: [] };
+  if (!isSettled || (!isWhole && preparations)) {
+    return { samples: [], otherSamples: [], controls: [], hasUnreadControl: true, layouts, choices: [] };
+  }
 
   const context = { options, names, report, choices: new Map<string, Choice>() };
   const samples = found.samples.flatMap((sample): FileSample | [] => {
@@ -92,9 +98,13 @@ function readAll(
       instrument_dilution: instrumentDilution(sample.readings),
     };
   });
+  const readIds = new Set(samples.map(({ ids }) => ids));
+  const unread = found.samples.flatMap(({ label: { ids } }) => (readIds.has(ids) ? [] : (ids[0] ?? [])));
+  const problemsOfSamples = report.counts.problems;
   const controls = found.controls.flatMap((control) =>
     readControl(control, found.samples, preparations, context),
   );
+  const hasUnreadControl = !isWhole || report.counts.problems > problemsOfSamples;
   if (samples.length + controls.length === 0 && report.counts.problems === 0) {
     const hasControls = all.length === 0 && sheets.some(({ readings }) => readings.length > 0);
     const why = hasControls
@@ -102,7 +112,15 @@ function readAll(
       : " under the header";
     addNote(report, "problems", whole, `There are no results of any sample${why}.`);
   }
-  return { samples, controls, layouts, choices: [...context.choices.values()] };
+  const otherSamples = [...unread, ...found.passedOver];
+  return {
+    samples,
+    otherSamples,
+    controls,
+    hasUnreadControl,
+    layouts,
+    choices: [...context.choices.values()],
+  };
 }
 
 function asText({ grams, millilitres, dilution, mlPerGram }: Preparation): FileSample["preparation"] {

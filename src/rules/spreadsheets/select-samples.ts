@@ -24,7 +24,7 @@ export function selectSamples(
   sheets: readonly SheetReadings[],
   options: ReadOptions,
   report: Report,
-): { samples: SampleReadings[]; controls: ControlReadings[] } {
+): { samples: SampleReadings[]; controls: ControlReadings[]; passedOver: string[] } {
   const samples = new Map<string, SampleReadings>();
   const controls = new Map<string, ControlReadings>();
   const names = new Set(
@@ -65,7 +65,8 @@ export function selectSamples(
     for (const reading of readings) {
       const { place, role } = reading;
       const label = names.size > 0 ? reading.sample : { ...given, type: reading.sample.type };
-      const isInRun = options.controls || reading.injection !== undefined;
+      const mayBeControl = options.controls && !options.knownSamples?.has(label.ids[0] ?? "");
+      const isInRun = mayBeControl || reading.injection !== undefined;
       const key = `${isInRun} ${label.type}\n${allNames(label).join("\n")}`;
       const verdict = verdicts.get(key) ?? judge(label, options, names.size > 0, isInRun ? names : undefined);
       verdicts.set(key, verdict);
@@ -103,7 +104,7 @@ export function selectSamples(
     const others = passedOver.size > 0 ? ` The file has ${listNames([...passedOver])}.` : "";
     addNote(report, "problems", { file }, `There is no sample ${quote(options.sample)}.${others}`);
   }
-  return { samples: [...samples.values()], controls: [...controls.values()] };
+  return { samples: [...samples.values()], controls: [...controls.values()], passedOver: [...passedOver] };
 }
 
 type Verdict = "read" | "other" | "unnamed" | Control;

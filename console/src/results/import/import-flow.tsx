@@ -145,8 +145,17 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
           submitting.reset();
           setPointing(false);
           savedAliases.current.clear();
+          // Resting on earlier controls is chosen for one file.
+          const options = { ...reading.options, keep_controls: undefined };
           // Name mappings are reset, since "Peak 7" may be a different compound in another file.
-          read({ files: chosen, meanings: new Map(), prefer: [], pointed: undefined, reason: undefined });
+          read({
+            files: chosen,
+            options,
+            meanings: new Map(),
+            prefer: [],
+            pointed: undefined,
+            reason: undefined,
+          });
         }}
       />
       {reading.files.length === 0 && !batchId && <SavedProfiles />}
@@ -154,6 +163,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
         <>
           <ReadingOptions
             open={needsOptions || query.isError || Object.values(reading.options).some(Boolean)}
+            keepsControls={reading.options.keep_controls}
             onApply={(options) => read({ options })}
           />
           {settled.length > 0 && (

@@ -4,6 +4,7 @@ const ALIAS_ADVICE = / Correct it, say what it means .*/;
 /** Each option as its field is labelled, where that is not just its name with a capital. */
 const LABELS = new Map([
   ["hidden", "Hidden rows and columns"],
+  ["keep controls", "Keep earlier controls"],
   ["keep withdrawn", "Keep withdrawn results"],
 ]);
 

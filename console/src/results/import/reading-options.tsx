@@ -18,6 +18,7 @@ export type Options = Pick<
   | "encoding"
   | "hidden"
   | "keep_withdrawn"
+  | "keep_controls"
   | "profile"
   | "profile_settings"
 >;
@@ -41,9 +42,11 @@ const NO_PROFILE = " none";
 /** Each is labelled as the importer's messages name it. */
 export function ReadingOptions({
   open,
+  keepsControls = false,
   onApply,
 }: {
   open: boolean;
+  keepsControls: boolean | undefined;
   onApply(options: Options): void;
 }): ReactNode {
   const profiles = useApi("listImportProfiles", {}).data?.import_profiles ?? [];
@@ -101,6 +104,14 @@ export function ReadingOptions({
             label="Keep withdrawn results"
             hint="A withdrawn sample's draft otherwise has only the results of this file."
           />
+          <Checkbox
+            wide
+            key={String(keepsControls)}
+            defaultChecked={keepsControls}
+            name="keep_controls"
+            label="Keep earlier controls"
+            hint="A rerun whose own controls were skipped or left out then rests on those of the batch's earlier run."
+          />
         </div>
         <div className="form-actions">
           <Button type="submit">Read again</Button>
@@ -121,6 +132,7 @@ function optionsOf(data: FormData): Options {
     skip: text("skip")?.split(/\s*\n\s*/),
     final_concentrations: data.has("final") || undefined,
     keep_withdrawn: data.has("keep_withdrawn") || undefined,
+    keep_controls: data.has("keep_controls") || undefined,
     hidden: text("hidden") as Options["hidden"],
     encoding: text("encoding"),
     ...(data.get("profile") === NO_PROFILE

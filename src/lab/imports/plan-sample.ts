@@ -1,0 +1,151 @@
+import { z } from "zod";
+import type { Caller } from "../../platform/actor.ts";
+import type { Db } from "../../platform/database/database.ts";
+import { fromJson } from "../../platform/database/json.ts";
+import type { Upload } from "../../platform/http/multipart.ts";
+import { RawJson, type WithRaw } from "../../platform/http/raw-json.ts";
+import type { Services } from "../../platform/services.ts";
+import type { CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Assays } from "../../rules/results/figures/figure-set.ts";
+import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
+import { restoreWithdrawn } from "../../rules/results/figures/withdrawn.ts";
+import { statusSchema, type Warning, warningSchema } from "../../rules/results/lab-data.ts";
+import { testResultsSchema } from "../../rules/results/payload-schema.ts";
+import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
+import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
+import type { Place } from "../../rules/spreadsheets/report.ts";
+import { type PendingResults, submitResults } from "../publishing/submit-results.ts";
+import { isBatched } from "../quality/batch-rows.ts";
+import type { BatchRow } from "../quality/tables.ts";
+import { etagOf } from "../samples/etag.ts";
+import { readFigures } from "../samples/figures.ts";
+import { resultsWereWithdrawn } from "../samples/publications.ts";
+import { resultsIn } from "../samples/revisions.ts";
+import type { SampleRow } from "../samples/tables.ts";
+import {
+  type FileFigure,
+  figuresFrom,
+  filesOf,
+  isEarlierRun,
+  notInBatch,
+  withDilution,
+} from "./fit-to-batches.ts";
+import { ID_FIELDS, type Match } from "./match-sample.ts";
+
+export const importedSampleSchema = z
+  .object({
+    named: z.string().describe("What the file calls it"),
+    files: z.array(z.string()).describe("Those that its results are in"),
+    row: z.int().optional().describe("Its first row in the file"),
+    sample_id: z.string(),
+    name: z.string().nullable(),
+    matched_by: z.enum(ID_FIELDS),
+    etag: z.string().describe("The sample's before the import, for `If-Match`"),
+    test_results: testResultsSchema,
+    merged: z.boolean().describe("False where the results start afresh, as a withdrawn sample's do"),
+    revision: z.int().describe("The draft's revision after the import"),
+    status: statusSchema.describe("The sample's verdict after the import"),
+    status_reasons: z.array(z.string()),
+    replaced: z.array(replacedSchema),
+    warnings: z.array(warningSchema),
+  })
+  .meta({ id: "ImportedSample" });
+
+export type ImportedSample = z.infer<typeof importedSampleSchema>;
+
+export interface PlannedSample {
+  id: string;
+  named: string;
+  place: Place;
+  /** As it was judged by itself, before its replicates and its batch have had their say. */
+  view: WithRaw<ImportedSample> & Pick<ImportedSample, "etag" | "warnings">;
+  /** Warnings to store with the revision, besides those of judging. */
+  notes: Warning[];
+  /** Empty where they have no bearing on a batch or a control. */
+  figures: FileFigure[];
+  /** Left out of a preview that has no need to store it. */
+  pending: PendingResults | undefined;
+}
+
+export interface SampleOptions {
+  submit?: boolean | undefined;
+  keep_withdrawn?: boolean | undefined;
+  final_concentrations?: boolean | undefined;
+  batch?: BatchRow | undefined;
+  files: readonly Upload[];
+}
+
+/** Replicates and batches can change a sample's outcome as the import is settled, so its preview takes a dry run. */
+export function mustBeStored(sample: SampleRow, { submit }: SampleOptions): boolean {
+  return submit === true || sample.replicates !== null || isBatched(sample);
+}
+
+/** The sample's results, judged and ready to store, or why they cannot be taken. */
+export async function planSample(
+  services: Services,
+  caller: Caller,
+  { sample, by }: Match,
+  inFile: FileSample,
+  options: SampleOptions & { hasControls: boolean },
+): Promise<PlannedSample | string> {
+  const db = services.database.read;
+  const { batch, files, keep_withdrawn } = options;
+  const stray = batch && notInBatch(batch, sample, inFile);
+  if (stray) return stray;
+  const diluted = await withDilution(db, sample, inFile, options);
+  const merged = keep_withdrawn === true || !(await resultsWereWithdrawn(db, sample));
+  const earlier = merged ? await earlierAssays(db, sample, keep_withdrawn) : {};
+  const text = JSON.stringify(keepingReportUnits(diluted.payload, earlier));
+  const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id };
+  const pending = await submitResults(services, caller, sample.id, submission);
+  const { judgement } = pending;
+  const results = resultsIn(judgement);
+  const figures = options.hasControls || isBatched(sample) ? figuresFrom(inFile, results) : [];
+  if (await isEarlierRun(db, sample, files, inFile, figures)) {
+    return `This file gave the results of ${sample.id} in another batch, so it is no rerun. Import the rerun's file, or skip it.`;
+  }
+  const {
+    ids: [named = ""],
+    place,
+  } = inFile;
+  return {
+    id: sample.id,
+    named,
+    place,
+    view: {
+      named,
+      files: filesOf(inFile.places),
+      row: place.row,
+      sample_id: sample.id,
+      name: fromJson(sample.fields).name ?? null,
+      matched_by: by,
+      etag: etagOf(sample, "lab"),
+      test_results: new RawJson(text),
+      merged,
+      revision: sample.revision_count + 1,
+      status: judgement.status,
+      status_reasons: results.status_reasons ?? [],
+      replaced: new RawJson(JSON.stringify(judgement.replaced)),
+      warnings: judgement.warnings,
+    },
+    notes: diluted.warnings(results),
+    figures,
+    pending: mustBeStored(sample, options) ? pending : undefined,
+  };
+}
+
+async function earlierAssays(db: Db, sample: SampleRow, withWithdrawn = false): Promise<Assays> {
+  if (sample.revision_count === 0) return {};
+  const set = await readFigures(db, sample, sample.revision_count);
+  return (withWithdrawn ? restoreWithdrawn(set) : set).assays;
+}
+
+/** The unit of today's file must not change the unit and digits that the lab chose for the certificate. */
+function keepingReportUnits(payload: Payload, earlier: Assays): Payload {
+  const categories = Object.entries(payload.categories).map(([name, { info_fields, compounds }]) => {
+    const report_units = earlier[name as CategoryName]?.info.report_units;
+    const kept = report_units && { report_units, digits: undefined };
+    return [name, { info_fields: { ...info_fields, ...kept }, compounds }];
+  });
+  return { categories: Object.fromEntries(categories) };
+}
