@@ -1,10 +1,12 @@
 import type { Locator, Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { fullPanel } from "../../src/demo/full-panel.ts";
-import { expectAccessible, PHONE, useConsole } from "../support/browser.ts";
+import { expectAccessible, PHONE, settled, useConsole } from "../support/browser.ts";
 import { lead } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
+import { metals, newBatch, newMethod, tryPublishing } from "../support/quality.ts";
+import { assay } from "../support/results.ts";
 
 const MARKUP = '<img src=x onerror="alert(1)">';
 
@@ -47,7 +49,8 @@ describe.skipIf(!CHROMIUM)("entering results", () => {
     const submitted = async (n: number) =>
       JSON.parse((await lab.ok.get(`/v0/labs/sample/${id}/revision/${n}`)).test_results).categories;
     const analyst = await newPerson(service, lab, "analyst");
-    return { lab, id, analyst, submitted, path: `/samples/${id}/results` };
+    const figures = async (n: number) => (await lab.ok.get(`/v0/labs/sample/${id}/revision/${n}`)).figures;
+    return { lab, id, analyst, submitted, figures, path: `/samples/${id}/results` };
   }
 
   test("by keyboard, with errors at their cells and the server's totals", async () => {
@@ -141,12 +144,9 @@ describe.skipIf(!CHROMIUM)("entering results", () => {
     await save(page, 2);
     const { status, categories } = (await lab.read(id)).lab_data_draft;
     expect(status).toBe(2);
-    expect(categories.metals.compounds.map(({ report }: any) => report.text)).toEqual([
-      "<LOQ",
-      "0.041",
-      "0.900",
-      "0.030",
-    ]);
+    expect(
+      Object.fromEntries(categories.metals.compounds.map(({ name, report }: any) => [name, report.text])),
+    ).toEqual({ arsenic: "<LOQ", cadmium: "0.041", lead: "0.900", mercury: "0.030" });
 
     await page.goto(`${path}?assay=cannabinoids`);
     await press(page, "Add a column");
@@ -186,6 +186,7 @@ describe.skipIf(!CHROMIUM)("entering results", () => {
     const page = await open(analyst, `${path}?assay=metals`);
     await cell(page, "Lead result").fill("110");
     await cell(page, "Lead LOQ").fill("5");
+    await settled(page);
     const theirs = lead(120);
     theirs.metals.compounds.push({ name: "mercury", value: "3", limit: "100" });
     const colleague = await newPerson(service, lab, "analyst", { name: MARKUP });
@@ -208,6 +209,7 @@ describe.skipIf(!CHROMIUM)("entering results", () => {
     ]);
 
     await cell(page, "Lead result").fill("130");
+    await settled(page);
     await lab.submit(id, lead(140));
     await press(page, "Save draft");
     await press(page, "See what changed");
@@ -217,6 +219,120 @@ describe.skipIf(!CHROMIUM)("entering results", () => {
     expect(await cell(page, "Lead result").inputValue()).toBe("140");
     await press(page, "Undo");
     expect(await cell(page, "Lead result").inputValue()).toBe("130");
+  });
+
+  test("after a rerun, what is not typed or confirmed stays held in its old batch", async () => {
+    const { lab, id, analyst, path, figures } = await scene();
+    const method = await newMethod(lab);
+    const first = await newBatch(lab, method, [id], { name: "A" });
+    const found = metals(
+      { arsenic: "0.1", cadmium: "0.2", lead: "0.3", mercury: "0.04" },
+      { extra_dilution: 2, status: 1 },
+    );
+    for (const compound of found.metals.compounds) compound.loq = "0.06";
+    await lab.submit(id, found);
+    await lab.ok.post(`${first.path}/invalidate`, { reason: "Wrong standard" });
+    const second = await newBatch(lab, method, [id], { name: "B" });
+    const all = (value: string) => ({ arsenic: value, cadmium: value, lead: value, mercury: value });
+    await second.control("blank", all("0"));
+    await second.control("lcs", all("0.5"));
+
+    const page = await open(analyst, `${path}?assay=metals`);
+    const values = (...labels: string[]) =>
+      Promise.all(labels.map((label) => cell(page, label).inputValue()));
+    await row(page, "Lead").getByText("From batch A").waitFor();
+    expect(await values("Extra dilution", "Lead extra dilution", "Lab's own verdict")).toEqual([
+      "",
+      "2",
+      "1",
+    ]);
+    await cell(page, "Lead result").fill("0.05");
+    await cell(page, "Arsenic extra dilution").fill("4");
+    await page.getByText("“Pass” was for the earlier results").waitFor();
+    expect(await values("Lead extra dilution", "Lead LOQ", "Lead limit", "Lab's own verdict")).toEqual([
+      "",
+      "",
+      "0.5",
+      "",
+    ]);
+    await expectAccessible(page);
+    const { revision } = (await lab.read(id)).lab_data_draft;
+    await save(page, revision + 1);
+    const history = async (n: number) =>
+      (await figures(revision + n)).map(
+        (each) => `${each.batch_id === second.id ? "B" : "A"}×${each.extra_dilution}`,
+      );
+    expect(await history(1)).toEqual(["A×4", "A×2", "B×1", "A×2"]);
+    expect(await tryPublishing(lab, id)).toEqual(["qc_not_passed"]);
+
+    await cell(page, "Cadmium result").focus();
+    await paste(cell(page, "Cadmium result"), "0.2");
+    await row(page, "Cadmium").getByText("Now batch B").waitFor();
+    await press(page, "Confirm Arsenic for batch B");
+    await save(page, revision + 2);
+    expect(await history(2)).toEqual(["B×4", "B×1", "B×1", "A×2"]);
+    await cell(page, "Extra dilution").fill("3");
+    await press(page, "Confirm 1 result");
+    await save(page, revision + 3);
+    expect(await history(3)).toEqual(["B×4", "B×1", "B×1", "B×3"]);
+    expect(await values("Extra dilution", "Mercury LOQ")).toEqual(["", "0.06"]);
+    expect(await tryPublishing(lab, id)).toEqual([]);
+  });
+
+  test("lead imported in ppb and mercury typed in ppm are both kept, and no unit relabels them", async () => {
+    const { lab, id, analyst, path, figures } = await scene({}, "ppm");
+    const page = await open(analyst, `${path}?assay=metals`);
+    await cell(page, "Mercury result").fill("0.02");
+    await settled(page);
+    await lab.ok.patch(`/v0/labs/sample/${id}/test_results`, { test_results: { categories: lead(640) } });
+    await cell(page, "Mercury result").fill("0.03");
+    await press(page, "See what changed");
+    await page.getByRole("table", { name: "Their changes" }).getByText("0.64 ppm").waitFor();
+    await press(page, "Combine with mine");
+    await save(page, 2);
+    await settled(page);
+    expect(await cell(page, "Entered in").inputValue()).toBe("ppm");
+
+    await cell(page, "Arsenic result").fill("7");
+    await cell(page, "Entered in").selectOption("ppb");
+    expect(await cell(page, "Mercury result").inputValue()).toBe("30");
+    await save(page, 3);
+    expect(await figures(3)).toMatchObject([
+      { name: "lead", value: "640", units: "ppb", revision: 1 },
+      { name: "mercury", value: "0.03", units: "ppm", revision: 2 },
+      { name: "arsenic", value: "7", units: "ppb", revision: 3 },
+    ]);
+  });
+
+  test("limits are changed and rows removed beside a figure that has no decimal form", async () => {
+    const { lab, id, analyst, path, figures, submitted } = await scene();
+    const weights = { unit_weight: 7, ml_weight: 0.93 };
+    const cbd = { value: "1", label_claim: "1" };
+    await lab.submit(id, { ...lead(100), cannabinoids: assay("mg/unit", { cbd, cbg: "2" }, weights) });
+    await lab.ok.patch(`/v0/labs/sample/${id}/test_results`, {
+      test_results: {
+        categories: { cannabinoids: assay("mg/ml", { d9_thc: "10" }, { report_units: "mg/unit" }) },
+      },
+    });
+    const page = await open(analyst, path);
+    expect(await cell(page, "Δ9-THC result").inputValue()).toBe("75.26881720");
+    await cell(page, "Δ9-THC limit").fill("100");
+    await press(page, "Add a column");
+    await page.getByRole("menuitem", { name: "Label tolerance" }).click();
+    await cell(page, "CBD label tolerance").fill("10");
+    await press(page, "Remove CBG");
+    await page.getByRole("link", { name: /Metals/ }).click();
+    await press(page, "More for Heavy Metals");
+    await page.getByRole("menuitem", { name: "Remove this assay" }).click();
+    await save(page, 3);
+    expect(await figures(3)).toMatchObject([
+      { name: "cbd", revision: 1 },
+      { name: "d9_thc", value: "10", units: "mg/ml", revision: 2 },
+    ]);
+    expect((await submitted(3)).cannabinoids.compounds).toMatchObject([
+      { label_tolerance: "10" },
+      { limit: "100" },
+    ]);
   });
 
   test("a file dropped on a sample is previewed with what it replaces", async () => {

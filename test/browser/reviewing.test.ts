@@ -90,11 +90,40 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     expect((await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toBeNull();
 
     await page.getByRole("link", { name: "Go to the results" }).click();
-    await button(page, "Save draft").click();
+    await page.getByText("No results yet").waitFor();
+    expect(await page.getByLabel("Lead result").count()).toBe(0);
+    await button(page, "Bring them back").click();
     await page.getByText("Saved as revision 3").waitFor();
     await page.getByRole("link", { name: "Go to review" }).click();
     await card(page, "Changes since version 1 (withdrawn)").getByText("the same results").waitFor();
   });
+
+  test.each([false, true])(
+    "a withdrawal takes its results out of the draft, unless they are kept: %s",
+    async (keeps) => {
+      const { lab, id, reviewer, path } = await scene();
+      await lab.submit(id, lead(100), { publish_data: true });
+      await lab.ok.patch(`/v0/labs/sample/${id}/test_results`, {
+        test_results: { categories: { metals: assay("ppb", { mercury: "3" }) } },
+      });
+      const page = await open(reviewer, path);
+      await button(page, "Withdraw").click();
+      await page.getByLabel("Reason").fill("Wrong jar");
+      await page.getByLabel("Keep the withdrawn results in the draft").setChecked(keeps);
+      await button(page, "Withdraw now").click();
+      await page.getByText("The client sees no results yet").waitFor();
+
+      await page.goto(`/samples/${id}/results`);
+      await page.getByLabel("Mercury result").fill("4");
+      if (!keeps) {
+        expect(await page.getByLabel("Lead result").count()).toBe(0);
+        await button(page, "Bring them back").click();
+      }
+      expect(await page.getByLabel("Lead result").inputValue()).toBe("100");
+      expect(await page.getByLabel("Mercury result").inputValue()).toBe("4");
+      await button(page, "Bring them back").waitFor({ state: "detached" });
+    },
+  );
 
   test("a reviewer judges again, approves, and reissues with the reasons that are owed", async () => {
     const { lab, id, path } = await scene();
@@ -150,13 +179,31 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     const page = await open(await newPerson(service, lab, "analyst"), path, PHONE);
     await page.getByText("Nothing to review yet").waitFor();
     await reviewer.ok.post(`/v0/labs/sample/${id}/test_results`, { test_results: { categories: lead(1) } });
+    await lab.ok.patch(`/v0/labs/sample/${id}/test_results`, {
+      test_results: { categories: { metals: assay("ppb", { mercury: "3" }) } },
+    });
     await page.reload();
     await page.getByText("Your role is analyst").waitFor();
     expect(await button(page, "Publish").isDisabled()).toBe(true);
 
     await reviewer.signIn(page.context());
     await page.reload();
-    await page.getByText("the lab requires someone else to publish it").waitFor();
+    await page.getByText("the lab requires someone else to approve and publish it").waitFor();
     expect(await button(page, "Publish").isDisabled()).toBe(true);
+    await card(page, "Approvals").getByText("someone else must approve it").waitFor();
+    expect(await button(page, "Approve").count()).toBe(0);
+
+    const other = await lab.newSample();
+    await lab.submit(other, lead(2));
+    await page.setViewportSize({ width: 1360, height: 860 });
+    await page.goto("/samples");
+    for (const each of [id, other])
+      await page.getByRole("row").filter({ hasText: each }).getByRole("checkbox").check();
+    await button(page, "Approve").click();
+    await page.getByText("Approve all assays of 1 sample?").waitFor();
+    await page.locator(".notice", { hasText: "since you worked on them" }).getByText(id).waitFor();
+    await button(page, "Cancel").click();
+    await button(page, "Publish").click();
+    await page.getByText("Publish 1 sample?").waitFor();
   });
 });

@@ -1,79 +1,121 @@
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { withCategory } from "../../console/src/results/sheet/blank-rows.ts";
 import {
   type Cells,
-  changesBetween,
+  CONFIRMED,
   compoundsIn,
   withEdits,
-  without,
+  withRemoval,
 } from "../../console/src/results/sheet/cells.ts";
-import { clashesOf, combine } from "../../console/src/results/sheet/combine.ts";
+import { clashesOf, combine, isSavedAlready, sidesOf } from "../../console/src/results/sheet/combine.ts";
 import { pasteBlock } from "../../console/src/results/sheet/paste-block.ts";
-import { cellsOf, payloadOf } from "../../console/src/results/sheet/payload.ts";
+import { patchOf } from "../../console/src/results/sheet/patch.ts";
 import { readBlock, splitClipboard } from "../../console/src/results/sheet/read-block.ts";
-import { withReportUnits } from "../../console/src/results/sheet/units.ts";
+import { savedCells } from "../../console/src/results/sheet/saved-cells.ts";
+import { type Setting, type Sheet, sheetOf } from "../../console/src/results/sheet/sheet.ts";
+import { reportUnitEdits } from "../../console/src/results/sheet/units.ts";
 import { gaugeOf } from "../../console/src/review/gauge.ts";
 import { fullPanel } from "../../src/demo/full-panel.ts";
 import { BUILT_IN_CATALOG as catalog } from "../../src/rules/catalog/catalog.ts";
 import { matchName } from "../../src/rules/spreadsheets/match-name.ts";
 
-const ppb = { input_units: "ppb", report_units: "ppb" };
-const blank = withCategory(new Map(), "metals", [], catalog);
-const spread = (payload: object) => cellsOf(JSON.stringify(payload), catalog);
-const metals = (cells: Cells) => payloadOf(cells).payload.categories.metals;
-const typed = (cells: Cells, edits: Record<string, string>) =>
-  withEdits(
-    cells,
-    Object.entries(edits).map(([place, text]) => [`metals|${place}`, text]),
-  );
+const NONE: Cells = new Map();
+const SETTING: Setting = {
+  catalog,
+  panel: [],
+  ordered: ["metals"],
+  counts: { units_per_serving: null, servings_per_container: null },
+  reruns: new Map(),
+};
 
-describe("a revision in the grid", () => {
-  test("goes back as it came", () => {
-    const odd = {
-      skip_coa: true,
-      categories: {
-        cannabinoids: {
-          info_fields: {
-            ...ppb,
-            digits: 3,
-            reported_as_wet: 0,
-            notes_7: "a|b\nc",
-            tracker_mi_potency_value: 4.5,
-          },
-          compounds: [
-            { name: "thca", value: " 3e-05", accredited: false, regulatornotes: "n", rsd: "1." },
-            { name: "cbd", finding: "above_uloq", max: "9" },
-            { name: "total_thc" },
-          ],
-        },
-        ph: { info_fields: { input_units: "ph", report_units: "ph" }, compounds: [] },
-        general: { info_fields: { amended: "1" }, compounds: [] },
+const saved = (compounds: object[], info = {}) => {
+  const metals = { info_fields: { input_units: "ppb", report_units: "ppb", ...info }, compounds };
+  return savedCells(JSON.stringify({ categories: { metals } }), catalog);
+};
+const typed = (edits: Record<string, string | boolean>): Cells =>
+  new Map(Object.entries(edits).map(([place, text]) => [`metals|${place}`, text]));
+const sheet = (edits: Cells, over = NONE, setting: Partial<Setting> = {}) =>
+  sheetOf(over, edits, { ...SETTING, ...setting });
+const metals = (of: Sheet) => patchOf(of).patch.test_results.categories.metals;
+
+describe("a save over saved results", () => {
+  const row = { name: "lead", value: "90", lod: "1", loq: "3", qualifiers: "J", limit: "500" };
+  const before = saved([row, { name: "arsenic", finding: "not_detected" }], {
+    extra_dilution: 2,
+    status: 1,
+    method: "M",
+  });
+  const kept = { lod: "1", loq: "3", qualifiers: "J", extra_dilution: "2" };
+  const rerun = { reruns: new Map([["metals|lead|value", { from: "A", to: "B" }]]) };
+
+  test("sends nothing that was not touched", () => {
+    const cells = savedCells(JSON.stringify(fullPanel()), catalog, true);
+    expect(patchOf(sheet(typed({ "|input_units": "%", "|extra_dilution": "5" }), cells)).patch).toMatchObject(
+      {
+        remove: [],
+        test_results: { skip_coa: true, categories: { metals: { compounds: [] } } },
       },
-    };
-    expect(payloadOf(spread(odd)).payload).toEqual(odd);
-    expect(payloadOf(spread(fullPanel())).payload).toEqual(fullPanel());
+    );
+    expect(patchOf(sheet(NONE, cells)).patch.test_results.categories).toEqual({});
   });
 
-  test("keeps every digit of a bare number, and finds a synonym's row", () => {
-    const text =
-      '{"categories":{"water_activity":{"info_fields":{"qc_blank_id":12345678901234567890},"compounds":[{"name":"aw","value":"0.5"}]}}}';
-    expect(payloadOf(cellsOf(text, catalog)).payload.categories.water_activity).toEqual({
-      info_fields: { qc_blank_id: "12345678901234567890" },
-      compounds: [{ name: "water_activity", value: "0.5" }],
+  test.each([
+    ["a limit", { "lead|limit": "400", "lead|loq": "" }, {}, { limit: "400", loq: null }],
+    ["a dilution", { "lead|extra_dilution": "", "|extra_dilution": "5" }, {}, { extra_dilution: null }],
+    ["a typo", { "lead|value": "9" }, {}, { value: "9", ...kept }],
+    ["a rerun", { "lead|value": "9", "lead|lod": "2" }, rerun, { value: "9", lod: "2" }],
+    ["a rerun that is typed the same", { "lead|value": "90" }, rerun, { value: "90" }],
+    ["a confirmation", { "lead|value": CONFIRMED }, rerun, { value: "90", ...kept }],
+  ])("%s", (_, edits, setting, sent) => {
+    expect(metals(sheet(typed(edits), before, setting))).toEqual({
+      info_fields: { input_units: "ppb" },
+      compounds: [{ name: "lead", ...sent }],
     });
   });
 
-  test("an ordered test starts from its limit set, and is not sent while it is blank", () => {
-    const cells = withCategory(
-      new Map(),
-      "metals",
-      [{ category: "metals", name: "nickel", units: "ppm" }],
-      catalog,
-    );
-    expect(compoundsIn(cells, "metals")).toEqual(["nickel"]);
-    expect(payloadOf(cells).payload).toEqual({ categories: {} });
-    expect(metals(typed(cells, { "nickel|value": "1" }))?.info_fields.input_units).toBe("ppm");
+  test("the assay's dilution takes the place of a typed row's old one", () => {
+    const { extra_dilution: _old, ...range } = kept;
+    expect(
+      metals(sheet(typed({ "lead|value": "9", "|extra_dilution": "5", "|method": "" }), before)),
+    ).toEqual({
+      info_fields: { input_units: "ppb", extra_dilution: "5", method: null },
+      compounds: [{ name: "lead", value: "9", ...range }],
+    });
+  });
+
+  test("removes rows and assays by name, and a total's own figure without its limit", () => {
+    const removed = (edits: Cells, over = before) => patchOf(sheet(edits, over)).patch.remove;
+    expect(removed(withRemoval(typed({ "arsenic|value": "NT" }), "metals", "lead"))).toEqual([
+      "metals.lead",
+      "metals.arsenic",
+    ]);
+    expect(removed(withRemoval(NONE, "metals"))).toEqual(["metals"]);
+    expect(removed(withRemoval(NONE, "metals", "lead"), saved([row]))).toContain("metals");
+    const total = saved([{ name: "lead", value: "1", limit: "5" }]);
+    expect(patchOf(sheet(typed({ "lead|value": "" }), total)).patch).toMatchObject({
+      remove: ["metals.lead"],
+      test_results: { categories: { metals: { compounds: [{ name: "lead", limit: "5" }] } } },
+    });
+  });
+
+  test("another unit converts what is saved, and names the unit of what it cannot", () => {
+    const { cells } = sheet(typed({ "arsenic|value": "7", "|input_units": "ppm" }), before);
+    expect(
+      ["lead|value", "lead|limit", "lead|extra_dilution", "arsenic|value"].map((at) =>
+        cells.get(`metals|${at}`),
+      ),
+    ).toEqual(["0.09", "0.5", 2, "7"]);
+    expect(sheet(typed({ "|input_units": "mg/unit" }), before).cells.get("metals|lead|value")).toBe("90 ppb");
+  });
+
+  test("a ratio is shown rounded, and never sent so", () => {
+    const ratio = saved([{ name: "lead", value: "93/70" }]);
+    expect(sheet(NONE, ratio).cells.get("metals|lead|value")).toBe("1.328571429");
+    expect(metals(sheet(typed({ "lead|limit": "2" }), ratio))?.compounds).toEqual([
+      { name: "lead", limit: "2" },
+    ]);
+    const confirmed = sheet(typed({ "lead|value": CONFIRMED }), ratio, rerun);
+    expect(patchOf(confirmed).complaints.get("metals|lead|value")).toContain("is rounded");
+    expect(metals(confirmed)?.compounds).toEqual([{ name: "lead", value: "93/70" }]);
   });
 });
 
@@ -83,29 +125,43 @@ describe("rows and units", () => {
     name,
     units: "ppm",
   }));
-  const opened = withCategory(new Map(), "metals", panel, catalog);
 
-  test("a required row that was left blank keeps its place after a save", () => {
-    const { payload } = payloadOf(
-      typed(opened, { "cadmium|value": "1", "mercury|value": "2", "zinc|value": "3" }),
-    );
-    const reopened = withCategory(spread(payload), "metals", panel, catalog);
-    expect(compoundsIn(reopened, "metals")).toEqual(["arsenic", "cadmium", "lead", "mercury", "zinc"]);
-    expect(payloadOf(reopened).payload).toEqual(payload);
+  test("an ordered test starts from its limit set, and is not sent while it is blank", () => {
+    const nickel = { panel: [{ category: "metals", name: "nickel", units: "ppm" }] };
+    expect(compoundsIn(sheet(NONE, NONE, nickel).cells, "metals")).toEqual(["nickel"]);
+    expect(metals(sheet(typed({ "|report_units": "%" }), NONE, nickel))).toBeUndefined();
+    expect(metals(sheet(typed({ "nickel|value": "1" }), NONE, nickel))?.info_fields).toEqual({
+      input_units: "ppm",
+      report_units: "ppm",
+      digits: "3",
+    });
+  });
+
+  test("rows keep their places, in whatever order they were saved", () => {
+    const cells = saved(["zinc", "mercury", "cadmium"].map((name) => ({ name, value: "1" })));
+    expect(compoundsIn(sheet(NONE, cells, { panel }).cells, "metals")).toEqual([
+      "arsenic",
+      "cadmium",
+      "lead",
+      "mercury",
+      "zinc",
+    ]);
   });
 
   test("digits follow the reported unit as in an import, unless the lab chose its own", () => {
-    const digitsOf = (cells: Cells) => metals(typed(cells, { "lead|value": "1" }))?.info_fields.digits;
-    expect(digitsOf(opened)).toBe("3");
-    expect(digitsOf(withReportUnits(opened, "metals", "ppb"))).toBeUndefined();
-    expect(digitsOf(withReportUnits(blank, "metals", "ppm"))).toBe("3");
-    expect(digitsOf(withReportUnits(typed(blank, { "|digits": "1" }), "metals", "ppm"))).toBe("1");
+    const digitsOf = ({ cells }: Sheet, unit: string) =>
+      withEdits(cells, reportUnitEdits(cells, "metals", unit)).get("metals||digits");
+    expect(digitsOf(sheet(NONE, NONE, { panel }), "ppb")).toBe("");
+    expect(digitsOf(sheet(NONE), "ppm")).toBe("3");
+    expect(digitsOf(sheet(typed({ "|digits": "1" })), "ppm")).toBe("1");
   });
 
   test("a label claim in mg is taken only where the results are reported in mg", () => {
-    const claimed = typed(blank, { "lead|value": "1", "lead|label_claim": "10 mg" });
-    expect(payloadOf(claimed).complaints.get("metals|lead|label_claim")).toContain("is read in ppb");
-    expect(metals(typed(claimed, { "|report_units": "mg/serving" }))?.compounds).toEqual([
+    const claim = { "lead|value": "1", "lead|label_claim": "10 mg" };
+    expect(patchOf(sheet(typed(claim))).complaints.get("metals|lead|label_claim")).toContain(
+      "is read in ppb",
+    );
+    expect(metals(sheet(typed({ ...claim, "|report_units": "mg/serving" })))?.compounds).toEqual([
       { name: "lead", value: "1", label_claim: "10" },
     ]);
   });
@@ -130,12 +186,11 @@ describe("a typed result", () => {
     [{ value: "12 µg/kg" }, { value: "12" }],
     [{ value: "NT", loq: "1" }, undefined],
   ])("%j is sent as %j", (keys, sent) => {
-    const cells = typed(
-      blank,
-      Object.fromEntries(Object.entries(keys).map(([key, text]) => [`lead|${key}`, text])),
+    const cells = sheet(
+      typed(Object.fromEntries(Object.entries(keys).map(([key, text]) => [`lead|${key}`, text]))),
     );
     expect(metals(cells)?.compounds?.[0]).toEqual(sent && { name: "lead", ...sent });
-    expect(payloadOf(cells).complaints.size).toBe(0);
+    expect(patchOf(cells).complaints.size).toBe(0);
   });
 
   test.each([
@@ -145,19 +200,19 @@ describe("a typed result", () => {
     ["<2", "does not match the row's LOQ"],
     ["-", "could mean not detected or not tested"],
   ])("%s is left for the server to refuse", (value, why) => {
-    const cells = typed(blank, { "lead|value": value, "lead|loq": "5" });
+    const cells = sheet(typed({ "lead|value": value, "lead|loq": "5" }));
     expect(metals(cells)?.compounds).toEqual([{ name: "lead", value, loq: "5" }]);
-    expect(payloadOf(cells).complaints.get("metals|lead|value")).toContain(why);
+    expect(patchOf(cells).complaints.get("metals|lead|value")).toContain(why);
   });
 });
 
 describe("a paste", () => {
-  function paste(text: string, at: { row?: number; column?: number } = { row: 0, column: 0 }, cells = blank) {
+  function paste(text: string, at: { row?: number; column?: number } = { row: 0, column: 0 }, edits = NONE) {
     const target = { category: "metals", columns: ["value", "lod", "loq", "limit"], ...at } as const;
     const block = readBlock(splitClipboard(text), target);
     const names = block.rows.flatMap(({ printed }) => printed ?? []);
     const meanings = new Map(names.map((name) => [name, matchName(name, catalog).compound?.name ?? null]));
-    return metals(pasteBlock(cells, block, target, meanings));
+    return metals(sheet(withEdits(edits, pasteBlock(sheet(edits), block, target, meanings))));
   }
 
   test("is split as spreadsheets write it", () => {
@@ -251,8 +306,8 @@ describe("a paste", () => {
       info_fields: { input_units: "ppm", report_units: "ppb" },
       compounds: [{ name: "lead", value: "0.1", limit: "0.5" }],
     });
-    expect(() => paste(text, undefined, typed(blank, { "arsenic|value": "9" }))).toThrow(
-      "this assay is in ppb",
+    expect(() => paste(text, undefined, typed({ "arsenic|value": "9" }))).toThrow(
+      "your unsaved figures are in ppb",
     );
   });
 
@@ -269,58 +324,65 @@ describe("a paste", () => {
 });
 
 describe("combining with a colleague's revision", () => {
-  const base = typed(blank, { "lead|value": "1", "lead|limit": "500", "arsenic|value": "2" });
+  const [lead, arsenic] = [
+    { name: "lead", value: "1.50", limit: "500" },
+    { name: "arsenic", value: "2" },
+  ];
+  const base = saved([lead, arsenic]);
 
-  test("a change is dropped only where it clashes and was yielded", () => {
-    const place = fc.constantFrom(
-      "lead|value",
-      "lead|limit",
-      "arsenic|value",
-      "nickel|value",
-      "|method",
-      "|input_units",
+  /** The clashes, and what is saved if the analyst wins them all, or the colleague. */
+  function outcome(edits: Cells, theirs: Cells, started = base) {
+    const sides = sidesOf(sheet(edits, started), started, theirs, SETTING);
+    const clashes = clashesOf(sides);
+    const [mine, yielded] = [[], clashes].map((yields) => sheet(combine(sides, new Set(yields)), theirs));
+    return { sides, clashes, mine, yielded };
+  }
+
+  test("figures in two units are both kept, and a conversion is no change", () => {
+    const inPpm = [
+      { name: "lead", value: "0.0015", limit: "0.5" },
+      { name: "arsenic", value: "0.003" },
+    ];
+    const { sides, clashes, mine } = outcome(
+      typed({ "cadmium|value": "300" }),
+      saved(inPpm, { input_units: "ppm" }),
     );
-    const side = fc
-      .tuple(fc.dictionary(place, fc.constantFrom("", "1", "7")), fc.constantFrom("lead", "arsenic", "none"))
-      .map(([edits, removed]) => without(typed(base, edits), "metals", removed));
-    const property = fc.property(side, side, (mine, theirs) => {
-      const sides = { base, mine, theirs };
-      for (const [winner, yields] of [
-        [mine, []],
-        [theirs, clashesOf(sides)],
-      ] as const) {
-        const lost = changesBetween(combine(sides, new Set(yields)), winner);
-        expect(changesBetween(base, winner).filter((address) => lost.includes(address))).toEqual([]);
-      }
+    expect([clashes, sides.theirChanges]).toEqual([[], ["metals|arsenic|value"]]);
+    expect(metals(mine)).toEqual({
+      info_fields: { input_units: "ppb" },
+      compounds: [{ name: "cadmium", value: "300" }],
     });
-    fc.assert(property, { seed: 8, numRuns: 300 });
   });
 
-  test("my rows stay in their order, the blank ones too", () => {
-    const mine = typed(base, { "mercury|value": "3" });
-    const theirs = spread(
-      payloadOf(typed(without(base, "metals", "arsenic"), { "zinc|value": "4" })).payload,
-    );
-    const combined = combine({ base, mine, theirs }, new Set());
-    expect(compoundsIn(combined, "metals")).toEqual(["arsenic", "cadmium", "lead", "mercury", "zinc"]);
-    expect(metals(combined)?.compounds?.map(({ name }) => name)).toEqual(["lead", "mercury", "zinc"]);
-  });
-
-  test("figures in two units are never mixed", () => {
-    const mine = typed(base, { "cadmium|value": "300" });
-    const theirs = typed(base, { "|input_units": "ppm", "lead|value": "0.001" });
-    expect(clashesOf({ base, mine, theirs })).toEqual(["metals"]);
-    expect(metals(combine({ base, mine, theirs }, new Set()))).toEqual(metals(mine));
-    expect(metals(combine({ base, mine, theirs }, new Set(["metals"])))).toEqual(metals(theirs));
+  test("my rows stay in their order, and my blanks wipe out nothing", () => {
+    const theirs = saved([{ name: "zinc", value: "4" }, lead]);
+    const { mine } = outcome(typed({ "mercury|value": "3", "lead|value": "" }), theirs, NONE);
+    expect(compoundsIn(mine.cells, "metals")).toEqual(["arsenic", "cadmium", "lead", "mercury", "zinc"]);
+    expect(mine.changes).toEqual(["metals|mercury|value"]);
   });
 
   test("a row that one removed and the other changed is kept whole, with its limit", () => {
-    const sides = {
-      base,
-      mine: without(base, "metals", "lead"),
-      theirs: typed(base, { "lead|value": "900" }),
-    };
-    expect(metals(combine(sides, new Set(clashesOf(sides))))).toEqual(metals(sides.theirs));
+    const removing = outcome(
+      withRemoval(NONE, "metals", "lead"),
+      saved([{ ...lead, value: "900" }, arsenic]),
+    );
+    expect([patchOf(removing.mine).patch.remove, removing.yielded.changes]).toEqual([["metals.lead"], []]);
+    const changing = outcome(typed({ "lead|value": "900" }), saved([arsenic]));
+    expect([metals(changing.mine)?.compounds, changing.yielded.changes]).toEqual([
+      [{ ...lead, value: "900" }],
+      [],
+    ]);
+  });
+
+  test("wet and dry figures are not mixed unasked", () => {
+    const dry = saved([lead, arsenic], { reported_as_wet: false });
+    expect(outcome(typed({ "cadmium|value": "3" }), dry).clashes).toEqual(["metals||reported_as_wet"]);
+  });
+
+  test("nothing is left to combine once the same has been saved", () => {
+    const isSaved = (value: string) =>
+      isSavedAlready(outcome(typed({ "lead|value": value }), saved([{ ...lead, value: "7" }])).sides);
+    expect([isSaved("7.0"), isSaved("8")]).toEqual([true, false]);
   });
 });
 

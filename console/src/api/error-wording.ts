@@ -42,6 +42,7 @@ const PHRASES: readonly [RegExp, string][] = [
   ],
   [/Send a (real )?date as YYYY-MM-DD/, "Enter a real date, with a four-digit year"],
   [/Send a value or a finding\..*/, "Enter a result, or NT if it was not tested."],
+  [/or POST the whole set again/, "or remove the assay and enter it again"],
   [/Send digits to/, "Add the field “Digits” to"],
   [/ For a result with no number, such as ND, send finding instead\./, ""],
   [/To claim none, send a limit/, "To claim none, enter a limit"],

@@ -8,7 +8,7 @@ import {
 import { AssayError, api, type Order, type SampleSummary } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
-import { isAmendment, PublishFields, reasonsOf, useChecks } from "../review/checks.tsx";
+import { isAmendment, OwnWork, PublishFields, reasonsOf, useChecks } from "../review/checks.tsx";
 import { sampleColumns } from "../samples/sample-columns.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -139,10 +139,17 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
   };
 
   return (
-    <MoveDialog orderId={order.id} action="complete" send={send} disabled={open.isHeld} onClose={onClose}>
+    <MoveDialog
+      orderId={order.id}
+      action="complete"
+      send={send}
+      disabled={open.isHeld || open.ownWork.length > 0}
+      onClose={onClose}
+    >
       {drafts.length > 0 && (
         <Table label="Drafts to publish" columns={DRAFT_COLUMNS} rows={drafts} rowKey={({ id }) => id} />
       )}
+      <OwnWork ids={open.ownWork} />
       {bare.length > 0 && (
         <Notice tone="caution" title="Some samples have no results">
           {bare.map(({ name }) => name).join(", ")}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
+import { parseDecimal } from "../../../src/rules/results/fraction.ts";
 import type { Revision } from "../api/client.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
@@ -9,13 +10,15 @@ import { Notice } from "../ui/notice.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { cellLabel } from "./labels.ts";
-import { addressOf, type Cells, changesBetween, PRESENCE, placeOf, textAt } from "./sheet/cells.ts";
-import { clashesOf, combine } from "./sheet/combine.ts";
-import type { Work, Workbench } from "./use-work.ts";
+import { type Cells, keysAt, PRESENCE, placeOf, textAt } from "./sheet/cells.ts";
+import { clashesOf, combine, type Sides } from "./sheet/combine.ts";
+import { enteredUnits } from "./sheet/sheet.ts";
+import { unitOfColumn } from "./sheet/units.ts";
+import type { Workbench } from "./use-work.ts";
 
 interface Props {
   work: Workbench;
-  saved: Work;
+  sides: Sides;
   by: Revision;
   catalog: Catalog;
 }
@@ -42,13 +45,13 @@ export function Conflict(props: Props): ReactNode {
   );
 }
 
-function Comparison({ work, saved, by, catalog, onClose }: Props & { onClose(): void }): ReactNode {
+function Comparison({ work, sides, by, catalog, onClose }: Props & { onClose(): void }): ReactNode {
   const [choices, setChoices] = useState<ReadonlyMap<string, Cells>>(new Map());
   const [isDiscarding, setDiscarding] = useState(false);
-  const sides = { base: work.base, mine: work.cells, theirs: saved.cells };
-  const { base, mine, theirs } = sides;
+  const { base, theirs } = sides;
+  const mine = work.cells;
   const clashes = clashesOf(sides);
-  const theirChanges = changesBetween(base, theirs).filter((address) => !clashes.includes(address));
+  const theirChanges = sides.theirChanges.filter((address) => !clashes.includes(address));
   const yields = new Set(clashes.filter((clash) => choices.get(clash) !== mine));
 
   const subject: Column<string> = {
@@ -98,7 +101,7 @@ function Comparison({ work, saved, by, catalog, onClose }: Props & { onClose(): 
         <Button
           variant="primary"
           disabled={clashes.some((clash) => !choices.has(clash))}
-          onClick={() => work.rebase(saved.revision, theirs, combine(sides, yields))}
+          onClick={() => work.rebase(combine(sides, yields))}
         >
           Combine with mine
         </Button>
@@ -109,7 +112,7 @@ function Comparison({ work, saved, by, catalog, onClose }: Props & { onClose(): 
           title={`Discard your ${counted(work.changes.length, "unsaved change")}?`}
           description="The grid will show their revision. Undo lays your changes over it again."
           submit="Discard changes"
-          action={async () => work.rebase(saved.revision, theirs, theirs, combine(sides, new Set()))}
+          action={async () => work.rebase(enteredUnits(work), combine(sides, new Set()))}
           onClose={() => setDiscarding(false)}
         />
       )}
@@ -122,18 +125,16 @@ function Subject({ address, catalog }: { address: string; catalog: Catalog }): R
   return (
     <>
       {cellLabel(catalog, compound, key) || "The whole assay"}
-      <small>
-        {CATEGORIES[category].title}
-        {address === category && ": figures on different bases cannot be mixed"}
-      </small>
+      <small>{CATEGORIES[category].title}</small>
     </>
   );
 }
 
 function shown(cells: Cells, address: string): string {
   const { category, key } = placeOf(address);
-  const units = textAt(cells, addressOf(category, "", "input_units"));
-  if (address === category) return units ? `All figures, in ${units}` : "Removed";
-  if (key === PRESENCE) return cells.has(address) ? "Listed" : "Not listed";
-  return textAt(cells, address) || "Empty";
+  if (key === PRESENCE) return cells.get(address) === true ? "Listed" : "Not listed";
+  const text = textAt(cells, address);
+  return parseDecimal(text)
+    ? `${text} ${unitOfColumn(key, keysAt(cells, category, ""))}`.trim()
+    : text || "Empty";
 }

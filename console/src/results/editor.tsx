@@ -1,7 +1,7 @@
 import { FileUp } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { useSearchParams } from "react-router";
-import { CATEGORY_NAMES, type CategoryName } from "../../../src/rules/catalog/category-names.ts";
+import { CATEGORY_NAMES } from "../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
 import { AssayError, api, type Results, type Sample, type TestResults } from "../api/client.ts";
 import { useWrite } from "../api/queries.ts";
@@ -18,13 +18,15 @@ import { AssayTabs } from "./grid/assay-tabs.tsx";
 import { SaveBar } from "./grid/save-bar.tsx";
 import { useFileDrop } from "./import/drop-zone.tsx";
 import { ImportFlow } from "./import/import-flow.tsx";
-import { withCategory } from "./sheet/blank-rows.ts";
-import { type Cells, categoriesIn } from "./sheet/cells.ts";
-import { cellsOf, payloadOf } from "./sheet/payload.ts";
+import { addressOf, categoriesIn, PRESENCE } from "./sheet/cells.ts";
+import { patchOf } from "./sheet/patch.ts";
+import { savedCells } from "./sheet/saved-cells.ts";
+import { type Sheet, sheetOf } from "./sheet/sheet.ts";
 import { type Check, useCheck } from "./use-check.ts";
 import type { Latest } from "./use-latest.ts";
 import { useShortcuts } from "./use-shortcuts.ts";
-import { useWork, type Work } from "./use-work.ts";
+import { useWork } from "./use-work.ts";
+import { Withdrawn } from "./withdrawn.tsx";
 
 export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }): ReactNode {
   const { sample } = useSample();
@@ -33,41 +35,45 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
   const [importing, setImporting] = useState<{ files?: File[] }>();
   const drop = useFileDrop((files) => setImporting({ files }));
 
-  const saved = useMemo((): Work => {
-    const submitted = cellsOf(latest.submitted, catalog);
-    const ordered = sample.test_types.map((type) => type.category);
-    const opened: CategoryName[] = [...ordered, ...categoriesIn(submitted), "general"];
-    const cells = opened.reduce(
-      (so, category) => withCategory(so, category, latest.panel, catalog),
-      submitted,
-    );
-    return { revision: latest.revision?.revision ?? 0, base: cells, cells };
-  }, [catalog, latest, sample.test_types]);
+  const { submitted, revision: { revision = 0, skip_coa = false } = {} } = latest;
+  const saved = useMemo(
+    () => ({ revision, cells: savedCells(submitted, catalog, skip_coa) }),
+    [catalog, revision, submitted, skip_coa],
+  );
+  const setting = useMemo(() => ({ ...latest, catalog, reruns: new Map(latest.reruns) }), [catalog, latest]);
 
   const saving = useWrite(
-    async (cells: Cells): Promise<void> => {
-      const test_results = payloadOf(cells).payload as TestResults;
-      const { revision } = await api.submitTestResults(
-        { sample_id: sample.id, test_results },
+    async ({ sheet, keep_withdrawn }: { sheet: Sheet; keep_withdrawn?: true }): Promise<void> => {
+      const { test_results, remove } = patchOf(sheet).patch;
+      const answer = await api.mergeTestResults(
+        { sample_id: sample.id, test_results: test_results as TestResults, remove, keep_withdrawn },
         { ifMatch: latest.etag },
       );
-      work.rebase(revision, cells);
+      work.markSaved(answer.revision, sheet);
       toast("Draft saved");
     },
     { onError: (error) => toast(whyNotSaved(error), "fail") },
   );
-  const work = useWork(unsavedKey(lab.id, sample.id), saved, saving.isPending);
-  const check = useCheck(sample.id, work.cells);
-  const isBehind = work.revision !== saved.revision && !saving.isPending;
-  const reason = work.changes.length === 0 && work.revision > 0 && whySaveAgain(sample, check);
-  const canSave = (work.changes.length > 0 || Boolean(reason)) && !isBehind;
+  const work = useWork(unsavedKey(lab.id, sample.id), saved, setting, saving.isPending);
+  const isCurrent = work.revision === revision && !saving.isPending;
+  const lastCheck = useCheck(sample.id, isCurrent ? latest.etag : undefined, work);
+  // Until the colleague's figures are in the grid, no verdict on them belongs beside it.
+  const check = work.conflict ? { ...lastCheck, results: undefined, isStale: false } : lastCheck;
+  const reason = work.changes.length === 0 && isCurrent && whySaveAgain(sample, check);
+  const canSave = (work.changes.length > 0 || Boolean(reason)) && !work.conflict;
+  const isSaved = (sample.lab_data_draft ?? sample.lab_data) !== null || saving.isPending;
 
   const present = categoriesIn(work.cells);
   const categories = CATEGORY_NAMES.filter((name) => present.includes(name));
   const category = categories.find((name) => name === search.get("assay")) ?? categories[0] ?? "general";
 
   function save(): void {
-    if (canSave && !saving.isPending) saving.mutate(work.cells);
+    if (canSave && isCurrent) saving.mutate({ sheet: work });
+  }
+
+  /** Saves nothing else, so that unsaved edits can be seen beside the results that come back. */
+  function restoreWithdrawn(): void {
+    saving.mutate({ sheet: sheetOf(saved.cells, new Map(), setting), keep_withdrawn: true });
   }
 
   useShortcuts({ s: save, z: work.undo, Z: work.redo, y: work.redo });
@@ -75,8 +81,18 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
   return (
     <>
       <div className="stack editor" data-unsaved={work.isKept ? undefined : "typed"} {...drop}>
-        {isBehind && latest.revision && <Conflict {...{ work, saved, catalog }} by={latest.revision} />}
-        {reason && !saving.isPending && <Notice>{reason}</Notice>}
+        {work.conflict && latest.revision && (
+          <Conflict {...{ work, catalog }} sides={work.conflict} by={latest.revision} />
+        )}
+        {sample.withdrawn && (
+          <Withdrawn
+            sampleId={sample.id}
+            revision={revision}
+            disabled={!isCurrent}
+            onRestore={restoreWithdrawn}
+          />
+        )}
+        {reason && <Notice>{reason}</Notice>}
         {categories.every((name) => name === "general") && (
           <Notice title="No tests were ordered">Add an assay, or drop a file of results here.</Notice>
         )}
@@ -88,7 +104,7 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
         <AssayTabs
           {...{ categories, category, work, check }}
           onAdd={(assay) => {
-            work.edit(withCategory(work.cells, assay, latest.panel, catalog));
+            work.enter([[addressOf(assay, "", PRESENCE), false]]);
             setSearch({ assay });
           }}
         >
@@ -97,7 +113,7 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
           </Button>
         </AssayTabs>
         <AssayCard key={category} {...{ category, work, check, catalog }} />
-        <SaveBar {...{ work, check, canSave }} isSaving={saving.isPending} onSave={save} />
+        <SaveBar {...{ work, check, canSave, isSaved }} isSaving={saving.isPending} onSave={save} />
       </div>
       {importing && (
         <Dialog
@@ -123,10 +139,8 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
 /** Why the saved results should be saved again even without an edit, if they should. */
 function whySaveAgain({ lab_data, lab_data_draft }: Sample, { results, isStale }: Check): string | undefined {
   const stored = lab_data_draft ?? lab_data;
-  if (!stored)
-    return "These results were withdrawn. Save them, corrected or as they are, to make a new draft.";
   const basis = (each: Results) => JSON.stringify([each.limit_sets, each.sample_counts]);
-  if (!results || isStale || basis(results) === basis(stored)) return undefined;
+  if (!stored || !results || isStale || basis(results) === basis(stored)) return undefined;
   return "Limits or serving sizes have changed since these results were saved. The grid shows what they come to now; save to keep that.";
 }
 

@@ -1,17 +1,31 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
+import { CATEGORY_NAMES } from "../../../src/rules/catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
-import { AssayError, api, type Fault, type Results, type TestResults, type Warning } from "../api/client.ts";
+import {
+  AssayError,
+  api,
+  type CallOptions,
+  type Fault,
+  type Replaced,
+  type Results,
+  type TestResults,
+  type Warning,
+} from "../api/client.ts";
 import { inLabWords } from "../api/error-wording.ts";
+import { queryClient } from "../api/query-client.ts";
 import { keyLabel } from "./labels.ts";
-import { addressOf, type Cells, PRESENCE } from "./sheet/cells.ts";
-import { type Payload, payloadOf } from "./sheet/payload.ts";
+import { addressOf, PRESENCE } from "./sheet/cells.ts";
+import { type Patch, patchOf, pathOf } from "./sheet/patch.ts";
+import type { Sheet } from "./sheet/sheet.ts";
 
 interface Answer {
   /** Lacks the categories that have faults. */
   results?: Results | undefined;
   warnings: Warning[];
   faults: Fault[];
+  /** The addresses of the saved cells that nobody touched, and that the server drops with these changes. */
+  lapsed: string[];
 }
 
 /** The result of the server's dry run of the cells. */
@@ -26,18 +40,24 @@ export interface Check extends Omit<Answer, "faults"> {
 
 const PAUSE_MS = 400;
 
-/** Sends the submission as a dry run whenever the typing pauses. */
-export function useCheck(sampleId: string, cells: Cells): Check {
-  const [paused, setPaused] = useState(cells);
+/** Sends the changes as a dry run whenever the typing pauses. Without an `etag` to lay them over, it waits. */
+export function useCheck(sampleId: string, etag: string | undefined, work: Sheet): Check {
+  const { edits, cells, changes, reruns, ratios } = work;
+  const current = useMemo(
+    () => patchOf({ edits, cells, changes, reruns, ratios }),
+    [edits, cells, changes, reruns, ratios],
+  );
+  const [paused, setPaused] = useState(current);
   useEffect(() => {
-    const timer = setTimeout(() => setPaused(cells), PAUSE_MS);
+    const timer = setTimeout(() => setPaused(current), PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [cells]);
+  }, [current]);
 
-  const { payload, complaints } = useMemo(() => payloadOf(paused), [paused]);
+  const { patch, complaints } = paused;
   const { data, error, isPending, isPlaceholderData, refetch } = useQuery({
-    queryKey: ["dry run", sampleId, payload],
-    queryFn: ({ signal }) => dryRun(sampleId, payload, signal),
+    queryKey: ["dry run", sampleId, etag, patch],
+    queryFn: ({ signal }) => dryRun(sampleId, patch, { signal, ifMatch: etag }),
+    enabled: etag !== undefined,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
@@ -45,8 +65,9 @@ export function useCheck(sampleId: string, cells: Cells): Check {
   return {
     results: data?.results,
     warnings: data?.warnings ?? [],
+    lapsed: data?.lapsed.filter((address) => !edits.has(address)) ?? [],
     faults: new Map([...faults, ...complaints]),
-    isStale: paused !== cells || isPending || isPlaceholderData,
+    isStale: paused !== current || isPending || isPlaceholderData,
     error,
     retry: () => void refetch(),
   };
@@ -69,26 +90,48 @@ function wordsFor({ error_code, error_message, error_category, error_compound, e
   return inLabWords(key ? message.replace(new RegExp(`^${key}\\b`), keyLabel(key)) : message);
 }
 
-async function dryRun(sample_id: string, payload: Payload, signal: AbortSignal): Promise<Answer> {
-  const form = {
-    sample_id,
-    test_results: payload as TestResults,
-    validate_only: true,
-    include_results: true,
-  };
+async function dryRun(sample_id: string, patch: Patch, options: CallOptions): Promise<Answer> {
+  const { test_results, remove } = patch;
+  const form = { sample_id, remove, test_results: test_results as TestResults };
   try {
-    const { results, warnings } = await api.submitTestResults(form, { signal });
-    return { results, warnings, faults: [] };
+    const answer = await api.mergeTestResults(
+      { ...form, validate_only: true, include_results: true },
+      options,
+    );
+    const { results, warnings, replaced = [] } = answer;
+    return { results, warnings, faults: [], lapsed: replaced.flatMap((each) => lapsedBy(patch, each)) };
   } catch (error) {
+    if (error instanceof AssayError && error.status === 412) {
+      // Someone has changed the sample. Reading it again shows that, and starts another dry run.
+      await queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== "dry run" });
+    }
     if (!(error instanceof AssayError) || error.errors.length === 0) throw error;
     // An error in one assay should not blank the computed figures of the others.
-    const all = Object.entries(payload.categories);
-    const sound = all.filter(([name]) => !error.errors.some((fault) => fault.error_category === name));
-    if (sound.length === 0 || sound.length === all.length) return { warnings: [], faults: error.errors };
-    const rest = await dryRun(sample_id, { categories: Object.fromEntries(sound) }, signal);
-    const warnings = rest.warnings.filter(({ error_category }) =>
-      sound.some(([name]) => name === error_category),
+    const isFaulty = (name: string) => error.errors.some((fault) => fault.error_category === name);
+    const sent = Object.entries(test_results.categories);
+    const faulty = CATEGORY_NAMES.filter(
+      (name) => isFaulty(name) && (name in test_results.categories || !remove.includes(name)),
     );
-    return { results: rest.results, warnings, faults: [...error.errors, ...rest.faults] };
+    if (faulty.length === 0) return { warnings: [], faults: error.errors, lapsed: [] };
+    const categories = Object.fromEntries(sent.filter(([name]) => !isFaulty(name)));
+    const rest = await dryRun(
+      sample_id,
+      { test_results: { categories }, remove: [...remove, ...faulty] },
+      options,
+    );
+    const warnings = rest.warnings.filter(
+      ({ error_category }) => error_category && !isFaulty(error_category),
+    );
+    return { ...rest, warnings, faults: [...error.errors, ...rest.faults] };
   }
+}
+
+/** The address of a value that gave way, unless the patch itself replaced or removed it. */
+function lapsedBy({ test_results, remove }: Patch, { category, name, field }: Replaced): string[] {
+  const { info_fields = {}, compounds = [] } = test_results.categories[category] ?? {};
+  const isSent = name
+    ? compounds.some((row) => row.name === name && ("value" in row || "finding" in row || field in row))
+    : field in info_fields;
+  if (isSent || remove.includes(category) || remove.includes(pathOf(category, name))) return [];
+  return [addressOf(category, name ?? "", field === "finding" ? "value" : field)];
 }

@@ -12,12 +12,14 @@ import { CheckboxGroup } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
+import { useChecks } from "./checks.tsx";
 import { type Reviewing, unlessChanged } from "./seen.ts";
 
 export function Approvals({ data, ...review }: Reviewing & { data: LabData }): ReactNode {
   const { sample, etag } = review.seen;
   const { can, person } = useSession();
   const [isAsking, setAsking] = useState(false);
+  const { checks, error, ownWork } = useChecks([sample.id]);
   const assays = assaysOf(data.categories).map(([category]) => category);
   const approvalsOf = (category: AssayCategory) =>
     sample.approvals.filter((each) => each.category === category);
@@ -44,7 +46,8 @@ export function Approvals({ data, ...review }: Reviewing & { data: LabData }): R
     review.onDecided(await unlessChanged(api.approveSample(approval, { ifMatch: etag })));
   }
 
-  const action = can("results.approve") && unsigned.length > 0 && (
+  const wouldApprove = can("results.approve") && unsigned.length > 0;
+  const action = wouldApprove && (checks || error) && ownWork.length === 0 && (
     <Button small icon={Signature} disabled={review.isOutdated} onClick={() => ask(true)}>
       Approve
     </Button>
@@ -58,6 +61,9 @@ export function Approvals({ data, ...review }: Reviewing & { data: LabData }): R
       ))}
       {unapproved.length > 0 && (
         <p className="muted">Not approved: {unapproved.map((name) => CATEGORIES[name].title).join(", ")}.</p>
+      )}
+      {wouldApprove && ownWork.length > 0 && (
+        <p>You worked on this sample, so someone else must approve it.</p>
       )}
       {isAsking && (
         <FormDialog

@@ -12,6 +12,8 @@ export interface OpenChecks {
   checks: SampleCheck[] | undefined;
   /** A binding check is open, so the server would refuse the publication. */
   isHeld: boolean;
+  /** The samples that this person worked on, where the lab requires someone else to approve and publish them. */
+  ownWork: string[];
   error: Error | null;
 }
 
@@ -30,6 +32,7 @@ export function useChecks(sampleIds: readonly string[]): OpenChecks {
   return {
     checks: reads.every(({ data }) => data) ? checks : undefined,
     isHeld: checks.some(isBinding),
+    ownWork: sampleIds.filter((_, at) => reads[at]?.data?.own_work),
     error: reads.find(({ error }) => error)?.error ?? null,
   };
 }
@@ -52,6 +55,15 @@ export function CheckList({ checks, error, named }: OpenChecks & { named?: boole
       <Messages tone="fail" title="These hold the publication" messages={sentences(true)} />
       <Messages tone="caution" title="Open checks" messages={sentences(false)} />
     </>
+  );
+}
+
+export function OwnWork({ ids }: { ids: readonly string[] }): ReactNode {
+  if (ids.length === 0) return null;
+  return (
+    <Notice tone="caution" title="Someone else must approve and publish these, since you worked on them">
+      {ids.join(", ")}
+    </Notice>
   );
 }
 

@@ -2,18 +2,18 @@ import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
-import { api, type Revision, type Sample } from "../api/client.ts";
+import { api, type Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { TextArea, TextField } from "../ui/fields.tsx";
+import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
-import { PublishFields, reasonsOf, useChecks } from "./checks.tsx";
+import { type OpenChecks, PublishFields, reasonsOf, useChecks } from "./checks.tsx";
 import { type Reviewing, unlessChanged } from "./seen.ts";
 
 export function Decision({
@@ -30,7 +30,7 @@ export function Decision({
   const { revisions = [] } = useApi("listRevisions", { sample_id }).data ?? {};
   const revision = revisions.find((each) => each.revision === data?.revision);
   const open = useChecks([sample_id]);
-  const obstacle = useObstacle(sample, revision, open.isHeld);
+  const obstacle = useObstacle(sample, open);
   const { versions } = useApi("listVersions", { sample_id }).data ?? {};
 
   function ask(question: typeof asking): void {
@@ -136,13 +136,32 @@ export function Decision({
           action={async (values) =>
             onDecided(
               await unlessChanged(
-                api.withdrawSample({ sample_id, reason: values.text("reason") }, { ifMatch: etag }),
+                api.withdrawSample(
+                  {
+                    sample_id,
+                    reason: values.text("reason"),
+                    keep_withdrawn: values.checked("keep_withdrawn"),
+                  },
+                  { ifMatch: etag },
+                ),
               ),
             )
           }
           onClose={() => ask(undefined)}
         >
           <TextArea required name="reason" label="Reason" hint="Kept in the audit trail." />
+          {sample.lab_data && sample.lab_data_draft && (
+            <>
+              <Notice tone="caution" title="The withdrawn results leave the draft too">
+                It keeps only the results that were entered since, and goes if there are none.
+              </Notice>
+              <Checkbox
+                name="keep_withdrawn"
+                label="Keep the withdrawn results in the draft"
+                hint="They are then published again with it."
+              />
+            </>
+          )}
         </FormDialog>
       )}
     </section>
@@ -150,14 +169,11 @@ export function Decision({
 }
 
 /** Why this person cannot publish, as far as that can be known before asking. */
-function useObstacle(sample: Sample, revision: Revision | undefined, isHeld: boolean): string | undefined {
-  const { can, role, person } = useSession();
-  const needsSecondPerson = useApi("getLab", {}).data?.lab.require_review;
-  const submitter = revision?.judged_from === null ? revision.submitted_by : undefined;
-  const isAuthor = submitter?.type === "person" && submitter.id === String(person.id);
+function useObstacle(sample: Sample, { isHeld, ownWork }: OpenChecks): string | undefined {
+  const { can, role } = useSession();
   if (!can("results.publish")) return `Your role is ${role}. Reviewers and admins publish and withdraw.`;
   if (sample.order_status_id === CANCELED) return "The order is canceled, so nothing can be published.";
-  if (needsSecondPerson && isAuthor)
-    return "You entered this revision, and the lab requires someone else to publish it.";
+  if (ownWork.length > 0)
+    return "You worked on this sample, and the lab requires someone else to approve and publish it.";
   return isHeld ? "Publishing has to wait until the checks that hold it are settled." : undefined;
 }

@@ -2,7 +2,9 @@ import { z } from "zod";
 import type { Db } from "../../platform/database/database.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { CATEGORY_NAMES } from "../../rules/catalog/category-names.ts";
+import { originsIn } from "../../rules/results/figures/batches.ts";
 import { isResult, listAssays } from "../../rules/results/figures/figure-set.ts";
+import { joinedBatches } from "../quality/stamps.ts";
 import { readFigures } from "../samples/figures.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
@@ -15,6 +17,7 @@ export const figureSchema = z
     extra_dilution: z.string(),
     revision: z.int().describe("The revision that entered it, or last corrected it"),
     batch_id: z.int().nullable(),
+    current_batch_id: z.int().nullable().describe("The batch that a result for this compound would join now"),
     source_id: z.int().nullable().describe("The files that it was read from"),
     authors: z.array(z.object({ type: z.string(), id: z.string(), name: z.string() })),
   })
@@ -42,6 +45,9 @@ export async function figureHistory(
   const sources = new Map(
     revisions.filter((row) => row.sample_id === sample.id).map((row) => [row.revision, row.source_id]),
   );
+  // Only their ids are read, so no day is needed.
+  const batches = await joinedBatches(db, sample, "");
+  const arrival = { revision, authors: [], batches };
   return listAssays(assays).flatMap(([category, { figures }]) =>
     figures.filter(isResult).map(({ name, keys, units, dilution, origin }) => ({
       category,
@@ -51,6 +57,7 @@ export async function figureHistory(
       extra_dilution: dilution,
       revision: origin.revision,
       batch_id: origin.batch_id,
+      current_batch_id: originsIn(category, {}, arrival)(name).batch_id,
       source_id: sources.get(origin.source) ?? null,
       authors: origin.authors.flatMap((key) => people.get(key) ?? []),
     })),

@@ -10,7 +10,7 @@ import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Messages } from "../../ui/messages.tsx";
 import { Card } from "../../ui/page.tsx";
-import { placeOf, SKIP_COA, withEdits, without } from "../sheet/cells.ts";
+import { placeOf, SKIP_COA, withRemoval } from "../sheet/cells.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
 import { Grid } from "./grid.tsx";
@@ -52,7 +52,7 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
           label="Do not generate a certificate"
           hint="For a lab that uploads its own."
           checked={flagValue(work.cells.get(SKIP_COA)) === true}
-          onChange={({ target }) => work.edit(withEdits(work.cells, [[SKIP_COA, target.checked || ""]]))}
+          onChange={({ target }) => work.enter([[SKIP_COA, target.checked || ""]])}
         />
         <Messages tone="caution" messages={warnings} />
       </Card>
@@ -63,7 +63,7 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
       {result && <AssayVerdict result={result} />}
       <AddField {...{ category, work, check }} />
       <Menu label={`More for ${title}`}>
-        <MenuItem danger icon={Trash2} onSelect={() => work.edit(without(work.cells, category))}>
+        <MenuItem danger icon={Trash2} onSelect={() => work.setEdits(withRemoval(work.edits, category))}>
           Remove this assay
         </MenuItem>
       </Menu>

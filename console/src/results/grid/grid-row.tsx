@@ -8,8 +8,10 @@ import { figureText, limitText } from "../../lab-data/figures.ts";
 import { Verdict } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { cellLabel, compoundLabel } from "../labels.ts";
-import { addressOf, differs, PRESENCE, textAt, withEdits, without } from "../sheet/cells.ts";
+import { addressOf, PRESENCE, textAt, withRemoval } from "../sheet/cells.ts";
+import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
+import { RowBatch } from "./reruns.tsx";
 
 interface Props {
   category: AssayCategory;
@@ -18,7 +20,7 @@ interface Props {
   columns: readonly string[];
   work: Workbench;
   catalog: Catalog;
-  faults: ReadonlyMap<string, string>;
+  check: Check;
   judged: CompoundResult | undefined;
   isRequired: boolean;
 }
@@ -26,18 +28,32 @@ interface Props {
 const WIDEST_CELL = 30;
 
 export function GridRow(props: Props): ReactNode {
-  const { category, compound, row, columns, work, catalog, faults, judged, isRequired } = props;
+  const { category, compound, row, columns, work, catalog, check, judged, isRequired } = props;
+  const { faults, lapsed } = check;
   const id = useId();
   const name = compoundLabel(catalog, compound);
   const at = (key: string): string => addressOf(category, compound, key);
   // A fault may be about a column that is not there yet, such as the claim that a tolerance needs.
   const messages = [...faults].filter(([address]) => address.startsWith(at(PRESENCE)));
+  const textOf = (key: string): string => (lapsed.includes(at(key)) ? "" : textAt(work.cells, at(key)));
+  const isUnsaved = (key: string) =>
+    work.changes.includes(at(key)) || (work.base.has(at(key)) && !textOf(key));
+
+  /** What holds while the cell is empty. */
+  function fallbackOf(key: string): string | undefined {
+    if (key === "extra_dilution" && work.changes.includes(at("value")))
+      return textAt(work.cells, addressOf(category, "", key));
+    return judged?.from_limit_set?.includes(key) ? String(judged[key as "limit"]) : undefined;
+  }
 
   return (
     <>
-      <tr>
+      <tr data-compound={compound}>
         <th scope="row">
-          {name}
+          <div className="analyte">
+            {name}
+            <RowBatch address={at("value")} {...{ name, work }} />
+          </div>
           {/* On a phone the verdicts are scrolled out of sight. */}
           {judged?.status === FAILED && (
             <div className="phone-only">
@@ -51,20 +67,21 @@ export function GridRow(props: Props): ReactNode {
               aria-label={cellLabel(catalog, compound, key)}
               aria-invalid={faults.has(at(key))}
               aria-describedby={faults.has(at(key)) ? id : undefined}
-              className={differs(work.base, work.cells, at(key)) ? "unsaved" : undefined}
+              className={isUnsaved(key) ? "unsaved" : undefined}
               // The column widens for a long figure, so that no digit is hidden.
               style={{
-                minWidth: `calc(${Math.min(textAt(work.cells, at(key)).length, WIDEST_CELL)}ch + 24px)`,
+                minWidth: `calc(${Math.min(textOf(key).length, WIDEST_CELL)}ch + 24px)`,
               }}
               data-row={row}
               data-column={column}
               autoComplete="off"
               spellCheck={false}
               enterKeyHint="next"
-              placeholder={judged?.from_limit_set?.includes(key) ? String(judged[key as "limit"]) : undefined}
-              value={textAt(work.cells, at(key))}
+              placeholder={fallbackOf(key)}
+              value={textOf(key)}
               onFocus={({ target }) => target.select()}
-              onChange={({ target }) => work.edit(withEdits(work.cells, [[at(key), target.value]]), at(key))}
+              // Unlike a change, this is also fired by typing or pasting what the cell already holds.
+              onInput={({ currentTarget }) => work.enter([[at(key), currentTarget.value]], at(key))}
             />
           </td>
         ))}
@@ -81,7 +98,7 @@ export function GridRow(props: Props): ReactNode {
             onClick={({ currentTarget }) => {
               const neighbour = `[data-row="${row === 0 ? 1 : row - 1}"]`;
               currentTarget.closest("table")?.querySelector<HTMLElement>(neighbour)?.focus();
-              work.edit(without(work.cells, category, compound));
+              work.setEdits(withRemoval(work.edits, category, compound));
             }}
           />
         </td>

@@ -9,8 +9,7 @@ import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { keyLabel } from "../labels.ts";
-import { withRow } from "../sheet/blank-rows.ts";
-import { addressOf, type Edit, textAt, withEdits } from "../sheet/cells.ts";
+import { addressOf, type Edit, PRESENCE, textAt } from "../sheet/cells.ts";
 import type { Workbench } from "../use-work.ts";
 
 interface Props {
@@ -42,26 +41,14 @@ export function GridTools(props: Props): ReactNode {
         {first && (
           <Menu label="Add a column" trigger={<Button icon={Columns3}>Add a column</Button>}>
             {otherColumns.map((key) => (
-              <MenuItem
-                key={key}
-                onSelect={() => work.edit(withEdits(work.cells, [[addressOf(category, first, key), ""]]))}
-              >
+              <MenuItem key={key} onSelect={() => work.enter([[addressOf(category, first, key), ""]])}>
                 {keyLabel(key)}
               </MenuItem>
             ))}
           </Menu>
         )}
         {blanks.length > 0 && (
-          <Button
-            onClick={() =>
-              work.edit(
-                withEdits(
-                  work.cells,
-                  blanks.map((address): Edit => [address, "ND"]),
-                ),
-              )
-            }
-          >
+          <Button onClick={() => work.enter(blanks.map((address): Edit => [address, "ND"]))}>
             Set {counted(blanks.length, "blank")} to ND
           </Button>
         )}
@@ -93,11 +80,10 @@ function AddAnalyte({ category, compounds, work, catalog, match }: Props): React
     }
     const { name } = found.compound;
     flushSync(() => {
-      work.edit(withRow(work.cells, category, name));
+      work.enter([[addressOf(category, name, PRESENCE), false]]);
       setText("");
     });
-    const row = compounds.includes(name) ? compounds.indexOf(name) : compounds.length;
-    form.closest(".sheet")?.querySelector<HTMLElement>(`[data-row="${row}"]`)?.focus();
+    form.closest(".sheet")?.querySelector<HTMLElement>(`[data-compound="${name}"] input`)?.focus();
   }
 
   return (

@@ -6,13 +6,14 @@ import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { keyLabel } from "../labels.ts";
-import { addressOf, compoundsIn, placesIn, textAt, withEdits } from "../sheet/cells.ts";
+import { addressOf, compoundsIn, placesIn, textAt } from "../sheet/cells.ts";
 import { unitOfColumn } from "../sheet/units.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
 import { GridRow, TotalRow } from "./grid-row.tsx";
 import { GridTools } from "./grid-tools.tsx";
 import { moveFocus, positionOf } from "./move-focus.ts";
+import { RerunNotice } from "./reruns.tsx";
 import { usePaste } from "./use-paste.tsx";
 
 interface Props {
@@ -27,7 +28,7 @@ interface Props {
 const USUAL_COLUMNS = ["value", "lod", "loq", "limit"];
 
 export function Grid({ category, work, check, catalog, missing }: Props): ReactNode {
-  const { cells, base } = work;
+  const { cells, edits } = work;
   const compounds = compoundsIn(cells, category);
   const used = placesIn(cells, category).flatMap(({ compound, key }) => (compound && key) || []);
   // Always in one order, since a paste without headings goes by position.
@@ -47,16 +48,23 @@ export function Grid({ category, work, check, catalog, missing }: Props): ReactN
     const [compound, above, key] = [compounds[row], compounds[row - 1], columns[column]];
     if (!compound || !key) return;
     const address = addressOf(category, compound, key);
-    if (event.key === "Escape") work.edit(withEdits(cells, [[address, base.get(address) ?? ""]]));
+    if (event.key === "Escape") {
+      const restored = new Map(edits);
+      restored.delete(address);
+      // A blank stays, so that an added row or column does not vanish under the cursor.
+      if (!work.base.has(address)) restored.set(address, "");
+      work.setEdits(restored);
+    }
     if (event.key === "d" && (event.ctrlKey || event.metaKey)) {
       event.preventDefault();
-      if (above) work.edit(withEdits(cells, [[address, textAt(cells, addressOf(category, above, key))]]));
+      if (above) work.enter([[address, textAt(cells, addressOf(category, above, key))]]);
     }
   }
 
   return (
     <>
       <div className="stack sheet" onPaste={onPaste}>
+        <RerunNotice {...{ category, work }} />
         {compounds.length === 0 ? (
           <Empty title="No analytes yet">
             Add them below, or paste names and results from a spreadsheet there.
@@ -85,8 +93,7 @@ export function Grid({ category, work, check, catalog, missing }: Props): ReactN
                 {compounds.map((compound, row) => (
                   <GridRow
                     key={compound}
-                    {...{ category, compound, row, columns, work, catalog }}
-                    faults={check.faults}
+                    {...{ category, compound, row, columns, work, check, catalog }}
                     judged={judged.get(compound)}
                     isRequired={missing.includes(compound)}
                   />

@@ -11,8 +11,8 @@ import { type Option, SelectField, TextArea, TextField } from "../../ui/fields.t
 import { FieldErrors } from "../../ui/form.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { keyLabel } from "../labels.ts";
-import { addressOf, differs, textAt, withEdits } from "../sheet/cells.ts";
-import { withReportUnits } from "../sheet/units.ts";
+import { addressOf, textAt } from "../sheet/cells.ts";
+import { reportUnitEdits } from "../sheet/units.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
 
@@ -22,8 +22,16 @@ interface Props {
   check: Check;
 }
 
-const ASSAY_BASICS = ["input_units", "report_units", "secondary_report_units", "method", "date_tested"];
+const ASSAY_BASICS = [
+  "input_units",
+  "report_units",
+  "secondary_report_units",
+  "method",
+  "date_tested",
+  "extra_dilution",
+];
 const GENERAL_BASICS = ["signatory_name", "signatory_title", "footnote"];
+const HINTS = new Map([["extra_dilution", "For results typed now"]]);
 const PARAGRAPHS = /notes|footnote/;
 const YES_OR_NO = [
   { value: "true", label: "Yes" },
@@ -43,7 +51,7 @@ export function InfoFields(props: Props): ReactNode {
       <div className="fields info-fields">
         {shown.map((key) => {
           const field = CATEGORIES[category].fields.get(key);
-          return field && <InfoInput key={key} name={key} {...{ field, category, work }} />;
+          return field && <InfoInput key={key} name={key} {...{ field, category, work, check }} />;
         })}
       </div>
     </FieldErrors>
@@ -67,10 +75,7 @@ export function AddField(props: Props): ReactNode {
       {[...CATEGORIES[category].fields]
         .filter(([key, { deprecated }]) => !shown.includes(key) && !deprecated && isForUs(key))
         .map(([key]) => (
-          <MenuItem
-            key={key}
-            onSelect={() => work.edit(withEdits(work.cells, [[addressOf(category, "", key), ""]]))}
-          >
+          <MenuItem key={key} onSelect={() => work.enter([[addressOf(category, "", key), ""]])}>
             {keyLabel(key)}
           </MenuItem>
         ))}
@@ -86,25 +91,29 @@ function shownFields({ category, work, check }: Props): string[] {
   return [...new Set([...(category === "general" ? GENERAL_BASICS : ASSAY_BASICS), ...others])];
 }
 
-function InfoInput(props: Omit<Props, "check"> & { name: string; field: InfoField }): ReactNode {
-  const { name, field, category, work } = props;
+function InfoInput(props: Props & { name: string; field: InfoField }): ReactNode {
+  const { name, field, category, work, check } = props;
   const address = addressOf(category, "", name);
-  const text = textAt(work.cells, address);
+  const options = optionsFor(field, category);
+  const held = textAt(work.cells, address);
+  const lapses = held !== "" && check.lapsed.includes(address);
+  const text = lapses ? "" : held;
+  const was = options?.find(({ value }) => String(value) === held)?.label ?? held;
   const control = {
     name,
     label: keyLabel(name),
     title: field.description,
+    hint: lapses ? `“${was}” was for the earlier results` : HINTS.get(name),
     value: field.kind === "flag" ? String(flagValue(text) ?? "") : text,
-    className: differs(work.base, work.cells, address) ? "unsaved" : undefined,
+    className: lapses || work.changes.includes(address) ? "unsaved" : undefined,
     onChange: ({ target }: ChangeEvent<{ value: string }>) =>
-      work.edit(
+      work.enter(
         name === "report_units"
-          ? withReportUnits(work.cells, category, target.value)
-          : withEdits(work.cells, [[address, target.value]]),
+          ? reportUnitEdits(work.cells, category, target.value)
+          : [[address, target.value]],
         address,
       ),
   };
-  const options = optionsFor(field, category);
   if (options) return <SelectField {...control} options={options} blank="–" />;
   if (PARAGRAPHS.test(name) || text.includes("\n")) return <TextArea {...control} rows={2} />;
   return <TextField {...control} type={field.kind === "date" ? "date" : "text"} />;

@@ -4,17 +4,27 @@ import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { cellLabel } from "../labels.ts";
-import { type Cells, changesBetween, placeOf, textAt } from "../sheet/cells.ts";
+import { PRESENCE, placeOf, textAt } from "../sheet/cells.ts";
+import type { Sheet } from "../sheet/sheet.ts";
 
 interface Props {
-  before: Cells;
-  after: Cells;
+  before: Sheet;
+  after: Sheet;
   catalog: Catalog;
   onUndo(): void;
 }
 
-export function PasteReport({ before, after, catalog, onUndo }: Props): ReactNode {
-  const changes = changesBetween(before, after);
+export function PasteReport({ catalog, onUndo, ...sheets }: Props): ReactNode {
+  const [before, after] = [sheets.before.cells, sheets.after.cells];
+  const changes = [...after.keys()].filter((address) => {
+    const { key } = placeOf(address);
+    const isPasted =
+      sheets.after.changes.includes(address) &&
+      sheets.after.edits.get(address) !== sheets.before.edits.get(address);
+    // A saved figure that is only shown in the block's unit has not changed.
+    const isTold = key === "input_units" || (key !== PRESENCE && !textAt(after, address));
+    return isPasted || (isTold && textAt(before, address) !== textAt(after, address));
+  });
   const replaced = changes.filter((address) => textAt(before, address) !== "");
   const overwritten = replaced.length > 0 ? `, of which ${replaced.length} had a value` : "";
   return (

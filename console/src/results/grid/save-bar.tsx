@@ -13,25 +13,27 @@ interface Props {
   work: Workbench;
   check: Check;
   canSave: boolean;
+  /** The sample has results that are not withdrawn. */
+  isSaved: boolean;
   isSaving: boolean;
   onSave(): void;
 }
 
-export function SaveBar({ work, check, canSave, isSaving, onSave }: Props): ReactNode {
+export function SaveBar({ work, check, canSave, isSaved, isSaving, onSave }: Props): ReactNode {
   const [isDiscarding, setDiscarding] = useState(false);
   const { length } = work.changes;
   const unsaved = counted(length, "unsaved change");
-  const saved = work.revision === 0 ? "No results yet" : `Saved as revision ${work.revision}`;
+  const saved = isSaved ? `Saved as revision ${work.revision}` : "No results yet";
   return (
     <div className="save-bar">
       <div className="standing" role="status" aria-busy={check.isStale}>
         <strong className="nowrap">{length > 0 ? unsaved : saved}</strong>
-        {(length > 0 || work.revision > 0) && <Standing check={check} />}
+        {(length > 0 || isSaved) && <Standing check={check} />}
       </div>
       <div className="row">
         <Button variant="ghost" icon={Undo2} aria-label="Undo" disabled={!work.canUndo} onClick={work.undo} />
         {length > 0 && <Button onClick={() => setDiscarding(true)}>Discard</Button>}
-        {length === 0 && work.revision > 0 && (
+        {length === 0 && isSaved && (
           <LinkButton to="../review" relative="path">
             Go to review
           </LinkButton>
@@ -46,7 +48,7 @@ export function SaveBar({ work, check, canSave, isSaving, onSave }: Props): Reac
           title={`Discard ${unsaved}?`}
           description="The grid goes back to the saved results."
           submit="Discard changes"
-          action={async () => work.edit(work.base)}
+          action={async () => work.setEdits(new Map())}
           onClose={() => setDiscarding(false)}
         />
       )}

@@ -8,9 +8,10 @@ import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { type Meanings, SettleNames, type Stranger } from "../settle-names.tsx";
-import type { Cells } from "../sheet/cells.ts";
+import { type Cells, withEdits } from "../sheet/cells.ts";
 import { pasteBlock } from "../sheet/paste-block.ts";
 import { type Block, readBlock, splitClipboard, type Target } from "../sheet/read-block.ts";
+import type { Sheet } from "../sheet/sheet.ts";
 import type { Workbench } from "../use-work.ts";
 import { positionOf } from "./move-focus.ts";
 import { orExplain } from "./or-explain.ts";
@@ -40,7 +41,7 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
     known: Meanings;
     names: Stranger[];
   }>();
-  const [last, setLast] = useState<{ before: Cells; after: Cells }>();
+  const [last, setLast] = useState<{ before: Sheet; edits: Cells }>();
   const aliases = new Map(
     useAll("listAliases", {}).data?.map(({ printed, compound }) => [printed, compound]),
   );
@@ -48,9 +49,9 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
   const isAnalyte = (printed: string): boolean => Boolean(printed && match(printed).compound);
 
   function apply(block: Block, target: Target, meanings: Meanings): void {
-    const after = pasteBlock(work.cells, block, target, meanings);
-    work.edit(after);
-    setLast({ before: work.cells, after });
+    const edits = withEdits(work.edits, pasteBlock(work, block, target, meanings));
+    work.setEdits(edits);
+    setLast({ before: work, edits });
     const rows = block.rows.filter(({ printed }) => printed === undefined || meanings.get(printed)).length;
     const ignored = block.ignored.length > 0 ? `, without ${block.ignored.join(", ")}` : "";
     toast(`Pasted ${counted(rows, "row")}${ignored}`);
@@ -90,6 +91,8 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
       />
     </Dialog>
   );
-  const report = last?.after === work.cells && <PasteReport {...last} catalog={catalog} onUndo={work.undo} />;
+  const report = last?.edits === work.edits && (
+    <PasteReport before={last.before} after={work} catalog={catalog} onUndo={work.undo} />
+  );
   return { onPaste, match, question, report };
 }

@@ -1,8 +1,8 @@
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
-import { addressOf, type Cells, compoundsIn, type Edit, PRESENCE, withEdits, without } from "./cells.ts";
-import { withReportUnits } from "./units.ts";
+import { addressOf, type Cells, compoundsIn, type Edit, PRESENCE, withEdits } from "./cells.ts";
+import { reportUnitEdits } from "./units.ts";
 
 /** The compounds that the sample's limit sets list. */
 export type Panel = readonly { category: string; name: string; units: string }[];
@@ -24,7 +24,7 @@ const FEW_ENOUGH_TO_LIST = 3;
 
 /**
  * Adds a category with its units and a blank row for each analyte that it is likely to need. If the category
- * already has cells, restores the limit sets' missing rows in their original positions.
+ * is saved, it gets only the rows that the limit sets name.
  */
 export function withCategory(cells: Cells, category: CategoryName, panel: Panel, catalog: Catalog): Cells {
   const presence = addressOf(category, "", PRESENCE);
@@ -38,39 +38,22 @@ export function withCategory(cells: Cells, category: CategoryName, panel: Panel,
   const names = [
     ...new Set(category === "cannabinoids" || measured.length === 0 ? [...usual, ...measured] : measured),
   ];
-  if (cells.has(presence)) {
-    const present = compoundsIn(cells, category);
-    return withRowsInPlace(
-      cells,
-      category,
-      names.filter((name) => measured.includes(name) || present.includes(name)),
-    );
-  }
+  const present = compoundsIn(cells, category);
+  const isSaved = cells.has(presence);
+  const wanted = names.filter((name) => !isSaved || measured.includes(name) || present.includes(name));
+  // Rows stand in the order of their first cells. It must not depend on which were saved first, since a paste
+  // without names goes by position.
+  const listed = new Map([
+    ...wanted.map((name): Edit => [addressOf(category, name, PRESENCE), false]),
+    ...cells,
+  ]);
+  if (isSaved) return listed;
 
   const { units, defaults } = CATEGORIES[category];
   const shared = units.find((each) => limited.length > 0 && limited.every((entry) => entry.units === each));
-  const opened = withEdits(cells, [
+  const opened = withEdits(listed, [
     [presence, false],
     [addressOf(category, "", "input_units"), shared ?? defaults.units],
   ]);
-  return withRowsInPlace(withReportUnits(opened, category, shared ?? defaults.units), category, names);
-}
-
-/**
- * Inserts a row for each missing name, after the row of the name before it. Existing rows keep their order.
- */
-function withRowsInPlace(cells: Cells, category: CategoryName, names: readonly string[]): Cells {
-  const order = compoundsIn(cells, category);
-  for (const [at, name] of names.entries()) {
-    if (!order.includes(name)) order.splice(order.indexOf(names[at - 1] ?? "") + 1, 0, name);
-  }
-  // Rows stand in the order of their first cells.
-  const rows = order.map((name): Edit => [addressOf(category, name, PRESENCE), false]);
-  return new Map([...without(cells, category), ...rows, ...cells]);
-}
-
-/** Adds a blank row, unless the compound has one. */
-export function withRow(cells: Cells, category: CategoryName, compound: string): Cells {
-  const presence = addressOf(category, compound, PRESENCE);
-  return cells.has(presence) ? cells : withEdits(cells, [[presence, false]]);
+  return withEdits(opened, reportUnitEdits(opened, category, shared ?? defaults.units));
 }

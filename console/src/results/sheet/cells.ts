@@ -1,10 +1,7 @@
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Scalar } from "../../../../src/rules/results/read-values.ts";
 
-/**
- * A sample's results while they are being edited: every key of a submission, each under its address.
- * A cell holds what was typed, or what was submitted until somebody types over it.
- */
+/** Keys of a sample's results, each under its address: those that are saved, those that were edited, or both. */
 export type Cells = ReadonlyMap<string, Scalar>;
 
 export type Edit = readonly [address: string, value: Scalar];
@@ -16,11 +13,14 @@ interface Place {
   key: string;
 }
 
-/**
- * The key of a placeholder cell that keeps a row or category in the grid. If true, it is submitted even when
- * empty.
- */
+/** The key of a cell that keeps a row or category in the grid. It is true if that is saved. */
 export const PRESENCE = "";
+
+/** The key of an edit that takes a row or category away. Later edits of it start from nothing. */
+export const REMOVED = "-";
+
+/** The edit of a result that a rerun found the same. */
+export const CONFIRMED = true;
 
 export const SKIP_COA = addressOf("general", "", "skip_coa");
 
@@ -49,29 +49,27 @@ export function compoundsIn(cells: Cells, category: CategoryName): string[] {
   return [...new Set(placesIn(cells, category).map(({ compound }) => compound))].filter(Boolean);
 }
 
-export function hasFigures(cells: Cells, category: CategoryName): boolean {
-  return placesIn(cells, category).some(
-    ({ compound, key }) => compound && key && textAt(cells, addressOf(category, compound, key)).trim(),
+/** The filled cells of a row, or with no compound the info fields. */
+export function keysAt(cells: Cells, category: CategoryName, compound: string): Record<string, Scalar> {
+  const row = addressOf(category, compound, PRESENCE);
+  const filled = [...cells].filter(
+    ([address, value]) => address.startsWith(row) && address !== row && String(value).trim(),
   );
+  return Object.fromEntries(filled.map(([address, value]) => [placeOf(address).key, value]));
+}
+
+/** Whether a cell is in the row that `scope` is in, or in its category if `scope` is in no row. */
+export function isWithin(address: string, scope: string): boolean {
+  const { category, compound } = placeOf(scope);
+  return address.startsWith(compound ? addressOf(category, compound, PRESENCE) : `${category}|`);
 }
 
 export function withEdits(cells: Cells, edits: readonly Edit[]): Cells {
   return new Map([...cells, ...edits]);
 }
 
-/** Without one row, or without the whole category. */
-export function without(cells: Cells, category: CategoryName, compound?: string): Cells {
-  const prefix = compound === undefined ? `${category}|` : `${category}|${compound}|`;
-  return new Map([...cells].filter(([address]) => !address.startsWith(prefix)));
-}
-
-/** An empty cell and a blank row are the same as none. */
-export function differs(a: Cells, b: Cells, address: string): boolean {
-  return placeOf(address).key === PRESENCE
-    ? (a.get(address) === true) !== (b.get(address) === true)
-    : textAt(a, address) !== textAt(b, address);
-}
-
-export function changesBetween(a: Cells, b: Cells): string[] {
-  return [...new Set([...a.keys(), ...b.keys()])].filter((address) => differs(a, b, address));
+/** The edits with one row removed, or the whole category. */
+export function withRemoval(edits: Cells, category: CategoryName, compound = ""): Cells {
+  const removal = addressOf(category, compound, REMOVED);
+  return new Map([...[...edits].filter(([address]) => !isWithin(address, removal)), [removal, true]]);
 }

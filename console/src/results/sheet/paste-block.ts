@@ -1,20 +1,21 @@
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
+import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import { findMeasure, isSameUnit } from "../../../../src/rules/spreadsheets/cells/unit.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
-import { withRow } from "./blank-rows.ts";
-import { addressOf, type Cells, compoundsIn, type Edit, hasFigures, textAt, withEdits } from "./cells.ts";
+import { addressOf, compoundsIn, type Edit, PRESENCE, placesIn, textAt } from "./cells.ts";
 import type { Block, Target } from "./read-block.ts";
+import type { Sheet } from "./sheet.ts";
 
-/** Applies the whole block, or refuses it. `compounds` says what each printed name means; null leaves it out. */
+/** The edits for the whole block, or a refusal. `compounds` says what each printed name means; null leaves it out. */
 export function pasteBlock(
-  cells: Cells,
+  sheet: Sheet,
   block: Block,
   { category, row = 0 }: Target,
   compounds: ReadonlyMap<string, string | null>,
-): Cells {
-  const existing = compoundsIn(cells, category);
+): Edit[] {
+  const existing = compoundsIn(sheet.cells, category);
   const seen = new Map<string, string>();
-  let pasted = withEdits(cells, unitEdits(cells, category, block.units));
+  const pasted = unitEdits(sheet, category, block.units);
   for (const [at, { printed, figures }] of block.rows.entries()) {
     const compound = printed === undefined ? existing[row + at] : compounds.get(printed);
     if (compound === null) continue;
@@ -31,13 +32,17 @@ export function pasteBlock(
     }
     seen.set(compound, printed ?? "");
     const edits = figures.map(([key, text]): Edit => [addressOf(category, compound, key), text]);
-    pasted = withEdits(withRow(pasted, category, compound), edits);
+    pasted.push([addressOf(category, compound, PRESENCE), false], ...edits);
   }
   return pasted;
 }
 
-/** An assay without figures takes the block's unit. Otherwise the two must agree, since the grid converts nothing. */
-function unitEdits(cells: Cells, category: AssayCategory, [unit, ...more]: readonly string[]): Edit[] {
+/** The assay takes the block's unit, unless that would relabel figures that are typed and not saved. */
+function unitEdits(
+  { cells, edits }: Sheet,
+  category: AssayCategory,
+  [unit, ...more]: readonly string[],
+): Edit[] {
   if (unit === undefined) return [];
   const address = addressOf(category, "", "input_units");
   const present = textAt(cells, address);
@@ -46,6 +51,15 @@ function unitEdits(cells: Cells, category: AssayCategory, [unit, ...more]: reado
   if (other) throw new Unreadable(`The block mixes ${unit} and ${other}. ${advice}`);
   if (isSameUnit(unit, present)) return [];
   const known = findMeasure(unit)?.unit;
-  if (known && isSameUnit(unit, known) && !hasFigures(cells, category)) return [[address, known]];
-  throw new Unreadable(`The block is in ${unit}, and this assay is in ${present}. ${advice}`);
+  if (!known || !isSameUnit(unit, known)) {
+    throw new Unreadable(`The block is in ${unit}, and this assay is in ${present}. ${advice}`);
+  }
+  const isTyped = placesIn(edits, category).some(
+    ({ compound, key }) =>
+      COMPOUND_KEYS.get(key)?.inInputUnits && textAt(edits, addressOf(category, compound, key)).trim(),
+  );
+  if (!isTyped) return [[address, known]];
+  throw new Unreadable(
+    `The block is in ${unit}, and your unsaved figures are in ${present}. Save those first.`,
+  );
 }

@@ -83,7 +83,7 @@ function readResult(text: string, units: string, row: Keys): Keys {
   return { finding: "below_loq", loq: figure };
 }
 
-/** The grid converts nothing, so a cell may only repeat the unit of its column. */
+/** The grid converts nothing that is typed, so a cell may only repeat the unit of its column. */
 function inUnits({ text, measure }: Amount, units: string): string {
   if (!measure || (measure.unit === units && measure.scale.n === measure.scale.d)) return text;
   throw new Unreadable(

@@ -4,7 +4,7 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { AssayError, api, type Sample } from "../../api/client.ts";
 import { refresh } from "../../api/queries.ts";
-import { isAmendment, PublishFields, reasonsOf, useChecks } from "../../review/checks.tsx";
+import { isAmendment, OwnWork, PublishFields, reasonsOf, useChecks } from "../../review/checks.tsx";
 import type { Seen } from "../../review/seen.ts";
 import { SigningFields } from "../../sign-in/code-field.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -45,11 +45,12 @@ function useRun(ids: string[], isReady: (sample: Sample) => boolean, whyNot: str
     gcTime: 0,
   });
   const all = query.data ?? [];
-  const left = all.filter(({ sample }) => isReady(sample) && !done.includes(sample.id));
+  const ready = all.filter(({ sample }) => isReady(sample) && !done.includes(sample.id));
+  const { ownWork } = useChecks(ready.map(({ sample }) => sample.id));
+  const left = ready.filter(({ sample }) => !ownWork.includes(sample.id));
   const skipped = all.flatMap(({ sample }) => (isReady(sample) ? [] : sample.id));
 
   async function actOnEach(act: (seen: Seen) => Promise<unknown>): Promise<void> {
-    if (left.length === 0) throw new Error("None of these samples is ready for it.");
     const refusals: string[] = [];
     for (const seen of left) {
       try {
@@ -79,6 +80,7 @@ function useRun(ids: string[], isReady: (sample: Sample) => boolean, whyNot: str
             />
           )}
           {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
+          <OwnWork ids={ownWork} />
         </>
       )}
     </Loaded>
@@ -103,6 +105,7 @@ export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
       title={`Approve ${category ? CATEGORIES[category].title : "all assays"} of ${counted(run.left.length, "sample")}?`}
       description="You sign that you have reviewed these results and approve them for release."
       submit="Sign and approve"
+      disabled={run.left.length === 0}
       success="Approved"
       action={approve}
       {...closing}
@@ -128,7 +131,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       title={`Publish ${counted(run.left.length, "sample")}?`}
       description="Each sample's whole draft goes to its client, with every assay in it."
       submit="Publish"
-      disabled={open.isHeld}
+      disabled={open.isHeld || run.left.length === 0}
       success="Published"
       action={publish}
       {...{ onDone, onClose }}

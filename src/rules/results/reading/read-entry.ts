@@ -143,11 +143,4 @@ function checkTogether(sent: Entry["sent"], figures: Figures, remarks: Remarks):
       "label_claim must be above zero. To claim none, send a limit.",
     );
   }
-  if (figures.label_tolerance && sent.label_claim === undefined) {
-    remarks.fault(
-      "missing_required_field",
-      "label_claim",
-      "Send the label_claim that label_tolerance is for.",
-    );
-  }
 }

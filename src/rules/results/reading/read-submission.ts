@@ -121,6 +121,13 @@ export function checkPayload(payload: unknown, context: EvaluationContext, remar
   const submission = readSubmission(payload, context, remarks);
   for (const { name, entries } of submission.categories) {
     for (const { compound, sent } of entries) {
+      if (sent.label_tolerance !== undefined && sent.label_claim === undefined) {
+        const message = "Send the label_claim that label_tolerance is for.";
+        remarks
+          .about(name)
+          .aboutCompound(compound.name)
+          .fault("missing_required_field", "label_claim", message);
+      }
       if (sent.value !== undefined || sent.finding !== undefined) continue;
       const hasLimit = Object.keys(sent).some((key) => COMPOUND_KEYS.get(key)?.criterion);
       const hasPart = entries.some((part) => isPartOf(compound, part.compound, context));

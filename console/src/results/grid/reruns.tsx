@@ -1,0 +1,71 @@
+import { Check } from "lucide-react";
+import type { ReactNode } from "react";
+import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
+import { listed } from "../../../../src/rules/results/remarks.ts";
+import { isUntested } from "../../../../src/rules/spreadsheets/cells/result.ts";
+import { Button } from "../../ui/button.tsx";
+import { counted } from "../../ui/counted.ts";
+import { Notice } from "../../ui/notice.tsx";
+import { CONFIRMED, type Edit, placeOf, textAt } from "../sheet/cells.ts";
+import type { Workbench } from "../use-work.ts";
+
+/** Says which of an assay's results are not from the sample's present batch, and confirms them all. */
+export function RerunNotice({ category, work }: { category: AssayCategory; work: Workbench }): ReactNode {
+  const reruns = [...work.reruns].filter(([address]) => placeOf(address).category === category);
+  if (reruns.length === 0) return null;
+  const waiting = reruns.filter(([address]) => !work.edits.has(address));
+  const batches = listed([...new Set(reruns.map(([, { to }]) => to))]);
+  return (
+    <Notice
+      tone={waiting.length > 0 ? "caution" : "info"}
+      title={`The sample is now in batch ${batches}`}
+      action={
+        <Button
+          small
+          disabled={waiting.length === 0}
+          onClick={() => work.enter(waiting.map(([address]): Edit => [address, CONFIRMED]))}
+        >
+          Confirm {waiting.length > 0 ? counted(waiting.length, "result") : "results"}
+        </Button>
+      }
+    >
+      Type what the rerun found, or confirm a row that it found the same, with the same dilution, LOD and LOQ.
+      A result that you leave stays with its old batch and that batch's QC.
+    </Notice>
+  );
+}
+
+/** The batch that a row's result will be saved in, where that is in question. */
+export function RowBatch({
+  address,
+  name,
+  work,
+}: {
+  address: string;
+  name: string;
+  work: Workbench;
+}): ReactNode {
+  const rerun = work.reruns.get(address);
+  if (!rerun) return null;
+  const isTouched = work.edits.has(address);
+  const text = textAt(work.cells, address).trim();
+  const from = rerun.from ? `From batch ${rerun.from}` : "From no batch";
+  return (
+    <div className="row-batch">
+      <small>{isTouched ? text && !isUntested(text) && `Now batch ${rerun.to}` : from}</small>
+      {!isTouched && (
+        <Button
+          small
+          icon={Check}
+          aria-label={`Confirm ${name} for batch ${rerun.to}`}
+          onClick={({ currentTarget }) => {
+            currentTarget.closest("tr")?.querySelector("input")?.focus();
+            work.enter([[address, CONFIRMED]]);
+          }}
+        >
+          Confirm
+        </Button>
+      )}
+    </div>
+  );
+}
