@@ -48,7 +48,7 @@ export function actorKey(actor: Actor): string {
   return `${actor.type}:${actor.id}`;
 }
 
-/** A signed-in person who may read the lab's records, but not its configuration: addresses, webhook URLs. */
+/** A signed-in person who may read the lab's records, but not its configuration, such as people's addresses. */
 export function isBelowAdmin(actor: Actor): boolean {
   return actor.type === "person" && !actor.permissions.includes("settings.manage");
 }

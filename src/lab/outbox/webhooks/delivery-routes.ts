@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { isBelowAdmin } from "../../../platform/actor.ts";
 import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
 import { integer } from "../../../platform/forms/scalars.ts";
 import { shortText } from "../../../platform/forms/text.ts";
@@ -10,6 +9,7 @@ import { attemptsOf } from "../queue/attempts.ts";
 import { DELIVERY_STATES } from "../queue/states.ts";
 import { getDelivery, listDeliveries, resendDelivery, resendFailed, sendTestMessage } from "./deliveries.ts";
 import { deliveryDetailSchema, deliveryDetailView, deliverySchema, deliveryView } from "./delivery-views.ts";
+import { seesWholeUrls } from "./views.ts";
 
 const params = { id: integer };
 
@@ -73,9 +73,9 @@ export function deliveryRoutes({ root, own, tagFor }: Side): Route[] {
         const delivery = await getDelivery(db, caller, params.id);
         const attempts = await attemptsOf(db, delivery);
         // A receiver's error page often repeats its URL, secret parts and all.
-        const shown = isBelowAdmin(caller.actor)
-          ? attempts.map((each) => ({ ...each, response: null }))
-          : attempts;
+        const shown = seesWholeUrls(caller.actor)
+          ? attempts
+          : attempts.map((each) => ({ ...each, response: null }));
         return { delivery: deliveryDetailView(delivery, shown) };
       },
     }),

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Actor, isBelowAdmin } from "../../../platform/actor.ts";
+import type { Actor } from "../../../platform/actor.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { EVENT_TYPES } from "../../../rules/event-types.ts";
 import type { WebhookRow } from "../tables.ts";
@@ -8,7 +8,7 @@ import type { WithSecret } from "./manage.ts";
 export const webhookSchema = z
   .object({
     id: z.int(),
-    url: z.string().describe("A person who is no admin sees its origin alone"),
+    url: z.string().describe("Whoever may not edit it sees its origin alone"),
     events: z.array(z.enum(EVENT_TYPES.lab)),
     enabled: z.boolean(),
     disabled_reason: z.string().nullable(),
@@ -21,10 +21,14 @@ export const webhookWithSecretSchema = webhookSchema
   .extend({ secret: z.string().describe("Verifies the messages. It is never shown again") })
   .meta({ id: "WebhookWithSecret" });
 
-/** Receivers often keep a token in their path or query. */
+/** Receivers often keep a token in their path or query, so a URL is shown only to those who may set it. */
+export function seesWholeUrls(actor: Actor): boolean {
+  return actor.permissions.includes("settings.manage");
+}
+
 export function webhookViewFor(actor: Actor, webhook: WebhookRow): z.output<typeof webhookSchema> {
   const view = webhookView(webhook);
-  return isBelowAdmin(actor) ? { ...view, url: `${new URL(view.url).origin}/…` } : view;
+  return seesWholeUrls(actor) ? view : { ...view, url: `${new URL(view.url).origin}/…` };
 }
 
 export function webhookView(webhook: WebhookRow): z.output<typeof webhookSchema> {
