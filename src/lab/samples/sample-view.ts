@@ -1,10 +1,12 @@
 import { audienceOf, type Scope } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
+import { fromJson, type Json, toJson } from "../../platform/database/json.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { RawJson, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { TEST_TYPES, type TestType } from "../../rules/catalog/test-types.ts";
+import { clientResults } from "../../rules/results/client-results.ts";
+import type { LabData } from "../../rules/results/lab-data.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, pickFields } from "../../rules/samples/fields.ts";
 import { statusName } from "../../rules/samples/order-statuses.ts";
 import { sumOfPrices } from "../../rules/samples/prices.ts";
@@ -169,5 +171,15 @@ async function labView(db: Db, sample: SampleRecord, links: Links): Promise<Reco
 async function clientView(db: Db, sample: SampleRecord, links: Links): Promise<Record<string, unknown>> {
   const version = sample.version_seen;
   const publication = version === null ? null : await getPublication(db, sample, version, ["client_data"]);
-  return { ...clientFacts(sample, links), lab_data: new RawJson(publication?.client_data ?? "null") };
+  return {
+    ...clientFacts(sample, links),
+    lab_data: new RawJson(withoutNotes(publication?.client_data ?? null)),
+  };
+}
+
+/** Releases up to 0.17.0 froze an assay's notes into the client's results, which are hashed and so stay as they are. */
+function withoutNotes(frozen: Json<LabData> | null): string {
+  if (!frozen?.includes('"notes')) return frozen ?? "null";
+  const data = fromJson(frozen);
+  return toJson({ ...data, ...clientResults(data) });
 }

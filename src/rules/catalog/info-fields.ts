@@ -33,13 +33,13 @@ export type DigitsMethod = (typeof DIGITS_METHODS)[number];
 
 const moreNotes = [2, 3, 4, 5, 6, 7, 8, 9, 10].map((n): [string, InfoField] => [
   `notes_${n}`,
-  { kind: "text", description: "Further testing notes" },
+  { kind: "text", description: "Further testing notes", labOnly: true },
 ]);
 
 /** Taken by every category, `general` included. */
 export const COMMON_FIELDS: InfoFields = {
   footnote: { kind: "text", description: "Printed under the assay on the certificate" },
-  notes: { kind: "text", description: "Testing notes" },
+  notes: { kind: "text", description: "Testing notes, which the client never sees", labOnly: true },
   ...Object.fromEntries(moreNotes),
   signatory_name: { kind: "name", description: "Who signs for the results" },
   signatory_title: { kind: "name", description: "The signatory's job title" },
