@@ -1,13 +1,18 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { acrossLabs } from "../platform/database/scoped.ts";
 import type { StoreOptions } from "../platform/store.ts";
+import type { Work } from "../platform/writer/change.ts";
 import { id, listOption, print, usingStore, withStoreOptions } from "./options.ts";
 import { type OwnerOptions, ownerOf, withOwnerOptions } from "./owner.ts";
 import { readOptions } from "./read-options.ts";
 
 type Options = StoreOptions & { json?: boolean };
 
-interface CreateOptions extends Options, OwnerOptions {
+interface EditOptions extends Options {
+  signsAs?: string;
+}
+
+interface CreateOptions extends EditOptions, OwnerOptions {
   name?: string;
   signing: boolean;
   readOnly?: boolean;
@@ -24,8 +29,17 @@ export function registerKeyCommands(program: Command): void {
     .option("--no-signing", "do not require signed requests")
     .option("--read-only", "refuse every write")
     .addOption(listOption("--allow-from <cidr>", "an address range that may use the key"))
+    .addOption(signsAsOption())
     .option("--json", "print JSON")
     .action(create);
+
+  withStoreOptions(
+    key.command("edit").description('change whose signature a key may print; "" for nobody\'s'),
+  )
+    .argument("<id>", "the key's id", id)
+    .addOption(signsAsOption().makeOptionMandatory())
+    .option("--json", "print JSON")
+    .action(edit);
 
   withStoreOptions(key.command("revoke").description("revoke a key permanently"))
     .argument("<id>", "the key's id", id)
@@ -33,11 +47,19 @@ export function registerKeyCommands(program: Command): void {
     .action(revoke);
 }
 
+/** Repeatable, and not split at commas, which names have. */
+function signsAsOption(): Option {
+  return new Option(
+    "--signs-as <name>",
+    "a signatory whose stored signature its results may print",
+  ).argParser((name: string, earlier?: string) => (earlier ? `${earlier}\n${name}` : name));
+}
+
 async function create(options: CreateOptions): Promise<void> {
   const { operatorOf } = await import("../platform/actor.ts");
   const { createKey, keySettingsSchema } = await import("../lab/accounts/keys.ts");
-  const { name, signing, readOnly: read_only, allowFrom: allow_from } = options;
-  const settings = readOptions(keySettingsSchema, { name, signing, read_only, allow_from });
+  const { name, signing, readOnly: read_only, allowFrom: allow_from, signsAs: signs_as } = options;
+  const settings = readOptions(keySettingsSchema, { name, signing, read_only, allow_from, signs_as });
 
   const { row, api_key, api_secret } = await usingStore(options, async ({ database, vault, writer }) => {
     const { labId, clientId } = await ownerOf(database.read, options);
@@ -50,17 +72,30 @@ async function create(options: CreateOptions): Promise<void> {
   ]);
 }
 
+async function edit(keyId: number, options: EditOptions): Promise<void> {
+  const { editKey, keySettingsSchema } = await import("../lab/accounts/keys.ts");
+  const settings = readOptions(keySettingsSchema, { signs_as: options.signsAs });
+  const { signs_as } = await changeKey(keyId, options, (change) => editKey(change, keyId, settings));
+  print(options.json, { id: keyId, signs_as }, [
+    `Key ${keyId} signs as ${signs_as?.replaceAll("\n", " and ") ?? "nobody"}.`,
+  ]);
+}
+
 async function revoke(keyId: number, options: Options): Promise<void> {
-  const { operatorOf } = await import("../platform/actor.ts");
   const { revokeKey } = await import("../lab/accounts/keys.ts");
-  await usingStore(options, async ({ database, writer }) => {
+  await changeKey(keyId, options, (change) => revokeKey(change, keyId));
+  print(options.json, { id: keyId, revoked: true }, [`Key ${keyId} is revoked.`]);
+}
+
+async function changeKey<T>(keyId: number, options: Options, work: Work<T>): Promise<T> {
+  const { operatorOf } = await import("../platform/actor.ts");
+  return usingStore(options, async ({ database, writer }) => {
     const key = await acrossLabs(database.read)
       .selectFrom("api_keys")
       .select("lab_id")
       .where("id", "=", keyId)
       .executeTakeFirst();
     if (!key) throw new Error(`There is no key ${keyId}. Check the id.`);
-    await writer.write(operatorOf(key.lab_id), (change) => revokeKey(change, keyId));
+    return writer.write(operatorOf(key.lab_id), work);
   });
-  print(options.json, { id: keyId, revoked: true }, [`Key ${keyId} is revoked.`]);
 }

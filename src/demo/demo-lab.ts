@@ -5,6 +5,8 @@ const place = { city: "Exampleville", state: "OR", zipcode: "00000" };
 
 export const LAB_CODE = "DEMO";
 
+export const SIGNATORY = "Demo Signatory";
+
 export const LAB = {
   name: "Demo Analytical (made up)",
   email: "results@lab.example",

@@ -10,7 +10,7 @@ import type { Work } from "../platform/writer/change.ts";
 import { BUILT_IN_CATALOG } from "../rules/catalog/catalog.ts";
 import { dayIn } from "../rules/dates.ts";
 import type { OrderAction } from "../rules/samples/order-statuses.ts";
-import { type CLIENTS, LAB, type PACKAGES } from "./demo-lab.ts";
+import { type CLIENTS, LAB, type PACKAGES, SIGNATORY } from "./demo-lab.ts";
 import type { DemoOrder } from "./demo-orders.ts";
 import type { Assays } from "./full-panel.ts";
 import type { Assay } from "./made-up-rows.ts";
@@ -31,7 +31,7 @@ const DAYS = { collected: -1, placed: 0, verified: 1, tested: 3, completed: 4, d
 type Milestone = keyof typeof DAYS;
 
 const GENERAL = {
-  signatory_name: "Demo Signatory",
+  signatory_name: SIGNATORY,
   signatory_title: "Lab Director",
   footnote: "These results are made up.",
 };

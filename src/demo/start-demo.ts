@@ -6,6 +6,7 @@ import { ofLab } from "../platform/database/scoped.ts";
 import type { Vault } from "../platform/secrets/vault.ts";
 import type { Services } from "../platform/services.ts";
 import type { Change } from "../platform/writer/change.ts";
+import { SIGNATORY } from "./demo-lab.ts";
 import { type DemoKey, findDemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { type Admission, greeting } from "./greeting.ts";
 import { seedDemo } from "./seed-demo.ts";
@@ -45,6 +46,7 @@ async function workingKey(
   const { row, api_key, api_secret } = await createKey(change, vault, clientId, {
     name: "Demo",
     signing: false,
+    signs_as: clientId === null ? SIGNATORY : null,
   });
   return { id: row.id, api_key, api_secret };
 }

@@ -2,11 +2,9 @@ import { describe, expect, test } from "vitest";
 import type { Api } from "../support/api.ts";
 import { gummy, TEN_SERVINGS } from "../support/gummy.ts";
 import { lead } from "../support/lab.ts";
-import { download, hasPoppler, pdfPages, pdfText, pixelsOf, plainPng } from "../support/pdf.ts";
 import { newPerson, newSigner, PASSWORD as password } from "../support/people.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
-import { sending } from "../support/uploads.ts";
 
 const service = useService();
 
@@ -130,38 +128,5 @@ describe("approval", () => {
     await save(lab, lead(1));
     for (let count = 0; count < 11; count++) await reviewer.ok.post(`${path}/approve`, { password });
     expect((await lab.ok.get(path)).sample.approvals).toHaveLength(1);
-  });
-});
-
-describe.skipIf(!hasPoppler)("the director's stored signature", () => {
-  const BLUE = [10, 10, 200];
-  const general = { info_fields: { signatory_name: "Lab Director" } };
-
-  test.each([
-    ["a key names the director", { submitter: "key" }, true],
-    ["an analyst types the name", { submitter: "analyst" }, false],
-    [
-      "an analyst types the name, and the director publishes",
-      { submitter: "analyst", publisher: "director" },
-      true,
-    ],
-    ["a key names the director where approval is required", { submitter: "key", approver: "other" }, false],
-    ["the director approves", { submitter: "analyst", approver: "director" }, true],
-  ] as [string, Record<string, string>, boolean][])("when %s", async (_case, roles, prints) => {
-    const { lab, id, path, save, merge, publish } = await scene({ require_approval: "approver" in roles });
-    await lab.ok.post("/v0/labs/lab/signature", general.info_fields, sending(plainPng(BLUE), "director.png"));
-    const actor = (role = "key") =>
-      role === "key" ? lab : newSigner(service, lab, role === "director" ? "Lab Director" : "Test reviewer");
-    await save(await actor(roles.submitter), { ...lead(1), general });
-    await merge(lab, lead(2));
-    if (roles.approver) await (await actor(roles.approver)).ok.post(`${path}/approve`, { password });
-    expect(await publish(await actor(roles.publisher))).toBe("published");
-
-    const pdf = await download((await lab.read(id)).coa.url);
-    expect(pdfPages(pdf).some((_text, page) => pixelsOf(pdf, page + 1, BLUE) > 0)).toBe(prints);
-    expect(pdfText(pdf).includes("Lab Director (not signed)")).toBe(!prints);
-    expect(/Reviewed and approved for release: .+, \d{4}-\d\d-\d\d \d\d:\d\d UTC/.test(pdfText(pdf))).toBe(
-      "approver" in roles,
-    );
   });
 });

@@ -67,6 +67,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await choose(page, "Actions for Instrument PC", "Edit");
     await page.getByLabel("Read-only").check();
     await page.getByLabel("Address ranges").clear();
+    await page.getByLabel("May sign certificates as").fill("Lab Director");
     await submit(page, "Save");
     await choose(page, "Actions for Instrument PC", "Revoke");
     await submit(page, "Revoke key");
@@ -75,6 +76,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
       signing: true,
       read_only: true,
       allow_from: [],
+      signs_as: "Lab Director",
       date_revoked: expect.any(String),
     });
   });
@@ -124,8 +126,10 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await page.getByRole("img", { name: "the logo" }).waitFor();
     await press(page, "Add signature");
     await page.getByLabel("Signatory").fill("Lab Director");
+    await page.getByLabel("Belongs to").selectOption({ index: 1 });
     await page.getByLabel("Image").setInputFiles(image);
     await submit(page, "Upload");
+    await page.getByText(/^Belongs to .+@example\.com/).waitFor();
     await press(page, "Remove the logo");
     await submit(page, "Remove");
     await page.getByLabel("Accent colour").fill("#336699");

@@ -2,7 +2,7 @@ import { pdfPicture } from "./pdf.ts";
 
 export const PHOTO_CORNER = [64, 64, 64];
 
-function segment(marker: number, content: ArrayLike<number>) {
+export function segment(marker: number, content: ArrayLike<number>) {
   const length = content.length + 2;
   return Buffer.concat([
     Buffer.from([0xff, marker, length >> 8, length & 255]),

@@ -63,6 +63,11 @@ for (const database of ["SQLite", "PostgreSQL"]) {
       const key = await run("key create --lab 1 --allow-from 127.0.0.0/8");
       const api = createApi(() => server.url, key);
       const { client } = await api.ok.post("/v0/labs/clients", { name: "Made-up Farm" });
+      const signsAs = async (options: string) => (await run(`key edit ${key.id} ${options}`)).signs_as;
+      expect([await signsAs("--signs-as Doe,PhD --signs-as Roe"), await signsAs("--signs-as ")]).toEqual([
+        "Doe,PhD\nRoe",
+        null,
+      ]);
       const clientKey = await run(`key create --client ${client.id} --no-signing --read-only`);
       const asClient = createApi(() => server.url, null, { "x-service-apikey": clientKey.api_key });
       const outcomeAfter = async (line: string) => {

@@ -1,13 +1,14 @@
 import { hash, randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Scope } from "../../platform/actor.ts";
-import { invalidRequest, notFound } from "../../platform/api-error.ts";
+import { invalidFields, invalidRequest, notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { toFlag, toJson } from "../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import { inScope, ofLab, ownedBy } from "../../platform/database/scoped.ts";
 import { boolean, commaSeparated } from "../../platform/forms/scalars.ts";
-import { clearable, shortText } from "../../platform/forms/text.ts";
+import { clearable, longText, shortText } from "../../platform/forms/text.ts";
 import type { Vault } from "../../platform/secrets/vault.ts";
+import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { isAddressRange } from "./address-ranges.ts";
 import type { KeyRow } from "./tables.ts";
@@ -21,7 +22,19 @@ export const keySettingsSchema = z.object({
   allow_from: commaSeparated(shortText.refine(isAddressRange, "Write a range such as 203.0.113.0/24."))
     .describe("The address ranges that may use the key; any if empty")
     .optional(),
+  signs_as: clearable(longText.overwrite(tidyLines))
+    .describe(
+      "For a lab's key: the signatory whose stored signature its results may print. Several go one a line",
+    )
+    .optional(),
 });
+
+function tidyLines(text: string): string {
+  return text
+    .split(/[\r\n]/)
+    .flatMap((line) => line.trim() || [])
+    .join("\n");
+}
 
 export type KeySettings = z.output<typeof keySettingsSchema>;
 
@@ -48,6 +61,7 @@ export async function createKey(
     throw invalidRequest(`An organisation can have at most ${MAX_KEYS} API keys. Revoke one first.`);
   }
   const { name = null, signing = true, read_only = false, allow_from = [] } = settings;
+  const signs_as = signatoriesFor(clientId, settings.signs_as);
   const api_key = `ak_${randomBytes(20).toString("hex")}`;
   const api_secret = `as_${randomBytes(32).toString("hex")}`;
   const row = await change.db
@@ -62,6 +76,7 @@ export async function createKey(
       signing: toFlag(signing),
       read_only: toFlag(read_only),
       allow_from: toJson(allow_from),
+      signs_as,
       created_at: change.now,
     })
     .returningAll()
@@ -69,12 +84,53 @@ export async function createKey(
   change.audit({
     action: "key.created",
     id: row.id,
-    details: { client_id: clientId, name, signing, read_only, allow_from },
+    details: { client_id: clientId, name, signing, read_only, allow_from, signs_as },
   });
   return { row, api_key, api_secret };
 }
 
-export async function getKey(db: Db, scope: Scope, id: number): Promise<KeyRow> {
+export async function editKey(change: Change, id: number, edit: KeySettings): Promise<KeyRow> {
+  const key = await getKey(change.db, change, id);
+  if (key.revoked_at) throw invalidRequest("This key is revoked. Make a new one.");
+  const settings = { ...settingsOf(key), ...edit };
+  settings.signs_as = signatoriesFor(key.client_id, settings.signs_as);
+  const changes = changesBetween(settingsOf(key), settings);
+  if (isEmpty(changes)) return key;
+
+  const columns = {
+    ...settings,
+    signing: toFlag(settings.signing),
+    read_only: toFlag(settings.read_only),
+    allow_from: toJson(settings.allow_from),
+  };
+  await ofLab(change.db, change.labId).updateTable("api_keys").set(columns).where("id", "=", id).execute();
+  change.audit({ action: "key.edited", id, changes });
+  return { ...key, ...columns };
+}
+
+export function settingsOf({
+  name,
+  signing,
+  read_only,
+  allow_from,
+  signs_as,
+}: KeyRow): Required<KeySettings> {
+  return {
+    name,
+    signing: signing === 1,
+    read_only: read_only === 1,
+    allow_from: fromJson(allow_from),
+    signs_as,
+  };
+}
+
+function signatoriesFor(clientId: number | null, signsAs: string | null | undefined): string | null {
+  if (signsAs && clientId !== null)
+    throw invalidFields({ signs_as: ["Only a lab's own key can sign results."] });
+  return signsAs || null;
+}
+
+async function getKey(db: Db, scope: Scope, id: number): Promise<KeyRow> {
   const key = await inScope(db, scope)
     .selectFrom("api_keys")
     .selectAll()

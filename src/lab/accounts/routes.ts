@@ -139,7 +139,7 @@ export const accountRoutes: Route[] = [
     permission: "read",
     answer: { lab: publicLabSchema },
     handle: async ({ db, caller, services }) => ({
-      lab: publicLabView(await getLab(db, caller), services.links),
+      lab: publicLabView(await getLab(db, caller), services.links, caller.clientId ?? undefined),
     }),
   }),
 ];

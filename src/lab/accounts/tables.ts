@@ -40,6 +40,8 @@ declare module "../../platform/database/tables.ts" {
       signing: Flag;
       read_only: Flag;
       allow_from: Json<string[]>;
+      /** The signatories whose stored signatures its results may print, one a line. */
+      signs_as: string | null;
       created_at: string;
       last_used_at: string | null;
       revoked_at: string | null;

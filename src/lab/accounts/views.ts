@@ -41,16 +41,28 @@ export function clientView(client: ClientRow): z.output<typeof clientSchema> {
   };
 }
 
-export function publicLabView(lab: LabRow, links: Links): z.output<typeof publicLabSchema> {
-  return { id: lab.id, code: lab.code, ...labProfile(lab), logo: labFiles(lab, "logo", links)[0] ?? null };
+export function publicLabView(
+  lab: LabRow,
+  links: Links,
+  clientId?: number,
+): z.output<typeof publicLabSchema> {
+  const [logo = null] = labFiles(lab, "logo", links, clientId);
+  return { id: lab.id, code: lab.code, ...labProfile(lab), logo };
 }
 
 export function labView(lab: LabRow, links: Links): z.output<typeof labSchema> {
   return { ...publicLabView(lab, links), ...labSettings(lab), signatures: labFiles(lab, "signature", links) };
 }
 
-function labFiles(lab: LabRow, kind: Attachment["kind"], links: Links): z.output<typeof attachmentSchema>[] {
+function labFiles(
+  lab: LabRow,
+  kind: Attachment["kind"],
+  links: Links,
+  clientId?: number,
+): z.output<typeof attachmentSchema>[] {
   return fromJson(lab.files)
     .filter((file) => file.kind === kind)
-    .map((file) => attachmentView(file, links, { labId: lab.id, kind: "lab_file", fileId: file.id }));
+    .map((file) =>
+      attachmentView(file, links, { labId: lab.id, kind: "lab_file", fileId: file.id, clientId }),
+    );
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Db } from "../../platform/database/database.ts";
 import type { Extent } from "./extent.ts";
-import type { Links, LinkTarget } from "./links.ts";
+import { clientOf, type Links, type LinkTarget } from "./links.ts";
 
 const KINDS = ["coa", "coa_addition", "image", "document", "logo", "signature"] as const;
 
@@ -19,6 +19,8 @@ export interface Attachment extends Extent {
   /** The `actorKey` of whoever uploaded it. */
   uploaded_by: string;
   signatory_name?: string;
+  /** Whose signature it is. */
+  person_id?: number | undefined;
   /** Of an uploaded certificate: what the sample said when it came, so that a later change is noticed. */
   made_for?: {
     details: string;
@@ -50,6 +52,7 @@ export const attachmentSchema = z
     size: z.int(),
     date_created: z.string(),
     signatory_name: z.string().optional(),
+    person_id: z.int().optional().describe("Whose signature it is. Without one, only a key can sign with it"),
   })
   .meta({ id: "Attachment" });
 
@@ -58,9 +61,22 @@ export function attachmentView(
   links: Links,
   target: LinkTarget,
 ): z.output<typeof attachmentSchema> {
-  const { id, kind, draft, filename, sha256, content_type, size, date_created, signatory_name } = file;
+  const { id, kind, draft, filename, content_type, date_created, signatory_name, person_id } = file;
+  const { sha256, size } = (clientOf(target) && file.shared) || file;
   const url = links.file(target, filename);
-  return { id, kind, draft, filename, sha256, url, content_type, size, date_created, signatory_name };
+  return {
+    id,
+    kind,
+    draft,
+    filename,
+    sha256,
+    url,
+    content_type,
+    size,
+    date_created,
+    signatory_name,
+    person_id,
+  };
 }
 
 /**

@@ -8,10 +8,12 @@ const LIFETIME_SECONDS = 3600;
  */
 const STEP_SECONDS = 60;
 
-/** What a link leads to. It names a record, not bytes, so each download can check that it may still be seen. */
+/**
+ * What a link leads to. It names a record, not bytes, so each download can check that it may still be seen. With
+ * `clientId`, a picture comes without its metadata, and an order's files only while the order is that client's.
+ */
 export type LinkTarget = { labId: number } & (
-  | { kind: "lab_file"; fileId: string }
-  /** With `clientId`, only while the order is that client's. */
+  | { kind: "lab_file"; fileId: string; clientId?: number }
   | { kind: "order_file"; orderId: string; fileId: string; clientId?: number }
   | { kind: "sample_file"; sampleId: string; fileId: string; clientId?: number }
   | { kind: "source_file"; sourceId: number; index: number }
@@ -19,6 +21,10 @@ export type LinkTarget = { labId: number } & (
   /** With `archive`, the lab's own record of it, which outlives a replacement or withdrawal. */
   | { kind: "certificate"; sampleId: string; version: number; archive?: true }
 );
+
+export function clientOf(target: LinkTarget): number | null {
+  return ("clientId" in target && target.clientId) || null;
+}
 
 /** Builds every URL that the service gives out. */
 export interface Links {

@@ -2,6 +2,7 @@ import type { FileStore } from "../../platform/files/file-store.ts";
 import { isOutage } from "../../platform/outage.ts";
 import type { Outbound } from "../../platform/outbound/outbound.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
+import { withoutMetadata } from "../attachments/without-metadata.ts";
 import type { FrozenFile, Snapshot } from "../samples/snapshot.ts";
 import { signatureFiles } from "./document/signing.ts";
 import { present } from "./document/wording.ts";
@@ -22,7 +23,7 @@ type Printer = (
   results: Results,
 ) => Promise<Printed>;
 
-/** Loads the files that a certificate shows, and sends it to the rendering process. */
+/** Loads the files that a certificate shows, less their metadata, and sends it to the rendering process. */
 export function createPrinter(press: Press, store: FileStore, outbound: Outbound): Printer {
   const fetchSignatures = createSignatureFetcher(outbound);
 
@@ -31,9 +32,12 @@ export function createPrinter(press: Press, store: FileStore, outbound: Outbound
     const files = new Map<string, Parcel>();
     async function prepare(): Promise<PackedJob> {
       for (const file of filesShown(snapshot, results)) {
-        if (!files.has(file.sha256)) files.set(file.sha256, await pack(await readFile(store, file)));
+        if (files.has(file.sha256)) continue;
+        files.set(file.sha256, await pack(withoutMetadata(await readFile(store, file))));
       }
-      for (const { sha256, bytes } of images.values()) if (!files.has(sha256)) files.set(sha256, bytes);
+      for (const { sha256, bytes } of images.values()) {
+        if (!files.has(sha256)) files.set(sha256, withoutMetadata(bytes));
+      }
       const fetchedSignatures = new Map([...images].map(([url, { sha256 }]) => [url, sha256]));
       return { snapshot, results, fetchedSignatures, files };
     }

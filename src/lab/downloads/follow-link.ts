@@ -4,12 +4,13 @@ import { openChecked } from "../../platform/files/open-checked.ts";
 import type { Services } from "../../platform/services.ts";
 import { getLab } from "../accounts/labs.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import type { LinkTarget } from "../attachments/links.ts";
+import { clientOf, type LinkTarget } from "../attachments/links.ts";
 import { openIssued } from "../certificates/issued-file.ts";
 import { certificateFilename, getPublication } from "../samples/publications.ts";
 import { getSampleRow, uploadedCoa } from "../samples/sample-rows.ts";
 import { type FindHolder, labHolder, orderHolder, sampleHolder } from "../uploads/holders.ts";
 import { findSource } from "../uploads/sources.ts";
+import type { SharedCopies } from "./shared-copy.ts";
 
 export interface Linked {
   filename: string;
@@ -22,9 +23,13 @@ type Target<Kind> = Extract<LinkTarget, { kind: Kind }>;
 const PDF = "application/pdf";
 
 /** What a link leads to as things stand now. Null if that may no longer be seen. */
-export async function followLink(services: Services, target: LinkTarget): Promise<Linked | null> {
+export async function followLink(
+  services: Services,
+  sharedCopyOf: SharedCopies,
+  target: LinkTarget,
+): Promise<Linked | null> {
   const db = services.database.read;
-  const scope = { labId: target.labId, clientId: ("clientId" in target && target.clientId) || null };
+  const scope = { labId: target.labId, clientId: clientOf(target) };
   if (!(await getLab(db, scope)).enabled) return null;
 
   const attached = async (
@@ -33,7 +38,10 @@ export async function followLink(services: Services, target: LinkTarget): Promis
     maySee = (_file: Attachment) => true,
   ): Promise<Linked | null> => {
     const file = (await findHolder(db, scope)).files.find(({ id }) => id === fileId);
-    return file && maySee(file) ? { ...file, body: await openChecked(services.files, file.sha256) } : null;
+    if (!file || !maySee(file)) return null;
+    const isShared = scope.clientId !== null && file.content_type.startsWith("image/");
+    const sha256 = isShared ? await sharedCopyOf(file.sha256) : file.sha256;
+    return { ...file, body: await openChecked(services.files, sha256) };
   };
 
   switch (target.kind) {

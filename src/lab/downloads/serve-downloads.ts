@@ -3,12 +3,14 @@ import { contentDisposition } from "../../platform/http/content-disposition.ts";
 import type { Services } from "../../platform/services.ts";
 import { refuseCertificate, refuseLink } from "../certificates/public-page/send-page.ts";
 import { fateOf, followLink, type Linked } from "./follow-link.ts";
+import { createSharedCopies } from "./shared-copy.ts";
 
 /** The last part of the address is there for download tools. The record says what the file is called. */
 export async function serveDownloads(app: FastifyInstance, services: Services): Promise<void> {
+  const sharedCopies = createSharedCopies(services.files);
   app.get<{ Params: { token: string } }>("/files/:token/:filename", async (request, reply) => {
     const target = services.links.readToken(request.params.token);
-    const file = target && (await followLink(services, target));
+    const file = target && (await followLink(services, sharedCopies, target));
     if (!file) {
       const fate = target && (await fateOf(services, target));
       if (fate) return refuseCertificate(reply, fate);

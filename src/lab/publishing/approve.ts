@@ -4,14 +4,16 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import { listed } from "../../rules/results/remarks.ts";
+import { signatureOf } from "../accounts/signatories.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import type { Approval } from "../samples/review-columns.ts";
 import { saveSample } from "../samples/sample-rows.ts";
+import { frozenFile } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { assayDigest } from "../submissions/approvals.ts";
 import { resultsToIssue } from "../submissions/judge-again.ts";
 import { requireSecondPerson } from "./authors.ts";
-import { storedSignatures } from "./signatures.ts";
+import { isAmong } from "./signatures.ts";
 
 const MEANING = "Reviewed and approved for release";
 
@@ -41,14 +43,27 @@ export async function approveSample(
   await requireSecondPerson(change, sample, "approve");
 
   const person_id = Number(actor.id);
-  const standing = fromJson(sample.approvals);
-  const signature = storedSignatures(lab).get(actor.name.trim()) ?? null;
-  const given = assays
-    .filter((category) => !wanted?.length || wanted.includes(category))
+  const asked = assays.filter((category) => !wanted?.length || wanted.includes(category));
+  // One given before another assay was taken out is given anew, so that it can sign for the whole again.
+  const standing = fromJson(sample.approvals).filter(
+    (old) => old.person_id !== person_id || !asked.includes(old.category) || isAmong(old, assays),
+  );
+  const image = signatureOf(lab, { id: person_id, name: actor.name });
+  const signature = image ? frozenFile(image) : null;
+  const given = asked
     .filter((category) => !standing.some((old) => old.category === category && old.person_id === person_id))
     .map((category): Approval => {
       const digest = assayDigest(results, category);
-      return { category, person_id, name: actor.name, date: now, meaning: MEANING, signature, digest };
+      return {
+        category,
+        person_id,
+        name: actor.name,
+        date: now,
+        meaning: MEANING,
+        signature,
+        digest,
+        seen: assays,
+      };
     });
   if (given.length === 0) return sample;
 

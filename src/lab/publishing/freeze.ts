@@ -7,6 +7,7 @@ import { changedVerdicts } from "../../rules/results/compare.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { getClient } from "../accounts/clients.ts";
 import { clientProfile, labProfile } from "../accounts/profile.ts";
+import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
@@ -14,7 +15,7 @@ import { getPublication } from "../samples/publications.ts";
 import { orderedTestTypes } from "../samples/sample-view.ts";
 import { frozenFile, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { signedInPerson, storedSignatures } from "./signatures.ts";
+import { whoHasSigned } from "./signatures.ts";
 
 /** The part of a snapshot that describes the sample, as opposed to the occasion of publishing it. */
 export type Description = Omit<
@@ -41,8 +42,10 @@ export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Pr
     test_types: orderedTestTypes(sample).map(({ name, category }) => ({ name, category })),
     logo: ofKind("logo").map(frozenFile)[0] ?? null,
     photo: ofKind("image").map(frozenFile)[0] ?? null,
-    signatures: Object.fromEntries(storedSignatures(lab)),
-    approvals: fromJson(sample.approvals).map(({ digest: _digest, person_id: _id, ...approval }) => approval),
+    signatures: Object.fromEntries(
+      [...storedSignatures(lab)].map(([name, file]) => [name, frozenFile(file)]),
+    ),
+    approvals: fromJson(sample.approvals).map(({ digest, person_id, seen, ...approval }) => approval),
     additions: ofKind("coa_addition").map(frozenFile),
   };
 }
@@ -101,7 +104,7 @@ export async function draftSnapshot(
     authorised_by: null,
     public_url: null,
     qc: await freezeQc(db, lab, sample, results),
-    signed_in_person: signedInPerson(lab, sample, results, null),
+    signed_in_person: await whoHasSigned(db, lab, sample, results, null),
     ...(await describeOccasion(db, sample, results, null)),
   };
 }

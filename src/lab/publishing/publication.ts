@@ -19,7 +19,7 @@ import type { PublicationRow, RevisionRow, SampleRow } from "../samples/tables.t
 import { verdictInputs } from "../samples/verdict-inputs.ts";
 import type { Issue } from "./check-facts.ts";
 import { type Description, describeOccasion, describeSample, saysTheSame } from "./freeze.ts";
-import { signedInPerson } from "./signatures.ts";
+import { whoHasSigned } from "./signatures.ts";
 
 const OF_CURRENT = [
   "revision",
@@ -111,7 +111,7 @@ export async function publicationRow(
     date_published,
     departures,
     qc: await freezeQc(db, lab, sample, results),
-    signed_in_person: signedInPerson(lab, sample, results, actor),
+    signed_in_person: await whoHasSigned(db, lab, sample, results, actor),
     authorised_by: { type: actor.type, name: actor.name },
     public_url: labSettings(lab).public_page ? links.publicPage(public_token) : null,
   };

@@ -14,6 +14,7 @@ import { assaysOf, storedPayload } from "../../rules/results/figures/payload.ts"
 import { replaceFigures } from "../../rules/results/figures/replace.ts";
 import type { StoredFigures } from "../../rules/results/figures/stored.ts";
 import { loadFigures, storeFigures } from "../../rules/results/figures/stored.ts";
+import { withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { getRevision } from "./revisions.ts";
 import type { SampleRow } from "./tables.ts";
@@ -70,7 +71,10 @@ async function replay(db: Db, sample: SampleKey, last: number): Promise<FigureSe
     const sent = assaysOf(storedPayload(submitted), catalog, (category, info) =>
       originsIn(category, info, arrival),
     );
-    set = replaceFigures(set, sent, arrival, sample_counts);
+    const next = replaceFigures(set, sent, arrival, sample_counts);
+    // A merge was stored like a POST, so each counts as whichever of the two signs less.
+    const submission = { ...arrival, replaces: false, names: () => actor_type === "person" };
+    set = origin ? { ...set, ...next } : withSubmitters(set, next, submission);
     set.assays = mapFigures(set.assays, (figure, category) => {
       const batch_id =
         categories[category]?.compounds.find(({ name }) => name === figure.name)?.batch_id ?? null;

@@ -20,6 +20,8 @@ export const approvalSchema = z
 export interface Approval extends z.output<typeof approvalSchema> {
   /** Of the assay's results as they were approved. */
   digest: string;
+  /** All of the assays that the results had then. Releases up to 0.17.0 did not note them. */
+  seen?: CategoryName[];
   /** The person's own image, as it was stored when they approved. */
   signature: FrozenFile | null;
 }
@@ -61,7 +63,6 @@ export const UNREVIEWED = {
   awaits_upgrade: 0,
   approvals: toJson<Approval[]>([]),
   editors: toJson<string[]>([]),
-  typed_signatories: toJson<CategoryName[]>([]),
 } as const satisfies Partial<SampleRow>;
 
 /** To save with an edit: a person who edits a sample after its results came cannot be its reviewer. */

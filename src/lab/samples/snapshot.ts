@@ -96,7 +96,7 @@ export interface Snapshot {
   approvals?: FrozenApproval[];
   /** The doubts in spite of which it passes. */
   departures?: Check[];
-  /** Where a signatory's image prints only if that person approved or published the results: whether they did. */
+  /** Where a signatory had to sign, in person or by a key of theirs, for the image to print: whether they did. */
   signed_in_person?: Partial<Record<CategoryName, boolean>>;
   /** Null on a draft, as are `date_published`, `authorised_by` and `public_url`. */
   version: number | null;

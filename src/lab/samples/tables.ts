@@ -3,7 +3,6 @@ import type { ActorType } from "../../platform/actor.ts";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Packed, Unpacked } from "../../platform/database/packed.ts";
 import type { Tables } from "../../platform/database/tables.ts";
-import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
 import type { Lift } from "../../rules/checks/lifts.ts";
 import type { StoredFigures } from "../../rules/results/figures/stored.ts";
@@ -91,8 +90,6 @@ declare module "../../platform/database/tables.ts" {
       editors: Json<string[]>;
       /** Of the latest revision's assays. One that lapses is removed. */
       approvals: Json<Approval[]>;
-      /** The categories whose signatory came from a person, not from a key. */
-      typed_signatories: Json<CategoryName[]>;
       judged_by: Json<JudgedBy> | null;
       needs_reissue: Flag;
       /** Why its published version no longer stands. */

@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import { createCatalog } from "../../rules/catalog/catalog.ts";
-import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import type { EvaluationContext } from "../../rules/results/evaluate.ts";
 import type { Fault } from "../../rules/results/fault.ts";
@@ -10,7 +9,9 @@ import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
 import { figuresIn, isResult, mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { judgeMerge, judgeReplacement } from "../../rules/results/figures/judge-figures.ts";
 import type { Replaced } from "../../rules/results/figures/merge-assay.ts";
+import type { Payload } from "../../rules/results/figures/payload.ts";
 import { hasKeptRanges, keepRanges } from "../../rules/results/figures/ranges.ts";
+import { SIGNATORY_FIELDS, withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { restoreWithdrawn, withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { LimitSet } from "../../rules/results/limit-set.ts";
@@ -19,7 +20,6 @@ import { testedIn } from "../../rules/samples/test-progress.ts";
 import type { PackedFigures } from "../samples/figures.ts";
 import { unpackFigures } from "../samples/figures.ts";
 import { type RevisionText, revisionText } from "../samples/revisions.ts";
-import { signedIn } from "./signatories.ts";
 
 /** All that judging a submission needs, as plain data that can be sent to another thread. */
 export interface JudgingJob {
@@ -52,8 +52,6 @@ export interface JudgedPayload extends RevisionText {
   status: Status;
   /** The test types that the submission brought results for, and all that the revision holds. */
   tested: { sent: number[]; held: number[] };
-  /** The categories for which the submission sent a signatory. */
-  signed: CategoryName[];
   replaced: Replaced[];
   /** Some figures have the LODs of earlier limit sets. */
   keepsRanges: boolean;
@@ -91,7 +89,13 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
       )
     : judgeReplacement(earlier, { payload, text }, job.arrival, context);
   if (!judged.ok) return judged;
-  const { results, set, warnings, replaced = [] } = judged;
+  const { results, warnings, replaced = [] } = judged;
+  const set = withSubmitters(earlier, judged.set, {
+    ...job.arrival,
+    replaces: !merge,
+    names: (category) =>
+      SIGNATORY_FIELDS.some((field) => (payload as Payload).categories[category]?.info_fields[field]),
+  });
   const meetsWithdrawn =
     merge &&
     figuresIn(earlier.withdrawn).some(isResult) &&
@@ -99,9 +103,8 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   return {
     ok: true,
     status: results.status,
-    ...revisionText(judged),
+    ...revisionText({ ...judged, set }),
     tested: { sent: testedIn(payload), held: testedIn(results) },
-    signed: signedIn(payload),
     replaced,
     keepsRanges: hasKeptRanges(set.assays),
     warnings: meetsWithdrawn ? [withdrawnWarning(keepWithdrawn), ...warnings] : warnings,

@@ -17,7 +17,6 @@ import type { SampleRow } from "../samples/tables.ts";
 import type { Submission } from "./judge-payload.ts";
 import { basisOf, type Judgement, judge } from "./judge-submission.ts";
 import { judgingOn } from "./judging.ts";
-import { typedSignatories } from "./signatories.ts";
 import { storeRevision } from "./store-revision.ts";
 
 export interface PreparedSubmission {
@@ -95,7 +94,6 @@ export async function commitSubmission(
       details: { merged: submission.merge === true },
       sourceId: prepared.sourceId,
       columns: {
-        typed_signatories: typedSignatories(before, actor, judgement.signed, submission.merge === true),
         progress: toJson(afterSubmission(fromJson(before.progress), judgement.tested)),
       },
     },

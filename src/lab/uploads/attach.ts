@@ -92,6 +92,7 @@ function detailsOf({
   sha256,
   size,
   signatory_name,
+  person_id,
 }: Attachment): Record<string, unknown> {
-  return { file_id: id, kind, filename, sha256, size, signatory_name };
+  return { file_id: id, kind, filename, sha256, size, signatory_name, person_id };
 }

@@ -25,5 +25,6 @@ export async function receiveFile(
     size: upload.size,
     pages: verdict.pages,
     pixels: verdict.pixels,
+    shared: verdict.shared,
   };
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { boolean } from "../../platform/forms/scalars.ts";
+import { boolean, integer } from "../../platform/forms/scalars.ts";
 import { filled, recordId, shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
+import { ownerOfSignature } from "../accounts/signatories.ts";
 import { type Attachment, attachmentSchema, attachmentView } from "../attachments/attachments.ts";
 import { attach, detach, requireRoom } from "./attach.ts";
 import { type FindHolder, labHolder, orderHolder, sampleHolder } from "./holders.ts";
@@ -34,13 +35,19 @@ const LAB: Place = { path: "/v0/labs/lab", params: {}, permission: "settings.man
 
 const signatory_name = filled(shortText).trim().describe("As results give it in `signatory_name`");
 
+const person_id = integer
+  .describe(
+    "Whose it is, which only an admin can choose. By default it stays whose it was, or goes to the one person of that name",
+  )
+  .optional();
+
 const set_cover_image = boolean
   .describe("Puts the picture first, which makes it the certificate's photo")
   .optional();
 
-const FORM_FIELDS = { signatory_name, set_cover_image };
+const FORM_FIELDS = { signatory_name, person_id, set_cover_image };
 const FORMS: Partial<Record<Kind, Partial<typeof FORM_FIELDS>>> = {
-  signature: { signatory_name },
+  signature: { signatory_name, person_id },
   image: { set_cover_image },
 };
 
@@ -62,7 +69,14 @@ function uploadRoute({ holder, path, ...place }: Place, kind: Kind, text: Text):
       const received = await receiveFile(services.files, upload, kind, caller.labId);
       return write(async (change) => {
         const record = await findHolder(change.db, change);
-        const { file, ...etag } = await attach(change, record, { ...received, signatory_name }, { first });
+        const person_id =
+          kind === "signature" ? await ownerOfSignature(change, signatory_name, form.person_id) : undefined;
+        const { file, ...etag } = await attach(
+          change,
+          record,
+          { ...received, signatory_name, person_id },
+          { first },
+        );
         return { file: attachmentView(file, services.links, record.target(file)), ...etag };
       });
     },
@@ -137,7 +151,8 @@ export const fileRoutes: Route[] = [
   uploadRoute(LAB, "signature", {
     name: "uploadSignature",
     summary: "Set a signatory's signature image",
-    description: "Certificates show it wherever results name that signatory.",
+    description:
+      "Certificates show it where its owner approved or published, or where a key that `signs_as` that name submitted.",
   }),
   listRoute(LAB, { name: "listLabFiles", summary: "List the lab's logo and signature images" }),
   removeRoute(LAB, { name: "removeLabFile", summary: "Remove the logo or a signature image" }),

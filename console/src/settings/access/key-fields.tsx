@@ -3,11 +3,17 @@ import type { ApiKey } from "../../api/client.ts";
 import { Checkbox, TextArea, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
 
-type KeySettings = Pick<ApiKey, "name" | "signing" | "read_only" | "allow_from">;
+type KeySettings = Pick<ApiKey, "name" | "signing" | "read_only" | "allow_from" | "signs_as">;
 
-const NEW_KEY: KeySettings = { name: null, signing: true, read_only: false, allow_from: [] };
+const NEW_KEY: KeySettings = { name: null, signing: true, read_only: false, allow_from: [], signs_as: null };
 
-export function KeyFields({ settings = NEW_KEY }: { settings?: KeySettings }): ReactNode {
+export function KeyFields({
+  settings = NEW_KEY,
+  ofLab,
+}: {
+  settings?: KeySettings;
+  ofLab: boolean;
+}): ReactNode {
   return (
     <>
       <TextField
@@ -35,6 +41,15 @@ export function KeyFields({ settings = NEW_KEY }: { settings?: KeySettings }): R
         rows={2}
         defaultValue={settings.allow_from.join("\n")}
       />
+      {ofLab && (
+        <TextArea
+          name="signs_as"
+          label="May sign certificates as"
+          hint="One name a line, as under Certificates. Results from this key then print that stored signature, until someone else changes them."
+          rows={2}
+          defaultValue={settings.signs_as ?? ""}
+        />
+      )}
     </>
   );
 }
@@ -45,5 +60,6 @@ export function keySettingsIn(values: FormValues): KeySettings {
     signing: values.checked("signing"),
     read_only: values.checked("read_only"),
     allow_from: values.text("allow_from").match(/[^\s,]+/g) ?? [],
+    signs_as: values.optional("signs_as"),
   };
 }

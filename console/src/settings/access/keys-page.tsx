@@ -41,7 +41,7 @@ export function KeysPage(): ReactNode {
         }
         onClose={close}
       >
-        <KeyFields />
+        <KeyFields ofLab={owner.isLab} />
       </FormDialog>,
     );
 
@@ -54,7 +54,7 @@ export function KeysPage(): ReactNode {
         action={(values) => api[`edit${own}Key`]({ id: key.id, ...changedFrom(key, keySettingsIn(values)) })}
         onClose={close}
       >
-        <KeyFields settings={key} />
+        <KeyFields settings={key} ofLab={owner.isLab} />
       </FormDialog>,
     );
 
@@ -153,7 +153,11 @@ function nameOf({ id, name }: ApiKey): string {
   return name ?? `API key ${id}`;
 }
 
-function Access({ apiKey: { date_revoked, read_only, signing, allow_from } }: { apiKey: ApiKey }): ReactNode {
+function Access({
+  apiKey: { date_revoked, read_only, signing, allow_from, signs_as },
+}: {
+  apiKey: ApiKey;
+}): ReactNode {
   if (date_revoked)
     return (
       <Badge tone="fail" icon={Ban}>
@@ -167,6 +171,7 @@ function Access({ apiKey: { date_revoked, read_only, signing, allow_from } }: { 
         {signing ? <Badge>Signed</Badge> : <Badge tone="caution">Unsigned</Badge>}
       </div>
       {allow_from.length > 0 && <small>From {allow_from.join(", ")}</small>}
+      {signs_as && <small>Signs certificates as {signs_as.replaceAll("\n", " and ")}</small>}
     </>
   );
 }

@@ -2,10 +2,10 @@ import { Image, Plus, Signature, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DEFAULT_ACCENT } from "../../../../src/rules/palette.ts";
 import { type Attachment, api, pathOf } from "../../api/client.ts";
-import { useApi } from "../../api/queries.ts";
+import { useAll, useApi } from "../../api/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
-import { Field, TextArea, TextField } from "../../ui/fields.tsx";
+import { Field, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { IMAGE_TYPES, UploadButton } from "../../ui/upload-button.tsx";
@@ -14,6 +14,7 @@ import { LabForm } from "./lab-form.tsx";
 
 export function CertificatesPage(): ReactNode {
   const { dialog, show, close } = useDialog();
+  const { data: people } = useAll("listPeople", {});
 
   const addSignature = (): void =>
     show(
@@ -23,15 +24,21 @@ export function CertificatesPage(): ReactNode {
         submit="Upload"
         success="Uploaded"
         action={(values) =>
-          api.uploadSignature({ signatory_name: values.text("signatory_name"), file: values.file("file") })
+          api.uploadSignature({
+            signatory_name: values.text("signatory_name"),
+            person_id: Number(values.text("person_id")) || undefined,
+            file: values.file("file"),
+          })
         }
         onClose={close}
       >
-        <TextField
-          name="signatory_name"
-          label="Signatory"
-          hint="The name as results give it, and as under People."
-          required
+        <TextField name="signatory_name" label="Signatory" hint="The name as results give it." required />
+        <SelectField
+          name="person_id"
+          label="Belongs to"
+          hint="It prints when this person approves or publishes, even after a change of name."
+          blank="Its present owner, or the person of that name"
+          options={people?.map(({ id, name, email }) => ({ value: id, label: `${name} (${email})` }))}
         />
         <TextField
           name="file"
@@ -46,6 +53,7 @@ export function CertificatesPage(): ReactNode {
 
   function artwork(file: Attachment): ReactNode {
     const what = file.signatory_name ? `the signature of ${file.signatory_name}` : "the logo";
+    const owner = people?.find(({ id }) => id === file.person_id);
     const remove = (): void =>
       show(
         <FormDialog
@@ -64,6 +72,13 @@ export function CertificatesPage(): ReactNode {
         <div>
           <strong>{file.signatory_name}</strong>
           <small>{file.filename}</small>
+          {file.signatory_name && people && (
+            <small>
+              {owner
+                ? `Belongs to ${owner.name} (${owner.email})`
+                : "Belongs to nobody here. Add it again to choose its owner."}
+            </small>
+          )}
         </div>
         <Button variant="ghost" icon={Trash2} aria-label={`Remove ${what}`} onClick={remove} />
       </div>
@@ -97,7 +112,7 @@ export function CertificatesPage(): ReactNode {
             </Card>
             <Card
               title="Signatures"
-              description="Each prints with its bearer's approvals, and where results name its bearer as signatory. If a person typed that name, its bearer must approve or publish the results."
+              description="Each prints where its owner approved or published the results, or where they came from an API key that may sign in that name."
               actions={
                 <Button small icon={Plus} onClick={addSignature}>
                   Add signature

@@ -1,14 +1,10 @@
 import { z } from "zod";
-import { invalidRequest } from "../../../platform/api-error.ts";
-import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
-import { ofLab, ownedBy } from "../../../platform/database/scoped.ts";
+import { ownedBy } from "../../../platform/database/scoped.ts";
 import { pageAnswer, pageFields, readPage } from "../../../platform/forms/paging.ts";
 import { integer } from "../../../platform/forms/scalars.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Side } from "../../../platform/http/sides.ts";
-import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
-import type { Change } from "../../../platform/writer/change.ts";
-import { createKey, getKey, type KeySettings, keySettingsSchema, revokeKey } from "../keys.ts";
+import { createKey, editKey, keySettingsSchema, revokeKey, settingsOf } from "../keys.ts";
 import type { KeyRow } from "../tables.ts";
 import { chosenOwner, OWNER_FIELDS } from "./chosen-owner.ts";
 
@@ -21,6 +17,7 @@ const keySchema = z
     signing: z.boolean(),
     read_only: z.boolean(),
     allow_from: z.array(z.string()),
+    signs_as: z.string().nullable(),
     date_created: z.string(),
     date_last_used: z.string().nullable().describe("To within a minute"),
     date_revoked: z.string().nullable(),
@@ -89,33 +86,12 @@ export function keyRoutes({ audience, root, own }: Side): Route[] {
   ];
 }
 
-async function editKey(change: Change, id: number, edit: KeySettings): Promise<KeyRow> {
-  const key = await getKey(change.db, change, id);
-  if (key.revoked_at) throw invalidRequest("This key is revoked. Make a new one.");
-  const changes = changesBetween(keyView(key), edit);
-  if (isEmpty(changes)) return key;
-
-  const { name, signing, read_only, allow_from } = { ...keyView(key), ...edit };
-  const columns = {
-    name,
-    signing: toFlag(signing),
-    read_only: toFlag(read_only),
-    allow_from: toJson(allow_from),
-  };
-  await ofLab(change.db, change.labId).updateTable("api_keys").set(columns).where("id", "=", id).execute();
-  change.audit({ action: "key.edited", id, changes });
-  return { ...key, ...columns };
-}
-
 function keyView(key: KeyRow): z.output<typeof keySchema> {
   return {
     id: key.id,
     client_id: key.client_id,
-    name: key.name,
     hint: key.key_hint,
-    signing: key.signing === 1,
-    read_only: key.read_only === 1,
-    allow_from: fromJson(key.allow_from),
+    ...settingsOf(key),
     date_created: key.created_at,
     date_last_used: key.last_used_at,
     date_revoked: key.revoked_at,

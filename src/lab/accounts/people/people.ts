@@ -7,6 +7,7 @@ import { filled, shortText } from "../../../platform/forms/text.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { ROLE_NAMES, ROLES, type Role } from "../../../rules/access/roles.ts";
+import { claimSignature } from "../signatories.ts";
 import { callerOf } from "./caller-of.ts";
 import { voidLinksBy } from "./links.ts";
 import { endSessions } from "./sessions.ts";
@@ -68,6 +69,7 @@ export async function createPerson(
     changes: changesBetween({}, fields),
     details: { client_id: clientId },
   });
+  if (clientId === null) await claimSignature(change, person.name);
   return person;
 }
 

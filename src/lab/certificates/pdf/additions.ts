@@ -1,4 +1,5 @@
-import { degrees, PDFDocument, type PDFPage } from "@cantoo/pdf-lib";
+import { degrees, PDFDict, PDFDocument, PDFName, type PDFPage, PDFRawStream } from "@cantoo/pdf-lib";
+import { withoutMetadata } from "../../attachments/without-metadata.ts";
 
 /**
  * The height, in points, of the strip added at the foot of each appended PDF page. The page is copied whole,
@@ -36,6 +37,7 @@ export async function appendAdditions(
 ): Promise<void> {
   const pages: (PDFPage | null)[] = [];
   for (const addition of additions) {
+    if (addition) dropMetadata(addition);
     pages.push(...(addition ? await document.copyPages(addition, addition.getPageIndices()) : [null]));
   }
   const first = document.getPageCount() - pages.length;
@@ -47,6 +49,24 @@ export async function appendAdditions(
     page.drawPage(sheet, { x, y, rotate: degrees(90 * quarterTurns(page)) });
     document.removePage(first + at);
     document.insertPage(first + at, page);
+  }
+}
+
+/** A photo that was saved as a PDF keeps its EXIF data, and a page or a picture can have XMP data beside it. */
+function dropMetadata({ context }: PDFDocument): void {
+  for (const [ref, object] of context.enumerateIndirectObjects()) {
+    const dict = object instanceof PDFRawStream ? object.dict : object;
+    if (dict instanceof PDFDict) dict.delete(PDFName.of("Metadata"));
+    if (
+      !(object instanceof PDFRawStream) ||
+      !String(object.dict.lookup(PDFName.of("Filter"))).includes("DCTDecode")
+    )
+      continue;
+    const { buffer, byteOffset, length } = object.contents;
+    context.assign(
+      ref,
+      PDFRawStream.of(object.dict, withoutMetadata(Buffer.from(buffer, byteOffset, length))),
+    );
   }
 }
 

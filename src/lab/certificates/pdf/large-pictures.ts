@@ -1,6 +1,7 @@
 import { concatTransformationMatrix, drawObject, PDFDocument, PDFName, PDFRawStream } from "@cantoo/pdf-lib";
 import { imageMeta } from "image-meta";
 import { sha256Of } from "../../../platform/files/digest.ts";
+import { pngOrientation } from "../../attachments/without-metadata.ts";
 import type { Typst } from "./typst.ts";
 
 // Typst decodes every picture of a document and holds them all in memory: 150 MB for one phone photo. So it
@@ -53,15 +54,21 @@ function replaceImages({ context }: PDFDocument, replace: (data: Uint8Array) => 
 /** One page, in the picture's shape. */
 async function pictureAsPdf(bytes: Uint8Array, typst: Typst): Promise<PDFDocument> {
   const { type, width = 0, height = 0, orientation = 1 } = imageMeta(bytes);
+  const turn =
+    type === "png" ? pngOrientation(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) : orientation;
+  const [a, b, c, d, e, f] = UPRIGHT[turn - 1] ?? UPRIGHT[0];
+  const { width: w, height: h } = a === 0 ? fitted(height, width) : fitted(width, height);
   if (type === "png") {
-    const pdf = typst.render("picture.typ", fitted(width, height), { files: new Map([["picture", bytes]]) });
+    const pdf = typst.render(
+      "picture.typ",
+      { width: w, height: h },
+      { files: new Map([["picture", bytes]]) },
+    );
     typst.forget({ all: true });
     return PDFDocument.load(pdf, { updateMetadata: false });
   }
 
   // A PDF embeds a JPEG as it is, so it is never decoded.
-  const [a, b, c, d, e, f] = UPRIGHT[orientation - 1] ?? UPRIGHT[0];
-  const { width: w, height: h } = a === 0 ? fitted(height, width) : fitted(width, height);
   const document = await PDFDocument.create({ updateMetadata: false });
   const image = await document.embedJpg(bytes);
   await image.embed();

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { NodeCompiler } from "@myriaddreamin/typst-ts-node-compiler";
+import { sha256Of } from "../../../platform/files/digest.ts";
 import { type Extent, SMALL_PICTURE_PIXELS } from "../../attachments/extent.ts";
+import { withoutMetadata } from "../../attachments/without-metadata.ts";
 import { FORMATS } from "./formats.ts";
 import { jpegSize, pngSize } from "./image-size.ts";
 import { damaged, Refusal } from "./refusal.ts";
@@ -28,12 +30,14 @@ export function checkImage(bytes: Buffer, format: keyof typeof IMAGES): Extent {
     );
   }
 
+  const copy = withoutMetadata(bytes);
+  const shared = copy.equals(bytes) ? {} : { shared: { sha256: sha256Of(copy), size: copy.length } };
   // A certificate embeds a large JPEG without decoding it, so this check does too.
-  if (format === "jpeg" && width * height > SMALL_PICTURE_PIXELS) return {};
+  if (format === "jpeg" && width * height > SMALL_PICTURE_PIXELS) return shared;
 
   const workspace = import.meta.dirname;
   const typst = NodeCompiler.create({ workspace });
-  typst.mapShadow(join(workspace, "upload"), bytes);
+  typst.mapShadow(join(workspace, "upload"), copy);
   typst.pdf({ mainFileContent: `#image("/upload", format: "${typstFormat}", width: 5cm, height: 5cm)` });
-  return format === "png" ? { pixels: width * height } : {};
+  return format === "png" ? { ...shared, pixels: width * height } : shared;
 }

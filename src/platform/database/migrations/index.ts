@@ -14,6 +14,7 @@ import { reports } from "./013-reports.ts";
 import { search } from "./014-search.ts";
 import { figures } from "./015-figures.ts";
 import { provedPasses } from "./016-proved-passes.ts";
+import { signatures } from "./017-signatures.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -34,4 +35,5 @@ export const MIGRATIONS: readonly Migration[] = [
   search,
   figures,
   provedPasses,
+  signatures,
 ];

@@ -44,6 +44,14 @@ export type Assays = Partial<Record<CategoryName, Assay>>;
 
 export type Counts = SampleContext["sample"];
 
+/** Who answers for a category as it stands. Each is a `type:id`. */
+export interface Submitters {
+  /** Each is someone who sent all of it, and everyone who has changed it since. Sending it again unchanged adds one. */
+  chains: string[][];
+  /** Who last sent its signatory. */
+  named_by: readonly string[];
+}
+
 /** A sample's results as they are recorded. Every submission turns one set into the next. */
 export interface FigureSet {
   assays: Assays;
@@ -51,6 +59,7 @@ export interface FigureSet {
   withdrawn: Assays;
   /** Whoever shaped the set other than by a figure that is still in it: by a weight, a limit or a deletion. */
   editors: readonly string[];
+  submitters?: Partial<Record<CategoryName, Submitters>>;
   /** The sample's, when the set was judged. */
   counts: Counts;
 }
