@@ -14,6 +14,13 @@ import { ask } from "../support/whole-lab.ts";
 const RELEASES = "test/fixtures/releases";
 const postgres = inject("postgresUrl");
 
+/** Programs go by the blockers' codes. Their order and their advice may change. */
+function byCodes(answer: object): object {
+  const codes = (key: string, value: any) =>
+    key === "blockers" ? value.map(({ code }) => code).sort() : value;
+  return JSON.parse(JSON.stringify(answer, codes));
+}
+
 describe.each(readdirSync(RELEASES))("what release %s left behind", (version) => {
   const folder = join(RELEASES, version);
   const { ids, person, answers, api } = JSON.parse(
@@ -29,7 +36,7 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
     expect(answers.flatMap(({ files }) => files).length).toBeGreaterThan(0);
     for (const answer of answers) {
       const fields = answer.path.endsWith("/regulator_reports.csv") ? { date: dayKept } : answer.fields;
-      expect(await ask(stage, { ...answer, fields })).toMatchObject(answer);
+      expect(byCodes(await ask(stage, { ...answer, fields }))).toMatchObject(byCodes(answer));
     }
     await createApi(() => stage.urlOf(0), null, FROM_CONSOLE).ok.post("/v0/session", person);
 

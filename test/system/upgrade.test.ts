@@ -37,6 +37,19 @@ test("an upgrade marks what would no longer pass, and suspends only what QC or a
     { sample_id: ids.primary },
   ]);
 
+  /** The report's verdict, and what stops it besides the lab's and the sample's ids. */
+  async function reported(name: string) {
+    const { report } = await lab.ok.get(`/v0/labs/sample/${ids[name]}/regulator_report`);
+    const codes = report.blockers.map(({ code }) => code).filter((code) => !/regulator|license/.test(code));
+    return [report.status, ...codes];
+  }
+  expect(await Promise.all(["sound", "exempt", "blunt", "renamed"].map(reported))).toEqual([
+    [1],
+    [1],
+    [null, "needs_reissue"],
+    [1, "needs_reissue"],
+  ]);
+
   const { samples } = await lab.ok.get("/v0/labs/samples", { reissue_cause: "new_rules" });
   expect(samples.map(({ name }) => name)).toEqual(["impossible", "blunt", "declared"]);
   const letStand = (sample_ids: string) =>
@@ -46,6 +59,7 @@ test("an upgrade marks what would no longer pass, and suspends only what QC or a
     (await letStand(`${ids.blunt},${ids.impossible}`)).status,
   ]).toEqual([400, 200]);
   expect((await read("blunt")).needs_reissue).toBe(false);
+  expect(await reported("blunt")).toEqual([1]);
   expect((await lab.ok.post(`/v0/labs/sample/${ids.declared}/publish`)).sample).toMatchObject({
     status: 2,
     needs_reissue: false,

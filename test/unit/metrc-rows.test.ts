@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG as catalog } from "../../src/rules/catalog/catalog.ts";
 import type { MappedTest } from "../../src/rules/states/metrc/mapping.ts";
-import { type FilingSource, prepareRows } from "../../src/rules/states/metrc/prepare.ts";
+import { type FilingSource, prepareFiling } from "../../src/rules/states/metrc/prepare.ts";
 import { suggestTest } from "../../src/rules/states/metrc/suggest.ts";
 import { accepted, assay } from "../support/results.ts";
 
@@ -12,8 +12,12 @@ const mapped = (name: string) => ({ ...suggestTest(name, catalog), required: tru
 
 function prepare(name: string, categories: object, source: Partial<FilingSource> = {}) {
   const packages = [{ name: "Panel", tests: [mapped(name)] }];
-  const { rows, blockers } = prepareRows({
-    results: accepted(categories),
+  const results = source.results ?? accepted(categories);
+  const { rows, blockers } = prepareFiling({
+    ...{ regulator: null, license: "LAB-1", tag: "1A4", version: 1, isCanceled: false, reissueCauses: [] },
+    ...{ orderedCategories: [], batches: [], sentVersions: [], sameTag: [] },
+    results,
+    warnings: results.warnings,
     packages,
     isResearch: false,
     quantities: new Map(),
@@ -35,6 +39,10 @@ const salmonella = (keys: object) => ({
 });
 const pesticides = (value: string) => ({
   pesticides: assay("ppm", { captan: { value, limit: "0.7" }, naled: { finding: "not_detected" } }),
+});
+
+const spinosad = (spinosyn_a: string) => ({
+  pesticides: assay("ppm", { spinosyn_a, spinosyn_d: "0", spinosad: { limit: "0.2" } }),
 });
 
 describe("suggestions", () => {
@@ -114,7 +122,15 @@ describe("rows", () => {
       [20.8, true, ""],
     ],
     ["CBD (mg/serving)", potency({ cbd: "0.26" }), "cannot_convert"],
-    ["CBD (%)", potency({ cbd: { finding: "above_uloq" } }), "needs_quantity"],
+    ["CBD (%)", potency({ cbd: { finding: "above_uloq" } }), "undecided_result"],
+    ["CBD (%)", potency({ cbd: { finding: "above_uloq", no_limit: true } }), "needs_quantity"],
+    ["CBD (%)", { ...potency({ cbd: "1" }), ...lead({ value: "3", limit: null }) }, "no_limit"],
+    ["Lead (ppm)", lead({ value: "3", limit: null, no_limit: true }), [0.003, true, ""]],
+    ["Lead (ppm)", { ...lead({ value: "900" }), solvents: assay("ppm", { benzene: "9" }) }, [0.9, false, ""]],
+    ["Spinosyn A (ppm)", spinosad("0.05"), [0.05, true, ""]],
+    ["Spinosyn A (ppm)", spinosad("0.5"), [0.5, false, ""]],
+    ["Pesticides (pass/fail)", spinosad("0.05"), [0, true, ""]],
+    ["Vitamin E Acetate (ppm)", { miscellaneous: assay("ppm", { vitamin_e_acetate: "9" }) }, "no_limit"],
     ["CBD (%)", { ...potency({ cbd: "1" }), ...lead({ value: "900" }) }, "failure_not_filed"],
     ["CBD (%)", { ...potency({ cbd: "1" }), ...lead({ finding: "detected" }) }, "undecided_result"],
   ])("%s of %j", (name, categories, expected) => {

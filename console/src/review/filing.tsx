@@ -20,11 +20,7 @@ export function Filing({ sampleId }: { sampleId: string }): ReactNode {
         // Leaves out the blocker that the sample is unpublished, since this page is about to publish it.
         const messages = report.blockers
           .filter(({ code }) => code !== "not_published")
-          .map(({ message }) =>
-            message
-              .replace("license_number", "licence number")
-              .replace("regulator_sample_id", "regulator's sample id"),
-          );
+          .map(({ message }) => message);
         return messages.length === 0 ? (
           <Notice tone="pass" title={`Nothing stops the filing with the regulator (${state})`} />
         ) : (

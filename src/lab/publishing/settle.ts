@@ -104,6 +104,13 @@ async function recordStanding(change: Change, sample: SampleRow): Promise<void> 
   const { published_version: version, published_status } = sample;
   const turns = suspended !== sample.suspended && version !== null;
   await saveSample(change, sample, columns, turns ? "both" : "lab");
+  if (version !== null && columns.needs_reissue !== sample.needs_reissue)
+    change.emit({
+      type: "sample.standing_changed",
+      sampleId: sample.id,
+      version,
+      stands: causes.length === 0,
+    });
   if (!turns) return;
   await saveOrder(change, sample.order_id, {}, "both");
   const type = suspended ? "sample.suspended" : "sample.reinstated";

@@ -1,4 +1,3 @@
-import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
@@ -11,7 +10,7 @@ import { labSettings } from "../accounts/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
-import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
+import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchName } from "./batch-rows.ts";
 import {
@@ -39,17 +38,14 @@ export async function qualityFacts(
   };
 }
 
-/** Why these results may not be filed with a regulator. A batch can fail or be invalidated after they were published. */
-export async function qcObstacles(
+/** The batches that these results came from, which can fail or be invalidated after they were published. */
+export async function batchStandings(
   db: Db,
   lab: LabRow,
-  sampleId: string,
-  results: Results,
-): Promise<string[]> {
-  if (!assaysIn(results).some(([, { compounds }]) => compounds.some(({ batch_id }) => batch_id))) return [];
-  const sample = await getSampleRow(db, wholeLab(lab.id), sampleId);
-  const batches = await standingsOf(db, lab, await batchesBehindResults(db, sample, results));
-  return qcNotPassed({ batches }).map(({ message }) => message);
+  sample: SampleRow,
+  results: Results | null,
+): Promise<BatchStanding[]> {
+  return standingsOf(db, lab, await batchesBehindResults(db, sample, results));
 }
 
 async function standingsOf(db: Db, lab: LabRow, behind: readonly BatchBehind[]): Promise<BatchStanding[]> {

@@ -36,6 +36,8 @@ declare module "../../platform/writer/change.ts" {
     "sample.suspended": PublicationEvent;
     /** The cause of a suspension was put right, and the same version stands again. */
     "sample.reinstated": PublicationEvent;
+    /** Its published version has come to need a reissue, or no longer does. No webhook gets this. */
+    "sample.standing_changed": { sampleId: string; version: number; stands: boolean };
     "sample.published": PublicationEvent;
     "sample.withdrawn": PublicationEvent;
   }

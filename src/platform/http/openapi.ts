@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { KEY_PERMISSIONS } from "../../rules/access/permissions.ts";
-import { checkSchema } from "../../rules/checks/checks.ts";
-import { filingBlockerSchema } from "../../rules/states/metrc/blockers.ts";
+import { checkSchema, metrcBlockerSchema } from "../../rules/checks/checks.ts";
 import { createSchemaWriter, type JsonSchema, type SchemaWriter } from "./openapi-schemas.ts";
 import type { Route } from "./route.ts";
 import { routeAudience } from "./route.ts";
@@ -42,10 +41,7 @@ const errorSchema = z
       .array(z.object({ type: z.string(), data: z.record(z.string(), z.unknown()).nullable() }))
       .optional()
       .describe("With `event_refused`: what the change would set off"),
-    blockers: z
-      .array(filingBlockerSchema)
-      .optional()
-      .describe("With `filing_blocked`: what stops the filing"),
+    blockers: z.array(metrcBlockerSchema).optional().describe("With `filing_blocked`: what stops the filing"),
     string_to_sign: z.string().optional().describe("On the signing test: what the server signed"),
   })
   .meta({ id: "Error" });

@@ -1,12 +1,8 @@
 import { CATEGORIES } from "../catalog/categories.ts";
-import type { CategoryName } from "../catalog/category-names.ts";
-import { TRACKER_FIELDS } from "../catalog/tracker-fields.ts";
 import { assaysIn, rowsIn } from "../results/assays.ts";
 import { compare, parseDecimal } from "../results/fraction.ts";
-import type { Results } from "../results/lab-data.ts";
 import { listed } from "../results/remarks.ts";
 import { exactPlaces, round } from "../results/rounding.ts";
-import { FAILED, PASSED } from "../results/statuses.ts";
 import { MOISTURE_COMPOUNDS } from "../results/totals/moisture.ts";
 import type { CheckFacts, Problem } from "./facts.ts";
 
@@ -19,21 +15,6 @@ const RANGE = [
   ["lod", "loq", "an LOD above its LOQ"],
   ["loq", "max", "an LOQ above its upper limit of quantitation"],
 ] as const;
-
-export function trackerConflict(facts: { results: Results | null; regulator: string | null }): Problem[] {
-  if (facts.results?.status !== PASSED) return [];
-  return Object.entries(facts.results.categories).flatMap(([category, { info_fields }]) =>
-    Object.entries(info_fields).flatMap(([key, value]) => {
-      const field = TRACKER_FIELDS.get(key);
-      if (field?.state !== facts.regulator || field.suffix !== "status" || Number(value) !== FAILED)
-        return [];
-      return {
-        category: category as CategoryName,
-        message: `${key} tells the state that the sample failed, but it passes.`,
-      };
-    }),
-  );
-}
 
 export function moistureDisagrees({ results }: CheckFacts): Problem[] {
   const stated = results?.categories.cannabinoids?.info_fields.moisture_percent;

@@ -5,21 +5,26 @@ import type { SampleFields } from "../samples/fields.ts";
 import type { Lift } from "./lifts.ts";
 import type { QualityFacts } from "./quality.ts";
 
+/** What is known wherever results leave the lab. */
+export interface ResultFacts extends Pick<QualityFacts, "batches"> {
+  /** The two letters of the state that the lab reports to. */
+  regulator: string | null;
+  orderedCategories: readonly CategoryName[];
+  /** Null where there are only files. */
+  results: Results | null;
+  warnings: readonly Warning[];
+  catalog: Catalog;
+}
+
 /** All that the checks may know about what publishing a sample would issue. */
-export interface CheckFacts extends QualityFacts {
+export interface CheckFacts extends ResultFacts, QualityFacts {
   /** YYYY-MM-DD in the lab's time zone, like `issuedOn`. */
   today: string;
   issuedOn: string;
-  /** The two letters of the state that the lab reports to. */
-  regulator: string | null;
   /** With `date_received` as the certificate prints it. */
   fields: Partial<SampleFields>;
-  orderedCategories: readonly AssayCategory[];
   /** The ids of the test types that were taken off the order after their results came. */
   removedTests: readonly number[];
-  /** Null where only files would be published. */
-  results: Results | null;
-  warnings: readonly Warning[];
   /** The same results under today's limit sets and settings. Null if none of those has changed. */
   byTodaysRules: Results | null;
   /** A `retest_sample_id` that names no sample of the lab. */
@@ -28,13 +33,55 @@ export interface CheckFacts extends QualityFacts {
   lifts: readonly Lift[];
   /** What has changed since the certificate that would go out was uploaded. */
   staleUpload: { filename: string; changed: "results" | "details"; isDraft: boolean } | null;
-  catalog: Catalog;
   /** The assays that need an approval and have none. */
   unapproved: readonly AssayCategory[];
+}
+
+/** What is known on every road to a state. */
+export interface StateFacts extends ResultFacts {
+  license: string | null;
+  tag: string | null;
+  isCanceled: boolean;
+  isResearch: boolean;
+  /** Null for what is not published. */
+  version: number | null;
+  reissueCauses: readonly { code: string; message: string }[];
+}
+
+export interface ReportFacts extends StateFacts {
+  /** The earlier versions that have gone this way, may have, or are about to. */
+  sentVersions: readonly number[];
+  /** Whether the state would be told of a pass that this problem concerns. */
+  statesPass(problem: Problem): boolean;
+}
+
+export interface MetrcFacts extends ReportFacts {
+  faults: readonly RowFault[];
+  /** The rows, once no name has a fault. */
+  filed: readonly { Passed: boolean }[] | undefined;
+  /** A mapped name that is not one for R&D. */
+  complianceName: string | null;
+  /** The other samples that went under the same tag and names. */
+  filedUnderTag: readonly string[];
+}
+
+/** Why a name has no row for Metrc. */
+export interface RowFault extends Problem {
+  kind:
+    | "no_mapping"
+    | "conflicting_mapping"
+    | "unfilled_name"
+    | "unjudged_additive"
+    | "cannot_convert"
+    | "needs_quantity";
 }
 
 /** What a check has found: one plain sentence, and the assay that it is about, if any. */
 export interface Problem {
   message: string;
   category: CategoryName | null;
+  /** The assay's results that it leaves without a verdict. */
+  compounds?: readonly string[] | "all" | undefined;
+  /** Metrc's test name, where it is about one. */
+  name?: string;
 }

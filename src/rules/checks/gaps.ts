@@ -1,18 +1,21 @@
-import { BUILT_IN_CATALOG } from "../catalog/catalog.ts";
 import { CATEGORIES } from "../catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../catalog/category-names.ts";
 import { assaysIn, foundWithoutLimit } from "../results/assays.ts";
 import { changedVerdicts } from "../results/compare.ts";
 import { listed, quote, type WARNINGS } from "../results/remarks.ts";
-import { STATUS_WORDS } from "../results/statuses.ts";
-import type { CheckFacts, Problem } from "./facts.ts";
+import { PASSED, STATUS_WORDS } from "../results/statuses.ts";
+import type { CheckFacts, Problem, ResultFacts } from "./facts.ts";
 
 /** A check that is open wherever judging the results gave this warning. */
-export function warned(code: keyof typeof WARNINGS): (facts: CheckFacts) => Problem[] {
+export function warned(code: keyof typeof WARNINGS): (facts: ResultFacts) => Problem[] {
   return ({ warnings }) =>
     warnings
       .filter((warning) => warning.code === code)
-      .map(({ message, error_category }) => ({ message, category: error_category as CategoryName | null }));
+      .map(({ message, error_category, error_compound }) => ({
+        message,
+        category: error_category as CategoryName | null,
+        compounds: error_compound ? [error_compound] : undefined,
+      }));
 }
 
 export function notApproved({ unapproved }: CheckFacts): Problem[] {
@@ -38,14 +41,14 @@ export function limitsChanged({ results, byTodaysRules }: CheckFacts): Problem[]
   });
 }
 
-export function noLimits({ results, catalog }: CheckFacts): Problem[] {
+export function noLimits({ results, catalog }: ResultFacts): Problem[] {
   return assaysIn(results).flatMap(([category, assay]) => {
-    const found = foundWithoutLimit(category, assay, catalog).map((row) => row.display_name);
+    // Only an earlier release, which marked no exemptions, passed these unasked. `new_rules` tells of the others.
+    if (results?.status === PASSED && Number(assay.info_fields.status) !== PASSED) return [];
+    const found = foundWithoutLimit(category, assay, catalog);
     if (found.length === 0) return [];
-    return {
-      category,
-      message: `${CATEGORIES[category].title} found ${listed(found)}, with no limit to judge by.`,
-    };
+    const message = `${CATEGORIES[category].title} found ${listed(found.map((row) => row.display_name))}, with no limit to judge by.`;
+    return { category, message, compounds: found.map(({ name }) => name) };
   });
 }
 
@@ -57,20 +60,32 @@ export function staleCoa({ staleUpload }: CheckFacts): Problem[] {
   return [{ category: null, message: `${what} changed after ${filename} was uploaded. ${remedy}` }];
 }
 
-export function missingResults({ results, orderedCategories, warnings }: CheckFacts): Problem[] {
-  const lacking = warnings.filter(({ code }) => code === "missing_compound");
+function untested({ results, orderedCategories }: ResultFacts) {
+  return ASSAY_CATEGORIES.filter(
+    (name) => orderedCategories.includes(name) && !results?.categories[name]?.compounds.length,
+  );
+}
+
+export function missingTests(facts: ResultFacts): Problem[] {
+  return untested(facts).map((category) => ({
+    category,
+    message: `${CATEGORIES[category].title} was ordered and has no results.`,
+    compounds: "all",
+  }));
+}
+
+export function missingCompounds(facts: ResultFacts): Problem[] {
+  const lacking = facts.warnings.filter(({ code }) => code === "missing_compound");
   return ASSAY_CATEGORIES.flatMap((category) => {
-    const { title } = CATEGORIES[category];
-    if (orderedCategories.includes(category) && !results?.categories[category]?.compounds.length) {
-      return { category, message: `${title} was ordered and has no results.` };
-    }
-    const names = lacking
-      .filter(({ error_category }) => error_category === category)
-      .map(({ error_compound: name = "" }) => BUILT_IN_CATALOG.find(name)?.displayName ?? name);
-    if (names.length === 0) return [];
+    const compounds = lacking.flatMap(
+      (each) => (each.error_category === category && each.error_compound) || [],
+    );
+    if (compounds.length === 0 || untested(facts).includes(category)) return [];
+    const names = listed(compounds.map((name) => facts.catalog.find(name)?.displayName ?? name));
     return {
       category,
-      message: `${title} has no result for ${listed(names)}, which its limit set requires.`,
+      compounds,
+      message: `${CATEGORIES[category].title} has no result for ${names}, which its limit set requires.`,
     };
   });
 }

@@ -3,8 +3,9 @@ import { fromJson, toJson } from "../../../platform/database/json.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { enqueue } from "../../outbox/queue/queue.ts";
+import type { SampleRow } from "../../samples/tables.ts";
 import { NOT_CONNECTED } from "./connection.ts";
-import { saveFiling, UNSENT } from "./filing-rows.ts";
+import { type FilingFacts, saveFiling, UNSENT } from "./filing-rows.ts";
 import type { Plan } from "./plan.ts";
 import type { Filing } from "./schemas.ts";
 import { getSettings, isConnected, startUsingMetrc } from "./settings.ts";
@@ -21,7 +22,7 @@ export function filingView(plan: Plan): Filing {
     version: sample.published_version,
     state: filing.state,
     message: filing.message,
-    blockers: (sent && !sample.suspended) || filing.state === "filed" ? [] : plan.blockers,
+    blockers: (sent && !plan.isOverturned) || filing.state === "filed" ? [] : plan.blockers,
     date_published: plan.date_published,
     date_due: plan.date_due,
     csv_downloaded: filing.csv_version !== null,
@@ -42,8 +43,8 @@ function sentOutgoing({ sample, filing }: Plan): Outgoing | null {
 }
 
 export function requireOutgoing(plan: Plan): Outgoing {
-  // Rows that Metrc holds already pass every blocker but a failed batch.
-  const outgoing = plan.sample.suspended ? null : (sentOutgoing(plan) ?? plan.outgoing);
+  // Rows that Metrc holds already pass every blocker, unless their verdicts are in question.
+  const outgoing = plan.isOverturned ? null : (sentOutgoing(plan) ?? plan.outgoing);
   if (outgoing) return outgoing;
   const [first, ...others] = plan.blockers;
   const more = others.length > 0 ? ` See blockers for ${others.length} more.` : "";
@@ -59,26 +60,30 @@ export async function queueFiling(change: Change, plan: Plan): Promise<void> {
   const outgoing = requireOutgoing(plan);
   if (!isConnected(await getSettings(change.db, change.labId))) throw invalidRequest(NOT_CONNECTED);
 
-  const { version } = outgoing;
-  const subject = { order_id: sample.order_id, sample_id: sample.id, version };
-  const delivery = await enqueue(change, {
-    channel: "filing",
-    to: change.labId,
-    type: "metrc.filing",
-    body: "{}",
-    ...subject,
-  });
-  await saveFiling(change, sample.id, {
+  // If an unconfirmed recording never appeared, a person may have it resent. A confirmed one resumes at its
+  // next step.
+  const step = filing.step === "recording" ? null : filing.step;
+  await startSending(change, sample, { step, outgoing: toJson(outgoing) });
+}
+
+/** Has the published version's filing carried on from its stored step. */
+export async function startSending(
+  change: Change,
+  sample: SampleRow,
+  columns: Partial<FilingFacts> = {},
+): Promise<void> {
+  const { id, order_id, published_version: version } = sample;
+  const message = { channel: "filing", to: change.labId, type: "metrc.filing", body: "{}" } as const;
+  const delivery = await enqueue(change, { ...message, order_id, sample_id: id, version });
+  await saveFiling(change, id, {
     state: "queued",
     message: null,
     delivery_id: delivery.id,
-    // If an unconfirmed recording never appeared, a person may have it resent. A confirmed one resumes at its
-    // next step.
-    step: filing.step === "recording" ? null : filing.step,
     step_at: change.now,
-    outgoing: toJson(outgoing),
+    filed_at: null,
+    ...columns,
   });
-  change.audit({ action: "sample.filing_queued", id: sample.id, details: { version } });
+  change.audit({ action: "sample.filing_queued", id, details: { version } });
 }
 
 /** Stores the numbers that a person gave; null takes one back. */

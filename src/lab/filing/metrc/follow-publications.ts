@@ -7,7 +7,7 @@ import { getPublication } from "../../samples/publications.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { type FilingFacts, readFiling, saveFiling, UNSENT } from "./filing-rows.ts";
-import { queueFiling } from "./filings.ts";
+import { queueFiling, startSending } from "./filings.ts";
 import { findMappings } from "./mappings.ts";
 import { planFiling } from "./plan.ts";
 import { getSettings } from "./settings.ts";
@@ -18,6 +18,7 @@ export async function followPublications(change: Change, events: readonly LabEve
   const catalog = createLiveCatalog(change.db);
   for (const event of events) {
     if (event.type === "sample.suspended") await stopSuspended(change, event.data.sample_id);
+    if (event.type === "sample.reinstated") await resume(change, event.data.sample_id);
     if (event.type !== "sample.published" && event.type !== "sample.withdrawn") continue;
     const sample = await getSampleRow(change.db, change, event.data.sample_id);
     const { sent_version, csv_version } = await readFiling(change.db, change.labId, sample.id);
@@ -43,12 +44,27 @@ export async function followPublications(change: Change, events: readonly LabEve
   }
 }
 
-/** Stops a filing that has been sent; `needs_reissue` blocks the others. */
+function suspensionNotice({ sent_version }: FilingFacts): string {
+  return sent_version === null
+    ? "It was not sent, since the certificate was suspended."
+    : `The certificate was suspended after version ${sent_version} went to Metrc. Unless that is put right, have Metrc's support correct or revoke its results.`;
+}
+
+/** Stops a filing that is filed or under way; `needs_reissue` blocks the others. */
 async function stopSuspended(change: Change, sampleId: string): Promise<void> {
-  const { sent_version } = await readFiling(change.db, change.labId, sampleId);
-  if (sent_version === null) return;
-  const message = `The certificate was suspended after version ${sent_version} went to Metrc. Have Metrc's support correct or revoke its results.`;
-  await stopFiling(change, sampleId, { message });
+  const filing = await readFiling(change.db, change.labId, sampleId);
+  if (filing.state === "filed" || filing.state === "queued")
+    await stopFiling(change, sampleId, { message: suspensionNotice(filing) });
+}
+
+/** Puts a filing back as the suspension found it, unless a person has since dealt with it. */
+async function resume(change: Change, id: string): Promise<void> {
+  const filing = await readFiling(change.db, change.labId, id);
+  if (filing.message !== suspensionNotice(filing)) return;
+  if (filing.filed_at === null) return startSending(change, await getSampleRow(change.db, change, id));
+  await saveFiling(change, id, { state: "filed", message: null });
+  const reason = "The certificate was reinstated. Nothing was sent again.";
+  change.audit({ action: "sample.filed", id, reason, details: { version: filing.sent_version } });
 }
 
 async function stopFiling(

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { integerIn } from "../../../platform/forms/scalars.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
-import { filingBlockerSchema } from "../../../rules/states/metrc/blockers.ts";
+import { metrcBlockerSchema } from "../../../rules/checks/checks.ts";
 import { manifestPackageSchema } from "../../../rules/states/metrc/manifest.ts";
 import { FILING_UNITS } from "../../../rules/states/metrc/mapping.ts";
 import { BELOW_LOQ_CHOICES } from "../../../rules/states/metrc/quantity.ts";
@@ -84,7 +84,7 @@ const filingShape = {
   version: z.int().nullable().describe("The published version"),
   state: z.enum(FILING_STATES),
   message: z.string().nullable().describe("Why it waits, was refused or needs a person"),
-  blockers: z.array(filingBlockerSchema),
+  blockers: z.array(metrcBlockerSchema),
   date_published: z
     .string()
     .nullable()

@@ -5,6 +5,7 @@ import { compareHeld, type HeldRow } from "../../../rules/states/metrc/compare.t
 import { getPublication } from "../../samples/publications.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
+import { isOverturned, reissueCauses } from "../state-facts.ts";
 import type { Metrc } from "./client.ts";
 import type { FilingFacts } from "./filing-rows.ts";
 import { planFiling } from "./plan.ts";
@@ -69,8 +70,9 @@ export async function sendFiling(job: Job): Promise<void> {
   if (filing.step === null || filing.step === "recording")
     await progress.step("recorded", { sent_version: outgoing.version });
   await progress.confirm(async (change) => {
-    if ((await getSampleRow(change.db, change, job.sample.id)).suspended)
-      throw new NeedsPerson("Metrc holds the results, but the sample's batch failed or was invalidated.");
+    const sample = await getSampleRow(change.db, change, job.sample.id);
+    if (isOverturned(await reissueCauses(change.db, change.lab, sample)))
+      throw new NeedsPerson("Metrc holds the results, but their certificate no longer stands.");
   });
   await attach(job, holding.rows);
   if (holding.rows.some(({ released }) => !released)) {

@@ -6,8 +6,8 @@ import type { LabRow } from "../../../platform/writer/tables.ts";
 import { dayIn, startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
-import { publishedReport } from "./published-report.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
+import { publishedReport } from "./sample-report.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const VERDICTS = { [PASSED]: "pass", [FAILED]: "fail", [COMPLETED]: "completed" };
@@ -25,7 +25,7 @@ type Row = Record<string, CsvValue>;
 interface Issued {
   sample_id: string;
   version: number;
-  standing: "current" | "replaced" | "withdrawn";
+  standing: "current" | "suspended" | "replaced" | "withdrawn";
 }
 
 /**
@@ -44,6 +44,7 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
       "publications.version",
       "publications.withdrawn_at",
       "s.published_version",
+      "s.suspended",
     ])
     .where("publications.created_at", ">=", startOfDay(zone, day))
     .where("publications.created_at", "<", startOfDay(zone, nextDay))
@@ -51,9 +52,10 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
     .orderBy("s.seq")
     .orderBy("publications.version")
     .execute();
-  return rows.map(({ sample_id, version, withdrawn_at, published_version }) => {
+  return rows.map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
     const past = withdrawn_at === null ? "replaced" : "withdrawn";
-    return { sample_id, version, standing: version === published_version ? "current" : past };
+    const present = suspended ? "suspended" : "current";
+    return { sample_id, version, standing: version === published_version ? present : past };
   });
 }
 
@@ -62,7 +64,7 @@ export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]
   for (const { sample_id, version, standing } of issued) {
     const report = await publishedReport(db, lab, sample_id, version);
     const common: Row = { ...heading(report), standing };
-    // A replaced or withdrawn version is listed, but its figures must not be filed.
+    // Any other version is listed, but its figures must not be filed.
     const rows = standing === "current" ? rowsOf(report) : [{ sample_verdict: null }];
     yield rows.map((row) => lineOf({ ...common, ...row })).join("");
     // Yield to other requests, since SQLite's queries are synchronous and a day may have many samples.

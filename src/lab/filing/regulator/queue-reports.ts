@@ -1,32 +1,48 @@
+import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../../platform/writer/change.ts";
 import { REPORT_READY } from "../../../rules/event-types.ts";
-import { cancelUnsent } from "../../outbox/queue/queue.ts";
+import { cancelUnsent, ended, queuedAt } from "../../outbox/queue/queue.ts";
 import { queueMessage } from "../../outbox/webhooks/deliveries.ts";
 import { findListeners, listensTo } from "../../outbox/webhooks/queue-events.ts";
-import { publishedReport } from "./published-report.ts";
+import { publishedReport } from "./sample-report.ts";
 
-const WHY_CANCELED = {
-  "sample.withdrawn": "The sample was withdrawn.",
-  "sample.suspended": "The certificate was suspended.",
-};
-
-/** Queues each publication's report for the lab's bridges, and cancels an unsent one that no longer holds. */
+/**
+ * Queues each publication's report for the lab's bridges. An unsent one is canceled when its version no longer stands,
+ * and queued again, under the same id, if the cause is put right.
+ */
 export async function queueRegulatorReports(change: Change, events: readonly LabEvent[]): Promise<void> {
-  const webhooks = events.some(({ type }) => type === "sample.published")
+  const webhooks = events.some(
+    ({ type }) => type === "sample.published" || type === "sample.standing_changed",
+  )
     ? await findListeners(change, [])
     : [];
   const bridges = webhooks.filter((webhook) => listensTo(webhook, REPORT_READY));
 
   for (const event of events) {
-    if (event.type === "sample.withdrawn" || event.type === "sample.suspended") {
+    if (event.type === "sample.withdrawn") {
       const reports = { sample_id: event.data.sample_id, type: REPORT_READY };
-      await cancelUnsent(change, reports, WHY_CANCELED[event.type]);
-    }
-    if (event.type !== "sample.published" || bridges.length === 0) continue;
-    const report = await publishedReport(change.db, change.lab, event.data.sample_id, event.data.version);
-    const data = { ...event.data, report };
-    for (const bridge of bridges) {
-      await queueMessage(change, bridge, { type: REPORT_READY, data }, { in_order: true, kept: true });
+      await cancelUnsent(change, reports, "The sample was withdrawn.");
+    } else if (event.type === "sample.standing_changed") {
+      const reports = ofLab(change.db, change.labId)
+        .updateTable("deliveries")
+        .where((eb) => eb.and({ sample_id: event.sampleId, type: REPORT_READY }));
+      if (!event.stands)
+        await reports
+          .set(ended("canceled", "The certificate no longer stands."))
+          .where("state", "=", "pending")
+          .execute();
+      for (const { id, disabled_reason } of event.stands ? bridges : []) {
+        await reports
+          .set(disabled_reason ? ended("failed", disabled_reason) : queuedAt(change.now))
+          .where((eb) => eb.and({ webhook_id: id, version: event.version, state: "canceled" }))
+          .execute();
+      }
+    } else if (event.type === "sample.published" && bridges.length > 0) {
+      const report = await publishedReport(change.db, change.lab, event.data.sample_id, event.data.version);
+      const data = { ...event.data, report };
+      for (const bridge of bridges) {
+        await queueMessage(change, bridge, { type: REPORT_READY, data }, { in_order: true, kept: true });
+      }
     }
   }
 }

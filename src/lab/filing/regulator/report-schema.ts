@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { CATEGORY_NAMES } from "../../../rules/catalog/category-names.ts";
+import { reportBlockerSchema } from "../../../rules/checks/checks.ts";
 import { FINDINGS, statusSchema, totalResultSchema } from "../../../rules/results/lab-data.ts";
 
 export const SAMPLE_IDS = [
@@ -53,26 +54,6 @@ const trackerTestSchema = z
   })
   .meta({ id: "TrackerTest" });
 
-const blockerSchema = z
-  .object({
-    code: z.enum([
-      "no_regulator",
-      "no_license_number",
-      "no_regulator_sample_id",
-      "not_published",
-      "no_results",
-      "missing_test",
-      "missing_compound",
-      "undecided_result",
-      "status_conflict",
-      "tracker_conflict",
-      "qc_not_passed",
-      "earlier_version_sent",
-    ]),
-    message: z.string(),
-  })
-  .meta({ id: "FilingBlocker" });
-
 export const regulatorReportSchema = z
   .object({
     source: z.enum(["published", "draft"]),
@@ -93,12 +74,11 @@ export const regulatorReportSchema = z
     categories: z.array(z.object({ category, status: statusSchema, date_tested: text })),
     results: z.array(reportedResultSchema),
     tests: z.array(trackerTestSchema),
-    blockers: z.array(blockerSchema).describe("What would stop a filing. Empty when nothing would"),
+    blockers: z.array(reportBlockerSchema).describe("What would stop a filing. Empty when nothing would"),
   })
   .meta({ id: "RegulatorReport" });
 
 export type SampleId = (typeof SAMPLE_IDS)[number];
 export type ReportedResult = z.infer<typeof reportedResultSchema>;
 export type TrackerTest = z.infer<typeof trackerTestSchema>;
-export type Blocker = z.infer<typeof blockerSchema>;
 export type RegulatorReport = z.infer<typeof regulatorReportSchema>;

@@ -1,11 +1,14 @@
 import type { CategoryName } from "../../../rules/catalog/category-names.ts";
 import { TRACKER_FIELDS } from "../../../rules/catalog/tracker-fields.ts";
-import { distinctRows } from "../../../rules/results/assays.ts";
+import type { Problem, ReportFacts } from "../../../rules/checks/facts.ts";
+import { blockersAt } from "../../../rules/checks/table.ts";
+import { trackersSaying } from "../../../rules/checks/trackers.ts";
+import { distinctRows, verdictOf } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Status } from "../../../rules/results/lab-data.ts";
 import { flagValue } from "../../../rules/results/read-values.ts";
-import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
+import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
-import { blockersOf } from "./blockers.ts";
+import { type Filed, isOverturned } from "../state-facts.ts";
 import {
   type RegulatorReport,
   type ReportedResult,
@@ -13,19 +16,30 @@ import {
   type SampleId,
   type TrackerTest,
 } from "./report-schema.ts";
-import type { ReportSource } from "./report-source.ts";
 
-export function regulatorReport(source: ReportSource): RegulatorReport {
-  const { snapshot, lab, revision } = source;
-  const results = revision?.results;
+type Facts = Omit<ReportFacts, "statesPass">;
+
+export function regulatorReport(
+  labName: string,
+  { snapshot, revision }: Filed,
+  facts: Facts,
+): RegulatorReport {
+  const blockers = blockersAt("report", { ...facts, statesPass: (problem) => statesPass(problem, facts) });
+  const results = isOverturned(facts.reissueCauses) ? null : facts.results;
   const { sample, client } = snapshot;
   const categories = Object.entries(results?.categories ?? {}) as [CategoryName, CategoryResult][];
   const ids = Object.fromEntries(SAMPLE_IDS.map((id) => [id, textOf(sample[id])]));
-  const tests = categories.flatMap(([, result]) => trackerTests(result, lab.regulator));
+  const tests = categories.flatMap(([, result]) => trackerTests(result, facts.regulator));
+  for (const test of tests) {
+    const isDoubted = blockers.some(
+      ({ category }) => category && [category, "general"].includes(test.category),
+    );
+    if (test.status === PASSED && isDoubted) test.status = COMPLETED;
+  }
   return {
     source: snapshot.version === null ? "draft" : "published",
-    regulator: lab.regulator,
-    lab: { name: lab.name, license_number: lab.license_number },
+    regulator: facts.regulator,
+    lab: { name: labName, license_number: facts.license },
     client: { name: client.name, license_number: client.license_number },
     sample: {
       id: sample.id,
@@ -33,22 +47,29 @@ export function regulatorReport(source: ReportSource): RegulatorReport {
       name: sample.name,
       ...(ids as Record<SampleId, string | null>),
     },
-    revision: revision?.number ?? null,
+    revision,
     version: snapshot.version,
     date_published: snapshot.date_published,
     status: results?.status ?? null,
     status_reasons: results?.status_reasons ?? [],
-    categories: categories.map(([category, { status, info_fields }]) => ({
+    categories: categories.map(([category, result]) => ({
       category,
-      status,
-      date_tested: textOf(info_fields.date_tested),
+      status: verdictOf(result),
+      date_tested: textOf(result.info_fields.date_tested),
     })),
     results: categories.flatMap(([name, result]) =>
       distinctRows(result).map((row) => reportedResult(name, row)),
     ),
     tests,
-    blockers: blockersOf(source, tests),
+    blockers: blockers.map(({ code, message }) => ({ code, message })),
   };
+}
+
+/** The report of a failed sample still tells of the assays that passed. */
+function statesPass({ category }: Problem, facts: Facts): boolean {
+  const assay = category && facts.results?.categories[category];
+  if (!assay || facts.results?.status !== FAILED || verdictOf(assay) === PASSED) return true;
+  return trackersSaying(PASSED, facts).some((field) => [category, "general"].includes(field.category));
 }
 
 function reportedResult(category: CategoryName, row: CompoundResult): ReportedResult {
@@ -71,12 +92,12 @@ function reportedResult(category: CategoryName, row: CompoundResult): ReportedRe
     ...(per_serving && { per_serving }),
     ...(per_container && { per_container }),
     status: row.status,
-    verdict: verdictOf(row),
+    verdict: verdictInWords(row),
     regulatornotes: row.regulatornotes ?? null,
   };
 }
 
-function verdictOf({ status, undecided }: CompoundResult): ReportedResult["verdict"] {
+function verdictInWords({ status, undecided }: CompoundResult): ReportedResult["verdict"] {
   if (status === PASSED) return "pass";
   if (status === FAILED) return "fail";
   return undecided ? "undecided" : "no_limit";

@@ -93,7 +93,7 @@ export async function resendDelivery(change: Change, id: number): Promise<Webhoo
     .executeTakeFirst();
   if (!delivery) {
     throw invalidRequest(
-      "This report's version was withdrawn or replaced. Send the current version's instead.",
+      "This report's version was withdrawn or replaced, or needs a reissue. Send the current version's instead.",
     );
   }
   change.audit({ action: "webhook.resent", id: webhook_id, details: { delivery_id: id } });
@@ -114,13 +114,14 @@ export async function resendFailed(change: Change, webhookId: number): Promise<n
   return count;
 }
 
-/** A message that must arrive in order may go out again only while its version is the published one. */
+/** A message that must arrive in order may go out again only while its version is the published one, and stands. */
 function maySendAgain(eb: ExpressionBuilder<Tables, "deliveries">): Expression<SqlBool> {
   const published = eb
     .selectFrom("samples")
     .select("samples.id")
     .whereRef("samples.lab_id", "=", "deliveries.lab_id")
     .whereRef("samples.id", "=", "deliveries.sample_id")
-    .whereRef("samples.released_version", "=", "deliveries.version");
+    .whereRef("samples.released_version", "=", "deliveries.version")
+    .where("samples.needs_reissue", "=", 0);
   return eb.or([eb("deliveries.in_order", "=", 0), eb.exists(published)]);
 }

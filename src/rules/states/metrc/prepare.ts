@@ -1,37 +1,67 @@
-import { assaysIn, rowsIn } from "../../results/assays.ts";
+import type { Catalog } from "../../catalog/compound.ts";
+import type { MetrcBlocker } from "../../checks/checks.ts";
+import type { Problem, RowFault, StateFacts } from "../../checks/facts.ts";
+import { blockersAt } from "../../checks/table.ts";
 import type { Results } from "../../results/lab-data.ts";
 import { FAILED } from "../../results/statuses.ts";
-import type { FilingBlocker } from "./blockers.ts";
 import { isResearchName, type MappedTest } from "./mapping.ts";
-import { doubtOf, type FilingRows, filingRows, type RowSource } from "./rows.ts";
+import { counts, type FilingRows, filingRows, type MetrcRow, type RowSource } from "./rows.ts";
 
-export interface FilingSource extends Omit<RowSource, "tests"> {
+export interface FilingSource extends StateFacts, Pick<RowSource, "quantities" | "conventions"> {
   /** The sample's test packages, each with its mapping if it has one. */
   packages: readonly { name: string; tests: readonly MappedTest[] | undefined }[];
-  isResearch: boolean;
+  sentVersions: readonly number[];
+  /** The other samples with this tag that have gone to Metrc, each with its names if those are known. */
+  sameTag: readonly { id: string; names: readonly string[] | null }[];
 }
 
-/** The rows for a sample's results, and all in the results and mappings that keeps them from going out. */
-export function prepareRows({ packages, isResearch, ...source }: FilingSource): FilingRows {
-  const { tests, blockers } = testsOf(packages);
-  const compliance = isResearch && tests.find(({ name }) => !isResearchName(name));
-  if (compliance) {
-    const message = `This is an R&D sample, and ${compliance.name} is a compliance test. Give it a package that is mapped to R&D names.`;
-    blockers.push({ code: "research_sample", message });
-  }
-  const { rows, asked, blockers: ofRows } = filingRows({ ...source, tests });
-  blockers.push(...ofRows);
-  for (const doubt of undecidedIn(source.results)) {
-    if (!blockers.some(({ message }) => message === doubt.message)) blockers.push(doubt);
-  }
-  if (blockers.length > 0) return { rows, asked, blockers };
+export interface PreparedFiling extends Omit<FilingRows, "faults"> {
+  blockers: MetrcBlocker[];
+}
 
-  if (rows.length === 0) blockers.push({ code: "no_results", message: "No mapped name has a result." });
-  else if (source.results.status === FAILED && rows.every(({ Passed }) => Passed)) {
-    const message = `Metrc would record a pass, since no mapped name carries the failure. ${source.results.status_reasons?.join(" ")}`;
-    blockers.push({ code: "failure_not_filed", message });
-  }
-  return { rows, asked, blockers };
+/** The rows for a sample's results, and all that keeps them from going out. A name with a blocker has no row. */
+export function prepareFiling(source: FilingSource): PreparedFiling {
+  const { results, isResearch, catalog } = source;
+  const { tests, faults } = results ? testsOf(source.packages) : { tests: [], faults: [] };
+  const { rows, asked, faults: inRows } = filingRows({ ...source, tests });
+  faults.push(...inRows);
+  const namesIn = (problem: Problem) => namesOf(problem, tests, catalog);
+  const isAmong = (names: readonly string[]) => (row: MetrcRow) => names.includes(row.LabTestTypeName);
+  const found = blockersAt("metrc", {
+    ...source,
+    faults,
+    filed: faults.length > 0 ? undefined : rows,
+    complianceName: tests.find(({ name }) => !isResearchName(name))?.name ?? null,
+    filedUnderTag: source.sameTag.flatMap(({ id, names }) => (!names || rows.some(isAmong(names)) ? id : [])),
+    // Metrc passes a package whose compliance rows all pass, whatever was left out of them.
+    statesPass: (problem) =>
+      (results?.status !== FAILED && !isResearch) ||
+      rows.filter(isAmong(namesIn(problem))).some((row) => row.Passed),
+  });
+
+  // A name keeps its first blocker, since the later ones follow from it.
+  const blocked = new Set<string>();
+  const blockers = found.flatMap((problem) => {
+    const names = namesIn(problem);
+    const name = names.find((each) => !blocked.has(each));
+    for (const each of names) blocked.add(each);
+    return names.length > 0 && !name
+      ? []
+      : { code: problem.code, message: problem.message, ...(name && { name }) };
+  });
+  return { rows: rows.filter((row) => !blocked.has(row.LabTestTypeName)), asked, blockers };
+}
+
+/** The names whose rows a problem is about. */
+function namesOf(
+  { name, category, compounds }: Problem,
+  tests: readonly MappedTest[],
+  catalog: Catalog,
+): string[] {
+  if (!compounds) return name ? [name] : [];
+  const isAbout = ({ compound }: MappedTest) =>
+    !compound || compounds === "all" || compounds.some((part) => counts(compound, part, catalog));
+  return tests.filter((test) => test.category === category && isAbout(test)).map((test) => test.name);
 }
 
 /** The last day of testing, or null if no assay gives one. */
@@ -40,19 +70,20 @@ export function lastTested({ categories }: Results): string | null {
   return days.map(String).toSorted().at(-1) ?? null;
 }
 
-function testsOf(packages: FilingSource["packages"]): { tests: MappedTest[]; blockers: FilingBlocker[] } {
+function testsOf(packages: FilingSource["packages"]): { tests: MappedTest[]; faults: RowFault[] } {
   const tests = new Map<string, MappedTest>();
-  const blockers: FilingBlocker[] = [];
+  const faults: RowFault[] = [];
   if (packages.length === 0) {
-    blockers.push({
-      code: "no_mapping",
+    faults.push({
+      kind: "no_mapping",
+      category: null,
       message: "The sample has no test package, so no names to file under.",
     });
   }
   for (const { name, tests: own } of packages) {
     if (!own) {
       const message = `The test package ${name} is not mapped to Metrc's names. Map it, to none if nothing of it is filed.`;
-      blockers.push({ code: "no_mapping", message });
+      faults.push({ kind: "no_mapping", category: null, message });
     }
     for (const test of own ?? []) {
       const other = tests.get(test.name) ?? test;
@@ -62,17 +93,10 @@ function testsOf(packages: FilingSource["packages"]): { tests: MappedTest[]; blo
         other.units !== test.units
       ) {
         const message = `The sample's test packages give ${test.name} different meanings. Correct a mapping.`;
-        blockers.push({ code: "conflicting_mapping", message, name: test.name });
+        faults.push({ kind: "conflicting_mapping", category: null, message, name: test.name });
       }
       tests.set(test.name, { ...other, required: other.required || test.required });
     }
   }
-  return { tests: [...tests.values()], blockers };
-}
-
-/** A result that is not filed still keeps the sample from passing, which the filed rows would hide. */
-function undecidedIn(results: Results): FilingBlocker[] {
-  return assaysIn(results).flatMap(([category, assay]) =>
-    rowsIn(assay).flatMap((row) => (row.undecided && doubtOf(row, category)) || []),
-  );
+  return { tests: [...tests.values()], faults };
 }

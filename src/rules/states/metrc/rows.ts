@@ -1,15 +1,15 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
-import { CONTAMINANTS } from "../../results/assays.ts";
-import { decimal, type Fraction, isZero, ZERO } from "../../results/fraction.ts";
-import { HAS_NO_LIMIT } from "../../results/judging/row.ts";
+import type { RowFault } from "../../checks/facts.ts";
+import { CONTAMINANTS, isDetected } from "../../results/assays.ts";
+import { decimal, type Fraction, ZERO } from "../../results/fraction.ts";
 import type { CompoundResult, Results } from "../../results/lab-data.ts";
+import { flagValue } from "../../results/read-values.ts";
 import { listed } from "../../results/remarks.ts";
 import { toPlaces } from "../../results/rounding.ts";
 import { COMPLETED, FAILED } from "../../results/statuses.ts";
-import { FINDING_WORDS, printsAsNumber } from "../../results/words.ts";
-import type { FilingBlocker } from "./blockers.ts";
+import { isPartOf } from "../../results/totals/formulas.ts";
 import { type ExactAssay, exactAssay } from "./exact-result.ts";
 import { type MappedTest, PASS_FAIL } from "./mapping.ts";
 import { type Conventions, FILED_PLACES, isWithinLimits, type Quantity, quantityOf } from "./quantity.ts";
@@ -23,7 +23,7 @@ export interface MetrcRow {
 }
 
 export interface RowSource {
-  results: Results;
+  results: Results | null;
   tests: readonly MappedTest[];
   /** The numbers that a person gave, by Metrc's name. They count only where one is asked for. */
   quantities: ReadonlyMap<string, string>;
@@ -32,9 +32,9 @@ export interface RowSource {
 }
 
 export interface FilingRows {
-  /** A name that has a blocker has no row. */
+  /** A name that has a fault has no row. */
   rows: MetrcRow[];
-  blockers: FilingBlocker[];
+  faults: RowFault[];
   /** The names for which a person must give the number, whether or not one has. */
   asked: string[];
 }
@@ -51,24 +51,27 @@ interface Reading {
 
 export function filingRows({ results, tests, quantities, conventions, catalog }: RowSource): FilingRows {
   const categories = new Set(tests.map(({ category }) => category));
-  const assays = new Map([...categories].map((name) => [name, exactAssay(results, name, catalog)]));
-  const filing: FilingRows = { rows: [], blockers: [], asked: [] };
+  const assays = new Map(
+    [...categories].map((name) => [name, results && exactAssay(results, name, catalog)]),
+  );
+  const filing: FilingRows = { rows: [], faults: [], asked: [] };
 
   for (const test of tests) {
     const { name, category, compound, units } = test;
-    const block = (code: FilingBlocker["code"], message: string) =>
-      filing.blockers.push({ code, message, name });
+    const block = (kind: RowFault["kind"], message: string) =>
+      filing.faults.push({ kind, message, category, name });
     const assay = assays.get(category);
-    const row = compound === null ? undefined : assay?.rows.get(compound);
+    const own = compound === null ? undefined : assay?.rows.get(compound);
+    const row = own && assay && judgedByGroup(own, category, assay, catalog);
     if (!assay || (compound === null ? assay.rows.size === 0 : !row)) {
-      if (test.required) block("missing_result", `${name} has no result.`);
+      if (test.required) block("unfilled_name", `${name} has no result.`);
       continue;
     }
-    const doubt = (row ? [row] : [...assay.rows.values()])
-      .map((each) => doubtOf(each, category))
-      .find(Boolean);
-    if (doubt) {
-      block(doubt.code, doubt.message);
+    // States ask for additives such as vitamin E acetate, which the catalog files under miscellaneous.
+    const additive =
+      category === "miscellaneous" && (row ? [row] : [...assay.rows.values()]).find(isUnjudged);
+    if (additive) {
+      block("unjudged_additive", `${additive.display_name} was found, with no limit to judge by.`);
       continue;
     }
 
@@ -105,27 +108,35 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
   return filing;
 }
 
-function wholeAssay(results: Results, category: AssayCategory, assay: ExactAssay): Reading {
+function wholeAssay(results: Results | null, category: AssayCategory, assay: ExactAssay): Reading {
   const failing = [...assay.rows.values()].filter(({ status }) => status === FAILED);
-  const failed = failing.length > 0 || results.categories[category]?.status === FAILED;
+  const failed = failing.length > 0 || results?.categories[category]?.status === FAILED;
   const note = listed(failing.map(({ display_name }) => display_name));
   const ask = "failed, and states differ on the number that goes with a failure";
   const quantity = failed ? { ask, note } : { value: ZERO, note: "" };
   return { subject: CATEGORIES[category].title, failed, quantity, allows: () => true };
 }
 
-/** Why `Passed` can be neither true nor false for this result. */
-export function doubtOf(row: CompoundResult, category: AssayCategory): FilingBlocker | undefined {
-  if (row.status !== COMPLETED) return undefined;
-  // States ask for additives such as vitamin E acetate, which the catalog files under miscellaneous.
-  const contaminant = CONTAMINANTS.includes(category) || category === "miscellaneous";
-  // Potency above the range of the method is undecided too, but with no limit it cannot fail.
-  const cannotFail = !contaminant && row.limit_text === undefined && row.undecided?.includes(HAS_NO_LIMIT);
-  if (row.undecided && !cannotFail) {
-    return { code: "undecided_result", message: row.undecided };
-  }
-  const isNone = printsAsNumber(row.report) && isZero(decimal(row.report.text));
-  if (!contaminant || isNone || row.report.text === FINDING_WORDS.not_detected) return undefined;
-  const message = `${row.display_name} was detected and has no limit, so it can be filed as neither passed nor failed.`;
-  return { code: "no_limit", message };
+/** Whether the first compound is the second, or a total or group that counts it. */
+export function counts(whole: string, part: string, catalog: Catalog): boolean {
+  const [total, member] = [catalog.find(whole), catalog.find(part)];
+  return whole === part || Boolean(total && member && isPartOf(total, member, { catalog }));
+}
+
+function isUnjudged(row: CompoundResult): boolean {
+  return row.status === COMPLETED && isDetected(row) && !flagValue(row.no_limit);
+}
+
+/** A contaminant that was found and has no limit of its own fails with its group, and a sum with its part. */
+function judgedByGroup(
+  row: CompoundResult,
+  category: AssayCategory,
+  assay: ExactAssay,
+  catalog: Catalog,
+): CompoundResult {
+  const sharesFailure = ({ name, status }: CompoundResult) =>
+    status === FAILED && (counts(name, row.name, catalog) || counts(row.name, name, catalog));
+  const fails =
+    CONTAMINANTS.includes(category) && isUnjudged(row) && [...assay.rows.values()].some(sharesFailure);
+  return fails ? { ...row, status: FAILED } : row;
 }
