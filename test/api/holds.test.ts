@@ -150,14 +150,19 @@ test("the checks see the date that is being published, and a reissue mends it", 
 });
 
 describe("a sound sample needs no override", () => {
+  const STATE = { regulator: "ca", license_number: "LAB-1" };
+  const TAGGED = { regulator_sample_id: "1A4" };
+  const blockersOf = async (lab: any, id: string) =>
+    (await lab.ok.get(`/v0/labs/sample/${id}/regulator_report`)).report.blockers;
+
   async function underPack(packId: string) {
-    const lab = await service.newLab();
+    const lab = await service.newLab(STATE);
     const loaded = (await lab.ok.post(`/v0/labs/limitpack/${packId}/load`)).limit_set;
     const { limit_set } = await lab.ok.post(`/v0/labs/limitset/${loaded.id}/confirm`);
     expect(limit_set.ended).toEqual([]);
     const fields = { name: "All", test_type_ids: 1, limit_set_ids: loaded.id };
     const { test_package } = await lab.ok.post("/v0/labs/testpackages", fields);
-    return { lab, id: await lab.newSample({ test_package_ids: [test_package.id] }) };
+    return { lab, id: await lab.newSample({ ...TAGGED, test_package_ids: [test_package.id] }) };
   }
 
   test.each(LIMIT_PACKS.map((pack) => [pack.id, pack] as const))(
@@ -180,6 +185,7 @@ describe("a sound sample needs no override", () => {
         status: 1,
         checks: [],
       });
+      expect(await blockersOf(lab, id)).toEqual([]);
     },
   );
 
@@ -192,10 +198,10 @@ describe("a sound sample needs no override", () => {
     );
 
   test.skipIf(!certificates)("among real labs' certificates (reference data)", async () => {
-    const lab = await service.newLab();
+    const lab = await service.newLab(STATE);
     const stopped = {};
     for (const certificate of certificates) {
-      const id = await lab.newSample();
+      const id = await lab.newSample(TAGGED);
       const { results } = await lab.submit(id, whole(certificate), {
         publish_data: true,
         include_results: true,
@@ -203,6 +209,7 @@ describe("a sound sample needs no override", () => {
       const reasons =
         results.status_reasons?.filter((reason) => !reason.startsWith("No assay was judged")) ?? [];
       if (reasons.length > 0) stopped[certificate.id] = reasons.length;
+      else expect(await blockersOf(lab, id)).toEqual([]);
     }
     // The first two print an LOD above the limit. The third prints no limit and no verdict at all.
     expect(stopped).toEqual({ r10: 21, r11: 21, r13: 1 });

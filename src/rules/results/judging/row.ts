@@ -36,8 +36,6 @@ export interface Row {
 
 /** States in which something was found but not quantified. These are undecided even without a limit. */
 const ALARMING: readonly State[] = ["detected", "above_uloq", "too_numerous"];
-/** Ends the sentence of a result that is undecided for that reason alone. */
-export const HAS_NO_LIMIT = "and it has no limit";
 const VARIANCE_PLACES = 2;
 const TWOFOLD = decimal("2");
 
@@ -112,7 +110,7 @@ function doubtWithout(verdict: Verdict, entry: Entry, amount: Amount): string | 
   if (verdict === "pass") return amount.state === "unknown" ? amount.doubt : tooBlunt(entry, amount);
   const isExempt = flagValue(entry.sent.no_limit) === true;
   if (entry.finding && ALARMING.includes(entry.finding) && !isExempt)
-    return `${amount.doubt}, ${HAS_NO_LIMIT}`;
+    return `${amount.doubt}, and it has no limit`;
   const nothingFound = amount.state === "not_detected" || amount.most?.n === 0n;
   if (entry.sent.limit_text === undefined || nothingFound) return undefined;
   return "its limit is given in words alone, so it needs the finding pass or fail";
