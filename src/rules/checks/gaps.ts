@@ -41,15 +41,18 @@ export function limitsChanged({ results, byTodaysRules }: CheckFacts): Problem[]
   });
 }
 
-export function noLimits({ results, catalog }: ResultFacts): Problem[] {
-  return assaysIn(results).flatMap(([category, assay]) => {
-    // Only an earlier release, which marked no exemptions, passed these unasked. `new_rules` tells of the others.
-    if (results?.status === PASSED && Number(assay.info_fields.status) !== PASSED) return [];
-    const found = foundWithoutLimit(category, assay, catalog);
-    if (found.length === 0) return [];
-    const message = `${CATEGORIES[category].title} found ${listed(found.map((row) => row.display_name))}, with no limit to judge by.`;
-    return { category, message, compounds: found.map(({ name }) => name) };
-  });
+/** `byLab`: those in the assays that the lab passed on its own word, or else those in the others. */
+export function noLimits(byLab: boolean): (facts: ResultFacts) => Problem[] {
+  return ({ results, catalog }) =>
+    assaysIn(results).flatMap(([category, assay]) => {
+      if ((Number(assay.info_fields.status) === PASSED) !== byLab) return [];
+      // Only an earlier release, which marked no exemptions, passed these unasked. `new_rules` tells of the others.
+      if (results?.status === PASSED && !byLab) return [];
+      const found = foundWithoutLimit(category, assay, catalog);
+      if (found.length === 0) return [];
+      const message = `${CATEGORIES[category].title} found ${listed(found.map((row) => row.display_name))}, with no limit to judge by.`;
+      return { category, message, compounds: found.map(({ name }) => name) };
+    });
 }
 
 export function staleCoa({ staleUpload }: CheckFacts): Problem[] {
