@@ -9,7 +9,7 @@ import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
 import type { Attempt, Channel, Sent } from "../outbox/queue/channel.ts";
 import { asHtml, asText, type Content, LOGO_ID, oneLine } from "./layout.ts";
-import { emailAddress, type Letter, letterOf, subjectOf } from "./letter.ts";
+import { emailAddress, type Letter, letterOf, OUT_OF_DATE, subjectOf } from "./letter.ts";
 import { writeLinkLetter } from "./write-link-letter.ts";
 import { writeNotice } from "./write-notice.ts";
 
@@ -25,8 +25,7 @@ async function send(services: Services, mailer: Mailer, { delivery, signal }: At
   const lab = await getLab(services.database.read, wholeLab(delivery.lab_id));
   const logo = await logoOf(services, lab);
   const content = await write(services, lab, letterOf(delivery));
-  if (!content)
-    return { outcome: "failed", error: "It was out of date before it could be sent.", retry: "cancel" };
+  if (!content) return { outcome: "failed", error: OUT_OF_DATE, retry: "cancel" };
 
   const profile = labProfile(lab);
   const name = oneLine(profile.name);

@@ -11,7 +11,10 @@ export const emailAddress = shortText
 export type News = { sample_id: string } & (
   | { type: "sample.received" }
   | { type: "sample.rejected" }
-  | { type: "sample.published" | "sample.withdrawn"; version: number }
+  | {
+      type: "sample.published" | "sample.withdrawn" | "sample.suspended" | "sample.reinstated";
+      version: number;
+    }
 );
 
 export const LETTER_TYPES = ["notice", "invitation", "password_reset", "test"] as const;
@@ -25,17 +28,26 @@ export type Letter = { to: { name: string; address: string } } & (
   | { type: "test" }
 );
 
+export const OUT_OF_DATE = "It was out of date before it could be sent.";
+
 export type Notice = Extract<Letter, { type: "notice" }>;
 export type LinkLetter = Extract<Letter, { person_id: number }>;
 
 /** Most serious first. This orders a notice's sections, and the first section gives its subject. */
 export const HEADINGS = {
+  suspended: "Certificates suspended",
   withdrawn: "Results withdrawn",
   rejected: "Samples rejected",
   amended: "Results amended",
+  reinstated: "Certificates that stand again",
   published: "Results ready",
   received: "Samples received",
 };
+
+/** Whether it tells of a suspension, or of the end of one. */
+export function isOfSuspension({ type }: { type: string }): boolean {
+  return type === "sample.suspended" || type === "sample.reinstated";
+}
 
 export function letterOf({ body }: Pick<DeliveryRow, "body">): Letter {
   return JSON.parse(body);
@@ -44,6 +56,8 @@ export function letterOf({ body }: Pick<DeliveryRow, "body">): Letter {
 export function headingOf(news: News): string {
   if (news.type === "sample.published") return news.version > 1 ? HEADINGS.amended : HEADINGS.published;
   if (news.type === "sample.withdrawn") return HEADINGS.withdrawn;
+  if (news.type === "sample.suspended") return HEADINGS.suspended;
+  if (news.type === "sample.reinstated") return HEADINGS.reinstated;
   return news.type === "sample.rejected" ? HEADINGS.rejected : HEADINGS.received;
 }
 

@@ -1,16 +1,22 @@
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../platform/writer/change.ts";
-import { NOTICE_EVENTS, type NoticeEvent } from "../../rules/event-types.ts";
+import { NOTICE_EVENTS } from "../../rules/event-types.ts";
 import { destinationOf, enqueue } from "../outbox/queue/queue.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
 import { contactsOf } from "./contacts.ts";
-import { type Letter, letterOf, type News, type Notice } from "./letter.ts";
+import type { EarlierNotice } from "./earlier-notices.ts";
+import { noticesOf, takeBack, toldOfSuspension } from "./earlier-notices.ts";
+import { isOfSuspension, type Letter, letterOf, type News, type Notice } from "./letter.ts";
+import type { ContactRow } from "./tables.ts";
 
 /** A notice waits this long for more news of its order, so that a bulk action sends one message. */
 const GATHER_MS = 3000;
 
-type SampleEvent = Extract<LabEvent, { type: NoticeEvent }>;
+/** News of a suspension waits this long, so that a typo which is put back mails nobody. */
+const SECOND_THOUGHTS_MS = 5 * 60_000;
+
+type SampleEvent = Extract<LabEvent, { type: News["type"] }>;
 
 /** Subscribed only while mail is on, so that turning it on later sends nothing old. */
 export async function queueLetters(change: Change, events: readonly LabEvent[]): Promise<void> {
@@ -23,19 +29,53 @@ export async function queueLetters(change: Change, events: readonly LabEvent[]):
     byOrder.set(event.data.order_id, order);
   }
 
-  for (const [order_id, order] of byOrder) {
-    for (const { id, name, email, events } of await contactsOf(change.db, change.labId, order.clientId)) {
-      const news = order.news.filter(({ type }) => fromJson(events).includes(type));
-      if (news.length === 0) continue;
-      await queueNotice(change, {
-        type: "notice",
-        to: { name, address: email },
-        contact_id: id,
-        order_id,
-        news,
-      });
+  for (const [order_id, { clientId, news }] of byOrder) {
+    const contacts = await contactsOf(change.db, change.labId, clientId);
+    const needsPast =
+      contacts.length > 0 && news.some((item) => isOfSuspension(item) || versionEndedBy(item));
+    const past = needsPast ? await noticesOf(change, order_id) : [];
+    for (const contact of contacts) {
+      const own = past.filter(({ notice }) => notice.contact_id === contact.id);
+      await tell(change, contact, order_id, news, own);
     }
   }
+}
+
+async function tell(
+  change: Change,
+  { id, name, email, events }: ContactRow,
+  order_id: string,
+  news: readonly News[],
+  past: readonly EarlierNotice[],
+): Promise<void> {
+  const chosen: readonly string[] = fromJson(events);
+  const turned = (type: News["type"], { sample_id }: News) =>
+    news.some((item) => item.type === type && item.sample_id === sample_id);
+  const unsent = await takeBack(change, past, (item) =>
+    item.type === "sample.suspended"
+      ? turned("sample.reinstated", item)
+      : (item.type === "sample.reinstated" || item.type === "sample.published") &&
+        turned("sample.suspended", item),
+  );
+  const wanted = news.filter((item) => {
+    if (item.type === "sample.suspended")
+      return chosen.includes("sample.published") || chosen.includes("sample.withdrawn");
+    // Whoever was told of a suspension is told how it ended.
+    const version = versionEndedBy(item);
+    return chosen.includes(item.type) || (version > 0 && toldOfSuspension(past, item.sample_id, version));
+  });
+
+  const notice = { type: "notice", to: { name, address: email }, contact_id: id, order_id } as const;
+  await queueNotice(change, { ...notice, news: wanted.filter((item) => !isOfSuspension(item)) }, 0);
+  // A publication that has not been told yet waits too, since it is news again if the typo is put back.
+  const waiting = [...unsent.filter((item) => !isOfSuspension(item)), ...wanted.filter(isOfSuspension)];
+  await queueNotice(change, { ...notice, news: waiting }, SECOND_THOUGHTS_MS);
+}
+
+/** The version whose suspension this would end, or 0. */
+function versionEndedBy(item: News): number {
+  if (item.type === "sample.published") return item.version - 1;
+  return item.type === "sample.withdrawn" || item.type === "sample.reinstated" ? item.version : 0;
 }
 
 export function queueLetter(change: Change, letter: Letter, due_at = change.now): Promise<DeliveryRow> {
@@ -46,18 +86,23 @@ export function queueLetter(change: Change, letter: Letter, due_at = change.now)
     order_id: letter.type === "notice" ? letter.order_id : null,
     body: JSON.stringify(letter),
     due_at,
+    // They say who is to be told when a suspension ends, however long it lasts.
+    kept: letter.type === "notice" && letter.news.some(isOfSuspension),
   });
 }
 
-/** Adds the news to the contact's notice about this order, if there is one that no server has tried to send yet. */
-async function queueNotice(change: Change, notice: Notice): Promise<void> {
-  const due_at = new Date(Date.parse(change.now) + GATHER_MS).toISOString();
+/** Adds the news to the contact's notice about this order, if one is due just before it that no server has tried. */
+async function queueNotice(change: Change, notice: Notice, waitMs: number): Promise<void> {
+  if (notice.news.length === 0) return;
+  const after = (ms: number) => new Date(Date.parse(change.now) + ms).toISOString();
+  const due_at = after(waitMs + GATHER_MS);
   const deliveries = ofLab(change.db, change.labId);
   const untried = await deliveries
     .selectFrom("deliveries")
     .select(["id", "body"])
     .where("destination", "=", destinationOf("email", change.labId))
-    .where("due_at", ">", change.now)
+    .where("due_at", ">", after(waitMs))
+    .where("due_at", "<=", due_at)
     .where((eb) => eb.and({ order_id: notice.order_id, attempt_count: 0 }))
     .execute();
   for (const delivery of untried) {
@@ -75,14 +120,14 @@ async function queueNotice(change: Change, notice: Notice): Promise<void> {
 }
 
 function isNews(event: LabEvent): event is SampleEvent {
-  return NOTICE_EVENTS.some((type) => type === event.type);
+  return isOfSuspension(event) || NOTICE_EVENTS.some((type) => type === event.type);
 }
 
 function newsOf(event: SampleEvent): News {
   const { sample_id } = event.data;
-  return event.type === "sample.published" || event.type === "sample.withdrawn"
-    ? { type: event.type, sample_id, version: event.data.version }
-    : { type: event.type, sample_id };
+  return event.type === "sample.received" || event.type === "sample.rejected"
+    ? { type: event.type, sample_id }
+    : { type: event.type, sample_id, version: event.data.version };
 }
 
 function linkLetter({

@@ -7,7 +7,7 @@ import { readIntact } from "../../platform/files/read-intact.ts";
 import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { labSettings } from "../accounts/profile.ts";
-import { certificateFilename } from "../samples/publications.ts";
+import { certificateFilename, onVersionFor } from "../samples/publications.ts";
 import { findContact } from "./contacts.ts";
 import type { Content } from "./layout.ts";
 import { HEADINGS, headingOf, type News, type Notice, subjectOf } from "./letter.ts";
@@ -54,8 +54,10 @@ export async function writeNotice(services: Services, lab: LabRow, notice: Notic
 async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map<News, string>> {
   const rows = await ofLab(db, contact.lab_id)
     .selectFrom("samples")
-    .select(["id", "fields", "rejection", "released_version"])
-    .where((eb) => eb.and({ order_id: notice.order_id, client_id: contact.client_id }))
+    .leftJoin("publications", onVersionFor("client"))
+    .select(["samples.id", "fields", "rejection", "published_version", "released_version", "suspended"])
+    .select("publications.departures")
+    .where((eb) => eb.and({ "samples.order_id": notice.order_id, "samples.client_id": contact.client_id }))
     .execute();
   const samples = new Map(rows.map((row) => [row.id, row]));
   const lines = new Map<News, string>();
@@ -67,8 +69,20 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
     if (item.type === "sample.rejected" && sample.rejection) {
       lines.set(item, `${name}: ${fromJson(sample.rejection).reason}`);
     }
+    const hasDepartures = sample.departures !== null && fromJson(sample.departures).length > 0;
+    const caveat = hasDepartures ? ". Issued with departures: read them on the certificate's first page" : "";
     if (item.type === "sample.published" && sample.released_version === item.version) {
-      lines.set(item, item.version > 1 ? `${name}: version ${item.version} replaces earlier ones` : name);
+      const replaces = item.version > 1 ? `: version ${item.version} replaces earlier ones` : "";
+      lines.set(item, name + replaces + caveat);
+    }
+    if (item.type === "sample.reinstated" && sample.released_version === item.version) {
+      lines.set(item, `${name}: version ${item.version} is no longer suspended${caveat}`);
+    }
+    if (item.type === "sample.suspended" && sample.suspended && sample.published_version === item.version) {
+      lines.set(
+        item,
+        `${name}: do not rely on version ${item.version}, or on any copy of it. The lab is reviewing it`,
+      );
     }
     if (item.type === "sample.withdrawn") lines.set(item, `${name}: do not use version ${item.version}`);
   }
