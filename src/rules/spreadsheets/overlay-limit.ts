@@ -9,9 +9,10 @@ const CRITERIA = [
   "limitrangelow",
   "limitrangehigh",
   "limit_text",
+  "no_limit",
   "option_limit_greater_than_or_equal",
 ];
-const IN_ENTRY_UNITS = ["lod", "loq", "max", "limit", "limitrangelow", "limitrangehigh"];
+const IN_ENTRY_UNITS = ["lod", "loq", "max", "max_loq", "limit", "limitrangelow", "limitrangehigh"];
 
 /**
  * Merges a file's entry over the set's existing one, keeping what the file omits, converted to the file's
@@ -19,7 +20,7 @@ const IN_ENTRY_UNITS = ["lod", "loq", "max", "limit", "limitrangelow", "limitran
  */
 export function overlayLimit(before: LimitEntry | undefined, loaded: LimitEntry): LimitEntry {
   if (!before) return loaded;
-  const hasCriterion = CRITERIA.some((key) => key in loaded);
+  const hasCriterion = CRITERIA.some((key) => loaded[key as keyof LimitEntry]);
   const kept = Object.entries(before).flatMap(([key, value]) => {
     if (hasCriterion && CRITERIA.includes(key)) return [];
     const figure =

@@ -2,13 +2,14 @@ import { CATEGORIES } from "../catalog/categories.ts";
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
 import { isNegative, isZero } from "../results/fraction.ts";
+import { hasLimit } from "../results/judging/apply-limits.ts";
 import { checkLimits, type LimitEntry } from "../results/limit-set.ts";
-import type { Figure } from "./cells/amount.ts";
-import { BOUND_NAMES, type Bounds, readBounds } from "./cells/bound.ts";
+import type { Amount, Figure } from "./cells/amount.ts";
+import { BOUND_NAMES, type Bounds, readBounds, saysExempt } from "./cells/bound.ts";
 import { findCategory } from "./cells/category.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import { findMeasure, readMeasure } from "./cells/unit.ts";
-import { chooseUnit, expressAll } from "./express.ts";
+import { chooseUnit, express, expressAll } from "./express.ts";
 import { readSheets } from "./files/read-sheets.ts";
 import { filledTexts, type InputFile, type Row, type Sheet, textOf } from "./files/sheet.ts";
 import { notationOf } from "./find-readings.ts";
@@ -40,6 +41,8 @@ const SET_HEADINGS = {
   limit_per_serving: "limit per serving, per serving",
   limit_per_container: "limit per container, per container, limit per package",
   required: "required, mandatory",
+  no_limit: "no limit, exempt, exempted, exemption",
+  max_loq: "max loq, maximum loq, highest loq, loq max, max allowed loq, required loq, loq limit",
 };
 
 const findColumns = columnFinder({
@@ -115,12 +118,12 @@ export function readLimits(
       if (first)
         throw new Unreadable(`${compound.displayName} is here and in row ${first.place.row}. Keep one.`);
       limits.set(key, { entry, place: row.place });
-      if (row.hasLimits && !Object.keys(entry).some((name) => name.startsWith("limit"))) {
+      if (row.hasLimits && !hasLimit(entry) && !entry.no_limit) {
         addNote(
           report,
           "left_out",
           row.place,
-          `${compound.displayName} has no limit here, so this file fails no result of it.`,
+          `${compound.displayName} has no limit here, so this file fails no result of it. If the rule sets none, write "Exempt".`,
         );
       }
     });
@@ -162,7 +165,11 @@ function rowsOf(table: Table, options: ReadOptions): LimitRow[] {
   refuseUnreadLimits(table, rest);
   noteUnreadColumns(table, [...rest, ...(found.uncertainty ? [found.uncertainty] : [])]);
   const boundsOf = (row: Row) => boundsIn(row, { ...found, uncertainty: undefined });
-  const figures = rows.flatMap((row) => Object.values(boundsOf(row)).map(({ cell }) => cell));
+  const figures = rows.flatMap((row) =>
+    [...Object.values(boundsOf(row)), figuresIn(row, found, SET_HEADINGS).max_loq].flatMap(
+      (figure) => figure?.cell ?? [],
+    ),
+  );
   const notation = notationOf(sheet, figures, options);
 
   return rows.flatMap((row): LimitRow | [] => {
@@ -201,14 +208,17 @@ function entryOf(
   catalog: Catalog,
 ): LimitEntry {
   const { amounts, words } = bounds;
-  const needsUnit = Object.values(amounts).some(({ measure, value }) => !measure && !isZero(value));
+  const { limit_per_serving, limit_per_container, required, no_limit, max_loq } = row.others;
+  const maxLoq = max_loq && readLoq(max_loq, row);
+  const isExempt = saysExempt(textOf(row.bounds.limit?.cell ?? "")) || (no_limit && marksExempt(no_limit));
+  const all = [...Object.values(amounts), ...(maxLoq ? [maxLoq] : [])];
+  const needsUnit = all.some(({ measure, value }) => !measure && !isZero(value));
   if (needsUnit && row.units && CATEGORIES[category].units.length > 1) readMeasure(row.units);
   const units = chooseUnit(
     category,
-    [amounts.limit, ...Object.values(amounts)].map((amount) => amount?.measure),
+    [amounts.limit, ...all].map((amount) => amount?.measure),
   );
-  const { limit_per_serving, limit_per_container, required } = row.others;
-  const entry = {
+  const entry: LimitEntry = {
     category,
     name,
     units,
@@ -217,10 +227,23 @@ function entryOf(
     ...(limit_per_serving && { limit_per_serving: milligrams(limit_per_serving, row.notation) }),
     ...(limit_per_container && { limit_per_container: milligrams(limit_per_container, row.notation) }),
     ...(required && { required: yesOrNo(required) }),
+    ...(maxLoq && { max_loq: express(maxLoq, category, units) }),
+    ...(isExempt !== undefined && { no_limit: isExempt }),
   };
+  if (no_limit && marksExempt(no_limit) && hasLimit(entry))
+    throw new Unreadable(`It has a limit, and ${quote(no_limit.column)} says that it has none. Keep one.`);
+  // "No limit" beside a limit per serving speaks only of the concentration.
+  if (hasLimit(entry)) delete entry.no_limit;
   const checked = checkLimits([entry], catalog);
   if (!checked.ok) throw new Unreadable(checked.faults.map((fault) => fault.error_message).join(" "));
   return entry;
+}
+
+/** Its unit is its own, else its heading's, else the row's. */
+function readLoq(figure: Figure, { units, notation }: LimitRow): Amount | undefined {
+  const cell = typeof figure.cell === "string" ? figure.cell.replace(/^(?:≤|<=) ?/, "") : figure.cell;
+  return readBounds({ loq: { ...figure, cell } }, findMeasure(units), notation, (_, read) => read())?.amounts
+    .loq;
 }
 
 function milligrams(figure: Figure, notation: Notation): string {
@@ -229,6 +252,10 @@ function milligrams(figure: Figure, notation: Notation): string {
   throw new Unreadable(
     `${quote(figure.column)} needs a number of milligrams, and has ${quote(textOf(figure.cell))}.`,
   );
+}
+
+function marksExempt(figure: Figure): boolean {
+  return saysExempt(textOf(figure.cell)) || yesOrNo(figure);
 }
 
 function yesOrNo(figure: Figure): boolean {

@@ -84,3 +84,47 @@ test("a loaded entry keeps what its file does not speak of, in the file's unit",
   });
   expect(overlayLimit(before, { ...lead, units: "ppb", lod: "2" })).toEqual({ ...before, lod: "2" });
 });
+
+test.each([
+  "Exempt",
+  "EXEMPTED",
+  "no limit",
+  "No Limit.",
+  "NL",
+  "N/L",
+  "No action level",
+  "Report only",
+  "Unlimited",
+])("%j exempts a compound", (words) => {
+  const { limits, report } = readLimits(file(`Analyte,Limit (ppm)\nEthanol,${words}`), BUILT_IN_CATALOG);
+  expect(limits).toEqual([{ category: "solvents", name: "ethanol", units: "ppm", no_limit: true }]);
+  expect(report.left_out).toEqual([]);
+});
+
+test.each(["", "-", "N/A", "None", "NT"])("%j exempts nothing, and is pointed out", (words) => {
+  const { limits, report } = readLimits(file(`Analyte,Limit,Units\nBenzene,${words},ppm`), BUILT_IN_CATALOG);
+  expect(limits).toEqual([{ category: "solvents", name: "benzene", units: "ppm" }]);
+  expect(report.left_out[0].message).toContain('write "Exempt"');
+});
+
+test("exemptions and the highest LOQ have columns of their own", () => {
+  const read = (...rows: string[]) =>
+    readLimits(file(["Analyte;Limit (ppm);Max. LOQ (ppb);Exempt?", ...rows].join("\n")), BUILT_IN_CATALOG);
+  expect(read("Chlordane;0;≤ 100,5;", "Ethanol;;;x", "Abamectin;0,1;;no").limits).toEqual([
+    { category: "pesticides", name: "chlordane", units: "ppm", limit: "0", max_loq: "0.1005" },
+    { category: "solvents", name: "ethanol", units: "ppm", no_limit: true },
+    { category: "pesticides", name: "abamectin", units: "ppm", limit: "0.1" },
+  ]);
+  expect(read("Ethanol;5000;;yes").report.problems[0].message).toContain("says that it has none");
+  expect(read("Chlordane;0;low;").report.problems[0].message).toContain("not a number");
+});
+
+test("a loaded limit ends an exemption, an exemption ends a limit, and the highest LOQ is converted", () => {
+  const entry = { category: "pesticides", name: "chlordane", units: "ppm" } as const;
+  const [limited, exempt] = [
+    { ...entry, limit: "1" },
+    { ...entry, no_limit: true },
+  ];
+  expect([overlayLimit(exempt, limited), overlayLimit(limited, exempt)]).toEqual([limited, exempt]);
+  expect(overlayLimit({ ...entry, max_loq: "0.1" }, { ...entry, units: "ppb" }).max_loq).toBe("100");
+});

@@ -24,13 +24,21 @@ export interface Bounds {
   words: { limit_text?: string; option_limit_greater_than_or_equal?: true };
 }
 
-const NONE = /^(?:[-–—]*|n\.?l\.?|none|no limit|report(?: only)?)$/i;
+const NONE = /^(?:[-–—]*|none)$/i;
+/** Not "none", which can mean that none is allowed, nor a dash or "N/A", which can mean that it is not known. */
+const EXEMPT =
+  /^(?:exempt(?:ed|ion)?|n[./]?l\.?|no (?:action |regulatory )?(?:limits?|level)|unlimited|not (?:limited|regulated)|(?:report|monitor)(?:ing)?[ -]only|report)\.?$/i;
 const ANY_DETECTION = /^(?:any(?: amt\.?| amount| detection)?|(?:[>≥]|>=) ?lod)$/i;
 /** A count of "<1" means that no organism was found. */
 const BELOW_ONE = /^(?:<|less than) ?1 ?(?:cfu|mpn) ?(?:in|per|\/) ?\d+ ?(?:g|grams?|ml)$/i;
 const COUNT_PER_PORTION = /^[<>≤≥]? ?\d+(?: [a-z]+)? (?:per|in) \d/i;
 /** The dash in 5E-01 belongs to the number. */
 const RANGE = /^([\d.,]+(?:e[+-]?\d+|(?!e-\d)) ?[%a-zµμ/]*?) ?(?:-|–|to) ?([\d.,]+.*)$/i;
+
+/** Whether a limit's cell says that the rule sets none. */
+export function saysExempt(text: string): boolean {
+  return EXEMPT.test(text);
+}
 
 /** Reads a row's bounds, in `measure` where they state none. Undefined if `attempt` caught a refusal. */
 export function readBounds(
@@ -57,7 +65,7 @@ export function readBounds(
 
 function readBound(name: BoundName, figure: Figure, notation: Notation): Bounds {
   const text = textOf(figure.cell);
-  if (NONE.test(text) || isUntested(text)) return { amounts: {}, words: {} };
+  if (NONE.test(text) || saysExempt(text) || isUntested(text)) return { amounts: {}, words: {} };
   const bounds = name === "limit" ? readLimit(figure, notation) : readPlainBound(name, figure, notation);
   if (bounds) return bounds;
   throw new Unreadable(
