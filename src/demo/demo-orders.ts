@@ -18,9 +18,9 @@ interface DemoSample {
   fields: NewSample;
   package: keyof typeof PACKAGES;
   results?: Assays;
-  /** Published after the order was completed, in place of `results`. */
   /** Made after the order was completed. */
   laterEdit?: SampleEdit;
+  /** Published after the order was completed, in place of `results`. */
   amendment?: { results: Assays; why: string };
 }
 
@@ -29,6 +29,8 @@ export interface DemoOrder {
   daysAgo: number;
   /** How far the order has come. The results of one that is in progress are drafts. */
   stage: "placed" | "in_progress" | "completed" | "canceled";
+  /** Why it is completed in spite of a check that holds it. */
+  override_reason?: string;
   samples: DemoSample[];
 }
 
@@ -120,6 +122,22 @@ const RECOUNTED: DemoSample = {
   laterEdit: { servings_per_container: "20", container_description: "Tin of 20" },
 };
 
+/** Recounted, it is over the limit for a tin, so its certificate is suspended. */
+const SUSPENDED: DemoSample = {
+  ...gummy("Farm stand gummies 1:1", 3),
+  laterEdit: { servings_per_container: "24", container_description: "Tin of 24" },
+};
+
+/** Its lead passes only by a more lenient limit than the set's, which its certificate states. */
+const LEAD = metals({ lead: "0.62" });
+const DEPARTING = flower("Mock Orange", 15, {
+  ...flowerResults(15),
+  metals: {
+    ...LEAD,
+    compounds: LEAD.compounds.map((row) => (row.name === "lead" ? { ...row, limit: "1" } : row)),
+  },
+});
+
 const AMENDED: DemoSample = {
   ...potency("Sugar trim", TYPES.trim, { cannabinoids: cannabinoids("flower", 12), terpenes: terpenes(12) }),
   amendment: {
@@ -139,6 +157,8 @@ export const ORDERS: readonly DemoOrder[] = [
   { client: "extractor", daysAgo: 41, stage: "completed", samples: [extract("Citrus cartridge, 1 g", "distillate", 1, { ethanol: "212" })] },
   { client: "farm", daysAgo: 33, stage: "completed", samples: [harvest(5), AMENDED] },
   { client: "kitchen", daysAgo: 24, stage: "completed", samples: [RECOUNTED] },
+  { client: "farm", daysAgo: 22, stage: "completed", samples: [DEPARTING], override_reason: "The buyer's state allows 1 ppm of lead." },
+  { client: "farm", daysAgo: 20, stage: "completed", samples: [SUSPENDED] },
   { client: "extractor", daysAgo: 18, stage: "canceled", samples: [potency("Pre-roll trial", TYPES.preRoll)] },
   { client: "extractor", daysAgo: 12, stage: "in_progress", samples: [extract("Demo Dream live resin", "resin", 2, { butanes: "6140" })] },
   { client: "farm", daysAgo: 10, stage: "in_progress", samples: [flower("Test Pattern", 13, { cannabinoids: cannabinoids("flower", 13) })] },

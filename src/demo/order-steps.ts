@@ -67,7 +67,7 @@ export function stepsOf(story: DemoOrder, orderNumber: number, ids: DemoIds, lin
     at: moment(milestone),
     work: (change) =>
       action === "complete"
-        ? completeOrder(change, links, made.orderId, message)
+        ? completeOrder(change, links, made.orderId, message, { override_reason: story.override_reason })
         : moveOrder(change, made.orderId, action, message),
   });
 

@@ -75,6 +75,14 @@ describe("the demo", () => {
     expect(named("Sugar trim").lab_data.version).toBe(2);
   });
 
+  it("shows its client a Pass with a departure, and a suspended certificate", async () => {
+    const { samples: own } = await demo.client.ok.get("/v0/clients/samples");
+    expect(own.filter(({ departures, suspended }) => suspended || departures.length > 0)).toMatchObject([
+      { suspended: true, status: null },
+      { status: 1, departures: [{ code: "limit_overridden" }] },
+    ]);
+  });
+
   it("has drafts that await review, which the client cannot see", async () => {
     const { id, lab_data_draft } = named("Demo Dream, harvest 7");
     expect(lab_data_draft.status).toBe(1);
