@@ -1,3 +1,4 @@
+import { SuspensionWarning } from "./samples/suspension-warning.tsx";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
@@ -17,6 +18,7 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <RouterProvider router={createBrowserRouter(ROUTES)} />
+      <SuspensionWarning />
       <Toasts />
     </QueryClientProvider>
   </StrictMode>,

@@ -18,6 +18,8 @@ export interface CallOptions {
   ifMatch?: string | undefined;
   /** Made afresh for each write unless given. Give your own to repeat a write safely after a restart. */
   idempotencyKey?: string | undefined;
+  /** An event, such as `sample.suspended`. A lab's write that would set it off is refused with `event_refused`. */
+  unless?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 

@@ -35,7 +35,7 @@ export async function send<Result>(
   const body = bodyOf(sent);
 
   for (let tries = 0; ; tries++) {
-    const headers = await headersFor(client, sent, options.ifMatch, idempotencyKey);
+    const headers = await headersFor(client, sent, options, idempotencyKey);
     if (body) headers.set("content-type", body.type);
     const timeout = new AbortController();
     const timer = setTimeout(() => timeout.abort(new Error("timed out")), client.timeoutMs ?? 120_000);
@@ -79,11 +79,12 @@ async function withFileDigest(call: Call): Promise<Call> {
 async function headersFor(
   { apiKey, apiSecret }: ClientOptions,
   { method, path, query, form }: Call,
-  ifMatch: string | undefined,
+  { ifMatch, unless }: CallOptions,
   idempotencyKey: string | null,
 ): Promise<Headers> {
   const headers = new Headers();
   if (ifMatch !== undefined) headers.set("if-match", ifMatch);
+  if (unless !== undefined) headers.set("x-service-unless", unless);
   if (idempotencyKey !== null) headers.set("idempotency-key", idempotencyKey);
   if (apiKey && apiSecret) {
     headers.set("x-service-timestamp", String(Math.floor(Date.now() / 1000)));

@@ -1,3 +1,4 @@
+import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { edibles, gummy } from "../support/gummy.ts";
 import { lead } from "../support/lab.ts";
@@ -146,4 +147,26 @@ test("an order cannot be canceled while a certificate of it is current", async (
   expect((await lab.post(cancel)).body.error_code).toBe("invalid_order_status");
   await lab.ok.post(`${path}/withdraw`, { reason: "Wrong client" });
   await lab.ok.post(cancel);
+});
+
+test("the export of results shows what the figures prove, and to the lab a suspension", async () => {
+  const { lab, id, edit } = await published();
+  const rows = async () => parse(await lab.ok.get("/v0/labs/results/export"), { columns: true, bom: true });
+  await edit({ servings_per_container: 20 });
+  expect((await rows())[0]).toMatchObject({ sample_status: "suspended" });
+
+  const metals = assay("ppm", { lead: { value: "5", limit: "0.5" } }, { status: 1 });
+  await lab.submit(id, { ...gummy({ value: "1.2" }), metals }, PUBLISH);
+  expect(await rows()).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ compound: "lead", category_status: "failed" }),
+      expect.objectContaining({
+        compound: "total_thc",
+        result: "at least 1.20",
+      }),
+    ]),
+  );
+  const { figures } = await lab.ok.get("/v0/labs/dashboard");
+  expect(figures.failures_by_compound.rows).toMatchObject([{ label: "Lead" }]);
+  expect(figures.failures_by_assay.overall.counts.failed).toBe(1);
 });

@@ -163,7 +163,7 @@ describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
     await button(page, "Complete order").click();
     await lab.submit(id, lead(900));
     await confirm(page, "Complete order");
-    await page.getByRole("dialog").getByText("Draft: Fail").waitFor();
+    await page.getByRole("dialog").getByText("Fail", { exact: true }).waitFor();
     expect((await lab.read(id)).lab_data).toBeNull();
 
     await confirm(page, "Complete order");

@@ -144,7 +144,7 @@ describe.skipIf(!CHROMIUM)("a lab and its client", () => {
     await row(found.display_name).getByText("Fail").waitFor();
     await page.getByRole("row").getByText("Undecided", { exact: true }).waitFor();
     // The lab declared a pass over the failure, which the summary must not hide.
-    await page.locator(".assay-verdicts").getByText("A result fails").waitFor();
+    await page.locator(".assay-verdicts").getByText("Fail", { exact: true }).waitFor();
     expect(await row(clean[0].display_name).count()).toBe(0);
     await button(page, "Show 23 not detected").click();
     await row(clean[0].display_name).getByText("Pass").waitFor();

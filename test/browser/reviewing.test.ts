@@ -76,7 +76,7 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     expect(await button(page, "Publish").isDisabled()).toBe(true);
     await button(page, "Show the latest").click();
     await button(page, "Publish").click();
-    await page.getByRole("dialog").getByText("The sample fails").waitFor();
+    await page.getByRole("dialog").getByText("It will be issued as Fail").waitFor();
     await expectAccessible(page);
     await button(page, "Publish now").click();
     await page.getByText("Published version 1").waitFor();
@@ -134,7 +134,7 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     await lab.ok.patch("/v0/labs/lab", { require_approval: true });
 
     const page = await open(await newSigner(service, lab), path);
-    await page.getByText("Needs reissue").waitFor();
+    await page.getByText("The published certificate is suspended").waitFor();
     await card(page, "Checks").getByText("Cannabinoids has not been approved.").waitFor();
     await button(page, "Judge again").click();
     await button(page, "Make the draft").click();
@@ -149,13 +149,16 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     await card(page, "Approvals").getByText("Residual Solvents. Reviewed and approved").waitFor();
 
     await button(page, "Publish").click();
-    await page.getByRole("dialog").getByText("Residual Solvents found Benzene and has no limits.").waitFor();
-    await page.getByLabel("Why publish in spite").fill("Screened for information only");
+    await page
+      .getByRole("dialog")
+      .getByText("Residual Solvents found Benzene, with no limit")
+      .last()
+      .waitFor();
     await page.getByLabel("Why is a new version issued").fill("The tin holds 20");
     await expectAccessible(page);
     await button(page, "Publish now").click();
     await page.getByText("Published version 2").waitFor();
-    await card(page, "Audit trail").getByText("Screened for information only").waitFor();
+    await card(page, "Audit trail").getByText("The tin holds 20").waitFor();
     expect(await lab.read(id)).toMatchObject({ status: 2, needs_reissue: false });
   });
 

@@ -1,4 +1,4 @@
-import { AssayClient, type CallOptions } from "../../../src/sdk/index.ts";
+import { AssayClient, AssayError, type CallOptions } from "../../../src/sdk/index.ts";
 import { OPERATIONS } from "../../../src/sdk/operations.generated.ts";
 import { reword } from "./error-wording.ts";
 import { keyFor } from "./presses.ts";
@@ -12,6 +12,9 @@ export { AssayError, ConnectionError } from "../../../src/sdk/index.ts";
  */
 export const tab: { personId?: number; lostBecause?: string } = {};
 
+/** Asks whether a write may suspend the certificates of these samples. The dialog that asks puts itself here. */
+export const consent = { toSuspend: async (_sampleIds: string[]): Promise<boolean> => false };
+
 /** The same typed client as any integration's, signed in by the browser's cookie. */
 export const api = new AssayClient({
   url: "",
@@ -23,12 +26,29 @@ export const api = new AssayClient({
   },
 });
 
-// Wraps every operation: a write gets its idempotency key from `press`, and errors are reworded for lab
-// staff.
+type Send = (input: unknown, options: CallOptions) => Promise<unknown>;
+
+/** Has the server refuse a write that would suspend a certificate, and sends it again if the person agrees. */
+function askingFirst(send: Send): Send {
+  return async (input, options) => {
+    try {
+      return await send(input, { ...options, unless: "sample.suspended" });
+    } catch (error) {
+      if (!(error instanceof AssayError) || error.code !== "event_refused") throw error;
+      const ids = (error.body.events ?? []).map(({ data }) => String(data?.sample_id));
+      if (!(await consent.toSuspend([...new Set(ids)]))) throw error;
+      return send(input, options);
+    }
+  };
+}
+
+// Wraps every operation: a write gets its idempotency key from `press` and asks before it suspends, and errors
+// are reworded for lab staff.
 for (const name of Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]) {
-  const send = api[name] as (input: unknown, options: CallOptions) => Promise<unknown>;
+  const isWrite = OPERATIONS[name].method !== "GET";
+  const send = isWrite ? askingFirst(api[name] as Send) : (api[name] as Send);
   const call = (input: unknown, options?: CallOptions) => {
-    const idempotencyKey = OPERATIONS[name].method === "GET" ? undefined : keyFor(name, input);
+    const idempotencyKey = isWrite ? keyFor(name, input) : undefined;
     return send(input, { idempotencyKey, ...options }).catch((error) => Promise.reject(reword(error)));
   };
   Object.assign(api, { [name]: call });

@@ -18,6 +18,7 @@ const BY_CODE = new Map([
     "publication_held",
     "Nothing was published: a check has opened meanwhile. Look at the checks, then try again.",
   ],
+  ["event_refused", "Nothing was changed, so no certificate was suspended."],
   ["idempotency_key_reused", "This may have been done already. Reload the page to see."],
   ["unexpected_answer", "The server cannot be reached just now. Try again shortly."],
 ]);
@@ -50,6 +51,7 @@ const PHRASES: readonly [RegExp, string][] = [
   [/send an override_reason/, "give a reason to go ahead"],
   [/Send test_package_ids, regulator_sample_id or both/, "Change the tests, the regulator's id or both"],
   [/Send one file.*/, "Choose one file."],
+  [/true, false, 1 or 0/, "yes or no"],
   [/Send true or false/, "Choose yes or no"],
   [/Send (\w+) in info_fields/, "Enter $1"],
   [/Send (?=(a|an|the) (?!file|smaller|current)|\w+_)/, "Enter "],

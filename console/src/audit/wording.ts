@@ -18,7 +18,12 @@ const ACTIONS = new Map([
   ["sample.approved", "Results approved"],
   ["sample.joined_batch", "Added to a batch"],
   ["sample.left_batch", "Taken out of a batch"],
+  // Releases up to 0.17.0 wrote this one, and suspended nothing.
   ["sample.recalled", "Marked for reissue by its batch's QC"],
+  ["sample.suspended", "Certificate suspended"],
+  ["sample.reinstated", "Certificate stands again"],
+  ["sample.let_stand", "Certificate left to stand after an upgrade"],
+  ["sample.logged_again", "Logged again as a new sample"],
   ["sample.filing_queued", "Queued for Metrc"],
   ["sample.filed", "Filed in Metrc"],
   ["sample.filing_refused", "Refused by Metrc"],
@@ -64,12 +69,14 @@ export function actionText({ action, details }: AuditEntry): string {
 
 /** What was approved, overridden or done to the sample, which an entry holds apart from its changes. */
 export function detailLines({ action, details }: Pick<AuditEntry, "action" | "details">): string[] {
-  const { categories, checks, event, weight, location } = details;
+  const { categories, checks, event, weight, location, cause } = details;
   switch (action) {
     case "sample.approved":
       return [valueText("categories", categories)];
     case "sample.checks_overridden":
       return (checks as { message: string }[]).map(({ message }) => message);
+    case "sample.let_stand":
+      return [String(cause)];
     case "sample.custody_recorded":
       return [[valueText("event", event), weight && `${weight} g`, location].filter(Boolean).join(" · ")];
     default:

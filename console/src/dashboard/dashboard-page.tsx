@@ -1,4 +1,5 @@
 import { useToday } from "../api/session.ts";
+import { NewRulesNotice } from "../samples/let-stand.tsx";
 import { FirstSteps } from "../shell/first-steps.tsx";
 import "./dashboard.css";
 import { Receipt } from "lucide-react";
@@ -36,6 +37,7 @@ export function DashboardPage(): ReactNode {
   return (
     <Page title="Dashboard" actions={actions}>
       <FirstSteps />
+      <NewRulesNotice />
       <FailedEmails />
       <PeriodPicker />
       <Loaded query={query}>

@@ -1,11 +1,12 @@
 import { distinctRows } from "../../../src/rules/results/assays.ts";
+import { shownVerdict } from "../../../src/rules/results/shown.ts";
 import "./lab-data.css";
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { FAILED } from "../../../src/rules/results/statuses.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
-import { Badge, Verdict } from "../ui/badge.tsx";
+import { Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { AssayTables } from "./assay-tables.tsx";
 import { aboutAssay, assaysOf } from "./figures.ts";
@@ -17,15 +18,10 @@ export function ResultsView({ categories }: Pick<LabData, "categories">): ReactN
   return assaysOf(categories).map(([name, result]) => <AssayCard key={name} name={name} result={result} />);
 }
 
-/** A lab may declare a pass despite a failing result. That is never shown as a plain pass. */
+/** What the figures prove, whatever the lab declared. */
 export function AssayVerdict({ result }: { result: CategoryResult }): ReactNode {
-  const rows = distinctRows(result);
-  const overruled = result.status !== FAILED && rows.some((row) => row.status === FAILED);
   return (
-    <span className="badges">
-      <Verdict status={result.status} undecided={rows.some((row) => row.undecided)} />
-      {overruled && <Badge tone="caution">A result fails</Badge>}
-    </span>
+    <Verdict status={shownVerdict(result)} undecided={distinctRows(result).some((row) => row.undecided)} />
   );
 }
 

@@ -1,25 +1,29 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
-import { printsAsNumber } from "../../../src/rules/results/words.ts";
-import type { LabData, TestType, TotalResult } from "../api/client.ts";
+import { AT_LEAST, untestedNote } from "../../../src/rules/results/shown.ts";
+import type { LabData, OwnSample, Sample, TotalResult } from "../api/client.ts";
+import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
+import { PublishedVerdict } from "../samples/sample-state.tsx";
+import { isLabSample } from "../samples/use-sample.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
-import { assaysOf, basisOf, figureText } from "./figures.ts";
+import { assaysOf, basisOf, figureText, isAmount } from "./figures.ts";
 import { AssayVerdict } from "./results-view.tsx";
 
 const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cannabinoids", "total_terpenes"];
 
 /** What a reader looks for first: the verdict and its reasons, the main totals, and how each assay went. */
-export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] }): ReactNode {
+export function Summary({ data, sample }: { data: LabData; sample: Sample | OwnSample }): ReactNode {
   const assays = assaysOf(data.categories);
   const headlines = assays.flatMap(([, result]) =>
     result.totals
       .filter(({ name }) => HEADLINES.includes(name))
       .map((total) => <Headline key={total.name} total={total} basis={basisOf(result)} />),
   );
+  const untested = data.categories.cannabinoids && untestedNote(data.categories.cannabinoids);
   const remarks = data.categories.general?.info_fields.footnote;
-  const missing = ordered.filter(({ category }) => !data.categories[category]);
+  const missing = sample.test_types.filter(({ category }) => !data.categories[category]);
   const origin = data.date_published ? (
     <>
       Version {data.version}, published <Time dateOnly value={data.date_published} />
@@ -33,12 +37,16 @@ export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] 
     <Card
       title="Summary"
       description={origin}
-      actions={<Verdict status={data.status} draft={!data.date_published} />}
+      actions={
+        data.date_published ? <PublishedVerdict sample={sample} /> : <Verdict draft status={data.status} />
+      }
     >
       {data.status_reasons?.map((reason) => (
         <p key={reason}>{reason}</p>
       ))}
+      {isLabSample(sample) && <NoLimitRemedy sampleId={sample.id} reasons={data.status_reasons} />}
       {headlines.length > 0 && <dl className="headlines">{headlines}</dl>}
+      {untested && <p className="muted">{untested}</p>}
       <ul className="assay-verdicts">
         {assays.map(([name, result]) => (
           <li key={name}>
@@ -60,12 +68,13 @@ export function Summary({ data, ordered }: { data: LabData; ordered: TestType[] 
 
 function Headline({ total, basis }: { total: TotalResult; basis: string | undefined }): ReactNode {
   const { name, display_name, report, per_serving } = total;
-  const serving = per_serving && printsAsNumber(per_serving) && per_serving.units !== report.units;
+  const serving = per_serving && isAmount(per_serving) && per_serving.units !== report.units;
   return (
     <div>
       <dt>{display_name}</dt>
       <dd>
-        <strong>{report.text}</strong> {printsAsNumber(report) && report.units}
+        {report.text.startsWith(AT_LEAST) && AT_LEAST}
+        <strong>{report.text.replace(AT_LEAST, "")}</strong> {isAmount(report) && report.units}
         <small>{serving ? figureText(per_serving) : !name.endsWith("_dry") && basis}</small>
       </dd>
     </div>

@@ -44,6 +44,7 @@ export function ContactsCard({ clientId }: { clientId: number }): ReactNode {
         <CheckboxGroup
           name="events"
           label="Is told when a sample is"
+          hint="Whoever hears of publications or withdrawals is also told of a suspension, and how it ends."
           options={NOTICE_EVENTS.map((value) => ({ value, label: LABELS[value] }))}
           defaultValue={contact?.events ?? NOTICE_EVENTS}
         />

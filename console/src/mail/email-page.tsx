@@ -93,7 +93,7 @@ export function EmailPage(): ReactNode {
               <Checkbox
                 name="email_certificates"
                 label="Attach certificates"
-                hint="Otherwise a notice only links to the portal. An attachment cannot be taken back when results are withdrawn."
+                hint="Otherwise a notice only links to the portal. An attachment cannot be taken back when results are suspended or withdrawn."
                 defaultChecked={lab.email_certificates}
               />
             </LabForm>

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
 import {
   actionsFrom,
   COMPLETED,
@@ -8,15 +9,20 @@ import {
 import { AssayError, api, type Order, type SampleSummary } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
-import { isAmendment, OwnWork, PublishFields, reasonsOf, useChecks } from "../review/checks.tsx";
-import { sampleColumns } from "../samples/sample-columns.tsx";
+import { OwnWork } from "../review/checks.tsx";
+import {
+  DraftsTable,
+  isAmendment,
+  PublishFields,
+  publicationIn,
+  usePublishing,
+} from "../review/publishing.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Table } from "../ui/table.tsx";
 
 // biome-ignore format: a table
 const MOVES: Record<OrderAction, { label: string; done: string; effect: string }> = {
@@ -29,13 +35,12 @@ const MOVES: Record<OrderAction, { label: string; done: string; effect: string }
   revise: { label: "Revise order", done: "Order is in progress again",
     effect: "Its samples can be edited again. Published results stay published." },
   cancel: { label: "Cancel order", done: "Order canceled",
-    effect: "It takes no more results. Published results stay published unless you withdraw them." },
+    effect: "It takes no more results." },
   uncancel: { label: "Restore order", done: "Order is placed again",
     effect: "The order goes back to waiting for its samples." },
 };
 
 const FORWARD: readonly OrderAction[] = ["verify", "complete"];
-const DRAFT_COLUMNS = sampleColumns("sample", "state");
 
 /** The order's next step as a button, and its other moves in a menu. */
 export function OrderMoves({ order }: { order: Order }): ReactNode {
@@ -63,7 +68,8 @@ export function OrderMoves({ order }: { order: Order }): ReactNode {
           ))}
       </Menu>
       {chosen === "complete" && <CompleteDialog order={order} onClose={() => setChosen(null)} />}
-      {chosen && chosen !== "complete" && (
+      {chosen === "cancel" && <CancelDialog order={order} onClose={() => setChosen(null)} />}
+      {chosen && chosen !== "complete" && chosen !== "cancel" && (
         <MoveDialog orderId={order.id} action={chosen} onClose={() => setChosen(null)} />
       )}
     </>
@@ -112,6 +118,26 @@ function MoveDialog({
   );
 }
 
+function CancelDialog({ order, onClose }: { order: Order; onClose(): void }): ReactNode {
+  const published = order.samples.filter((sample) => sample.date_published);
+  return (
+    <MoveDialog orderId={order.id} action="cancel" disabled={published.length > 0} onClose={onClose}>
+      {published.length > 0 && (
+        <Notice tone="fail" title="Withdraw its certificates first">
+          Canceling takes nothing from the client. A reviewer withdraws each of these:
+          <ul>
+            {published.map(({ id, name }) => (
+              <li key={id}>
+                <Link to={`/samples/${id}/review`}>{`${name} (${id})`}</Link>
+              </li>
+            ))}
+          </ul>
+        </Notice>
+      )}
+    </MoveDialog>
+  );
+}
+
 /**
  * Completing an order publishes its drafts, so the dialog lists them and refuses if they have changed since.
  */
@@ -124,11 +150,12 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
     (sample) => !sample.date_published && !sample.rejection && !drafts.includes(sample),
   );
 
-  const open = useChecks(drafts.map(({ id }) => id));
+  const open = usePublishing(drafts.map(({ id }) => id));
 
   const send: MoveProps["send"] = async (move, values) => {
+    const { reason, override_reason } = await publicationIn(values, open);
     try {
-      await api.moveOrder({ ...move, ...reasonsOf(values, open) }, { ifMatch: seen?.etag });
+      await api.moveOrder({ ...move, reason, override_reason }, { ifMatch: seen?.etag });
     } catch (error) {
       if (!(error instanceof AssayError) || error.status !== 412) throw error;
       setSeen(await api.getOrder({ id: order.id }));
@@ -146,16 +173,14 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
       disabled={open.isHeld || open.ownWork.length > 0}
       onClose={onClose}
     >
-      {drafts.length > 0 && (
-        <Table label="Drafts to publish" columns={DRAFT_COLUMNS} rows={drafts} rowKey={({ id }) => id} />
-      )}
+      <DraftsTable samples={drafts} open={open} />
       <OwnWork ids={open.ownWork} />
       {bare.length > 0 && (
         <Notice tone="caution" title="Some samples have no results">
           {bare.map(({ name }) => name).join(", ")}
         </Notice>
       )}
-      <PublishFields named open={open} amends={drafts.some(isAmendment)} />
+      <PublishFields named dated={false} open={open} amends={drafts.some(isAmendment)} />
     </MoveDialog>
   );
 }

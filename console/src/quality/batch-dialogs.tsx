@@ -64,7 +64,7 @@ export function InvalidateDialog({ batch: { id, name }, onClose }: Props): React
     <FormDialog
       danger
       title={`Invalidate batch ${name}?`}
-      description="This cannot be undone. Published certificates stay with their clients, marked here as needing a reissue, until you withdraw or replace them."
+      description="This cannot be undone. The certificates that rest on it are suspended, and their clients are told not to rely on them."
       submit="Invalidate batch"
       success="Invalidated"
       action={(values) => api.invalidateBatch({ id, reason: values.text("reason") })}

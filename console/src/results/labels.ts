@@ -9,6 +9,7 @@ const LABELS = new Map([
   ["limitrangehigh", "Upper limit"],
   ["option_limit_greater_than_or_equal", "Fails on the limit"],
   ["limit_text", "Limit in words"],
+  ["no_limit", "Exempt"],
   ["stdev", "Standard deviation"],
   ["regulatornotes", "Regulator notes"],
   ["input_units", "Entered in"],

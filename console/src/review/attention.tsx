@@ -1,9 +1,10 @@
 import type { ReactNode } from "react";
 import { distinctRows } from "../../../src/rules/results/assays.ts";
 import { FAILED } from "../../../src/rules/results/statuses.ts";
-import type { LabData, Sample } from "../api/client.ts";
+import type { LabData, Results, Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { assaysOf } from "../lab-data/figures.ts";
+import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card } from "../ui/page.tsx";
@@ -11,8 +12,10 @@ import { Loaded } from "../ui/states.tsx";
 import { useChecks } from "./checks.tsx";
 import { LimitTable } from "./limit-table.tsx";
 
+type Judged = Results & Pick<LabData, "revision">;
+
 /** Failures, then undecided results, then warnings. */
-export function Attention({ sample, data }: { sample: Sample; data: LabData | null }): ReactNode {
+export function Attention({ sample, data }: { sample: Sample; data: Judged | null }): ReactNode {
   if (!data?.revision)
     return <Notice title="Files only">The sample has no results, so it gets no verdict.</Notice>;
   return <Findings sampleId={sample.id} data={data} revision={data.revision} />;
@@ -24,7 +27,7 @@ function Findings({
   revision,
 }: {
   sampleId: string;
-  data: LabData;
+  data: Judged;
   revision: number;
 }): ReactNode {
   const query = useApi("getRevision", { sample_id: sampleId, n: revision });
@@ -52,7 +55,9 @@ function Findings({
               tone={data.status === FAILED ? "fail" : "caution"}
               title="Why the sample is not a pass"
               messages={reasons}
-            />
+            >
+              <NoLimitRemedy sampleId={sampleId} reasons={reasons} />
+            </Messages>
             {rows.length > 0 && <LimitTable label="Failing and undecided results" rows={rows} />}
             <Messages tone="caution" title="Warnings" messages={warnings} />
           </Card>

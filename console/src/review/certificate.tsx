@@ -25,7 +25,7 @@ export function Certificate({ sample }: { sample: Sample }): ReactNode {
   return (
     <aside className="review-certificate">
       <Card
-        title={isDraft ? "Draft certificate" : "Published certificate"}
+        title={isDraft ? "Draft certificate" : `${sample.suspended ? "Suspended" : "Published"} certificate`}
         description={file && (isDraft && !isGenerated ? `Uploaded: ${file.filename}` : file.filename)}
         actions={actions}
       >

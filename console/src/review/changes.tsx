@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
+import { compareResults } from "../../../src/rules/results/compare.ts";
 import { COMPLETED } from "../../../src/rules/results/statuses.ts";
 import { CLIENT_FIELDS } from "../../../src/rules/samples/fields.ts";
-import type { Difference, Sample } from "../api/client.ts";
+import type { Difference, Results, Sample } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
 import { fieldLabel, valueText } from "../audit/wording.ts";
 import { figureText } from "../lab-data/figures.ts";
@@ -12,12 +13,6 @@ import { Card } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
-const COLUMNS: Column<Difference>[] = [
-  { header: "What", cell: (difference) => <Subject {...difference} /> },
-  { header: "Published", cell: ({ from }) => <Side side={from} /> },
-  { header: "Draft", cell: ({ to }) => <Side side={to} /> },
-];
-
 const LABELS = new Map([
   ["value", "As entered"],
   ["per_serving.text", "mg per serving"],
@@ -25,7 +20,7 @@ const LABELS = new Map([
 ]);
 
 /** What publishing would change for the client: results, and the details that a certificate prints. */
-export function Changes({ sample }: { sample: Sample }): ReactNode {
+export function Changes({ sample, judgedAgain }: { sample: Sample; judgedAgain: Results | null }): ReactNode {
   const query = useApi("listVersions", { sample_id: sample.id });
   return (
     <Loaded query={query}>
@@ -35,7 +30,9 @@ export function Changes({ sample }: { sample: Sample }): ReactNode {
         const title = `Changes since version ${last.version}${last.state === "withdrawn" ? " (withdrawn)" : ""}`;
         return (
           <Card title={title}>
-            {from && to ? (
+            {judgedAgain && !to ? (
+              <ReissueChanges from={sample.lab_data} to={judgedAgain} />
+            ) : from && to ? (
               <ResultChanges sampleId={sample.id} {...{ from, to }} />
             ) : (
               <p className="muted">{to ? "That version had no results." : "No new results."}</p>
@@ -48,21 +45,33 @@ export function Changes({ sample }: { sample: Sample }): ReactNode {
   );
 }
 
+/** How the results of a reissue differ from the published ones. */
+export function ReissueChanges({ from, to }: { from: Results | null; to: Results }): ReactNode {
+  return <Differences heading="Reissue" differences={compareResults(from, to)} />;
+}
+
+function Differences({ heading, differences }: { heading: string; differences: Difference[] }): ReactNode {
+  if (differences.length === 0)
+    return <p className="muted">The {heading.toLowerCase()} holds the same results.</p>;
+  const columns: Column<Difference>[] = [
+    { header: "What", cell: (difference) => <Subject {...difference} /> },
+    { header: "Published", cell: ({ from }) => <Side side={from} /> },
+    { header: heading, cell: ({ to }) => <Side side={to} /> },
+  ];
+  return (
+    <Table
+      label="Changed results"
+      columns={columns}
+      rows={differences}
+      rowKey={(row) => `${row.category} ${row.name}`}
+    />
+  );
+}
+
 function ResultChanges({ sampleId, from, to }: { sampleId: string; from: number; to: number }): ReactNode {
   return (
     <Loaded query={useApi("compareRevisions", { sample_id: sampleId, from, to })}>
-      {({ differences }) =>
-        differences.length === 0 ? (
-          <p className="muted">The draft holds the same results.</p>
-        ) : (
-          <Table
-            label="Changed results"
-            columns={COLUMNS}
-            rows={differences}
-            rowKey={(row) => `${row.category} ${row.name}`}
-          />
-        )
-      }
+      {({ differences }) => <Differences heading="Draft" differences={differences} />}
     </Loaded>
   );
 }

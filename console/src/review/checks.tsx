@@ -1,44 +1,58 @@
 import { useQueries } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { isBinding } from "../../../src/rules/checks/checks.ts";
-import { api, type SampleCheck, type SampleSummary } from "../api/client.ts";
-import { TextArea } from "../ui/fields.tsx";
-import type { FormValues } from "../ui/form.tsx";
+import { api, type Check, type Output, type SampleCheck } from "../api/client.ts";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 
+/** What publishing one sample would do. */
+export type Outcome = Output<"listChecks">;
+
 export interface OpenChecks {
+  /** By sample. */
+  outcomes: ReadonlyMap<string, Outcome>;
   /** Undefined until every sample's have been read. */
   checks: SampleCheck[] | undefined;
-  /** A binding check is open, so the server would refuse the publication. */
+  /** Those that stop a publication which has no reason to override them. */
+  holding: SampleCheck[];
+  /** What the certificates would state. */
+  departures: SampleCheck[];
+  /** A check is open that no reason lifts. */
   isHeld: boolean;
   /** The samples that this person worked on, where the lab requires someone else to approve and publish them. */
   ownWork: string[];
   error: Error | null;
 }
 
-/** The checks that would be open if these samples were published now. */
-export function useChecks(sampleIds: readonly string[]): OpenChecks {
+/** What would hold if these samples were published now, under this date or else today's. */
+export function useChecks(sampleIds: readonly string[], date_published?: string): OpenChecks {
   const reads = useQueries({
     queries: sampleIds.map((sample_id) => ({
-      queryKey: ["listChecks", { sample_id }],
-      queryFn: () => api.listChecks({ sample_id }),
+      queryKey: ["listChecks", { sample_id, date_published }],
+      queryFn: () => api.listChecks({ sample_id, date_published }),
       staleTime: 0,
     })),
   });
-  const checks = sampleIds.flatMap((sample_id, at) =>
-    (reads[at]?.data?.checks ?? []).map((check) => ({ ...check, sample_id })),
+  const outcomes = new Map(
+    sampleIds.flatMap((id, at): [string, Outcome][] => (reads[at]?.data ? [[id, reads[at].data]] : [])),
   );
+  const all = (list: "checks" | "holding" | "departures") =>
+    [...outcomes].flatMap(([sample_id, outcome]) => outcome[list].map((check) => ({ ...check, sample_id })));
   return {
-    checks: reads.every(({ data }) => data) ? checks : undefined,
-    isHeld: checks.some(isBinding),
-    ownWork: sampleIds.filter((_, at) => reads[at]?.data?.own_work),
+    outcomes,
+    checks: reads.every(({ data }) => data) ? all("checks") : undefined,
+    holding: all("holding"),
+    departures: all("departures"),
+    isHeld: all("holding").some(isBinding),
+    ownWork: sampleIds.filter((id) => outcomes.get(id)?.own_work),
     error: reads.find(({ error }) => error)?.error ?? null,
   };
 }
 
-/** `named` says which sample each check is about. */
-export function CheckList({ checks, error, named }: OpenChecks & { named?: boolean }): ReactNode {
+/** Each check once, under what it does to the publication. `named` says which sample it is about. */
+export function CheckList(props: OpenChecks & { named?: boolean | undefined }): ReactNode {
+  const { checks = [], holding, departures, error, named } = props;
   if (error) {
     return (
       <Notice tone="fail" title="The checks could not be read">
@@ -46,16 +60,41 @@ export function CheckList({ checks, error, named }: OpenChecks & { named?: boole
       </Notice>
     );
   }
-  const sentences = (binding: boolean) =>
-    (checks ?? [])
-      .filter((check) => isBinding(check) === binding)
-      .map(({ sample_id, message }) => (named ? `${sample_id}: ${message}` : message));
+  const sentences = (list: SampleCheck[], shown: SampleCheck[] = []) =>
+    list
+      .filter((check) => !shown.some((other) => other.sample_id === check.sample_id && isSame(check, other)))
+      .map(({ sample_id, message }) => `${named ? `${sample_id}: ` : ""}${message}`);
+  const binding = holding.filter(isBinding);
   return (
     <>
-      <Messages tone="fail" title="These hold the publication" messages={sentences(true)} />
-      <Messages tone="caution" title="Open checks" messages={sentences(false)} />
+      <Messages tone="fail" title="These hold the publication" messages={sentences(binding)} />
+      <Messages
+        tone="caution"
+        title="The certificate and its public page would state these departures"
+        messages={sentences(departures)}
+      >
+        {departures.some(({ code }) => code === "limits_expired") && (
+          <p>
+            An admin can enter the new limits, or confirm these,{" "}
+            <Link to="/settings/limits">in the limit set</Link>.
+          </p>
+        )}
+      </Messages>
+      <Messages
+        tone="caution"
+        title="These need a reason to publish, and are not printed"
+        messages={sentences(holding, [...binding, ...departures])}
+      />
+      <Messages
+        title="Open checks that do not hold it"
+        messages={sentences(checks, [...holding, ...departures])}
+      />
     </>
   );
+}
+
+export function isSame(one: Check, other: Check): boolean {
+  return one.code === other.code && one.message === other.message;
 }
 
 export function OwnWork({ ids }: { ids: readonly string[] }): ReactNode {
@@ -65,59 +104,4 @@ export function OwnWork({ ids }: { ids: readonly string[] }): ReactNode {
       {ids.join(", ")}
     </Notice>
   );
-}
-
-/** Whether publishing would follow an earlier version, even a withdrawn one. */
-export function isAmendment(sample: Pick<SampleSummary, "date_published" | "withdrawn">): boolean {
-  return sample.date_published !== null || sample.withdrawn;
-}
-
-interface PublishFieldsProps {
-  open: OpenChecks;
-  /** Whether an earlier version is being replaced. */
-  amends: boolean;
-  named?: boolean;
-}
-
-/**
- * Shared by every dialog that publishes: the open checks and the required reasons. Read them with
- * `reasonsOf`.
- */
-export function PublishFields({ open, amends, named }: PublishFieldsProps): ReactNode {
-  const { checks = [] } = open;
-  return (
-    <>
-      <CheckList {...open} named={named} />
-      {checks.length > 0 && !open.isHeld && (
-        <TextArea
-          required
-          name="override_reason"
-          label="Why publish in spite of the open checks?"
-          hint="Kept in the audit trail with the checks. The client does not see it."
-          rows={2}
-        />
-      )}
-      {amends && (
-        <TextArea
-          required
-          name="reason"
-          label="Why is a new version issued?"
-          hint="Printed on this version of the certificate and on its public page."
-          rows={2}
-        />
-      )}
-    </>
-  );
-}
-
-/**
- * Throws if the checks have not been shown yet, since without `hold_on_checks` the server would publish
- * regardless.
- */
-export function reasonsOf(
-  values: FormValues,
-  { checks }: OpenChecks,
-): Record<"reason" | "override_reason", string | null> {
-  if (!checks) throw new Error("The checks are still being read. Try again in a moment.");
-  return { reason: values.optional("reason"), override_reason: values.optional("override_reason") };
 }

@@ -1,19 +1,21 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
 import { api, type Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { PublishedVerdict } from "../samples/sample-state.tsx";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
+import { Checkbox, TextArea } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
-import { type OpenChecks, PublishFields, reasonsOf, useChecks } from "./checks.tsx";
+import { ReissueChanges } from "./changes.tsx";
+import { type OpenChecks, useChecks } from "./checks.tsx";
+import { IssuedAs, isAmendment, PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
 import { type Reviewing, unlessChanged } from "./seen.ts";
 
 export function Decision({
@@ -31,28 +33,11 @@ export function Decision({
   const revision = revisions.find((each) => each.revision === data?.revision);
   const open = useChecks([sample_id]);
   const obstacle = useObstacle(sample, open);
-  const { versions } = useApi("listVersions", { sample_id }).data ?? {};
+  const status = (!isOutdated && open.outcomes.get(sample_id)?.status) || data?.status;
 
   function ask(question: typeof asking): void {
     setAsking(question);
     onDeciding(question !== undefined);
-  }
-
-  async function publish(values: FormValues): Promise<void> {
-    const date_published = values.optional("date_published") ?? undefined;
-    const publication = { sample_id, date_published, ...reasonsOf(values, open) };
-    const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
-    onDecided(after);
-    const version = after.sample.lab_data?.version;
-    const status = after.sample.status;
-    if (after.sample.date_published === sample.date_published && version === sample.lab_data?.version)
-      toast("Nothing on the certificate has changed, so no new version was issued.");
-    else if (status && data && status !== data.status)
-      toast(
-        `Published version ${version}. Judged again, the sample is now: ${STATUS_WORDS[status]}.`,
-        "fail",
-      );
-    else toast(version ? `Published version ${version}` : "Published");
   }
 
   return (
@@ -60,7 +45,7 @@ export function Decision({
       <div>
         <div className="row">
           <h2>{isDraft ? "Draft awaiting review" : "Published"}</h2>
-          {data && <Verdict status={data.status} />}
+          {isDraft ? status && <Verdict status={status} /> : <PublishedVerdict sample={sample} />}
         </div>
         <div className="muted">
           {revision && (
@@ -70,7 +55,9 @@ export function Decision({
               <Time value={revision.date_created} />.{" "}
             </>
           )}
-          {sample.date_published ? (
+          {sample.suspended ? (
+            "The client sees no results while it is suspended."
+          ) : sample.date_published ? (
             <>
               The client sees {sample.lab_data ? `version ${sample.lab_data.version}` : "the files"} of{" "}
               <Time dateOnly value={sample.date_published} />.
@@ -79,6 +66,11 @@ export function Decision({
             "The client sees no results yet."
           )}
         </div>
+        {!isDraft && status && (sample.needs_reissue || status !== sample.status) && (
+          <p className="row">
+            A reissue will be <Verdict status={status} />
+          </p>
+        )}
         {obstacle && <p className="strong">{obstacle}</p>}
       </div>
       <div className="row">
@@ -97,34 +89,7 @@ export function Decision({
         </Button>
       </div>
       {asking === "publish" && (
-        <FormDialog
-          title={`${isDraft ? "Publish" : "Reissue"} ${sample_id}?`}
-          description={
-            isDraft
-              ? `The client sees it at once${sample.date_published ? ", in place of the published version" : ""}.`
-              : "Issues a new version if details on the certificate have changed. If its counts, tests or date of receipt have changed, its results are judged again."
-          }
-          submit="Publish now"
-          disabled={open.isHeld}
-          action={publish}
-          onClose={() => ask(undefined)}
-        >
-          {data && data.status !== PASSED && (
-            <Notice
-              tone={data.status === FAILED ? "fail" : "info"}
-              title={data.status === FAILED ? "The sample fails" : "The sample neither passes nor fails"}
-            >
-              {data.status_reasons?.join(" ")}
-            </Notice>
-          )}
-          <PublishFields open={open} amends={sample.date_published !== null || Boolean(versions?.length)} />
-          <TextField
-            name="date_published"
-            type="date"
-            label="Date on the certificate"
-            hint="Leave it empty for today."
-          />
-        </FormDialog>
+        <PublishDialog {...{ isDraft, onDecided }} seen={{ sample, etag }} onClose={() => ask(undefined)} />
       )}
       {asking === "withdraw" && (
         <FormDialog
@@ -165,6 +130,48 @@ export function Decision({
         </FormDialog>
       )}
     </section>
+  );
+}
+
+interface PublishProps extends Pick<Reviewing, "seen" | "onDecided"> {
+  isDraft: boolean;
+  onClose(): void;
+}
+
+function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: PublishProps): ReactNode {
+  const sample_id = sample.id;
+  const open = usePublishing([sample_id]);
+  const outcome = open.outcomes.get(sample_id);
+
+  async function publish(values: FormValues): Promise<void> {
+    const publication = { sample_id, ...(await publicationIn(values, open)) };
+    const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
+    onDecided(after);
+    const version = after.sample.lab_data?.version;
+    if (after.sample.date_published === sample.date_published && version === sample.lab_data?.version)
+      toast("Nothing on the certificate has changed, so no new version was issued.");
+    else toast(version ? `Published version ${version}` : "Published");
+  }
+
+  return (
+    <FormDialog
+      title={`${isDraft ? "Publish" : "Reissue"} ${sample_id}?`}
+      description={
+        isDraft
+          ? `The client sees it at once${sample.date_published ? ", in place of the published version" : ""}.`
+          : "Issues a new version if anything on the certificate has changed. The client sees it at once."
+      }
+      submit="Publish now"
+      disabled={open.isHeld}
+      action={publish}
+      onClose={onClose}
+    >
+      <IssuedAs sampleId={sample_id} outcome={outcome} />
+      {!isDraft && outcome?.judged_again && (
+        <ReissueChanges from={sample.lab_data} to={outcome.judged_again} />
+      )}
+      <PublishFields open={open} amends={isAmendment(sample)} />
+    </FormDialog>
   );
 }
 

@@ -1,3 +1,5 @@
+import { AT_LEAST } from "../../../src/rules/results/shown.ts";
+
 interface Bounded {
   value: string | null;
   text: string;
@@ -26,10 +28,10 @@ export function gaugeOf({ value, text, limit, limitrangelow, limitrangehigh }: B
   const anchor = tops.length > 0 ? Math.min(...tops) : low * 2;
   const place = (figure: number): number => (figure === 0 ? 0 : Math.min((figure / anchor) * MARK, 100));
   // The text has the further digits that keep a result on the right side of its limit.
-  const isNumber = value !== null && /^\d/.test(text);
+  const figure = value === null ? Number.NaN : Number(text.replace(AT_LEAST, ""));
   return {
     from: place(low),
     to: tops.length > 0 ? place(anchor) : 100,
-    value: isNumber ? place(Number(text)) : null,
+    value: Number.isNaN(figure) ? null : place(figure),
   };
 }

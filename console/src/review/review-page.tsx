@@ -1,4 +1,6 @@
+import { shownVerdict } from "../../../src/rules/results/shown.ts";
 import { Approvals } from "./approvals.tsx";
+import { useChecks } from "./checks.tsx";
 import { ChecksCard } from "./checks-card.tsx";
 import type { Seen } from "./seen.ts";
 import "./review.css";
@@ -37,6 +39,10 @@ export function ReviewPage(): ReactNode {
   // The page was empty, so it can show the new state without the reviewer missing a change.
   if (isOutdated && isEmpty && !isDeciding) setSeen(live);
 
+  const outcome = useChecks([sample.id]).outcomes.get(sample.id);
+  const judgedAgain = (!isOutdated && outcome?.judged_again) || null;
+  const toIssue = data && judgedAgain ? { ...judgedAgain, revision: data.revision } : data;
+
   const review = { seen, isOutdated, onDeciding: setDeciding, onDecided: setSeen };
 
   function showLatest(): void {
@@ -63,16 +69,21 @@ export function ReviewPage(): ReactNode {
           <div className="review">
             <div className="stack">
               <ChecksCard {...review} />
-              <Attention {...{ sample, data }} />
-              <Changes sample={sample} />
+              <Attention sample={sample} data={toIssue} />
+              <Changes {...{ sample, judgedAgain }} />
               <SampleQuality sample={sample} />
               {data && <Approvals {...review} data={data} />}
               {data && <Filing sampleId={sample.id} />}
             </div>
             <Certificate sample={sample} />
             <div className="stack">
-              {assaysOf(data?.categories ?? {})
-                .toSorted(([, a], [, b]) => URGENCY[a.status] - URGENCY[b.status])
+              {judgedAgain && (
+                <Notice>
+                  These are the results that would be issued, judged by the sample as it is now.
+                </Notice>
+              )}
+              {assaysOf(toIssue?.categories ?? {})
+                .toSorted(([, a], [, b]) => URGENCY[shownVerdict(a)] - URGENCY[shownVerdict(b)])
                 .map(([name, result]) => (
                   <AssayAgainstLimits key={name} {...{ name, result }} />
                 ))}

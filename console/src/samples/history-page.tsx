@@ -5,7 +5,7 @@ import { useApi, usePages } from "../api/queries.ts";
 import { SampleTimeline } from "../audit/timeline.tsx";
 import { ResultsView } from "../lab-data/results-view.tsx";
 import { SourceFiles } from "../quality/source-files.tsx";
-import { Badge, Verdict } from "../ui/badge.tsx";
+import { Badge, Suspended, Verdict } from "../ui/badge.tsx";
 import { Button, FileButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -17,6 +17,7 @@ import { useSample } from "./use-sample.ts";
 
 const STATES = {
   current: <Badge tone="info">Current</Badge>,
+  suspended: <Suspended />,
   replaced: <Badge>Replaced</Badge>,
   withdrawn: <Badge tone="caution">Withdrawn</Badge>,
 };

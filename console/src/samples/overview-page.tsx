@@ -9,12 +9,14 @@ import { ResultsView } from "../lab-data/results-view.tsx";
 import { Summary } from "../lab-data/summary.tsx";
 import { SampleQuality } from "../quality/sample-quality.tsx";
 import { LinkButton } from "../ui/button.tsx";
+import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";
 import { useAddress } from "../ui/use-address.ts";
 import { DeskNotices } from "./desk/desk-actions.tsx";
 import { SampleDetails } from "./sample-details.tsx";
 import { Certificates, Photos } from "./sample-files.tsx";
+import { Standing } from "./standing.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
 
 export function OverviewPage(): ReactNode {
@@ -26,11 +28,26 @@ export function OverviewPage(): ReactNode {
     <div className="split continued">
       <div className="stack">
         <DeskNotices />
+        <Standing
+          sample={sample}
+          action={
+            <LinkButton small to="review">
+              Review
+            </LinkButton>
+          }
+        />
         {isLabSample(sample) && <LabNotices sample={sample} shown={shown} />}
         {sample.withdrawn && (
           <Notice tone="caution" title="The lab withdrew this sample's results">
             Do not rely on its earlier certificate, or on any copy of it.
           </Notice>
+        )}
+        {shown !== draft && (
+          <Messages
+            tone="caution"
+            title="Issued with departures"
+            messages={sample.departures.map(({ message }) => message)}
+          />
         )}
         {shown && sample.purpose === "r_and_d" && (
           <Notice tone="caution" title="Not for compliance">
@@ -40,7 +57,7 @@ export function OverviewPage(): ReactNode {
         )}
         {shown ? (
           <>
-            <Summary data={shown} ordered={sample.test_types} />
+            <Summary data={shown} sample={sample} />
             <Profiles categories={shown.categories} />
           </>
         ) : (
@@ -74,23 +91,14 @@ function LabNotices({ sample, shown }: { sample: Sample; shown: LabData | null }
           title="This is a draft"
           action={published ? link("?", "Show published") : link("review", "Review")}
         >
-          {published
+          {published && !sample.suspended
             ? `The client still sees version ${published.version}.`
             : "The client sees none of it until it is published."}
         </Notice>
       )}
       {draft && shown !== draft && (
         <Notice title="A newer draft awaits review" action={link("?show=draft", "Show draft")}>
-          Below are the published results, which the client sees.
-        </Notice>
-      )}
-      {sample.needs_reissue && !draft && (
-        <Notice
-          tone="caution"
-          title="The published certificate no longer matches the sample"
-          action={link("review", "Review")}
-        >
-          The client keeps it until it is reissued or withdrawn.
+          Below are the {sample.suspended ? "suspended results" : "published results, which the client sees"}.
         </Notice>
       )}
       {coa_problems.map((problem) => (
@@ -104,7 +112,7 @@ function LabNotices({ sample, shown }: { sample: Sample; shown: LabData | null }
 
 function NoResults(): ReactNode {
   const { can } = useSession();
-  const { test_types, order_status_id, coa, withdrawn, rejection } = useAnySample();
+  const { test_types, order_status_id, coa, withdrawn, suspended, rejection } = useAnySample();
   const enter = (
     <LinkButton variant="primary" to="results">
       Enter results
@@ -115,7 +123,11 @@ function NoResults(): ReactNode {
       <Empty
         icon={FlaskConical}
         title={
-          coa ? "The results are in the certificate" : withdrawn ? "No current results" : "No results yet"
+          coa
+            ? "The results are in the certificate"
+            : withdrawn || suspended
+              ? "No current results"
+              : "No results yet"
         }
         action={can("results.submit") && order_status_id !== CANCELED && !rejection && enter}
       >

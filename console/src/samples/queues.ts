@@ -14,3 +14,11 @@ export const QUEUES = [
   { name: "failed", label: "Failed", empty: "No sample's newest results are a failure." },
   { name: "needs_reissue", label: "Needs reissue", empty: "Every published certificate matches its sample." },
 ] as const;
+
+/** Why a certificate needs a reissue. */
+export const CAUSES = [
+  { value: "qc_fallen", label: "Suspended: its QC has fallen" },
+  { value: "no_longer_passes", label: "Suspended: it would no longer pass" },
+  { value: "outdated", label: "A detail or a figure has changed" },
+  { value: "new_rules", label: "Marked by an upgrade" },
+] as const;

@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
+import { asLeast } from "../../../src/rules/results/shown.ts";
 import { ClientName } from "../clients/client-name.tsx";
 import { figureText } from "../lab-data/figures.ts";
 import { FileButton } from "../ui/button.tsx";
@@ -8,6 +9,7 @@ import type { Column } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { DueDate, dueDay, SampleState } from "./sample-state.tsx";
 import type { AnySummary } from "./use-sample.ts";
+import { isLabSample } from "./use-sample.ts";
 
 const COLUMNS = {
   sample: {
@@ -18,7 +20,7 @@ const COLUMNS = {
           {sample.name}
         </Link>
         <small className="figures">{sample.id}</small>
-        {!sample.date_published && dueDay(sample) && (
+        {!sample.date_published && !sample.suspended && dueDay(sample) && (
           <small className="phone-only">
             Due <DueDate sample={sample} />
           </small>
@@ -56,13 +58,21 @@ const COLUMNS = {
     desktopOnly: true,
     cell: ({ date_published }) => date_published && <Time dateOnly value={date_published} />,
   },
+  causes: {
+    header: "Why",
+    desktopOnly: true,
+    cell: (sample) =>
+      isLabSample(sample) &&
+      sample.reissue_causes.map(({ message }) => <small key={message}>{message}</small>),
+  },
   state: { header: "Status", cell: (sample) => <SampleState sample={sample} /> },
   certificate: {
     header: "Certificate",
     unlabelled: true,
     align: "right",
-    cell: ({ id, coa }) =>
-      coa && (
+    cell: ({ id, coa, suspended }) =>
+      coa &&
+      !suspended && (
         <FileButton
           small
           variant="ghost"
@@ -81,5 +91,9 @@ export function sampleColumns(...names: (keyof typeof COLUMNS)[]): Column<AnySum
 
 function total({ lab_data }: AnySummary, name: string): ReactNode {
   const found = lab_data?.categories.cannabinoids?.totals.find((each) => each.name === name);
-  return found && <span className="nowrap">{figureText(found.report)}</span>;
+  return (
+    found && (
+      <span className="nowrap">{figureText(found.at_least ? asLeast(found.report) : found.report)}</span>
+    )
+  );
 }

@@ -29,7 +29,7 @@ export function Certificates(): ReactNode {
       {drafts?.coa_additions_draft.map((file) => (
         <FileRow key={file.id} file={file} note="Draft addition" remove={remove} />
       ))}
-      {coa && <FileRow file={coa} note="Published" />}
+      {coa && <FileRow file={coa} note={sample.suspended ? "Suspended: do not pass it on" : "Published"} />}
       {drafts && mayChange && <RepairCertificate sample={drafts} />}
       {coa_additions.map((file) => (
         <FileRow key={file.id} file={file} note="Published addition" />
@@ -40,7 +40,9 @@ export function Certificates(): ReactNode {
             ? "Assay draws one from the results, or you can upload your own."
             : sample.withdrawn
               ? "The lab withdrew it."
-              : "None has been published."}
+              : sample.suspended
+                ? "The lab has suspended it."
+                : "None has been published."}
         </p>
       )}
       {public_url && (

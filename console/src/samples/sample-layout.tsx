@@ -50,7 +50,7 @@ function SamplePage(): ReactNode {
   const actions = (
     <>
       {isLabSample(sample) ? <LabActions sample={sample} /> : <ClientActions sample={sample} />}
-      {coa && (
+      {coa && !sample.suspended && (
         <FileButton
           variant={isLabSample(sample) ? "secondary" : "primary"}
           icon={Download}

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.ts";
 import type { Sample, SampleSummary } from "../api/client.ts";
 import { useToday } from "../api/session.ts";
-import { Badge, Verdict } from "../ui/badge.tsx";
+import { Badge, Suspended, Verdict } from "../ui/badge.tsx";
 import { Time } from "../ui/time.tsx";
 import { type AnySummary, isLabSample } from "./use-sample.ts";
 
@@ -10,12 +10,25 @@ import { type AnySummary, isLabSample } from "./use-sample.ts";
 export function SampleState({ sample }: { sample: AnySummary }): ReactNode {
   return (
     <span className="badges">
-      {sample.status !== null && <Verdict status={sample.status} />}
-      {sample.status === null && sample.date_published && <Badge>Published</Badge>}
+      <PublishedVerdict sample={sample} />
       {sample.withdrawn && <Badge tone="caution">Withdrawn</Badge>}
-      {isLabSample(sample) && sample.needs_reissue && <Badge tone="caution">Needs reissue</Badge>}
+      {isLabSample(sample) && sample.needs_reissue && !sample.suspended && (
+        <Badge tone="caution">Needs reissue</Badge>
+      )}
       <Progress sample={sample} />
     </span>
+  );
+}
+
+/** A suspended certificate has no verdict to show. */
+export function PublishedVerdict({ sample }: { sample: AnySummary }): ReactNode {
+  if (sample.suspended) return <Suspended />;
+  if (sample.status === null) return sample.date_published && <Badge>Published</Badge>;
+  return (
+    <>
+      <Verdict status={sample.status} />
+      {sample.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
+    </>
   );
 }
 
@@ -61,7 +74,7 @@ function Progress({ sample }: { sample: AnySummary }): ReactNode {
       <Badge tone="info">Draft files</Badge>
     );
   }
-  if (sample.date_published || sample.withdrawn) return null;
+  if (sample.date_published || sample.withdrawn || sample.suspended) return null;
   if (status === COMPLETED) return <Badge>No results</Badge>;
   if (isLabSample(sample) && awaitsReceipt(sample)) return <Badge>To receive</Badge>;
   if (status === PLACED || !sample.date_received) return <Badge>Placed</Badge>;

@@ -17,13 +17,15 @@ import { PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { useAddress } from "../ui/use-address.ts";
 import { BulkActions } from "./bulk/bulk-actions.tsx";
-import { QUEUES } from "./queues.ts";
+import { LetStandButton, NewRulesNotice } from "./let-stand.tsx";
+import { CAUSES, QUEUES } from "./queues.ts";
 import { sampleColumns } from "./sample-columns.tsx";
 import type { AnySummary } from "./use-sample.ts";
 
 type Queue = (typeof QUEUES)[number];
 
 const LAB_COLUMNS = sampleColumns("sample", "client", "type", "batch", "due", "state", "certificate");
+const REISSUE_COLUMNS = sampleColumns("sample", "client", "causes", "state");
 const CLIENT_COLUMNS = sampleColumns(
   "sample",
   "type",
@@ -42,7 +44,9 @@ export function SamplesPage(): ReactNode {
   const address = useAddress();
   const queue = isLab ? QUEUES.find(({ name }) => name === address.get("queue")) : undefined;
   const client_id = (isLab && Number(address.get("client"))) || undefined;
-  const filters = { q: address.get("q"), queue: queue?.name, client_id };
+  const isReissues = queue?.name === "needs_reissue";
+  const cause = isReissues ? CAUSES.find(({ value }) => value === address.get("cause"))?.value : undefined;
+  const filters = { q: address.get("q"), queue: queue?.name, client_id, reissue_cause: cause };
   const pages = usePages(isLab ? "listSamples" : "listOwnSamples", filters, {
     keepPrevious: true,
     refetchInterval: REFRESH_MS,
@@ -63,9 +67,25 @@ export function SamplesPage(): ReactNode {
   return (
     <Page title="Samples" actions={actions}>
       <FirstSteps />
+      {cause !== "new_rules" && <NewRulesNotice />}
       {isLab && <QueueTabs current={queue} filters={{ q: filters.q, client_id }} />}
       <div className="row">
         <SearchBox label="Search samples" placeholder="Search by id, name or batch" onEnter={useLocate()} />
+        {isReissues && (
+          <select
+            aria-label="Cause"
+            className="filter"
+            value={cause ?? ""}
+            onChange={({ target }) => address.set({ cause: target.value || undefined })}
+          >
+            <option value="">Any cause</option>
+            {CAUSES.map(({ value, label }) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
         {client_id && (
           <LinkButton icon={X} to={address.with({ client: undefined })} title="Show every client's samples">
             <span className="clipped">
@@ -76,15 +96,16 @@ export function SamplesPage(): ReactNode {
       </div>
       {isLab && (
         <SelectionBar selection={selection}>
+          <LetStandButton chosen={selection.chosen} onDone={() => selection.chooseAll(false)} />
           <BulkActions ids={selection.chosen.map(({ id }) => id)} onDone={() => selection.chooseAll(false)} />
         </SelectionBar>
       )}
       <PagedTable<AnySummary>
         label="Samples"
         pages={pages}
-        columns={isLab ? [selection.column, ...LAB_COLUMNS] : CLIENT_COLUMNS}
+        columns={isLab ? [selection.column, ...(isReissues ? REISSUE_COLUMNS : LAB_COLUMNS)] : CLIENT_COLUMNS}
         rowKey={({ id }) => id}
-        empty={<NoSamples queue={queue} filtered={Boolean(filters.q ?? client_id)} />}
+        empty={<NoSamples queue={queue} cause={cause} filtered={Boolean(filters.q ?? client_id)} />}
       />
     </Page>
   );
@@ -114,7 +135,15 @@ function QueueTabs({
   );
 }
 
-function NoSamples({ queue, filtered }: { queue: Queue | undefined; filtered: boolean }): ReactNode {
+function NoSamples({
+  queue,
+  cause,
+  filtered,
+}: {
+  queue: Queue | undefined;
+  cause: string | undefined;
+  filtered: boolean;
+}): ReactNode {
   if (filtered) {
     return (
       <Empty icon={SearchX} title={queue ? "No sample in this queue matches" : "No sample matches"}>
@@ -123,6 +152,7 @@ function NoSamples({ queue, filtered }: { queue: Queue | undefined; filtered: bo
       </Empty>
     );
   }
+  if (cause) return <Empty title="No certificate needs a reissue for this cause" />;
   if (queue) return <Empty title="Nothing in this queue">{queue.empty}</Empty>;
   return (
     <Empty icon={FlaskConical} title="No samples yet">

@@ -1,3 +1,4 @@
+import { EndedLimitsInUse } from "../settings/testing/ended-limits.tsx";
 import "./shell.css";
 import { BookOpen, ChevronsUpDown, LogOut, Menu as MenuIcon, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -47,6 +48,7 @@ export function Shell(): ReactNode {
         <Account />
       </header>
       <main id="main" tabIndex={-1}>
+        {session.isLab && session.can("settings.manage") && <EndedLimitsInUse />}
         <Outlet />
       </main>
       <ScrollRestoration />

@@ -1,8 +1,11 @@
+import { asLeast } from "../../../src/rules/results/shown.ts";
 import type { Report, TrendSample } from "../../../src/sdk/index.ts";
 
 export interface Point {
   sample: TrendSample;
   report: Report;
+  /** As it is written: with "at least" where a part of it was not tested. */
+  shown: Report;
   /** A strain, or else a name, and a type. */
   product: string;
   /** A total, its basis and its unit. Figures that differ in any of these are never drawn together. */
@@ -28,8 +31,14 @@ export function productsOf(samples: readonly TrendSample[]): Map<TrendSample, st
 export function pointsOf(samples: readonly TrendSample[]): Point[] {
   return [...productsOf(samples)].flatMap(([sample, product]) => {
     // By measure, since a dry assay may list one total twice: as measured and as dried.
-    const reports = new Map(sample.totals.map((total) => [measureOf(total), total.report]));
-    return [...reports].map(([measure, report]) => ({ sample, report, product, measure }));
+    const reports = new Map(sample.totals.map((total) => [measureOf(total), total]));
+    return [...reports].map(([measure, { report, at_least }]) => ({
+      sample,
+      report,
+      shown: at_least ? asLeast(report) : report,
+      product,
+      measure,
+    }));
   });
 }
 

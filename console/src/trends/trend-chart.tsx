@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { AT_LEAST } from "../../../src/rules/results/shown.ts";
 import { FINDING_WORDS, printsAsNumber } from "../../../src/rules/results/words.ts";
 import { Chart } from "../charts/chart.tsx";
 import { figureText } from "../lab-data/figures.ts";
@@ -14,7 +15,7 @@ const LABEL_WIDTH = 64;
 export function TrendChart({ points, label }: { points: readonly Point[]; label: string }): ReactNode {
   const names = new Map(points.map(({ sample }) => [sample.id, sample.batch_id ?? sample.name]));
   const figure = ({ report }: Point): number => (printsAsNumber(report) ? Number(report.text) : Number.NaN);
-  const text = ({ report }: Point): string => report.text;
+  const text = ({ shown }: Point): string => shown.text.replace(AT_LEAST, "≥ ");
   const findings = points.filter(({ report }) => !printsAsNumber(report));
   const above = findings.filter(
     ({ report }) => report.text.startsWith(">") || report.text === FINDING_WORDS.too_numerous,
@@ -24,7 +25,7 @@ export function TrendChart({ points, label }: { points: readonly Point[]; label:
   const batch = {
     x: ({ sample }: Point) => sample.id,
     href: ({ sample }: Point) => `/samples/${sample.id}`,
-    title: ({ sample, report }: Point) => `${names.get(sample.id)}: ${figureText(report)}`,
+    title: ({ sample, shown }: Point) => `${names.get(sample.id)}: ${figureText(shown)}`,
   };
 
   return (

@@ -33,7 +33,7 @@ const COLUMNS: Column<Point>[] = [
   {
     header: "Result",
     align: "right",
-    cell: ({ report }) => <span className="nowrap">{figureText(report)}</span>,
+    cell: ({ shown }) => <span className="nowrap">{figureText(shown)}</span>,
   },
   {
     header: "Sample's verdict",

@@ -1,4 +1,4 @@
-import { Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
+import { Ban, Check, CircleHelp, type LucideIcon, Minus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import type { ResultStatus } from "../api/client.ts";
@@ -42,6 +42,14 @@ export function Verdict({ status, undecided, draft }: VerdictProps): ReactNode {
   return (
     <Badge tone={tone} icon={icon} provisional={draft}>
       {draft ? `Draft: ${label}` : label}
+    </Badge>
+  );
+}
+
+export function Suspended(): ReactNode {
+  return (
+    <Badge tone="fail" icon={Ban}>
+      Suspended
     </Badge>
   );
 }

@@ -1,4 +1,5 @@
-import { type ComponentProps, type ReactNode, use, useId } from "react";
+import { type ComponentProps, type FormEvent, type ReactNode, use, useId } from "react";
+import { saysSomething } from "../../../src/rules/results/words.ts";
 import { FieldErrors } from "./form.tsx";
 
 interface Labelled {
@@ -59,9 +60,16 @@ export function TextArea({
 }: Labelled & ComponentProps<"textarea">): ReactNode {
   return (
     <Field {...{ name, label, hint, wide }}>
-      {(control) => <textarea rows={3} {...control} {...area} />}
+      {(control) => (
+        <textarea rows={3} onInput={area.required ? refuseBlank : undefined} {...control} {...area} />
+      )}
     </Field>
   );
+}
+
+/** To a browser, spaces fill a required field. */
+function refuseBlank({ currentTarget: area }: FormEvent<HTMLTextAreaElement>): void {
+  area.setCustomValidity(saysSomething(area.value) ? "" : "Write this in words.");
 }
 
 type SelectProps = Labelled & ComponentProps<"select"> & { options?: readonly Option[]; blank?: string };

@@ -1,12 +1,17 @@
 import type { ComponentProps, ReactNode } from "react";
 import { Notice } from "./notice.tsx";
 
-type Props = Omit<ComponentProps<typeof Notice>, "children"> & { messages: readonly string[] };
+type Props = ComponentProps<typeof Notice> & { messages: readonly string[] };
 
 /** A notice with each message once, as a list if it has a title. Nothing if there are none. */
-export function Messages({ messages, ...notice }: Props): ReactNode {
+export function Messages({ messages, children, ...notice }: Props): ReactNode {
   if (messages.length === 0) return null;
   const Line = notice.title ? "li" : "p";
   const lines = [...new Set(messages)].map((message) => <Line key={message}>{message}</Line>);
-  return <Notice {...notice}>{notice.title ? <ul>{lines}</ul> : lines}</Notice>;
+  return (
+    <Notice {...notice}>
+      {notice.title ? <ul>{lines}</ul> : lines}
+      {children}
+    </Notice>
+  );
 }

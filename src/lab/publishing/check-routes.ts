@@ -10,6 +10,7 @@ import { codeField, confirmPassword, confirmSigningCode } from "../accounts/peop
 import { requireSamePassword } from "../accounts/people/credentials.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { requireUnchanged } from "../samples/etag.ts";
+import { getPublication } from "../samples/publications.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { labSampleSchema } from "../samples/sample-schemas.ts";
 import { settledSample } from "../samples/sample-view.ts";
@@ -17,6 +18,7 @@ import { rejudge } from "../submissions/rejudge.ts";
 import { approveSample } from "./approve.ts";
 import { isOwnWork } from "./authors.ts";
 import { checkSample } from "./check-facts.ts";
+import { lastingDepartures } from "./publication.ts";
 import { publicationMoment, publishedOn } from "./publish-fields.ts";
 import { letStand } from "./upgrade.ts";
 
@@ -57,10 +59,12 @@ export const checkRoutes: Route[] = [
         sample,
         publicationMoment(lab, query.date_published),
       );
+      const { published_version: version } = sample;
+      const current = version === null ? null : await getPublication(db, sample, version, ["departures"]);
       return {
         checks,
         holding: holdingChecks(checks, results, labSettings(lab).hold_on_checks),
-        departures: departuresOf(checks, results),
+        departures: [...departuresOf(checks, results), ...lastingDepartures(sample, current)],
         status: results?.status ?? null,
         status_reasons: results?.status_reasons ?? [],
         judged_again: differs ? results : null,

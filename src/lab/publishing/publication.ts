@@ -82,7 +82,10 @@ export function needsNewDate(
 }
 
 /** A test that was taken off the order is asked about once, and stated for as long as it stays off. */
-export function lastingDepartures(sample: SampleRow, { current }: DraftPublication): Check[] {
+export function lastingDepartures(
+  sample: SampleRow,
+  current: Pick<PublicationRow, "departures"> | null,
+): Check[] {
   const { orderedCategories } = verdictInputs(sample);
   return (current ? fromJson(current.departures) : []).filter(
     ({ code, category }) => code === "tests_removed" && !orderedCategories.some((name) => name === category),

@@ -1,14 +1,13 @@
 import { z } from "zod";
 import { clearable, longText } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import { saysSomething } from "../../rules/results/words.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { readPublicationDate } from "../submissions/publication-date.ts";
 import { refusalOf } from "../submissions/refuse-faults.ts";
 
 /** One with nothing to see in it is no reason. */
-const reason = clearable(
-  longText.trim().overwrite((text) => (/[\p{L}\p{N}\p{P}\p{S}]/u.test(text) ? text : "")),
-);
+const reason = clearable(longText.trim().overwrite((text) => (saysSomething(text) ? text : "")));
 
 export const publishedOn = z
   .string()

@@ -70,7 +70,10 @@ export async function publishSample(
   }
   await requireSecondPerson(change, sample, "publish");
   const overridden = passChecks(change, sample.id, checks, draft.results, override_reason || null);
-  const departures = [...departuresOf(overridden, draft.results), ...lastingDepartures(sample, draft)];
+  const departures = [
+    ...departuresOf(overridden, draft.results),
+    ...lastingDepartures(sample, draft.current),
+  ];
   const publication: PublicationRow = {
     ...(await publicationRow(change, links, sample, draft, { reason: reason || null, departures })),
     overridden_checks: toJson([...new Set(overridden.map(({ code }) => code))]),

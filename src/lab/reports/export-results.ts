@@ -21,7 +21,13 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
   const audience = audienceOf(scope);
   const published = query
     .innerJoin("publications", onVersionFor(audience))
-    .select(["samples.seq", "samples.lims_id", "publications.snapshot", "publications.client_data"]);
+    .select([
+      "samples.seq",
+      "samples.lims_id",
+      "samples.suspended",
+      "publications.snapshot",
+      "publications.client_data",
+    ]);
 
   yield BYTE_ORDER_MARK + headerLine(audience);
   let cursor: string | undefined;
@@ -30,10 +36,15 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
       limit: SAMPLES_AT_A_TIME,
       cursor,
     });
-    for (const { snapshot, client_data, lims_id } of items) {
+    for (const { snapshot, client_data, lims_id, suspended } of items) {
       if (!client_data) continue;
       yield resultLines(
-        { snapshot: fromJson(snapshot), data: fromJson(unpack(client_data)), limsId: lims_id },
+        {
+          snapshot: fromJson(snapshot),
+          data: fromJson(unpack(client_data)),
+          limsId: lims_id,
+          isSuspended: suspended === 1,
+        },
         audience,
       );
     }

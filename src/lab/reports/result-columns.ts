@@ -1,6 +1,7 @@
 import { type CsvValue, csvRow } from "../../platform/csv.ts";
 import type { Audience } from "../../rules/access/permissions.ts";
 import type { CategoryResult, CompoundResult, LabData, Status } from "../../rules/results/lab-data.ts";
+import { shownVerdict, withLeastTotals } from "../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../rules/results/statuses.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
 
@@ -9,11 +10,14 @@ interface Published {
   readonly snapshot: Snapshot;
   readonly data: LabData;
   readonly limsId: string | null;
+  /** Only the lab is given such results. */
+  readonly isSuspended: boolean;
 }
 
 interface ResultRow {
   readonly category: string;
   readonly assay: CategoryResult;
+  readonly verdict: Status;
   readonly result: CompoundResult;
   readonly isTotal: boolean;
 }
@@ -36,7 +40,7 @@ const CLIENT_SAMPLE_COLUMNS: Columns<Published> = {
   regulator_sample_id: ({ snapshot }) => snapshot.sample.regulator_sample_id,
   version: ({ data }) => data.version,
   date_published: ({ data }) => data.date_published,
-  sample_status: ({ data }) => VERDICTS[data.status],
+  sample_status: ({ data, isSuspended }) => (isSuspended ? "suspended" : VERDICTS[data.status]),
 };
 
 const SAMPLE_COLUMNS: Readonly<Record<Audience, Columns<Published>>> = {
@@ -46,7 +50,7 @@ const SAMPLE_COLUMNS: Readonly<Record<Audience, Columns<Published>>> = {
 
 const RESULT_COLUMNS: Columns<ResultRow> = {
   category: ({ category }) => category,
-  category_status: ({ assay }) => VERDICTS[assay.status],
+  category_status: ({ verdict }) => VERDICTS[verdict],
   date_tested: ({ assay }) => assay.info_fields.date_tested,
   kind: ({ isTotal }) => (isTotal ? "total" : "compound"),
   compound: ({ result }) => result.name,
@@ -84,9 +88,11 @@ function resultRows({ categories }: LabData): ResultRow[] {
     // A submitted total appears in both lists.
     const totals = new Set(assay.totals.map(({ name }) => name));
     const compounds = assay.compounds.filter(({ name }) => !totals.has(name));
-    return [...compounds, ...assay.totals].map((result) => ({
+    const verdict = shownVerdict(assay);
+    return [...compounds, ...withLeastTotals(assay).totals].map((result) => ({
       category,
       assay,
+      verdict,
       result,
       isTotal: totals.has(result.name),
     }));

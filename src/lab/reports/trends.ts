@@ -1,18 +1,21 @@
+import type { NotNull } from "kysely";
 import { z } from "zod";
-import { fromJson, type Json } from "../../platform/database/json.ts";
+import { fromJson } from "../../platform/database/json.ts";
 import { unpack } from "../../platform/database/packed.ts";
 import { inScope } from "../../platform/database/scoped.ts";
 import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
 import { type Route, route } from "../../platform/http/route.ts";
+import { untestedParts } from "../../rules/results/assays.ts";
 import { type LabData, statusSchema, totalResultSchema } from "../../rules/results/lab-data.ts";
 import { isDry } from "../../rules/results/totals/totals.ts";
 import { taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
 import { onVersionFor } from "../samples/publications.ts";
-import type { LabDataSummary } from "../samples/summary.ts";
+import { atLeastSchema } from "../samples/summary.ts";
 
-const trendTotalSchema = totalResultSchema
-  .pick({ name: true, display_name: true, report: true })
-  .extend({ dry_weight: z.boolean().describe("The lab reported its whole assay on a dry-weight basis") });
+const trendTotalSchema = totalResultSchema.pick({ name: true, display_name: true, report: true }).extend({
+  at_least: atLeastSchema,
+  dry_weight: z.boolean().describe("The lab reported its whole assay on a dry-weight basis"),
+});
 
 const trendSampleSchema = z
   .object({
@@ -40,16 +43,19 @@ export const trendRoute: Route = route({
     const published = inScope(db, caller)
       .selectFrom("samples")
       .innerJoin("publications", onVersionFor("client"))
-      .where("publications.summary", "is not", null)
-      .select(["samples.seq", "samples.id", "samples.fields", "samples.created_at", "publications.summary"])
-      .select("publications.client_data")
-      .$narrowType<{ summary: Json<LabDataSummary> }>();
+      .where("publications.client_data", "is not", null)
+      .select([
+        "samples.seq",
+        "samples.id",
+        "samples.fields",
+        "samples.created_at",
+        "publications.client_data",
+      ])
+      .$narrowType<{ client_data: NotNull }>();
     const { items, paging } = await readPage(published, "samples.seq", ({ seq }) => seq, query);
 
     const samples = items.map(({ id, created_at, client_data, ...row }) => {
-      // The summary does not say on which basis an assay was reported, so the whole results are parsed if they do.
-      const results = client_data && unpack(client_data);
-      const [fields, summary] = [fromJson(row.fields), fromJson(row.summary)];
+      const [fields, results] = [fromJson(row.fields), fromJson(unpack(client_data))];
       return {
         id,
         name: fields.name ?? "",
@@ -57,25 +63,22 @@ export const trendRoute: Route = route({
         type_name: taxonomyNames(fields).type_name,
         batch_id: fields.batch_id ?? null,
         date: fields.production_date ?? fields.date_samples_collected ?? created_at,
-        status: summary.status,
-        totals: totalsOf(results?.includes("reported_as_wet") ? fromJson(results) : summary),
+        status: results.status,
+        totals: totalsOf(results),
       };
     });
     return { samples, ...paging };
   },
 });
 
-function totalsOf({ categories }: LabData | LabDataSummary): z.output<typeof trendTotalSchema>[] {
-  const assays: {
-    totals: z.output<typeof totalResultSchema>[];
-    info_fields?: Parameters<typeof isDry>[0];
-  }[] = Object.values(categories);
-  return assays.flatMap(({ totals, info_fields = {} }) =>
-    totals.map(({ name, display_name, report }) => ({
-      name,
-      display_name,
-      report,
-      dry_weight: isDry(info_fields),
+function totalsOf({ categories }: LabData): z.output<typeof trendTotalSchema>[] {
+  return Object.values(categories).flatMap((assay) =>
+    assay.totals.map((total) => ({
+      name: total.name,
+      display_name: total.display_name,
+      report: total.report,
+      ...(untestedParts(total, assay).length > 0 && { at_least: true as const }),
+      dry_weight: isDry(assay.info_fields),
     })),
   );
 }

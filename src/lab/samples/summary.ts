@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { CATEGORY_NAMES } from "../../rules/catalog/category-names.ts";
+import { untestedParts } from "../../rules/results/assays.ts";
 import { type LabData, statusSchema, totalResultSchema } from "../../rules/results/lab-data.ts";
+
+export const atLeastSchema = z
+  .literal(true)
+  .optional()
+  .describe("A part of it was not tested, so it may be higher");
 
 export const labDataSummarySchema = z
   .object({
@@ -12,7 +18,7 @@ export const labDataSummarySchema = z
       z.object({
         status: statusSchema,
         verdict: statusSchema.optional(),
-        totals: z.array(totalResultSchema),
+        totals: z.array(totalResultSchema.extend({ at_least: atLeastSchema })),
       }),
     ),
   })
@@ -21,9 +27,11 @@ export const labDataSummarySchema = z
 export type LabDataSummary = z.output<typeof labDataSummarySchema>;
 
 export function summarise({ version, status, date_published, categories }: LabData): LabDataSummary {
-  const brief = Object.entries(categories).map(([name, { status, verdict, totals }]) => [
-    name,
-    { status, verdict, totals },
-  ]);
+  const brief = Object.entries(categories).map(([name, assay]) => {
+    const totals = assay.totals.map((total) =>
+      untestedParts(total, assay).length > 0 ? { ...total, at_least: true } : total,
+    );
+    return [name, { status: assay.status, verdict: assay.verdict, totals }];
+  });
   return { version, status, date_published, categories: Object.fromEntries(brief) };
 }

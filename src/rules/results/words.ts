@@ -14,3 +14,8 @@ export const FINDING_WORDS: Record<Finding, string> = {
 export function printsAsNumber({ text }: { text: string }): boolean {
   return /^\d/.test(text);
 }
+
+/** False for text with nothing to see in it, such as spaces. */
+export function saysSomething(text: string): boolean {
+  return /[\p{L}\p{N}\p{P}\p{S}]/u.test(text);
+}

@@ -15,6 +15,7 @@ import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
 import { Grid } from "./grid.tsx";
 import { AddField, InfoFields } from "./info-fields.tsx";
+import { Unlimited } from "./unlimited.tsx";
 
 interface Props {
   category: CategoryName;
@@ -74,6 +75,7 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
       <Messages tone="fail" messages={unplaced} />
       <InfoFields {...{ category, work, check }} />
       <Grid {...{ category, work, check, catalog, missing }} />
+      {result && <Unlimited {...{ category, result, work, catalog }} />}
       <Messages tone="caution" messages={warnings} />
     </Card>
   );

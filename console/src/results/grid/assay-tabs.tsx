@@ -2,6 +2,7 @@ import { CircleAlert, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../../../../src/rules/catalog/category-names.ts";
+import { shownVerdict } from "../../../../src/rules/results/shown.ts";
 import { FAILED } from "../../../../src/rules/results/statuses.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -47,7 +48,8 @@ export function AssayTabs({ categories, category, work, check, onAdd, children }
 /** The tab's badge: errors, else a failure, else how many rows have a result. */
 function standingOf(category: CategoryName, { cells }: Workbench, { faults, results }: Check): ReactNode {
   const errors = [...faults.keys()].filter((address) => placeOf(address).category === category).length;
-  if (errors > 0 || results?.categories[category]?.status === FAILED) {
+  const result = results?.categories[category];
+  if (errors > 0 || (result && shownVerdict(result) === FAILED)) {
     return (
       <span className="tab-alarm">
         {errors > 0 ? <CircleAlert /> : <X />}

@@ -2,12 +2,13 @@ import { CircleAlert, X } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { flagValue } from "../../../../src/rules/results/read-values.ts";
 import { COMPLETED, FAILED } from "../../../../src/rules/results/statuses.ts";
 import type { CompoundResult } from "../../api/client.ts";
 import { figureText, limitText } from "../../lab-data/figures.ts";
 import { Verdict } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { cellLabel, compoundLabel } from "../labels.ts";
+import { cellLabel, compoundLabel, submittedText } from "../labels.ts";
 import { addressOf, PRESENCE, textAt, withRemoval } from "../sheet/cells.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
@@ -35,7 +36,8 @@ export function GridRow(props: Props): ReactNode {
   const at = (key: string): string => addressOf(category, compound, key);
   // A fault may be about a column that is not there yet, such as the claim that a tolerance needs.
   const messages = [...faults].filter(([address]) => address.startsWith(at(PRESENCE)));
-  const textOf = (key: string): string => (lapsed.includes(at(key)) ? "" : textAt(work.cells, at(key)));
+  const textOf = (key: string): string =>
+    lapsed.includes(at(key)) ? "" : submittedText(key, work.cells.get(at(key)));
   const isUnsaved = (key: string) =>
     work.changes.includes(at(key)) || (work.base.has(at(key)) && !textOf(key));
 
@@ -43,7 +45,8 @@ export function GridRow(props: Props): ReactNode {
   function fallbackOf(key: string): string | undefined {
     if (key === "extra_dilution" && work.changes.includes(at("value")))
       return textAt(work.cells, addressOf(category, "", key));
-    return judged?.from_limit_set?.includes(key) ? String(judged[key as "limit"]) : undefined;
+    if (key === "limit" && flagValue(judged?.no_limit) && !judged?.limit) return "Exempt";
+    return judged?.from_limit_set?.includes(key) ? submittedText(key, judged[key as "limit"]) : undefined;
   }
 
   return (
@@ -125,7 +128,10 @@ export function TotalRow({ total, span }: { total: CompoundResult; span: number 
     <tr>
       <th scope="row">{total.display_name}</th>
       <td colSpan={span} className="muted">
-        {["formula" in total && total.formula, limit && `limit ${limit} ${total.report.units}`]
+        {[
+          "formula" in total && total.formula,
+          limit && (total.no_limit ? limit : `limit ${limit} ${total.report.units}`),
+        ]
           .filter(Boolean)
           .join("; ")}
       </td>

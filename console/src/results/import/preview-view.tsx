@@ -10,6 +10,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { cellLabel, compoundLabel, keyLabel, submittedText } from "../labels.ts";
+import { NoLimitRemedy } from "../no-limit-remedy.tsx";
 import type { Keys } from "../sheet/read-cell.ts";
 import { inFieldWords } from "./option-words.ts";
 import type { Preview } from "./use-preview.ts";
@@ -135,6 +136,7 @@ function SamplePreview(props: { sample: ImportedSample; catalog: Catalog; open: 
               ))}
             </Notice>
           )}
+          <NoLimitRemedy sampleId={sample.sample_id} reasons={sample.status_reasons} />
           {remarks.size > 0 && (
             <ul className="import-notes muted">
               {[...remarks].map((message) => (

@@ -2,12 +2,14 @@ import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import { compare, parseDecimal } from "../../../../src/rules/results/fraction.ts";
 import type { Scalar } from "../../../../src/rules/results/read-values.ts";
 import { type Amount, readAmount } from "../../../../src/rules/spreadsheets/cells/amount.ts";
+import { saysExempt } from "../../../../src/rules/spreadsheets/cells/bound.ts";
 import { isUntested, readOutcome } from "../../../../src/rules/spreadsheets/cells/result.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 import { unitOfColumn } from "./units.ts";
 
 export type Keys = Record<string, Scalar>;
 
+const YES_OR_NO = new Map(Object.entries({ yes: true, y: true, no: false, n: false }));
 const NOTATION = { style: "point", stated: false } as const;
 
 /**
@@ -31,7 +33,9 @@ export function readRow(typed: Keys, info: Keys, complain: (key: string, why: st
   for (const [key, value] of Object.entries(typed)) {
     const rule = COMPOUND_KEYS.get(key);
     if (key === "value") continue;
-    if (rule?.kind !== "decimal") row[key] = value;
+    if (key === "limit" && saysExempt(String(value).trim())) row.no_limit = true;
+    else if (rule?.kind === "flag") row[key] ??= YES_OR_NO.get(String(value).trim().toLowerCase()) ?? value;
+    else if (rule?.kind !== "decimal") row[key] = value;
     else
       Object.assign(
         row,

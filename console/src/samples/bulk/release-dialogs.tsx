@@ -4,7 +4,14 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { AssayError, api, type Sample } from "../../api/client.ts";
 import { refresh } from "../../api/queries.ts";
-import { isAmendment, OwnWork, PublishFields, reasonsOf, useChecks } from "../../review/checks.tsx";
+import { OwnWork, useChecks } from "../../review/checks.tsx";
+import {
+  DraftsTable,
+  isAmendment,
+  PublishFields,
+  publicationIn,
+  usePublishing,
+} from "../../review/publishing.tsx";
 import type { Seen } from "../../review/seen.ts";
 import { SigningFields } from "../../sign-in/code-field.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -25,7 +32,8 @@ interface Props {
 interface Run {
   /** The samples that can take the action, and have not had it yet. */
   left: Seen[];
-  table: ReactNode;
+  /** Which samples are left out, and why. */
+  leftOut: ReactNode;
   actOnEach(act: (seen: Seen) => Promise<unknown>): Promise<void>;
 }
 
@@ -67,25 +75,17 @@ function useRun(ids: string[], isReady: (sample: Sample) => boolean, whyNot: str
     throw new Error(`Done for ${left.length - refusals.length} of ${left.length}. ${refusals.join(" ")}`);
   }
 
-  const table = (
+  const leftOut = (
     <Loaded query={query}>
       {() => (
         <>
-          {left.length > 0 && (
-            <Table
-              label="Drafts"
-              columns={COLUMNS}
-              rows={left.map(({ sample }) => sample)}
-              rowKey={({ id }) => id}
-            />
-          )}
           {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
           <OwnWork ids={ownWork} />
         </>
       )}
     </Loaded>
   );
-  return { left, table, actOnEach };
+  return { left, leftOut, actOnEach };
 }
 
 export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
@@ -110,7 +110,15 @@ export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
       action={approve}
       {...closing}
     >
-      {run.table}
+      {run.left.length > 0 && (
+        <Table
+          label="Drafts"
+          columns={COLUMNS}
+          rows={run.left.map(({ sample }) => sample)}
+          rowKey={({ id }) => id}
+        />
+      )}
+      {run.leftOut}
       <SigningFields />
     </FormDialog>
   );
@@ -118,12 +126,17 @@ export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
 
 export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
   const run = useRun(ids, ({ queue }) => queue === "awaiting_review", "Left out, with no draft");
-  const open = useChecks(run.left.map(({ sample }) => sample.id));
-  function publish(values: FormValues): Promise<void> {
-    const { reason, override_reason } = reasonsOf(values, open);
-    return run.actOnEach((seen) => {
-      const reasons = { override_reason, reason: isAmendment(seen.sample) ? reason : null };
-      return api.publishSample({ sample_id: seen.sample.id, ...reasons }, { ifMatch: seen.etag });
+  const open = usePublishing(run.left.map(({ sample }) => sample.id));
+  async function publish(values: FormValues): Promise<void> {
+    const { reason, override_reason, date_published } = await publicationIn(values, open);
+    return run.actOnEach(({ sample, etag }) => {
+      // Each reason goes only with the samples that it was asked for.
+      const isHeld = open.holding.some(({ sample_id }) => sample_id === sample.id);
+      const reasons = {
+        override_reason: isHeld ? override_reason : null,
+        reason: isAmendment(sample) ? reason : null,
+      };
+      return api.publishSample({ sample_id: sample.id, date_published, ...reasons }, { ifMatch: etag });
     });
   }
   return (
@@ -136,7 +149,8 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       action={publish}
       {...{ onDone, onClose }}
     >
-      {run.table}
+      <DraftsTable samples={run.left.map(({ sample }) => sample)} open={open} />
+      {run.leftOut}
       <PublishFields named open={open} amends={run.left.some(({ sample }) => isAmendment(sample))} />
     </FormDialog>
   );

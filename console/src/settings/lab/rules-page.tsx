@@ -44,8 +44,8 @@ const GROUPS = [
       },
       {
         name: "hold_on_checks",
-        label: "Hold publications that have open checks",
-        hint: "Programs must then give a reason to publish in spite of them. This console always asks for one.",
+        label: "Hold publications on every open check",
+        hint: "A doubt about a Pass always holds it. With this, every other check needs a reason too, whatever the verdict.",
       },
       {
         name: "public_page",

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import { entryKey } from "../../../../src/rules/results/dated-limits.ts";
+import { hasLimit } from "../../../../src/rules/results/judging/apply-limits.ts";
 import type { LimitEntry, LimitSet } from "../../api/client.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
@@ -13,6 +14,7 @@ const FIGURES = [
   { name: "lod", label: "LOD" },
   { name: "loq", label: "LOQ" },
   { name: "max", label: "Upper limit of quantitation" },
+  { name: "max_loq", label: "Highest LOQ allowed", hint: "For a limit of 0: up to this, ND passes." },
   { name: "limitrangelow", label: "Passing range, from" },
   { name: "limitrangehigh", label: "Passing range, to" },
   { name: "limit_per_serving", label: "Limit per serving (mg)" },
@@ -46,10 +48,13 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
       name: edited?.name ?? values.text("name"),
       units: values.text("units") as LimitEntry["units"],
       option_limit_greater_than_or_equal: values.checked("strict") || undefined,
+      no_limit: values.checked("no_limit") || undefined,
       valid_from: values.optional("valid_from") ?? undefined,
       valid_until: values.optional("valid_until") ?? undefined,
       required: required ? required === "true" : undefined,
     };
+    if (entry.no_limit && hasLimit(entry))
+      throw new Error("It cannot be exempt and have a limit. Clear one.");
     const replaced = edited && !scheduling ? entryKey(edited) : null;
     if (entryKey(entry) !== replaced && set.limits.some((other) => entryKey(other) === entryKey(entry))) {
       throw new Error(`${displayName(entry.name)} is in this set already. Edit it there.`);
@@ -110,7 +115,7 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
         <TextField
           name="valid_until"
           label="Known to end on"
-          hint="Later samples are flagged."
+          hint="It holds the Pass of later samples."
           type="date"
           defaultValue={scheduling ? "" : edited?.valid_until}
         />
@@ -120,6 +125,13 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
           blank="If its assay is run"
           options={REQUIRED}
           defaultValue={edited?.required?.toString()}
+        />
+        <Checkbox
+          wide
+          name="no_limit"
+          label="Exempt: the rule sets no limit"
+          hint="Otherwise a contaminant that is found and has no limit keeps its sample from passing."
+          defaultChecked={edited?.no_limit}
         />
         <Checkbox
           wide

@@ -13,6 +13,8 @@ export function conditionsOf(entry: LimitEntry): string[] {
       : (low && `≥ ${low} ${units}`) || (high && `≤ ${high} ${units}`),
     entry.limit_per_serving && `${within} ${entry.limit_per_serving} mg a serving`,
     entry.limit_per_container && `${within} ${entry.limit_per_container} mg a container`,
+    entry.max_loq && `LOQ ≤ ${entry.max_loq} ${units}`,
+    entry.no_limit && "Exempt",
   ].filter((text): text is string => Boolean(text));
 }
 
@@ -33,14 +35,17 @@ export function datedFor(set: LimitSet, loaded: LimitEntry[], day: string, today
   });
 }
 
-/** The route replaces every entry, so a set that a colleague has changed meanwhile is left alone. */
-export async function saveLimits({ id, version }: LimitSet, limits: LimitEntry[]): Promise<void> {
+/** The set's ETag. Throws if a colleague has changed it since it was shown. */
+export async function tagOf({ id, version }: LimitSet): Promise<string | undefined> {
   const { limit_set, etag } = await api.getLimitSet({ id });
-  if (limit_set.version !== version) {
-    await refresh();
-    throw new Error("Someone has just changed this set. Close this, look at it as it is now, and try again.");
-  }
-  await api.editLimitSet({ id, limits }, { ifMatch: etag }).catch((error: unknown) => {
+  if (limit_set.version === version) return etag;
+  await refresh();
+  throw new Error("Someone has just changed this set. Close this, look at it as it is now, and try again.");
+}
+
+/** The route replaces every entry, so a set that a colleague has changed meanwhile is left alone. */
+export async function saveLimits(set: LimitSet, limits: LimitEntry[]): Promise<void> {
+  await api.editLimitSet({ id: set.id, limits }, { ifMatch: await tagOf(set) }).catch((error: unknown) => {
     throw error instanceof AssayError && error.details.limits
       ? new Error(error.details.limits.join(" "))
       : error;

@@ -27,6 +27,7 @@ import type { Column } from "../../ui/table.tsx";
 import { warnOfNamesake } from "../namesakes.ts";
 import { useDialog } from "../use-dialog.ts";
 import { useDisplayName } from "./compounds.tsx";
+import { EndedLimits } from "./ended-limits.tsx";
 import { LimitDialog } from "./limit-dialog.tsx";
 import { saveLimits } from "./limit-entries.ts";
 import { LimitTable } from "./limit-table.tsx";
@@ -48,6 +49,7 @@ export function LimitSetPage(): ReactNode {
       <Loaded query={query}>
         {({ limit_set }) => (
           <>
+            {mayEdit && <Ended set={limit_set} />}
             <Usage id={limit_set.id} />
             <Entries set={limit_set} mayEdit={mayEdit} />
             {paragraphs.length > 0 && (
@@ -61,6 +63,25 @@ export function LimitSetPage(): ReactNode {
         )}
       </Loaded>
     </Page>
+  );
+}
+
+function Ended({ set }: { set: LimitSet }): ReactNode {
+  const { dialog, show, close } = useDialog();
+  const load = (): ReactNode => (
+    <Button small onClick={() => show(<LoadLimitsDialog set={set} onClose={close} />)}>
+      Load the new limits
+    </Button>
+  );
+  return (
+    <>
+      {set.ended.length > 0 && !set.archived && (
+        <EndedLimits sets={[set]} enter={load}>
+          <p className="muted">To type them instead, choose Schedule a change on each entry marked Ended.</p>
+        </EndedLimits>
+      )}
+      {dialog}
+    </>
   );
 }
 

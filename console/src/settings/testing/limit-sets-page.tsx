@@ -20,12 +20,12 @@ import { LimitPacksDialog } from "./limit-packs-dialog.tsx";
 const COLUMNS: Column<LimitSet>[] = [
   {
     header: "Limit set",
-    cell: ({ id, name, description, archived }) => (
+    cell: ({ id, name, description, archived, ended }) => (
       <>
         <Link className="row-link" to={String(id)}>
           {name}
         </Link>{" "}
-        {archived && <Badge>Archived</Badge>}
+        {archived ? <Badge>Archived</Badge> : ended.length > 0 && <Badge tone="caution">Limits ended</Badge>}
         <small>{description?.split("\n")[0]}</small>
       </>
     ),

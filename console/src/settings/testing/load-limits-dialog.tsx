@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { addDays } from "../../../../src/rules/dashboard/period.ts";
 import { entriesInForce } from "../../../../src/rules/results/dated-limits.ts";
 import { overlayLimit } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
 import {
@@ -121,7 +122,9 @@ export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): v
 
 function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; onClose(): void }): ReactNode {
   const displayName = useDisplayName();
-  const [day, setDay] = useState("");
+  // New limits for those that have ended follow on from them.
+  const end = set.ended.find(({ category }) => reading.limits.some((entry) => entry.category === category));
+  const [day, setDay] = useState(end ? addDays(end.valid_until, 1) : "");
   const today = useToday();
   const keyOf = ({ category, name }: LimitEntry) => `${category} ${name}`;
   const before = new Map(entriesInForce(set.limits, day || today).map((entry) => [keyOf(entry), entry]));

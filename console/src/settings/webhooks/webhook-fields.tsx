@@ -17,6 +17,8 @@ const MEANINGS: Record<Webhook["events"][number], string> = {
   "sample.corrected": "A sample's tests or tag are corrected",
   "sample.published": "Results are published",
   "sample.withdrawn": "Results are withdrawn",
+  "sample.suspended": "A certificate is suspended. Also sent if you choose withdrawals",
+  "sample.reinstated": "It stands again. Also sent if you choose withdrawals",
   "regulator_report.ready": "The regulator's report, in full",
 };
 

@@ -1,14 +1,12 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { untestedParts } from "../../../rules/results/assays.ts";
-import { union } from "../../../rules/results/figures/figure-set.ts";
 import type { CategoryResult } from "../../../rules/results/lab-data.ts";
-import { listed } from "../../../rules/results/remarks.ts";
+import { untestedNote, withLeastTotals } from "../../../rules/results/shown.ts";
 import type { Assay, Fact, Signatory } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
 import { ACCREDITATION_NOTES, tablesOf } from "./tables.ts";
 import { assayVerdict, rowsOf } from "./verdicts.ts";
-import { factsOf, flagOf, infoText, present, withLeastTotals } from "./wording.ts";
+import { factsOf, flagOf, infoText, present } from "./wording.ts";
 
 /** The info fields in the order printed, each with the unit that follows its value. */
 const INFO_FACTS: readonly (readonly [field: string, label: string, units?: string])[] = [
@@ -44,7 +42,6 @@ export function assayOf(
   approvals: Fact[],
 ): Assay {
   const tables = tablesOf(withLeastTotals(result));
-  const untested = union(...result.totals.map((total) => untestedParts(total, result)));
   const names = tables.flatMap((table) => table.rows.map((row) => row.name));
   const moisture = result.totals.find((total) => total.moisture_percent)?.moisture_percent;
   return {
@@ -56,7 +53,7 @@ export function assayOf(
     notes: present([
       ...rowsOf(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
-      untested.length > 0 && `${listed(untested)} was not tested, so Total THC may be higher.`,
+      untestedNote(result),
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.includes(mark)) && note),
       rowsOf(result).some((row) => row.overridden_limits) &&
         `${LENIENT_MARK} Held to a limit that is more lenient than the limit set's.`,

@@ -1,12 +1,13 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Results, Status } from "../../../rules/results/lab-data.ts";
+import { overruledFailures } from "../../../rules/results/shown.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { lenientLimits, notAssessed } from "./limit-notices.ts";
 import { earlierTest, notForCompliance } from "./purpose.ts";
-import { overruledFailures, VERDICTS } from "./verdicts.ts";
+import { VERDICTS } from "./verdicts.ts";
 import { dateIn, flagOf, infoText, present } from "./wording.ts";
 
 type ChangedVerdict = NonNullable<Snapshot["replaces"]>["changed_verdicts"][number];

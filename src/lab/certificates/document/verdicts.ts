@@ -1,17 +1,11 @@
 import { BUILT_IN_CATALOG } from "../../../rules/catalog/catalog.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import {
-  assaysIn,
-  CONTAMINANTS,
-  foundWithoutLimit,
-  hasLimits,
-  verdictOf,
-} from "../../../rules/results/assays.ts";
+import { assaysIn, CONTAMINANTS, foundWithoutLimit, hasLimits } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Results, Status } from "../../../rules/results/lab-data.ts";
+import { overruledFailures, shownVerdict } from "../../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Verdict } from "./certificate.ts";
-import { flagOf, present } from "./wording.ts";
 
 export const VERDICTS: Record<Status, Verdict> = {
   [PASSED]: { label: STATUS_WORDS[PASSED], tone: "pass" },
@@ -40,20 +34,9 @@ export function rowVerdict(row: Pick<CompoundResult, "status" | "undecided">): V
   return row.undecided === undefined ? null : UNDECIDED;
 }
 
-/** The failures in an assay to which the lab gave a status other than Fail. */
-export function overruledFailures(result: CategoryResult): string[] {
-  if (result.status === FAILED) return [];
-  const flagged = Object.entries(result.info_fields).some(
-    ([field, value]) => field.endsWith("_outsidelimitrange") && flagOf(value),
-  );
-  const failing = rowsOf(result).filter((row) => row.status === FAILED);
-  return present([...failing.map((row) => row.display_name), flagged && "a total marked as out of range"]);
-}
-
 export function assayVerdict(category: AssayCategory, result: CategoryResult): Verdict {
-  // Versions of earlier releases have no `verdict`.
-  if (overruledFailures(result).length > 0) return VERDICTS[FAILED];
-  if (verdictOf(result) !== COMPLETED) return VERDICTS[verdictOf(result)];
+  const verdict = shownVerdict(result);
+  if (verdict !== COMPLETED) return VERDICTS[verdict];
   if (result.compounds.length === 0) return NO_RESULTS;
   if (rowsOf(result).some((row) => row.undecided)) return UNDECIDED;
   // "Completed" is fine for potency, but on a contaminant screen a reader would mistake it for a pass.

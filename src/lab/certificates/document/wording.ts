@@ -1,4 +1,3 @@
-import { untestedParts } from "../../../rules/results/assays.ts";
 import type { CategoryResult, Report } from "../../../rules/results/lab-data.ts";
 import { flagValue } from "../../../rules/results/read-values.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
@@ -52,19 +51,4 @@ export function dateIn(timeZone: string, instant: string): string {
 export function timeIn(timeZone: string, instant: string): string {
   const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" } as const;
   return `${dateIn(timeZone, instant)} ${new Date(instant).toLocaleTimeString("en-US", { timeZone, ...clock })}`;
-}
-
-/** The assay with "at least" before each figure of a total THC that lacks a part. */
-export function withLeastTotals(result: CategoryResult): CategoryResult {
-  const totals = result.totals.map((total) => {
-    if (untestedParts(total, result).length === 0) return total;
-    const row = { ...total };
-    for (const key of ["report", "secondary_report", "per_unit", "per_serving", "per_container"] as const) {
-      const figure = total[key];
-      if (figure && printsAsNumber(figure))
-        Object.assign(row, { [key]: { ...figure, text: `at least ${figure.text}` } });
-    }
-    return row;
-  });
-  return { ...result, totals };
 }

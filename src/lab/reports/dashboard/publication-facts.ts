@@ -5,6 +5,7 @@ import { ofLab } from "../../../platform/database/scoped.ts";
 import { stepStart } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
+import { verdictOf } from "../../../rules/results/assays.ts";
 import type { LabData, Status } from "../../../rules/results/lab-data.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { clientProfile } from "../../accounts/profile.ts";
@@ -83,7 +84,9 @@ export async function* verdicts({ db, labId, times }: Question): AsyncGenerator<
       return [
         ...judged({ figure: "failures_by_client", ...client }, status),
         ...Object.entries(categories).flatMap(([name, assay]) =>
-          name === "general" ? [] : judged({ figure: "failures_by_assay", ...assayRow(name) }, assay.status),
+          name === "general"
+            ? []
+            : judged({ figure: "failures_by_assay", ...assayRow(name) }, verdictOf(assay)),
         ),
         ...(failure === null ? [] : failedCompounds(unpack(failure), sampleIds)),
       ];
@@ -94,7 +97,7 @@ export async function* verdicts({ db, labId, times }: Question): AsyncGenerator<
 function failedCompounds(results: Json<LabData>, sampleIds: string[]): Fact[] {
   return Object.entries(fromJson(results).categories).flatMap(([category, assay]) =>
     [...assay.compounds, ...assay.totals]
-      .filter(({ status }) => status === FAILED && assay.status === FAILED)
+      .filter(({ status }) => status === FAILED)
       .map(({ name, display_name, report }) => ({
         figure: "failures_by_compound",
         key: `${category}/${name}`,

@@ -1,0 +1,159 @@
+import { type ReactNode, useState } from "react";
+import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
+import { api, type SampleSummary } from "../api/client.ts";
+import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
+import { sampleColumns } from "../samples/sample-columns.tsx";
+import type { AnySummary } from "../samples/use-sample.ts";
+import { Badge, Verdict } from "../ui/badge.tsx";
+import { TextArea, TextField } from "../ui/fields.tsx";
+import type { FormValues } from "../ui/form.tsx";
+import { Messages } from "../ui/messages.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { type Column, Table } from "../ui/table.tsx";
+import { usePause } from "../ui/use-pause.ts";
+import { CheckList, isSame, type OpenChecks, type Outcome, useChecks } from "./checks.tsx";
+
+export interface Publishing extends OpenChecks {
+  /** As typed. Empty for today. */
+  date: string;
+  setDate(date: string): void;
+  /** The checks are not yet those of that date. */
+  isBehind: boolean;
+}
+
+/** What every dialog that publishes knows: the date that was chosen, and the checks under it. */
+export function usePublishing(sampleIds: readonly string[]): Publishing {
+  const [date, setDate] = useState("");
+  const asked = usePause(date);
+  const open = useChecks(sampleIds, asked || undefined);
+  const today = useChecks(sampleIds);
+  // Today's checks stand in meanwhile, so that the fields do not come and go under the cursor.
+  const shown = open.checks ? open : { ...today, error: open.error };
+  return { ...shown, date, setDate, isBehind: asked !== date || !open.checks };
+}
+
+/** Whether publishing would follow an earlier version, even a withdrawn one. */
+export function isAmendment(sample: Pick<SampleSummary, "date_published" | "withdrawn">): boolean {
+  return sample.date_published !== null || sample.withdrawn;
+}
+
+/** The verdict that one sample will be issued with. */
+export function IssuedAs({
+  sampleId,
+  outcome,
+}: {
+  sampleId: string;
+  outcome: Outcome | undefined;
+}): ReactNode {
+  if (!outcome?.status) return null;
+  const { status, status_reasons, departures } = outcome;
+  const title = `It will be issued as ${STATUS_WORDS[status]}`;
+  if (status === PASSED)
+    return <Notice tone="pass" title={departures.length > 0 ? `${title}, with departures` : title} />;
+  return (
+    <Messages tone={status === FAILED ? "fail" : "info"} title={title} messages={status_reasons}>
+      <NoLimitRemedy sampleId={sampleId} reasons={status_reasons} />
+    </Messages>
+  );
+}
+
+/** The verdict that each of several samples will be issued with. */
+export function DraftsTable({ samples, open }: { samples: AnySummary[]; open: OpenChecks }): ReactNode {
+  const verdict: Column<AnySummary> = {
+    header: "Will be issued as",
+    cell: ({ id }) => {
+      const outcome = open.outcomes.get(id);
+      if (!outcome) return "…";
+      return (
+        <>
+          <span className="badges">
+            {outcome.status ? <Verdict status={outcome.status} /> : <Badge>Files only</Badge>}
+            {outcome.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
+          </span>
+          <small>{outcome.status_reasons.join(" ")}</small>
+        </>
+      );
+    },
+  };
+  if (samples.length === 0) return null;
+  return (
+    <>
+      <Table
+        label="Drafts to publish"
+        columns={[...sampleColumns("sample"), verdict]}
+        rows={samples}
+        rowKey={({ id }) => id}
+      />
+      {samples.map(({ id }) => (
+        <NoLimitRemedy key={id} sampleId={id} reasons={open.outcomes.get(id)?.status_reasons} />
+      ))}
+    </>
+  );
+}
+
+interface PublishFieldsProps {
+  open: Publishing;
+  /** Whether an earlier version is being replaced. */
+  amends: boolean;
+  named?: boolean;
+  /** False where the certificates can only be dated today. */
+  dated?: boolean;
+}
+
+/** The open checks, the reasons that are owed, and the date. Read them with `publicationIn`. */
+export function PublishFields({ open, amends, named, dated = true }: PublishFieldsProps): ReactNode {
+  return (
+    <>
+      <CheckList {...open} named={named} />
+      {open.holding.length > 0 && !open.isHeld && (
+        <TextArea
+          required
+          name="override_reason"
+          label="Why publish in spite of the checks?"
+          hint="Better to put the cause right. Your reason is kept in the audit trail, and the client does not see it."
+          rows={2}
+        />
+      )}
+      {amends && (
+        <TextArea
+          required
+          name="reason"
+          label="Why is a new version issued?"
+          hint="Printed on this version of the certificate and on its public page."
+          rows={2}
+        />
+      )}
+      {dated && (
+        <TextField
+          name="date_published"
+          type="date"
+          label="Date on the certificate"
+          hint="Leave it empty for today."
+          value={open.date}
+          onChange={({ target }) => open.setDate(target.value)}
+        />
+      )}
+    </>
+  );
+}
+
+interface Publication {
+  reason: string | null;
+  override_reason: string | null;
+  date_published: string | undefined;
+}
+
+/** Throws unless the person has seen the checks that hold it now, since a reason would override any. */
+export async function publicationIn(values: FormValues, open: Publishing): Promise<Publication> {
+  if (open.isBehind) throw open.error ?? new Error("The checks are still being read. Try again in a moment.");
+  const date_published = open.date || undefined;
+  const override_reason = values.optional("override_reason");
+  for (const [sample_id, seen] of override_reason ? open.outcomes : []) {
+    const { holding } = await api.listChecks({ sample_id, date_published });
+    if (holding.some((check) => !seen.holding.some((other) => isSame(check, other))))
+      throw new Error(
+        "Nothing was published: a check has opened meanwhile. Look at the checks, then try again.",
+      );
+  }
+  return { reason: values.optional("reason"), override_reason, date_published };
+}
