@@ -170,6 +170,8 @@ describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
     await page.getByText("Order completed").waitFor();
     expect(await lab.read(id)).toMatchObject({ status: 2, order_status_id: 4 });
 
+    await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "Ordered twice" });
+    await page.reload();
     await button(page, "Change the order's status").click();
     await page.getByRole("menuitem", { name: "Revise order" }).press("Enter");
     await page.getByLabel("Message").press("Escape");

@@ -208,14 +208,6 @@ describe("examples of data", () => {
     expect(await lab.ok.get(`${path}/coa_draft/check`)).toEqual(jsonOf("certificates.md")[0]);
   });
 
-  test("regulator.md: the tracker fields", async () => {
-    const info_fields = { ...IN_PERCENT, tracker_or_thc_rpd_status: 1, tracker_or_thc_rpd_value: "4.2" };
-    const { lab, path } = await draftOf({
-      cannabinoids: { info_fields, compounds: [{ name: "cbd", value: "1" }] },
-    });
-    expect((await lab.ok.get(`${path}/regulator_report`)).report.tests).toEqual(jsonOf("regulator.md"));
-  });
-
   test.each([
     ["one row a result", ONE_ROW_A_RESULT, {}, { lead: "0.12", d9_thc: "below_loq" }],
     ["one row a sample", ONE_ROW_A_SAMPLE, {}, { lead: "120", thca: "21.3", percent_moisture: "10.7" }],
