@@ -52,7 +52,7 @@ describe("a doubt", () => {
     const page = await (await fetch(sample.public_url)).text();
     const pageOne = hasPoppler ? [pdfPages(await download(sample.coa.url))[0]] : [];
     for (const text of [page, JSON.stringify(sample), ...pageOne]) {
-      expect(text).toContain("was held to the submitted limit_per_container");
+      expect(text).toContain("was held to the submitted limit per container");
       expect(text).not.toContain(OVERRIDE.override_reason);
     }
   });

@@ -22,6 +22,13 @@ const STRICTER = {
 type LimitKey = keyof typeof STRICTER;
 
 const LIMIT_KEYS = Object.keys(STRICTER) as LimitKey[];
+const LIMIT_WORDS: Record<LimitKey, string> = {
+  limit: "limit",
+  limitrangelow: "lower bound",
+  limitrangehigh: "upper bound",
+  limit_per_serving: "limit per serving",
+  limit_per_container: "limit per container",
+};
 const PORTION_OF = new Map(PORTIONS.map(({ limit, units }) => [limit as LimitKey | null, units]));
 const METHOD_KEYS = ["lod", "loq", "max"] as const;
 
@@ -88,7 +95,7 @@ export function limitFiller(
         entry.allowsNone = true;
       else if (strictest && isMoreLenient(entry, key, strictest)) {
         entry.overridden = { ...entry.overridden, [key]: strictest.text };
-        const message = `${compound.displayName} was held to the submitted ${key}, which is more lenient than its limit set's.`;
+        const message = `${compound.displayName} was held to the submitted ${LIMIT_WORDS[key]}, which is more lenient than its limit set's.`;
         remarks.aboutCompound(compound.name).warn("limit_overridden", key, message);
       }
       if (submitted) continue;
