@@ -228,6 +228,55 @@ describe("withdrawn figures", () => {
     expect(assaysOf(await draft())).toEqual(["metals", "pesticides"]);
   });
 
+  async function broughtBack(first: object, since: object, fields = {}, edit = {}) {
+    const lab = await service.newLab();
+    const id = await lab.newSample(fields);
+    const path = `/v0/labs/sample/${id}`;
+    await lab.submit(id, first, { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "Wrong" });
+    await lab.ok.patch(path, { name: "Renamed", ...edit });
+    await lab.ok.patch(`${path}/test_results`, { test_results: { categories: since } });
+    const form = { test_results: { categories: {} }, keep_withdrawn: true, include_results: true };
+    return (await lab.patch(`${path}/test_results`, form)).body;
+  }
+  const potency = (...args: Parameters<typeof assay>) => ({ cannabinoids: assay(...args) });
+  const HEMP = potency(
+    "%",
+    { thca: "0.3", d9_thc: "0.02", total_thc_dry: { limit: "0.3" } },
+    { moisture_percent: 12 },
+  );
+
+  test.each([
+    ["the lab's Fail", metals({ lead: "0.1" }, { status: 2 }), metals({ mercury: "0.1" }), { status: 2 }],
+    ["their moisture", HEMP, potency("%", { cbd: "10" }), { status: 2 }],
+    [
+      "their weight",
+      potency("mg/unit", { d9_thc: "10" }, { unit_weight: 4 }),
+      potency("%", { cbd: "1" }),
+      { success: true },
+    ],
+    [
+      "no later basis",
+      HEMP,
+      potency("%", { cbd: "10" }, { reported_as_wet: false }),
+      { error_field: "reported_as_wet" },
+    ],
+    [
+      "no later Pass",
+      pesticides({ myclobutanil: "40" }),
+      pesticides({ bifenazate: { finding: "not_detected" } }, { status: 1 }),
+      { status: 3 },
+    ],
+  ])("come back beside later ones with %s", async (_, first, since, answer) => {
+    expect(await broughtBack(first, since)).toMatchObject(answer);
+  });
+
+  test("come back with the serving that they were measured in", async () => {
+    const first = potency("mg/serving", { d9_thc: "10" }, { unit_weight: 4, report_units: "mg/g" });
+    const { results } = await broughtBack(first, LATER, { units_per_serving: 1 }, { units_per_serving: 2 });
+    expect(rowIn(results, "d9_thc").report.text).toBe("2.50");
+  });
+
   test("stay in the draft if the withdrawal asks for that", async () => {
     const { merge, withdraw } = await published();
     await merge(LATER);

@@ -12,7 +12,7 @@ import type { Replaced } from "../../rules/results/figures/merge-assay.ts";
 import type { Payload } from "../../rules/results/figures/payload.ts";
 import { hasKeptRanges, keepRanges } from "../../rules/results/figures/ranges.ts";
 import { SIGNATORY_FIELDS, withSubmitters } from "../../rules/results/figures/submitters.ts";
-import { restoreWithdrawn, withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
+import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { LimitSet } from "../../rules/results/limit-set.ts";
 import { parsePayload } from "../../rules/results/parse-payload.ts";
@@ -81,12 +81,7 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   const context: EvaluationContext = { ...job.inputs, catalog, limitSets: limitSets.memo(job.limitSets) };
   const earlier = earlierFigures(job, catalog);
   const judged = merge
-    ? judgeMerge(
-        keepWithdrawn ? restoreWithdrawn(earlier) : earlier,
-        { payload, remove },
-        job.arrival,
-        context,
-      )
+    ? judgeMerge(earlier, { payload, remove, keepWithdrawn }, job.arrival, context)
     : judgeReplacement(earlier, { payload, text }, job.arrival, context);
   if (!judged.ok) return judged;
   const { results, warnings, replaced = [] } = judged;

@@ -1,4 +1,5 @@
 import { isCategoryName } from "../../catalog/categories.ts";
+import type { CategoryName } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
 import type { EvaluationContext } from "../context.ts";
 import { factorsWithin } from "../convert.ts";
@@ -7,9 +8,9 @@ import { readSubmission } from "../reading/read-submission.ts";
 import { quote, Remarks } from "../remarks.ts";
 import type { Arrival } from "./batches.ts";
 import { originsIn } from "./batches.ts";
-import type { Assays, Counts, FigureSet } from "./figure-set.ts";
+import type { Assay, Assays, Counts, FigureSet } from "./figure-set.ts";
 import { authorsOf, listAssays, union } from "./figure-set.ts";
-import type { Replaced } from "./merge-assay.ts";
+import type { AssayPatch, Replaced } from "./merge-assay.ts";
 import { mergeAssay, replacedIn } from "./merge-assay.ts";
 import { withFittingStatus } from "./merge-status.ts";
 import type { Payload } from "./payload.ts";
@@ -21,17 +22,21 @@ export interface Patch {
   payload: unknown;
   /** Each is an assay, or one of its compounds as `metals.lead`. */
   remove: readonly string[];
+  /** Bring back the figures that were withdrawn. */
+  keepWithdrawn?: boolean | undefined;
 }
 
 /** A PATCH: the sent figures join the set. What cannot be done is recorded as a fault. */
 export function mergeFigures(
   set: FigureSet,
-  { payload, remove }: Patch,
+  { payload, remove, keepWithdrawn }: Patch,
   arrival: Arrival,
   context: EvaluationContext,
   remarks: Remarks,
 ): { set: FigureSet; replaced: Replaced[] } {
-  const earlier = withCounts(set, context.sample).assays;
+  const counted = withCounts(set, context.sample);
+  const current = keepWithdrawn ? broughtBack(counted, arrival, context, remarks) : counted;
+  const earlier = current.assays;
   const assays = without(earlier, remove, context.catalog, remarks);
   // Other warnings come when the whole is judged.
   const reading = new Remarks();
@@ -64,24 +69,57 @@ export function mergeFigures(
       keysWhere(compounds?.[place], (value) => value === null),
     ]);
     const patch = { info, figures, cleared: new Map([["", keysWhere(info_fields, isAbsent)], ...rows]) };
-    const merged = mergeAssay(before, patch, arrival, context, here);
-    assays[category] = withFittingStatus(category, { earlier: before, patch, merged }, context, here);
+    assays[category] = patched(category, before, patch, arrival, context, here);
   }
   // Whoever entered the earlier figures also set the weights and limits that stay.
-  const editors = union(authorsOf(set), Object.keys(earlier).length > 0 ? arrival.authors : []);
+  const editors = union(authorsOf(current), Object.keys(earlier).length > 0 ? arrival.authors : []);
   return {
-    set: { assays, withdrawn: stillWithdrawn(set.withdrawn, assays), editors, counts: context.sample },
+    set: { assays, withdrawn: stillWithdrawn(current.withdrawn, assays), editors, counts: context.sample },
     replaced: listAssays(earlier).flatMap(([name, assay]) =>
       replacedIn(name, assay, assays[name], sent[name]),
     ),
   };
 }
 
+function patched(
+  category: CategoryName,
+  earlier: Assay,
+  patch: AssayPatch,
+  arrival: Arrival,
+  context: EvaluationContext,
+  remarks: Remarks,
+): Assay {
+  const merged = mergeAssay(earlier, patch, arrival, context, remarks);
+  return withFittingStatus(category, { earlier, patch, merged }, context, remarks);
+}
+
+/** What was entered since is merged over the withdrawn figures, so they come back with their weights, basis and Fail. */
+function broughtBack(
+  set: FigureSet,
+  arrival: Arrival,
+  context: EvaluationContext,
+  remarks: Remarks,
+): FigureSet {
+  const assays = { ...set.withdrawn, ...set.assays };
+  for (const [category, earlier] of listAssays(set.withdrawn)) {
+    const since = set.assays[category];
+    if (!since) continue;
+    const patch = { ...since, cleared: new Map() };
+    assays[category] = patched(category, earlier, patch, arrival, context, remarks.about(category));
+  }
+  return { ...set, assays, withdrawn: {} };
+}
+
 /** Results in mg/serving keep the serving that they were measured in, although the sample's has changed since. */
 export function withCounts(set: FigureSet, counts: Counts): FigureSet {
-  const assays = listAssays(set.assays).map(([category, { info, figures, keptCounts = [] }]) => {
+  const keep = (assays: Assays) => keepingCounts(assays, set.counts, counts);
+  return { ...set, assays: keep(set.assays), withdrawn: keep(set.withdrawn), counts };
+}
+
+function keepingCounts(measured: Assays, before: Counts, counts: Counts): Assays {
+  const assays = listAssays(measured).map(([category, { info, figures, keptCounts = [] }]) => {
     const within: string[] = union(figures.map(({ units }) => units)).flatMap(factorsWithin);
-    const kept = Object.entries(set.counts).filter(
+    const kept = Object.entries(before).filter(
       ([name, count]) =>
         count !== null && within.includes(name) && !(name in info) && count !== counts[name as keyof Counts],
     );
@@ -95,7 +133,7 @@ export function withCounts(set: FigureSet, counts: Counts): FigureSet {
       },
     ];
   });
-  return { ...set, assays: Object.fromEntries(assays), counts };
+  return Object.fromEntries(assays);
 }
 
 function without(assays: Assays, remove: readonly string[], catalog: Catalog, remarks: Remarks): Assays {
