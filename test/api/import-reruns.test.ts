@@ -319,3 +319,14 @@ describe("an imported figure", () => {
     });
   });
 });
+
+test("the file of an invalidated run is no rerun once the sample is logged again", async () => {
+  const id = await lab.newSample({ lims_id: "L-AGAIN" });
+  const file = sheet({ "L-AGAIN": "0.1" });
+  const first = await newBatch(lab, method, [id]);
+  await store(file);
+  await lab.ok.post(`${first.path}/invalidate`, { reason: "Wrong standard" });
+  await newBatch(lab, method, [id]);
+  await lab.ok.post(`/v0/labs/sample/${id}/log_again`, { reason: "Wrong tag", regulator_sample_id: "T2" });
+  expect((await store(file)).error_message).toContain("it is no rerun");
+});

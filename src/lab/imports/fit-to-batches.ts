@@ -13,6 +13,7 @@ import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { readResults } from "../samples/revisions.ts";
+import { recordIdsOf } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 export interface FileFigure extends Pick<CompoundResult, "name" | "value" | "finding"> {
@@ -95,9 +96,9 @@ export async function isEarlierRun(
   const revisions = await ofLab(db, sample.lab_id)
     .selectFrom("revisions")
     .innerJoin("sources", "sources.id", "revisions.source_id")
-    .select(["revision", "files"])
-    .where("sample_id", "=", sample.id)
-    .orderBy("revision")
+    .select(["sample_id", "revision", "files"])
+    .where("sample_id", "in", await recordIdsOf(db, sample))
+    .orderBy("sources.id")
     .execute();
   for (const file of filesOf(places)) {
     // A file within a zip has no upload of its name.
@@ -105,7 +106,7 @@ export async function isEarlierRun(
     const own = named.length > 0 ? named : uploads;
     const first = revisions.find(({ files }) => own.every(({ sha256 }) => files.includes(sha256)));
     if (!first) continue;
-    const earlier = await readResults(db, sample, first.revision);
+    const earlier = await readResults(db, { ...sample, id: first.sample_id }, first.revision);
     const hasMoved = figures.some(({ category, name, batch_id }) => {
       const then = rowOf(earlier, category, name)?.batch_id;
       return places[name]?.file === file && then !== undefined && then !== batch_id;

@@ -41,6 +41,12 @@ export async function getSampleRow(db: Db, scope: Scope, id: string): Promise<Sa
   return sample;
 }
 
+/** The sample's id, and those of the records that it was logged again for. */
+export async function recordIdsOf(db: Db, { lab_id, id, in_place_of }: SampleRow): Promise<string[]> {
+  if (in_place_of === null) return [id];
+  return [id, ...(await recordIdsOf(db, await getSampleRow(db, wholeLab(lab_id), in_place_of)))];
+}
+
 export function samplesOfOrder(db: Db, order: OrderRow): Promise<SampleRow[]> {
   return ofLab(db, order.lab_id)
     .selectFrom("samples")

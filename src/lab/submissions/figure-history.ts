@@ -6,6 +6,7 @@ import { originsIn } from "../../rules/results/figures/batches.ts";
 import { isResult, listAssays } from "../../rules/results/figures/figure-set.ts";
 import { joinedBatches } from "../quality/stamps.ts";
 import { readFigures } from "../samples/figures.ts";
+import { recordIdsOf } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 export const figureSchema = z
@@ -39,7 +40,7 @@ export async function figureHistory(
       "actor_id as id",
       "actor_name as name",
     ])
-    .where("sample_id", "in", [sample.id, sample.in_place_of ?? sample.id])
+    .where("sample_id", "in", await recordIdsOf(db, sample))
     .execute();
   const people = new Map(revisions.map(({ type, id, name }) => [`${type}:${id}`, { type, id, name }]));
   const sources = new Map(
