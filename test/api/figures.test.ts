@@ -196,6 +196,31 @@ test("a sample that is logged again keeps its batch and its custody", async () =
   ]);
 });
 
+describe("a figure from no batch rests on the failed one that its sample has joined", () => {
+  const FOUND = metals({ lead: "0.1" });
+
+  test.each([
+    ["post", { test_results: { categories: FOUND } }],
+    ["patch", { test_results: { categories: {} }, keep_withdrawn: true }],
+  ])("when a %s brings it to the record that was logged again", async (verb, form) => {
+    const { lab, id, path } = await scene();
+    await lab.submit(id, FOUND);
+    const { sample } = await lab.ok.post(`${path}/log_again`, { reason: "Tag", regulator_sample_id: "T2" });
+    await (await newBatch(lab, await newMethod(lab, { name: "Other" }), [sample.id])).fail();
+    await lab.ok[verb](`/v0/labs/sample/${sample.id}/test_results`, form);
+    expect(await tryPublishing(lab, sample.id)).toEqual(HELD);
+  });
+
+  test("when it is submitted again after a withdrawal", async () => {
+    const { lab, id, path, join } = await scene();
+    await lab.submit(id, FOUND, { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "To run again" });
+    await (await join()).fail();
+    await lab.submit(id, FOUND);
+    expect(await tryPublishing(lab, id)).toEqual(HELD);
+  });
+});
+
 describe("withdrawn figures", () => {
   const LATER = pesticides({ myclobutanil: "1" });
   const assaysOf = (data) => Object.keys(data.categories).sort();

@@ -5,6 +5,7 @@ import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import type { EvaluationContext } from "../../rules/results/evaluate.ts";
 import type { Fault } from "../../rules/results/fault.ts";
 import type { Arrival } from "../../rules/results/figures/batches.ts";
+import { withdrawnAdopted } from "../../rules/results/figures/batches.ts";
 import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
 import { figuresIn, isResult, mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { judgeMerge, judgeReplacement } from "../../rules/results/figures/judge-figures.ts";
@@ -114,14 +115,12 @@ function earlierFigures({ earlier, judgedAs, arrival }: JudgingJob, catalog: Cat
   const aside = withdrawFigures(set, Number.POSITIVE_INFINITY);
   if (earlier.state === "withdrawn") return aside;
   // The old record's revision numbers mean nothing in the new one.
-  const { revision } = arrival;
-  return {
-    ...aside,
-    withdrawn: mapFigures(aside.withdrawn, (figure) => ({
-      ...figure,
-      origin: { ...figure.origin, revision, source: revision },
-    })),
-  };
+  const { revision, batches } = arrival;
+  const withdrawn = mapFigures(aside.withdrawn, (figure) => ({
+    ...figure,
+    origin: { ...figure.origin, revision, source: revision },
+  }));
+  return withdrawnAdopted({ ...aside, withdrawn }, batches);
 }
 
 function withdrawnWarning(isKept = false): Warning {

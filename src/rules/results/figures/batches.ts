@@ -46,6 +46,11 @@ export function adoptBatches(set: FigureSet, batches: readonly Joined[], lastPub
   return { ...set, assays };
 }
 
+/** So does one that was set aside, when it is submitted again. */
+export function withdrawnAdopted(set: FigureSet, batches: readonly Joined[]): FigureSet {
+  return { ...set, withdrawn: adoptBatches({ ...set, assays: set.withdrawn }, batches, 0).assays };
+}
+
 export function awaitsBatch(figure: Figure, lastPublished: number): boolean {
   return isResult(figure) && figure.origin.batch_id === null && figure.origin.revision > lastPublished;
 }

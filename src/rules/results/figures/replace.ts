@@ -2,7 +2,7 @@ import type { BatchStamp } from "../batch-stamp.ts";
 import type { Info } from "../reading/read-info.ts";
 import { factorsOf } from "../reading/scale.ts";
 import type { Arrival } from "./batches.ts";
-import { batchesFor, measures } from "./batches.ts";
+import { batchesFor, measures, withdrawnAdopted } from "./batches.ts";
 import type { Assays, Counts, Figure, FigureSet } from "./figure-set.ts";
 import { byName, figuresIn, isResult, listAssays, union } from "./figure-set.ts";
 import { corrected, sameAmount, sameRange } from "./keys.ts";
@@ -15,7 +15,7 @@ export function replaceFigures(
   arrival: Arrival,
   counts: Counts,
 ): FigureSet {
-  const known = restoreWithdrawn(earlier).assays;
+  const known = restoreWithdrawn(withdrawnAdopted(earlier, arrival.batches)).assays;
   const assays = { ...sent };
   let repeats = false;
   for (const [category, { info, figures }] of listAssays(sent)) {
