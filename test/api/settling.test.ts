@@ -61,6 +61,17 @@ describe("field replicates", () => {
     expect(await statusOf(which === "primary" ? ids.replicate : ids.primary)).toBe(2);
   });
 
+  test("are not shed by logging the old record again a second time", async () => {
+    const { lab, primary } = await lot();
+    const logAgain = (regulator_sample_id: string) =>
+      lab.post(`/v0/labs/sample/${primary}/log_again`, { reason: "Wrong tag", regulator_sample_id });
+    const { sample } = (await logAgain("T2")).body;
+    expect((await logAgain("T3")).body).toMatchObject({
+      error_code: "invalid_sample_status",
+      error_message: expect.stringContaining(sample.id),
+    });
+  });
+
   test("bring their batch's instrument to the primary's certificate", async () => {
     const { lab, primary, replicate } = await lot();
     const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "HPLC" });

@@ -1,4 +1,5 @@
 import { fromJson, toJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
 import { filled, longText } from "../../platform/forms/text.ts";
 import type { Route } from "../../platform/http/route.ts";
 import { route } from "../../platform/http/route.ts";
@@ -13,6 +14,7 @@ import { eventAbout } from "../samples/events.ts";
 import { optionalId } from "../samples/field-schemas.ts";
 import { makeRoom } from "../samples/orders/extend-order.ts";
 import type { NewSample } from "../samples/orders/order-schema.ts";
+import { invalidSampleStatus } from "../samples/orders/status-guards.ts";
 import { takeOverReplicates } from "../samples/replicates.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
@@ -40,6 +42,14 @@ async function logAgain(
   regulator_sample_id: string | null,
   reason: string,
 ): Promise<SampleRow> {
+  const successor = await ofLab(change.db, change.labId)
+    .selectFrom("samples")
+    .select("id")
+    .where("order_id", "=", old.order_id)
+    .where("in_place_of", "=", old.id)
+    .executeTakeFirst();
+  if (successor)
+    throw invalidSampleStatus(`Sample ${old.id} was logged again as ${successor.id}. Log that record again.`);
   if (old.rejection === null) await rejectSample(change, old, reason);
   const test_package_ids = fromJson(old.test_packages).map(({ id }) => id);
   const details = { ...fromJson(old.fields), regulator_sample_id, test_package_ids } as NewSample;
