@@ -47,7 +47,28 @@ describe("a figure", () => {
     ]);
   });
 
-  test("nor that of the one that it replaces", async () => {
+  test("nor a correction of another's", async () => {
+    const { lab, path, merge, figures } = await scene();
+    await merge(pesticides({ chlorpyrifos: "0.05" }));
+    await merge(pesticides({ myclobutanil: "4" }, { extra_dilution: 100 }));
+    await merge(pesticides({ myclobutanil: { limit: "8" } }, { extra_dilution: "100" }));
+    const test_results = { categories: pesticides({}, { extra_dilution: 50 }) };
+    expect((await lab.patch(`${path}/test_results`, { test_results })).body.error_field).toBe(
+      "extra_dilution",
+    );
+    await merge(pesticides({ myclobutanil: { extra_dilution: "50" } }));
+    expect(await figures()).toMatchObject([{ extra_dilution: "1" }, { extra_dilution: "50" }]);
+  });
+
+  test("can be corrected to no dilution once it is the only one left", async () => {
+    const { merge, figures } = await scene();
+    await merge(pesticides({ myclobutanil: "4" }, { extra_dilution: 100 }));
+    await merge(pesticides({ chlorpyrifos: "0.05" }));
+    await merge(pesticides({}, { extra_dilution: 1 }), { remove: "pesticides.chlorpyrifos" });
+    expect(await figures()).toMatchObject([{ extra_dilution: "1" }]);
+  });
+
+  test("does not take the dilution of the one that it replaces", async () => {
     const { merge, row } = await scene();
     await merge(metals({ arsenic: "0.04" }, { extra_dilution: 2 }));
     await merge(metals({ arsenic: "0.05" }));

@@ -55,7 +55,9 @@ export function mergeAssay(
   const factors = factorsOf(info, context.sample);
   const brought = patch.figures.filter(isResult);
   const dilution = String(info.extra_dilution ?? 1);
-  const correctsDilution = brought.length === 0 && info.extra_dilution !== earlier.info.extra_dilution;
+  const isSameDilution = Object.is(Number(info.extra_dilution), Number(earlier.info.extra_dilution));
+  const correctsDilution = brought.length === 0 && !isSameDilution;
+  if (correctsDilution) requireOneDilution(earlier, remarks);
   const unconvertible = (key: string, from: unknown, to: unknown): undefined => {
     const message = `The earlier results have ${key} ${from}, which cannot be converted to or from ${to}. Send the weights and counts that the conversion needs, use the same ${key}, ${START_AGAIN}.`;
     return remarks.fault("conversion_error", key, message);
@@ -135,6 +137,14 @@ function isOutdatedTotal({ name }: Figure, brought: readonly Figure[], context: 
     const part = context.catalog.find(figure.name);
     return part && isPartOf(total, part, context);
   });
+}
+
+/** A dilution that names no result could be for any of them, and must not relabel those of another run. */
+function requireOneDilution({ figures }: Assay, remarks: Remarks): void {
+  if (new Set(figures.filter(isResult).map(({ dilution }) => Number(dilution))).size <= 1) return;
+  const message =
+    "The results have different dilutions. Send extra_dilution on each compound that it corrects.";
+  remarks.fault("invalid_data", "extra_dilution", message);
 }
 
 /** New figures cannot bring a weight or a basis that would change what the others mean. */
