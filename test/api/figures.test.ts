@@ -184,6 +184,16 @@ describe("after its batch is invalidated and the sample joins another", () => {
   });
 });
 
+test("the lab's Pass lapses when a corrected LOD turns ND into a detection", async () => {
+  const { merge } = await scene();
+  const both = {
+    ...metals({ lead: "0.1" }),
+    ...pesticides({ bifenazate: { value: "40", lod: "100" } }, { status: 1 }),
+  };
+  expect((await merge(both)).status).toBe(1);
+  expect((await merge(pesticides({ bifenazate: { lod: "0.1" } }))).status).toBe(3);
+});
+
 test("a rerun does not print the first run's date and method", async () => {
   const { merge, join, draft } = await scene();
   await join();

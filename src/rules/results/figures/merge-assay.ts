@@ -99,6 +99,10 @@ export function mergeAssay(
     (figure) => isResult(figure) && !brought.some(({ name }) => name === figure.name),
   );
   if (brought.length > 0) requireSameBasis(staying, earlier.info, info, context.sample, remarks);
+  const isCorrected = earlier.figures.some(({ name, origin }) => figures.get(name)?.origin !== origin);
+  // A Pass was for the earlier figures. A Fail stands until the lab says otherwise.
+  const lapses = (brought.length > 0 || isCorrected) && Number(info.status) !== FAILED;
+  if (lapses && !("status" in patch.info)) delete info.status;
   const keptCounts = earlier.keptCounts?.filter((name) => name in info && !(name in patch.info));
   return {
     info,
@@ -113,12 +117,10 @@ function mergedInfo(earlier: Assay, patch: AssayPatch): Info {
   const batches = new Set(earlier.figures.filter(isResult).map(({ origin }) => origin.batch_id));
   const isNewRun = batches.size > 0 && brought.some(({ origin }) => !batches.has(origin.batch_id));
   const measuredIn: string[] = brought.flatMap(({ units }) => factorsWithin(units));
-  function carriesOver([field, value]: [string, Scalar]): boolean {
+  function carriesOver([field]: [string, Scalar]): boolean {
     if (patch.cleared.get("")?.includes(field)) return false;
     if (brought.length === 0) return true;
     if (earlier.keptCounts?.includes(field)) return !measuredIn.includes(field);
-    // A Pass was for the earlier figures. A Fail stands until the lab says otherwise.
-    if (field === "status") return Number(value) === FAILED;
     return field !== "extra_dilution" && !(isNewRun && RUN_FIELDS.test(field));
   }
   const { input_units } = earlier.figures.length > 0 ? earlier.info : {};
