@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { operatorOf } from "../../src/platform/actor.ts";
+import { ofLab } from "../../src/platform/database/scoped.ts";
 import type { Api } from "../support/api.ts";
 import { lead } from "../support/lab.ts";
 import { newPerson } from "../support/people.ts";
@@ -331,6 +333,21 @@ describe("withdrawn figures", () => {
     const first = potency("mg/serving", { d9_thc: "10" }, { unit_weight: 4, report_units: "mg/g" });
     const { results } = await broughtBack(first, LATER, { units_per_serving: 1 }, { units_per_serving: 2 });
     expect(rowIn(results, "d9_thc").report.text).toBe("2.50");
+  });
+
+  test("are told from later ones in revisions of a release that kept no history", async () => {
+    const { lab, id, path, merge, join, draft } = await scene();
+    await (await join()).run();
+    await merge(metals({ lead: "0.1", arsenic: "0.1" }, { date_tested: "2026-01-05" }), {
+      publish_data: true,
+    });
+    await join();
+    await merge(metals({ arsenic: "0.1" }, { date_tested: "2026-01-06" }));
+    await service.services.writer.write(operatorOf(lab.id), ({ db }) =>
+      ofLab(db, lab.id).updateTable("revisions").set({ figures: null }).where("sample_id", "=", id).execute(),
+    );
+    await lab.ok.post(`${path}/withdraw`, { reason: "Wrong" });
+    expect((await draft()).categories.metals.compounds.map(({ name }) => name)).toEqual(["arsenic"]);
   });
 
   test("stay in the draft if the withdrawal asks for that", async () => {

@@ -11,7 +11,7 @@ import { originsIn } from "../../rules/results/figures/batches.ts";
 import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
 import { mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { assaysOf, storedPayload } from "../../rules/results/figures/payload.ts";
-import { replaceFigures } from "../../rules/results/figures/replace.ts";
+import { replayFigures } from "../../rules/results/figures/replace.ts";
 import type { StoredFigures } from "../../rules/results/figures/stored.ts";
 import { loadFigures, storeFigures } from "../../rules/results/figures/stored.ts";
 import { withSubmitters } from "../../rules/results/figures/submitters.ts";
@@ -58,6 +58,7 @@ export function unpackFigures({ submitted, figures }: PackedFigures, catalog: Ca
 async function replay(db: Db, sample: SampleKey, last: number): Promise<FigureSet> {
   const catalog = await readCatalog(db);
   const columns = ["submitted", "results", "origin", "actor_type", "actor_id"] as const;
+  const merges = await mergedRevisions(db, sample);
   let set = NO_FIGURES;
   for (let revision = 1; revision <= last; revision++) {
     const { submitted, origin, actor_type, actor_id, ...row } = await getRevision(
@@ -68,18 +69,31 @@ async function replay(db: Db, sample: SampleKey, last: number): Promise<FigureSe
     );
     const { categories, sample_counts = NO_FIGURES.counts } = fromJson(row.results);
     const arrival = { revision, authors: origin ? [] : [`${actor_type}:${actor_id}`], batches: [] };
-    const sent = assaysOf(storedPayload(submitted), catalog, (category, info) =>
-      originsIn(category, info, arrival),
+    const sent = mapFigures(
+      assaysOf(storedPayload(submitted), catalog, (category, info) => originsIn(category, info, arrival)),
+      (figure, category) => {
+        const batch_id =
+          categories[category]?.compounds.find(({ name }) => name === figure.name)?.batch_id ?? null;
+        return { ...figure, origin: { ...figure.origin, batch_id } };
+      },
     );
-    const next = replaceFigures(set, sent, arrival, sample_counts);
+    const next = replayFigures(set, sent, arrival, sample_counts, origin !== null || merges.has(revision));
     // A merge was stored like a POST, so each counts as whichever of the two signs less.
     const submission = { ...arrival, replaces: false, names: () => actor_type === "person" };
     set = origin ? { ...set, ...next } : withSubmitters(set, next, submission);
-    set.assays = mapFigures(set.assays, (figure, category) => {
-      const batch_id =
-        categories[category]?.compounds.find(({ name }) => name === figure.name)?.batch_id ?? null;
-      return { ...figure, origin: { ...figure.origin, batch_id } };
-    });
   }
   return set;
+}
+
+/** Only the audit trail says which revisions were merges. */
+async function mergedRevisions(db: Db, { lab_id, id }: SampleKey): Promise<Set<unknown>> {
+  const entries = await ofLab(db, lab_id)
+    .selectFrom("audit_entries")
+    .select("details")
+    .where("subject_type", "=", "sample")
+    .where("subject_id", "=", id)
+    .where("action", "=", "sample.results_submitted")
+    .execute();
+  const details = entries.map((entry) => fromJson(entry.details));
+  return new Set(details.filter(({ merged }) => merged).map(({ revision }) => revision));
 }

@@ -4,7 +4,7 @@ import { factorsOf } from "../reading/scale.ts";
 import type { Arrival } from "./batches.ts";
 import { batchesFor, measures, withdrawnAdopted } from "./batches.ts";
 import type { Assays, Counts, Figure, FigureSet } from "./figure-set.ts";
-import { byName, figuresIn, isResult, listAssays, union } from "./figure-set.ts";
+import { byName, figuresIn, isResult, listAssays, mapFigures, union } from "./figure-set.ts";
 import { corrected, sameAmount, sameRange } from "./keys.ts";
 import { restoreWithdrawn, stillWithdrawn } from "./withdrawn.ts";
 
@@ -14,6 +14,7 @@ export function replaceFigures(
   sent: Assays,
   arrival: Arrival,
   counts: Counts,
+  testOfReruns = rerunTest,
 ): FigureSet {
   const known = restoreWithdrawn(withdrawnAdopted(earlier, arrival.batches)).assays;
   const assays = { ...sent };
@@ -23,7 +24,7 @@ export function replaceFigures(
     if (!before) continue;
     const old = byName(before);
     const factors = factorsOf(info, counts);
-    const isRerun = rerunTest(before.info, info, batchesFor(category, arrival.batches));
+    const isRerun = testOfReruns(before.info, info, batchesFor(category, arrival.batches));
     const traced = figures.map((figure): Figure => {
       const twin = old.get(figure.name);
       if (!twin || !isResult(figure) || twin.keys.finding !== figure.keys.finding) return figure;
@@ -70,4 +71,26 @@ function rerunTest(before: Info, info: Info, batches: readonly BatchStamp[]) {
       return true;
     return namesDate && now.date_tested !== (then.date_tested ?? batches[from]?.defaults.date_tested);
   };
+}
+
+/**
+ * A revision of a release that stored only the whole set, and each result's batch. Another batch shows a rerun. The
+ * test date of a merged whole shows none, since it stands over the figures that the merge left alone.
+ */
+export function replayFigures(
+  earlier: FigureSet,
+  stored: Assays,
+  arrival: Arrival,
+  counts: Counts,
+  isMerged: boolean,
+): FigureSet {
+  const set = replaceFigures(earlier, stored, arrival, counts, (...assay) => (twin, figure) => {
+    const hasMoved = twin.origin.batch_id !== null && twin.origin.batch_id !== figure.origin.batch_id;
+    return hasMoved || (!isMerged && rerunTest(...assay)(twin, figure));
+  });
+  const assays = mapFigures(set.assays, (figure, category) => {
+    const batch_id = byName(stored[category]).get(figure.name)?.origin.batch_id ?? null;
+    return { ...figure, origin: { ...figure.origin, batch_id } };
+  });
+  return { ...set, assays };
 }
