@@ -26,7 +26,7 @@ export async function editSample(
   refuseErrors({
     ...errors,
     ...conflicts(sample, values),
-    ...labsWords(change, sample, values),
+    ...overwritesLabText(change, sample, values),
     ...(retest_of && { retest_of }),
     ...(replicate_of && { replicate_of }),
   });
@@ -57,7 +57,7 @@ export async function editSample(
 }
 
 /** A client cannot overwrite text that the lab wrote for the certificate. */
-function labsWords({ clientId }: Change, sample: SampleRow, edit: SampleEdit): FieldErrors {
+function overwritesLabText({ clientId }: Change, sample: SampleRow, edit: SampleEdit): FieldErrors {
   if (clientId === null) return {};
   const [fields, stated] = [fromJson(sample.fields), fromJson(sample.client_stated)];
   const names = STATED_FIELDS.filter(

@@ -36,7 +36,7 @@ export async function followPublications(change: Change, events: readonly LabEve
           : `The CSV of version ${csv_version} was downloaded. If it was uploaded, Metrc holds that version.`;
       const state = message && event.type === "sample.withdrawn" ? "needs_person" : "not_filed";
       await saveFiling(change, sample.id, { ...UNSENT, state, message, quantities });
-      if (event.type === "sample.withdrawn" || csv_version !== null || !(await filesItself(change, sample)))
+      if (event.type === "sample.withdrawn" || csv_version !== null || !(await shouldAutoFile(change, sample)))
         continue;
       const plan = await planFiling(change, sample, await catalog.current());
       if (plan.outgoing) await queueFiling(change, plan);
@@ -88,7 +88,7 @@ async function isTracked({ db, labId }: Change, sample: SampleRow): Promise<bool
 }
 
 /** `auto_file` leaves alone whatever a person or a bridge may have filed. */
-async function filesItself({ db, labId }: Change, sample: SampleRow): Promise<boolean> {
+async function shouldAutoFile({ db, labId }: Change, sample: SampleRow): Promise<boolean> {
   const { auto_file_since } = await getSettings(db, labId);
   if (auto_file_since === null) return false;
   if ((await getPublication(db, sample, 1, ["created_at"])).created_at < auto_file_since) return false;

@@ -120,12 +120,12 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
   if (auto_file && !connected)
     throw invalidFields({ auto_file: ["Give Metrc's address and both keys first."] });
 
-  const filesItself = connected && (auto_file ?? before.auto_file_since !== null);
+  const shouldAutoFile = connected && (auto_file ?? before.auto_file_since !== null);
   const after: SettingsRow = {
     ...before,
     ...connection,
     ...(moved && { paused_until: null, polled_until: null }),
-    auto_file_since: filesItself ? (before.auto_file_since ?? change.now) : null,
+    auto_file_since: shouldAutoFile ? (before.auto_file_since ?? change.now) : null,
     poll_due_at: connected ? change.now : null,
     poll_error: null,
     options: toJson({ ...fromJson(before.options), ...options }),
@@ -133,7 +133,7 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
   const changes = changesBetween(settingsView(before, change.lab), {
     ...options,
     base_url,
-    auto_file: filesItself,
+    auto_file: shouldAutoFile,
   });
   const keys = Object.entries({ vendor_key, user_key }).flatMap(([name, key]) =>
     key === undefined ? [] : name,

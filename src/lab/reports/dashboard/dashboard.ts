@@ -12,7 +12,7 @@ import {
 } from "../../../rules/dashboard/tally.ts";
 import { verdicts, versions } from "./publication-facts.ts";
 import { troubledBatches } from "./qc-facts.ts";
-import type { Question, Source } from "./source.ts";
+import type { DashboardScope, Source } from "./source.ts";
 import { backlog, publishedTests, receipts } from "./work-facts.ts";
 
 /** Where each figure's facts come from. */
@@ -35,12 +35,12 @@ const figureSchema = z
 
 export const figuresSchema = z.object(eachFigure(() => figureSchema)).meta({ id: "Figures" });
 
-export async function readFigures(question: Question): Promise<z.output<typeof figuresSchema>> {
+export async function readFigures(dashboard: DashboardScope): Promise<z.output<typeof figuresSchema>> {
   const tallies = eachFigure(() => ({ overall: newTally("All"), rows: new Map<string, Tally>() }));
-  for (const step of stepsOf(question.period)) tallies.volume.rows.set(step, newTally(step));
+  for (const step of stepsOf(dashboard.period)) tallies.volume.rows.set(step, newTally(step));
 
   for (const source of new Set(Object.values(SOURCES).flat())) {
-    for await (const facts of source(question)) {
+    for await (const facts of source(dashboard)) {
       for (const fact of facts) {
         const { overall, rows } = tallies[fact.figure];
         const row = rows.get(fact.key) ?? newTally(fact.label);

@@ -3,10 +3,10 @@ import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { batchName } from "../../quality/batch-rows.ts";
 import { scan } from "../scan.ts";
-import { assayRow, type Question } from "./source.ts";
+import { assayRow, type DashboardScope } from "./source.ts";
 
 /** The period's batches that were invalidated or had a control fail, also where its rerun passed. */
-export async function* troubledBatches({ db, labId, times }: Question): AsyncGenerator<Fact[]> {
+export async function* troubledBatches({ db, labId, times }: DashboardScope): AsyncGenerator<Fact[]> {
   const failedControl = ofLab(db, labId)
     .selectFrom("controls")
     .where("controls.status", "in", ["failed", "rerun"]);

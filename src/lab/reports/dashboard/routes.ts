@@ -15,7 +15,7 @@ import { labProfile } from "../../accounts/profile.ts";
 import { timesOf } from "../scan.ts";
 import { figuresSchema, readFigures } from "./dashboard.ts";
 import { countedSampleSchema, samplesBehind } from "./samples-behind.ts";
-import type { Question } from "./source.ts";
+import type { DashboardScope } from "./source.ts";
 
 const common = { method: "GET", tag: "Dashboard", permission: "read" } as const;
 const day = date.refine((text) => text.startsWith("20"), "Choose a day from 2000 to 2099.");
@@ -24,7 +24,7 @@ const period = {
   to: day.describe("The last day; today by default").optional(),
 };
 
-async function questionOf(db: Db, scope: Scope, asked: Partial<Period>): Promise<Question> {
+async function dashboardScope(db: Db, scope: Scope, asked: Partial<Period>): Promise<DashboardScope> {
   const zone = labProfile(await getLab(db, scope)).time_zone;
   const today = dayIn(zone, new Date());
   const { to = today, from = addDays(to, -29) } = asked;
@@ -71,8 +71,8 @@ export const dashboardRoutes: Route[] = [
       figures: figuresSchema,
     },
     async handle({ db, caller, query }) {
-      const question = await questionOf(db, caller, query);
-      return { ...question.period, step: stepFor(question.period), figures: await readFigures(question) };
+      const dashboard = await dashboardScope(db, caller, query);
+      return { ...dashboard.period, step: stepFor(dashboard.period), figures: await readFigures(dashboard) };
     },
   }),
   downloadRoute({
@@ -83,9 +83,9 @@ export const dashboardRoutes: Route[] = [
     query: period,
     download: "text/csv; charset=utf-8",
     async handle({ db, caller, query }) {
-      const question = await questionOf(db, caller, query);
-      const { from, to } = question.period;
-      return { filename: `dashboard-${from}-to-${to}.csv`, body: asCsv(await readFigures(question)) };
+      const dashboard = await dashboardScope(db, caller, query);
+      const { from, to } = dashboard.period;
+      return { filename: `dashboard-${from}-to-${to}.csv`, body: asCsv(await readFigures(dashboard)) };
     },
   }),
   route({
@@ -102,7 +102,7 @@ export const dashboardRoutes: Route[] = [
     },
     answer: { samples: z.array(countedSampleSchema), ...pageAnswer },
     async handle({ db, caller, query }) {
-      const { items, paging } = await samplesBehind(await questionOf(db, caller, query), query);
+      const { items, paging } = await samplesBehind(await dashboardScope(db, caller, query), query);
       return { samples: items, ...paging };
     },
   }),

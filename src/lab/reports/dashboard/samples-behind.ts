@@ -6,7 +6,7 @@ import type { FigureName } from "../../../rules/dashboard/figures.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { clientProfile } from "../../accounts/profile.ts";
 import { SOURCES } from "./dashboard.ts";
-import type { Question } from "./source.ts";
+import type { DashboardScope } from "./source.ts";
 
 export const countedSampleSchema = z
   .object({
@@ -27,20 +27,20 @@ interface Choice extends PageQuery {
 }
 
 export async function samplesBehind(
-  question: Question,
+  dashboard: DashboardScope,
   choice: Choice,
 ): Promise<Page<z.output<typeof countedSampleSchema>>> {
   const { start = 0, limit = 100, cursor } = choice;
   const first = cursorPosition(cursor) ?? start;
   const found: { id: string; fact: Fact }[] = [];
   let seen = 0;
-  for await (const entry of entriesOf(question, choice)) {
+  for await (const entry of entriesOf(dashboard, choice)) {
     if (seen++ >= first + limit) break;
     if (seen > first) found.push(entry);
   }
 
   const samples = await describe(
-    question,
+    dashboard,
     found.map(({ id }) => id),
   );
   const items = found.map(({ id, fact: { label, part, days = null, note } }) => {
@@ -55,20 +55,20 @@ export async function samplesBehind(
 }
 
 async function* entriesOf(
-  question: Question,
+  dashboard: DashboardScope,
   { figure, key, part }: Choice,
 ): AsyncGenerator<{ id: string; fact: Fact }> {
   const isChosen = (fact: Fact): boolean =>
     fact.figure === figure && fact.key === (key ?? fact.key) && fact.part === (part ?? fact.part);
   for (const source of SOURCES[figure]) {
-    for await (const facts of source(question)) {
+    for await (const facts of source(dashboard)) {
       yield* facts.filter(isChosen).flatMap((fact) => fact.sampleIds.map((id) => ({ id, fact })));
     }
   }
 }
 
 async function describe(
-  { db, labId }: Question,
+  { db, labId }: DashboardScope,
   ids: string[],
 ): Promise<Map<string, { name?: string; client_name: string }>> {
   if (ids.length === 0) return new Map();

@@ -4,7 +4,7 @@ import type { Period } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import type { Range } from "../scan.ts";
 
-export interface Question {
+export interface DashboardScope {
   db: Db;
   labId: number;
   zone: string;
@@ -15,7 +15,7 @@ export interface Question {
 }
 
 /** Reads facts a page at a time. */
-export type Source = (question: Question) => AsyncGenerator<Fact[]>;
+export type Source = (dashboard: DashboardScope) => AsyncGenerator<Fact[]>;
 
 /** The row of an assay, given its test type's id or its category. */
 export function assayRow(which: number | string): Pick<Fact, "key" | "label"> {

@@ -5,7 +5,7 @@ import { daysBetween, stepStart } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
 import { daysOf, scan } from "../scan.ts";
-import { assayRow, type Question } from "./source.ts";
+import { assayRow, type DashboardScope } from "./source.ts";
 
 const TEST_COLUMNS = [
   "seq",
@@ -16,7 +16,7 @@ const TEST_COLUMNS = [
   "first_published_at",
 ] as const;
 
-export async function* receipts({ db, labId, period }: Question): AsyncGenerator<Fact[]> {
+export async function* receipts({ db, labId, period }: DashboardScope): AsyncGenerator<Fact[]> {
   const samples = ofLab(db, labId).selectFrom("samples").select(["id", "seq", "received_on"]);
   const received = samples.$narrowType<{ received_on: string }>();
   for await (const page of scan(received, ["received_on", "seq"], daysOf(period))) {
@@ -35,7 +35,7 @@ export async function* receipts({ db, labId, period }: Question): AsyncGenerator
 }
 
 /** Each ordered test that was first published in the period. */
-export async function* publishedTests({ db, labId, zone, times }: Question): AsyncGenerator<Fact[]> {
+export async function* publishedTests({ db, labId, zone, times }: DashboardScope): AsyncGenerator<Fact[]> {
   const tests = ofLab(db, labId)
     .selectFrom("sample_tests")
     .select(TEST_COLUMNS)
@@ -60,7 +60,7 @@ export async function* publishedTests({ db, labId, zone, times }: Question): Asy
 }
 
 /** Today's unpublished tests of received samples, whatever the period. */
-export async function* backlog({ db, labId, today }: Question): AsyncGenerator<Fact[]> {
+export async function* backlog({ db, labId, today }: DashboardScope): AsyncGenerator<Fact[]> {
   const tests = ofLab(db, labId)
     .selectFrom("sample_tests")
     .select(TEST_COLUMNS)

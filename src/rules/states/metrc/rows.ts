@@ -40,7 +40,7 @@ export interface FilingRows {
 }
 
 /** What is known of one name, before a person's number is taken into account. */
-interface Reading {
+interface Outcome {
   subject: string;
   failed: boolean;
   quantity: Quantity;
@@ -75,7 +75,7 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
       continue;
     }
 
-    const reading: Reading = row
+    const outcome: Outcome = row
       ? {
           subject: row.display_name,
           failed: row.status === FAILED,
@@ -84,7 +84,7 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
           allows: (value) => !units || units === PASS_FAIL || isWithinLimits(value, row, assay, units),
         }
       : wholeAssay(results, category, assay);
-    const { subject, failed, quantity } = reading;
+    const { subject, failed, quantity } = outcome;
     if ("unconvertible" in quantity) {
       block("cannot_convert", `${subject} ${quantity.unconvertible}. Correct the results or the mapping.`);
       continue;
@@ -93,7 +93,7 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
     if ("ask" in quantity) {
       filing.asked.push(name);
       const given = quantities.get(name);
-      if (given === undefined || !(failed || reading.allows(decimal(given)))) {
+      if (given === undefined || !(failed || outcome.allows(decimal(given)))) {
         const why = given === undefined ? quantity.ask : `passed, but ${given} is outside its limit`;
         block("needs_quantity", `${subject} ${why}. Give the number to file as ${name}.`);
         continue;
@@ -101,14 +101,14 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
       value = decimal(given);
     } else value = quantity.value;
 
-    const Notes = [quantity.note, reading.labNote].filter(Boolean).join("; ").replace(/\s+/g, " ");
+    const Notes = [quantity.note, outcome.labNote].filter(Boolean).join("; ").replace(/\s+/g, " ");
     const Quantity = Number(toPlaces(value, FILED_PLACES));
     filing.rows.push({ LabTestTypeName: name, Quantity, Passed: !failed, Notes });
   }
   return filing;
 }
 
-function wholeAssay(results: Results | null, category: AssayCategory, assay: ExactAssay): Reading {
+function wholeAssay(results: Results | null, category: AssayCategory, assay: ExactAssay): Outcome {
   const failing = [...assay.rows.values()].filter(({ status }) => status === FAILED);
   const failed = failing.length > 0 || results?.categories[category]?.status === FAILED;
   const note = listed(failing.map(({ display_name }) => display_name));

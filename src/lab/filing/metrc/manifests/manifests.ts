@@ -1,29 +1,29 @@
 import type { z } from "zod";
-import { invalidFields, invalidRequest, notFound } from "../../../platform/api-error.ts";
-import type { Db } from "../../../platform/database/database.ts";
-import { fromJson, toJson } from "../../../platform/database/json.ts";
-import { ofLab } from "../../../platform/database/scoped.ts";
-import { type Page, type PageQuery, readPage } from "../../../platform/forms/paging.ts";
-import type { Change } from "../../../platform/writer/change.ts";
-import { MAX_NAME_LENGTH } from "../../../rules/results/caps.ts";
-import { CANCELED } from "../../../rules/samples/order-statuses.ts";
+import { invalidFields, invalidRequest, notFound } from "../../../../platform/api-error.ts";
+import type { Db } from "../../../../platform/database/database.ts";
+import { fromJson, toJson } from "../../../../platform/database/json.ts";
+import { ofLab } from "../../../../platform/database/scoped.ts";
+import { type Page, type PageQuery, readPage } from "../../../../platform/forms/paging.ts";
+import type { Change } from "../../../../platform/writer/change.ts";
+import { MAX_NAME_LENGTH } from "../../../../rules/results/caps.ts";
+import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import {
   isComing,
   type ManifestPackage,
   manifestChanges,
   packageForBatch,
   sampleTypeOf,
-} from "../../../rules/states/metrc/manifest.ts";
-import { createClient } from "../../accounts/clients.ts";
-import { clientProfile } from "../../accounts/profile.ts";
-import { createOrder } from "../../samples/orders/create-order.ts";
-import { getOrder } from "../../samples/orders/order-queries.ts";
-import { labOrderSchema } from "../../samples/orders/order-schema.ts";
-import type { OrderRow } from "../../samples/tables.ts";
-import { isSameLicense } from "./client.ts";
-import { findMappings } from "./mappings.ts";
-import type { manifestSchema } from "./schemas.ts";
-import type { ManifestRow } from "./tables.ts";
+} from "../../../../rules/states/metrc/manifest.ts";
+import { createClient } from "../../../accounts/clients.ts";
+import { clientProfile } from "../../../accounts/profile.ts";
+import { createOrder } from "../../../samples/orders/create-order.ts";
+import { getOrder } from "../../../samples/orders/order-queries.ts";
+import { labOrderSchema } from "../../../samples/orders/order-schema.ts";
+import type { OrderRow } from "../../../samples/tables.ts";
+import { isSameLicense } from "../api/client.ts";
+import { findMappings } from "../mappings.ts";
+import type { manifestSchema } from "../schemas.ts";
+import type { ManifestRow } from "../tables.ts";
 
 /** "Other Plant Material", for an item whose category says nothing that Assay knows. */
 const UNKNOWN_TYPE = 12;

@@ -1,15 +1,15 @@
-import { systemOf } from "../../../platform/actor.ts";
-import { toFlag, toJson } from "../../../platform/database/json.ts";
-import { acrossLabs, ofLab } from "../../../platform/database/scoped.ts";
-import { type Job, repeat } from "../../../platform/jobs/repeat.ts";
-import type { Services } from "../../../platform/services.ts";
-import type { ManifestPackage } from "../../../rules/states/metrc/manifest.ts";
-import type { DeliveredPackage, Transfer } from "./answers.ts";
-import type { Metrc } from "./client.ts";
-import { connect } from "./connection.ts";
-import { getSettings } from "./settings.ts";
-import type { ManifestRow, SettingsRow } from "./tables.ts";
-import { MetrcError } from "./transport.ts";
+import { systemOf } from "../../../../platform/actor.ts";
+import { toFlag, toJson } from "../../../../platform/database/json.ts";
+import { acrossLabs, ofLab } from "../../../../platform/database/scoped.ts";
+import { type Job, repeat } from "../../../../platform/jobs/repeat.ts";
+import type { Services } from "../../../../platform/services.ts";
+import type { ManifestPackage } from "../../../../rules/states/metrc/manifest.ts";
+import type { DeliveredPackage, Transfer } from "../api/answers.ts";
+import type { Metrc } from "../api/client.ts";
+import { connect } from "../connection.ts";
+import { getSettings } from "../settings.ts";
+import type { ManifestRow, SettingsRow } from "../tables.ts";
+import { MetrcError } from "../api/transport.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 const POLL_MS = 20_000;

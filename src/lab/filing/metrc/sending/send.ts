@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
-import { readIntact } from "../../../platform/files/read-intact.ts";
-import type { Services } from "../../../platform/services.ts";
-import { compareHeld, type HeldRow } from "../../../rules/states/metrc/compare.ts";
-import { getPublication } from "../../samples/publications.ts";
-import { getSampleRow } from "../../samples/sample-rows.ts";
-import type { SampleRow } from "../../samples/tables.ts";
-import { isOverturned, reissueCauses } from "../state-facts.ts";
-import type { Metrc } from "./client.ts";
-import type { FilingFacts } from "./filing-rows.ts";
-import { planFiling } from "./plan.ts";
+import { readIntact } from "../../../../platform/files/read-intact.ts";
+import type { Services } from "../../../../platform/services.ts";
+import { compareHeld, type HeldRow } from "../../../../rules/states/metrc/compare.ts";
+import { getPublication } from "../../../samples/publications.ts";
+import { getSampleRow } from "../../../samples/sample-rows.ts";
+import type { SampleRow } from "../../../samples/tables.ts";
+import { isOverturned, reissueCauses } from "../../state-facts.ts";
+import type { Metrc } from "../api/client.ts";
+import type { FilingFacts } from "../filing-rows.ts";
+import { planFiling } from "../plan.ts";
 import type { Progress } from "./progress.ts";
-import type { Outgoing } from "./tables.ts";
-import { MetrcError } from "./transport.ts";
+import type { Outgoing } from "../tables.ts";
+import { MetrcError } from "../api/transport.ts";
 
 const MAX_PDF_BYTES = 5_000_000;
 
@@ -28,7 +28,7 @@ export class NeedsPerson extends Error {
   }
 }
 
-interface Job {
+interface FilingAttempt {
   services: Services;
   metrc: Metrc;
   sample: Pick<SampleRow, "lab_id" | "id">;
@@ -38,14 +38,14 @@ interface Job {
 }
 
 /** Records, attaches and releases. It starts from what Metrc holds, so it can be run again after a stop at any point. */
-export async function sendFiling(job: Job): Promise<void> {
-  const { metrc, outgoing, progress } = job;
+export async function sendFiling(attempt: FilingAttempt): Promise<void> {
+  const { metrc, outgoing, progress } = attempt;
   const { filing } = progress;
   const readHolding = async () => compareHeld(outgoing.rows, await metrc.results(outgoing.tag));
 
   let holding = await readHolding();
   if (holding.found === "none" && filing.step === null) {
-    await record(job, holding.others);
+    await record(attempt, holding.others);
     holding = await readHolding();
   }
   if (holding.found === "different" || holding.found === "twice") {
@@ -70,11 +70,11 @@ export async function sendFiling(job: Job): Promise<void> {
   if (filing.step === null || filing.step === "recording")
     await progress.step("recorded", { sent_version: outgoing.version });
   await progress.confirm(async (change) => {
-    const sample = await getSampleRow(change.db, change, job.sample.id);
+    const sample = await getSampleRow(change.db, change, attempt.sample.id);
     if (isOverturned(await reissueCauses(change.db, change.lab, sample)))
       throw new NeedsPerson("Metrc holds the results, but their certificate no longer stands.");
   });
-  await attach(job, holding.rows);
+  await attach(attempt, holding.rows);
   if (holding.rows.some(({ released }) => !released)) {
     await metrc
       .release(outgoing.tag)
@@ -83,15 +83,15 @@ export async function sendFiling(job: Job): Promise<void> {
   await progress.end("filed", null);
 }
 
-async function record(job: Job, others: readonly HeldRow[]): Promise<void> {
-  const { services, metrc, sample, outgoing, progress, signal } = job;
+async function record(attempt: FilingAttempt, others: readonly HeldRow[]): Promise<void> {
+  const { services, metrc, sample, outgoing, progress, signal } = attempt;
   const { sent_version, step_at, beside_others } = progress.filing;
   if (others[0] && !beside_others) {
     const message = `Metrc already holds results for this package under other names, such as ${others[0].name}. Send the filing again to add these beside them.`;
     throw new NeedsPerson(message, { beside_others: 1 });
   }
   // Fail now if the certificate cannot be attached, because recording results cannot be undone.
-  await certificateOf(job);
+  await certificateOf(attempt);
   const catalog = await services.catalog.current();
   if (signal.aborted) throw new NotYet("The server was stopping.");
 
@@ -111,12 +111,12 @@ async function record(job: Job, others: readonly HeldRow[]): Promise<void> {
   await progress.step("recorded");
 }
 
-async function attach(job: Job, rows: readonly HeldRow[]): Promise<void> {
-  const { metrc, progress } = job;
+async function attach(attempt: FilingAttempt, rows: readonly HeldRow[]): Promise<void> {
+  const { metrc, progress } = attempt;
   const [first] = rows;
   const { step } = progress.filing;
   const certificate =
-    step === "attached" || rows.some(({ hasDocument }) => hasDocument) ? null : await certificateOf(job);
+    step === "attached" || rows.some(({ hasDocument }) => hasDocument) ? null : await certificateOf(attempt);
   if (!first || !certificate) return;
 
   if (step !== "attaching") await progress.step("attaching");
@@ -137,7 +137,7 @@ async function certificateOf({
   services,
   sample,
   outgoing,
-}: Job): Promise<{ filename: string; pdf: Buffer } | null> {
+}: FilingAttempt): Promise<{ filename: string; pdf: Buffer } | null> {
   const sha256 = await services.certificates.published(sample, outgoing.version);
   const { coa_filename } = await getPublication(services.database.read, sample, outgoing.version, [
     "coa_filename",

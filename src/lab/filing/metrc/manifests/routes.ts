@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
-import { integer } from "../../../platform/forms/scalars.ts";
-import { shortText } from "../../../platform/forms/text.ts";
-import { type Route, route } from "../../../platform/http/route.ts";
-import { getLab } from "../../accounts/labs.ts";
-import { ORDER_SCHEMAS, settledOrder } from "../../samples/orders/order-view.ts";
-import { connect, refuseOnMetrcError } from "./connection.ts";
+import { pageAnswer, pageFields } from "../../../../platform/forms/paging.ts";
+import { integer } from "../../../../platform/forms/scalars.ts";
+import { shortText } from "../../../../platform/forms/text.ts";
+import { type Route, route } from "../../../../platform/http/route.ts";
+import { getLab } from "../../../accounts/labs.ts";
+import { ORDER_SCHEMAS, settledOrder } from "../../../samples/orders/order-view.ts";
+import { connect, refuseOnMetrcError } from "../connection.ts";
 import { getManifest, listManifests, manifestView, orderManifest, saveManifest } from "./manifests.ts";
 import { pollManifests, readPackages } from "./poll.ts";
-import { manifestSchema, settingsSchema } from "./schemas.ts";
-import { getSettings, settingsView } from "./settings.ts";
+import { manifestSchema, settingsSchema } from "../schemas.ts";
+import { getSettings, settingsView } from "../settings.ts";
 
 const tag = "Metrc";
 

@@ -1,8 +1,8 @@
-import { systemOf } from "../../../platform/actor.ts";
-import type { Services } from "../../../platform/services.ts";
-import type { AuditNote } from "../../../platform/writer/audit-note.ts";
-import type { Change } from "../../../platform/writer/change.ts";
-import { type FilingFacts, readFiling, saveFiling } from "./filing-rows.ts";
+import { systemOf } from "../../../../platform/actor.ts";
+import type { Services } from "../../../../platform/services.ts";
+import type { AuditNote } from "../../../../platform/writer/audit-note.ts";
+import type { Change } from "../../../../platform/writer/change.ts";
+import { type FilingFacts, readFiling, saveFiling } from "../filing-rows.ts";
 
 /**
  * Thrown when the filing was amended, marked or advanced by another server while this attempt was calling

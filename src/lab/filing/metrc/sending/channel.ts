@@ -1,13 +1,13 @@
-import { ApiError } from "../../../platform/api-error.ts";
-import { fromJson } from "../../../platform/database/json.ts";
-import type { Services } from "../../../platform/services.ts";
-import type { Attempt, Channel, Sent } from "../../outbox/queue/channel.ts";
-import { connect } from "./connection.ts";
-import { readFiling } from "./filing-rows.ts";
+import { ApiError } from "../../../../platform/api-error.ts";
+import { fromJson } from "../../../../platform/database/json.ts";
+import type { Services } from "../../../../platform/services.ts";
+import type { Attempt, Channel, Sent } from "../../../outbox/queue/channel.ts";
+import { connect } from "../connection.ts";
+import { readFiling } from "../filing-rows.ts";
 import { holdFiling, Overtaken, type Progress } from "./progress.ts";
 import { NeedsPerson, NotYet, sendFiling } from "./send.ts";
-import { getSettings } from "./settings.ts";
-import { MetrcError } from "./transport.ts";
+import { getSettings } from "../settings.ts";
+import { MetrcError } from "../api/transport.ts";
 
 const MINUTE_MS = 60_000;
 /** How long Assay keeps polling Metrc for the outcome of something that it sent. */
@@ -36,7 +36,7 @@ async function attemptFiling(services: Services, { delivery, signal }: Attempt):
   if (!sample_id || !filing?.outgoing || filing.delivery_id !== delivery.id) return overtaken;
 
   const progress = holdFiling(services, lab_id, sample_id, filing);
-  const job = {
+  const attempt = {
     services,
     sample: { lab_id, id: sample_id },
     outgoing: fromJson(filing.outgoing),
@@ -45,7 +45,7 @@ async function attemptFiling(services: Services, { delivery, signal }: Attempt):
   };
   try {
     return await connect(services, lab_id, signal)
-      .then((metrc) => sendFiling({ ...job, metrc }))
+      .then((metrc) => sendFiling({ ...attempt, metrc }))
       .then(
         (): Sent => ({ outcome: "delivered" }),
         (error: unknown) => afterSetback(services, lab_id, progress, error, signal),

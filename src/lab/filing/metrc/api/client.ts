@@ -1,17 +1,17 @@
-import type { HeldRow } from "../../../rules/states/metrc/compare.ts";
+import type { HeldRow } from "../../../../rules/states/metrc/compare.ts";
 import * as answers from "./answers.ts";
-import type { Outgoing } from "./tables.ts";
-import { call, type Line, MetrcError, read, readAll } from "./transport.ts";
+import type { Outgoing } from "../tables.ts";
+import { call, type MetrcConnection, MetrcError, read, readAll } from "./transport.ts";
 
 export type Metrc = ReturnType<typeof createMetrc>;
 
 /** The calls that Assay makes to Metrc's API, version 2. Each rejects with a `MetrcError`. */
-export function createMetrc(line: Line, licenseNumber: string) {
+export function createMetrc(connection: MetrcConnection, licenseNumber: string) {
   const licensed = { licenseNumber };
 
   async function packageIdOf(tag: string): Promise<string> {
     try {
-      return (await read(line, `/packages/v2/${encodeURIComponent(tag)}`, licensed, answers.heldPackage)).Id;
+      return (await read(connection, `/packages/v2/${encodeURIComponent(tag)}`, licensed, answers.heldPackage)).Id;
     } catch (error) {
       if (!(error instanceof MetrcError) || error.kind !== "denied") throw error;
       const hint = `Check that the tag ${tag} is right, and that its transfer has been accepted in Metrc.`;
@@ -23,28 +23,28 @@ export function createMetrc(line: Line, licenseNumber: string) {
   }
 
   return {
-    baseUrl: line.baseUrl,
+    baseUrl: connection.baseUrl,
     licenseNumber,
-    facilities: () => read(line, "/facilities/v2/", {}, answers.facilities),
-    testBatches: () => readAll(line, "/labtests/v2/batches", {}, answers.testBatch),
+    facilities: () => read(connection, "/facilities/v2/", {}, answers.facilities),
+    testBatches: () => readAll(connection, "/labtests/v2/batches", {}, answers.testBatch),
     /** The window spans at most 24 hours. */
     incoming: (lastModifiedStart: string, lastModifiedEnd: string) =>
       readAll(
-        line,
+        connection,
         "/transfers/v2/incoming",
         { ...licensed, lastModifiedStart, lastModifiedEnd },
         answers.transfer,
       ),
     packagesOf: (deliveryId: string) =>
       readAll(
-        line,
+        connection,
         `/transfers/v2/deliveries/${encodeURIComponent(deliveryId)}/packages`,
         {},
         answers.deliveredPackage,
       ),
     requiredBatches: (packageId: string) =>
       readAll(
-        line,
+        connection,
         `/transfers/v2/deliveries/package/${encodeURIComponent(packageId)}/requiredlabtestbatches`,
         {},
         answers.requiredBatch,
@@ -53,7 +53,7 @@ export function createMetrc(line: Line, licenseNumber: string) {
     /** The package's results that have not been revoked. */
     async results(tag: string): Promise<HeldRow[]> {
       const query = { ...licensed, packageId: await packageIdOf(tag) };
-      const rows = await readAll(line, "/labtests/v2/results", query, answers.result);
+      const rows = await readAll(connection, "/labtests/v2/results", query, answers.result);
       return rows
         .filter((row) => !isDate(row.RevokedDate) && !isDate(row.LabTestDetailRevokedDate))
         .map((row) => ({
@@ -68,19 +68,19 @@ export function createMetrc(line: Line, licenseNumber: string) {
     },
     /** Not idempotent, and cannot be undone. */
     record: ({ tag, result_date, rows }: Outgoing) =>
-      call(line, "POST", "/labtests/v2/record", licensed, {
+      call(connection, "POST", "/labtests/v2/record", licensed, {
         Label: tag,
         ResultDate: result_date,
         Results: rows,
       }),
     attach: (resultId: number, filename: string, pdf: Buffer) =>
-      call(line, "PUT", "/labtests/v2/labtestdocument", licensed, {
+      call(connection, "PUT", "/labtests/v2/labtestdocument", licensed, {
         LabTestResultId: resultId,
         DocumentFileName: filename,
         DocumentFileBase64: pdf.toString("base64"),
       }),
     release: (tag: string) =>
-      call(line, "PUT", "/labtests/v2/results/release", licensed, { PackageLabel: tag }),
+      call(connection, "PUT", "/labtests/v2/results/release", licensed, { PackageLabel: tag }),
   };
 }
 

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import { type Outbound, OutboundError } from "../../../platform/outbound/outbound.ts";
-import { retryAfterMs } from "../../../sdk/retry-after.ts";
+import { type Outbound, OutboundError } from "../../../../platform/outbound/outbound.ts";
+import { retryAfterMs } from "../../../../sdk/retry-after.ts";
 import { errorMessages, pageOf, rowRefusals } from "./answers.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -24,7 +24,7 @@ export class MetrcError extends Error {
   }
 }
 
-export interface Line {
+export interface MetrcConnection {
   outbound: Outbound;
   baseUrl: string;
   vendorKey: string;
@@ -37,17 +37,17 @@ export interface Line {
 
 type Query = Record<string, string>;
 
-export async function read<T>(line: Line, path: string, query: Query, answer: z.ZodType<T>): Promise<T> {
-  const parsed = answer.safeParse(parsedOrText(await call(line, "GET", path, query)));
+export async function read<T>(connection: MetrcConnection, path: string, query: Query, answer: z.ZodType<T>): Promise<T> {
+  const parsed = answer.safeParse(parsedOrText(await call(connection, "GET", path, query)));
   if (parsed.success) return parsed.data;
   throw new MetrcError("unknown", `Metrc's answer to ${path} is not in the form that its API documents.`);
 }
 
-export async function readAll<T>(line: Line, path: string, query: Query, row: z.ZodType<T>): Promise<T[]> {
+export async function readAll<T>(connection: MetrcConnection, path: string, query: Query, row: z.ZodType<T>): Promise<T[]> {
   const rows: T[] = [];
   for (let page = 1; page <= MAX_PAGES; page++) {
     const paging = { pageNumber: String(page), pageSize: String(PAGE_SIZE) };
-    const { Data, TotalPages } = await read(line, path, { ...query, ...paging }, pageOf(row));
+    const { Data, TotalPages } = await read(connection, path, { ...query, ...paging }, pageOf(row));
     rows.push(...Data);
     if (page >= TotalPages) return rows;
   }
@@ -56,29 +56,29 @@ export async function readAll<T>(line: Line, path: string, query: Query, row: z.
 
 /** Sends one object a request, which keeps a refusal to one sample. */
 export async function call(
-  line: Line,
+  connection: MetrcConnection,
   method: "GET" | "POST" | "PUT",
   path: string,
   query: Query,
   object?: object,
 ) {
-  const pausedUntil = await line.pausedUntil();
+  const pausedUntil = await connection.pausedUntil();
   if (pausedUntil && pausedUntil > new Date().toISOString()) throw busy();
 
   const search = new URLSearchParams(query).toString();
-  const { status, headers, body } = await line.outbound
+  const { status, headers, body } = await connection.outbound
     .request({
-      url: `${line.baseUrl}${path}${search && `?${search}`}`,
+      url: `${connection.baseUrl}${path}${search && `?${search}`}`,
       method,
       headers: {
-        authorization: `Basic ${Buffer.from(`${line.vendorKey}:${line.userKey}`).toString("base64")}`,
+        authorization: `Basic ${Buffer.from(`${connection.vendorKey}:${connection.userKey}`).toString("base64")}`,
         accept: "application/json",
         ...(object && { "content-type": "application/json" }),
       },
       body: object && JSON.stringify([object]),
       timeoutMs: TIMEOUT_MS,
       maxBytes: MAX_ANSWER_BYTES,
-      signal: line.signal,
+      signal: connection.signal,
     })
     .catch((error: unknown) => {
       if (!(error instanceof OutboundError)) throw error;
@@ -90,11 +90,11 @@ export async function call(
   if (status >= 200 && status < 300) return body.toString();
 
   const pauseMs = retryAfterMs(headers["retry-after"], Date.now()) ?? (status === 429 ? DEFAULT_PAUSE_MS : 0);
-  if (pauseMs > 0) await line.pause(new Date(Date.now() + Math.min(pauseMs, LONGEST_PAUSE_MS)).toISOString());
-  throw errorOf(status, parsedOrText(body.toString()), line);
+  if (pauseMs > 0) await connection.pause(new Date(Date.now() + Math.min(pauseMs, LONGEST_PAUSE_MS)).toISOString());
+  throw errorOf(status, parsedOrText(body.toString()), connection);
 }
 
-function errorOf(status: number, body: unknown, { vendorKey, userKey }: Line): MetrcError {
+function errorOf(status: number, body: unknown, { vendorKey, userKey }: MetrcConnection): MetrcError {
   if (status === 429) return busy();
   const byRow = rowRefusals.safeParse(body).data?.map(({ message }) => message);
   const sentences = (byRow ?? errorMessages.safeParse(body).data ?? []).join(" ");
