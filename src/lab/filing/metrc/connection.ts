@@ -5,8 +5,8 @@ import type { Services } from "../../../platform/services.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { createMetrc, isSameLicense, type Metrc } from "./api/client.ts";
-import { getSettings, saveSettings } from "./settings.ts";
 import { MetrcError } from "./api/transport.ts";
+import { getSettings, saveSettings } from "./settings.ts";
 
 export const NOT_CONNECTED =
   "Assay is not connected to Metrc. Give its address and both keys in the settings, or file by CSV.";

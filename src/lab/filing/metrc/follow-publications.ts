@@ -36,7 +36,11 @@ export async function followPublications(change: Change, events: readonly LabEve
           : `The CSV of version ${csv_version} was downloaded. If it was uploaded, Metrc holds that version.`;
       const state = message && event.type === "sample.withdrawn" ? "needs_person" : "not_filed";
       await saveFiling(change, sample.id, { ...UNSENT, state, message, quantities });
-      if (event.type === "sample.withdrawn" || csv_version !== null || !(await shouldAutoFile(change, sample)))
+      if (
+        event.type === "sample.withdrawn" ||
+        csv_version !== null ||
+        !(await shouldAutoFile(change, sample))
+      )
         continue;
       const plan = await planFiling(change, sample, await catalog.current());
       if (plan.outgoing) await queueFiling(change, plan);

@@ -1,6 +1,6 @@
 import type { HeldRow } from "../../../../rules/states/metrc/compare.ts";
-import * as answers from "./answers.ts";
 import type { Outgoing } from "../tables.ts";
+import * as answers from "./answers.ts";
 import { call, type MetrcConnection, MetrcError, read, readAll } from "./transport.ts";
 
 export type Metrc = ReturnType<typeof createMetrc>;
@@ -11,7 +11,9 @@ export function createMetrc(connection: MetrcConnection, licenseNumber: string) 
 
   async function packageIdOf(tag: string): Promise<string> {
     try {
-      return (await read(connection, `/packages/v2/${encodeURIComponent(tag)}`, licensed, answers.heldPackage)).Id;
+      return (
+        await read(connection, `/packages/v2/${encodeURIComponent(tag)}`, licensed, answers.heldPackage)
+      ).Id;
     } catch (error) {
       if (!(error instanceof MetrcError) || error.kind !== "denied") throw error;
       const hint = `Check that the tag ${tag} is right, and that its transfer has been accepted in Metrc.`;

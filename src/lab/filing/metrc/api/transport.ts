@@ -37,13 +37,23 @@ export interface MetrcConnection {
 
 type Query = Record<string, string>;
 
-export async function read<T>(connection: MetrcConnection, path: string, query: Query, answer: z.ZodType<T>): Promise<T> {
+export async function read<T>(
+  connection: MetrcConnection,
+  path: string,
+  query: Query,
+  answer: z.ZodType<T>,
+): Promise<T> {
   const parsed = answer.safeParse(parsedOrText(await call(connection, "GET", path, query)));
   if (parsed.success) return parsed.data;
   throw new MetrcError("unknown", `Metrc's answer to ${path} is not in the form that its API documents.`);
 }
 
-export async function readAll<T>(connection: MetrcConnection, path: string, query: Query, row: z.ZodType<T>): Promise<T[]> {
+export async function readAll<T>(
+  connection: MetrcConnection,
+  path: string,
+  query: Query,
+  row: z.ZodType<T>,
+): Promise<T[]> {
   const rows: T[] = [];
   for (let page = 1; page <= MAX_PAGES; page++) {
     const paging = { pageNumber: String(page), pageSize: String(PAGE_SIZE) };
@@ -90,7 +100,8 @@ export async function call(
   if (status >= 200 && status < 300) return body.toString();
 
   const pauseMs = retryAfterMs(headers["retry-after"], Date.now()) ?? (status === 429 ? DEFAULT_PAUSE_MS : 0);
-  if (pauseMs > 0) await connection.pause(new Date(Date.now() + Math.min(pauseMs, LONGEST_PAUSE_MS)).toISOString());
+  if (pauseMs > 0)
+    await connection.pause(new Date(Date.now() + Math.min(pauseMs, LONGEST_PAUSE_MS)).toISOString());
   throw errorOf(status, parsedOrText(body.toString()), connection);
 }
 

@@ -6,10 +6,10 @@ import type { Services } from "../../../../platform/services.ts";
 import type { ManifestPackage } from "../../../../rules/states/metrc/manifest.ts";
 import type { DeliveredPackage, Transfer } from "../api/answers.ts";
 import type { Metrc } from "../api/client.ts";
+import { MetrcError } from "../api/transport.ts";
 import { connect } from "../connection.ts";
 import { getSettings } from "../settings.ts";
 import type { ManifestRow, SettingsRow } from "../tables.ts";
-import { MetrcError } from "../api/transport.ts";
 
 const DAY_MS = 24 * 60 * 60_000;
 const POLL_MS = 20_000;

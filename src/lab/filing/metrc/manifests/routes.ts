@@ -6,10 +6,10 @@ import { type Route, route } from "../../../../platform/http/route.ts";
 import { getLab } from "../../../accounts/labs.ts";
 import { ORDER_SCHEMAS, settledOrder } from "../../../samples/orders/order-view.ts";
 import { connect, refuseOnMetrcError } from "../connection.ts";
-import { getManifest, listManifests, manifestView, orderManifest, saveManifest } from "./manifests.ts";
-import { pollManifests, readPackages } from "./poll.ts";
 import { manifestSchema, settingsSchema } from "../schemas.ts";
 import { getSettings, settingsView } from "../settings.ts";
+import { getManifest, listManifests, manifestView, orderManifest, saveManifest } from "./manifests.ts";
+import { pollManifests, readPackages } from "./poll.ts";
 
 const tag = "Metrc";
 

@@ -2,12 +2,12 @@ import { ApiError } from "../../../../platform/api-error.ts";
 import { fromJson } from "../../../../platform/database/json.ts";
 import type { Services } from "../../../../platform/services.ts";
 import type { Attempt, Channel, Sent } from "../../../outbox/queue/channel.ts";
+import { MetrcError } from "../api/transport.ts";
 import { connect } from "../connection.ts";
 import { readFiling } from "../filing-rows.ts";
+import { getSettings } from "../settings.ts";
 import { holdFiling, Overtaken, type Progress } from "./progress.ts";
 import { NeedsPerson, NotYet, sendFiling } from "./send.ts";
-import { getSettings } from "../settings.ts";
-import { MetrcError } from "../api/transport.ts";
 
 const MINUTE_MS = 60_000;
 /** How long Assay keeps polling Metrc for the outcome of something that it sent. */

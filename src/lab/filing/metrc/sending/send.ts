@@ -7,11 +7,11 @@ import { getSampleRow } from "../../../samples/sample-rows.ts";
 import type { SampleRow } from "../../../samples/tables.ts";
 import { isOverturned, reissueCauses } from "../../state-facts.ts";
 import type { Metrc } from "../api/client.ts";
+import { MetrcError } from "../api/transport.ts";
 import type { FilingFacts } from "../filing-rows.ts";
 import { planFiling } from "../plan.ts";
-import type { Progress } from "./progress.ts";
 import type { Outgoing } from "../tables.ts";
-import { MetrcError } from "../api/transport.ts";
+import type { Progress } from "./progress.ts";
 
 const MAX_PDF_BYTES = 5_000_000;
 
