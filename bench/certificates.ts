@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { fullPanel } from "../src/demo/full-panel.ts";
-import { createDrawer } from "../src/lab/certificates/pdf/draw.ts";
-import type { Job } from "../src/lab/certificates/pdf/job.ts";
+import type { RenderJob } from "../src/lab/certificates/pdf/render-job.ts";
+import { createRenderPdf } from "../src/lab/certificates/pdf/render-pdf.ts";
 import { createTypst } from "../src/lab/certificates/pdf/typst.ts";
 import { fromJson } from "../src/platform/database/json.ts";
 import { unpack } from "../src/platform/database/packed.ts";
@@ -15,27 +15,32 @@ import { addLabs, type BenchLab, dealt, reading, type Setting, submission } from
 
 const SAMPLES = 32;
 
-/** Asks for draft certificates, one after the other, until told to stop. Gives how many were drawn. */
-export async function drawWithoutPause(
+/** Asks for draft certificates, one after the other, until told to stop. Gives how many were rendered. */
+export async function renderWithoutPause(
   url: string,
   samples: readonly Call[],
   stop: AbortSignal,
 ): Promise<number> {
-  let drawn = 0;
-  for (; !stop.aborted; drawn++) {
-    const { sample } = JSON.parse(await fetchText(url, samples[drawn % samples.length] as Call));
+  let rendered = 0;
+  for (; !stop.aborted; rendered++) {
+    const { sample } = JSON.parse(await fetchText(url, samples[rendered % samples.length] as Call));
     const response = await fetch(sample.coa_draft.url);
     if (!response.ok) throw new Error(await response.text());
     await response.arrayBuffer();
   }
-  return drawn;
+  return rendered;
 }
 
-export async function readsBesideDrawing({ databases, rounds, seconds, emptyStore }: Setting): Promise<void> {
-  printHeading("Reads while certificates are drawn", [
+export async function readsBesideRendering({
+  databases,
+  rounds,
+  seconds,
+  emptyStore,
+}: Setting): Promise<void> {
+  printHeading("Reads while certificates are rendered", [
     "Database",
     "Idle p99, ms",
-    "Drawing p99, ms",
+    "Rendering p99, ms",
     "Certificates /s",
     "Ratio",
   ]);
@@ -47,12 +52,12 @@ export async function readsBesideDrawing({ databases, rounds, seconds, emptyStor
       await fetchText(assay.url, submission(lab, id, fullPanel(batch)));
     const reads = lab.sampleIds.map((id) => reading(lab, id));
 
-    async function read(drawing: boolean): Promise<Measurement & { drawn: number }> {
+    async function read(rendering: boolean): Promise<Measurement & { rendered: number }> {
       const stop = new AbortController();
-      const drawn = drawing ? drawWithoutPause(assay.url, reads, stop.signal) : 0;
+      const rendered = rendering ? renderWithoutPause(assay.url, reads, stop.signal) : 0;
       const measured = await drive(assay.url, dealt(reads), seconds);
       stop.abort();
-      return { ...measured, drawn: await drawn };
+      return { ...measured, rendered: await rendered };
     }
     const median = await alternate(
       rounds,
@@ -63,22 +68,22 @@ export async function readsBesideDrawing({ databases, rounds, seconds, emptyStor
       database,
       figure(median((idle) => idle.p99)),
       figure(median((_, busy) => busy.p99)),
-      figure(median((_, busy) => busy.drawn / seconds)),
+      figure(median((_, busy) => busy.rendered / seconds)),
       ratio(median((idle, busy) => busy.p99 / idle.p99)),
     ]);
   }
 }
 
-/** Each drawing is of another sample, since Typst remembers what it has just laid out. */
-export async function drawing({ emptyStore }: Setting): Promise<void> {
+/** Each rendering is of another sample, since Typst remembers what it has just laid out. */
+export async function rendering({ emptyStore }: Setting): Promise<void> {
   const jobs = await publishedPanels(await emptyStore("SQLite"));
-  const draw = createDrawer([]);
+  const render = createRenderPdf([]);
   const typst = createTypst([]);
   const files = new Map([
     ["bare.typ", Buffer.from(readFileSync(new URL("bare-table.typ", import.meta.url)))],
   ]);
 
-  function drawBareTable({ results }: Job): void {
+  function renderBareTable({ results }: RenderJob): void {
     const rows = Object.values(results.categories).flatMap(({ compounds, totals }) => [
       ...compounds,
       ...totals,
@@ -95,16 +100,16 @@ export async function drawing({ emptyStore }: Setting): Promise<void> {
     typst.forget();
   }
 
-  function timed(work: (job: Job) => unknown): () => Promise<number> {
+  function timed(work: (job: RenderJob) => unknown): () => Promise<number> {
     let turn = 0;
     return async () => {
       const began = performance.now();
-      await work(jobs[turn++ % jobs.length] as Job);
+      await work(jobs[turn++ % jobs.length] as RenderJob);
       return performance.now() - began;
     };
   }
-  const median = await alternate(SAMPLES - 1, timed(draw), timed(drawBareTable));
-  printHeading("Drawing a full panel, warm", ["Certificate, ms", "Bare table, ms", "Ratio"]);
+  const median = await alternate(SAMPLES - 1, timed(render), timed(renderBareTable));
+  printHeading("Rendering a full panel, warm", ["Certificate, ms", "Bare table, ms", "Ratio"]);
   printRow([
     figure(median((ours) => ours)),
     figure(median((_, bare) => bare)),
@@ -112,7 +117,7 @@ export async function drawing({ emptyStore }: Setting): Promise<void> {
   ]);
 }
 
-async function publishedPanels(store: StoreOptions): Promise<Job[]> {
+async function publishedPanels(store: StoreOptions): Promise<RenderJob[]> {
   const [lab] = (await addLabs(store, 1, SAMPLES)) as [BenchLab];
   await using assay = await startAssay(store);
   for (const [batch, id] of lab.sampleIds.entries()) {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { createDatabase, findPostgres, startPostgres } from "../test/support/postgres.ts";
 import { batches } from "./batches.ts";
-import { drawing, readsBesideDrawing } from "./certificates.ts";
+import { readsBesideRendering, rendering } from "./certificates.ts";
 import { dashboard } from "./dashboard.ts";
 import { imports } from "./imports.ts";
 import { lists } from "./lists.ts";
@@ -28,8 +28,8 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   throughput,
   workday,
   size: panelSize,
-  drawing,
-  beside: readsBesideDrawing,
+  rendering,
+  beside: readsBesideRendering,
   lists,
   imports,
   dashboard,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fullPanel } from "../src/demo/full-panel.ts";
-import { drawWithoutPause } from "./certificates.ts";
+import { renderWithoutPause } from "./certificates.ts";
 import { figure, median, printHeading, printRow } from "./figures.ts";
 import { drive, fetchText } from "./load.ts";
 import { startAssay } from "./processes.ts";
@@ -29,7 +29,7 @@ export async function memory({ databases, emptyStore }: Setting, minutes: number
     const reads = lab.sampleIds.map((id) => reading(lab, id));
     for (const call of submissions) await fetchText(assay.url, call);
     // The last samples get no further submissions, which would end the links to their drafts.
-    const [busy, drawn] = [submissions.slice(0, 64), reads.slice(-32)];
+    const [busy, rendered] = [submissions.slice(0, 64), reads.slice(-32)];
     const mix = dealt([
       ...busy,
       ...reads.slice(0, 320),
@@ -37,7 +37,7 @@ export async function memory({ databases, emptyStore }: Setting, minutes: number
     ]);
 
     const stop = new AbortController();
-    const drawing = drawWithoutPause(assay.url, drawn, stop.signal);
+    const rendering = renderWithoutPause(assay.url, rendered, stop.signal);
     const readings: number[] = [];
     let requests = 0;
     while (readings.length * STEP_SECONDS < minutes * 60) {
@@ -45,7 +45,7 @@ export async function memory({ databases, emptyStore }: Setting, minutes: number
       readings.push(assay.memory());
     }
     stop.abort();
-    await drawing;
+    await rendering;
 
     const fifth = readings.length / 5;
     const course = [0, 1, 2, 3, 4].map((part) =>

@@ -9,7 +9,7 @@ import { emailChannel } from "./lab/mail/channel.ts";
 import { webhookChannel } from "./lab/outbox/webhooks/channel.ts";
 import { countPendingDeliveries, startDeliveries } from "./lab/outbox/worker.ts";
 import { settleUpgraded } from "./lab/publishing/upgrade.ts";
-import { countUndrawnCertificates } from "./lab/samples/publications.ts";
+import { countUnrenderedCertificates } from "./lab/samples/publications.ts";
 import { serveApiDocs } from "./platform/http/api-docs.ts";
 import { type AppOptions, createApp } from "./platform/http/app.ts";
 import { bindRoutes } from "./platform/http/bind-routes.ts";
@@ -99,7 +99,7 @@ function startJobs(services: Services): Job[] {
 async function loadMetrics({ database }: Services): Promise<Metrics> {
   const { createMetrics } = await import("./platform/http/metrics.ts");
   return createMetrics(
-    { deliveries: countPendingDeliveries, certificates: countUndrawnCertificates },
+    { deliveries: countPendingDeliveries, certificates: countUnrenderedCertificates },
     database.read,
   );
 }

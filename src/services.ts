@@ -5,7 +5,7 @@ import { createLinks } from "./lab/attachments/links.ts";
 import { createCertificates } from "./lab/certificates/service.ts";
 import { queueLetters } from "./lab/mail/queue-letters.ts";
 import { createLiveCatalog } from "./lab/reference/live-catalog.ts";
-import { createReadySamples } from "./lab/samples/ready-samples.ts";
+import { createSampleResponseCache } from "./lab/samples/sample-response-cache.ts";
 import { createJudging } from "./lab/submissions/judging.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
 import { openFileStore } from "./platform/files/open-file-store.ts";
@@ -45,7 +45,7 @@ export async function openServices(
       links,
       keys: createKeyRing(store),
       catalog: createLiveCatalog(store.database.read),
-      samples: createReadySamples(store.database.read, links),
+      samples: createSampleResponseCache(store.database.read, links),
       outbound,
       mailer,
       certificates,

@@ -81,7 +81,7 @@ describe.skipIf(!hasPoppler)("a published certificate", () => {
     expect((await lab.read(id)).coa.sha256).toBe(hash("sha256", pdf));
   });
 
-  test("is drawn unasked, and the audit trail vouches for it", async () => {
+  test("is rendered unasked, and the audit trail vouches for it", async () => {
     const { lab, id, audited } = await scene();
     await lab.submit(id, lead(12), PUBLISH);
     await vi.waitFor(async () => expect((await lab.read(id)).coa.sha256).not.toBeNull(), PATIENTLY);
@@ -124,7 +124,7 @@ describe.skipIf(!hasPoppler)("a published certificate", () => {
     expect(pixelsOf(pdf, pdfPages(pdf).length, plate)).toBeGreaterThan(10_000);
   });
 
-  test("is the first drawing recorded, when servers draw it differently at once", async () => {
+  test("is the first rendering recorded, when servers render it differently at once", async () => {
     const host = await startReceiver((response, _request, count) => response.end(plainPng([count, 0, 0])));
     const { lab, id, certificate, audited } = await scene();
     await lab.submit(id, { metals: metals("1", { signature: host.url }) }, PUBLISH);
@@ -134,7 +134,7 @@ describe.skipIf(!hasPoppler)("a published certificate", () => {
     expect(await audited("sample.certificate_drawn")).toHaveLength(1);
   });
 
-  test("that cannot be drawn leaves the results standing, tells the lab, and is drawn once it can be", async () => {
+  test("that cannot be rendered leaves the results standing, tells the lab, and is rendered once it can be", async () => {
     const { lab, id, path, upload, certificate, audited } = await scene();
     await upload(`${path}/coa_addition`, plainPng([1, 2, 3]));
     const lost = vi
@@ -155,7 +155,7 @@ describe.skipIf(!hasPoppler)("a published certificate", () => {
     expect(await lab.read(id)).toMatchObject({
       lab_data: { status: 1 },
       coa_problems: [
-        'The certificate could not be drawn. The file "picture.png" is missing from the file store, or damaged there.',
+        'The certificate could not be rendered. The file "picture.png" is missing from the file store, or damaged there.',
       ],
     });
     expect(await audited("sample.certificate_failed")).toHaveLength(1);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createDrawer } from "../../src/lab/certificates/pdf/draw.ts";
+import { createRenderPdf } from "../../src/lab/certificates/pdf/render-pdf.ts";
 import { UNCOMMON } from "../../src/lab/certificates/proofread.ts";
 import { metals } from "../support/certificate-cases.ts";
 import { useService } from "../support/service.ts";
@@ -21,7 +21,7 @@ test.each([
   ["a footnote", {}, { footnote: `Жук ✓ ${UNPRINTABLE}` }],
   ["the sample's name", { name: `Flower ${UNPRINTABLE}` }, {}],
 ])("a submission warns of a character in %s that no font has", async (_, sample, info) => {
-  // A submission does not wait long for the drawing process, which on a busy machine is slow to start.
+  // A submission does not wait long for the rendering process, which on a busy machine is slow to start.
   await expect
     .poll(() => warningsOf(sample, info), { timeout: 60_000 })
     .toEqual([expect.stringContaining("No font has U+0378, so")]);
@@ -36,5 +36,5 @@ test("every character that goes unchecked does print", async () => {
   const all = Array.from({ length: 0x2300 }, (_, code) => String.fromCodePoint(code)).join("");
   const text = all.replace(UNCOMMON, "");
   expect(text).toMatch(/µ.*Ñ.*Δ.*Ж.*≤/);
-  expect((await createDrawer([])({ text })).warnings).toEqual([]);
+  expect((await createRenderPdf([])({ text })).warnings).toEqual([]);
 });

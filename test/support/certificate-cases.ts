@@ -1,6 +1,6 @@
 // Made-up organisations and results, for certificates.
 
-import type { Job } from "../../src/lab/certificates/pdf/job.ts";
+import type { RenderJob } from "../../src/lab/certificates/pdf/render-job.ts";
 import type { Snapshot } from "../../src/lab/samples/snapshot.ts";
 import { sha256Of } from "../../src/platform/files/digest.ts";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
@@ -102,7 +102,7 @@ export function jobOf(
   categories: object,
   snapshot = snapshotOf(),
   files: ReturnType<typeof fileOf>[] = [],
-): Job {
+): RenderJob {
   return {
     snapshot,
     results: resultsOf(categories),

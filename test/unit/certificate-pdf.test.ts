@@ -1,7 +1,7 @@
 import { degrees, PDFDocument } from "@cantoo/pdf-lib";
 import { describe, expect, test } from "vitest";
-import { createDrawer } from "../../src/lab/certificates/pdf/draw.ts";
-import type { Job } from "../../src/lab/certificates/pdf/job.ts";
+import type { RenderJob } from "../../src/lab/certificates/pdf/render-job.ts";
+import { createRenderPdf } from "../../src/lab/certificates/pdf/render-pdf.ts";
 import { BUILT_IN_CATALOG, createCatalog } from "../../src/rules/catalog/catalog.ts";
 import {
   assay,
@@ -18,8 +18,8 @@ import {
 import { hasPoppler, pdfPages, pdfText, pixelsOf, plainPng, scanQrCode } from "../support/pdf.ts";
 import { cornerOf, PHOTO_CORNER, photo } from "../support/photo.ts";
 
-const draw = createDrawer([]);
-const pdfOf = async (job: Job) => (await draw(job)).pdf;
+const render = createRenderPdf([]);
+const pdfOf = async (job: RenderJob) => (await render(job)).pdf;
 const squeezed = (text: string) => text.replace(/\s+/g, "");
 const DRAFT = { version: null, date_published: null, authorised_by: null, public_url: null };
 const [RED, GREEN, BLUE] = [
@@ -98,9 +98,9 @@ describe.skipIf(!hasPoppler)("a flower with a full panel", () => {
     expect(scanQrCode(await pdfOf(job))).toBe(PUBLIC_URL);
   });
 
-  test("it has the same bytes from a compiler that has drawn nothing before", async () => {
-    await draw(jobOf(GUMMY));
-    expect(Buffer.compare(await pdfOf(job), (await createDrawer([])(job)).pdf)).toBe(0);
+  test("it has the same bytes from a compiler that has rendered nothing before", async () => {
+    await render(jobOf(GUMMY));
+    expect(Buffer.compare(await pdfOf(job), (await createRenderPdf([])(job)).pdf)).toBe(0);
   });
 });
 
@@ -163,7 +163,7 @@ describe.skipIf(!hasPoppler)("other certificates", () => {
   });
 
   test.each([[{}], [{ metals: assay("ppb", []) }]])(
-    "results without a compound still draw: %j",
+    "results without a compound still render: %j",
     async (categories) => {
       expect(pdfText(await pdfOf(jobOf(categories)))).toMatch(/No compound has a result.*End of certificate/);
     },
@@ -258,7 +258,7 @@ describe.skipIf(!hasPoppler)("under strain", () => {
 
   test("text prints as typed, and can be extracted", async () => {
     const typed = String.raw`Δ9 β ≤ µg/g Ñandú Жук #import *x* <b> $y$ _z_ @w \n a->b 2x3 "q" 'r' -- ... ffi // [c]`;
-    const { pdf, warnings } = await draw(
+    const { pdf, warnings } = await render(
       jobOf({ metals: metals("1", { footnote: typed }) }, snapshotOf({}, { name: typed })),
     );
     expect(pdfText(pdf).split(typed)).toHaveLength(3);
@@ -272,7 +272,7 @@ describe.skipIf(!hasPoppler)("under strain", () => {
   });
 
   test("a character that no font has is spelt out, with a warning", async () => {
-    const { pdf, warnings } = await draw(jobOf(HEMP, snapshotOf({}, { name: "Жук\u0378 é\u0007\ud800" })));
+    const { pdf, warnings } = await render(jobOf(HEMP, snapshotOf({}, { name: "Жук\u0378 é\u0007\ud800" })));
     expect(pdfText(pdf)).toContain("Жук[U+0378] é[U+0007][U+D800]");
     expect(warnings).toEqual([expect.stringContaining("U+0378, U+0007, U+D800")]);
   });
@@ -289,7 +289,7 @@ describe.skipIf(!hasPoppler)("files", () => {
     return fileOf(await document.save(), "raw-data.pdf", "application/pdf");
   }
 
-  test("the logo, photo and signature are drawn", async () => {
+  test("the logo, photo and signature are rendered", async () => {
     const [logo, photo, signature] = [
       fileOf(plainPng(RED), "l.png"),
       fileOf(plainPng(GREEN), "p.png"),
@@ -304,7 +304,7 @@ describe.skipIf(!hasPoppler)("files", () => {
 
   test("an unreadable photo is left out, with a warning", async () => {
     const [logo, photo] = [fileOf(plainPng(RED), "l.png"), fileOf(plainPng(GREEN).subarray(0, 50), "p.png")];
-    const { pdf, warnings } = await draw(jobOf(HEMP, snapshotOf({ logo, photo }), [logo, photo]));
+    const { pdf, warnings } = await render(jobOf(HEMP, snapshotOf({ logo, photo }), [logo, photo]));
     expect(warnings).toEqual([expect.stringMatching(/^The photo/)]);
     expect(pixelsOf(pdf, 1, RED)).toBeGreaterThan(500);
   });
@@ -343,7 +343,7 @@ describe.skipIf(!hasPoppler)("files", () => {
     );
     const snapshot = snapshotOf({ logo, photo: photos[0], additions: [...photos, plate] });
     const job = jobOf(HEMP, snapshot, [logo, plate, ...photos]);
-    const { pdf, warnings } = await draw(job);
+    const { pdf, warnings } = await render(job);
     const pages = pdfPages(pdf);
     expectNumbered(pages);
     expect(warnings).toEqual([]);
@@ -361,7 +361,7 @@ describe.skipIf(!hasPoppler)("files", () => {
 
   test("an addition that cannot be read stops the certificate", async () => {
     const additions = [fileOf(Buffer.from("%PDF-1.7 and no more"), "cut.pdf", "application/pdf")];
-    await expect(draw(jobOf(HEMP, snapshotOf({ additions }), additions))).rejects.toThrow(
+    await expect(render(jobOf(HEMP, snapshotOf({ additions }), additions))).rejects.toThrow(
       '"cut.pdf" cannot be read',
     );
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { composeCertificate } from "../../src/lab/certificates/document/compose.ts";
-import { createDrawer } from "../../src/lab/certificates/pdf/draw.ts";
+import { createRenderPdf } from "../../src/lab/certificates/pdf/render-pdf.ts";
 import { saysTheSame } from "../../src/lab/publishing/freeze.ts";
 import { FULL_PANEL, jobOf, resultsOf, snapshotOf } from "../support/certificate-cases.ts";
 import { gummy } from "../support/gummy.ts";
@@ -51,7 +51,7 @@ test("a limit of zero that has words prints as the words", () => {
 });
 
 test.skipIf(!hasPoppler)("every later page is headed by the sample's id", async () => {
-  const [, ...later] = pdfPages((await createDrawer([])(jobOf(FULL_PANEL))).pdf);
+  const [, ...later] = pdfPages((await createRenderPdf([])(jobOf(FULL_PANEL))).pdf);
   expect(later.length).toBeGreaterThan(1);
   for (const page of later)
     expect(page.trim().split("\n")[0]).toMatch(/Harvest Moon +Sample 2603EXA0042.0001/);

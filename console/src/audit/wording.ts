@@ -14,7 +14,7 @@ const ACTIONS = new Map([
   ["sample.results_submitted", "Results submitted"],
   ["sample.results_rejudged", "Results judged again"],
   ["sample.checks_overridden", "Open checks overridden"],
-  ["sample.certificate_failed", "Certificate could not be drawn"],
+  ["sample.certificate_failed", "Certificate could not be rendered"],
   ["sample.approved", "Results approved"],
   ["sample.joined_batch", "Added to a batch"],
   ["sample.left_batch", "Taken out of a batch"],
@@ -63,7 +63,7 @@ const NAMED_IDS = new Map<string, readonly { id: number | string; name: string }
 ]);
 
 export function actionText({ action, details }: AuditEntry): string {
-  if (action === "sample.certificate_drawn") return `Certificate of version ${details.version} drawn`;
+  if (action === "sample.certificate_drawn") return `Certificate of version ${details.version} rendered`;
   return ACTIONS.get(action) ?? inWords(action);
 }
 

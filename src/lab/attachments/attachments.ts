@@ -35,7 +35,7 @@ export const fileSchema = z
   .object({
     id: z.string().optional().describe("Absent on a generated or published certificate"),
     filename: z.string(),
-    sha256: z.string().nullable().describe("Null until a generated file has been drawn"),
+    sha256: z.string().nullable().describe("Null until a generated file has been rendered"),
     url: z.string().describe("Needs no key, and expires after an hour"),
   })
   .meta({ id: "File" });

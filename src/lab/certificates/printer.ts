@@ -6,9 +6,9 @@ import { withoutMetadata } from "../attachments/without-metadata.ts";
 import type { FrozenFile, Snapshot } from "../samples/snapshot.ts";
 import { signatureFiles } from "./document/signing.ts";
 import { present } from "./document/wording.ts";
-import { DrawingFailure, type PackedJob } from "./pdf/job.ts";
 import { discard, type Parcel, pack } from "./pdf/parcel.ts";
-import type { Press } from "./pdf/press.ts";
+import { type PackedRenderJob, RenderFailure } from "./pdf/render-job.ts";
+import type { Renderer } from "./pdf/renderer.ts";
 import { createSignatureFetcher } from "./signatures.ts";
 
 export interface Printed {
@@ -24,13 +24,13 @@ type Printer = (
 ) => Promise<Printed>;
 
 /** Loads the files that a certificate shows, less their metadata, and sends it to the rendering process. */
-export function createPrinter(press: Press, store: FileStore, outbound: Outbound): Printer {
+export function createPrinter(renderer: Renderer, store: FileStore, outbound: Outbound): Printer {
   const fetchSignatures = createSignatureFetcher(outbound);
 
   return async ({ lab_id, id, revision }, snapshot, results) => {
     const { images, problems } = await fetchSignatures(`${lab_id} ${id} ${revision}`, snapshot, results);
     const files = new Map<string, Parcel>();
-    async function prepare(): Promise<PackedJob> {
+    async function prepare(): Promise<PackedRenderJob> {
       for (const file of filesShown(snapshot, results)) {
         if (files.has(file.sha256)) continue;
         files.set(file.sha256, await pack(withoutMetadata(await readFile(store, file))));
@@ -41,8 +41,8 @@ export function createPrinter(press: Press, store: FileStore, outbound: Outbound
       const fetchedSignatures = new Map([...images].map(([url, { sha256 }]) => [url, sha256]));
       return { snapshot, results, fetchedSignatures, files };
     }
-    const { pdf, warnings } = await press
-      .draw(prepare, lab_id)
+    const { pdf, warnings } = await renderer
+      .render(prepare, lab_id)
       .finally(() => Promise.all([...files.values()].map(discard)));
     return { pdf: Buffer.from(pdf.buffer, pdf.byteOffset, pdf.length), problems: [...problems, ...warnings] };
   };
@@ -61,6 +61,6 @@ function readFile(store: FileStore, { sha256, filename }: FrozenFile): Promise<B
   return store.read(sha256).catch((cause: unknown) => {
     if (isOutage(cause)) throw cause;
     const message = `The file ${JSON.stringify(filename)} is missing from the file store, or damaged there.`;
-    throw new DrawingFailure(message, { cause });
+    throw new RenderFailure(message, { cause });
   });
 }

@@ -10,8 +10,8 @@ import { draftSnapshot } from "../publishing/freeze.ts";
 import { resultsIn } from "../samples/revisions.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
 import { composeCertificate } from "./document/compose.ts";
-import { DrawingFailure } from "./pdf/job.ts";
-import type { Press } from "./pdf/press.ts";
+import { RenderFailure } from "./pdf/render-job.ts";
+import type { Renderer } from "./pdf/renderer.ts";
 
 /** All but the Latin, Greek, Cyrillic and signs that the bundled font is known to have. */
 export const UNCOMMON = /[^ -~\u00a1-\u00ac\u00ae-\u0148\u014a-\u017fΑ-ΡΣ-Ωα-ωЀ-џ–—‘’“”•…‰€™−≈≤≥]/gu;
@@ -26,7 +26,7 @@ const PATIENCE_MS = 5000;
  */
 export async function proofread(
   db: Db,
-  press: Press,
+  renderer: Renderer,
   { sample, submission, judgement }: PreparedSubmission,
 ): Promise<Warning[]> {
   // Most submissions are plain ASCII, which is far quicker to tell than searching the results.
@@ -38,8 +38,8 @@ export async function proofread(
   const shown = clientResults(resultsIn(judgement));
   const certificate = composeCertificate(await draftSnapshot(db, lab, sample, shown), shown);
   const characters = [...new Set(JSON.stringify(certificate).match(UNCOMMON))].slice(0, MOST_CHARACTERS);
-  const checked = press.proofread(characters.join(" "), sample.lab_id).catch((error: unknown) => {
-    if (error instanceof ApiError || error instanceof DrawingFailure) return [];
+  const checked = renderer.proofread(characters.join(" "), sample.lab_id).catch((error: unknown) => {
+    if (error instanceof ApiError || error instanceof RenderFailure) return [];
     throw error;
   });
   const messages = await Promise.race([checked, sleep(PATIENCE_MS, [], { ref: false })]);

@@ -19,7 +19,7 @@ const LAST_RETRY_MS = 6 * 3_600_000;
  * Claims the oldest unrendered certificate by postponing its next attempt. If this server fails or dies,
  * another claims it at that time. "taken" means that another server claimed it first.
  */
-export async function claimUndrawn(database: Database): Promise<Issue | "taken" | null> {
+export async function claimUnrendered(database: Database): Promise<Issue | "taken" | null> {
   const due = await acrossLabs(database.read)
     .selectFrom("publications")
     .select(["lab_id", "sample_id as id", "version", "coa_attempts"])
@@ -32,7 +32,7 @@ export async function claimUndrawn(database: Database): Promise<Issue | "taken" 
   const { coa_attempts: attempts, ...issue } = due;
   const next = new Date(Date.now() + Math.min(FIRST_RETRY_MS * 2 ** attempts, LAST_RETRY_MS));
   const { numUpdatedRows } = await database.transaction((db) =>
-    updateUndrawn(db, issue)
+    updateUnrendered(db, issue)
       .set({ coa_attempts: attempts + 1, coa_due_at: next.toISOString() })
       .where("coa_attempts", "=", attempts)
       .executeTakeFirstOrThrow(),
@@ -44,7 +44,7 @@ export async function claimUndrawn(database: Database): Promise<Issue | "taken" 
  * The PDF is rendered once and never changes. If two servers race, returns the SHA-256 of the first one
  * recorded.
  */
-export function recordDrawing(
+export function recordRendering(
   writer: Writer,
   issue: Issue,
   sha256: string,
@@ -54,7 +54,7 @@ export function recordDrawing(
     const { id, version } = issue;
     const { coa_sha256: earlier } = await getPublication(db, issue, version, ["coa_sha256"]);
     if (earlier !== null) return earlier;
-    await updateUndrawn(db, issue)
+    await updateUnrendered(db, issue)
       .set({ coa_sha256: sha256, coa_due_at: null, coa_problems: toJson(problems) })
       .execute();
     await registerFile(db, issue.lab_id, sha256);
@@ -68,7 +68,7 @@ export function recordDrawing(
 export function recordFailure(writer: Writer, issue: Issue, problem: string): Promise<void> {
   return writer.write(systemOf(issue.lab_id), async ({ db, audit }) => {
     const coa_problems = toJson([problem]);
-    const { numUpdatedRows } = await updateUndrawn(db, issue)
+    const { numUpdatedRows } = await updateUnrendered(db, issue)
       .set({ coa_problems })
       .where("coa_problems", "!=", coa_problems)
       .executeTakeFirstOrThrow();
@@ -77,7 +77,7 @@ export function recordFailure(writer: Writer, issue: Issue, problem: string): Pr
   });
 }
 
-function updateUndrawn(db: Db, { lab_id, id, version }: Issue) {
+function updateUnrendered(db: Db, { lab_id, id, version }: Issue) {
   return ofLab(db, lab_id)
     .updateTable("publications")
     .where("sample_id", "=", id)

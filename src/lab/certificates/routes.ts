@@ -11,9 +11,9 @@ export const certificateRoutes: Route[] = [
     method: "GET",
     path: "/v0/labs/sample/{sample_id}/coa_draft/check",
     tag: "Results",
-    summary: "Find what would go wrong in drawing the draft's certificate",
+    summary: "Find what would go wrong in rendering the draft's certificate",
     description:
-      "Draws the certificate of the draft results, and names any character that no font has, " +
+      "Renders the certificate of the draft results, and names any character that no font has, " +
       "signature that cannot be fetched or file that cannot be read.",
     permission: "read",
     params: { sample_id: recordId },
@@ -31,7 +31,7 @@ export const certificateRoutes: Route[] = [
     tag: "Results",
     summary: "Bring back an issued certificate that the file store has lost",
     description:
-      "Draws it again, and keeps the result only if it has the SHA-256 that was issued. Otherwise the answer is " +
+      "Renders it again, and keeps the result only if it has the SHA-256 that was issued. Otherwise the answer is " +
       "409 `cannot_repair`. A certificate that is whole is left alone.",
     permission: "results.submit",
     params: { sample_id: recordId, n: integer },

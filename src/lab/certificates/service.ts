@@ -19,11 +19,11 @@ import { getPublication } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
-import { DrawingFailure } from "./pdf/job.ts";
-import { createPress } from "./pdf/press.ts";
+import { RenderFailure } from "./pdf/render-job.ts";
+import { createRenderer } from "./pdf/renderer.ts";
 import { createPrinter, type Printed } from "./printer.ts";
 import { proofread } from "./proofread.ts";
-import { claimUndrawn, type Issue, recordDrawing, recordFailure } from "./records.ts";
+import { claimUnrendered, type Issue, recordFailure, recordRendering } from "./records.ts";
 
 export interface Certificates {
   /** Renders the sample's current draft. */
@@ -61,8 +61,8 @@ const POLL_MS = 1000;
 export function createCertificates(needs: CertificateNeeds): Certificates {
   const { database, writer, files, log } = needs;
   const db = database.read;
-  const press = createPress({ fontDirs: needs.fontDirs });
-  const print = createPrinter(press, files, needs.outbound);
+  const renderer = createRenderer({ fontDirs: needs.fontDirs });
+  const print = createPrinter(renderer, files, needs.outbound);
   const underWay = new Map<string, Promise<string | null>>();
 
   async function printDraft(sample: SampleRow): Promise<Printed> {
@@ -78,7 +78,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     );
   }
 
-  async function drawAndFreeze(issue: Issue): Promise<string | null> {
+  async function renderAndFreeze(issue: Issue): Promise<string | null> {
     const columns = ["coa_sha256", "revision", "snapshot", "client_data"] as const;
     const { coa_sha256, revision, snapshot, client_data } = await getPublication(
       db,
@@ -93,10 +93,10 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
         fromJson(snapshot),
         fromJson(client_data),
       );
-      return await recordDrawing(writer, issue, await files.put(pdf), problems);
+      return await recordRendering(writer, issue, await files.put(pdf), problems);
     } catch (error) {
-      if (error instanceof DrawingFailure) {
-        log.error({ err: error, ...issue }, "a certificate could not be drawn");
+      if (error instanceof RenderFailure) {
+        log.error({ err: error, ...issue }, "a certificate could not be rendered");
         await recordFailure(writer, issue, problemOf(error));
       }
       throw error;
@@ -112,7 +112,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
       columns,
     );
     if (coa === null) throw notFound("certificate");
-    if (coa_sha256 === null) return void (await drawOnce(issue));
+    if (coa_sha256 === null) return void (await renderOnce(issue));
     if (typeof (await readIntact(files, coa_sha256)) !== "string") return;
     if (coa === "generated" && client_data) {
       const { pdf } = await print({ ...issue, revision }, fromJson(snapshot), fromJson(client_data));
@@ -121,31 +121,31 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     throw new ApiError(
       409,
       "cannot_repair",
-      "This certificate cannot be drawn again exactly as it was issued. Upload a copy of the PDF as a document of " +
+      "This certificate cannot be rendered again exactly as it was issued. Upload a copy of the PDF as a document of " +
         "its order and repair it again, or have the operator put it back from a backup.",
     );
   }
 
   /** Concurrent requests for one certificate share a single render. */
-  function drawOnce(issue: Issue): Promise<string | null> {
+  function renderOnce(issue: Issue): Promise<string | null> {
     const key = `${issue.lab_id} ${issue.id} ${issue.version}`;
-    const drawing = underWay.get(key) ?? drawAndFreeze(issue).finally(() => underWay.delete(key));
-    underWay.set(key, drawing);
-    return drawing;
+    const rendering = underWay.get(key) ?? renderAndFreeze(issue).finally(() => underWay.delete(key));
+    underWay.set(key, rendering);
+    return rendering;
   }
 
-  async function drawNext(stopping: AbortSignal): Promise<boolean> {
-    const issue = await claimUndrawn(database);
+  async function renderNext(stopping: AbortSignal): Promise<boolean> {
+    const issue = await claimUnrendered(database);
     if (issue === null || issue === "taken") return issue === "taken";
     // Shutdown does not wait for the render: `close` ends it, and its claim expires.
-    const drawn = new AbortController();
-    const stopped = stopping.aborted || once(stopping, "abort", { signal: drawn.signal });
+    const rendered = new AbortController();
+    const stopped = stopping.aborted || once(stopping, "abort", { signal: rendered.signal });
     try {
-      await Promise.race([drawOnce(issue), stopped]);
+      await Promise.race([renderOnce(issue), stopped]);
     } catch (error) {
-      if (!(error instanceof DrawingFailure)) throw error;
+      if (!(error instanceof RenderFailure)) throw error;
     } finally {
-      drawn.abort();
+      rendered.abort();
     }
     return true;
   }
@@ -155,31 +155,32 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     draftProblems: (sample) =>
       printDraft(sample).then(
         ({ problems }) => problems,
-        (error) => (error instanceof DrawingFailure ? [problemOf(error)] : refuseWith(problemOf)(error)),
+        (error) => (error instanceof RenderFailure ? [problemOf(error)] : refuseWith(problemOf)(error)),
       ),
-    proofread: (prepared) => proofread(db, press, prepared),
+    proofread: (prepared) => proofread(db, renderer, prepared),
     async published({ lab_id, id }, version) {
       const { coa, coa_sha256 } = await getPublication(db, { lab_id, id }, version, ["coa", "coa_sha256"]);
       if (coa !== "generated" || coa_sha256 !== null) return coa_sha256;
       // The caller may be anyone, so the cause is shown only to the lab.
-      const apology = () => "The certificate could not be drawn, and the lab has been told. Try again later.";
-      return drawOnce({ lab_id, id, version }).catch(refuseWith(apology));
+      const apology = () =>
+        "The certificate could not be rendered, and the lab has been told. Try again later.";
+      return renderOnce({ lab_id, id, version }).catch(refuseWith(apology));
     },
     repair: (issue) => repair(issue).catch(refuseWith(problemOf)),
-    start: () => repeat(log, "certificates", POLL_MS, drawNext),
+    start: () => repeat(log, "certificates", POLL_MS, renderNext),
     async close() {
-      await press.close();
+      await renderer.close();
       await Promise.allSettled(underWay.values());
     },
   };
 }
 
-function problemOf(failure: DrawingFailure): string {
-  return `The certificate could not be drawn. ${failure.message}`;
+function problemOf(failure: RenderFailure): string {
+  return `The certificate could not be rendered. ${failure.message}`;
 }
 
-function refuseWith(explain: (failure: DrawingFailure) => string): (error: unknown) => never {
+function refuseWith(explain: (failure: RenderFailure) => string): (error: unknown) => never {
   return (error) => {
-    throw error instanceof DrawingFailure ? unavailable(explain(error)) : error;
+    throw error instanceof RenderFailure ? unavailable(explain(error)) : error;
   };
 }

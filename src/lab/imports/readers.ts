@@ -1,8 +1,8 @@
 import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { tooLarge, unavailable } from "../../platform/api-error.ts";
+import { createFairQueue } from "../../platform/jobs/fair-queue.ts";
 import { forkSibling } from "../../platform/jobs/fork-sibling.ts";
-import { createTurns } from "../../platform/jobs/turns.ts";
 import type { ReaderAnswer, ReaderJob, ReaderReply } from "./reader-process.ts";
 
 const MIB = 1024 * 1024;
@@ -16,7 +16,7 @@ const MOST_KEPT_BYTES = 256 * MIB;
 const IDLE_MS = 60_000;
 
 // The concurrency limit is for the whole process, since all labs share the machine's memory.
-const inTurn = createTurns(IS_TIGHT ? 1 : 2);
+const inTurn = createFairQueue(IS_TIGHT ? 1 : 2);
 
 /** Starting a reader takes longer than reading most files, so one is kept for a while after its job. */
 let idle: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;

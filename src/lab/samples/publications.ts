@@ -83,7 +83,7 @@ export function certificateFilename(sampleId: string, version: number | null): s
   return `${sampleId}-${version === null ? "draft" : `v${version}`}.pdf`;
 }
 
-export async function countUndrawnCertificates(db: Db): Promise<number> {
+export async function countUnrenderedCertificates(db: Db): Promise<number> {
   const query = acrossLabs(db).selectFrom("publications").select(db.fn.countAll<number>().as("count"));
   return (await query.where("coa_due_at", "is not", null).executeTakeFirstOrThrow()).count;
 }

@@ -61,7 +61,7 @@ const labShape = {
   draft_status: statusSchema.nullable().describe("The draft's verdict"),
   coa_draft: fileSchema.nullable(),
   coa_additions_draft: z.array(attachmentSchema),
-  coa_problems: z.array(z.string()).describe("What went wrong in drawing the published certificate"),
+  coa_problems: z.array(z.string()).describe("What went wrong in rendering the published certificate"),
 };
 
 const published = { lab_data: labDataSchema.nullable() };

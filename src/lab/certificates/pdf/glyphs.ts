@@ -8,7 +8,7 @@ const MOST_NAMED = 20;
 
 type GlyphCheck = <T>(data: T) => { printable: T; warnings: string[] };
 
-/** Spells out as `[U+0E01]` each character that no font has, where Typst would draw an empty box. */
+/** Spells out as `[U+0E01]` each character that no font has, where Typst would render an empty box. */
 export function createGlyphCheck(typst: Typst): GlyphCheck {
   const hasGlyph = new Map<string, boolean>();
 

@@ -12,7 +12,7 @@ const MOST_IN_MESSAGE = 512 * 1024;
 
 export async function pack(bytes: Uint8Array): Promise<Parcel> {
   if (bytes.length <= MOST_IN_MESSAGE) return bytes;
-  const parcel = { path: scratchPath(tmpdir(), "assay-drawing") };
+  const parcel = { path: scratchPath(tmpdir(), "assay-rendering") };
   await writeFile(parcel.path, bytes, { flag: "wx", mode: 0o600 }).catch(async (error: unknown) => {
     await discard(parcel);
     throw error;

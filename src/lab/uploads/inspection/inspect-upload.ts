@@ -1,5 +1,5 @@
+import { createFairQueue } from "../../../platform/jobs/fair-queue.ts";
 import { finalMessageOf, forkSibling } from "../../../platform/jobs/fork-sibling.ts";
-import { createTurns } from "../../../platform/jobs/turns.ts";
 import type { Extent } from "../../attachments/extent.ts";
 import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
 import type { Finding, Inspection } from "./inspector.ts";
@@ -10,7 +10,7 @@ type Verdict = ({ ok: true; format: Format } & Extent) | { ok: false; reason: st
 const LIMITS = { maxMemoryBytes: 400 * 1024 * 1024, maxMs: 30_000 };
 
 // The concurrency limit is for the whole process, since all labs share the machine's memory.
-const inTurn = createTurns(2, { most: 64, what: "uploads of this lab" });
+const inTurn = createFairQueue(2, { most: 64, what: "uploads of this lab" });
 
 /** Judges a file by its content. Parsing happens in a process of its own, which a bad file may kill. */
 export async function inspectUpload(

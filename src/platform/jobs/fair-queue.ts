@@ -11,7 +11,7 @@ interface Backlog {
  * Runs at most `atOnce` tasks at a time, fairly between labs. Each lab has at most `atOnce` tasks in the
  * shared queue, so one lab's backlog cannot starve another.
  */
-export function createTurns(
+export function createFairQueue(
   atOnce: number,
   backlog?: Backlog,
 ): <T>(work: () => Promise<T>, labId?: number) => Promise<T> {

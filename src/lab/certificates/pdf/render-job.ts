@@ -4,7 +4,7 @@ import type { FetchedSignatures } from "../document/signing.ts";
 import type { Parcel } from "./parcel.ts";
 
 /** Everything needed to render a PDF. The same job and fonts give the same bytes. */
-export interface Job {
+export interface RenderJob {
   snapshot: Snapshot;
   results: Results;
   fetchedSignatures: FetchedSignatures;
@@ -12,21 +12,21 @@ export interface Job {
   files: ReadonlyMap<string, Uint8Array>;
 }
 
-export type PackedJob = Omit<Job, "files"> & { files: ReadonlyMap<string, Parcel> };
+export type PackedRenderJob = Omit<RenderJob, "files"> & { files: ReadonlyMap<string, Parcel> };
 
 /** Text to check for missing glyphs. Rendering it gives warnings and an empty PDF. */
 export interface Proof {
   text: string;
 }
 
-export interface Drawing {
+export interface RenderedPdf {
   pdf: Uint8Array;
   /** Messages for the lab about anything that had to be left out. */
   warnings: string[];
 }
 
 /** The job cannot be rendered. The message says why, and is safe to show to the lab. */
-export class DrawingFailure extends Error {}
+export class RenderFailure extends Error {}
 
 /** The rendering process's reply to a job. */
 export type Reply = ({ pdf: Parcel; warnings: string[] } | { failure: string }) & { memoryBytes: number };

@@ -3,9 +3,9 @@ import { SMALL_PICTURE_PIXELS } from "../../attachments/extent.ts";
 import type { FrozenFile } from "../../samples/snapshot.ts";
 import { composeCertificate } from "../document/compose.ts";
 import { createGlyphCheck } from "./glyphs.ts";
-import type { Drawing, Job, Proof } from "./job.ts";
 import type { HeldBack } from "./large-pictures.ts";
 import { qrCodeSvg } from "./qr-code.ts";
+import type { Proof, RenderedPdf, RenderJob } from "./render-job.ts";
 import { createTypst, type Typst } from "./typst.ts";
 
 const isPdf = (file: FrozenFile) => file.content_type === "application/pdf";
@@ -13,8 +13,10 @@ const isPdf = (file: FrozenFile) => file.content_type === "application/pdf";
 const pdfAdditions = () => import("./additions.ts");
 const largePictures = () => import("./large-pictures.ts");
 
-/** Rendering blocks in native code, so a server runs it in a child process through `createPress`. */
-export function createDrawer(fontDirs: readonly string[]): (job: Job | Proof) => Promise<Drawing> {
+/** Rendering blocks in native code, so a server runs it in a child process through `createRenderer`. */
+export function createRenderPdf(
+  fontDirs: readonly string[],
+): (job: RenderJob | Proof) => Promise<RenderedPdf> {
   const typst = createTypst(fontDirs);
   const checkGlyphs = createGlyphCheck(typst);
 
@@ -37,16 +39,16 @@ export function createDrawer(fontDirs: readonly string[]): (job: Job | Proof) =>
         sheets,
       })),
     });
-    const render = () =>
+    const typeset = () =>
       typst.render("certificate.typ", { ...printable, images: [...images.keys()] }, { files: images });
 
     try {
       let pdf: Uint8Array;
       try {
-        pdf = render();
+        pdf = typeset();
       } catch {
         warnings.push(...dropUnreadable(images, job, typst));
-        pdf = render();
+        pdf = typeset();
       }
       const documents = additions.map((addition) => addition.document);
       if (held.size === 0 && !documents.some(Boolean)) return { pdf, warnings };
@@ -62,7 +64,7 @@ export function createDrawer(fontDirs: readonly string[]): (job: Job | Proof) =>
   };
 }
 
-async function openAddition(file: FrozenFile, { files }: Job) {
+async function openAddition(file: FrozenFile, { files }: RenderJob) {
   const bytes = files.get(file.sha256);
   if (!bytes) throw unreadableAddition(file);
   if (!isPdf(file)) return { file, document: null, sheets: null };
@@ -100,7 +102,7 @@ function isLarge(picture: Uint8Array): boolean {
 /**
  * An unreadable logo, photo or signature is left out with a warning. An unreadable addition fails the render.
  */
-function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: Job, typst: Typst): string[] {
+function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: RenderJob, typst: Typst): string[] {
   const warnings: string[] = [];
   for (const sha256 of images.keys()) {
     try {

@@ -11,13 +11,13 @@ import { answerFor, type SampleAnswer } from "./sample-view.ts";
 
 const MAX_BYTES = 8 * 1024 * 1024;
 
-export interface ReadySamples {
+export interface SampleResponseCache {
   read(scope: Scope, id: string): Promise<ReadyAnswer<SampleAnswer>>;
 }
 
 declare module "../../platform/services.ts" {
   interface Services {
-    readonly samples: ReadySamples;
+    readonly samples: SampleResponseCache;
   }
 }
 
@@ -39,7 +39,7 @@ const readVersions = prepared((db, { id, ...scope }: Scope & { id: string }) =>
  * Caches serialised sample responses. Every read first checks the sample's versions in the database, so an
  * entry is never stale, whichever server or command made the change.
  */
-export function createReadySamples(db: Db, links: Links): ReadySamples {
+export function createSampleResponseCache(db: Db, links: Links): SampleResponseCache {
   const kept = new LRUCache<string, { stamp: string; answer: ReadyAnswer<SampleAnswer> }>({
     maxSize: MAX_BYTES,
     sizeCalculation: ({ answer }) => answer.body.length,
@@ -57,8 +57,8 @@ export function createReadySamples(db: Db, links: Links): ReadySamples {
       const record = await getSample(db, scope, id);
       const answer = new ReadyAnswer(await answerFor(db, scope, record, links));
       // Rendering a certificate fills in its hash and problems without changing the sample's version.
-      const awaitsDrawing = record.coa_filename !== null && record.coa_sha256 === null;
-      if (!awaitsDrawing) kept.set(key, { stamp, answer });
+      const awaitsRendering = record.coa_filename !== null && record.coa_sha256 === null;
+      if (!awaitsRendering) kept.set(key, { stamp, answer });
       return answer;
     },
   };

@@ -3,12 +3,18 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { constants, setPriority } from "node:os";
 import { unavailable } from "../../../platform/api-error.ts";
+import { createFairQueue } from "../../../platform/jobs/fair-queue.ts";
 import { forkSibling } from "../../../platform/jobs/fork-sibling.ts";
-import { createTurns } from "../../../platform/jobs/turns.ts";
-import { type Drawing, DrawingFailure, type PackedJob, type Proof, type Reply } from "./job.ts";
 import { unpack } from "./parcel.ts";
+import {
+  type PackedRenderJob,
+  type Proof,
+  type RenderedPdf,
+  RenderFailure,
+  type Reply,
+} from "./render-job.ts";
 
-export interface PressOptions {
+export interface RendererOptions {
   fontDirs?: readonly string[];
   timeLimitMs?: number;
   /** How long an idle process is kept. */
@@ -22,9 +28,9 @@ export interface PressOptions {
  * Renders certificates one at a time, with labs taking turns. It uses a child process, since nothing else can
  * be interrupted inside native code.
  */
-export interface Press {
+export interface Renderer {
   /** `prepare` is called when the job's turn comes, so that a waiting job holds no files in memory. */
-  draw(prepare: () => PackedJob | Promise<PackedJob>, labId?: number): Promise<Drawing>;
+  render(prepare: () => PackedRenderJob | Promise<PackedRenderJob>, labId?: number): Promise<RenderedPdf>;
   /** The warnings that rendering this text would give. */
   proofread(text: string, labId?: number): Promise<string[]>;
   close(): Promise<void>;
@@ -40,7 +46,7 @@ const MAX_MEMORY_BYTES = 470 * 2 ** 20;
 /** The environment variables by which system fonts are found. */
 const FONT_SETTINGS = /^(HOME|XDG_.*|FONTCONFIG_.*|USERPROFILE)$/i;
 
-export function createPress(options: PressOptions = {}): Press {
+export function createRenderer(options: RendererOptions = {}): Renderer {
   const {
     fontDirs = [],
     timeLimitMs = 60_000,
@@ -52,7 +58,7 @@ export function createPress(options: PressOptions = {}): Press {
   if (absent !== undefined) throw new Error(`The font folder ${absent} does not exist. Check --font-dir.`);
   let child: ChildProcess | null = null;
   let idleTimer: NodeJS.Timeout | undefined;
-  const inTurn = createTurns(1, { most: capacity, what: "certificates" });
+  const inTurn = createFairQueue(1, { most: capacity, what: "certificates" });
   let jobs = 0;
   let closed = false;
 
@@ -65,7 +71,9 @@ export function createPress(options: PressOptions = {}): Press {
     if (closed) throw unavailable("The server is stopping. Try again shortly.");
   }
 
-  async function run(prepare: () => PackedJob | Proof | Promise<PackedJob>): Promise<Drawing> {
+  async function run(
+    prepare: () => PackedRenderJob | Proof | Promise<PackedRenderJob>,
+  ): Promise<RenderedPdf> {
     refuseIfClosed();
     const job = await prepare();
     refuseIfClosed();
@@ -73,17 +81,17 @@ export function createPress(options: PressOptions = {}): Press {
     const reply = await exchange(child, job, timeLimitMs).catch((error: Error) => {
       stop();
       refuseIfClosed();
-      throw new DrawingFailure(error.message, { cause: error });
+      throw new RenderFailure(error.message, { cause: error });
     });
     if (reply.memoryBytes > KEPT_MEMORY_BYTES) stop();
-    if ("failure" in reply) throw new DrawingFailure(reply.failure);
+    if ("failure" in reply) throw new RenderFailure(reply.failure);
     return { pdf: await unpack(reply.pdf), warnings: reply.warnings };
   }
 
-  async function draw(
-    prepare: () => PackedJob | Proof | Promise<PackedJob>,
+  async function render(
+    prepare: () => PackedRenderJob | Proof | Promise<PackedRenderJob>,
     labId?: number,
-  ): Promise<Drawing> {
+  ): Promise<RenderedPdf> {
     jobs++;
     clearTimeout(idleTimer);
     try {
@@ -94,8 +102,8 @@ export function createPress(options: PressOptions = {}): Press {
   }
 
   return {
-    draw,
-    proofread: async (text, labId) => (await draw(() => ({ text }), labId)).warnings,
+    render,
+    proofread: async (text, labId) => (await render(() => ({ text }), labId)).warnings,
     async close() {
       closed = true;
       stop();
@@ -107,7 +115,7 @@ export function createPress(options: PressOptions = {}): Press {
 
 function start(fontDirs: readonly string[], maxMemoryBytes: number): ChildProcess {
   const forFonts = Object.entries(process.env).filter(([name]) => FONT_SETTINGS.test(name));
-  const child = forkSibling(import.meta.url, "press-process", {
+  const child = forkSibling(import.meta.url, "renderer-process", {
     args: fontDirs,
     maxMemoryBytes,
     nodeOptions: ["--max-semi-space-size=2"],
@@ -125,7 +133,11 @@ function start(fontDirs: readonly string[], maxMemoryBytes: number): ChildProces
   return child;
 }
 
-async function exchange(child: ChildProcess, job: PackedJob | Proof, timeLimitMs: number): Promise<Reply> {
+async function exchange(
+  child: ChildProcess,
+  job: PackedRenderJob | Proof,
+  timeLimitMs: number,
+): Promise<Reply> {
   const done = new AbortController();
   const { signal } = done;
   let timer: NodeJS.Timeout | undefined;
@@ -135,12 +147,12 @@ async function exchange(child: ChildProcess, job: PackedJob | Proof, timeLimitMs
       once(child, "message", { signal }).then(([reply]) => reply as Reply),
       once(child, "exit", { signal }).then(([code, cause]) => {
         if (cause === "SIGKILL")
-          throw new Error("Drawing took too much memory. Use fewer or smaller pictures and additions.");
-        throw new Error(`The drawing process ended (${cause ?? `exit code ${code}`}).`);
+          throw new Error("Rendering took too much memory. Use fewer or smaller pictures and additions.");
+        throw new Error(`The rendering process ended (${cause ?? `exit code ${code}`}).`);
       }),
       new Promise<never>((_, reject) => {
         timer = setTimeout(
-          () => reject(new Error(`Drawing took over ${timeLimitMs / 1000} s.`)),
+          () => reject(new Error(`Rendering took over ${timeLimitMs / 1000} s.`)),
           timeLimitMs,
         );
       }),
