@@ -11,6 +11,7 @@ import type { DatabaseKind, Setting } from "./setting.ts";
 const SIZES = [1000, 100_000] as const;
 /** Small enough that every list fills its page at both sizes, and that writing it out does not hide the query. */
 const PAGE = 10;
+const FRUITLESS_SEARCHES = ["zzyzx", "99887766", "flower zz", "lemon cherry"];
 
 /** The same questions for a lab of any size. */
 async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<Map<string, Call>> {
@@ -104,6 +105,8 @@ export async function lists({ databases, rounds, seconds, emptyStore }: Setting)
   const [small, large] = [await seed(SIZES[0]), await seed(SIZES[1])];
 
   const rows = new Map<string, string[]>();
+  const searches = new Map<string, string[]>();
+  const ask = (url: string, question: Call) => () => drive(url, [[question]], seconds / 20);
   for (const database of databases) {
     await using few = await startAssay(await small.on(database));
     await using many = await startAssay(await large.on(database));
@@ -114,7 +117,6 @@ export async function lists({ databases, rounds, seconds, emptyStore }: Setting)
     ]);
 
     for (const [name, call] of ofFew) {
-      const ask = (url: string, question: Call) => () => drive(url, [[question]], seconds / 20);
       const median = await alternate(rounds, ask(few.url, call), ask(many.url, ofMany.get(name) ?? call));
       const cells = [
         `${figure(median((a) => a.p50))}, ${figure(median((_, b) => b.p50))}`,
@@ -122,10 +124,20 @@ export async function lists({ databases, rounds, seconds, emptyStore }: Setting)
       ];
       rows.set(name, [...(rows.get(name) ?? []), ...cells]);
     }
+    const page: Call = { key: large.lab.labKey, method: "GET", path: "/v0/labs/samples" };
+    for (const q of FRUITLESS_SEARCHES) {
+      const median = await alternate(rounds, ask(many.url, page), ask(many.url, { ...page, fields: { q } }));
+      searches.set(q, [...(searches.get(q) ?? []), ratio(median((a, b) => b.p50 / a.p50))]);
+    }
   }
   printHeading("Lists at 1,000 and 100,000 samples", [
     "List",
     ...databases.flatMap((database) => [`${database}, ms`, "Ratio"]),
   ]);
   for (const [name, cells] of rows) printRow([name, ...cells]);
+  printHeading("A search that finds nothing, against a plain page, at 100,000 samples", [
+    "Search",
+    ...databases,
+  ]);
+  for (const [q, cells] of searches) printRow([q, ...cells]);
 }

@@ -113,7 +113,7 @@ test("a renamed sample is found by its new name alone", async () => {
   expect([await names(lab, { q: "old" }), await names(lab, { q: "new" })]).toEqual([[], ["Newname"]]);
 });
 
-test("in a lab of several index blocks, a search follows edits, endings and the client's name", async () => {
+test("with few matches and with very many, a search follows edits, endings and the client's name", async () => {
   const lab = await service.newLab();
   const other = await lab.newClient();
   const ids = [];
@@ -139,12 +139,26 @@ test("in a lab of several index blocks, a search follows edits, endings and the 
   expect(await found("quince lem")).toEqual([ids[399], ids[397]]);
   expect(await found("flower", { client_id: other.id })).toEqual([ids[399], ids[398]]);
   expect(await names(other, { q: "quince" }, "/v0/clients/samples")).toEqual([]);
+  expect(await found("flower", { start: 1100 })).toEqual([ids[98], ids[97]]);
+});
 
-  // The two newest blocks are read first, and these matches now lie in and before them.
-  for (let order = 0; order < 2; order++) await lab.newOrder(Array(450).fill({ name: "Later" }));
-  expect(await found("lemon cherry")).toEqual([ids[1]]);
-  expect(await found("lemon", { start: 86 })).toEqual([ids[1025], ids[1023]]);
-  expect(await found("lemon", { start: 87 })).toEqual([ids[1023], ids[1021]]);
+test.each(["J&J Farms", "CB Labs", "O'Brien", "7 Leaves"])("a search finds the client %s", async (name) => {
+  const lab = await service.newLab();
+  const client = await lab.newClient();
+  await lab.ok.patch(`/v0/labs/client/${client.id}`, { name });
+  await lab.newOrder([{ name: "Theirs" }], { client_id: client.id });
+  await lab.newOrder([{ name: "Another's" }]);
+  expect(await names(lab, { q: name })).toEqual(["Theirs"]);
+});
+
+test("a word that begins very many clients' names finds the samples of each", async () => {
+  const lab = await service.newLab();
+  for (let place = 0; place < 52; place++) {
+    const { client } = await lab.ok.post("/v0/labs/clients", { name: `Zenith ${place}` });
+    if (place % 51 === 0) await lab.newOrder([{ name: "Theirs" }], { client_id: client.id });
+  }
+  await lab.newOrder([{ name: "Another's" }]);
+  for (const q of ["z", "zen theirs"]) expect(await names(lab, { q })).toEqual(["Theirs", "Theirs"]);
 });
 
 test("modified_since_time takes any offset", async () => {

@@ -88,6 +88,18 @@ describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
     await heading(page, "Second");
   });
 
+  test("Enter in the search box keeps the queue and the client", async () => {
+    const { lab, person } = await labWith("analyst");
+    const filters = `/samples?queue=to_receive&client=${lab.client.id}`;
+    const page = await open(person, filters);
+    await page.getByLabel("Search samples").fill("jar");
+    const located = page.waitForResponse(/orders\?lims_id=jar/);
+    await page.keyboard.press("Enter");
+    await located;
+    await settled(page);
+    await page.waitForURL(`${filters}&q=jar`);
+  });
+
   test("the palette finds records and pages by keyboard", async () => {
     const { lab, person } = await labWith("analyst");
     await lab.newSample({ name: "Harvest nine", batch_id: "HB-204" });

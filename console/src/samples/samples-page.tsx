@@ -70,7 +70,11 @@ export function SamplesPage(): ReactNode {
       {cause !== "new_rules" && <NewRulesNotice />}
       {isLab && <QueueTabs current={queue} filters={{ q: filters.q, client_id }} />}
       <div className="row">
-        <SearchBox label="Search samples" placeholder="Search by id, name or batch" onEnter={useLocate()} />
+        <SearchBox
+          label="Search samples"
+          placeholder="Search by id, name or batch"
+          onEnter={useLocate((q) => address.with({ q }))}
+        />
         {isReissues && (
           <select
             aria-label="Cause"

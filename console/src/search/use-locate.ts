@@ -5,16 +5,20 @@ import { type AnySummary, isLabSample } from "../samples/use-sample.ts";
 import { toast } from "../ui/toast.tsx";
 
 /** Opens the one record that some text names, or else the list of its matches. */
-export function useLocate(): (text: string) => void {
+export function useLocate(listOf = wholeList): (text: string) => void {
   const { isLab } = useSession();
   const navigate = useNavigate();
   return (text) => {
     if (text.trim() === "") return;
-    addressOf(text.trim(), isLab).then(navigate, (error: Error) => toast(error.message, "fail"));
+    const q = text.trim();
+    addressOf(q, isLab).then(
+      (address) => navigate(address ?? listOf(q)),
+      (error: Error) => toast(error.message, "fail"),
+    );
   };
 }
 
-async function addressOf(q: string, isLab: boolean): Promise<string> {
+async function addressOf(q: string, isLab: boolean): Promise<string | null> {
   const { samples }: { samples: AnySummary[] } = await (isLab
     ? api.listSamples({ q })
     : api.listOwnSamples({ q }));
@@ -34,5 +38,9 @@ async function addressOf(q: string, isLab: boolean): Promise<string> {
   if (named && !another) return `/samples/${named.id}`;
 
   const [order, twin] = isLab && samples.length === 0 ? (await api.listOrders({ lims_id: q })).orders : [];
-  return order && !twin ? `/orders/${order.id}` : `/samples?${new URLSearchParams({ q })}`;
+  return order && !twin ? `/orders/${order.id}` : null;
+}
+
+function wholeList(q: string): string {
+  return `/samples?${new URLSearchParams({ q })}`;
 }

@@ -83,7 +83,7 @@ export async function addSamples(
     });
   }
   await change.db.insertInto("samples").values(rows).execute();
-  await indexSamples(change.db, change.labId, rows);
+  await indexSamples(change.db, rows);
   await insertTestRows(change.db, rows);
   return rows;
 }

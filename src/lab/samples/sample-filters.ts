@@ -74,7 +74,7 @@ export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters
   return inScope(db, scope).selectFrom("samples").where(where.and(conditions));
 }
 
-async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expression<SqlBool>> {
+export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expression<SqlBool>> {
   // The literal lets the planner choose the partial index.
   if (queue === "failed") return where("samples.failed", "=", sql.lit(1));
   if (queue === "needs_reissue")

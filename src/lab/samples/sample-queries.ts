@@ -12,11 +12,11 @@ import { onVersionFor } from "./publications.ts";
 import {
   type FilteredSamples,
   filterSamples,
+  inQueue,
   QUEUES,
   type Queue,
   type SampleFilters,
 } from "./sample-filters.ts";
-import { searchPage } from "./search/search.ts";
 import type { PublicationRow, SampleRow } from "./tables.ts";
 
 /** A queue is counted this far and no further, so that counting costs the same in a lab of any size. */
@@ -73,22 +73,11 @@ export async function listSamples(
   filters: SampleFilters & PageQuery,
 ): Promise<Page<SampleRecord>> {
   return readPage(
-    asRecords(scope, await candidates(db, scope, filters)),
+    asRecords(scope, await filterSamples(db, scope, filters)),
     "samples.seq",
     (sample) => sample.seq,
     filters,
   );
-}
-
-/** The samples that pass the filters. With a search, only as many as the page needs. */
-async function candidates(
-  db: Db,
-  scope: Scope,
-  filters: SampleFilters & PageQuery,
-): Promise<FilteredSamples> {
-  const { q, ...others } = filters;
-  const filtered = await filterSamples(db, scope, others);
-  return q?.trim() ? searchPage(db, scope, filtered, q, filters) : filtered;
 }
 
 export async function summariesOfOrder(
@@ -108,32 +97,17 @@ export async function countQueues(
   scope: Scope,
   filters: SampleFilters,
 ): Promise<Record<Queue, number>> {
+  const filtered = await filterSamples(db, scope, filters);
+  const newest = async (samples: FilteredSamples, count: number): Promise<number[]> => {
+    const rows = await samples.select("samples.seq").orderBy("samples.seq", "desc").limit(count).execute();
+    return rows.map(({ seq }) => seq);
+  };
   const counts = QUEUES.map(async (queue) => {
-    const query = await toCount(db, scope, queue, filters);
-    const rows = await query
-      .select("samples.seq")
-      .orderBy("samples.seq", "desc")
-      .limit(QUEUE_COUNT_CAP)
-      .execute();
-    return [queue, rows.length];
+    const queued = await inQueue(db, scope, queue);
+    // A short queue is filtered row by row, since the index of a large client could span the whole lab.
+    const seqs = await newest(inScope(db, scope).selectFrom("samples").where(queued), SHORT_QUEUE);
+    const among = seqs.length < SHORT_QUEUE ? amongSeqs("samples", seqs) : queued;
+    return [queue, (await newest(filtered.where(among), QUEUE_COUNT_CAP)).length];
   });
   return Object.fromEntries(await Promise.all(counts));
-}
-
-/**
- * A short queue is filtered row by row, since the index for a common word or a large client could span the
- * whole lab.
- */
-async function toCount(db: Db, scope: Scope, queue: Queue, filters: SampleFilters): Promise<FilteredSamples> {
-  const whole = await filterSamples(db, scope, { queue });
-  if (Object.keys(filters).length === 0) return whole;
-  const rows = await whole.select("samples.seq").orderBy("samples.seq", "desc").limit(SHORT_QUEUE).execute();
-  if (rows.length === SHORT_QUEUE)
-    return candidates(db, scope, { ...filters, queue, limit: QUEUE_COUNT_CAP });
-  return (await filterSamples(db, scope, filters)).where(
-    amongSeqs(
-      "samples",
-      rows.map(({ seq }) => seq),
-    ),
-  );
 }

@@ -123,8 +123,8 @@ declare module "../../platform/database/tables.ts" {
       files: Json<Attachment[]>;
       fields: Json<Partial<SampleFields>>;
     };
-    /** For a term and a block of samples, the bits of those that have it, in hex. See search/search-index.ts. */
-    search_index: { lab_id: number; term: string; block: number; bitmap: string };
+    /** What a search finds a sample by. See search/search-index.ts. */
+    sample_search: { lab_id: number; seq: number; terms: string };
     /** One row for each ordered test of a sample that is neither rejected nor canceled. */
     sample_tests: {
       lab_id: number;

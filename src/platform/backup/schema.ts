@@ -55,10 +55,13 @@ export async function tablesAfter(migrations: readonly Migration[]): Promise<Tab
   }
 }
 
+/** Without the text index's own tables, which triggers fill. */
 async function parentsFirst(db: Db): Promise<string[]> {
   const { rows } = await sql<{ name: string; parent: string | null }>`
     select name, "table" as parent from sqlite_schema left join pragma_foreign_key_list(name) on "table" <> name
-    where type = 'table' and name not like 'sqlite%'`.execute(db);
+    where name in (select name from pragma_table_list where type = 'table') and name not like 'sqlite%'`.execute(
+    db,
+  );
   const waiting = new Set(rows.map(({ name }) => name));
   const ordered: string[] = [];
   while (waiting.size > 0) {

@@ -1,4 +1,4 @@
-import type { Kysely } from "kysely";
+import { type Kysely, PostgresAdapter } from "kysely";
 import type { Tables, TableWith } from "./tables.ts";
 
 /**
@@ -10,6 +10,10 @@ export type Db = Pick<Kysely<Tables>, "insertInto" | "executeQuery" | "getExecut
   Pick<Kysely<Omit<Tables, TableWith<"lab_id"> | "labs">>, "updateTable">;
 
 export type Dialect = "sqlite" | "postgres";
+
+export function dialectOf(db: Pick<Db, "getExecutor">): Dialect {
+  return db.getExecutor().adapter instanceof PostgresAdapter ? "postgres" : "sqlite";
+}
 
 export interface Database {
   readonly dialect: Dialect;

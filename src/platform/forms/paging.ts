@@ -36,11 +36,6 @@ export function cursorPosition(cursor: string | undefined): number | undefined {
   return cursor === undefined ? undefined : Number.parseInt(cursor.slice(1), 16);
 }
 
-/** How many rows below its cursor a page needs, with one more to tell whether it is the last. */
-export function rowsNeededFor({ start = 0, limit = PAGE_SIZE, cursor }: PageQuery): number {
-  return (cursor === undefined ? start : 0) + limit + 1;
-}
-
 /** Newest first by default, by a column that only grows. A cursor is a place in that column, so depth costs nothing. */
 export async function readPage<Row>(
   query: { execute(): Promise<Row[]> },

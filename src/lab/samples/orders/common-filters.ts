@@ -4,7 +4,7 @@ import type { Db } from "../../../platform/database/database.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 
 /** A little over a page: fewer rows than this are cheap to read whole. */
-export const FEW_ROWS = 128;
+const FEW_ROWS = 128;
 
 type Listed = "orders" | "samples";
 

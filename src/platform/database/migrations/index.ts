@@ -15,6 +15,7 @@ import { search } from "./014-search.ts";
 import { figures } from "./015-figures.ts";
 import { provedPasses } from "./016-proved-passes.ts";
 import { signatures } from "./017-signatures.ts";
+import { textSearch } from "./021-text-search.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -36,4 +37,5 @@ export const MIGRATIONS: readonly Migration[] = [
   figures,
   provedPasses,
   signatures,
+  textSearch,
 ];
