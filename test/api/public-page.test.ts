@@ -159,6 +159,57 @@ test("carries the logo and colour that the lab had when it published", async () 
   expect((await visit(`${public_url}/logo`)).status).toBe(404);
 });
 
+describe("checking a PDF", () => {
+  const sha256Of = async (url: string) => hash("sha256", await download(`${url}/coa.pdf`));
+  async function verify(sha256: string) {
+    const { status, headers } = await fetch(`${service.url}/verify/${sha256}`, { redirect: "manual" });
+    const { text } = await visit(`${service.url}/verify/${sha256}/answer`);
+    return { status, url: headers.get("location"), text };
+  }
+  const found = (url: string, words: string) => ({ status: 302, url, text: expect.stringContaining(words) });
+  const UNKNOWN = { status: 404, url: null, text: expect.stringContaining("cannot be confirmed") };
+
+  test("finds the version that a file was issued as, and says whether it stands", async () => {
+    const { lab, id, path, url } = await published();
+    const first = await sha256Of(url);
+    expect(await verify(first.toUpperCase())).toEqual(found(url, "genuine and current"));
+    await lab.submit(id, lead(456), PUBLISH);
+    const { public_url } = await lab.read(id);
+    const second = await sha256Of(public_url);
+    await lab.ok.post(`${path}/withdraw`, { reason: "PRIVATE" });
+    expect(await verify(first)).toEqual(found(url, "was replaced"));
+    expect(await verify(second)).toEqual(found(public_url, "was withdrawn"));
+
+    await lab.ok.patch("/v0/labs/lab", { public_page: false });
+    for (const sha256 of [first, "0".repeat(64), "%00"]) expect(await verify(sha256)).toEqual(UNKNOWN);
+  });
+
+  test("an uploaded file counts once it is published, and only for the lab that issued it first", async () => {
+    const { lab, path, url } = await published();
+    const copy = await download(`${url}/coa.pdf`);
+    await lab.ok.post(`${path}/withdraw`, { reason: "Wrong sample" });
+    const document = await PDFDocument.create();
+    document.addPage().drawText(path);
+    const own = await document.save();
+
+    const other = await service.newLab();
+    async function upload(bytes: Uint8Array) {
+      const sample = `/v0/labs/sample/${await other.newSample()}`;
+      await other.ok.post(`${sample}/coa`, {}, { files: { file: { filename: "own.pdf", bytes } } });
+      return { sample, publish: async () => (await other.ok.post(`${sample}/publish`)).sample.public_url };
+    }
+    await (await upload(copy)).publish();
+    expect(await verify(hash("sha256", copy))).toEqual(found(url, "was withdrawn"));
+
+    const [right, wrong] = [await upload(own), await upload(own)];
+    expect(await verify(hash("sha256", own))).toEqual(UNKNOWN);
+    const standing = await right.publish();
+    await wrong.publish();
+    await other.ok.post(`${wrong.sample}/withdraw`, { reason: "Wrong sample" });
+    expect(await verify(hash("sha256", own))).toEqual(found(standing, "genuine and current"));
+  });
+});
+
 describe("under a rate limit", () => {
   const limited = useService({ rateLimit: 3 });
 
@@ -167,5 +218,7 @@ describe("under a rate limit", () => {
     for (const ending of ["", "/coa.pdf", "/logo"]) expect((await ask(ending)).status).toBe(404);
     const { status, headers } = await ask("");
     expect([status, headers.has("retry-after")]).toEqual([429, true]);
+    for (const ending of ["", "/unknown", "/unknown/answer"])
+      expect((await visit(`${limited.url}/verify${ending}`)).status).toBe(429);
   });
 });

@@ -3,6 +3,7 @@ import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { FULL_PANEL, GUMMY, metals } from "../support/certificate-cases.ts";
 import { CHROMIUM } from "../support/machine.ts";
+import { download } from "../support/pdf.ts";
 import { useService } from "../support/service.ts";
 
 describe.skipIf(!CHROMIUM)("the public page on a phone (needs Chromium)", () => {
@@ -41,9 +42,29 @@ describe.skipIf(!CHROMIUM)("the public page on a phone (needs Chromium)", () => 
     expect(await page.getByText("Bifenazate").isVisible()).toBe(true);
   });
 
+  test("tells the lab's own PDF from one that differs by a byte, and sends neither", async () => {
+    const [url = ""] = await publish({ metals: metals("812") });
+    const buffer = await download(`${url}/coa.pdf`);
+    const page = await open(url, true);
+    await page.getByRole("link", { name: "Check a PDF" }).click();
+    const methods: string[] = [];
+    page.on("request", (request) => methods.push(request.method()));
+    const choose = (buffer: Buffer) =>
+      page.getByLabel("Certificate").setInputFiles({ name: "coa.pdf", mimeType: "application/pdf", buffer });
+
+    await choose(buffer);
+    await page.getByText("genuine and current").waitFor();
+    await page.screenshot({ path: "/tmp/hemp-verify.png" }); //SHOT
+    expect(await page.getByRole("link", { name: "Open its page" }).getAttribute("href")).toBe(url);
+    await choose(Buffer.concat([buffer, Buffer.from(" ")]));
+    await page.getByText("cannot be confirmed").waitFor();
+    expect(await page.getByText("genuine").count()).toBe(0);
+    expect(methods).toEqual(["GET", "GET"]);
+  });
+
   test("is styled under its own policy, fits the screen, and breaks no accessibility rule", async () => {
     const urls = await publish(FULL_PANEL, { ...GUMMY, metals: metals("812") });
-    for (const url of [...urls, `${service.url}/c/unknown`]) {
+    for (const url of [...urls, `${service.url}/c/unknown`, `${service.url}/verify`]) {
       const page = await open(url, true);
       expect(await page.evaluate("getComputedStyle(document.documentElement).borderTopWidth")).toBe("6px");
       expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(360);

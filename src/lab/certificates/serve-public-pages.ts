@@ -10,12 +10,15 @@ import { createRateLimit } from "../../platform/http/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { getPublication } from "../samples/publications.ts";
+import { tokensIssuedAs } from "./issued-as.ts";
 import { openIssued } from "./issued-file.ts";
-import { currentPage, messagePage, type Page, retiredPage } from "./public-page/pages.ts";
+import { currentPage, type Fate, messagePage, type Page, retiredPage } from "./public-page/pages.ts";
 import { refuseCertificate, refuseLink, sendPage, UNLISTED } from "./public-page/send-page.ts";
+import { issuedAnswer, NOT_ISSUED, NOT_ISSUED_ANSWER, VERIFY_PAGE } from "./public-page/verify-page.ts";
 
 type Scanned = NonNullable<Awaited<ReturnType<typeof findScanned>>>;
 type ByToken = { Params: { token: string } };
+type ByFile = { Params: { sha256: string } };
 
 /** For one address, unless the operator's limit for a key is lower. */
 const VISITS_A_MINUTE = 600;
@@ -41,8 +44,7 @@ export async function servePublicPages(
       const advice = "Check the address, or ask the lab that is named on the certificate.";
       return sendPage(reply.code(404), messagePage("No certificate here", advice));
     }
-    if (scanned.version !== scanned.released_version)
-      return sendPage(reply, await retired(services, scanned));
+    if (!stands(scanned)) return sendPage(reply, await retired(services, scanned));
     const page = currentPages.get(token) ?? (await current(services, scanned));
     if (scanned.coa === null || scanned.coa_sha256 !== null) currentPages.set(token, page);
     return sendPage(reply, page);
@@ -75,6 +77,46 @@ export async function servePublicPages(
     reply.headers({ ...UNLISTED, "cache-control": "private, max-age=3600" });
     return reply.type(logo.content_type).send(body);
   });
+
+  app.get("/verify", limited, (_request, reply) => sendPage(reply, VERIFY_PAGE));
+
+  app.get<ByFile>("/verify/:sha256", limited, async ({ params }, reply) => {
+    const issued = await findIssued(db, params.sha256);
+    if (!issued) return refuseLink(reply, NOT_ISSUED.title, NOT_ISSUED.advice);
+    return reply.headers(UNLISTED).redirect(services.links.publicPage(issued.public_token));
+  });
+
+  app.get<ByFile>("/verify/:sha256/answer", limited, async ({ params }, reply) => {
+    const issued = await findIssued(db, params.sha256);
+    const { markup } = issued ? await vouchFor(services, issued) : NOT_ISSUED_ANSWER;
+    return sendPage(reply, { body: markup, contentSecurityPolicy: "default-src 'none'" });
+  });
+}
+
+/** Of the public versions that have this file, the one that stands, or else the newest. */
+async function findIssued(db: Db, sha256: string): Promise<Scanned | null> {
+  let newest: Scanned | null = null;
+  for (const token of await tokensIssuedAs(db, sha256)) {
+    const scanned = await findScanned(db, token);
+    if (scanned && stands(scanned)) return scanned;
+    newest ??= scanned;
+  }
+  return newest;
+}
+
+async function vouchFor({ database, links }: Services, issued: Scanned) {
+  const { snapshot } = await getPublication(database.read, issued, issued.version, ["snapshot"]);
+  const fate = stands(issued) ? null : fateOf(issued);
+  return issuedAnswer(links.publicPage(issued.public_token), fromJson(snapshot), fate);
+}
+
+function stands({ version, released_version }: Scanned): boolean {
+  return version === released_version;
+}
+
+function fateOf({ withdrawn_at, version, published_version }: Scanned): Fate {
+  if (withdrawn_at) return "withdrawn";
+  return version === published_version ? "suspended" : "replaced";
 }
 
 /** Null also where the lab is disabled or has switched its public pages off. */
@@ -123,11 +165,7 @@ async function retired({ database: { read: db }, links }: Services, scanned: Sca
   const standing =
     released_version && (await getPublication(db, scanned, released_version, ["public_token"]));
   return retiredPage(links.publicPage(scanned.public_token), fromJson(snapshot), {
-    fate: scanned.withdrawn_at
-      ? "withdrawn"
-      : version === scanned.published_version
-        ? "suspended"
-        : "replaced",
+    fate: fateOf(scanned),
     currentUrl: standing ? links.publicPage(standing.public_token) : null,
     sha256: scanned.coa_sha256,
   });

@@ -13,7 +13,7 @@ import { factsMarkup, noticeMarkup, resultsMarkup, verdictMarkup } from "./resul
 
 export interface Page {
   body: string;
-  /** Allows the page's own style sheet and logo, and nothing else. */
+  /** Allows the page's own style sheet, script and logo, and nothing else. */
   contentSecurityPolicy: string;
 }
 
@@ -28,7 +28,7 @@ const STYLES = readFileSync(
   "utf8",
 );
 /** Used where a publication has only an uploaded certificate, or its results may no longer be shown. */
-const NO_RESULTS: Results = { status: COMPLETED, categories: {} };
+export const NO_RESULTS: Results = { status: COMPLETED, categories: {} };
 
 export function currentPage(
   url: string,
@@ -56,8 +56,11 @@ export function currentPage(
   );
 }
 
+/** Why a version does not stand. */
+export type Fate = "replaced" | "withdrawn" | "suspended";
+
 interface Retirement {
-  fate: "replaced" | "withdrawn" | "suspended";
+  fate: Fate;
   /** Null if no version replaces it. */
   currentUrl: string | null;
   sha256: string | null;
@@ -100,7 +103,7 @@ export function messagePage(title: string, text: string): Page {
 
 function checksum(sha256: string): Html {
   return html`<h2>Check your copy</h2>
-    <p class="muted">An unaltered copy of the PDF has this SHA-256:</p>
+    <p class="muted"><a href="../verify">Check a PDF that you were given</a>. An unaltered copy has this SHA-256:</p>
     <p><code>${sha256}</code></p>`;
 }
 
@@ -122,7 +125,7 @@ function certificatePage({ lab, sample, palette }: Certificate, logo: Html | nul
   );
 }
 
-function page(title: string, { accent, ink, tint }: Palette, content: Html): Page {
+export function page(title: string, { accent, ink, tint }: Palette, content: Html, script?: string): Page {
   const styles = `:root { --accent: ${accent}; --ink: ${ink}; --tint: ${tint}; }\n${STYLES}`;
   const { markup } = html`<!doctype html>
 <html lang="en">
@@ -132,12 +135,13 @@ function page(title: string, { accent, ink, tint }: Palette, content: Html): Pag
 <title>${title}</title>
 <style>${{ markup: styles }}</style>
 </head>
-<body>${content}</body>
+<body>${content}${script && html`<script type="module">${{ markup: script }}</script>`}</body>
 </html>
 `;
-  const style = `'sha256-${hash("sha256", styles, "base64")}'`;
+  const only = (source: string) => `'sha256-${hash("sha256", source, "base64")}'`;
+  const scripting = script ? ` script-src ${only(script)}; connect-src 'self';` : "";
   return {
     body: markup,
-    contentSecurityPolicy: `default-src 'none'; style-src ${style}; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
+    contentSecurityPolicy: `default-src 'none'; style-src ${only(styles)};${scripting} img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'`,
   };
 }

@@ -16,6 +16,7 @@ import { figures } from "./015-figures.ts";
 import { provedPasses } from "./016-proved-passes.ts";
 import { signatures } from "./017-signatures.ts";
 import { textSearch } from "./021-text-search.ts";
+import { sumsAndVerification } from "./022-sums-and-verification.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -38,4 +39,5 @@ export const MIGRATIONS: readonly Migration[] = [
   provedPasses,
   signatures,
   textSearch,
+  sumsAndVerification,
 ];
