@@ -8,7 +8,7 @@ import { BUILT_IN_CATALOG } from "../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../rules/catalog/category-names.ts";
 import { dayIn } from "../rules/dates.ts";
-import { scheduleEntries } from "../rules/results/dated-limits.ts";
+import { startingOn } from "../rules/results/dated-limits.ts";
 import type { LimitEntry } from "../rules/results/limit-set.ts";
 import type { MappedTest } from "../rules/states/metrc/mapping.ts";
 import { LAB, PACKAGES } from "./demo-lab.ts";
@@ -28,7 +28,7 @@ export function datedLimitSet(): typeof EXAMPLE_LIMIT_SET {
     .map((entry) => ({ ...entry, limit: "0.3", citation: "Made-up Rule 12, as amended" }));
   return {
     ...EXAMPLE_LIMIT_SET,
-    limits: scheduleEntries(scheduleEntries([], cited, day(-365)), stricter, day(30)),
+    limits: [...startingOn(day(-365), cited), ...startingOn(day(30), stricter)],
   };
 }
 

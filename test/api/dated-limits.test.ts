@@ -65,6 +65,40 @@ test.skipIf(!hasPoppler)(
   },
 );
 
+test("an entry that is added without a date replaces those that have begun, for every sample not yet published", async () => {
+  const lab = await service.newLab();
+  const { limit_set } = await lab.ok.post("/v0/labs/limitsets", {
+    name: "Metals",
+    limits: [
+      leadLimit("0.5", { valid_from: "2022-11-07", citation: "Rule 1" }),
+      leadLimit("0.4", { valid_from: "2026-03-01", citation: "Rule 2" }),
+      leadLimit("0.1", { valid_from: "2999-01-01" }),
+    ],
+  });
+  const judge = await judgeBy(lab, limit_set.id);
+  const metals = { metals: assay("ppm", { lead: "0.3" }) };
+  const passing = await judge("2026-02-28", metals);
+  const unjudged = await judge("2026-02-28", { metals: assay("ppm", { lead: "0.3", mercury: "0.3" }) });
+  expect([passing.draft.status, unjudged.draft.status]).toEqual([1, 3]);
+
+  const path = `/v0/labs/limitset/${limit_set.id}`;
+  const edited = await lab.ok.patch(path, { limits: [...limit_set.limits, leadLimit("0.2")] });
+  expect(edited.limit_set.limits).toEqual([limit_set.limits[2], leadLimit("0.2")]);
+  for (const day of ["2026-02-28", "2026-03-01"]) {
+    const { draft } = await judge(day, metals);
+    expect([draft.status, draft.limit_sets[0].citations]).toEqual([2, undefined]);
+  }
+  for (const { id } of [passing, unjudged]) {
+    expect((await lab.post(`/v0/labs/sample/${id}/publish`)).status).toBe(409);
+    await lab.ok.post(`/v0/labs/sample/${id}/rejudge`);
+    expect((await lab.ok.post(`/v0/labs/sample/${id}/publish`)).sample.status).toBe(2);
+  }
+
+  const history = [leadLimit("0.25"), leadLimit("0.15", { valid_from: "2026-06-01" })];
+  for (const _time of [1, 2])
+    expect((await lab.ok.patch(path, { limits: history })).limit_set.limits).toEqual(history);
+});
+
 test("entries that clash, dates that are wrong and an edit of a set that has changed are refused", async () => {
   const lab = await service.newLab();
   const create = (limits: object[]) => lab.post("/v0/labs/limitsets", { name: "Metals", limits });

@@ -54,7 +54,6 @@ describe.skipIf(!CHROMIUM)("the public page on a phone (needs Chromium)", () => 
 
     await choose(buffer);
     await page.getByText("genuine and current").waitFor();
-    await page.screenshot({ path: "/tmp/hemp-verify.png" }); //SHOT
     expect(await page.getByRole("link", { name: "Open its page" }).getAttribute("href")).toBe(url);
     await choose(Buffer.concat([buffer, Buffer.from(" ")]));
     await page.getByText("cannot be confirmed").waitFor();

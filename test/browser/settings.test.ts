@@ -191,6 +191,41 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     expect(test_packages).toMatchObject([{ test_type_ids: [7], limit_set_ids: [set.id] }]);
   });
 
+  test("a limit that is added to a pack applies, in its own unit and with its own citation", async () => {
+    const { lab, page } = await asAdmin("limits");
+    const { id } = (await lab.ok.post("/v0/labs/limitpack/ca-flower/load")).limit_set;
+    await page.goto(`/settings/limits/${id}`);
+    await press(page, "Load spreadsheet");
+    const buffer = Buffer.from(
+      "Analyte,Units,LOD,Limit\nLead,ppb,10,\nArsenic,ppb,10,150\nCadmium,ppb,10,\n",
+    );
+    await page
+      .getByLabel("Spreadsheet", { exact: true })
+      .setInputFiles({ name: "limits.csv", mimeType: "text/csv", buffer });
+    await press(page, "Read file");
+    await submit(page, "Save 3 limits");
+
+    await press(page, "Add limit");
+    await page.getByLabel("Category").selectOption("metals");
+    await page.getByRole("combobox", { name: "Compound" }).selectOption("lead");
+    await page.getByLabel("Units").selectOption("ppm");
+    await page.getByLabel("Limit", { exact: true }).fill("0.1");
+    await submit(page, "Save limit");
+    await choose(page, "Actions for Arsenic", "Edit");
+    await page.getByLabel("Limit", { exact: true }).fill("0.12");
+    await page.getByLabel("Units").selectOption("ppm");
+    await submit(page, "Save limit");
+
+    const { limits } = (await lab.ok.get(`/v0/labs/limitset/${id}`)).limit_set;
+    const own = { category: "metals", units: "ppm", lod: "0.01" };
+    const ofPack = { valid_from: "2022-11-07", citation: "4 CCR 15723(c)" };
+    expect(limits.filter(({ category, name }) => category === "metals" && name !== "mercury")).toEqual([
+      { ...own, ...ofPack, name: "cadmium", units: "ppb", lod: "10", limit: "200" },
+      { ...own, name: "lead", limit: "0.1" },
+      { ...own, name: "arsenic", limit: "0.12" },
+    ]);
+  });
+
   test("a colleague's change to a limit set is not overwritten", async () => {
     const { lab, page } = await asAdmin("limits");
     const { id } = (await lab.ok.post("/v0/labs/limitsets", { name: "House", limits: [LEAD] })).limit_set;

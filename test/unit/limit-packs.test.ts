@@ -17,7 +17,6 @@ const PRODUCTS: Record<string, RegExp> = {
   "ca-other": /^other$|^product/,
   "wa-unprocessed-plant": /^unprocessed/,
   "wa-processed-plant": /^processed/,
-  "wa-solvents-2019": /^all$/,
   "la-medical-plant": /^medical$/,
   "la-medical-product": /^medical/,
   "la-hemp-product": /^hemp_except/,
@@ -48,8 +47,8 @@ test.skipIf(!existsSync(DATA)).each(LIMIT_PACKS)(
       ([state, from, until, product, category, name, , limit, units, rule, citation]) => {
         if (state.toLowerCase() !== pack.state || !(product === "all" || PRODUCTS[pack.id].test(product)))
           return [];
-        // Washington's present solvent table is known only in part, and its old one is a pack of its own.
-        if (pack.id === "wa-solvents-2019" ? !until : state === "WA" && category === "solvents") return [];
+        // Washington's present solvent table is known only in part.
+        if (state === "WA" && category === "solvents") return [];
         const figure = category === "foreign_matter" ? "words" : `${limit || "0"} ${units}`;
         return [category, name, figure, rule === "below", from, until, citation].join("|");
       },

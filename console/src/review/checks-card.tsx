@@ -17,7 +17,8 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
   const [isAsking, setAsking] = useState(false);
   const isStale = sample.needs_reissue && sample.lab_data !== null && sample.lab_data_draft === null;
   const canRejudge =
-    can("results.submit") && (isStale || open.checks?.some(({ code }) => code === "limits_changed"));
+    can("results.submit") &&
+    (isStale || open.checks?.some(({ code }) => code === "limits_changed" || code === "limits_now_fail"));
 
   function ask(asking: boolean): void {
     setAsking(asking);

@@ -3,7 +3,7 @@ import { ASSAY_CATEGORIES, type CategoryName } from "../catalog/category-names.t
 import { assaysIn, foundWithoutLimit } from "../results/assays.ts";
 import { changedVerdicts } from "../results/compare.ts";
 import { listed, quote, type WARNINGS } from "../results/remarks.ts";
-import { PASSED, STATUS_WORDS } from "../results/statuses.ts";
+import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../results/statuses.ts";
 import type { CheckFacts, Problem, ResultFacts } from "./facts.ts";
 
 /** A check that is open wherever judging the results gave this warning. */
@@ -25,7 +25,15 @@ export function notApproved({ unapproved }: CheckFacts): Problem[] {
   }));
 }
 
-export function limitsChanged({ results, byTodaysRules }: CheckFacts): Problem[] {
+/** `hidesFailure`: where results without a verdict would now fail, or else in every other case. */
+export function limitsChanged(hidesFailure: boolean): (facts: CheckFacts) => Problem[] {
+  return (facts) =>
+    (facts.results?.status === COMPLETED && facts.byTodaysRules?.status === FAILED) === hidesFailure
+      ? changesByTodaysRules(facts)
+      : [];
+}
+
+function changesByTodaysRules({ results, byTodaysRules }: CheckFacts): Problem[] {
   if (!byTodaysRules) return [];
   const changes = changedVerdicts(results, byTodaysRules);
   const inAssays = changes.filter(({ category }) => category !== null);

@@ -2,9 +2,13 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { CitedLimitSet } from "./lab-data.ts";
 import type { LimitEntry, LimitSet } from "./limit-set.ts";
 
+function compoundKey({ category, name }: LimitEntry): string {
+  return `${category}.${name}`;
+}
+
 /** Tells entries apart: a compound may be listed once for each day on which its limits change. */
-export function entryKey({ category, name, valid_from }: LimitEntry): string {
-  return `${category}.${name}${valid_from ? `@${valid_from}` : ""}`;
+export function entryKey(entry: LimitEntry): string {
+  return `${compoundKey(entry)}${entry.valid_from ? `@${entry.valid_from}` : ""}`;
 }
 
 /**
@@ -15,21 +19,47 @@ export function entriesInForce(limits: LimitEntry[], day: string): LimitEntry[] 
   if (limits.every(({ valid_from }) => valid_from === undefined)) return limits;
   const latest = new Map<string, LimitEntry>();
   for (const entry of limits) {
-    const { category, name, valid_from = "" } = entry;
-    const key = `${category}.${name}`;
+    const { valid_from = "" } = entry;
+    const key = compoundKey(entry);
     if (valid_from <= day && valid_from >= (latest.get(key)?.valid_from ?? "")) latest.set(key, entry);
   }
   return [...latest.values()];
 }
 
-/** Adds entries that begin on a day, in place of any for the same compounds that begin on that day. */
-export function scheduleEntries(
+/** The entry that an added one follows: its compound's, in force on its first day or else today. */
+export function entryBefore(limits: LimitEntry[], added: LimitEntry, today: string): LimitEntry | undefined {
+  const own = limits.filter((entry) => compoundKey(entry) === compoundKey(added));
+  return entriesInForce(own, added.valid_from ?? today)[0];
+}
+
+/**
+ * Adds entries, each in place of its compound's entry of the same day. One without a day is for every sample,
+ * whenever that was received, so it takes the place of all that have begun. Those scheduled for later stay.
+ */
+export function addEntries(
   limits: readonly LimitEntry[],
   added: readonly LimitEntry[],
-  day: string,
+  today: string,
 ): LimitEntry[] {
-  const dated = added.map((entry) => ({ ...entry, valid_from: day }));
-  return [...new Map([...limits, ...dated].map((entry) => [entryKey(entry), entry])).values()];
+  const undated = new Map(added.flatMap((entry) => (entry.valid_from ? [] : [[compoundKey(entry), entry]])));
+  const replaced = limits.map((entry) => {
+    const hasBegun = (entry.valid_from ?? today) <= today;
+    return (hasBegun && undated.get(compoundKey(entry))) || entry;
+  });
+  return [...new Map([...replaced, ...added].map((entry) => [entryKey(entry), entry])).values()];
+}
+
+/** A set's entries once all of them are sent anew. An older entry must not hide one that is new. */
+export function replaceEntries(before: LimitEntry[], sent: LimitEntry[], today: string): LimitEntry[] {
+  const known = new Set(before.map(entryKey));
+  const isNew = (entry: LimitEntry) => !known.has(entryKey(entry));
+  const older = sent.filter((entry) => !isNew(entry));
+  const standing = new Set(addEntries(older, sent.filter(isNew), today));
+  return sent.filter((entry) => standing.has(entry));
+}
+
+export function startingOn(day: string, entries: readonly LimitEntry[]): LimitEntry[] {
+  return entries.map((entry) => ({ ...entry, valid_from: day }));
 }
 
 /** How results name a set that judged these assays by its entries in force on a day. */

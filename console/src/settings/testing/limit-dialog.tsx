@@ -1,8 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
-import { entryKey } from "../../../../src/rules/results/dated-limits.ts";
+import { addEntries, entryBefore, entryKey } from "../../../../src/rules/results/dated-limits.ts";
 import { hasLimit } from "../../../../src/rules/results/judging/apply-limits.ts";
+import { inUnits, overlayLimit } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
 import type { LimitEntry, LimitSet } from "../../api/client.ts";
+import { useToday } from "../../api/session.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
@@ -39,28 +41,44 @@ interface Props {
 export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactNode {
   const displayName = useDisplayName();
   const [category, setCategory] = useState((edited ?? set.limits.at(-1))?.category ?? "pesticides");
+  const today = useToday();
+  const [units, setUnits] = useState(edited?.units);
+  const [typed, setTyped] = useState<Record<string, string>>(
+    scheduling ? { limit_text: "", citation: "" } : {},
+  );
+  const stored = edited && inUnits(edited, units || edited.units);
 
   async function save(values: FormValues): Promise<void> {
     const required = values.optional("required");
-    const entry: LimitEntry = {
+    const fields = {
       ...Object.fromEntries(FIGURES.map(({ name }) => [name, values.optional(name)?.trim()])),
       category,
       name: edited?.name ?? values.text("name"),
-      units: values.text("units") as LimitEntry["units"],
+      units: values.text("units"),
       option_limit_greater_than_or_equal: values.checked("strict") || undefined,
       no_limit: values.checked("no_limit") || undefined,
-      valid_from: values.optional("valid_from") ?? undefined,
-      valid_until: values.optional("valid_until") ?? undefined,
+      valid_from: values.optional("valid_from"),
+      valid_until: values.optional("valid_until"),
       required: required ? required === "true" : undefined,
     };
+    const entry = Object.fromEntries(
+      Object.entries(fields).filter(([, value]) => value || value === false),
+    ) as LimitEntry;
     if (entry.no_limit && hasLimit(entry))
       throw new Error("It cannot be exempt and have a limit. Clear one.");
-    const replaced = edited && !scheduling ? entryKey(edited) : null;
-    if (entryKey(entry) !== replaced && set.limits.some((other) => entryKey(other) === entryKey(entry))) {
-      throw new Error(`${displayName(entry.name)} is in this set already. Edit it there.`);
+    const added = edited ? entry : overlayLimit(entryBefore(set.limits, entry, today), entry);
+    const limits = set.limits.map((other) => (other === edited && !scheduling ? added : other));
+    // A correction of an entry leaves the later ones of its compound alone.
+    const isCorrection = edited && !scheduling && entryKey(added) === entryKey(edited);
+    if (
+      edited &&
+      !isCorrection &&
+      added.valid_from &&
+      set.limits.some((other) => entryKey(other) === entryKey(added))
+    ) {
+      throw new Error(`${displayName(added.name)} has an entry from that day already. Edit that one.`);
     }
-    const limits = set.limits.map((other) => (entryKey(other) === replaced ? entry : other));
-    await saveLimits(set, limits.includes(entry) ? limits : [...limits, entry]);
+    await saveLimits(set, isCorrection ? limits : addEntries(limits, [added], today));
   }
 
   return (
@@ -69,7 +87,7 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
       title={
         edited ? `${scheduling ? "Schedule a change to" : "Edit"} ${displayName(edited.name)}` : "Add a limit"
       }
-      description="A change applies from the next submission. Stored results stay as they are."
+      description="Published results stay as they are. A draft whose verdict would change is held until it is judged again."
       submit="Save limit"
       success="Saved"
       action={save}
@@ -94,20 +112,23 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
           label="Units"
           blank="Choose…"
           options={CATEGORIES[category].units.map((unit) => ({ value: unit, label: unit }))}
+          hint={edited && "Figures that you have not retyped are converted, or cleared if they cannot be."}
           defaultValue={edited?.units}
+          onChange={({ target }) => setUnits(target.value as typeof units)}
           required
         />
         {FIGURES.map((field) => (
           <TextField
             key={field.name}
             {...field}
-            defaultValue={scheduling && field.name === "limit_text" ? "" : edited?.[field.name]}
+            value={typed[field.name] ?? stored?.[field.name] ?? ""}
+            onChange={({ target }) => setTyped({ ...typed, [field.name]: target.value })}
           />
         ))}
         <TextField
           name="valid_from"
           label="In force from"
-          hint="By the day that a sample is received."
+          hint={`By the day that a sample is received.${edited ? "" : " Left empty, it replaces the limit in force."}`}
           type="date"
           required={scheduling}
           defaultValue={scheduling ? "" : edited?.valid_from}

@@ -1,4 +1,3 @@
-import { entriesInForce, entryKey } from "../../../../src/rules/results/dated-limits.ts";
 import { AssayError, api, type LimitEntry, type LimitSet } from "../../api/client.ts";
 import { refresh } from "../../api/queries.ts";
 
@@ -16,23 +15,6 @@ export function conditionsOf(entry: LimitEntry): string[] {
     entry.max_loq && `LOQ ≤ ${entry.max_loq} ${units}`,
     entry.no_limit && "Exempt",
   ].filter((text): text is string => Boolean(text));
-}
-
-/** Each of `entries` replaces the entry with the same key, or else is appended. */
-export function withEntries(limits: LimitEntry[], entries: LimitEntry[]): LimitEntry[] {
-  return [...new Map([...limits, ...entries].map((entry) => [entryKey(entry), entry])).values()];
-}
-
-/**
- * Dates the imported entries: from the given day, or else so that they replace the entries in force today.
- * Left undated, they would be hidden by an existing dated entry.
- */
-export function datedFor(set: LimitSet, loaded: LimitEntry[], day: string, today: string): LimitEntry[] {
-  const current = entriesInForce(set.limits, today);
-  return loaded.map((entry) => {
-    const replaced = current.find(({ category, name }) => category === entry.category && name === entry.name);
-    return { ...entry, valid_from: day || replaced?.valid_from };
-  });
 }
 
 /** The set's ETag. Throws if a colleague has changed it since it was shown. */

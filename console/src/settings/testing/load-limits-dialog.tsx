@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { addDays } from "../../../../src/rules/dashboard/period.ts";
-import { entriesInForce } from "../../../../src/rules/results/dated-limits.ts";
-import { overlayLimit } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
+import { addEntries, entryBefore, startingOn } from "../../../../src/rules/results/dated-limits.ts";
+import { overlayLimit, setsRule } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
 import {
   api,
   type Input,
@@ -21,7 +21,7 @@ import { Form, type FormValues } from "../../ui/form.tsx";
 import { FILE_TYPES } from "../../ui/list-file.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
-import { conditionsOf, datedFor, saveLimits, withEntries } from "./limit-entries.ts";
+import { conditionsOf, saveLimits } from "./limit-entries.ts";
 import { LimitTable } from "./limit-table.tsx";
 
 type Reading = Output<"importLimits">;
@@ -123,17 +123,17 @@ export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): v
 function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; onClose(): void }): ReactNode {
   const displayName = useDisplayName();
   // New limits for those that have ended follow on from them.
-  const end = set.ended.find(({ category }) => reading.limits.some((entry) => entry.category === category));
+  const end = set.ended.find(({ category }) =>
+    reading.limits.some((entry) => entry.category === category && setsRule(entry)),
+  );
   const [day, setDay] = useState(end ? addDays(end.valid_until, 1) : "");
   const today = useToday();
   const keyOf = ({ category, name }: LimitEntry) => `${category} ${name}`;
-  const before = new Map(entriesInForce(set.limits, day || today).map((entry) => [keyOf(entry), entry]));
-  const limits = datedFor(set, reading.limits, day, today).map((entry) => {
-    const old = before.get(keyOf(entry));
-    // A limit with its own start date is a new rule, so it does not inherit the old one's end date or
-    // citation.
-    return overlayLimit(old && day ? { ...old, valid_until: undefined, citation: undefined } : old, entry);
-  });
+  const before = (entry: LimitEntry) =>
+    entryBefore(set.limits, { ...entry, valid_from: day || today }, today);
+  const limits = (day ? startingOn(day, reading.limits) : reading.limits).map((entry) =>
+    overlayLimit(before(entry), entry),
+  );
   const loaded = new Set(limits.map(keyOf));
   const others = set.limits.filter((entry) => !loaded.has(keyOf(entry)));
   const unread = [...reading.set_aside, ...reading.left_out];
@@ -145,9 +145,10 @@ function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; o
       action={(values) =>
         saveLimits(
           set,
-          withEntries(
+          addEntries(
             values.checked("replace") ? set.limits.filter((entry) => !others.includes(entry)) : set.limits,
             limits,
+            today,
           ),
         )
       }
@@ -162,7 +163,7 @@ function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; o
       <TextField
         name="valid_from"
         label="In force from"
-        hint="Samples received earlier keep the limits that the set has now. Leave it empty to replace those."
+        hint="Samples received earlier keep the limits that the set has now. Leave it empty to replace those, for every sample that is not yet published."
         type="date"
         value={day}
         onChange={({ target }) => setDay(target.value)}
@@ -177,7 +178,7 @@ function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; o
       <LimitTable
         label="Limits in the file"
         limits={limits}
-        last={{ header: "Change", cell: (entry) => <Change from={before.get(keyOf(entry))} to={entry} /> }}
+        last={{ header: "Change", cell: (entry) => <Change from={before(entry)} to={entry} /> }}
       />
     </Form>
   );
@@ -194,6 +195,7 @@ function Change({ from, to }: { from: LimitEntry | undefined; to: LimitEntry }):
       <Badge tone="caution">Changed</Badge>
       <small>
         Was {conditionsOf(from).join(", ") || "no limit"}
+        {from.citation && from.citation !== to.citation && ` (${from.citation})`}
         {from.lod && from.lod !== to.lod && `, LOD ${from.lod} ${from.units}`}
         {from.loq && from.loq !== to.loq && `, LOQ ${from.loq} ${from.units}`}
       </small>

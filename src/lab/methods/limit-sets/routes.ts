@@ -9,9 +9,10 @@ import { requireMatch } from "../../../platform/http/if-match.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { dayIn } from "../../../rules/dates.ts";
-import { endedEntries, scheduleEntries } from "../../../rules/results/dated-limits.ts";
+import { addEntries, endedEntries, replaceEntries, startingOn } from "../../../rules/results/dated-limits.ts";
 import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limit-set.ts";
 import { parsePayload } from "../../../rules/results/parse-payload.ts";
+import { labProfile } from "../../accounts/profile.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
 import { createLimitSet, editLimitSet, getLimitSet, listLimitSets } from "./limit-sets.ts";
 import { limitPackRoutes } from "./pack-routes.ts";
@@ -38,7 +39,7 @@ function scheduled(before: LimitEntry[], sent: LimitEntry[] | undefined, day: st
   if (!sent || sent.some(({ valid_from = day }) => valid_from !== day)) {
     throw invalidFields({ valid_from: ["Send it with limits whose entries name no other valid_from."] });
   }
-  return checkedLimits(scheduleEntries(before, sent, day), catalog);
+  return checkedLimits(addEntries(before, startingOn(day, sent), day), catalog);
 }
 
 export const limitSetRoutes: Route[] = [
@@ -103,7 +104,7 @@ export const limitSetRoutes: Route[] = [
     tag,
     summary: "Edit or archive a limit set",
     description:
-      "`limits` replaces every entry, unless `valid_from` is given. A change applies from the next submission; stored results stay as they are.",
+      "`limits` replaces every entry, unless `valid_from` is given. A new entry without a date replaces its compound's entries that have begun. A draft whose verdict would change is held until it is judged again.",
     permission: "settings.manage",
     params: { id: integer },
     conditional: true,
@@ -123,7 +124,10 @@ export const limitSetRoutes: Route[] = [
       return write(async (change) => {
         const row = await getLimitSet(change.db, change, params.id);
         requireMatch(limitSetTag(row), ifMatch, "limit set");
-        const limits = valid_from ? scheduled(fromJson(row.limits), sent, valid_from, catalog) : sent;
+        const [before, today] = [fromJson(row.limits), dayIn(labProfile(change.lab).time_zone, change.now)];
+        const limits = valid_from
+          ? scheduled(before, sent, valid_from, catalog)
+          : sent && replaceEntries(before, sent, today);
         return limitSetAnswer(
           await editLimitSet(change, params.id, { ...fields, ...(limits && { limits }) }),
         );

@@ -21,13 +21,6 @@ const LATER_PESTICIDES = {
   thiacloprid: "0.2", thiamethoxam: "0.2", trifloxystrobin: "0.2",
 };
 
-// biome-ignore format: a table
-const OLD_SOLVENTS = {
-  acetone: "5000", benzene: "2", butanes: "5000", cyclohexane: "3880", chloroform: "2",
-  dichloro_methane: "600", ethyl_acetate: "5000", heptanes: "5000", hexanes: "290", isopropanol: "5000",
-  methanol: "3000", pentanes: "5000", propane: "5000", toluene: "890", xylenes: "2170",
-};
-
 const QUALITY = {
   ...ruleText("regulations.justia.com", "2024-09-15"),
   citation: "WAC 314-55-102(3)",
@@ -83,25 +76,5 @@ export const WASHINGTON: readonly PackRow[] = [
     name: "Washington: processed plant material",
     tables: [...FOR_ALL, microbials("1000")],
     lacks: LACKS,
-  },
-  {
-    id: "wa-solvents-2019",
-    state: "wa",
-    name: "Washington: solvents until 2022-04-01",
-    tables: [
-      {
-        ...ruleText("lawfilesext.leg.wa.gov", "2022-04-01"),
-        category: "solvents",
-        units: "ppm",
-        citation: "WAC 314-55-102(1)(d), 2019",
-        valid_until: "2022-04-01",
-        limits: OLD_SOLVENTS,
-      },
-    ],
-    lacks: [
-      "The solvent limits in force from 2022-04-02.",
-      "Every other assay.",
-      "Ethylbenzene, which the rule mentions under xylene.",
-    ],
   },
 ];
