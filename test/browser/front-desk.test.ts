@@ -140,6 +140,7 @@ describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
     expect(await page.locator(":focus").getAttribute("name")).toBe("samples.0.batch_size");
     await page.getByRole("link", { name: "Clients" }).click();
     await confirm(page, "Stay");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
     await field(0, "batch_size").fill("12.50");
     await button(page, "Create order").click();
     await page.waitForURL(/orders\/\d/);
