@@ -1,20 +1,37 @@
 import { tmpdir } from "node:os";
 import type { Logger } from "pino";
-import { createKeyRing } from "./lab/accounts/key-ring.ts";
-import { createLinks } from "./lab/attachments/links.ts";
-import { createCertificates } from "./lab/certificates/service.ts";
+import { createKeyRing, type KeyRing } from "./lab/accounts/key-ring.ts";
+import { createLinks, type Links } from "./lab/attachments/links.ts";
+import { type Certificates, createCertificates } from "./lab/certificates/service.ts";
 import { queueLetters } from "./lab/mail/queue-letters.ts";
-import { createLiveCatalog } from "./lab/reference/live-catalog.ts";
-import { createSampleResponseCache } from "./lab/samples/sample-response-cache.ts";
-import { createJudging } from "./lab/submissions/judging.ts";
+import { createLiveCatalog, type LiveCatalog } from "./lab/reference/live-catalog.ts";
+import { createSampleResponseCache, type SampleResponseCache } from "./lab/samples/sample-response-cache.ts";
+import { createJudging, type Judging } from "./lab/submissions/judging.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
+import type { FileStore } from "./platform/files/file-store.ts";
 import { openFileStore } from "./platform/files/open-file-store.ts";
 import { removeAbandoned } from "./platform/files/scratch.ts";
-import { type MailOptions, openMailer } from "./platform/outbound/mailer.ts";
-import { createOutbound } from "./platform/outbound/outbound.ts";
+import { type Mailer, type MailOptions, openMailer } from "./platform/outbound/mailer.ts";
+import { createOutbound, type Outbound } from "./platform/outbound/outbound.ts";
 import type { Services } from "./platform/services.ts";
 import { filesLocation, type StoreOptions } from "./platform/store.ts";
 import { openStore, SUBSCRIBERS } from "./store.ts";
+
+declare module "./platform/services.ts" {
+  interface Services {
+    readonly files: FileStore;
+    readonly outbound: Outbound;
+    /** Null when mail is off. */
+    readonly mailer: Mailer | null;
+    readonly keys: KeyRing;
+    readonly links: Links;
+    readonly catalog: LiveCatalog;
+    readonly samples: SampleResponseCache;
+    readonly judging: Judging;
+    readonly certificates: Certificates;
+    close(): Promise<void>;
+  }
+}
 
 export interface ServiceOptions extends StoreOptions, MailOptions {
   /** Private ranges that outbound calls may reach. */
@@ -49,7 +66,6 @@ export async function openServices(
       outbound,
       mailer,
       certificates,
-      proofread: certificates.proofread,
       log,
       async close() {
         await Promise.all([certificates.close(), judging.close()]);

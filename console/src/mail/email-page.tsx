@@ -3,15 +3,15 @@ import type { ReactNode } from "react";
 import { api, type Email } from "../api/client.ts";
 import { useApi, usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
-import { LabForm } from "../settings/lab/lab-form.tsx";
+import { SettingsForm } from "../settings/lab/settings-form.tsx";
 import { useDialog } from "../settings/use-dialog.ts";
 import { Outcome, STATES } from "../settings/webhooks/badges.tsx";
 import { REFRESH_MS } from "../settings/webhooks/delivery-dialog.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { Checkbox, SelectField, TextField } from "../ui/fields.tsx";
+import { SelectField, TextField } from "../ui/fields.tsx";
 import { Card, Page } from "../ui/page.tsx";
-import { Empty, Loaded } from "../ui/states.tsx";
+import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { useAddress } from "../ui/use-address.ts";
@@ -87,18 +87,7 @@ export function EmailPage(): ReactNode {
         <code>--smtp-url</code> and <code>--mail-from</code>.
       </MailOff>
       <Card title="Notices to clients" description="Add a client's contacts on its page.">
-        <Loaded query={useApi("getLab", {})}>
-          {({ lab }) => (
-            <LabForm lab={lab} fields={["email_certificates"]}>
-              <Checkbox
-                name="email_certificates"
-                label="Attach certificates"
-                hint="Otherwise a notice only links to the portal. An attachment cannot be taken back when results are suspended or withdrawn."
-                defaultChecked={lab.email_certificates}
-              />
-            </LabForm>
-          )}
-        </Loaded>
+        <SettingsForm group="email" />
       </Card>
       <Card
         flush

@@ -26,12 +26,6 @@ export interface KeyRing {
   saveUses(): Promise<void>;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly keys: KeyRing;
-  }
-}
-
 export function createKeyRing({ database, vault }: Store): KeyRing {
   const known = new LRUCache<string, Promise<KnownKey | null>>({
     max: 10_000,

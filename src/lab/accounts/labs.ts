@@ -9,7 +9,8 @@ import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Writer } from "../../platform/writer/writer.ts";
-import { type LabProfile, type LabSettings, labProfile, labSettings } from "./profile.ts";
+import type { LabSettings } from "../../rules/lab-settings.ts";
+import { type LabProfile, labProfile, labSettings } from "./profile.ts";
 
 export const labCode = z
   .string()

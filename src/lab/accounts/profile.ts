@@ -4,7 +4,7 @@ import { boolean, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { isTimeZone } from "../../rules/dates.ts";
-import { DEFAULT_REPLICATE_BOUNDS } from "../../rules/results/replicates.ts";
+import { DEFAULT_SETTINGS, type LabSettings, SETTING_ROWS } from "../../rules/lab-settings.ts";
 import type { ClientRow } from "./tables.ts";
 
 const optionalText = clearable(shortText);
@@ -35,46 +35,21 @@ export const labProfileSchema = clientProfileSchema.extend({
   accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Send a colour as #rrggbb.")),
 });
 
-export const labSettingsSchema = z.object({
-  assume_default_units: boolean.describe("Missing units take their category's default, with a warning"),
-  total_thc_includes_d8: boolean.describe("Δ8-THC counts towards total THC"),
-  dry_weight_potency: boolean.describe("Plant material gets dry-weight totals from its moisture assay"),
-  require_review: boolean.describe("Whoever worked on results cannot approve or publish them"),
-  require_approval: boolean.describe("An assay is published only once a reviewer has approved it"),
-  hold_on_checks: boolean.describe("Publishing with an open check needs an `override_reason`"),
-  require_second_factor: boolean.describe("The lab's people can do nothing until they have a second factor"),
-  email_certificates: boolean.describe("Emails about published results carry the certificates"),
-  require_batches: boolean.describe("Results from no analytical batch cannot be published"),
-  print_qc: boolean.describe("Certificates have a page with the QC of their batches"),
-  replicate_max_rpd: quantity.describe("The RPD above which a field duplicate fails potency, in percent"),
-  replicate_max_rsd: quantity.describe("The RSD above which three or more field replicates fail potency"),
-  replicate_solvents_max_rpd: quantity.describe("The RPD or RSD above which field replicates fail solvents"),
-  public_page: boolean.describe(
-    "Published samples have a public page, which the certificate's QR code leads to",
-  ),
-});
+export const labSettingsSchema = z.object(
+  Object.fromEntries(
+    SETTING_ROWS.map(([name, { initial, label, hint }]): [string, z.ZodType] => [
+      name,
+      (typeof initial === "boolean" ? boolean : quantity).describe(hint ? `${label}. ${hint}` : label),
+    ]),
+  ) as { [Name in keyof LabSettings]: z.ZodType<LabSettings[Name]> },
+);
 
 export type ClientProfile = z.output<typeof clientProfileSchema>;
 export type LabProfile = z.output<typeof labProfileSchema>;
-export type LabSettings = z.output<typeof labSettingsSchema>;
 
 // Stored records are read over these, so that a field added later needs no migration.
 const BLANK_CLIENT = blank(clientProfileSchema);
 const BLANK_LAB = { ...blank(labProfileSchema), time_zone: "UTC" };
-const DEFAULT_SETTINGS: LabSettings = {
-  assume_default_units: false,
-  total_thc_includes_d8: false,
-  dry_weight_potency: false,
-  require_review: false,
-  require_approval: false,
-  hold_on_checks: false,
-  require_second_factor: false,
-  email_certificates: false,
-  require_batches: false,
-  print_qc: false,
-  ...DEFAULT_REPLICATE_BOUNDS,
-  public_page: true,
-};
 
 function blank<S extends z.ZodObject>(schema: S): z.output<S> {
   return Object.fromEntries(Object.keys(schema.shape).map((name) => [name, null])) as z.output<S>;

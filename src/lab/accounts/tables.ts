@@ -1,8 +1,9 @@
 import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
+import type { LabSettings } from "../../rules/lab-settings.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import type { ClientProfile, LabProfile, LabSettings } from "./profile.ts";
+import type { ClientProfile, LabProfile } from "./profile.ts";
 
 declare module "../../platform/writer/tables.ts" {
   interface LabsTable {

@@ -35,12 +35,6 @@ export interface Links {
   publicPage(token: string): string;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly links: Links;
-  }
-}
-
 /** Links to the same file differ only when this number does. */
 export function linkStep(): number {
   return Math.floor(Date.now() / 1000 / STEP_SECONDS);

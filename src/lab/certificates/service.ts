@@ -43,12 +43,6 @@ export interface Certificates {
   close(): Promise<void>;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly certificates: Certificates;
-  }
-}
-
 interface CertificateNeeds extends Store {
   files: FileStore;
   outbound: Outbound;

@@ -1,7 +1,6 @@
 import type { Caller } from "../../platform/actor.ts";
 import type { Services } from "../../platform/services.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Warning } from "../../rules/results/lab-data.ts";
 import type { Submission } from "../submissions/judge-payload.ts";
 import {
   commitSubmission,
@@ -9,13 +8,6 @@ import {
   prepareSubmission,
   type Submitted,
 } from "../submissions/submit.ts";
-
-declare module "../../platform/services.ts" {
-  interface Services {
-    /** Warns of characters that the certificate could not print. */
-    proofread(prepared: PreparedSubmission): Promise<Warning[]>;
-  }
-}
 
 export interface PendingResults extends PreparedSubmission {
   /** Stores the results, under the lab's lock. */
@@ -42,7 +34,7 @@ export async function submitResults(
     submission,
     services.judging,
   );
-  const notes = proofread ? await services.proofread(prepared) : [];
+  const notes = proofread ? await services.certificates.proofread(prepared) : [];
   return {
     ...prepared,
     commit: (change, ifMatch, added) => commitSubmission(change, { ...prepared, notes, ...added }, ifMatch),

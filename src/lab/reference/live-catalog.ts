@@ -10,12 +10,6 @@ export interface LiveCatalog {
   current(): Promise<Catalog>;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly catalog: LiveCatalog;
-  }
-}
-
 /** Uncached, for work inside a transaction. */
 export async function readCatalog(db: Db): Promise<Catalog> {
   const rows = await db.selectFrom("added_compounds").select("definition").orderBy("id").execute();

@@ -15,12 +15,6 @@ export interface SampleResponseCache {
   read(scope: Scope, id: string): Promise<ReadyAnswer<SampleAnswer>>;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly samples: SampleResponseCache;
-  }
-}
-
 const readVersions = prepared((db, { id, ...scope }: Scope & { id: string }) =>
   inScope(db, scope)
     .selectFrom("samples")

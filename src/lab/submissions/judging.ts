@@ -13,12 +13,6 @@ export interface Judging {
   run(job: JudgingJob): Promise<JudgingOutcome> | JudgingOutcome;
 }
 
-declare module "../../platform/services.ts" {
-  interface Services {
-    readonly judging: Judging;
-  }
-}
-
 /**
  * A worker thread costs about 40 MB, so it starts only at this many submissions a second, and ends when idle.
  */

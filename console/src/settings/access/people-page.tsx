@@ -9,15 +9,15 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { Page } from "../../ui/page.tsx";
+import { Card, Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { changedFrom } from "../changed.ts";
+import { SettingsForm } from "../lab/settings-form.tsx";
 import { ShownOnce } from "../shown-once.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { ROLE_LABELS, RoleField } from "./role-field.tsx";
-import { SignInRules } from "./sign-in-rules.tsx";
 import { useOwner } from "./use-owner.ts";
 
 export function PeoplePage(): ReactNode {
@@ -193,7 +193,11 @@ export function PeoplePage(): ReactNode {
           </Empty>
         }
       />
-      {isLab && !client_id && <SignInRules />}
+      {isLab && !client_id && (
+        <Card title="Signing in">
+          <SettingsForm group="sign_in" />
+        </Card>
+      )}
       {dialog}
     </Page>
   );

@@ -1,0 +1,111 @@
+import { DEFAULT_REPLICATE_BOUNDS } from "./results/replicates.ts";
+
+/** The console has one form for each group. */
+export type SettingGroup = "results" | "publishing" | "quality" | "sign_in" | "email";
+
+interface Setting {
+  group: SettingGroup;
+  /** A boolean makes the setting a switch, and a string a decimal number. */
+  initial: boolean | string;
+  label: string;
+  hint?: string;
+}
+
+/** Every setting of a lab. The API's fields, the defaults and the console's forms follow from these rows. */
+const LAB_SETTINGS = {
+  total_thc_includes_d8: {
+    group: "results",
+    initial: false,
+    label: "Count Δ8-THC towards total THC",
+    hint: "Otherwise total THC is Δ9-THC + 0.877 × THCA.",
+  },
+  dry_weight_potency: {
+    group: "results",
+    initial: false,
+    label: "Report dry-weight potency on plant material",
+    hint: "Total THC and total CBD are also given dry, by the sample's moisture assay.",
+  },
+  assume_default_units: {
+    group: "results",
+    initial: false,
+    label: "Assume default units",
+    hint: "Results without units take their category's default, with a warning, and are not refused. A wrong guess can be off a thousandfold.",
+  },
+  require_review: {
+    group: "publishing",
+    initial: false,
+    label: "Require a second person's review",
+    hint: "Whoever entered a figure, or edited the sample after its results came, cannot approve or publish it.",
+  },
+  require_approval: {
+    group: "publishing",
+    initial: false,
+    label: "Require a signed approval of each assay",
+    hint: "A reviewer signs with their password. Nothing overrides a missing approval.",
+  },
+  hold_on_checks: {
+    group: "publishing",
+    initial: false,
+    label: "Hold publications on every open check",
+    hint: "A doubt about a Pass always holds it. With this, every other check needs a reason too, whatever the verdict.",
+  },
+  public_page: {
+    group: "publishing",
+    initial: true,
+    label: "Give published samples a public page",
+    hint: "The certificate's QR code leads there, so anyone who holds a certificate can check it.",
+  },
+  require_batches: {
+    group: "quality",
+    initial: false,
+    label: "Require a batch for every result",
+    hint: "A result in a batch always waits for its controls. With this, one in no batch is held too.",
+  },
+  print_qc: {
+    group: "quality",
+    initial: false,
+    label: "Print a QC page on certificates",
+    hint: "It shows the controls of each batch, for the sample's compounds.",
+  },
+  replicate_max_rpd: {
+    group: "quality",
+    initial: DEFAULT_REPLICATE_BOUNDS.replicate_max_rpd,
+    label: "Field duplicates: highest RPD of potency (%)",
+  },
+  replicate_max_rsd: {
+    group: "quality",
+    initial: DEFAULT_REPLICATE_BOUNDS.replicate_max_rsd,
+    label: "Field replicates: highest RSD of potency (%)",
+    hint: "For three or more replicates.",
+  },
+  replicate_solvents_max_rpd: {
+    group: "quality",
+    initial: DEFAULT_REPLICATE_BOUNDS.replicate_solvents_max_rpd,
+    label: "Field replicates: highest RPD of solvents (%)",
+    hint: "With three or more, it bounds their RSD.",
+  },
+  require_second_factor: {
+    group: "sign_in",
+    initial: false,
+    label: "Require a second factor of the lab's people",
+    hint: "Anyone without one, you too, must set it up before doing anything else. Clients and API keys are not affected.",
+  },
+  email_certificates: {
+    group: "email",
+    initial: false,
+    label: "Attach certificates",
+    hint: "Otherwise a notice only links to the portal. An attachment cannot be taken back when results are suspended or withdrawn.",
+  },
+} satisfies Record<string, Setting>;
+
+type SettingName = keyof typeof LAB_SETTINGS;
+
+export type LabSettings = {
+  [Name in SettingName]: (typeof LAB_SETTINGS)[Name]["initial"] extends boolean ? boolean : string;
+};
+
+export const SETTING_ROWS = Object.entries(LAB_SETTINGS) as [SettingName, Setting][];
+
+export const DEFAULT_SETTINGS = Object.fromEntries(
+  SETTING_ROWS.map(([name, { initial }]) => [name, initial]),
+) as LabSettings;
