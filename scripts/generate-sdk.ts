@@ -1,6 +1,6 @@
 import { rename, writeFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { openApiDocument } from "../src/platform/http/openapi.ts";
+import { openApiDocument } from "../src/platform/http/openapi/openapi.ts";
 import { ROUTES } from "../src/routes.ts";
 import { type OpenApi, operationsSource } from "./sdk/operations-source.ts";
 

@@ -10,15 +10,15 @@ import { webhookChannel } from "./lab/outbox/webhooks/channel.ts";
 import { countPendingDeliveries, startDeliveries } from "./lab/outbox/worker.ts";
 import { settleUpgraded } from "./lab/publishing/upgrade.ts";
 import { countUnrenderedCertificates } from "./lab/samples/publications.ts";
-import { serveApiDocs } from "./platform/http/api-docs.ts";
 import { type AppOptions, createApp } from "./platform/http/app.ts";
 import { bindRoutes } from "./platform/http/bind-routes.ts";
 import { serveConsole } from "./platform/http/console.ts";
-import { prepareToDrain } from "./platform/http/drain.ts";
 import { serveHealth } from "./platform/http/health.ts";
 import { createLog, type LogLevel } from "./platform/http/logging.ts";
 import type { Metrics } from "./platform/http/metrics.ts";
-import { type Job, repeat } from "./platform/jobs/repeat.ts";
+import { serveApiDocs } from "./platform/http/openapi/api-docs.ts";
+import { prepareToDrain } from "./platform/http/traffic/drain.ts";
+import { type BackgroundJob, repeat } from "./platform/jobs/repeat.ts";
 import type { Services } from "./platform/services.ts";
 import { forgetOldAnswers } from "./platform/writer/idempotency.ts";
 import { ROUTES } from "./routes.ts";
@@ -47,7 +47,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const metrics = options.metricsPort === undefined ? null : await loadMetrics(services);
   const app = createApp(services, options, metrics);
   const drain = prepareToDrain(app);
-  let jobs: Job[] = [];
+  let jobs: BackgroundJob[] = [];
 
   async function close(): Promise<void> {
     metrics?.server.close().closeAllConnections();
@@ -81,7 +81,7 @@ async function settleFirst(services: Services): Promise<void> {
   while (Date.now() < until && (await settleUpgraded(services)));
 }
 
-function startJobs(services: Services): Job[] {
+function startJobs(services: Services): BackgroundJob[] {
   return [
     services.certificates.start(),
     startDeliveries(services, {

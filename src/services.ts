@@ -5,7 +5,10 @@ import { createLinks, type Links } from "./lab/attachments/links.ts";
 import { type Certificates, createCertificates } from "./lab/certificates/service.ts";
 import { queueLetters } from "./lab/mail/queue-letters.ts";
 import { createLiveCatalog, type LiveCatalog } from "./lab/reference/live-catalog.ts";
-import { createSampleResponseCache, type SampleResponseCache } from "./lab/samples/sample-response-cache.ts";
+import {
+  createSampleResponseCache,
+  type SampleResponseCache,
+} from "./lab/samples/views/sample-response-cache.ts";
 import { createJudging, type Judging } from "./lab/submissions/judging.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
 import type { FileStore } from "./platform/files/file-store.ts";

@@ -1,4 +1,4 @@
-// Colours, and the small pieces that every part of the certificate uses. Nothing here reads the data, so
+// Colors, and the small pieces that every part of the certificate uses. Nothing here reads the data, so
 // Typst keeps it compiled from one certificate to the next.
 
 #let dark = rgb("#1a2028")
@@ -6,7 +6,7 @@
 #let hairline = 0.4pt + rgb("#dadfe5")
 #let page-width = 532pt
 
-// A verdict is told by its word and its mark. Colour only repeats them.
+// A verdict is told by its word and its mark. Color only repeats them.
 #let tones = (
   pass: (ink: rgb("#17663a"), tint: rgb("#e9f5ed"), mark: "✓"),
   fail: (ink: rgb("#b3201a"), tint: rgb("#fdecea"), mark: "✗"),

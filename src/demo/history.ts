@@ -11,10 +11,10 @@ import { commitSubmission, prepareSubmission } from "../lab/submissions/submit.t
 import type { Change } from "../platform/writer/change.ts";
 import { BUILT_IN_CATALOG } from "../rules/catalog/catalog.ts";
 import { testTypeIdsOf } from "../rules/samples/test-progress.ts";
-import { AMENDMENT_REASONS, LINES, type Line, REGULARS } from "./history-lines.ts";
 import { type Bench, failBatch, runBatch, setUpBench } from "./history-qc.ts";
 import type { Assay } from "./made-up-rows.ts";
 import { daysAgo, type Step } from "./order-steps.ts";
+import { AMENDMENT_REASONS, REGULARS, ROUTINE_TESTS, type RoutineTest } from "./routine-tests.ts";
 
 /** Closer together towards today: the lab is growing, and the last month has the most to show. */
 const ORDERS = 56;
@@ -23,7 +23,7 @@ const FIRST_DAYS_AGO = 178;
 const catalog = { current: async () => BUILT_IN_CATALOG };
 
 interface Routine {
-  line: Line;
+  routine: RoutineTest;
   client: { id: number; failing: number };
   packageId: number;
   bench: Bench;
@@ -40,24 +40,24 @@ export async function planHistory(change: Change, links: Links): Promise<Step[]>
   }
 
   const steps: Step[] = [];
-  for (const [first, line] of LINES.entries()) {
-    const { name, category, price, promised } = line;
+  for (const [first, routine] of ROUTINE_TESTS.entries()) {
+    const { name, category, price, promised } = routine;
     const fields = { name, price, turnaround_days: promised, test_type_ids: testTypeIdsOf([category]) };
     const packageId = (await createTestPackage(change, fields)).id;
-    for (let number = first; number < ORDERS; number += LINES.length) {
+    for (let number = first; number < ORDERS; number += ROUTINE_TESTS.length) {
       const client = inTurn(clients, number);
-      if (client) steps.push(...stepsOf(number, { line, client, packageId, bench }, links));
+      if (client) steps.push(...stepsOf(number, { routine, client, packageId, bench }, links));
     }
     const [client] = clients;
-    if (client && category === "metals") steps.push(todaysMetals({ line, client, packageId, bench }));
+    if (client && category === "metals") steps.push(todaysMetals({ routine, client, packageId, bench }));
   }
   return steps;
 }
 
-function stepsOf(number: number, { line, client, packageId, bench }: Routine, links: Links): Step[] {
+function stepsOf(number: number, { routine, client, packageId, bench }: Routine, links: Links): Step[] {
   const received = FIRST_DAYS_AGO * (1 - number / ORDERS) ** 1.6;
-  const published = received - line.takes - Math.floor(6 * chance("delay", number) ** 1.5);
-  const round = Math.floor(number / LINES.length);
+  const published = received - routine.takes - Math.floor(6 * chance("delay", number) ** 1.5);
+  const round = Math.floor(number / ROUTINE_TESTS.length);
   let made = { orderId: "", sampleIds: [] as string[] };
 
   async function receive(change: Change): Promise<void> {
@@ -71,17 +71,17 @@ function stepsOf(number: number, { line, client, packageId, bench }: Routine, li
   }
 
   async function finish(change: Change): Promise<void> {
-    if (line.category === "metals") await runBatch(change, bench, made.sampleIds, round);
+    if (routine.category === "metals") await runBatch(change, bench, made.sampleIds, round);
     // Now and then a date is mistyped, which opens a check that the reviewer overrides.
     const misdated = number % 9 === 4;
     for (const [place, id] of made.sampleIds.entries()) {
       const fails = chance("failure", 10 * number + place) < client.failing;
-      const results = line.results(fails ? inTurn(line.failures, round) : undefined, number + place);
+      const results = routine.results(fails ? inTurn(routine.failures, round) : undefined, number + place);
       if (misdated && place === 0)
         results.info_fields.date_tested = daysAgo(received + 3)
           .toISOString()
           .slice(0, 10);
-      await submit(change, id, line, results);
+      await submit(change, id, routine, results);
     }
     const reasons = misdated ? { override_reason: "The instrument's clock was wrong; see its log." } : {};
     await completeOrder(change, links, made.orderId, null, reasons);
@@ -91,15 +91,15 @@ function stepsOf(number: number, { line, client, packageId, bench }: Routine, li
     const { sample } = await submit(
       change,
       made.sampleIds[0] ?? "",
-      line,
-      line.results(undefined, number + ORDERS),
+      routine,
+      routine.results(undefined, number + ORDERS),
     );
     await publishSample(change, links, sample.id, {
       reason: inTurn(AMENDMENT_REASONS, Math.floor(round / 2)),
     });
   }
 
-  const isAmended = line.category === "cannabinoids" && (round % 3 === 0 || round > 9);
+  const isAmended = routine.category === "cannabinoids" && (round % 3 === 0 || round > 9);
   return [
     { at: daysAgo(received), work: receive },
     { at: daysAgo(published), work: finish },
@@ -108,7 +108,7 @@ function stepsOf(number: number, { line, client, packageId, bench }: Routine, li
 }
 
 /** Two samples whose batch has failed, and three that wait for the next. */
-function todaysMetals({ line, client, packageId, bench }: Routine): Step {
+function todaysMetals({ routine, client, packageId, bench }: Routine): Step {
   async function work(change: Change): Promise<void> {
     const samples = [1, 2, 3, 4, 5].map((place) => ({
       name: `Routine lot 200-${place}`,
@@ -118,13 +118,13 @@ function todaysMetals({ line, client, packageId, bench }: Routine): Step {
     const order = await createOrder(change, { client_id: client.id, status_id: 3, samples });
     const ids = (await samplesOfOrder(change.db, order)).slice(0, 2).map(({ id }) => id);
     await failBatch(change, bench, ids);
-    for (const id of ids) await submit(change, id, line, line.results(undefined, 0));
+    for (const id of ids) await submit(change, id, routine, routine.results(undefined, 0));
   }
   return { at: daysAgo(0), work };
 }
 
 /** Without a certificate, which the server would spend minutes rendering after every first start. */
-async function submit(change: Change, sampleId: string, { category }: Line, results: Assay) {
+async function submit(change: Change, sampleId: string, { category }: RoutineTest, results: Assay) {
   const general = { info_fields: { footnote: "These results are made up." } };
   const text = JSON.stringify({ categories: { [category]: results, general }, skip_coa: true });
   return commitSubmission(change, await prepareSubmission(change.db, catalog, change, sampleId, { text }));

@@ -1,4 +1,4 @@
-import { DEFAULT_REPLICATE_BOUNDS } from "./results/replicates.ts";
+import { DEFAULT_REPLICATE_BOUNDS } from "./results/judging/replicates.ts";
 
 /** The console has one form for each group. */
 export type SettingGroup = "results" | "publishing" | "quality" | "sign_in" | "email";

@@ -1,7 +1,7 @@
 export interface Palette {
-  /** The lab's colour as chosen, for shapes that carry no meaning. */
+  /** The lab's color as chosen, for shapes that carry no meaning. */
   accent: string;
-  /** The same colour, dark enough to read on `tint` and on white. */
+  /** The same color, dark enough to read on `tint` and on white. */
   ink: string;
   tint: string;
 }
@@ -13,7 +13,7 @@ export const DEFAULT_ACCENT = "#1f4e79";
 const LEAST_CONTRAST = 5.5;
 const LUMINANCE_WEIGHTS = [0.2126, 0.7152, 0.0722];
 
-/** Colours that stay legible whatever accent the lab chose. */
+/** Colors that stay legible whatever accent the lab chose. */
 export function paletteOf(accentColor: string | null): Palette {
   const accent = accentColor !== null && /^#[0-9a-f]{6}$/i.test(accentColor) ? accentColor : DEFAULT_ACCENT;
   let ink: Rgb = [1, 3, 5].map((at) => Number.parseInt(accent.slice(at, at + 2), 16));
@@ -21,8 +21,8 @@ export function paletteOf(accentColor: string | null): Palette {
   return { accent, ink: hex(ink), tint: hex(ink.map((channel) => Math.round(255 - (255 - channel) * 0.07))) };
 }
 
-function contrastWithWhite(colour: Rgb): number {
-  const luminance = LUMINANCE_WEIGHTS.reduce((sum, weight, at) => sum + weight * linear(colour[at] ?? 0), 0);
+function contrastWithWhite(color: Rgb): number {
+  const luminance = LUMINANCE_WEIGHTS.reduce((sum, weight, at) => sum + weight * linear(color[at] ?? 0), 0);
   return 1.05 / (luminance + 0.05);
 }
 
@@ -31,6 +31,6 @@ function linear(channel: number): number {
   return share <= 0.04045 ? share / 12.92 : ((share + 0.055) / 1.055) ** 2.4;
 }
 
-function hex(colour: Rgb): string {
-  return `#${colour.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
+function hex(color: Rgb): string {
+  return `#${color.map((channel) => channel.toString(16).padStart(2, "0")).join("")}`;
 }

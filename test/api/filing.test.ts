@@ -43,14 +43,14 @@ describe("the connection", () => {
   test("testing it names what is wrong", async () => {
     const { lab, metrc } = await filingLab(service);
     const tested = async () => (await lab.ok.post("/v0/labs/metrc/test")).connection;
-    expect(await tested()).toEqual({ ok: true, message: "Connected to Made-up Lab under licence LAB-0001." });
+    expect(await tested()).toEqual({ ok: true, message: "Connected to Made-up Lab under license LAB-0001." });
     expect((await lab.ok.get("/v0/labs/metrc/batches")).batches).toEqual([
       { name: BATCH, names: [THC, LEAD, SALMONELLA] },
     ]);
     metrc.settings.isLab = false;
     expect(await tested()).toEqual({ ok: false, message: saying("does not let") });
     metrc.settings.license = "LAB-0002";
-    expect(await tested()).toEqual({ ok: false, message: saying("not for the lab's licence") });
+    expect(await tested()).toEqual({ ok: false, message: saying("not for the lab's license") });
     metrc.settings.user_key = "rotated";
     expect(await tested()).toEqual({ ok: false, message: saying("both keys") });
   });

@@ -469,7 +469,7 @@ describe("mistakes at entry", () => {
     expect(codesOf(edit)).toEqual(["implausible_date date_received"]);
   });
 
-  test("a client with another's name or licence is warned of, and an archived one takes no orders", async () => {
+  test("a client with another's name or license is warned of, and an archived one takes no orders", async () => {
     const lab = await service.newLab();
     const path = `/v0/labs/client/${lab.client.id}`;
     expect((await lab.ok.patch(path, { name: "Made-up Farm", license_number: "C11-0001" })).warnings).toEqual(

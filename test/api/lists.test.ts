@@ -92,7 +92,7 @@ describe("filters", () => {
   });
 
   test.each([
-    { colour: "green" },
+    { color: "green" },
     { limit: 101 },
     { limit: 0 },
     { start: -1 },

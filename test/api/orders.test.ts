@@ -52,7 +52,7 @@ test.each([
   [{ samples: [{ name: "x" }] }, "samples.0.type_id"],
   [{ samples: [{ ...flower, name: "a\u0000b" }] }, "samples.0.name"],
   [{ samples: [{ ...flower, name: "\ud800" }] }, "samples.0.name"],
-  [{ samples: [{ ...flower, colour: "green" }] }, "samples.0.colour"],
+  [{ samples: [{ ...flower, color: "green" }] }, "samples.0.color"],
   [{ samples: [flower, { ...flower, type_id: FOREIGN_TYPE }] }, "samples.1.type_id"],
   [{ samples: [{ ...flower, test_package_ids: [999999] }] }, "samples.0.test_package_ids"],
   [{ samples: [flower], client_id: 999999 }, "client_id"],

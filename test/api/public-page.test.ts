@@ -138,7 +138,7 @@ test.each([
   expect((await visit(url)).status).toBe(200);
 });
 
-test("carries the logo and colour that the lab had when it published", async () => {
+test("carries the logo and color that the lab had when it published", async () => {
   const lab = await service.newLab({ accent_color: "#aa0044" });
   await lab.ok.post("/v0/labs/lab/logo", {}, sending(png(1), "logo.png"));
   const id = await lab.newSample();

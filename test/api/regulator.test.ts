@@ -63,7 +63,7 @@ describe("a payload with every tracker_ field", () => {
 });
 
 describe("the report", () => {
-  test("holds the licence, the ids, and each result and total once", async () => {
+  test("holds the license, the ids, and each result and total once", async () => {
     const { lab, id, report } = await scene({}, { regulator_batch_id: "B-7", harvest_id: "H-2" });
     const compounds = [
       { name: "thca", value: "0.4", regulatornotes: "Rerun" },

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../src/rules/catalog/categories.ts";
 import { CATEGORY_NAMES } from "../../src/rules/catalog/category-names.ts";
-import { testResultsSchema } from "../../src/rules/results/payload-schema.ts";
+import { testResultsSchema } from "../../src/rules/results/reading/payload-schema.ts";
 import type { TestLab } from "../support/lab.ts";
 import { sharedJson } from "../support/real-certificates.ts";
 import { assay } from "../support/results.ts";

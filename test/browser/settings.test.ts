@@ -132,7 +132,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await page.getByText(/^Belongs to .+@example\.com/).waitFor();
     await press(page, "Remove the logo");
     await submit(page, "Remove");
-    await page.getByLabel("Accent colour").fill("#336699");
+    await page.getByLabel("Accent color").fill("#336699");
     await press(page, "Save");
     await saved().toMatchObject({
       accent_color: "#336699",

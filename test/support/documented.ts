@@ -1,6 +1,6 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { openApiDocument } from "../../src/platform/http/openapi.ts";
+import { openApiDocument } from "../../src/platform/http/openapi/openapi.ts";
 import { ROUTES } from "../../src/routes.ts";
 
 export const document: any = JSON.parse(JSON.stringify(openApiDocument(ROUTES)));

@@ -30,19 +30,19 @@ export function scanQrCode(pdf: Uint8Array) {
   return jsQR.default(new Uint8ClampedArray(data), width, height)?.data ?? null;
 }
 
-/** How many pixels of a page have this colour, give or take `tolerance`. */
-export function pixelsOf(pdf: Uint8Array, page: number, colour: readonly number[], tolerance = 0) {
+/** How many pixels of a page have this color, give or take `tolerance`. */
+export function pixelsOf(pdf: Uint8Array, page: number, color: readonly number[], tolerance = 0) {
   const { data } = pdfPicture(pdf, page, 50);
   let count = 0;
   for (let at = 0; at < data.length; at += 4) {
-    if (colour.every((value, part) => Math.abs(data[at + part] - value) <= tolerance)) count++;
+    if (color.every((value, part) => Math.abs(data[at + part] - value) <= tolerance)) count++;
   }
   return count;
 }
 
-export function plainPng(colour: readonly number[], width = 60, height = 40) {
+export function plainPng(color: readonly number[], width = 60, height = 40) {
   const png = new PNG({ width, height });
-  png.data.fill(Buffer.from([...colour, 255]));
+  png.data.fill(Buffer.from([...color, 255]));
   return PNG.sync.write(png);
 }
 

@@ -10,10 +10,10 @@ export function segment(marker: number, content: ArrayLike<number>) {
   ]);
 }
 
-/** A grey colour JPEG with a darker top left quarter, as a camera would store it. Sides are multiples of 8. */
+/** A grey color JPEG with a darker top left quarter, as a camera would store it. Sides are multiples of 8. */
 export function photo(width: number, height: number, { orientation = 1, size = 0 } = {}): Buffer {
   // A block is flat, so it holds only its change from the one before: "0" for none, "10" and four bits for ∓8.
-  // "0" then ends it, and the two blocks of colour never change.
+  // "0" then ends it, and the two blocks of color never change.
   let bits = "";
   let wasDark = false;
   for (let y = 0; y < height; y += 8) {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
-import { matchName } from "../../src/rules/spreadsheets/match-name.ts";
+import { matchName } from "../../src/rules/spreadsheets/compounds/match-name.ts";
 
 /** Other people's data, kept beside the project. Null where it is absent. */
 export function sharedJson(path: string): any {

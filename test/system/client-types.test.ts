@@ -20,7 +20,7 @@ const MISTAKES: Record<string, [call: string, complaint: RegExp]> = {
   "foreign-info-field": [submit(`${PPB}, unit_weight: "1"`, 'value: "1"'), /'unit_weight' does not exist/],
   "unknown-category": [submit(PPB, 'value: "1"', "rocks"), /'rocks' does not exist/],
   "no-id": ["assay.getSample({})", /'sample_id' is missing/],
-  "unknown-filter": ['assay.each("listSamples", { colour: 1 })', /'colour' does not exist/],
+  "unknown-filter": ['assay.each("listSamples", { color: 1 })', /'color' does not exist/],
   "draft-for-client": [
     '(await assay.getOwnSample({ sample_id: "s" })).sample.lab_data_draft',
     /'lab_data_draft' does not exist/,

@@ -33,22 +33,20 @@ function heightOf(path: string) {
   return LAYERS.includes(topOf(path)) ? LAYERS.indexOf(topOf(path)) : LAYERS.length;
 }
 
-/** Each cycle among the folders, as the imports that form it. */
-function cyclesAmong(imports: { file: string; target: string }[]) {
+/** Each cycle among the files, or among the parts that `partOf` puts them in, as the imports that form it. */
+function cyclesAmong(imports: { file: string; target: string }[], partOf = (path: string) => path) {
   const cycles: string[][] = [];
   const finished = new Set<string>();
-  function visit(folder: string, trail: typeof imports) {
-    const start = trail.findIndex(({ file }) => folderOf(file) === folder);
+  function visit(part: string, trail: typeof imports) {
+    const start = trail.findIndex(({ file }) => partOf(file) === part);
     if (start >= 0)
       return void cycles.push(trail.slice(start).map(({ file, target }) => `${file} -> ${target}`));
-    if (finished.has(folder)) return;
-    const outward = imports.filter(
-      ({ file, target }) => folderOf(file) === folder && folderOf(target) !== folder,
-    );
-    for (const step of outward) visit(folderOf(step.target), [...trail, step]);
-    finished.add(folder);
+    if (finished.has(part)) return;
+    const outward = imports.filter(({ file, target }) => partOf(file) === part && partOf(target) !== part);
+    for (const step of outward) visit(partOf(step.target), [...trail, step]);
+    finished.add(part);
   }
-  for (const { file } of imports) visit(folderOf(file), []);
+  for (const { file } of imports) visit(partOf(file), []);
   return cycles;
 }
 
@@ -59,16 +57,32 @@ test("imports point down only", () => {
 
 test.each(LAYERS)("no folders of %s form a cycle", (layer) => {
   expect(
-    cyclesAmong(OWN.filter(({ file, target }) => topOf(file) === layer && topOf(target) === layer)),
+    cyclesAmong(
+      OWN.filter(({ file, target }) => topOf(file) === layer && topOf(target) === layer),
+      folderOf,
+    ),
   ).toEqual([]);
 });
 
-test("a cycle through three folders is found", () => {
+test.each(["src", "console/src"])("no files of %s form a cycle", (root) => {
+  // Declaring more of an interface does not depend on the file that began it.
+  const sources = sourcesIn(root).map(({ file, text }) => ({
+    file,
+    text: text.replace(/^declare module .*/gm, ""),
+  }));
+  expect(cyclesAmong(importsOf(sources))).toEqual([]);
+});
+
+test("a cycle through three folders or three files is found", () => {
   const ring = ["ab", "bc", "ca"].map(([from, to]) => ({
     file: `src/lab/${from}/x.ts`,
     target: `src/lab/${to}/y.ts`,
   }));
-  expect(cyclesAmong(ring)).toHaveLength(1);
+  expect(cyclesAmong(ring, folderOf)).toHaveLength(1);
+  expect(cyclesAmong(ring)).toEqual([]);
+  expect(
+    cyclesAmong(ring.map(({ file, target }) => ({ file, target: target.replace("y.ts", "x.ts") }))),
+  ).toHaveLength(1);
 });
 
 test.each([

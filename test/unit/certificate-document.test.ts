@@ -159,9 +159,9 @@ test("a signatory called constructor has no image", () => {
   expect(assays[0]?.signatory).toEqual({ name: "constructor", title: null, image: null });
 });
 
-test("text in any accent colour can be read on its tint", () => {
-  const luminance = (colour: string) => {
-    const [r = 0, g = 0, b = 0] = [...Buffer.from(colour.slice(1), "hex")].map((byte) =>
+test("text in any accent color can be read on its tint", () => {
+  const luminance = (color: string) => {
+    const [r = 0, g = 0, b = 0] = [...Buffer.from(color.slice(1), "hex")].map((byte) =>
       byte <= 10 ? byte / 3294.6 : ((byte / 255 + 0.055) / 1.055) ** 2.4,
     );
     return 0.2126 * r + 0.7152 * g + 0.0722 * b;

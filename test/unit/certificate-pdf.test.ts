@@ -347,7 +347,7 @@ describe.skipIf(!hasPoppler)("files", () => {
     const pages = pdfPages(pdf);
     expectNumbered(pages);
     expect(warnings).toEqual([]);
-    // Scaling a picture down rounds its colours.
+    // Scaling a picture down rounds its colors.
     expect(pixelsOf(pdf, 1, RED, 1)).toBeGreaterThan(500);
     expect(pixelsOf(pdf, 1, PHOTO_CORNER, 1)).toBeGreaterThan(200);
     expect(pixelsOf(pdf, pages.length, BLUE, 1)).toBeGreaterThan(10_000);

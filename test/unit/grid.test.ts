@@ -16,7 +16,7 @@ import { reportUnitEdits } from "../../console/src/results/sheet/units.ts";
 import { gaugeOf } from "../../console/src/review/gauge.ts";
 import { fullPanel } from "../../src/demo/full-panel.ts";
 import { BUILT_IN_CATALOG as catalog } from "../../src/rules/catalog/catalog.ts";
-import { matchName } from "../../src/rules/spreadsheets/match-name.ts";
+import { matchName } from "../../src/rules/spreadsheets/compounds/match-name.ts";
 
 const NONE: Cells = new Map();
 const SETTING: Setting = {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
-import { checkLimits } from "../../src/rules/results/limit-set.ts";
+import { checkLimits } from "../../src/rules/results/limits/check-limits.ts";
 import { LIMIT_PACKS } from "../../src/rules/states/packs/limit-packs.ts";
 
 const DATA = new URL("../../../shared/data/", import.meta.url);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import type { AssayCategory } from "../../src/rules/catalog/category-names.ts";
-import { matchName } from "../../src/rules/spreadsheets/match-name.ts";
+import { matchName } from "../../src/rules/spreadsheets/compounds/match-name.ts";
 
 const DATA = new URL("../../../shared/data/", import.meta.url);
 const present = existsSync(DATA);

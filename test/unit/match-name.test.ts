@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { BUILT_IN_CATALOG, createCatalog } from "../../src/rules/catalog/catalog.ts";
-import { type MatchOptions, matchName } from "../../src/rules/spreadsheets/match-name.ts";
+import { type MatchOptions, matchName } from "../../src/rules/spreadsheets/compounds/match-name.ts";
 
 const matched = (printed: string, options?: MatchOptions) =>
   matchName(printed, BUILT_IN_CATALOG, options).compound?.name ?? null;

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
-import { ExportButton } from "../ui/export-button.tsx";
+import { ExportButton } from "../ui/files/export-button.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { Timeline } from "./timeline.tsx";
 
 const SUBJECTS = [

@@ -43,7 +43,7 @@ const FIELD_LABELS = new Map([
   ["coa", "Certificate"],
   ["coa_addition", "Addition"],
   ["lims_id", "LIMS id"],
-  ["license_number", "Licence number"],
+  ["license_number", "License number"],
   ["regulator_sample_id", "Regulator's sample id"],
   ["client_id", "Client"],
   ["test_type_ids", "Tests"],

@@ -10,13 +10,13 @@ import { ClientName } from "../clients/client-name.tsx";
 import { BulkActions } from "../samples/bulk/bulk-actions.tsx";
 import { LinkButton } from "../ui/button.tsx";
 import { SelectField } from "../ui/fields.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { SelectionBar, useSelection } from "../ui/selection.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { STATE_LABELS, TEST_COLUMNS } from "./test-state.tsx";
 
 const REFRESH_MS = 30_000;

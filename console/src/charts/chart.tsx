@@ -10,7 +10,7 @@ export type Plot = typeof PlotLibrary;
 interface ChartProps {
   /** What the chart shows, in a sentence: a screen reader reads this in place of the drawing. */
   label: string;
-  /** Colours are the console's tokens, such as `var(--accent)`. A mark's `href` leads to a page of the console. */
+  /** Colors are the console's tokens, such as `var(--accent)`. A mark's `href` leads to a page of the console. */
   options(plot: Plot, width: number): PlotLibrary.PlotOptions;
   legend?: readonly { label: string; color: string }[];
   /** The same figures and links as a table, unless the page shows one already. */

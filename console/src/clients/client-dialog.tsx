@@ -7,7 +7,7 @@ import type { FormValues } from "../ui/form.tsx";
 
 const FIELDS = [
   { name: "name", label: "Name", required: true, wide: true },
-  { name: "license_number", label: "Licence" },
+  { name: "license_number", label: "License" },
   { name: "email", label: "Email", type: "email" },
   { name: "phone", label: "Phone", type: "tel" },
   { name: "url", label: "Website", inputMode: "url" },

@@ -107,7 +107,7 @@ function Profile({ client }: { client: Client }): ReactNode {
     <Card title="Details" actions={can("orders.write") && edit}>
       <Facts
         facts={[
-          ["Licence", client.license_number],
+          ["License", client.license_number],
           ["Email", client.email],
           ["Phone", client.phone],
           ["Website", client.url],

@@ -6,11 +6,11 @@ import { usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { SearchBox } from "../search/search-box.tsx";
 import { Button } from "../ui/button.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { ClientDialog } from "./client-dialog.tsx";
 import { ImportClientsDialog } from "./import-clients-dialog.tsx";
 
@@ -23,7 +23,7 @@ const COLUMNS: Column<Client>[] = [
       </Link>
     ),
   },
-  { header: "Licence", cell: (client) => client.license_number },
+  { header: "License", cell: (client) => client.license_number },
   { header: "Email", cell: (client) => client.email, desktopOnly: true },
   { header: "Phone", cell: (client) => client.phone, desktopOnly: true },
   { header: "City", cell: ({ city, state }) => [city, state].filter(Boolean).join(", "), desktopOnly: true },

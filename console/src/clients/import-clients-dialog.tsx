@@ -2,13 +2,13 @@ import { type ReactNode, useState } from "react";
 import { api, type Output } from "../api/client.ts";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { ListFileField, ListNotes, usePreview } from "../ui/list-file.tsx";
+import { ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
 const COLUMNS: Column<Output<"importClients">["clients"][number]>[] = [
   { header: "Client", cell: (client) => client.name },
-  { header: "Licence", cell: (client) => client.license_number },
+  { header: "License", cell: (client) => client.license_number },
   { header: "Email", desktopOnly: true, cell: (client) => client.email },
   {
     header: "Address",
@@ -32,7 +32,7 @@ export function ImportClientsDialog({ onClose }: { onClose(): void }): ReactNode
       onClose={onClose}
     >
       <ListFileField
-        hint="A row for each client, under headings such as Name, Licence, Email, Phone, Address, City, State and ZIP."
+        hint="A row for each client, under headings such as Name, License, Email, Phone, Address, City, State and ZIP."
         onFile={setFile}
       />
       {file && (

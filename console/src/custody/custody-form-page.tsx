@@ -90,11 +90,11 @@ function Party({
   party: Omit<Client, "id" | "archived" | "date_created" | "last_modified">;
 }): ReactNode {
   const town = [party.city, party.state, party.zipcode].filter(Boolean).join(" ");
-  const licence = party.license_number && `Licence ${party.license_number}`;
+  const license = party.license_number && `License ${party.license_number}`;
   return (
     <p>
       <small>{title}</small>
-      {lines(party.name, party.address_line_1, party.address_line_2, town, licence)}
+      {lines(party.name, party.address_line_1, party.address_line_2, town, license)}
     </p>
   );
 }

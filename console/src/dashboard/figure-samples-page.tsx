@@ -4,10 +4,10 @@ import { FIGURE_NAMES, FIGURES } from "../../../src/rules/dashboard/figures.ts";
 import type { CountedSample } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
 import { counted } from "../ui/counted.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { usePeriod } from "./period-picker.tsx";
 import { dayText } from "./wording.ts";
 

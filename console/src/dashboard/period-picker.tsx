@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { addDays, monthOf, type Period } from "../../../src/rules/dashboard/period.ts";
 import { useToday } from "../api/session.ts";
 import { SelectField, TextField } from "../ui/fields.tsx";
-import { useAddress } from "../ui/use-address.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
 
 /** The period in the address, or the last 30 days. */
 export function usePeriod(): Period {

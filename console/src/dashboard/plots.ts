@@ -5,7 +5,7 @@ import { percent } from "./wording.ts";
 
 export interface Drawn {
   rows: readonly FigureRow[];
-  /** Each part's label and colour, in the order that they stack. */
+  /** Each part's label and color, in the order that they stack. */
   parts: readonly { part: string; label: string; color: string }[];
   linkTo(key: string, part?: string): string;
 }

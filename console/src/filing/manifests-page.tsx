@@ -145,7 +145,7 @@ function OrderDialog({ manifest, onClose }: { manifest: Manifest; onClose(): voi
       <SelectField
         name="client_id"
         label="Client"
-        blank={`Match by licence ${manifest.shipper_license}, or add as a new client`}
+        blank={`Match by license ${manifest.shipper_license}, or add as a new client`}
         options={clients.map(({ id, name }) => ({ value: id, label: name }))}
       />
       <Table label="Packages" columns={PACKAGE_COLUMNS} rows={manifest.packages} rowKey={({ tag }) => tag} />

@@ -10,12 +10,12 @@ import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { Checkbox, SelectField, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
+import { useTouched } from "../ui/hooks/use-touched.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { useTouched } from "../ui/use-touched.ts";
 
 const BELOW_LOQ = [
   { value: "zero", label: "0" },
@@ -40,7 +40,7 @@ export function MetrcPage(): ReactNode {
             {!metrc.license_number && (
               <Notice tone="caution">
                 <p>
-                  Filing needs the lab's <Link to="/settings/regulator">licence number</Link>.
+                  Filing needs the lab's <Link to="/settings/regulator">license number</Link>.
                 </p>
               </Notice>
             )}

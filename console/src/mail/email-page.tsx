@@ -10,11 +10,11 @@ import { REFRESH_MS } from "../settings/webhooks/delivery-dialog.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { EmailDialog } from "./email-dialog.tsx";
 import { MailOff } from "./mail-off.tsx";
 

@@ -6,8 +6,8 @@ import { PackageChoice } from "../samples/desk/packages.tsx";
 import { SampleControls } from "../samples/sample-fields.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
+import { ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
 import { valuesOf } from "../ui/form.tsx";
-import { ListFileField, ListNotes, usePreview } from "../ui/list-file.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 

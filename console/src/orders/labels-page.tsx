@@ -8,9 +8,9 @@ import { ClientName } from "../clients/client-name.tsx";
 import type { AnySummary } from "../samples/use-sample.ts";
 import { Button } from "../ui/button.tsx";
 import { SelectField } from "../ui/fields.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { Barcode, QrCode } from "./codes.tsx";
 
 type Labelled = Pick<AnySummary, "id" | "name" | "batch_id" | "client_id" | "test_types">;

@@ -11,8 +11,8 @@ import { WithPackages } from "../samples/desk/packages.tsx";
 import { Button } from "../ui/button.tsx";
 import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { ignoreEnter, useSampleEntry } from "./use-sample-entry.tsx";
 
 export function NewOrderPage(): ReactNode {

@@ -7,10 +7,10 @@ import {
   PLACED,
   statusName,
 } from "../../../src/rules/samples/order-statuses.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { NewOrderButton } from "./new-order-button.tsx";
 import { OrdersTable } from "./orders-table.tsx";
 

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
-import { useAddress } from "../ui/use-address.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Labels } from "./labels-page.tsx";
 
 /** Labels for the samples that were ticked on a list, which may belong to several orders. */

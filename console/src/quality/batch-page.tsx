@@ -9,7 +9,7 @@ import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useDialog } from "../settings/use-dialog.ts";
 import { LinkButton } from "../ui/button.tsx";
-import { ExportButton } from "../ui/export-button.tsx";
+import { ExportButton } from "../ui/files/export-button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Card, type Fact, Facts, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";

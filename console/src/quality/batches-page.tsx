@@ -7,12 +7,12 @@ import { usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { LinkButton } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { BatchStatus, STATUSES } from "./batch-status.tsx";
 
 const COLUMNS: Column<BatchSummary>[] = [

@@ -6,9 +6,9 @@ import type { Method } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
 import { CompoundField } from "../settings/testing/compounds.tsx";
 import { SelectField } from "../ui/fields.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { ControlChartCard } from "./control-chart.tsx";
 
 export function ChartsPage(): ReactNode {

@@ -2,7 +2,7 @@ import "./quality.css";
 import { Trash2 } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, use } from "react";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
-import { matchName } from "../../../src/rules/spreadsheets/match-name.ts";
+import { matchName } from "../../../src/rules/spreadsheets/compounds/match-name.ts";
 import { orExplain } from "../results/grid/or-explain.ts";
 import { readBlock, splitClipboard } from "../results/sheet/read-block.ts";
 import { useCatalog } from "../results/use-catalog.ts";

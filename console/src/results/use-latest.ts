@@ -1,5 +1,5 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import { entriesInForce } from "../../../src/rules/results/dated-limits.ts";
+import { entriesInForce } from "../../../src/rules/results/limits/dated-limits.ts";
 import { api, type FigureHistory, type Revision } from "../api/client.ts";
 import type { Panel } from "./sheet/blank-rows.ts";
 import { addressOf } from "./sheet/cells.ts";

@@ -13,7 +13,7 @@ import { type Column, Table } from "../ui/table.tsx";
 import { type Gauge, gaugeOf } from "./gauge.ts";
 
 /** One figure and its limit. A row has further lines for its limits per serving and container. */
-interface Line {
+interface LimitLine {
   name: string;
   note?: string | undefined;
   result: string;
@@ -25,7 +25,7 @@ interface Line {
 
 const MOST_UNFOLDED = 5;
 
-const COLUMNS: Column<Line>[] = [
+const COLUMNS: Column<LimitLine>[] = [
   {
     header: "Analyte",
     cell: ({ name, note }) => (
@@ -85,12 +85,12 @@ export function AssayAgainstLimits({
   );
 }
 
-function linesOf(row: CompoundResult): Line[] {
+function linesOf(row: CompoundResult): LimitLine[] {
   const { display_name: name, report, label, status } = row;
   const tolerance = row.label_tolerance ? ` ± ${row.label_tolerance}\u00a0%` : "";
   const variance = label?.variance ? `, off by ${label.variance}\u00a0%` : "";
   const claim = row.label_claim && `Label: ${row.label_claim}${tolerance}${variance}`;
-  const portions = [row.per_unit, row.per_serving, row.per_container].flatMap((portion): Line[] =>
+  const portions = [row.per_unit, row.per_serving, row.per_container].flatMap((portion): LimitLine[] =>
     portion?.limit
       ? [
           {
@@ -115,7 +115,7 @@ function linesOf(row: CompoundResult): Line[] {
   return [own, ...portions];
 }
 
-function AgainstLimit({ gauge, limit, status }: Line): ReactNode {
+function AgainstLimit({ gauge, limit, status }: LimitLine): ReactNode {
   return (
     <div className="against">
       {gauge && (

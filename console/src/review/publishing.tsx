@@ -7,10 +7,10 @@ import type { AnySummary } from "../samples/use-sample.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
+import { usePause } from "../ui/hooks/use-pause.ts";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { usePause } from "../ui/use-pause.ts";
 import { CheckList, isSame, type OpenChecks, type Outcome, useChecks } from "./checks.tsx";
 
 export interface Publishing extends OpenChecks {

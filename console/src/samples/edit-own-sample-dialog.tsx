@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { api, type OwnSample } from "../api/client.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
-import { useTouched } from "../ui/use-touched.ts";
+import { useTouched } from "../ui/hooks/use-touched.ts";
 import { CorrectionFields, readCorrection } from "./desk/correction-dialogs.tsx";
 import { useEntryDoubts } from "./desk/entry-doubts.ts";
 import { MAIN_FIELDS } from "./field-groups.ts";

@@ -4,7 +4,7 @@ import { AssayError, api, type Sample } from "../api/client.ts";
 import { valueText } from "../audit/wording.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
-import { useTouched } from "../ui/use-touched.ts";
+import { useTouched } from "../ui/hooks/use-touched.ts";
 import { useEntryDoubts } from "./desk/entry-doubts.ts";
 import { ALL_FIELDS, FIELDS, MAIN_FIELDS } from "./field-groups.ts";
 import { FurtherFields, SampleControls } from "./sample-fields.tsx";

@@ -5,9 +5,9 @@ import { api } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { FileButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { FileRow, Photo } from "../ui/file-list.tsx";
+import { FileRow, Photo } from "../ui/files/file-list.tsx";
+import { IMAGE_TYPES, UploadButton } from "../ui/files/upload-button.tsx";
 import { Card } from "../ui/page.tsx";
-import { IMAGE_TYPES, UploadButton } from "../ui/upload-button.tsx";
 import { RepairCertificate } from "./repair-certificate.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
 

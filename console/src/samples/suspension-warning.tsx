@@ -5,7 +5,7 @@ import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { Dialog } from "../ui/dialog.tsx";
 
-interface Question {
+interface PendingSuspension {
   sampleIds: string[];
   answer(agrees: boolean): void;
 }
@@ -15,7 +15,7 @@ const MOST_NAMED = 20;
 
 /** Asks before any write that would suspend a certificate. Mounted once for the console. */
 export function SuspensionWarning(): ReactNode {
-  const [waiting, setWaiting] = useState<Question[]>([]);
+  const [waiting, setWaiting] = useState<PendingSuspension[]>([]);
   useEffect(() => {
     consent.toSuspend = (sampleIds) =>
       new Promise((answer) => setWaiting((before) => [...before, { sampleIds, answer }]));

@@ -3,8 +3,8 @@ import { Search } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useNavigation } from "react-router";
 import { MAX_NAME_LENGTH } from "../../../src/rules/results/caps.ts";
-import { useAddress } from "../ui/use-address.ts";
-import { usePause } from "../ui/use-pause.ts";
+import { useAddress } from "../ui/hooks/use-address.ts";
+import { usePause } from "../ui/hooks/use-pause.ts";
 
 interface Props {
   label: string;

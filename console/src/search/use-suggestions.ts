@@ -11,7 +11,7 @@ import { useApi } from "../api/queries.ts";
 import { type Session, useSession } from "../api/session.ts";
 import { QUEUES } from "../samples/queues.ts";
 import { placesFor } from "../shell/places.ts";
-import { usePause } from "../ui/use-pause.ts";
+import { usePause } from "../ui/hooks/use-pause.ts";
 
 export interface Suggestion {
   /** Null means: open whatever record the typed text identifies. */

@@ -21,7 +21,7 @@ function Checklist(): ReactNode {
   // biome-ignore format: a table
   const steps = [
     { to: "/settings/profile", label: "Fill in the lab's profile", done: lab.license_number ?? lab.address_line_1,
-      why: "Its licence number and address go on every certificate." },
+      why: "Its license number and address go on every certificate." },
     { to: "/settings/limits", label: "Add your state's limits", done: sets?.length,
       why: "Results pass or fail by a limit set." },
     { to: "/settings/packages", label: "Make a test package", done: packages?.length,

@@ -7,11 +7,11 @@ import { figureText } from "../lab-data/figures.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { counted } from "../ui/counted.ts";
 import { SelectField } from "../ui/fields.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Paged, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { useAddress } from "../ui/use-address.ts";
 import { commonestFirst, type Point, pointsOf, productsOf } from "./series.ts";
 import { TrendChart } from "./trend-chart.tsx";
 

@@ -36,7 +36,7 @@ interface VerdictProps {
   draft?: boolean;
 }
 
-/** A word and a shape carry the verdict; colour only repeats it. */
+/** A word and a shape carry the verdict; color only repeats it. */
 export function Verdict({ status, undecided, draft }: VerdictProps): ReactNode {
   const { tone, icon, label } = VERDICTS[status === COMPLETED && undecided ? "undecided" : status];
   return (

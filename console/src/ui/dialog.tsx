@@ -2,9 +2,9 @@ import { X } from "lucide-react";
 import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "./button.tsx";
 import { Form, type FormProps } from "./form.tsx";
+import { useStrayScan } from "./hooks/use-stray-scan.ts";
 import { Notice } from "./notice.tsx";
 import { hasUnsaved } from "./unsaved.ts";
-import { useStrayScan } from "./use-stray-scan.ts";
 
 interface Props {
   title: string;

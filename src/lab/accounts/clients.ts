@@ -63,7 +63,7 @@ export async function editClient(
   return { ...client, ...columns };
 }
 
-/** The lab's clients, except the one being edited, for warning of a duplicate name or licence. */
+/** The lab's clients, except the one being edited, for warning of a duplicate name or license. */
 export async function knownClients(
   db: Db,
   labId: number,

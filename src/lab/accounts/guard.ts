@@ -2,8 +2,8 @@ import type { FastifyRequest } from "fastify";
 import { actorKey, audienceOf, requirePermission } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Guard } from "../../platform/http/guard.ts";
-import { createRateLimit } from "../../platform/http/rate-limit.ts";
 import { routeAudience } from "../../platform/http/route.ts";
+import { createRateLimit } from "../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
 import { identify } from "./authenticate.ts";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
+import type { Json } from "../../platform/database/json.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { boolean, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { isTimeZone } from "../../rules/dates.ts";
 import { DEFAULT_SETTINGS, type LabSettings, SETTING_ROWS } from "../../rules/lab-settings.ts";
-import type { ClientRow } from "./tables.ts";
 
 const optionalText = clearable(shortText);
 
@@ -32,7 +32,7 @@ export const labProfileSchema = clientProfileSchema.extend({
   ).describe("The state that the lab reports to"),
   accreditation: clearable(longText).describe("Printed on certificates"),
   disclaimer: clearable(longText).describe("Printed on certificates"),
-  accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Send a colour as #rrggbb.")),
+  accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Send a color as #rrggbb.")),
 });
 
 export const labSettingsSchema = z.object(
@@ -55,7 +55,7 @@ function blank<S extends z.ZodObject>(schema: S): z.output<S> {
   return Object.fromEntries(Object.keys(schema.shape).map((name) => [name, null])) as z.output<S>;
 }
 
-export function clientProfile(client: Pick<ClientRow, "profile">): ClientProfile {
+export function clientProfile(client: { profile: Json<Partial<ClientProfile>> }): ClientProfile {
   return { ...BLANK_CLIENT, ...fromJson(client.profile) };
 }
 

@@ -12,7 +12,7 @@ import { clientSchema, clientView, labSchema, labView, publicLabSchema, publicLa
 const clientFields = clientProfileSchema.partial().shape;
 const savedClient = {
   client: clientSchema,
-  warnings: z.array(warningSchema).describe("Another client has this name or licence"),
+  warnings: z.array(warningSchema).describe("Another client has this name or license"),
 };
 
 export const accountRoutes: Route[] = [
@@ -61,7 +61,7 @@ export const accountRoutes: Route[] = [
     summary: "List clients",
     permission: "read",
     query: {
-      q: shortText.describe("Beginnings of the words of a name or licence").optional(),
+      q: shortText.describe("Beginnings of the words of a name or license").optional(),
       archived: boolean.describe("Only the archived clients, or only the others; all by default").optional(),
       ...pageFields,
     },

@@ -6,7 +6,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { acrossLabs } from "../../platform/database/scoped.ts";
 import { openChecked } from "../../platform/files/open-checked.ts";
 import { contentDisposition } from "../../platform/http/content-disposition.ts";
-import { createRateLimit } from "../../platform/http/rate-limit.ts";
+import { createRateLimit } from "../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { getPublication } from "../samples/publications.ts";

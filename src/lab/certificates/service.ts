@@ -6,7 +6,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { sha256Of } from "../../platform/files/digest.ts";
 import type { FileStore } from "../../platform/files/file-store.ts";
 import { readIntact } from "../../platform/files/read-intact.ts";
-import { type Job, repeat } from "../../platform/jobs/repeat.ts";
+import { type BackgroundJob, repeat } from "../../platform/jobs/repeat.ts";
 import type { Outbound } from "../../platform/outbound/outbound.ts";
 import type { Store } from "../../platform/store.ts";
 import { departuresOf } from "../../rules/checks/checks.ts";
@@ -39,7 +39,7 @@ export interface Certificates {
   /** Restores a version's lost certificate file, provided that rendering it again gives identical bytes. */
   repair(issue: Issue): Promise<void>;
   /** Starts the background job that renders published certificates before anyone requests them. */
-  start(): Job;
+  start(): BackgroundJob;
   close(): Promise<void>;
 }
 

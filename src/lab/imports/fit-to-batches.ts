@@ -1,7 +1,7 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";

@@ -44,7 +44,7 @@ async function newClients(db: Db, labId: number, items: readonly string[], repor
     const row: ListRow = JSON.parse(item);
     const values = Object.entries(row.cells).map(([field, { text }]) => [field, text]);
     return checkRow(newClientSchema, Object.fromEntries(values), row, report).filter((client) => {
-      // One business may hold several licences, each as a client of its own.
+      // One business may hold several licenses, each as a client of its own.
       const telling = client.license_number ? "license_number" : "name";
       const twin = known.warningsFor(client).find(({ error_field }) => error_field === telling);
       if (twin) addNote(report, "set_aside", row.place, `${twin.message} The row is skipped.`);
@@ -83,7 +83,7 @@ export const listImportRoutes: Route[] = [
     tag: "Import",
     summary: "Preview or add clients from a spreadsheet",
     description:
-      "Without `submit` nothing is stored. A row with a known licence, or with no licence and a known name, is skipped.",
+      "Without `submit` nothing is stored. A row with a known license, or with no license and a known name, is skipped.",
     form: {
       encoding: readingFields.encoding,
       submit: boolean.describe("Add the clients, all or none. Refused while there is a problem").optional(),

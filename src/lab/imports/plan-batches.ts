@@ -3,7 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { KINDS } from "../../rules/qc/kinds.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { Reading } from "../../rules/qc/reading.ts";
+import type { QcReading } from "../../rules/qc/reading.ts";
 import { listed } from "../../rules/results/remarks.ts";
 import { addNote } from "../../rules/spreadsheets/report.ts";
 import { batchName, controlsOf, readingsOf } from "../quality/batch-rows.ts";
@@ -131,7 +131,7 @@ function notRunAgain(recorded: readonly ControlRow[], inFile: readonly NewContro
 }
 
 /** The compounds for which a sample gets another figure than it had from the same batch. */
-function changedIn(batch: BatchRow, { figures }: PlannedSample, earlier: readonly Reading[]): Set<string> {
+function changedIn(batch: BatchRow, { figures }: PlannedSample, earlier: readonly QcReading[]): Set<string> {
   const changed = figures.filter(
     ({ name, batch_id, value, finding }) =>
       batch_id === batch.id &&

@@ -5,7 +5,7 @@ import { invalidFields, tooLarge } from "../../platform/api-error.ts";
 import { jsonField } from "../../platform/forms/json.ts";
 import { boolean } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import type { Services } from "../../platform/services.ts";
 import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
 import { DECIMAL_MARKS } from "../../rules/spreadsheets/cells/number.ts";

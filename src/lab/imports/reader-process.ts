@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import type { InputFile } from "../../rules/spreadsheets/files/sheet.ts";
+import { readLimits } from "../../rules/spreadsheets/limits/read-limits.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
-import { readLimits } from "../../rules/spreadsheets/read-limits.ts";
 import { LISTS, readList } from "../../rules/spreadsheets/read-list.ts";
 import { readResults } from "../../rules/spreadsheets/read-results.ts";
 import type { Report } from "../../rules/spreadsheets/report.ts";

@@ -3,7 +3,7 @@ import { boolean, integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import { RawJson } from "../../platform/http/raw-json.ts";
 import { type Route, route } from "../../platform/http/route.ts";
-import { limitEntrySchema } from "../../rules/results/limit-set.ts";
+import { limitEntrySchema } from "../../rules/results/limits/limit-set.ts";
 import { choiceSchema, layoutSchema, reportSchema } from "../../rules/spreadsheets/report-schema.ts";
 import { batchReason, batchSchema } from "../quality/schemas.ts";
 import { storeSourceFiles } from "../uploads/sources.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalidFields } from "../../platform/api-error.ts";
 import { shortText } from "../../platform/forms/text.ts";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { recordSource, storeSourceFiles } from "../uploads/sources.ts";
 

@@ -2,8 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { EventType } from "../../rules/event-types.ts";
-import type { ChannelName } from "./queue/channel.ts";
-import type { AttemptOutcome, DeliveryState } from "./queue/states.ts";
+import type { AttemptOutcome, ChannelName, DeliveryState } from "./queue/states.ts";
 
 declare module "../../platform/database/tables.ts" {
   interface Tables {

@@ -1,12 +1,12 @@
 import type { Db } from "../../platform/database/database.ts";
 import { acrossLabs } from "../../platform/database/scoped.ts";
-import { type Job, repeat } from "../../platform/jobs/repeat.ts";
+import { type BackgroundJob, repeat } from "../../platform/jobs/repeat.ts";
 import type { Services } from "../../platform/services.ts";
 import type { Channels } from "./queue/channel.ts";
 import { forgetOldDeliveries } from "./queue/forget.ts";
 import { startSenders } from "./queue/senders.ts";
 
-export function startDeliveries(services: Services, channels: Channels): Job {
+export function startDeliveries(services: Services, channels: Channels): BackgroundJob {
   const jobs = [
     startSenders(services.database, services.log, channels),
     repeat(services.log, "old deliveries", 60 * 60_000, () => forgetOldDeliveries(services.database)),

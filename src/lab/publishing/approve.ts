@@ -6,7 +6,7 @@ import { assaysIn } from "../../rules/results/assays.ts";
 import { listed } from "../../rules/results/remarks.ts";
 import { signatureOf } from "../accounts/signatories.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
-import type { Approval } from "../samples/review-columns.ts";
+import type { Approval } from "../samples/review-schemas.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import { frozenFile } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";

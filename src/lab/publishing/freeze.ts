@@ -12,9 +12,9 @@ import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
 import { getPublication } from "../samples/publications.ts";
-import { orderedTestTypes } from "../samples/sample-view.ts";
 import { frozenFile, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import { orderedTestTypes } from "../samples/views/sample-view.ts";
 import { whoHasSigned } from "./signatures.ts";
 
 /** The part of a snapshot that describes the sample, as opposed to the occasion of publishing it. */

@@ -3,7 +3,7 @@ import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Lift } from "../../rules/checks/lifts.ts";
+import type { Lift } from "../../rules/checks/facts.ts";
 import { liftBetween } from "../../rules/checks/lifts.ts";
 import { eventAbout } from "../samples/events.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";

@@ -11,7 +11,7 @@ import { labSettings } from "../accounts/profile.ts";
 import { keysSigningAs, storedSignatures } from "../accounts/signatories.ts";
 import { readFigures } from "../samples/figures.ts";
 import { standingRevision } from "../samples/publications.ts";
-import type { Approval } from "../samples/review-columns.ts";
+import type { Approval } from "../samples/review-schemas.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 /**

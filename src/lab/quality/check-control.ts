@@ -5,7 +5,7 @@ import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { categoryOfTest, type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
-import { quantityOf, type Reading } from "../../rules/qc/reading.ts";
+import { type QcReading, quantityOf } from "../../rules/qc/reading.ts";
 import { convert } from "../../rules/results/convert.ts";
 import { decimal } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
@@ -15,7 +15,7 @@ import type { BatchRow } from "./tables.ts";
 export interface NewControl {
   kind: ControlKind;
   units: Unit;
-  results: Reading[];
+  results: QcReading[];
   sample_id: string | null;
   label: string | null;
 }

@@ -1,11 +1,12 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { type BatchStanding, type QualityFacts, qcNotPassed } from "../../rules/checks/quality.ts";
+import type { BatchStanding, QualityFacts } from "../../rules/checks/facts.ts";
+import { qcNotPassed } from "../../rules/checks/quality.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
+import { levelsOf } from "../../rules/results/judging/replicates.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
-import { levelsOf } from "../../rules/results/replicates.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";

@@ -5,7 +5,7 @@ import type { Unit } from "../../rules/catalog/units.ts";
 import type { Accepted, BatchEvaluation, RunOutcome } from "../../rules/qc/evaluate-batch.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
-import type { Reading, SampleReading } from "../../rules/qc/reading.ts";
+import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
 /** A reviewer's acceptance or invalidation. */
@@ -77,7 +77,7 @@ declare module "../../platform/database/tables.ts" {
       label: string | null;
       reason: string | null;
       outcomes: Json<StoredOutcome[]>;
-      results: Json<Reading[]>;
+      results: Json<QcReading[]>;
     };
   }
 }

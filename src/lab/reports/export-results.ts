@@ -6,8 +6,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { unpack } from "../../platform/database/packed.ts";
 import { readPage } from "../../platform/forms/paging.ts";
+import { type FilteredSamples, filterSamples, type SampleFilters } from "../samples/lists/sample-filters.ts";
 import { onVersionFor } from "../samples/publications.ts";
-import { type FilteredSamples, filterSamples, type SampleFilters } from "../samples/sample-filters.ts";
 import { headerLine, resultLines } from "./result-columns.ts";
 
 const SAMPLES_AT_A_TIME = 25;

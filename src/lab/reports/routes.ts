@@ -1,6 +1,6 @@
 import { downloadRoute, type Route } from "../../platform/http/route.ts";
 import { forBoth } from "../../platform/http/sides.ts";
-import { clientSampleFilters, labSampleFilters } from "../samples/sample-filters.ts";
+import { clientSampleFilters, labSampleFilters } from "../samples/lists/sample-filters.ts";
 import { billingRoute } from "./billing.ts";
 import { dashboardRoutes } from "./dashboard/routes.ts";
 import { exportResults } from "./export-results.ts";

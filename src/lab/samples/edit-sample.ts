@@ -1,6 +1,6 @@
 import type { FieldErrors } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
-import { type Reading, refuseErrors } from "../../platform/forms/read-fields.ts";
+import { type ParsedFields, refuseErrors } from "../../platform/forms/read-fields.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
@@ -18,7 +18,7 @@ import type { SampleRow } from "./tables.ts";
 export async function editSample(
   change: Change,
   sample: SampleRow,
-  { values, errors }: Reading<SampleEdit>,
+  { values, errors }: ParsedFields<SampleEdit>,
 ): Promise<void> {
   requireEditable(sample.order_status_id);
   const retest_of = await retestFault(change.db, sample, values.retest_of);

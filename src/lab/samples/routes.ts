@@ -9,19 +9,19 @@ import { deskRoutes } from "./desk/routes.ts";
 import { sampleWarnings, warningsAnswer } from "./desk/warnings.ts";
 import { editSample } from "./edit-sample.ts";
 import { requireUnchanged } from "./etag.ts";
-import { exportSamples } from "./export-samples.ts";
 import { sampleEditSchema } from "./field-schemas.ts";
-import { clientSampleFilters, labSampleFilters, QUEUES } from "./sample-filters.ts";
-import { countQueues, listSamples, QUEUE_COUNT_CAP } from "./sample-queries.ts";
+import { exportSamples } from "./lists/export-samples.ts";
+import { clientSampleFilters, labSampleFilters, QUEUES } from "./lists/sample-filters.ts";
+import { countQueues, listSamples, QUEUE_COUNT_CAP } from "./lists/sample-queries.ts";
 import { getSampleRow } from "./sample-rows.ts";
+import { testRoutes } from "./tests/routes.ts";
 import {
   clientSampleSchema,
   clientSummarySchema,
   labSampleSchema,
   labSummarySchema,
-} from "./sample-schemas.ts";
-import { settledSample, summaryView } from "./sample-view.ts";
-import { testRoutes } from "./tests/routes.ts";
+} from "./views/sample-schemas.ts";
+import { settledSample, summaryView } from "./views/sample-view.ts";
 
 function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
   const isLab = audience === "lab";

@@ -4,21 +4,20 @@ import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Packed, Unpacked } from "../../platform/database/packed.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { Check } from "../../rules/checks/checks.ts";
-import type { Lift } from "../../rules/checks/lifts.ts";
+import type { Lift } from "../../rules/checks/facts.ts";
+import type { JudgingSettings, Replicate, SampleContext } from "../../rules/results/context.ts";
 import type { StoredFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results, Status, Warning } from "../../rules/results/lab-data.ts";
-import type { Replicate } from "../../rules/results/replicates.ts";
 import type { CustodyEvent } from "../../rules/samples/custody.ts";
 import type { SampleFields, StatedField } from "../../rules/samples/fields.ts";
 import type { OrderStatusId } from "../../rules/samples/order-statuses.ts";
 import type { Progress, TestState } from "../../rules/samples/test-progress.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import type { Approval, ReissueCause } from "./review-columns.ts";
+import type { Approval, ReissueCause } from "./review-schemas.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { LabDataSummary } from "./summary.ts";
-import type { JudgedBy } from "./verdict-inputs.ts";
 
-export interface BatchLink {
+interface BatchLink {
   id: number;
   method_id: number;
   joined_at: string;
@@ -217,3 +216,20 @@ export type TestRow = Selectable<Tables["sample_tests"]>;
 export type CustodyRow = Selectable<Tables["custody_entries"]>;
 export type RevisionRow = Unpacked<Selectable<Tables["revisions"]>>;
 export type PublicationRow = Unpacked<Selectable<Tables["publications"]>>;
+
+export interface VerdictInputs extends SampleContext {
+  /** They choose the limit sets. */
+  packages: { id: number; name: string }[];
+  /** Included because batches fill in values on the results. */
+  batches?: BatchLink[];
+}
+
+/** What a revision was judged by. Of the inputs, release 0.16.0 left a record of the packages alone. */
+export interface JudgedBy {
+  inputs: Partial<VerdictInputs>;
+  settings: JudgingSettings;
+  /** Absent up to release 0.17.0. */
+  edition?: number;
+  /** The lab's at the time. Absent if some figures kept the LODs of earlier limit sets. */
+  rules_version?: number | undefined;
+}

@@ -1,30 +1,12 @@
 import { fromJson } from "../../platform/database/json.ts";
 import { TEST_TYPES } from "../../rules/catalog/test-types.ts";
-import type { Details } from "../../rules/checks/lifts.ts";
-import type { JudgingSettings, SampleContext } from "../../rules/results/context.ts";
+import type { Details } from "../../rules/checks/facts.ts";
 import { isPlantMaterial } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
-import type { BatchLink, SampleRow } from "./tables.ts";
-
-export interface VerdictInputs extends SampleContext {
-  /** They choose the limit sets. */
-  packages: { id: number; name: string }[];
-  /** Included because batches fill in values on the results. */
-  batches?: BatchLink[];
-}
+import type { SampleRow, VerdictInputs } from "./tables.ts";
 
 /** Goes up with each release that would give the same figures another verdict. */
 export const JUDGING_EDITION = 2;
-
-/** What a revision was judged by. Of the inputs, release 0.16.0 left a record of the packages alone. */
-export interface JudgedBy {
-  inputs: Partial<VerdictInputs>;
-  settings: JudgingSettings;
-  /** Absent up to release 0.17.0. */
-  edition?: number;
-  /** The lab's at the time. Absent if some figures kept the LODs of earlier limit sets. */
-  rules_version?: number | undefined;
-}
 
 /**
  * Everything about a sample that judging may read. `saveSample` compares this before and after each change,

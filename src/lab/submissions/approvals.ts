@@ -3,7 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { inKeyOrder } from "../../rules/results/read-values.ts";
-import type { Approval } from "../samples/review-columns.ts";
+import type { Approval } from "../samples/review-schemas.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 /** A hash of an assay's results, independent of the order of their keys. */

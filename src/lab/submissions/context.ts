@@ -6,12 +6,12 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { dayIn } from "../../rules/dates.ts";
 import type { EvaluationContext, JudgingSettings } from "../../rules/results/context.ts";
-import type { LimitSet } from "../../rules/results/limit-set.ts";
+import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { findLimitSets } from "../methods/limit-sets/find-limit-sets.ts";
 import { findTestPackages } from "../methods/test-packages/test-packages.ts";
-import type { SampleRow } from "../samples/tables.ts";
-import { JUDGING_EDITION, type JudgedBy, verdictInputs } from "../samples/verdict-inputs.ts";
+import type { JudgedBy, SampleRow } from "../samples/tables.ts";
+import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
 
 /** All that judging reads of the lab's row. */
 export type LabRules = Pick<LabRow, "id" | "profile" | "settings" | "rules_version">;

@@ -15,8 +15,8 @@ import { hasKeptRanges, keepRanges } from "../../rules/results/figures/ranges.ts
 import { SIGNATORY_FIELDS, withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
-import type { LimitSet } from "../../rules/results/limit-set.ts";
-import { parsePayload } from "../../rules/results/parse-payload.ts";
+import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
+import { parsePayload } from "../../rules/results/reading/parse-payload.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
 import type { PackedFigures } from "../samples/figures.ts";
 import { unpackFigures } from "../samples/figures.ts";

@@ -1,6 +1,6 @@
 import { invalidFields } from "../../platform/api-error.ts";
 import type { FileStore } from "../../platform/files/file-store.ts";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import type { NewFile } from "./attach.ts";
 import { tidyFilename } from "./filename.ts";
 import { FORMATS } from "./inspection/formats.ts";

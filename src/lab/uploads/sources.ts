@@ -4,7 +4,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson, type Json, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { FileStore } from "../../platform/files/file-store.ts";
-import type { Upload } from "../../platform/http/multipart.ts";
+import type { Upload } from "../../platform/http/request/multipart.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { registerFile } from "../attachments/attachments.ts";
 import type { Links } from "../attachments/links.ts";

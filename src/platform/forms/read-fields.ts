@@ -6,14 +6,17 @@ import { isList } from "./scalars.ts";
 export type Field = readonly [name: string, value: string];
 
 /** The fields that were in order, and what was wrong with the others. */
-export interface Reading<T> {
+export interface ParsedFields<T> {
   values: Partial<T>;
   errors: FieldErrors;
 }
 
 const MAX_NAMED = 100;
 
-export function readFields<S extends z.ZodObject>(schema: S, fields: readonly Field[]): Reading<z.output<S>> {
+export function readFields<S extends z.ZodObject>(
+  schema: S,
+  fields: readonly Field[],
+): ParsedFields<z.output<S>> {
   const shape: Record<string, z.ZodType> = schema.shape;
   const values: Record<string, unknown> = {};
   const errors = new Map<string, string[]>();

@@ -4,17 +4,17 @@ import { ApiError } from "../api-error.ts";
 import type { Services } from "../services.ts";
 import type { Work } from "../writer/change.ts";
 import type { KeptAnswer } from "../writer/idempotency.ts";
-import { CALLERS, createCapacity, STRANGERS } from "./capacity.ts";
 import { contentDisposition } from "./content-disposition.ts";
 import { envelope, JSON_TYPE, ReadyAnswer } from "./envelope.ts";
 import type { Guard } from "./guard.ts";
 import { withLongLists } from "./long-list.ts";
-import { discardUploads, type Form } from "./multipart.ts";
-import { readForm } from "./read-form.ts";
 import { handleOnce, readAttempt, type Write } from "./repeatable-write.ts";
-import { readTarget } from "./request-target.ts";
+import { discardUploads, type Form } from "./request/multipart.ts";
+import { readForm } from "./request/read-form.ts";
+import { readTarget } from "./request/request-target.ts";
 import type { Download, Route } from "./route.ts";
 import { fileFieldsOf, inputReader } from "./route-input.ts";
+import { CALLERS, createCapacity, STRANGERS } from "./traffic/capacity.ts";
 
 export interface TrafficOptions {
   /** Requests a minute for each key or person; 0 for no limit. */

@@ -5,7 +5,7 @@ import type { Store } from "../store.ts";
 import type { Work } from "../writer/change.ts";
 import { type Attempt, findAnswer, type KeptAnswer, keepAnswer } from "../writer/idempotency.ts";
 import { envelope } from "./envelope.ts";
-import type { Upload } from "./multipart.ts";
+import type { Upload } from "./request/multipart.ts";
 
 export type Write = (work: Work<object>) => Promise<object>;
 

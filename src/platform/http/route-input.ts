@@ -1,15 +1,21 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import { invalidFields, notFound } from "../api-error.ts";
-import { type Field, type Reading, readFields, refuseErrors, requireFields } from "../forms/read-fields.ts";
-import type { Form, Upload } from "./multipart.ts";
+import {
+  type Field,
+  type ParsedFields,
+  readFields,
+  refuseErrors,
+  requireFields,
+} from "../forms/read-fields.ts";
+import type { Form, Upload } from "./request/multipart.ts";
 import type { Route } from "./route.ts";
 
 interface RouteInput {
   params: object;
   query: object;
   form: object;
-  reading: Reading<object>;
+  reading: ParsedFields<object>;
   file: Upload | undefined;
   files: readonly Upload[];
   otherFiles: ReadonlyMap<string, Upload>;

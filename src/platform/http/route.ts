@@ -5,12 +5,12 @@ import type { Audience, Permission } from "../../rules/access/permissions.ts";
 import type { Caller } from "../actor.ts";
 import type { ApiError } from "../api-error.ts";
 import type { Db } from "../database/database.ts";
-import type { Reading } from "../forms/read-fields.ts";
+import type { ParsedFields } from "../forms/read-fields.ts";
 import type { Services } from "../services.ts";
 import type { Work } from "../writer/change.ts";
 import type { ETAG, ReadyAnswer } from "./envelope.ts";
-import type { Upload } from "./multipart.ts";
 import type { WithRaw } from "./raw-json.ts";
+import type { Upload } from "./request/multipart.ts";
 
 type Shape = Record<string, z.ZodType>;
 type Empty = Record<never, never>;
@@ -33,7 +33,7 @@ export interface Call<Params, Query, Form, Result> {
   readonly query: Query;
   readonly form: Form;
   /** In place of `form` where the route `checksOwnForm`. */
-  readonly reading: Reading<Form>;
+  readonly reading: ParsedFields<Form>;
   readonly file: Upload;
   /** In place of `file` where the route takes `several`. */
   readonly files: readonly Upload[];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 
-export interface Job {
+export interface BackgroundJob {
   /** Resolves when the current step has ended. */
   stop(): Promise<void>;
 }
@@ -12,7 +12,7 @@ export function repeat(
   name: string,
   pauseMs: number,
   step: (stopping: AbortSignal) => Promise<unknown>,
-): Job {
+): BackgroundJob {
   const stopping = new AbortController();
 
   async function run(): Promise<void> {

@@ -1,9 +1,41 @@
 import type { AssayCategory, CategoryName } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
+import type { BatchStatus, ControlKind } from "../qc/kinds.ts";
 import type { Results, Warning } from "../results/lab-data.ts";
 import type { SampleFields } from "../samples/fields.ts";
-import type { Lift } from "./lifts.ts";
-import type { QualityFacts } from "./quality.ts";
+
+/** The inputs of a verdict that someone can edit, by the words for them. */
+export type Details = Record<string, string | null>;
+
+/** An edit that improved a verdict without any new figure. */
+export interface Lift {
+  /** The details that it changed, as they were. */
+  before: Details;
+  /** The assays that it improved. Null stands for the sample, which it made a Pass. */
+  improved: (AssayCategory | null)[];
+}
+
+/** A batch that the publication would depend on. */
+export interface BatchStanding {
+  name: string;
+  category: AssayCategory;
+  status: BatchStatus;
+  /** False where only an uploaded file depends on it. */
+  hasResults: boolean;
+  missing: readonly string[];
+  /** The sample's compounds that a required control lacks, unless a reviewer has accepted that. */
+  uncovered: readonly { compound: string; kinds: readonly ControlKind[] }[];
+  /** A sentence for each instrument or lot that was past its date. */
+  outOfDate: readonly string[];
+}
+
+export interface QualityFacts {
+  batches: readonly BatchStanding[];
+  /** Under `require_batches`, the assays that came from no batch. Null stands for an uploaded certificate. */
+  unbatched: readonly (AssayCategory | null)[];
+  /** The field replicates that have no results to compare the sample's with, or whose batch holds them. */
+  awaitedReplicates: readonly string[];
+}
 
 /** What is known wherever results leave the lab. */
 export interface ResultFacts extends Pick<QualityFacts, "batches"> {

@@ -1,20 +1,8 @@
-import type { AssayCategory } from "../catalog/category-names.ts";
 import { assaysIn, rowsIn, severityOf, verdictOf } from "../results/assays.ts";
 import type { CategoryResult, Results } from "../results/lab-data.ts";
 import { listed } from "../results/remarks.ts";
 import { FAILED, PASSED } from "../results/statuses.ts";
-import type { CheckFacts, Problem } from "./facts.ts";
-
-/** The inputs of a verdict that someone can edit, by the words for them. */
-export type Details = Record<string, string | null>;
-
-/** An edit that improved a verdict without any new figure. */
-export interface Lift {
-  /** The details that it changed, as they were. */
-  before: Details;
-  /** The assays that it improved. Null stands for the sample, which it made a Pass. */
-  improved: (AssayCategory | null)[];
-}
+import type { CheckFacts, Details, Lift, Problem } from "./facts.ts";
 
 /**
  * The lift in a change of details, if it is one. It is none for the lab to fill in what was empty, whereas a client

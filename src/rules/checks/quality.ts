@@ -1,30 +1,7 @@
 import { CATEGORIES } from "../catalog/categories.ts";
-import type { AssayCategory } from "../catalog/category-names.ts";
-import { type BatchStatus, type ControlKind, KINDS, releases } from "../qc/kinds.ts";
+import { KINDS, releases } from "../qc/kinds.ts";
 import { listed } from "../results/remarks.ts";
-import type { Problem } from "./facts.ts";
-
-/** A batch that the publication would depend on. */
-export interface BatchStanding {
-  name: string;
-  category: AssayCategory;
-  status: BatchStatus;
-  /** False where only an uploaded file depends on it. */
-  hasResults: boolean;
-  missing: readonly string[];
-  /** The sample's compounds that a required control lacks, unless a reviewer has accepted that. */
-  uncovered: readonly { compound: string; kinds: readonly ControlKind[] }[];
-  /** A sentence for each instrument or lot that was past its date. */
-  outOfDate: readonly string[];
-}
-
-export interface QualityFacts {
-  batches: readonly BatchStanding[];
-  /** Under `require_batches`, the assays that came from no batch. Null stands for an uploaded certificate. */
-  unbatched: readonly (AssayCategory | null)[];
-  /** The field replicates that have no results to compare the sample's with, or whose batch holds them. */
-  awaitedReplicates: readonly string[];
-}
+import type { BatchStanding, Problem, QualityFacts } from "./facts.ts";
 
 export function qcNotPassed({ batches }: Pick<QualityFacts, "batches">): Problem[] {
   return batches.flatMap((batch) => {

@@ -1,8 +1,8 @@
 import type { CategoryName } from "../catalog/category-names.ts";
 import { TRACKER_FIELDS } from "../catalog/tracker-fields.ts";
 import { CONTAMINANTS, rowsIn, verdictOf } from "../results/assays.ts";
+import { trackerFields } from "../results/judging/replicates.ts";
 import type { Results } from "../results/lab-data.ts";
-import { trackerFields } from "../results/replicates.ts";
 import { FAILED, PASSED } from "../results/statuses.ts";
 import type { Problem, ResultFacts } from "./facts.ts";
 

@@ -4,7 +4,7 @@ import { membersInUse } from "../results/totals/formulas.ts";
 import { judgeReading, type Outcome } from "./judge-reading.ts";
 import { type BatchStatus, type ControlKind, KINDS } from "./kinds.ts";
 import { type QcRule, requiredControls, ruleFor } from "./method.ts";
-import type { Reading, SampleReading } from "./reading.ts";
+import type { QcReading, SampleReading } from "./reading.ts";
 
 /** One run of a control. */
 interface ControlRun {
@@ -15,7 +15,7 @@ interface ControlRun {
   /** The first run of the same control. A rerun takes its place for the compounds that it has. */
   rerun_of: number | null;
   units: Unit;
-  results: readonly Reading[];
+  results: readonly QcReading[];
 }
 
 interface BatchFinding {

@@ -1,13 +1,13 @@
 import type { Unit } from "../catalog/units.ts";
-import { agreementOf, judgeAgreement } from "../results/agreement.ts";
 import { numberOf } from "../results/figures/keys.ts";
 import { compare, decimal, type Fraction, multiply, subtract, ZERO } from "../results/fraction.ts";
+import { agreementOf, judgeAgreement } from "../results/judging/agreement.ts";
 import { toEcho } from "../results/rounding.ts";
 import { percentOf, squareRoot, writeFigure } from "../results/statistics.ts";
 import { FINDING_WORDS } from "../results/words.ts";
 import { KINDS, type Measure } from "./kinds.ts";
 import type { QcRule } from "./method.ts";
-import { quantityOf, type Reading, readingIn, type SampleReading } from "./reading.ts";
+import { type QcReading, quantityOf, readingIn, type SampleReading } from "./reading.ts";
 
 /** The outcome for one compound of one control. */
 export interface Outcome {
@@ -24,11 +24,11 @@ export interface Outcome {
 }
 
 interface Case {
-  reading: Reading;
+  reading: QcReading;
   units: Unit;
   rule: QcRule;
   /** The parent's result; for a spike duplicate, the spike's. */
-  partner: Reading | undefined;
+  partner: QcReading | undefined;
 }
 
 const PLACES = 2;
@@ -62,7 +62,7 @@ const JUDGES: Record<Measure, (given: Case) => Outcome> = {
 
   rpd({ reading, rule, partner = reading }) {
     const allowed = `${rule.strict ? "below" : "at most"} ${rule.max_rpd} %`;
-    const loqOf = ({ loq }: Reading) => (loq === undefined ? undefined : numberOf(loq));
+    const loqOf = ({ loq }: QcReading) => (loq === undefined ? undefined : numberOf(loq));
     const [own, other] = [quantityOf(reading, loqOf(partner)), quantityOf(partner, loqOf(reading))];
     if ([own, other].some(({ finding }) => finding === "detected" || finding === "fail")) {
       // A result that is never measured, such as a microbe's, can only be present in both or not.
@@ -94,7 +94,7 @@ const JUDGES: Record<Measure, (given: Case) => Outcome> = {
 
 /** Judges one compound of a control by its rule. */
 export function judgeReading(
-  reading: Reading,
+  reading: QcReading,
   units: Unit,
   rule: QcRule | undefined,
   partnerReading?: SampleReading,
@@ -139,6 +139,6 @@ function verdict(passes: boolean): Outcome["status"] {
   return passes ? "passed" : "failed";
 }
 
-function inWords({ value = "", finding }: Reading): string {
+function inWords({ value = "", finding }: QcReading): string {
   return finding ? FINDING_WORDS[finding] : value;
 }

@@ -1,14 +1,14 @@
 import type { FactorName, Unit } from "../catalog/units.ts";
-import type { Level } from "../results/agreement.ts";
-import { levelOf } from "../results/agreement.ts";
 import { convert } from "../results/convert.ts";
 import { numberOf } from "../results/figures/keys.ts";
 import { compare, decimal, type Fraction, isZero, toRatio, ZERO } from "../results/fraction.ts";
+import type { Level } from "../results/judging/agreement.ts";
+import { levelOf } from "../results/judging/agreement.ts";
 import type { Finding } from "../results/lab-data.ts";
 import { factorsOf } from "../results/reading/scale.ts";
 
 /** One compound's result, in a control or in a sample. Figures are decimal text. */
-export interface Reading {
+export interface QcReading {
   name: string;
   value?: string;
   finding?: Finding;
@@ -21,7 +21,7 @@ export interface Reading {
 }
 
 /** A sample's reading, with what it takes to compare it with a control's. */
-export interface SampleReading extends Reading {
+export interface SampleReading extends QcReading {
   units: Unit;
   factors?: Partial<Record<FactorName, string>>;
 }
@@ -36,7 +36,7 @@ export interface Quantity {
 }
 
 /** `loq` stands in where the reading has none of its own. */
-export function quantityOf({ finding, ...reading }: Reading, loq?: Fraction): Quantity {
+export function quantityOf({ finding, ...reading }: QcReading, loq?: Fraction): Quantity {
   const number = (text?: string) => (text === undefined ? undefined : numberOf(text));
   const [value, lod] = [number(reading.value), number(reading.lod)];
   const level = levelOf({ value, finding, lod, loq: number(reading.loq) ?? loq, max: number(reading.max) });
@@ -52,7 +52,7 @@ export function quantityOf({ finding, ...reading }: Reading, loq?: Fraction): Qu
 export function readingIn(
   units: Unit,
   { units: from, factors = {}, ...reading }: SampleReading,
-): Reading | null {
+): QcReading | null {
   const converted = { ...reading };
   for (const key of ["value", "lod", "loq", "max"] as const) {
     const text = reading[key];

@@ -1,8 +1,24 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
 import type { BatchOf, MethodRange } from "./batch-stamp.ts";
-import type { LimitSet } from "./limit-set.ts";
-import type { Replicate, ReplicateBounds } from "./replicates.ts";
+import type { LimitSet } from "./limits/limit-set.ts";
+
+/** A sample's amounts in mg/g, by compound, as ratios: "1000/93", or "<1/10" and ">5/1" for bounds. */
+export type Levels = Record<string, string>;
+
+export interface Replicate {
+  id: string;
+  levels: Levels;
+  /** Rejected, or of a canceled order: it neither counts nor is waited for. */
+  isOut?: true;
+}
+
+/** In percent. */
+export interface ReplicateBounds {
+  replicate_max_rpd: string;
+  replicate_max_rsd: string;
+  replicate_solvents_max_rpd: string;
+}
 
 /** What judging knows of the sample. */
 export interface SampleContext {

@@ -1,15 +1,15 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { EvaluationContext } from "./context.ts";
-import { citeLimitSet, entriesInForce } from "./dated-limits.ts";
 import type { Fault } from "./fault.ts";
 import { applyBatches } from "./judging/apply-batch.ts";
 import { type JudgedAssay, judgeAssay } from "./judging/assay.ts";
+import { judgeReplicates, trackerFields } from "./judging/replicates.ts";
 import { sampleStatus } from "./judging/status.ts";
 import type { ReplicateResult, Results, Warning } from "./lab-data.ts";
+import { citeLimitSet, entriesInForce } from "./limits/dated-limits.ts";
 import type { Submission } from "./reading/read-submission.ts";
 import { checkPayload } from "./reading/read-submission.ts";
 import { Remarks } from "./remarks.ts";
-import { judgeReplicates, trackerFields } from "./replicates.ts";
 import { COMPLETED, PASSED } from "./statuses.ts";
 import { measuredMoisture } from "./totals/moisture.ts";
 

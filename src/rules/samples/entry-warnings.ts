@@ -56,9 +56,9 @@ export interface NamedClient {
   license_number?: string | null | undefined;
 }
 
-const IDENTIFYING = { name: "name", license_number: "licence" } as const;
+const IDENTIFYING = { name: "name", license_number: "license" } as const;
 
-/** Remembers clients, and warns of one with the name or licence of another, whatever its case and punctuation. */
+/** Remembers clients, and warns of one with the name or license of another, whatever its case and punctuation. */
 export function clientRegister(): {
   add(client: NamedClient): void;
   warningsFor(client: NamedClient): Warning[];

@@ -67,7 +67,7 @@ export const CLIENT_FIELDS = {
   sampling_method: { kind: "text", label: "Sampling method" },
   producer_name: { kind: "name", label: "Producer" },
   producer_address: { kind: "text", label: "Producer's address" },
-  producer_license: { kind: "name", label: "Producer's licence" },
+  producer_license: { kind: "name", label: "Producer's license" },
   report_heading: { kind: "name", label: "Report heading" },
   purpose: { kind: "purpose", label: "Purpose" },
   retest_of: { kind: "sample_id", label: "Retest of" },

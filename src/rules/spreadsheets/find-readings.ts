@@ -1,20 +1,20 @@
 import { inferNumberStyle, type Notation } from "./cells/number.ts";
+import type { Names } from "./compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "./files/caps.ts";
 import { type OpenedFile, openFiles } from "./files/open-files.ts";
 import { type Cell, type InputFile, type Sheet, textOf } from "./files/sheet.ts";
 import { hasNumber } from "./instruments/outline.ts";
 import { readExport } from "./instruments/recognise.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
-import type { Context, Found, Reading } from "./layouts/reading.ts";
+import type { Context, Found, SheetReading } from "./layouts/reading.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
 import { readTransposed } from "./layouts/transposed.ts";
-import type { Names } from "./names.ts";
 import { HIDDEN_CAUSE, type ReadOptions } from "./options.ts";
 import { addNote, attempt, type Place, type Report } from "./report.ts";
 import type { Layout } from "./report-schema.ts";
 
 export interface SheetReadings {
-  readonly readings: readonly Reading[];
+  readonly readings: readonly SheetReading[];
   readonly notation: Notation;
   readonly layout: Layout;
 }
@@ -125,11 +125,11 @@ function readSheet(
 
 /** A hidden result may be one that the analyst discarded, or one that a filter happens to cover. */
 function withHiddenSettled(
-  readings: Reading[],
+  readings: SheetReading[],
   sheet: Sheet,
   { hidden }: ReadOptions,
   report: Report,
-): Reading[] {
+): SheetReading[] {
   const { hiddenRows, hiddenColumns } = sheet;
   if (hidden === "read" || !(hiddenRows?.size || hiddenColumns?.size)) return readings;
   const noted = new Set<string>();
@@ -157,7 +157,7 @@ export function notationOf(sheet: Sheet, figures: Iterable<Cell>, { decimalMark 
 const MOST_ROWS_OF_EVIDENCE = 200;
 
 /** Ids and notes are no evidence of a decimal mark, but an instrument's other measurements are. */
-function* figuresOf(sheet: Sheet, readings: readonly Reading[]): Iterable<Cell> {
+function* figuresOf(sheet: Sheet, readings: readonly SheetReading[]): Iterable<Cell> {
   for (const { result, bounds } of readings) {
     yield result.cell;
     for (const bound of Object.values(bounds ?? {})) yield bound.cell;

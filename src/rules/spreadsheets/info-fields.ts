@@ -7,7 +7,7 @@ import { readDate } from "./cells/date.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import { textOf } from "./files/sheet.ts";
 import type { InfoName } from "./layouts/columns.ts";
-import { placeOfFigure, type Reading } from "./layouts/reading.ts";
+import { placeOfFigure, type SheetReading } from "./layouts/reading.ts";
 import { addNote, attempt, quote, type Report, Unreadable } from "./report.ts";
 
 export type InfoFields = Partial<Record<InfoName, string>>;
@@ -22,7 +22,7 @@ const FACTOR_UNITS: Readonly<Record<FactorName, RegExp>> = {
 /** Gathers what a category's rows say of the assay: the latest date, every method, and factors that must agree. */
 export function readInfoFields(
   category: AssayCategory,
-  rows: readonly { reading: Reading; notation: Notation }[],
+  rows: readonly { reading: SheetReading; notation: Notation }[],
   sample: string | undefined,
   report: Report,
 ): InfoFields {

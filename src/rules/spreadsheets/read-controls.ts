@@ -1,11 +1,12 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Unit } from "../catalog/units.ts";
-import type { Reading } from "../qc/reading.ts";
+import type { QcReading } from "../qc/reading.ts";
+import type { SampleContext } from "./compounds/identify-compounds.ts";
 import type { ControlKind } from "./controls.ts";
-import { hasFactor } from "./factors.ts";
+import { hasFactor } from "./figures/factors.ts";
+import { type Preparations, preparationOf, UNPREPARED } from "./figures/preparation.ts";
 import { textOf } from "./files/sheet.ts";
-import { type Preparations, preparationOf, UNPREPARED } from "./preparation.ts";
-import { readSample, type SampleContext } from "./read-sample.ts";
+import { readSample } from "./read-sample.ts";
 import { addNote, type Place, quote } from "./report.ts";
 import type { ControlReadings, SampleReadings } from "./select-samples.ts";
 
@@ -22,7 +23,7 @@ export interface FileControl {
   readonly basis: "product" | "vial";
   readonly category: AssayCategory;
   readonly units: Unit;
-  readonly results: Reading[];
+  readonly results: QcReading[];
 }
 
 export function readControl(

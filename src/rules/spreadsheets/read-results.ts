@@ -1,13 +1,13 @@
 import type { Catalog } from "../catalog/compound.ts";
 import { toDecimal } from "../results/rounding.ts";
 import { readMeasure } from "./cells/unit.ts";
-import { instrumentDilution } from "./factors.ts";
+import { createNames } from "./compounds/names.ts";
+import { instrumentDilution } from "./figures/factors.ts";
+import { type Preparation, preparationOf, readPreparations } from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
-import { createNames } from "./names.ts";
 import type { ReadOptions } from "./options.ts";
-import { type Preparation, preparationOf, readPreparations } from "./preparation.ts";
 import { type FileControl, readControl } from "./read-controls.ts";
 import { type Payload, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";

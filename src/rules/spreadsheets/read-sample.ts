@@ -4,16 +4,13 @@ import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
 import { decimal } from "../results/fraction.ts";
 import type { Finding } from "../results/lab-data.ts";
 import { findMeasure } from "./cells/unit.ts";
-import { chooseUnit, digitsFor, express, expressAll } from "./express.ts";
-import { type Entry, identifyCompounds } from "./identify-compounds.ts";
+import type { SampleContext } from "./compounds/identify-compounds.ts";
+import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts";
+import { chooseUnit, digitsFor, express, expressAll } from "./figures/express.ts";
+import { readResult } from "./figures/read-result.ts";
 import { type InfoFields, readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
-import type { Names } from "./names.ts";
-import type { ReadOptions } from "./options.ts";
-import type { Preparation } from "./preparation.ts";
-import { readResult } from "./read-result.ts";
-import { attempt, type Place, type Report } from "./report.ts";
-import type { Choice } from "./report-schema.ts";
+import { attempt, type Place } from "./report.ts";
 import type { SampleReadings } from "./select-samples.ts";
 
 interface CategoryPayload {
@@ -26,15 +23,6 @@ interface CategoryPayload {
 
 export interface Payload {
   categories: Partial<Record<AssayCategory, CategoryPayload>>;
-}
-
-export interface SampleContext {
-  readonly options: ReadOptions;
-  readonly names: Names;
-  readonly preparation: Preparation | undefined;
-  readonly report: Report;
-  /** Gathers the elements whose mass or mode the analyst has yet to choose. */
-  readonly choices: Map<string, Choice>;
 }
 
 const NOT_CONCENTRATIONS: readonly AssayCategory[] = [

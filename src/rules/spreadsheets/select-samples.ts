@@ -1,13 +1,13 @@
 import type { Notation } from "./cells/number.ts";
 import { type Control, controlOf } from "./controls.ts";
 import type { SheetReadings } from "./find-readings.ts";
-import { type Reading, type SampleLabel, sampleLabel } from "./layouts/reading.ts";
+import { type SampleLabel, type SheetReading, sampleLabel } from "./layouts/reading.ts";
 import { isSameName, isSkipped, type ReadOptions } from "./options.ts";
 import { addNote, type NoteKind, quote, type Report } from "./report.ts";
 
 export interface SampleReadings {
   readonly label: SampleLabel;
-  readonly readings: { reading: Reading; notation: Notation }[];
+  readonly readings: { reading: SheetReading; notation: Notation }[];
 }
 
 /** One injection of a control. */
@@ -37,7 +37,13 @@ export function selectSamples(
   const repeats = new Map<string, number>();
 
   /** A control has a reading for every compound, and is listed once. */
-  function noteOnce(key: string, kind: NoteKind, { place }: Reading, cause: string, sample?: string): void {
+  function noteOnce(
+    key: string,
+    kind: NoteKind,
+    { place }: SheetReading,
+    cause: string,
+    sample?: string,
+  ): void {
     if (!noted.has(key)) addNote(report, kind, place, cause, sample);
     noted.add(key);
   }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
-import { overlayLimit } from "../../../src/rules/spreadsheets/overlay-limit.ts";
-import { readLimits } from "../../../src/rules/spreadsheets/read-limits.ts";
+import { overlayLimit } from "../../../src/rules/spreadsheets/limits/overlay-limit.ts";
+import { readLimits } from "../../../src/rules/spreadsheets/limits/read-limits.ts";
 import { file } from "./files.ts";
 
 test("a limit set is read as results are: any separator, names as printed, units converted", () => {

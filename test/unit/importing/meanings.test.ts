@@ -1,7 +1,7 @@
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
-import { matchName } from "../../../src/rules/spreadsheets/match-name.ts";
+import { matchName } from "../../../src/rules/spreadsheets/compounds/match-name.ts";
 import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";
 import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
 import { workbook } from "../../support/workbook.ts";

@@ -12,7 +12,7 @@ test.each<[string, WorkbookCell, object]>([
   ["a number as text", "21.345", { value: "21.345" }],
   ["a percentage", { number: 0.21345, format: "0.00%" }, { value: "21.345" }],
   ["a percent sign that is only printed", { number: 21.345, format: '0.00"%"' }, { value: "21.345" }],
-  ["a percentage with a colour", { number: 0.07, format: "[Red]0%;-0%" }, { value: "7" }],
+  ["a percentage with a color", { number: 0.07, format: "[Red]0%;-0%" }, { value: "7" }],
   ["binary noise", { number: "0.28999999999999998", format: "0.0" }, { value: "0.29" }],
   ["an exponent", { number: "3.0000000000000001E-7", format: "0.00E+00" }, { value: "0.0000003" }],
   ["a sign that the format adds", { number: 0.05, format: '"<"0.00' }, { finding: "below_loq", loq: "0.05" }],

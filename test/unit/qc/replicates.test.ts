@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { levelsOf } from "../../../src/rules/results/replicates.ts";
+import { levelsOf } from "../../../src/rules/results/judging/replicates.ts";
 import { accepted, assay } from "../../support/results.ts";
 
 /** The results of the first sample of a lot, given the categories of each. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../../src/rules/results/evaluate.ts";
-import { parsePayload } from "../../../src/rules/results/parse-payload.ts";
+import { parsePayload } from "../../../src/rules/results/reading/parse-payload.ts";
 import { accepted, assay, contextWith, refused } from "../../support/results.ts";
 
 const only = (error_code: string, error_field: string) => [

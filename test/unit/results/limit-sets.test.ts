@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
-import { checkLimits } from "../../../src/rules/results/limit-set.ts";
+import { checkLimits } from "../../../src/rules/results/limits/check-limits.ts";
 import { accepted, assay } from "../../support/results.ts";
 
 const sets = (...lists: any[][]) => ({

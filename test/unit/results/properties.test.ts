@@ -8,7 +8,7 @@ import { evaluate } from "../../../src/rules/results/evaluate.ts";
 import { withFractions } from "../../../src/rules/results/figures/payload.ts";
 import { compare, decimal } from "../../../src/rules/results/fraction.ts";
 import { FINDINGS, resultsSchema } from "../../../src/rules/results/lab-data.ts";
-import { parsePayload } from "../../../src/rules/results/parse-payload.ts";
+import { parsePayload } from "../../../src/rules/results/reading/parse-payload.ts";
 import { toDecimal } from "../../../src/rules/results/rounding.ts";
 import { accepted, assay, contextWith, mergeInto } from "../../support/results.ts";
 

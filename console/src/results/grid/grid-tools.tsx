@@ -4,7 +4,7 @@ import { flushSync } from "react-dom";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
-import type { NameMatch } from "../../../../src/rules/spreadsheets/match-name.ts";
+import type { NameMatch } from "../../../../src/rules/spreadsheets/compounds/match-name.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Menu, MenuItem } from "../../ui/menu.tsx";

@@ -1,7 +1,7 @@
 import { type ClipboardEvent, type ReactNode, useState } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
-import { matchName, type NameMatch } from "../../../../src/rules/spreadsheets/match-name.ts";
+import { matchName, type NameMatch } from "../../../../src/rules/spreadsheets/compounds/match-name.ts";
 import { Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 import { useAll } from "../../api/queries.ts";
 import { counted } from "../../ui/counted.ts";

@@ -2,7 +2,7 @@ import { FileSpreadsheet, FileUp } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef, useState } from "react";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
-import { FILE_TYPES } from "../../ui/list-file.tsx";
+import { FILE_TYPES } from "../../ui/files/list-file.tsx";
 
 interface DropProps {
   "data-dropping": boolean;

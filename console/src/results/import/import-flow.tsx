@@ -19,7 +19,7 @@ import { PointAtColumns } from "./point-at-columns.tsx";
 import { PreviewView } from "./preview-view.tsx";
 import { HowRead, SavedProfiles } from "./profiles.tsx";
 import { ReadingOptions } from "./reading-options.tsx";
-import { type Preview, type Reading, usePreview } from "./use-preview.ts";
+import { type Preview, type ReadingRequest, usePreview } from "./use-preview.ts";
 
 interface Props {
   catalog: Catalog;
@@ -34,7 +34,7 @@ interface Props {
 const NAMES_AT_A_TIME = 24;
 
 export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Props): ReactNode {
-  const [reading, setReading] = useState<Reading>({
+  const [reading, setReading] = useState<ReadingRequest>({
     id: Math.random(),
     files,
     batchId,
@@ -44,7 +44,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
   });
   const [isPointing, setPointing] = useState(false);
   const savedAliases = useRef(new Set<number>());
-  const read = (change: Partial<Reading>): void =>
+  const read = (change: Partial<ReadingRequest>): void =>
     setReading((now) => ({ ...now, ...change, id: Math.random() }));
   const query = usePreview(reading, sample);
   const submitting = useWrite(

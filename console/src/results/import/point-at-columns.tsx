@@ -7,7 +7,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { inFieldWords } from "./option-words.ts";
-import type { Reading } from "./use-preview.ts";
+import type { ReadingRequest } from "./use-preview.ts";
 
 const MEANINGS = { sample: "Sample", compound: "Compound", result: "Result", unit: "Unit" };
 type Meaning = keyof typeof MEANINGS;
@@ -18,7 +18,7 @@ interface Props {
 }
 
 /** Shows the file's cells, for a layout that is not recognised. */
-export function PointAtColumns({ reading, ...props }: Props & { reading: Reading }): ReactNode {
+export function PointAtColumns({ reading, ...props }: Props & { reading: ReadingRequest }): ReactNode {
   const [at, setAt] = useState(0);
   const query = useQuery({
     queryKey: ["import sheets", reading.id],

@@ -11,7 +11,7 @@ import { Empty } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
 import { cellLabel, compoundLabel, keyLabel, submittedText } from "../labels.ts";
 import { NoLimitRemedy } from "../no-limit-remedy.tsx";
-import type { Keys } from "../sheet/read-cell.ts";
+import type { Keys } from "../sheet/cells.ts";
 import { inFieldWords } from "./option-words.ts";
 import type { Preview } from "./use-preview.ts";
 

@@ -5,10 +5,10 @@ import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
-import type { Preview, Reading } from "./use-preview.ts";
+import type { Preview, ReadingRequest } from "./use-preview.ts";
 
 interface Props {
-  reading: Reading;
+  reading: ReadingRequest;
   layouts: Preview["layouts"];
   onPoint(): void;
 }
@@ -81,7 +81,7 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
 
 /** The analyst's choices for this file, merged over the settings of the profile in use. */
 function settingsOf(
-  { options, pointed, prefer, meanings }: Reading,
+  { options, pointed, prefer, meanings }: ReadingRequest,
   base: ImportProfileSettings,
 ): ImportProfileSettings {
   const leftOut = [...meanings].flatMap(([printed, name]) => (name ? [] : printed));

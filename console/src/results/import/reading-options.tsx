@@ -4,7 +4,7 @@ import { useApi } from "../../api/queries.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
-import { FILE_TYPES } from "../../ui/list-file.tsx";
+import { FILE_TYPES } from "../../ui/files/list-file.tsx";
 
 export type Options = Pick<
   Input<"importResults">,

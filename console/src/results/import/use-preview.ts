@@ -4,7 +4,7 @@ import type { Meanings } from "../settle-names.tsx";
 import type { Options } from "./reading-options.tsx";
 
 /** One reading of a file. Any change makes a new one. */
-export interface Reading {
+export interface ReadingRequest {
   id: number;
   files: readonly File[];
   options: Options;
@@ -23,7 +23,7 @@ export interface Preview extends Output<"importResults"> {
 }
 
 export function usePreview(
-  { id, files, options, meanings, prefer, pointed, batchId, reason }: Reading,
+  { id, files, options, meanings, prefer, pointed, batchId, reason }: ReadingRequest,
   sample?: Sample,
 ): UseQueryResult<Preview> {
   return useQuery({

@@ -1,6 +1,8 @@
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Scalar } from "../../../../src/rules/results/read-values.ts";
 
+export type Keys = Record<string, Scalar>;
+
 /** Keys of a sample's results, each under its address: those that are saved, those that were edited, or both. */
 export type Cells = ReadonlyMap<string, Scalar>;
 

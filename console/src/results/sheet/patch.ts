@@ -2,8 +2,8 @@ import type { CategoryName } from "../../../../src/rules/catalog/category-names.
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import type { Scalar } from "../../../../src/rules/results/read-values.ts";
 import { isUntested } from "../../../../src/rules/spreadsheets/cells/result.ts";
-import { addressOf, compoundsIn, keysAt, PRESENCE, placeOf, REMOVED, SKIP_COA } from "./cells.ts";
-import { type Keys, readRow } from "./read-cell.ts";
+import { addressOf, compoundsIn, type Keys, keysAt, PRESENCE, placeOf, REMOVED, SKIP_COA } from "./cells.ts";
+import { readRow } from "./read-cell.ts";
 import type { Sheet } from "./sheet.ts";
 
 /** Null clears a saved key. */

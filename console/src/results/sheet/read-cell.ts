@@ -1,13 +1,11 @@
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import { compare, parseDecimal } from "../../../../src/rules/results/fraction.ts";
-import type { Scalar } from "../../../../src/rules/results/read-values.ts";
 import { type Amount, readAmount } from "../../../../src/rules/spreadsheets/cells/amount.ts";
 import { saysExempt } from "../../../../src/rules/spreadsheets/cells/bound.ts";
 import { isUntested, readOutcome } from "../../../../src/rules/spreadsheets/cells/result.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
+import type { Keys } from "./cells.ts";
 import { unitOfColumn } from "./units.ts";
-
-export type Keys = Record<string, Scalar>;
 
 const YES_OR_NO = new Map(Object.entries({ yes: true, y: true, no: false, n: false }));
 const NOTATION = { style: "point", stated: false } as const;

@@ -3,8 +3,8 @@ import { storedPayload } from "../../../../src/rules/results/figures/payload.ts"
 import type { Finding } from "../../../../src/rules/results/lab-data.ts";
 import { isAbsent, type Scalar } from "../../../../src/rules/results/read-values.ts";
 import { FINDING_WORDS } from "../../../../src/rules/results/words.ts";
+import type { Keys } from "./cells.ts";
 import { addressOf, type Cells, PRESENCE, SKIP_COA } from "./cells.ts";
-import type { Keys } from "./read-cell.ts";
 
 /** Spreads a revision's results into cells. A dilution goes to the rows that it was for, and so to no later result. */
 export function savedCells(submitted: string, catalog: Catalog, skipsCoa = false): Cells {

@@ -6,9 +6,9 @@ import type { Counts } from "../../../../src/rules/results/figures/figure-set.ts
 import { isRatio, textIn } from "../../../../src/rules/results/figures/keys.ts";
 import { parseDecimal } from "../../../../src/rules/results/fraction.ts";
 import { factorsOf } from "../../../../src/rules/results/reading/scale.ts";
-import { digitsFor } from "../../../../src/rules/spreadsheets/express.ts";
+import { digitsFor } from "../../../../src/rules/spreadsheets/figures/express.ts";
+import type { Keys } from "./cells.ts";
 import { addressOf, type Cells, categoriesIn, type Edit, keysAt, placesIn, textAt } from "./cells.ts";
-import type { Keys } from "./read-cell.ts";
 
 const FIXED_UNITS = new Map([
   ["limit_per_serving", "mg"],

@@ -4,7 +4,7 @@ import { api, type Sample } from "../../api/client.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextArea, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
-import { useTouched } from "../../ui/use-touched.ts";
+import { useTouched } from "../../ui/hooks/use-touched.ts";
 import { useEntryDoubts } from "./entry-doubts.ts";
 import { PackageChoice, WithPackages } from "./packages.tsx";
 

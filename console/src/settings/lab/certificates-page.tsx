@@ -6,9 +6,9 @@ import { useAll, useApi } from "../../api/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Field, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
+import { IMAGE_TYPES, UploadButton } from "../../ui/files/upload-button.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { IMAGE_TYPES, UploadButton } from "../../ui/upload-button.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { LabForm } from "./lab-form.tsx";
 
@@ -127,9 +127,9 @@ export function CertificatesPage(): ReactNode {
                 </Empty>
               )}
             </Card>
-            <Card title="Colour and wording">
+            <Card title="Color and wording">
               <LabForm lab={lab} fields={["accent_color", "accreditation", "disclaimer"]}>
-                <ColourField initial={lab.accent_color ?? ""} />
+                <ColorField initial={lab.accent_color ?? ""} />
                 <TextArea
                   name="accreditation"
                   label="Accreditation"
@@ -147,23 +147,23 @@ export function CertificatesPage(): ReactNode {
   );
 }
 
-function ColourField({ initial }: { initial: string }): ReactNode {
-  const [colour, setColour] = useState(initial);
+function ColorField({ initial }: { initial: string }): ReactNode {
+  const [color, setColor] = useState(initial);
   return (
-    <Field name="accent_color" label="Accent colour" hint="Leave it empty for the standard blue.">
+    <Field name="accent_color" label="Accent color" hint="Leave it empty for the standard blue.">
       {(control) => (
-        <div className="colour">
+        <div className="color">
           <input
             type="color"
-            aria-label="Pick a colour"
-            value={/^#[0-9a-f]{6}$/i.test(colour) ? colour : DEFAULT_ACCENT}
-            onChange={({ target }) => setColour(target.value)}
+            aria-label="Pick a color"
+            value={/^#[0-9a-f]{6}$/i.test(color) ? color : DEFAULT_ACCENT}
+            onChange={({ target }) => setColor(target.value)}
           />
           <input
             {...control}
             placeholder={DEFAULT_ACCENT}
-            value={colour}
-            onChange={({ target }) => setColour(target.value)}
+            value={color}
+            onChange={({ target }) => setColor(target.value)}
           />
         </div>
       )}

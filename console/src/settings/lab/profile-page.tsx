@@ -7,7 +7,7 @@ import { LabForm } from "./lab-form.tsx";
 
 const LABELS = {
   name: "Name",
-  license_number: "Licence number",
+  license_number: "License number",
   url: "Website",
   email: "Email",
   phone: "Phone",

@@ -52,7 +52,7 @@ export function RegulatorPage(): ReactNode {
                     />
                     <TextField
                       name="license_number"
-                      label="Licence number"
+                      label="License number"
                       defaultValue={lab.license_number ?? ""}
                     />
                   </div>
@@ -61,7 +61,7 @@ export function RegulatorPage(): ReactNode {
                 <Facts
                   facts={[
                     ["State", lab.regulator?.toUpperCase() ?? "Not set"],
-                    ["Licence number", lab.license_number ?? "Not set"],
+                    ["License number", lab.license_number ?? "Not set"],
                   ]}
                 />
               )}

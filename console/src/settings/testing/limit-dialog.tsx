@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
-import { addEntries, entryBefore, entryKey } from "../../../../src/rules/results/dated-limits.ts";
 import { hasLimit } from "../../../../src/rules/results/judging/apply-limits.ts";
-import { inUnits, overlayLimit } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
+import { addEntries, entryBefore, entryKey } from "../../../../src/rules/results/limits/dated-limits.ts";
+import { inUnits, overlayLimit } from "../../../../src/rules/spreadsheets/limits/overlay-limit.ts";
 import type { LimitEntry, LimitSet } from "../../api/client.ts";
 import { useToday } from "../../api/session.ts";
 import { FormDialog } from "../../ui/dialog.tsx";

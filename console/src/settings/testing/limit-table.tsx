@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { entriesInForce, entryKey } from "../../../../src/rules/results/dated-limits.ts";
+import { entriesInForce, entryKey } from "../../../../src/rules/results/limits/dated-limits.ts";
 import type { LimitEntry } from "../../api/client.ts";
 import { useToday } from "../../api/session.ts";
 import { Badge } from "../../ui/badge.tsx";

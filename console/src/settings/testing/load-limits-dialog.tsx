@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { addDays } from "../../../../src/rules/dashboard/period.ts";
-import { addEntries, entryBefore, startingOn } from "../../../../src/rules/results/dated-limits.ts";
-import { overlayLimit, setsRule } from "../../../../src/rules/spreadsheets/overlay-limit.ts";
+import { addEntries, entryBefore, startingOn } from "../../../../src/rules/results/limits/dated-limits.ts";
+import { overlayLimit, setsRule } from "../../../../src/rules/spreadsheets/limits/overlay-limit.ts";
 import {
   api,
   type Input,
@@ -17,14 +17,14 @@ import { Badge } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
+import { FILE_TYPES } from "../../ui/files/list-file.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
-import { FILE_TYPES } from "../../ui/list-file.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
 import { conditionsOf, saveLimits } from "./limit-entries.ts";
 import { LimitTable } from "./limit-table.tsx";
 
-type Reading = Output<"importLimits">;
+type LimitsPreview = Output<"importLimits">;
 
 const SKIP = "(skip)";
 const DECIMAL_MARKS = [
@@ -34,7 +34,7 @@ const DECIMAL_MARKS = [
 
 /** Reads a spreadsheet until it has no problem left, then shows what it would change before anything is saved. */
 export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): void }): ReactNode {
-  const [reading, setReading] = useState<Reading>();
+  const [reading, setReading] = useState<LimitsPreview>();
   // Resolved names stay in this list, since every new read of the file must be sent their meanings again.
   const [unknown, setUnknown] = useState<UnknownName[]>([]);
 
@@ -120,7 +120,15 @@ export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): v
   );
 }
 
-function Preview({ set, reading, onClose }: { set: LimitSet; reading: Reading; onClose(): void }): ReactNode {
+function Preview({
+  set,
+  reading,
+  onClose,
+}: {
+  set: LimitSet;
+  reading: LimitsPreview;
+  onClose(): void;
+}): ReactNode {
   const displayName = useDisplayName();
   // New limits for those that have ended follow on from them.
   const end = set.ended.find(({ category }) =>
@@ -203,7 +211,7 @@ function Change({ from, to }: { from: LimitEntry | undefined; to: LimitEntry }):
   );
 }
 
-function Notes({ notes }: { notes: Reading["problems"] }): ReactNode {
+function Notes({ notes }: { notes: LimitsPreview["problems"] }): ReactNode {
   return (
     <ul>
       {[...new Set(notes.map(({ message }) => message))].map((message) => (

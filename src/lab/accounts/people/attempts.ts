@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import { createRateLimit } from "../../../platform/http/rate-limit.ts";
+import { createRateLimit } from "../../../platform/http/traffic/rate-limit.ts";
 
 const WINDOW_SECONDS = 300;
 

@@ -1,6 +1,6 @@
 import { systemOf } from "../../../platform/actor.ts";
 import { acrossLabs } from "../../../platform/database/scoped.ts";
-import { createRateLimit } from "../../../platform/http/rate-limit.ts";
+import { createRateLimit } from "../../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../../platform/services.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { issueSignInLink, type SignInLink } from "./links.ts";

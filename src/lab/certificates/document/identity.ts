@@ -40,7 +40,7 @@ export function labOf(lab: FrozenLab): Party {
     lines: present([
       addressOf(lab).join(", "),
       present([lab.phone, lab.email, lab.url]).join(" · "),
-      present([licence(lab.license_number), lab.accreditation]).join(" · "),
+      present([license(lab.license_number), lab.accreditation]).join(" · "),
     ]),
   };
 }
@@ -48,9 +48,9 @@ export function labOf(lab: FrozenLab): Party {
 export function partiesOf({ client, sample }: Snapshot): Certificate["parties"] {
   const producer = {
     name: textOf(sample.producer_name) ?? "",
-    lines: present([textOf(sample.producer_address), licence(textOf(sample.producer_license))]),
+    lines: present([textOf(sample.producer_address), license(textOf(sample.producer_license))]),
   };
-  const clientLines = present([...addressOf(client), licence(client.license_number), client.phone]);
+  const clientLines = present([...addressOf(client), license(client.license_number), client.phone]);
   return present([
     { role: "Client", name: client.name, lines: clientLines },
     (producer.name !== "" || producer.lines.length > 0) && { role: "Producer", ...producer },
@@ -114,6 +114,6 @@ function addressOf(organisation: FrozenOrganisation): string[] {
   return present([address_line_1, address_line_2, town]);
 }
 
-function licence(number: string | null): string | null {
+function license(number: string | null): string | null {
   return number && `License ${number}`;
 }

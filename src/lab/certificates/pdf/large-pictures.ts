@@ -72,7 +72,7 @@ async function pictureAsPdf(bytes: Uint8Array, typst: Typst): Promise<PDFDocumen
   const document = await PDFDocument.create({ updateMetadata: false });
   const image = await document.embedJpg(bytes);
   await image.embed();
-  keepColourProfile(document.context.lookup(image.ref) as PDFRawStream);
+  keepColorProfile(document.context.lookup(image.ref) as PDFRawStream);
   const page = document.addPage([w, h]);
   page.node.setXObject(PDFName.of("Picture"), image.ref);
   page.pushOperators(
@@ -88,10 +88,10 @@ function fitted(width: number, height: number): { width: number; height: number 
 }
 
 /**
- * Phones use a wider colour space than PDF assumes, so this keeps the ICC profile, which fits one JPEG
+ * Phones use a wider color space than PDF assumes, so this keeps the ICC profile, which fits one JPEG
  * segment.
  */
-function keepColourProfile({ contents, dict }: PDFRawStream): void {
+function keepColorProfile({ contents, dict }: PDFRawStream): void {
   const jpeg = Buffer.from(contents.buffer, contents.byteOffset, contents.length);
   const heading = "ICC_PROFILE\0\x01\x01";
   const at = jpeg.indexOf(heading);

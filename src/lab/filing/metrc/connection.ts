@@ -17,7 +17,7 @@ export async function connect(services: Services, labId: number, signal?: AbortS
   const { base_url, sealed_vendor_key, sealed_user_key } = await getSettings(database.read, labId);
   if (!base_url || !sealed_vendor_key || !sealed_user_key) throw new MetrcError("denied", NOT_CONNECTED);
   const license = labProfile(await getLab(database.read, wholeLab(labId))).license_number?.trim();
-  if (!license) throw new MetrcError("denied", "The lab has no licence number. Set one in its profile.");
+  if (!license) throw new MetrcError("denied", "The lab has no license number. Set one in its profile.");
 
   const pausedUntil = async () => {
     const query = ofLab(database.read, labId).selectFrom("metrc_settings").select("paused_until");
@@ -45,10 +45,10 @@ export async function testConnection(
     const facilities = await metrc.facilities();
     const own = facilities.find(({ License }) => isSameLicense(License.Number, licenseNumber));
     if (!own)
-      return { ok: false, message: `The keys work, but not for the lab's licence number, ${licenseNumber}.` };
+      return { ok: false, message: `The keys work, but not for the lab's license number, ${licenseNumber}.` };
     return own.FacilityType?.CanTestPackages
-      ? { ok: true, message: `Connected to ${own.Name ?? "Metrc"} under licence ${licenseNumber}.` }
-      : { ok: false, message: `Metrc does not let licence ${licenseNumber} record test results.` };
+      ? { ok: true, message: `Connected to ${own.Name ?? "Metrc"} under license ${licenseNumber}.` }
+      : { ok: false, message: `Metrc does not let license ${licenseNumber} record test results.` };
   } catch (error) {
     if (!(error instanceof MetrcError)) throw error;
     return { ok: false, message: error.message };

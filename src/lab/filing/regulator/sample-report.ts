@@ -29,7 +29,7 @@ export async function sampleReport(
   return reportOf(db, lab, sample, { snapshot, revision });
 }
 
-/** One publication's frozen sample and results, under the lab's licence and regulator of today. */
+/** One publication's frozen sample and results, under the lab's license and regulator of today. */
 export async function publishedReport(
   db: Db,
   lab: LabRow,

@@ -1,6 +1,6 @@
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
 import type { Unit } from "../../../rules/catalog/units.ts";
-import type { LimitEntry } from "../../../rules/results/limit-set.ts";
+import type { LimitEntry } from "../../../rules/results/limits/limit-set.ts";
 
 function limits(category: AssayCategory, units: Unit, byName: Record<string, string>): LimitEntry[] {
   return Object.entries(byName).map(([name, limit]) => ({ category, name, units, limit }));

@@ -1,7 +1,7 @@
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
-import type { LimitSet } from "../../../rules/results/limit-set.ts";
+import type { LimitSet } from "../../../rules/results/limits/limit-set.ts";
 
 /** The lab's sets among `ids` that are in use, oldest first. */
 export async function findLimitSets(db: Db, labId: number, ids: readonly number[]): Promise<LimitSet[]> {

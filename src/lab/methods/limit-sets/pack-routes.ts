@@ -3,7 +3,7 @@ import { notFound } from "../../../platform/api-error.ts";
 import { filled, shortText } from "../../../platform/forms/text.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
-import { limitEntrySchema } from "../../../rules/results/limit-set.ts";
+import { limitEntrySchema } from "../../../rules/results/limits/limit-set.ts";
 import { describePack, LIMIT_PACKS } from "../../../rules/states/packs/limit-packs.ts";
 import { createLimitSet } from "./limit-sets.ts";
 import { checkedLimits, limitSetAnswer, limitSetSchema } from "./views.ts";

@@ -9,9 +9,14 @@ import { requireMatch } from "../../../platform/http/if-match.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { dayIn } from "../../../rules/dates.ts";
-import { addEntries, endedEntries, replaceEntries, startingOn } from "../../../rules/results/dated-limits.ts";
-import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limit-set.ts";
-import { parsePayload } from "../../../rules/results/parse-payload.ts";
+import {
+  addEntries,
+  endedEntries,
+  replaceEntries,
+  startingOn,
+} from "../../../rules/results/limits/dated-limits.ts";
+import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limits/limit-set.ts";
+import { parsePayload } from "../../../rules/results/reading/parse-payload.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
 import { createLimitSet, editLimitSet, getLimitSet, listLimitSets } from "./limit-sets.ts";

@@ -2,7 +2,7 @@ import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, type Json } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
-import type { LimitEntry, LimitSet } from "../../../rules/results/limit-set.ts";
+import type { LimitEntry, LimitSet } from "../../../rules/results/limits/limit-set.ts";
 import type { LimitSetRow } from "../tables.ts";
 
 declare module "../../../platform/database/tables.ts" {

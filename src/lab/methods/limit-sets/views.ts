@@ -5,8 +5,9 @@ import { etagFrom } from "../../../platform/http/if-match.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { dayIn } from "../../../rules/dates.ts";
-import { endedEntries } from "../../../rules/results/dated-limits.ts";
-import { checkLimits, type LimitEntry, limitEntrySchema } from "../../../rules/results/limit-set.ts";
+import { checkLimits } from "../../../rules/results/limits/check-limits.ts";
+import { endedEntries } from "../../../rules/results/limits/dated-limits.ts";
+import { type LimitEntry, limitEntrySchema } from "../../../rules/results/limits/limit-set.ts";
 import type { LimitSetRow } from "../tables.ts";
 import { limitSetFields } from "./limit-sets.ts";
 

@@ -1,7 +1,5 @@
 import type { AttemptRow, DeliveryRow } from "../tables.ts";
-import type { AttemptOutcome } from "./states.ts";
-
-export type ChannelName = "webhook" | "email" | "filing";
+import type { AttemptOutcome, ChannelName } from "./states.ts";
 
 /** A way of sending. The queue does the rest: claims, leases, retries and the record of attempts. */
 export interface Channel {

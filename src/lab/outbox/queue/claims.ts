@@ -3,8 +3,8 @@ import type { Database, Db } from "../../../platform/database/database.ts";
 import { acrossLabs } from "../../../platform/database/scoped.ts";
 import type { Tables } from "../../../platform/database/tables.ts";
 import type { AttemptRow, DeliveryRow } from "../tables.ts";
-import type { ChannelName } from "./channel.ts";
 import { ended } from "./queue.ts";
+import type { ChannelName } from "./states.ts";
 
 /** A claim lapses this long after its server last renewed it, which is how a crash is recovered from. */
 export const LEASE_MS = 8000;

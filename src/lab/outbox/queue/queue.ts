@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import type { DeliveryRow } from "../tables.ts";
-import type { ChannelName } from "./channel.ts";
+import type { ChannelName } from "./states.ts";
 
 export interface Handling {
   /** A sample's messages to one destination go one at a time, so that an old one never overtakes its correction. */

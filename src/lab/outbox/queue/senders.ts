@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import type { Database } from "../../../platform/database/database.ts";
-import { type Job, repeat } from "../../../platform/jobs/repeat.ts";
+import { type BackgroundJob, repeat } from "../../../platform/jobs/repeat.ts";
 import type { DeliveryRow } from "../tables.ts";
 import { attemptsOf } from "./attempts.ts";
 import type { Channel, Channels, Retry } from "./channel.ts";
@@ -15,7 +15,7 @@ const POLL_MS = 250;
 const SENDERS_IN_ALL = 256;
 
 /** Starts the workers that send the outbox's messages. Any number of servers may run them at once. */
-export function startSenders(database: Database, log: Logger, channels: Channels): Job {
+export function startSenders(database: Database, log: Logger, channels: Channels): BackgroundJob {
   const senders = new Map<Promise<void>, string>();
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);

@@ -5,3 +5,5 @@ export const ATTEMPT_OUTCOMES = ["delivered", "failed", "unknown"] as const;
 
 export type DeliveryState = (typeof DELIVERY_STATES)[number];
 export type AttemptOutcome = (typeof ATTEMPT_OUTCOMES)[number];
+
+export type ChannelName = "webhook" | "email" | "filing";

@@ -10,8 +10,8 @@ import { sampleWarnings, warningsAnswer, warningsOfList } from "../desk/warnings
 import { editSample } from "../edit-sample.ts";
 import { clientFieldShape, optionalId } from "../field-schemas.ts";
 import { getSampleRow, samplesOfOrder } from "../sample-rows.ts";
-import { clientSampleSchema } from "../sample-schemas.ts";
-import { settledSample } from "../sample-view.ts";
+import { clientSampleSchema } from "../views/sample-schemas.ts";
+import { settledSample } from "../views/sample-view.ts";
 import { editOrder, moveOrder, previousComments } from "./change-order.ts";
 import { extendOrder } from "./extend-order.ts";
 import { getOrder } from "./order-queries.ts";

@@ -5,9 +5,9 @@ import { inScope } from "../../../platform/database/scoped.ts";
 import { longList } from "../../../platform/http/long-list.ts";
 import { type RawJson, rawArray } from "../../../platform/http/raw-json.ts";
 import type { Links } from "../../attachments/links.ts";
-import { summariesOfOrder } from "../sample-queries.ts";
-import { summaryView } from "../sample-view.ts";
+import { summariesOfOrder } from "../lists/sample-queries.ts";
 import type { OrderRow } from "../tables.ts";
+import { summaryView } from "../views/sample-view.ts";
 
 /** Up to this many samples are read at once, without checking their size first. */
 const FEW_SAMPLES = 10;

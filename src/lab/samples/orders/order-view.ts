@@ -8,8 +8,8 @@ import { SAMPLE_INDUSTRIES } from "../../../rules/catalog/taxonomy.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
 import { attachmentSchema, attachmentView } from "../../attachments/attachments.ts";
 import type { Links } from "../../attachments/links.ts";
-import { clientSummarySchema, labSummarySchema } from "../sample-schemas.ts";
 import type { OrderRow } from "../tables.ts";
+import { clientSummarySchema, labSummarySchema } from "../views/sample-schemas.ts";
 import { modifiedColumn } from "./common-filters.ts";
 import { orderSamples } from "./order-samples.ts";
 

@@ -7,7 +7,7 @@ import { type Page, pageFields } from "../../../platform/forms/paging.ts";
 import { boolean, idFrom } from "../../../platform/forms/scalars.ts";
 import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
 import { TEST_STATES } from "../../../rules/samples/test-progress.ts";
-import { testShape } from "../sample-schemas.ts";
+import { testShape } from "../views/sample-schemas.ts";
 
 const PAGE_SIZE = 100;
 /** Sorts after every date. The index `tests_backlog` is on this very expression. */

@@ -4,7 +4,7 @@ import type { MethodRange } from "../batch-stamp.ts";
 import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
 import { convert } from "../convert.ts";
 import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from "../fraction.ts";
-import type { LimitEntry, LimitSet } from "../limit-set.ts";
+import type { LimitEntry, LimitSet } from "../limits/limit-set.ts";
 import { flagValue } from "../read-values.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";

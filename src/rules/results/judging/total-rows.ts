@@ -3,7 +3,7 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Compound } from "../../catalog/compound.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import type { EvaluationContext } from "../context.ts";
-import type { LimitEntry } from "../limit-set.ts";
+import type { LimitEntry } from "../limits/limit-set.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Remarks } from "../remarks.ts";

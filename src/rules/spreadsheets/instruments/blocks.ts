@@ -1,7 +1,7 @@
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import { columnsOf, findInstrumentColumns } from "../layouts/columns.ts";
 import { readLong } from "../layouts/long.ts";
-import type { Context, Found, Reading } from "../layouts/reading.ts";
+import type { Context, Found, SheetReading } from "../layouts/reading.ts";
 import { isResultColumn } from "../layouts/result-column.ts";
 import { hasSampleColumn, placeOf } from "../layouts/table.ts";
 import { addNote, quote } from "../report.ts";
@@ -102,11 +102,13 @@ function headerTest(vendor: Vendor): (row: Row, facts: Facts) => boolean {
 }
 
 /** TargetLynx does not mark an internal standard, but gives its area beside each compound that it serves. */
-function withStandardsMarked(readings: Reading[]): Reading[] {
-  const peak = ({ sample }: Reading, area: string | null | undefined) => `${sample.otherNames[0]} ${area}`;
-  const standardOf = ({ injection }: Reading) => /[1-9].*/.exec(injection?.standardResponse ?? "")?.input;
+function withStandardsMarked(readings: SheetReading[]): SheetReading[] {
+  const peak = ({ sample }: SheetReading, area: string | null | undefined) =>
+    `${sample.otherNames[0]} ${area}`;
+  const standardOf = ({ injection }: SheetReading) =>
+    /[1-9].*/.exec(injection?.standardResponse ?? "")?.input;
   const areas = new Set(readings.filter(standardOf).map((reading) => peak(reading, standardOf(reading))));
-  const isStandard = (reading: Reading) => {
+  const isStandard = (reading: SheetReading) => {
     const area = reading.injection?.response;
     return (standardOf(reading) ?? area) === area && areas.has(peak(reading, area));
   };
@@ -120,7 +122,7 @@ function withStandardsMarked(readings: Reading[]): Reading[] {
  * If most blocks give the concentration in the product, one that gives only the vial's must not be mistaken
  * for it.
  */
-function withoutMixedMeanings(readings: Reading[]): Reading[] {
+function withoutMixedMeanings(readings: SheetReading[]): SheetReading[] {
   if (!readings.some(({ injection }) => injection?.factorsApplied)) return readings;
   const doubt =
     "This table has only the vial's concentration, and others have the product's. Add it, or skip the sample.";

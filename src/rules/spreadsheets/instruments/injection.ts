@@ -2,7 +2,7 @@ import type { Figure } from "../cells/amount.ts";
 import { readChannel } from "../cells/channel.ts";
 import { type Row, textOf } from "../files/sheet.ts";
 import { type Column, type Columns, figureIn, type InstrumentRole, textIn } from "../layouts/columns.ts";
-import { type Reading, type SampleLabel, sampleLabel } from "../layouts/reading.ts";
+import { type SampleLabel, type SheetReading, sampleLabel } from "../layouts/reading.ts";
 import type { Vendor } from "./vendors.ts";
 
 export type InstrumentColumns = Columns<InstrumentRole>;
@@ -43,7 +43,7 @@ export function measured(
   found: InstrumentColumns,
   result: Figure,
   known: { factors: readonly Figure[]; isVial: boolean; vendor: Vendor | undefined },
-): Pick<Reading, "result" | "injection"> {
+): Pick<SheetReading, "result" | "injection"> {
   const hasNoFigure = known.vendor?.noFigure?.test(textOf(result.cell)) ?? false;
   const { response, standardResponse } = found;
   return {

@@ -1,7 +1,7 @@
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { type Column, figureIn, findInstrumentColumns, textIn } from "../layouts/columns.ts";
-import type { Context, Found, Reading } from "../layouts/reading.ts";
+import type { Context, Found, SheetReading } from "../layouts/reading.ts";
 import { roleIn } from "../layouts/row-role.ts";
 import { hasSampleColumn, isAligned, placeOf, setAsideText } from "../layouts/table.ts";
 import { addNote } from "../report.ts";
@@ -72,7 +72,7 @@ function matrixAt(rows: readonly Row[], vendor: Vendor): Matrix | null {
   return fits ? { ...header, top: rows[0], found, rows: [] } : null;
 }
 
-export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: Context): Reading[] {
+export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: Context): SheetReading[] {
   const { report } = context;
   const { found: side, headings: header, rows } = matrix;
   const groups = groupsOf(sheet, matrix, vendor, context);
@@ -80,7 +80,7 @@ export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: 
   const isVialSheet = vendor.sheets?.vial?.test(sheet.place.sheet ?? "") ?? false;
   const lastColumn = groups.reduce((last, { result }) => Math.max(last, result.index), 0);
 
-  return rows.flatMap((row): Reading[] => {
+  return rows.flatMap((row): SheetReading[] => {
     const place = placeOf(sheet, row);
     const [first = "", second] = filledTexts(row);
     if (second === undefined) {

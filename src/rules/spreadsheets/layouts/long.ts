@@ -18,7 +18,7 @@ import { boundsIn } from "./bounds.ts";
 import { type Column, figureIn, figuresIn, findPlainColumns, INFO_HEADINGS, textIn } from "./columns.ts";
 import { doubtFinder } from "./doubts.ts";
 import { readLongHeader } from "./long-header.ts";
-import type { Context, Reading } from "./reading.ts";
+import type { Context, SheetReading } from "./reading.ts";
 import { isResultColumn } from "./result-column.ts";
 import { roleIn } from "./row-role.ts";
 import { hasSampleColumn, isAligned, placeOf, sampleIn, setAsideText, type Table } from "./table.ts";
@@ -39,7 +39,7 @@ export function readLong(
   tableUnits: string,
   context: Context,
   vendor?: Vendor,
-): Reading[] {
+): SheetReading[] {
   const { sheet, report } = table;
   const header = readLongHeader(table, context, vendor);
   if (!header) return [];
@@ -47,7 +47,7 @@ export function readLong(
   const named = hasSampleColumn(found) || (vendor && found.dataFile);
   const doubtIn = doubtFinder(header.unread, context.options);
 
-  return header.rows.flatMap((row): Reading | [] => {
+  return header.rows.flatMap((row): SheetReading | [] => {
     if (!named && titles.take(row)) return [];
     const name = nameIn(row, found) || (found.analyte ? "" : (titles.compound ?? ""));
     const text = textIn(row, result);

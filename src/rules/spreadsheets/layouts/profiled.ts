@@ -6,7 +6,7 @@ import { isSkipped, type ReadOptions } from "../options.ts";
 import type { Profile, ProfileSettings } from "../profile.ts";
 import { type Column, findInstrumentColumns } from "./columns.ts";
 import { readLong } from "./long.ts";
-import type { Context, Found, Reading } from "./reading.ts";
+import type { Context, Found, SheetReading } from "./reading.ts";
 import { createTitles } from "./titles.ts";
 
 const MOST_ROWS_ABOVE = 500;
@@ -119,10 +119,10 @@ function columnLocator(header: Row, headings: readonly string[]): (number: numbe
  * Applies a profile's settings as defaults. The file's own content and this import's options take precedence.
  */
 export function withProfile(
-  readings: readonly Reading[],
+  readings: readonly SheetReading[],
   settings: ProfileSettings,
   options: ReadOptions,
-): Reading[] {
+): SheetReading[] {
   const isFinal = settings.final_concentrations && !options.preparation;
   return readings.map((reading) => ({
     ...reading,

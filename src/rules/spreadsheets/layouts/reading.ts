@@ -1,7 +1,7 @@
 import type { Figure } from "../cells/amount.ts";
 import type { BoundName } from "../cells/bound.ts";
+import type { Names } from "../compounds/names.ts";
 import type { Row } from "../files/sheet.ts";
-import type { Names } from "../names.ts";
 import type { ReadOptions } from "../options.ts";
 import type { Place, Report } from "../report.ts";
 import type { InfoName } from "./columns.ts";
@@ -35,7 +35,7 @@ interface Injection {
 export const UNKNOWN_INJECTION: Injection = { factors: [], factorsApplied: true, response: null };
 
 /** One result as a layout finds it: every layout comes down to a list of these. Nothing is interpreted yet. */
-export interface Reading {
+export interface SheetReading {
   readonly place: Place;
   readonly sample: SampleLabel;
   readonly name: string;
@@ -63,7 +63,7 @@ export interface Reading {
 export interface Found {
   readonly layout?: string;
   readonly header?: Row | undefined;
-  readonly readings: Reading[];
+  readonly readings: SheetReading[];
 }
 
 /** What each layout is given for one file. */
@@ -80,10 +80,10 @@ export function sampleLabel(ids: readonly string[], otherNames: readonly string[
   return { key: filled[0]?.toLowerCase() ?? "", ids: filled, otherNames: otherNames.filter(Boolean), type };
 }
 
-export function placeOfResult(reading: Reading): Place {
+export function placeOfResult(reading: SheetReading): Place {
   return placeOfFigure(reading, reading.result);
 }
 
-export function placeOfFigure({ place }: Reading, { column }: Figure): Place {
+export function placeOfFigure({ place }: SheetReading, { column }: Figure): Place {
   return { file: place.file, sheet: place.sheet, row: place.row, column };
 }

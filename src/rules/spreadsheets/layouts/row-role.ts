@@ -1,6 +1,6 @@
 import { type Row, textAt } from "../files/sheet.ts";
 import { type Columns, type ROLE_HEADINGS, textIn } from "./columns.ts";
-import type { Reading } from "./reading.ts";
+import type { SheetReading } from "./reading.ts";
 
 const YES = /^(?:true|yes|y|x)$/i;
 const NO = /^(?:false|no|n|0)$/i;
@@ -10,7 +10,10 @@ const STANDARD_TYPE =
 const STANDARD_PEAK = /^(?:[a-z+*]{2,4}.{0,3} )?I$/i;
 
 /** What a row's flags say that it is, where that is no result. */
-export function roleIn(row: Row, found: Columns<keyof typeof ROLE_HEADINGS | "sampleType">): Reading["role"] {
+export function roleIn(
+  row: Row,
+  found: Columns<keyof typeof ROLE_HEADINGS | "sampleType">,
+): SheetReading["role"] {
   const rejected = textIn(row, found.isRejected);
   if (YES.test(rejected) || rejected === "1" || NO.test(textIn(row, found.isUsed))) return "rejected";
   const [flag, type] = [textIn(row, found.isStandard), textIn(row, found.peakType)];

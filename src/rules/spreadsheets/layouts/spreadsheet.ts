@@ -1,7 +1,7 @@
 import { findCategory } from "../cells/category.ts";
 import { isUntested, looksLikeResult } from "../cells/result.ts";
+import type { Names } from "../compounds/names.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
-import type { Names } from "../names.ts";
 import { addNote, quote } from "../report.ts";
 import { columnsOf } from "./columns.ts";
 import { isLongHeader, readLong } from "./long.ts";

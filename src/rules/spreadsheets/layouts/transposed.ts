@@ -1,9 +1,9 @@
 import { readHeading } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
 import { isSameUnit } from "../cells/unit.ts";
+import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
-import type { Names } from "../names.ts";
 import { boundsIn, refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import {
   type Column,
@@ -16,7 +16,7 @@ import {
 } from "./columns.ts";
 import { doubtFinder } from "./doubts.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
-import { type Context, type Found, type Reading, sampleLabel, UNKNOWN_INJECTION } from "./reading.ts";
+import { type Context, type Found, type SheetReading, sampleLabel, UNKNOWN_INJECTION } from "./reading.ts";
 import { roleIn } from "./row-role.ts";
 import {
   hasSampleColumn,
@@ -95,7 +95,7 @@ function isHeader(row: Row, below: readonly Row[], names: Names): boolean {
   );
 }
 
-function readTable(table: Table, tableUnits: string, { options }: Context): Reading[] {
+function readTable(table: Table, tableUnits: string, { options }: Context): SheetReading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = sortColumns(columns);
@@ -114,7 +114,7 @@ function readTable(table: Table, tableUnits: string, { options }: Context): Read
   const doubtIn = doubtFinder(unread, options);
   const injection = isFromInstrument(unread, rows) ? UNKNOWN_INJECTION : undefined;
 
-  return rows.flatMap((row): Reading[] => {
+  return rows.flatMap((row): SheetReading[] => {
     if (!samples.some(({ column }) => textIn(row, column))) {
       setAsideText(sheet, row, report);
       return [];

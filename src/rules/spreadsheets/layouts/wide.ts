@@ -3,10 +3,10 @@ import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
 import { keyOf } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
 import { findMeasure } from "../cells/unit.ts";
+import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
 import { factorsIn, isNoAnalyte } from "../instruments/injection.ts";
-import type { Names } from "../names.ts";
 import { addNote } from "../report.ts";
 import {
   ANALYTE_HEADINGS,
@@ -26,7 +26,7 @@ import {
 } from "./columns.ts";
 import { doubtFinder } from "./doubts.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
-import { type Context, type Reading, UNKNOWN_INJECTION } from "./reading.ts";
+import { type Context, type SheetReading, UNKNOWN_INJECTION } from "./reading.ts";
 import { roleIn } from "./row-role.ts";
 import {
   hasSampleColumn,
@@ -83,7 +83,7 @@ export function readWide(
   titles: Titles,
   tableUnits: string,
   { names, options }: Context,
-): Reading[] {
+): SheetReading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found: all, rest } = findColumns(columns);
@@ -96,7 +96,7 @@ export function readWide(
   const named = hasSampleColumn(found);
   const boundRows = findBoundRows(table, rows);
 
-  return rows.flatMap((row): Reading[] => {
+  return rows.flatMap((row): SheetReading[] => {
     if (boundRows.has(row) || (!named && titles.take(row))) return [];
     if (!analytes.some(({ column }) => textIn(row, column))) {
       setAsideText(sheet, row, report);

@@ -4,7 +4,7 @@ import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { compare, ONE } from "../../results/fraction.ts";
 import { findCategory } from "../../spreadsheets/cells/category.ts";
 import { findMeasure, looksLikeUnit } from "../../spreadsheets/cells/unit.ts";
-import { matchName } from "../../spreadsheets/match-name.ts";
+import { matchName } from "../../spreadsheets/compounds/match-name.ts";
 import { type FilingUnit, filingUnitsOf, PASS_FAIL } from "./mapping.ts";
 
 export interface Suggestion {

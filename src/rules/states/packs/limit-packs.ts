@@ -1,5 +1,5 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
-import type { LimitEntry } from "../../results/limit-set.ts";
+import type { LimitEntry } from "../../results/limits/limit-set.ts";
 import { CALIFORNIA } from "./california.ts";
 import { OTHER_STATES } from "./other-states.ts";
 import type { PackRow, Source, Table } from "./table.ts";

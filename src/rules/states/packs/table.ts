@@ -1,6 +1,6 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Unit } from "../../catalog/units.ts";
-import type { LimitEntry } from "../../results/limit-set.ts";
+import type { LimitEntry } from "../../results/limits/limit-set.ts";
 
 /** Where a table's figures were read. */
 export interface Source {

@@ -114,7 +114,7 @@ function errorOf(status: number, body: unknown, { vendorKey, userKey }: MetrcCon
   if (status === 413) return new MetrcError("refused", "Metrc refused it as too large.");
   if (status === 401 || status === 403 || status === 404) {
     const advice =
-      "Check the address, both keys, the lab's licence number and the user's permissions in Metrc.";
+      "Check the address, both keys, the lab's license number and the user's permissions in Metrc.";
     return new MetrcError("denied", `Metrc denied access (${status}). ${advice} ${said}`.trim());
   }
   // Metrc's own faults also come as 400, so only a refusal by row proves that nothing was stored.

@@ -194,14 +194,14 @@ async function offeredPackages({ db, labId }: Change) {
   });
 }
 
-/** The client that has the sender's licence, or else a new one. */
+/** The client that has the sender's license, or else a new one. */
 async function clientOf(
   change: Change,
   { shipper_name, shipper_license }: ManifestRow,
   warn: (code: string, message: string) => void,
 ): Promise<number> {
   if (!shipper_license)
-    throw invalidFields({ client_id: ["The manifest names no sender's licence. Choose the client."] });
+    throw invalidFields({ client_id: ["The manifest names no sender's license. Choose the client."] });
   const clients = await ofLab(change.db, change.labId)
     .selectFrom("clients")
     .selectAll()
@@ -211,9 +211,9 @@ async function clientOf(
     isSameLicense(clientProfile(row).license_number, shipper_license),
   );
   if (twin)
-    throw invalidFields({ client_id: [`Several clients have the licence ${shipper_license}. Choose one.`] });
+    throw invalidFields({ client_id: [`Several clients have the license ${shipper_license}. Choose one.`] });
   if (client) return client.id;
   const name = shipper_name || shipper_license;
-  warn("new_client", `No active client had the licence ${shipper_license}, so ${name} was added.`);
+  warn("new_client", `No active client had the license ${shipper_license}, so ${name} was added.`);
   return (await createClient(change, { name, license_number: shipper_license })).id;
 }

@@ -1,7 +1,7 @@
 import { systemOf } from "../../../../platform/actor.ts";
 import { toFlag, toJson } from "../../../../platform/database/json.ts";
 import { acrossLabs, ofLab } from "../../../../platform/database/scoped.ts";
-import { type Job, repeat } from "../../../../platform/jobs/repeat.ts";
+import { type BackgroundJob, repeat } from "../../../../platform/jobs/repeat.ts";
 import type { Services } from "../../../../platform/services.ts";
 import type { ManifestPackage } from "../../../../rules/states/metrc/manifest.ts";
 import type { DeliveredPackage, Transfer } from "../api/answers.ts";
@@ -28,7 +28,7 @@ const UNITS: Record<string, string> = {
 };
 
 /** Polls every connected lab, each on one server and none waiting for another. */
-export function startPolling(services: Services): Job {
+export function startPolling(services: Services): BackgroundJob {
   const { database, log } = services;
   const underWay = new Map<number, Promise<unknown>>();
 

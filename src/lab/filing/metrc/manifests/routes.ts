@@ -52,7 +52,7 @@ export const manifestRoutes: Route[] = [
     description: "A second call answers with the same order.",
     permission: "orders.write",
     params: { id: integer },
-    form: { client_id: integer.describe("By default, the client that has the sender's licence").optional() },
+    form: { client_id: integer.describe("By default, the client that has the sender's license").optional() },
     answer: {
       order: ORDER_SCHEMAS.lab.whole,
       warnings: z.array(z.object({ code: z.string(), message: z.string() })),

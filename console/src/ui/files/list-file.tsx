@@ -1,0 +1,80 @@
+import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { ImportNote } from "../../api/client.ts";
+import { inLabWords } from "../../api/error-wording.ts";
+import { TextField } from "../fields.tsx";
+import { Notice } from "../notice.tsx";
+
+// The parts that importing a list of clients and importing a list of samples share.
+
+export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls";
+
+const NOTES_SHOWN = 20;
+
+interface Notes {
+  problems: ImportNote[];
+  set_aside: ImportNote[];
+  left_out: ImportNote[];
+  counts: Record<"problems" | "set_aside" | "left_out", number>;
+}
+
+export function ListFileField({
+  hint,
+  onFile,
+}: {
+  hint: string;
+  onFile(file: File | undefined): void;
+}): ReactNode {
+  return (
+    <TextField
+      wide
+      required
+      name="file"
+      type="file"
+      label="Spreadsheet"
+      accept={FILE_TYPES}
+      hint={hint}
+      // Reset the input, so that choosing the same file again after correcting it fires a change event.
+      onClick={({ currentTarget }) => {
+        currentTarget.value = "";
+        onFile(undefined);
+      }}
+      onChange={({ target }) => onFile(target.files?.[0])}
+    />
+  );
+}
+
+/** Reads the file once for each choice of options. */
+export function usePreview<Preview>(
+  file: File | undefined,
+  options: object,
+  read: (file: File) => Promise<Preview>,
+): UseQueryResult<Preview> {
+  return useQuery({
+    queryKey: ["list preview", file?.name, file?.size, file?.lastModified, options],
+    queryFn: () => read(file as File),
+    enabled: file !== undefined,
+    staleTime: "static",
+    refetchInterval: false,
+    gcTime: 0,
+  });
+}
+
+export function ListNotes({ notes }: { notes: Notes }): ReactNode {
+  const kinds = [
+    ["problems", "fail", "Put these right, and choose the file again"],
+    ["set_aside", "caution", "Skipped"],
+    ["left_out", "info", "Not read"],
+  ] as const;
+  return kinds.map(
+    ([kind, tone, title]) =>
+      notes.counts[kind] > 0 && (
+        <Notice key={kind} tone={tone} title={title}>
+          {notes[kind].slice(0, NOTES_SHOWN).map(({ message }) => (
+            <p key={message}>{inLabWords(message)}</p>
+          ))}
+          {notes.counts[kind] > NOTES_SHOWN && <p>And {notes.counts[kind] - NOTES_SHOWN} more.</p>}
+        </Notice>
+      ),
+  );
+}

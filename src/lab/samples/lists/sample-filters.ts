@@ -1,0 +1,89 @@
+import type { Expression, ExpressionBuilder, SelectQueryBuilder, SqlBool } from "kysely";
+import { expressionBuilder, sql } from "kysely";
+import { z } from "zod";
+import type { Scope } from "../../../platform/actor.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { inScope } from "../../../platform/database/scoped.ts";
+import type { Tables } from "../../../platform/database/tables.ts";
+import { shortText } from "../../../platform/forms/text.ts";
+import { CANCELED } from "../../../rules/samples/order-statuses.ts";
+import { getLab } from "../../accounts/labs.ts";
+import { today } from "../dates.ts";
+import { scannedId } from "../field-schemas.ts";
+import { commonFilters } from "../orders/common-filters.ts";
+import { clientOrderFilters } from "../orders/order-queries.ts";
+import { reissueCauseSchema } from "../review-schemas.ts";
+import { searchCondition } from "../search/search.ts";
+
+export const QUEUES = [
+  "to_receive",
+  "in_progress",
+  "awaiting_review",
+  "overdue",
+  "failed",
+  "needs_reissue",
+] as const;
+export type Queue = (typeof QUEUES)[number];
+
+export const clientSampleFilters = {
+  ...clientOrderFilters,
+  order_status_id: clientOrderFilters.status_id.describe("Another name for `status_id`"),
+  order_id: scannedId.optional(),
+  regulator_sample_id: scannedId.optional(),
+  batch_id: scannedId.optional(),
+  q: shortText
+    .describe("Beginnings of the words of a name or id, an id's last digits, or for a lab the client's name")
+    .optional(),
+};
+
+export const labSampleFilters = {
+  ...clientSampleFilters,
+  lims_id: scannedId.describe("The sample's own").optional(),
+  reissue_cause: reissueCauseSchema.shape.code
+    .describe("Only those that need a reissue for this cause")
+    .optional(),
+  queue: z.enum(QUEUES, `Use one of ${QUEUES.join(", ")}.`).optional(),
+};
+
+export type SampleFilters = z.output<z.ZodObject<typeof labSampleFilters>>;
+
+/** Selects nothing yet. */
+export type FilteredSamples = SelectQueryBuilder<Tables, "samples", object>;
+
+const where: ExpressionBuilder<Tables, "samples"> = expressionBuilder();
+
+export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters): Promise<FilteredSamples> {
+  const {
+    order_id,
+    lims_id,
+    regulator_sample_id,
+    batch_id,
+    client_id,
+    order_status_id = filters.status_id,
+    queue,
+    q,
+  } = filters;
+  const equal = { order_id, lims_id, regulator_sample_id, batch_id, client_id, order_status_id };
+  const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
+  if (queue) conditions.push(await inQueue(db, scope, queue));
+  if (filters.reissue_cause) {
+    const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
+    conditions.push(await inQueue(db, scope, "needs_reissue"), hasCause);
+  }
+  if (q?.trim()) conditions.push(await searchCondition(db, scope, q));
+  return inScope(db, scope).selectFrom("samples").where(where.and(conditions));
+}
+
+export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expression<SqlBool>> {
+  // The literal lets the planner choose the partial index.
+  if (queue === "failed") return where("samples.failed", "=", sql.lit(1));
+  if (queue === "needs_reissue")
+    return where("samples.needs_reissue", "=", sql.lit(1)).and("samples.order_status_id", "<>", CANCELED);
+  if (queue !== "overdue") return where("samples.queue", "=", queue);
+  const lab = await getLab(db, scope);
+  return where.and([
+    where("samples.queue", "is not", null),
+    where("samples.next_due", "<", today({ lab })),
+    where("samples.published_version", "is", null),
+  ]);
+}

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { checkSchema } from "../../../rules/checks/checks.ts";
+import { labDataSchema, statusSchema } from "../../../rules/results/lab-data.ts";
+import { TEST_STATES } from "../../../rules/samples/test-progress.ts";
+import { attachmentSchema, fileSchema } from "../../attachments/attachments.ts";
+import { testTypeSchema } from "../../reference/test-type-schema.ts";
+import { clientFieldShape, labOnlyFieldShape } from "../field-schemas.ts";
+import { approvalSchema, reissueCauseSchema } from "../review-schemas.ts";
+import { labDataSummarySchema } from "../summary.ts";
+
+const clientShape = {
+  id: z.string(),
+  order_id: z.string(),
+  client_id: z.int(),
+  order_status_id: z.int(),
+  order_status_name: z.string(),
+  regulator_sample_id: z.string().nullable(),
+  ...clientFieldShape,
+  industry_id: z.int(),
+  industry_name: z.string(),
+  category_id: z.int(),
+  category_name: z.string(),
+  type_name: z.string(),
+  production_method_name: z.string().nullable(),
+  classification_name: z.string().nullable(),
+  rejection: z.object({ reason: z.string(), date: z.string() }).nullable(),
+  test_packages: z.array(z.object({ id: z.int(), name: z.string() })),
+  test_types: z.array(testTypeSchema),
+  date_created: z.string(),
+  last_modified: z.string(),
+  status: statusSchema.nullable().describe("The published verdict"),
+  departures: z.array(checkSchema).describe("The doubts in spite of which the lab issued this Pass"),
+  suspended: z
+    .boolean()
+    .describe(
+      "The published certificate no longer stands. Do not rely on it. A client gets no results or files",
+    ),
+  date_published: z.string().nullable(),
+  withdrawn: z.boolean().describe("What was published has been withdrawn, and nothing stands in its place"),
+  public_url: z.string().nullable().describe("The public page of the published version"),
+  coa: fileSchema.nullable(),
+  coa_additions: z.array(attachmentSchema),
+  images: z.array(attachmentSchema),
+};
+
+export const testShape = {
+  test_type_id: z.int(),
+  state: z.enum(TEST_STATES),
+  due_date: z.string().nullable().describe("The sample's own, or else by its package's turnaround"),
+};
+
+const labShape = {
+  ...clientShape,
+  ...labOnlyFieldShape,
+  queue: z.enum(["to_receive", "in_progress", "awaiting_review"]).nullable(),
+  price: z.string().nullable().describe("The sum of its packages' prices when they were ordered"),
+  tests: z.array(z.object(testShape)),
+  needs_reissue: z.boolean().describe("The published certificate no longer matches the sample"),
+  reissue_causes: z.array(reissueCauseSchema),
+  approvals: z.array(approvalSchema).describe("Of the draft's assays, or else of the published ones"),
+  draft_status: statusSchema.nullable().describe("The draft's verdict"),
+  coa_draft: fileSchema.nullable(),
+  coa_additions_draft: z.array(attachmentSchema),
+  coa_problems: z.array(z.string()).describe("What went wrong in rendering the published certificate"),
+};
+
+const published = { lab_data: labDataSchema.nullable() };
+const summarised = { lab_data: labDataSummarySchema.nullable() };
+
+export const labSampleSchema = z
+  .object({ ...labShape, ...published, lab_data_draft: labDataSchema.nullable() })
+  .meta({ id: "Sample" });
+export const labSummarySchema = z.object({ ...labShape, ...summarised }).meta({ id: "SampleSummary" });
+export const clientSampleSchema = z.object({ ...clientShape, ...published }).meta({ id: "OwnSample" });
+export const clientSummarySchema = z
+  .object({ ...clientShape, ...summarised })
+  .meta({ id: "OwnSampleSummary" });
+
+export type ClientFacts = z.output<z.ZodObject<typeof clientShape>>;
+export type LabFacts = z.output<z.ZodObject<typeof labShape>>;

@@ -1,0 +1,165 @@
+import { createHash } from "node:crypto";
+import { createWriteStream } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { MIMEType } from "node:util";
+import type { MultipartFile } from "@fastify/multipart";
+import type { FastifyRequest } from "fastify";
+import { ApiError, invalidFields, invalidRequest } from "../../api-error.ts";
+import { scratchPath } from "../../files/scratch.ts";
+import type { Field } from "../../forms/read-fields.ts";
+import type { Ticket } from "../traffic/capacity.ts";
+import { readChunks } from "./body-chunks.ts";
+import {
+  fileTooLarge,
+  formTooLarge,
+  MAX_FIELDS,
+  MAX_FILE_BYTES,
+  MAX_FORM_BYTES,
+  tooManyFields,
+} from "./form-limits.ts";
+import { utf8 } from "./urlencoded.ts";
+
+/** A file that has been streamed to a temporary place, which is removed when the request has been answered. */
+export interface Upload {
+  field: string;
+  filename: string;
+  path: string;
+  size: number;
+  sha256: string;
+}
+
+export interface Form {
+  fields: Field[];
+  uploads: Upload[];
+}
+
+export interface FormRules {
+  /** The fields that may hold a file; null discards every file. */
+  fileFields: readonly string[] | null;
+  /** Whether the field `file` may be repeated. */
+  severalFiles?: boolean | undefined;
+  stallMs: number;
+  ticket: Ticket;
+}
+
+/** Room for the boundaries and headers of every part. */
+const FRAMING_BYTES = 512 * 1024;
+
+const MALFORMED = "The multipart body is malformed. Check its boundary and that it is complete.";
+const SKIPPED_PART =
+  'A part of the multipart body is malformed. Give each the header Content-Disposition: form-data; name="...".';
+
+/** Every part comes as a stream of bytes, so that fields too are counted and decoded here. */
+const PARSING = { isPartAFile: () => true, limits: { fileSize: Infinity, parts: Infinity } };
+
+export async function readMultipart(
+  request: FastifyRequest,
+  contentType: string,
+  rules: FormRules,
+): Promise<Form> {
+  const form: Form = { fields: [], uploads: [] };
+  const refused = new AbortController();
+  let allowance = MAX_FORM_BYTES + FRAMING_BYTES + (rules.fileFields ? 0 : MAX_FILE_BYTES);
+  let fieldBytes = 0;
+  let parts = 0;
+
+  async function readPart({ fieldname: field = "", filename, file }: MultipartFile): Promise<void> {
+    refused.signal.throwIfAborted();
+    if (++parts > MAX_FIELDS) throw tooManyFields();
+    if (filename === undefined) {
+      const chunks: Buffer[] = [];
+      for await (const chunk of file) {
+        fieldBytes += chunk.length;
+        if (fieldBytes > MAX_FORM_BYTES) throw formTooLarge();
+        rules.ticket.hold(chunk.length);
+        chunks.push(chunk);
+      }
+      return void form.fields.push([field, utf8(Buffer.concat(chunks), field)]);
+    }
+    if (!rules.fileFields) return void file.resume();
+    if (!rules.fileFields.includes(field))
+      throw invalidFields({ [field]: [misplacedFile(rules.fileFields)] });
+    // The files of one field share its allowance.
+    if (!form.uploads.some((upload) => upload.field === field)) allowance += MAX_FILE_BYTES;
+    else if (!rules.severalFiles || field !== "file") throw invalidFields({ [field]: ["Send one file."] });
+    const upload = {
+      field,
+      filename,
+      path: scratchPath(tmpdir(), "assay-upload"),
+      size: 0,
+      sha256: "",
+    };
+    form.uploads.push(upload);
+    await spool(file, upload, refused.signal);
+  }
+
+  let reading: Promise<unknown> | undefined;
+  async function readParts(): Promise<void> {
+    for await (const part of request.files(PARSING)) {
+      const read = readPart(part);
+      if (part.filename !== undefined) reading = read;
+      await read;
+    }
+  }
+
+  try {
+    const boundaries = boundaryCounter(contentType);
+    const watched = readChunks(request.raw, rules.stallMs, (chunk) => {
+      allowance -= chunk.length;
+      if (allowance < 0) throw formTooLarge();
+      boundaries.feed(chunk);
+    });
+    await Promise.all([readParts(), watched]);
+    if (boundaries.count !== parts + 1) throw invalidRequest(SKIPPED_PART);
+    return form;
+  } catch (error) {
+    refused.abort();
+    request.raw.unpipe().resume();
+    await reading?.catch(() => {});
+    await discardUploads(form);
+    throw error instanceof ApiError || (error instanceof Error && "syscall" in error)
+      ? error
+      : invalidRequest(MALFORMED);
+  }
+}
+
+export async function discardUploads({ uploads }: Form): Promise<void> {
+  await Promise.all(uploads.map((upload) => rm(upload.path, { force: true })));
+}
+
+/** The parser drops a part whose headers it cannot read, and says nothing. Counting the boundaries shows it. */
+function boundaryCounter(contentType: string): { count: number; feed(chunk: Buffer): void } {
+  const boundary = `\r\n--${new MIMEType(contentType).params.get("boundary")}`;
+  let tail = "\r\n";
+  return {
+    count: 0,
+    feed(chunk) {
+      const pieces = (tail + chunk.toString("latin1")).split(boundary);
+      this.count += pieces.length - 1;
+      tail = pieces.at(-1)?.slice(-boundary.length) ?? "";
+    },
+  };
+}
+
+async function spool(stream: Readable, upload: Upload, signal: AbortSignal): Promise<void> {
+  const hash = createHash("sha256");
+  async function* measured(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    for await (const chunk of chunks) {
+      upload.size += chunk.length;
+      if (upload.size > MAX_FILE_BYTES) throw fileTooLarge();
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  await pipeline(stream, measured, createWriteStream(upload.path, { flags: "wx", mode: 0o600 }), { signal });
+  upload.sha256 = hash.digest("hex");
+}
+
+function misplacedFile(fileFields: readonly string[]): string {
+  return fileFields.length > 0
+    ? `Send the file in the field "${fileFields[0]}".`
+    : "This route takes no file. Send the value as a plain field, without a filename.";
+}

@@ -1,0 +1,39 @@
+import { compare, type Fraction, ONE, ZERO } from "../../results/fraction.ts";
+import { toDecimal } from "../../results/rounding.ts";
+import type { Figure } from "../cells/amount.ts";
+import { type Notation, readNumberIn } from "../cells/number.ts";
+import { textOf } from "../files/sheet.ts";
+import type { SheetReading } from "../layouts/reading.ts";
+import { attempt, emptyReport, quote, Unreadable } from "../report.ts";
+
+/** `10`, `10x` and `1:10` are all a tenfold dilution. A cell without a digit is none. */
+export function factorIn({ cell, column }: Figure, notation: Notation): Fraction {
+  const text = textOf(cell);
+  if (/^(?:\D*|1(?:[.,]0*)?)$/.test(text)) return ONE;
+  const number = readNumberIn(cell, notation, /^1 ?: ?| ?[x×]$/i);
+  if (number) return number.value;
+  throw new Unreadable(`${quote(column)} needs a number, and has ${quote(text)}.`);
+}
+
+/** Undefined for a factor that cannot be read, which matters only where a figure is to be multiplied by it. */
+function factorIfReadable(figure: Figure, notation: Notation): Fraction | undefined {
+  return attempt(emptyReport(), { file: "" }, () => factorIn(figure, notation));
+}
+
+export function hasFactor(factors: readonly Figure[], notation: Notation): boolean {
+  return factors.some((figure) => compare(factorIfReadable(figure, notation) ?? ZERO, ONE) !== 0);
+}
+
+export function instrumentDilution(
+  readings: readonly { reading: SheetReading; notation: Notation }[],
+): string | undefined {
+  let largest: Fraction | undefined;
+  for (const { reading, notation } of readings) {
+    const figure = reading.injection?.factors.find(
+      ({ column, cell }) => cell !== "" && /dil|^df$/i.test(column),
+    );
+    const dilution = figure && factorIfReadable(figure, notation);
+    if (dilution && (!largest || compare(dilution, largest) > 0)) largest = dilution;
+  }
+  return largest && toDecimal(largest, 15);
+}

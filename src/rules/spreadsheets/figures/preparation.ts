@@ -1,0 +1,194 @@
+import { compare, decimal, divide, type Fraction, multiply, ONE, ZERO } from "../../results/fraction.ts";
+import type { Figure } from "../cells/amount.ts";
+import { type Notation, readNumberIn } from "../cells/number.ts";
+import type { Measure } from "../cells/unit.ts";
+import { readSheets } from "../files/read-sheets.ts";
+import { type InputFile, type Sheet, textOf } from "../files/sheet.ts";
+import { notationOf } from "../find-readings.ts";
+import {
+  type Column,
+  columnFinder,
+  columnsOf,
+  figureIn,
+  SAMPLE_HEADINGS,
+  textIn,
+} from "../layouts/columns.ts";
+import type { SampleLabel } from "../layouts/reading.ts";
+import {
+  hasSampleColumn,
+  isAligned,
+  noteUnreadColumns,
+  placeOf,
+  setAsideText,
+  withUnitsRow,
+} from "../layouts/table.ts";
+import type { ReadOptions } from "../options.ts";
+import { addNote, attempt, quote, type Report, Unreadable } from "../report.ts";
+
+export interface Preparation {
+  /** Millilitres of diluted extract for each gram of sample: volume × dilution ÷ mass. */
+  readonly mlPerGram: Fraction;
+  readonly grams: Fraction;
+  readonly millilitres: Fraction;
+  readonly dilution: Fraction;
+  /** The unit of the concentration in the vial, where the file has a column for it. */
+  readonly units: string;
+}
+
+/** One millilitre for each gram, so that µg/mL reads as µg/g. */
+export const UNPREPARED: Preparation = {
+  grams: ONE,
+  millilitres: ONE,
+  dilution: ONE,
+  mlPerGram: ONE,
+  units: "",
+};
+
+/** By each name of the sample, in lower case. */
+export type Preparations = ReadonlyMap<string, Preparation>;
+
+const findColumns = columnFinder({
+  ...SAMPLE_HEADINGS,
+  mass: "mass, sample mass, weight, sample weight, sample amount, amount",
+  volume: "volume, extract volume, extraction volume, final volume, solvent volume",
+  dilution: "dilution, dilution factor, dil factor, dil, df",
+  units: "vial units, concentration units, conc units, instrument units, units",
+});
+
+const GRAMS = new Map(Object.entries({ g: "1", grams: "1", mg: "0.001", kg: "1000" }));
+const MILLILITRES = new Map(Object.entries({ ml: "1", l: "1000", ul: "0.001" }));
+const UNIT_IN_CELL = / ?([a-zµμ]{1,5})$/i;
+const UNIT_IN_HEADING = /[ _,([]+(k?g|mg|grams|[muµμ]?l)[)\]]?$/i;
+
+const NO_HEADER = 'A preparation file needs the columns "Sample", "Mass (g)", "Volume (mL)" and "Dilution".';
+
+export function readPreparations(file: InputFile, options: ReadOptions, report: Report): Preparations {
+  const preparations = new Map<string, Preparation>();
+  const sheets = readSheets(file, report);
+  let tables = 0;
+  for (const sheet of sheets) {
+    const table = tableOf(sheet, report);
+    if (!table) {
+      addNote(report, "set_aside", sheet.place, "The sheet has no table of preparations.");
+      continue;
+    }
+    tables += 1;
+    const { columns } = table;
+    const { mass, volume, dilution } = columns;
+    const figures = table.rows.flatMap((row) =>
+      [mass, volume, dilution].map((column) => figureIn(row, column).cell),
+    );
+    const notation = notationOf(sheet, figures, options);
+    noteUnreadColumns(table, columns.rest);
+    for (const row of table.rows) {
+      const ids = [columns.sample, columns.limsId, columns.regulatorId].filter(Boolean);
+      const names = (ids.length > 0 ? ids : [columns.sampleName]).map((column) =>
+        textIn(row, column).toLowerCase(),
+      );
+      if (![mass, volume, dilution].some((column) => textIn(row, column))) setAsideText(sheet, row, report);
+      else if (isAligned(table, row)) {
+        attempt(report, placeOf(sheet, row), () => {
+          const grams = quantity(figureIn(row, mass), GRAMS, notation);
+          const millilitres = quantity(figureIn(row, volume), MILLILITRES, notation);
+          const fold = readFactor(figureIn(row, dilution), notation);
+          const mlPerGram = divide(multiply(millilitres, fold), grams);
+          for (const name of new Set(names.filter(Boolean))) {
+            if (preparations.has(name))
+              throw new Unreadable(`${quote(name)} has a preparation already. Keep one.`);
+            preparations.set(name, {
+              mlPerGram,
+              grams,
+              millilitres,
+              dilution: fold,
+              units: textIn(row, columns.units),
+            });
+          }
+        });
+      }
+    }
+  }
+  if (sheets[0] && tables === 0) addNote(report, "problems", { file: sheets[0].place.file }, NO_HEADER);
+  return preparations;
+}
+
+export function preparationOf(
+  { ids, otherNames }: SampleLabel,
+  preparations: Preparations,
+): Preparation | undefined {
+  return [...ids, ...otherNames].flatMap((name) => preparations.get(name.toLowerCase()) ?? [])[0];
+}
+
+function tableOf(sheet: Sheet, report: Report) {
+  const start = sheet.rows.findIndex((row) => headerOf(columnsOf(row)));
+  const header = sheet.rows[start];
+  if (!header) return null;
+  const table = { sheet, header, rows: sheet.rows.slice(start + 1), report };
+  const { columns: all, rows } = withUnitsRow(table, columnsOf(header));
+  const columns = headerOf(all);
+  return columns && { ...table, rows, columns };
+}
+
+function headerOf(columns: readonly Column[]) {
+  const withUnits = columns.map((column) => {
+    const [suffix = "", units] = UNIT_IN_HEADING.exec(column.printed) ?? [];
+    const [bare] = columnsOf({
+      number: 0,
+      cells: [column.printed.slice(0, column.printed.length - suffix.length)],
+    });
+    return { ...column, key: bare?.key ?? "", units: units ?? (column.units || column.aside) };
+  });
+  const { found, rest } = findColumns(withUnits);
+  const { mass, volume, dilution } = found;
+  return hasSampleColumn(found) && mass && volume && dilution
+    ? { ...found, mass, volume, dilution, rest }
+    : null;
+}
+
+/** A mass in grams or a volume in millilitres. Its unit is never assumed: milligrams are as usual as grams. */
+function quantity(figure: Figure, scales: ReadonlyMap<string, string>, notation: Notation): Fraction {
+  const own = UNIT_IN_CELL.exec(textOf(figure.cell))?.[1] ?? "";
+  const units = new Set(
+    [own, figure.units].filter(Boolean).map((unit) => unit.toLowerCase().replace(/[µμ]/, "u")),
+  );
+  const value = positive(figure, UNIT_IN_CELL, notation);
+  const scale = units.size === 1 ? scales.get([...units].join()) : undefined;
+  if (scale) return multiply(value, decimal(scale));
+  const [usual] = scales.keys();
+  throw new Unreadable(
+    `${quote(figure.column)} needs one unit (${[...scales.keys()].join(", ")}), as in "${figure.column} (${usual})".`,
+  );
+}
+
+/** `10`, `10x` and `1:10` are all a tenfold dilution. */
+function readFactor(figure: Figure, notation: Notation): Fraction {
+  const factor = positive(figure, /^1 ?: ?| ?[x×]$/i, notation);
+  if (compare(factor, ONE) >= 0) return factor;
+  throw new Unreadable(
+    `${quote(figure.column)} is below 1. Give the fold: 10 for a tenfold dilution, 1 for none.`,
+  );
+}
+
+function positive(figure: Figure, ornament: RegExp, notation: Notation): Fraction {
+  const number = readNumberIn(figure.cell, notation, ornament);
+  if (number && compare(number.value, ZERO) > 0) return number.value;
+  throw new Unreadable(
+    `${quote(figure.column)} needs a number above zero, and has ${quote(textOf(figure.cell))}.`,
+  );
+}
+
+/** In a solution, ppm means µg/mL and ppb means ng/mL. */
+const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
+  "mg/ml": ONE,
+  ppm: decimal("0.001"),
+  ppb: decimal("0.000001"),
+};
+
+/** Turns the unit of a vial's concentration into one that gives the product's. */
+export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measure {
+  const toMgPerMl = IN_SOLUTION[vial.unit];
+  if (toMgPerMl) return { unit: "mg/g", scale: multiply(multiply(vial.scale, toMgPerMl), mlPerGram) };
+  throw new Unreadable(
+    `With a preparation, the unit is that of the vial, such as µg/mL or ng/mL, and ${vial.unit} is not. ` +
+      `If the figures are the product's already, use the "final concentrations" option.`,
+  );
+}

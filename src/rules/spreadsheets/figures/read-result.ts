@@ -1,0 +1,147 @@
+import { compare, decimal, multiply, ONE } from "../../results/fraction.ts";
+import type { Finding } from "../../results/lab-data.ts";
+import { type Amount, compareAmounts, type Figure } from "../cells/amount.ts";
+import { type Bounds, readBounds } from "../cells/bound.ts";
+import { type Notation, requireCalculated } from "../cells/number.ts";
+import { findingOf, type Outcome, readOutcome } from "../cells/result.ts";
+import { findMeasure } from "../cells/unit.ts";
+import { textOf } from "../files/sheet.ts";
+import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
+import { attempt, quote, type Report, Unreadable } from "../report.ts";
+import { factorIn, hasFactor } from "./factors.ts";
+import { type Preparation, productMeasure } from "./preparation.ts";
+
+/** A reading's figures, each with its own unit. */
+interface Result extends Bounds {
+  readonly value?: Amount;
+  readonly finding?: Finding;
+  readonly qualifiers?: string;
+}
+
+interface ResultContext {
+  readonly notation: Notation;
+  /** For figures that state no unit. */
+  readonly units: string;
+  readonly preparation: Preparation | undefined;
+  /** False for pH, moisture and the like, where a negative figure is a mistake and not a baseline's noise. */
+  readonly isConcentration: boolean;
+  /** True where the category takes no unit by volume, and no density is given to convert one. */
+  readonly isByMass: boolean;
+  readonly sample: string | undefined;
+  readonly report: Report;
+}
+
+/** Undefined where a cell cannot be read, which the report then names. */
+export function readResult(reading: SheetReading, context: ResultContext): Result | undefined {
+  const { notation, report, sample } = context;
+  const at = (figure: Figure) => placeOfFigure(reading, figure);
+  const units = reading.result.units || context.units;
+  const outcome = attempt(report, at(reading.result), () => outcomeOf(reading, units, context), sample);
+  if (!outcome) return undefined;
+
+  const ownMeasure = "amount" in outcome ? outcome.amount.measure : undefined;
+  const bounds = readBounds(
+    reading.bounds ?? {},
+    ownMeasure ?? findMeasure(units),
+    notation,
+    (figure, read) => attempt(report, at(figure), read, sample),
+  );
+  if (!bounds) return undefined;
+  const { qualifier = "" } = reading;
+  return { ...settle(outcome, bounds), ...(/^[<>=]?$/.test(qualifier) ? {} : { qualifiers: qualifier }) };
+}
+
+function outcomeOf(reading: SheetReading, units: string, context: ResultContext): Outcome {
+  const { injection, qualifier = "" } = reading;
+  const text = textOf(reading.result.cell);
+  if (reading.doubt) throw new Unreadable(reading.doubt);
+  requireCalculated(qualifier);
+  if (injection && (text === "" || /^-{3,}$/.test(text))) {
+    if (!/[1-9]/.test(injection.response ?? "")) return { kind: "finding", finding: "not_detected" };
+    throw new Unreadable(
+      `${quote(reading.name)} has a peak and no concentration. Check its calibration.`,
+      `unquantified ${reading.name}`,
+    );
+  }
+  const outcome = readOutcome({ ...reading.result, units }, context.notation);
+  if (outcome.kind === "finding") return outcome;
+  if (outcome.kind === "negative" && !context.isConcentration) {
+    throw new Unreadable(`${quote(reading.name)} cannot be negative, and is ${text}. Correct it.`);
+  }
+  if (
+    outcome.kind === "value" &&
+    (/^UJ?$/i.test(qualifier) || /^(?:not_|below_)/.test(findingOf(qualifier) ?? ""))
+  ) {
+    throw new Unreadable(
+      `The result ${text} is qualified ${quote(qualifier)}, so it may be a limit. Write ND or <${text}.`,
+      `qualified ${qualifier}`,
+    );
+  }
+  const kind = outcome.kind === "value" ? (SIGNS.get(qualifier) ?? "value") : outcome.kind;
+  return { kind, amount: inProduct(outcome.amount, reading, context) };
+}
+
+const SIGNS = new Map<string, "below" | "above">([
+  ["<", "below"],
+  [">", "above"],
+]);
+
+function inProduct(amount: Amount, { injection }: SheetReading, context: ResultContext): Amount {
+  const { preparation, notation } = context;
+  if (!injection) return amount;
+  if (!preparation) {
+    if (injection.factorsApplied || !hasFactor(injection.factors, notation)) return byMass(amount, context);
+    throw new Unreadable(
+      'This is the concentration in the vial, before the dilution that the row shows. Export the final one, or use the "preparation" option.',
+    );
+  }
+  for (const figure of injection.factors) {
+    const factor = factorIn(figure, notation);
+    const isCounted = !injection.factorsApplied && compare(factor, preparation.dilution) === 0;
+    if (compare(factor, ONE) === 0 || isCounted) continue;
+    throw new Unreadable(
+      `The instrument's ${quote(figure.column)} is ${textOf(figure.cell)}, ` +
+        (injection.factorsApplied
+          ? 'which the preparation would apply again. Set it to 1, or use the "final concentrations" option.'
+          : "and the preparation's dilution is another. Make them agree."),
+    );
+  }
+  if (amount.measure) return { ...amount, measure: productMeasure(amount.measure, preparation) };
+  throw new Unreadable(
+    'The concentration in the vial has no unit. Give one, such as ug/mL, with the "units" option.',
+  );
+}
+
+/** Instruments keep the label mg/L on figures that have the sample's mass applied, and so are in mg/kg. */
+function byMass(amount: Amount, { isByMass, units }: ResultContext): Amount {
+  if (!isByMass || amount.measure?.unit !== "mg/ml") return amount;
+  if (findMeasure(units)?.unit === "ppm" || findMeasure(units)?.unit === "ppb") {
+    return { ...amount, measure: { unit: "ppm", scale: multiply(amount.measure.scale, decimal("1000")) } };
+  }
+  throw new Unreadable(
+    'The unit is a solution\'s, such as mg/L. Use the "preparation" option or, if mg/L here stands for mg/kg of the product, set the "units" option to ppm.',
+  );
+}
+
+function settle(outcome: Outcome, { amounts, words }: Bounds): Result {
+  switch (outcome.kind) {
+    case "finding":
+      return { amounts, words, finding: outcome.finding };
+    case "value":
+      return { amounts, words, value: outcome.amount };
+    case "negative":
+      return { amounts, words, finding: "not_detected" };
+    case "above":
+      return { amounts: { ...amounts, max: outcome.amount }, words, finding: "above_uloq" };
+    case "below":
+      return isBelowDetection(outcome.amount, amounts)
+        ? { amounts, words, finding: "not_detected" }
+        : { amounts: { ...amounts, loq: outcome.amount }, words, finding: "below_loq" };
+  }
+}
+
+/** `<0.01` beside an LOD of 0.01 is `<LOD`. As `<LOQ` it would fail a limit that any detection fails. */
+function isBelowDetection(bound: Amount, { lod, loq }: Bounds["amounts"]): boolean {
+  const withinLod = lod !== undefined && (compareAmounts(bound, lod) ?? 1) <= 0;
+  return withinLod && (loq === undefined || compareAmounts(bound, loq) === -1);
+}
