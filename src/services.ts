@@ -10,6 +10,7 @@ import {
   type SampleResponseCache,
 } from "./lab/samples/views/sample-response-cache.ts";
 import { createJudging, type Judging } from "./lab/submissions/judging.ts";
+import { inspectUpload } from "./lab/uploads/inspection/inspect-upload.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
 import type { FileStore } from "./platform/files/file-store.ts";
 import { openFileStore } from "./platform/files/open-file-store.ts";
@@ -23,6 +24,7 @@ import { openStore, SUBSCRIBERS } from "./store.ts";
 declare module "./platform/services.ts" {
   interface Services {
     readonly files: FileStore;
+    readonly inspectUpload: typeof inspectUpload;
     readonly outbound: Outbound;
     /** Null when mail is off. */
     readonly mailer: Mailer | null;
@@ -62,6 +64,7 @@ export async function openServices(
       ...store,
       judging,
       files,
+      inspectUpload,
       links,
       keys: createKeyRing(store),
       catalog: createLiveCatalog(store.database.read),

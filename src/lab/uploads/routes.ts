@@ -66,7 +66,7 @@ function uploadRoute({ holder, path, ...place }: Place, kind: Kind, text: Text):
       const findHolder = holder(params, ifMatch);
       // Checked again under the lock. This keeps a file that will be refused out of the store.
       requireRoom(await findHolder(db, caller), { kind, size: upload.size, signatory_name });
-      const received = await receiveFile(services.files, upload, kind, caller.labId);
+      const received = await receiveFile(services, upload, kind, caller.labId);
       return write(async (change) => {
         const record = await findHolder(change.db, change);
         const person_id =
