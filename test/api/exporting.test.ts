@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { lead } from "../support/lab.ts";
+import { metals } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -48,6 +49,16 @@ test("one row a compound or total, as the certificate prints it", async () => {
   expect(rows.filter((row) => row.compound === "total_thc")).toMatchObject([
     { kind: "total", limit: "0.30", status: "failed", sample_status: "failed" },
   ]);
+});
+
+test("an assay that the lab declared a pass is exported, and counted, as its figures prove", async () => {
+  const lab = await service.newLab();
+  await lab.submit(await lab.newSample(), metals({ lead: "0.9" }, { status: 1 }), PUBLISH);
+
+  expect(await ofClient(lab.client)).toMatchObject([{ category_status: "failed", status: "failed" }]);
+  const { figures } = await lab.ok.get("/v0/labs/dashboard");
+  expect(figures.failures_by_assay.rows).toMatchObject([{ key: "metals", rate: 1 }]);
+  expect(figures.failures_by_compound.rows).toMatchObject([{ label: "Lead", rate: 1 }]);
 });
 
 test("a client gets its own published results, and nothing that only the lab sees", async () => {
