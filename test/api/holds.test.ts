@@ -44,6 +44,18 @@ describe("a doubt", () => {
     expect((await lab.post(`/v0/labs/order/${id.split(".")[0]}/status/complete`)).status).toBe(409);
   });
 
+  test("holds passing results that were sent as Completed, since they print and are filed as passed", async () => {
+    const { lab, id, path, edit, holding } = await scene();
+    await lab.submit(id, gummy({ value: "3", limit_per_container: "150" }, { status: 3 }));
+    expect(await holding()).toEqual(["limit_overridden"]);
+
+    await lab.submit(id, gummy({ value: "3" }, { status: 3 }));
+    expect(await holding()).toEqual([]);
+    await edit({ servings_per_container: "5" });
+    expect(await holding()).toEqual(["verdict_lifted"]);
+    expect((await lab.post(`${path}/publish`)).status).toBe(409);
+  });
+
   test("that is overridden is stated everywhere, and the reason nowhere", async () => {
     const { lab, id, asClient } = await scene();
     const { checks } = await lab.submit(id, LENIENT, { publish_data: true, ...OVERRIDE });

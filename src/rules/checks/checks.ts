@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { CategoryName } from "../catalog/category-names.ts";
 import { CATEGORY_NAMES } from "../catalog/category-names.ts";
-import { verdictOf } from "../results/assays.ts";
+import { showsPass } from "../results/assays.ts";
 import type { Results } from "../results/lab-data.ts";
 import { PASSED } from "../results/statuses.ts";
 import type { CheckFacts } from "./facts.ts";
@@ -44,10 +44,7 @@ export function isBinding({ code }: Pick<Check, "code">): boolean {
 
 /** The open checks that doubt a Pass of the sample, or of an assay that they concern. */
 function doubtsOfPass(checks: readonly Check[], results: Results | null): Check[] {
-  const passes = (category: CategoryName) => {
-    const assay = results?.categories[category];
-    return assay !== undefined && verdictOf(assay) === PASSED;
-  };
+  const passes = (category: CategoryName) => showsPass(results?.categories[category]);
   return checks.filter(({ code, category }) => {
     const { publishing, concerns = category ? [category] : [] } = RULES[code];
     return publishing === "a Pass" && (results?.status === PASSED || concerns.some(passes));

@@ -1,4 +1,4 @@
-import { assaysIn, rowsIn, severityOf, verdictOf } from "../results/assays.ts";
+import { assaysIn, rowsIn, severityOf, showsPass, verdictOf } from "../results/assays.ts";
 import type { CategoryResult, Results } from "../results/lab-data.ts";
 import { listed } from "../results/remarks.ts";
 import { FAILED, PASSED } from "../results/statuses.ts";
@@ -35,7 +35,7 @@ function isImproved(before: CategoryResult, after: CategoryResult): boolean {
 
 export function verdictLifted({ lifts, results }: CheckFacts): Problem[] {
   return lifts.flatMap(({ before, improved }) => {
-    const passing = improved.find((category) => category && results?.categories[category]?.status === PASSED);
+    const passing = improved.find((category) => category && showsPass(results?.categories[category]));
     if (results?.status !== PASSED && !passing) return [];
     const was = Object.entries(before).map(
       ([name, value]) => `${name} (${value === null ? "which was empty" : `from ${value}`})`,

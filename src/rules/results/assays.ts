@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog/compound.ts";
 import type { CategoryResult, CompoundResult, Results, Status } from "./lab-data.ts";
 import { flagValue } from "./read-values.ts";
 import { isDerived } from "./reading/read-entry.ts";
-import { FAILED } from "./statuses.ts";
+import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
 import { isPartOf } from "./totals/formulas.ts";
 import { FINDING_WORDS } from "./words.ts";
 
@@ -101,6 +101,18 @@ export function untestedParts(row: CompoundResult, { compounds }: CategoryResult
 /** What the assay's figures prove, which a status that the lab sent cannot better. */
 export function verdictOf(assay: Pick<CategoryResult, "status" | "verdict">): Status {
   return assay.verdict ?? assay.status;
+}
+
+/**
+ * Whether the assay passes, or would if the lab had not sent "Completed". Its results then still print as passed, and
+ * are filed so.
+ */
+export function showsPass(assay: CategoryResult | undefined): boolean {
+  if (!assay) return false;
+  if (verdictOf(assay) !== COMPLETED || Number(assay.info_fields.status) !== COMPLETED)
+    return verdictOf(assay) === PASSED;
+  const rows = rowsIn(assay);
+  return rows.some(({ status }) => status === PASSED) && !rows.some(severityOf);
 }
 
 /** 2 for a failure, 1 for an undecided result, and 0 for one that stops no Pass. */
