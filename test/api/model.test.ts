@@ -1,0 +1,42 @@
+import { expect, inject, test } from "vitest";
+import { ROUTES } from "../../src/routes.ts";
+import { CANNOT_TOUCH_A_SAMPLE, OPERATIONS } from "../model/operations/index.ts";
+import { explore } from "../model/sequence.ts";
+import { SURFACES } from "../model/surfaces.ts";
+import { hasPoppler } from "../support/pdf.ts";
+import { createDatabase } from "../support/postgres.ts";
+
+test("every route that writes is an operation of the model, or cannot touch a sample", () => {
+  const harmless = Object.values(CANNOT_TOUCH_A_SAMPLE).flatMap((names) => names.split(/\s+/));
+  const writes = ROUTES.filter(({ method }) => method !== "GET").map(({ name }) => name);
+  const advice = "Class each new route in test/model/operations/index.ts";
+  expect([...Object.keys(OPERATIONS), ...harmless].sort(), advice).toEqual(writes.sort());
+});
+
+test("nothing shows a Pass that the model forbids, and a sound sample passes", {
+  timeout: 600_000,
+}, async () => {
+  const databaseUrl = inject("postgresUrl") && (await createDatabase(inject("postgresUrl")));
+  const counts = await explore({
+    from: 1,
+    sequences: 400,
+    typstEvery: hasPoppler ? 40 : undefined,
+    databaseUrl,
+  });
+
+  // A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.
+  const places = [...Object.keys(SURFACES), "the client's answer", "a webhook", "what Metrc was sent"];
+  const expected = [
+    ...Object.entries(OPERATIONS).map(
+      ([route, { isAlwaysRefused }]) => `${route} ${isAlwaysRefused ? "refused" : "accepted"}`,
+    ),
+    ...places.map((place) => `a Pass in ${place}`),
+    ...(hasPoppler ? ["a Pass that Typst printed"] : []),
+    "a sound sample that passes",
+    "a suspended certificate",
+  ];
+  expect(
+    expected.filter((what) => !counts.has(what)),
+    "What the sequences never met",
+  ).toEqual([]);
+});

@@ -1,0 +1,46 @@
+// Every route that writes is in one of these two tables, and the test fails until a new one is.
+//
+// To add an operation, give its route's name an entry in one of this folder's files. It draws its fields with the
+// dice, sends them, and tells the model what the service accepted. A new rule goes in `verdict.ts`, and a new place
+// where a verdict shows goes in `surfaces.ts`.
+
+import { batchOperations } from "./batches.ts";
+import { deskOperations } from "./desk.ts";
+import { fileOperations } from "./files.ts";
+import { filingOperations } from "./filing.ts";
+import type { Operations } from "./operation.ts";
+import { publishingOperations } from "./publishing.ts";
+import { resultOperations } from "./results.ts";
+import { settingOperations } from "./settings.ts";
+
+export const OPERATIONS: Operations = {
+  ...deskOperations,
+  ...resultOperations,
+  ...batchOperations,
+  ...publishingOperations,
+  ...fileOperations,
+  ...filingOperations,
+  ...settingOperations,
+};
+
+/** The routes' names, by the reason. */
+export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
+  "It stores nothing": `signingTest importLimits importSamples importOwnSamples showImportSheets testMetrc
+    suggestMetrcTests readSignInLink`,
+  "It makes a record that no sample has until an operation gives it one": `createClient importClients
+    createTestPackage createLimitSet loadLimitPack createMethod createInstrument createLot uploadSource pollManifests`,
+  "It only says how a later import reads its file":
+    "saveAlias removeAlias saveImportProfile removeImportProfile",
+  "It only names the rows of a later filing, whose verdicts are the certificate's": "confirmMetrcMapping",
+  "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo
+    uploadSignature removeLabFile`,
+  "It only says where messages go": `createWebhook editWebhook deleteWebhook rotateWebhookSecret testWebhook
+    createOwnWebhook editOwnWebhook deleteOwnWebhook rotateOwnWebhookSecret testOwnWebhook createContact editContact
+    deleteContact sendTestEmail`,
+  "It only sends a dated message again": `resendFailedDeliveries resendOwnFailedDeliveries resendOwnDelivery
+    resendEmail`,
+  "It only says who may call": `signIn signOut forgotPassword setPassword changePassword revokeSession
+    beginSecondFactor confirmSecondFactor replaceRecoveryCodes removeSecondFactor invitePerson editPerson
+    issueSignInLink removePerson clearSecondFactor inviteOwnPerson editOwnPerson issueOwnSignInLink removeOwnPerson
+    clearOwnSecondFactor createKey editKey revokeKey createOwnKey editOwnKey revokeOwnKey`,
+};

@@ -1,0 +1,93 @@
+import { PASSWORD } from "../../support/people.ts";
+import { isSoundDraft, withdraw } from "../changes.ts";
+import type { Reply } from "../lab.ts";
+import { assaysIn, figuresAsText, type Sample } from "../model.ts";
+import {
+  bystander,
+  hasResults,
+  isPublished,
+  type Operations,
+  PUBLISHERS,
+  pickSample,
+  reason,
+  type Step,
+} from "./operation.ts";
+
+// No operation tells the model of a publication. The event `sample.published` does, whichever route caused it.
+
+export const publishingOperations: Operations = {
+  publishSample: {
+    weight: 10,
+    async run(step) {
+      const sample = pickSample(step, hasResults);
+      const reply = await step.send(step.pick(PUBLISHERS), { sample_id: sample.id, ...overriding(step) });
+      requireSoundOnesToPass(step, [sample], reply);
+    },
+  },
+
+  moveOrder: {
+    weight: 6,
+    async run(step) {
+      const { model, pick, send } = step;
+      const { order } = pickSample(step);
+      const actions = order.isPlaced
+        ? ["verify", "verify", "cancel"]
+        : ["complete", "complete", "complete", "unverify", "revise", "cancel"];
+      const action = order.isCanceled ? "uncancel" : pick(actions);
+      const reply = await send(pick(PUBLISHERS), {
+        id: order.id,
+        action,
+        ...(action === "complete" && overriding(step)),
+      });
+      if (reply.ok)
+        Object.assign(order, { isCanceled: action === "cancel", isPlaced: action.startsWith("un") });
+      const samples = model.samples.filter((each) => each.order === order && !each.isRejected);
+      requireSoundOnesToPass(step, samples, reply);
+    },
+  },
+
+  withdrawSample: {
+    weight: 10,
+    async run(step) {
+      const sample = pickSample(step, isPublished);
+      const keep_withdrawn = step.chance(0.2) || undefined;
+      const { ok, body } = await step.send(step.pick(PUBLISHERS), {
+        sample_id: sample.id,
+        reason,
+        keep_withdrawn,
+      });
+      if (ok) withdraw(sample, keep_withdrawn === true && body.sample.lab_data_draft !== null);
+    },
+  },
+
+  approveSample: {
+    weight: 2,
+    async run(step) {
+      const sample = pickSample(step, hasResults);
+      const who = step.pick(["reviewer", "admin"]);
+      if (!(await step.send(who, { sample_id: sample.id, password: PASSWORD })).ok) return;
+      for (const [assay, own] of assaysIn(sample.results)) sample.approved[assay] = figuresAsText(own);
+    },
+  },
+
+  repairCertificate: bystander(
+    ({ id, certificate }) => ({ sample_id: id, n: certificate?.version ?? 1 }),
+    isPublished,
+  ),
+
+  // No upgrade has marked anything here, so it must refuse, and above all end no suspension.
+  letSamplesStand: {
+    ...bystander(({ id }) => ({ sample_ids: id, reason }), isPublished),
+    isAlwaysRefused: true,
+  },
+};
+
+/** Mostly no reason, and sometimes one of only spaces, which is none. */
+export function overriding({ pick }: Step) {
+  return { override_reason: pick([undefined, undefined, undefined, undefined, "  ", reason, reason]) };
+}
+
+export function requireSoundOnesToPass({ model }: Step, samples: Sample[], { body }: Reply): void {
+  if (body.error_code === "publication_held" && samples.every((sample) => isSoundDraft(model, sample)))
+    throw new Error(`A sound sample was held: ${body.error_message}`);
+}

@@ -1,0 +1,101 @@
+// Holds what the service shows against what the model allows.
+
+import { issue } from "./changes.ts";
+import type { Lab } from "./lab.ts";
+import type { Model, Sample } from "./model.ts";
+import { type Links, passesInReport, passesInRows, passesInSample, SURFACES } from "./surfaces.ts";
+import { isSound, objectionsNow, ownObjections } from "./verdict.ts";
+
+export type Count = (what: string) => void;
+
+/** A thorough one also reads where the model forbids nothing, which shows that each surface can be read at all. */
+export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean) {
+  const firstMessage = lab.lastMessage;
+  const published = new Map<Sample, Links & { lastLook?: string }>();
+  const sampleOf = (id: string) => model.samples.find((sample) => sample.id === id) as Sample;
+
+  function check(
+    sample: Sample,
+    surface: string,
+    passes: string[],
+    objections = objectionsNow(model, sample),
+  ) {
+    for (const passed of passes) {
+      const { why } =
+        objections?.find(({ assay, compound }) => ["sample", assay, compound].includes(passed)) ?? {};
+      if (objections && !why) continue;
+      const what = passed === "sample" ? sample.id : `${passed} of ${sample.id}`;
+      throw new Error(`${what} passes in ${surface}, but ${why ?? "it has no certificate"}.`);
+    }
+    if (passes.length > 0) count(`a Pass in ${surface}`);
+    if (passes.includes("sample") && surface === "a PDF" && lab.service.printing.withTypst)
+      count("a Pass that Typst printed");
+  }
+
+  async function readAsClient(sample: Sample) {
+    const { body } = await lab.call(sample.order.client, "getOwnSample", { sample_id: sample.id });
+    check(sample, "the client's answer", passesInSample(body.sample));
+    return body.sample;
+  }
+
+  async function lookAt(sample: Sample, links: Links & { lastLook?: string }) {
+    const seen = await readAsClient(sample);
+    if (seen.public_url) links.pages.add(seen.public_url);
+    if (seen.coa && links.pdfs.size < links.pages.size) links.pdfs.add(seen.coa.url);
+
+    const { version, wasSound, results, limits, packages } = sample.certificate ?? {};
+    if (wasSound && isSound(model, sample, results, limits, { ...sample.details, packages })) {
+      if (seen.status !== 1) throw new Error(`${sample.id} is sound, but its client sees no Pass.`);
+      count("a sound sample that passes");
+    }
+
+    // The other surfaces cost more, so they are read when something has changed and a Pass could be wrong.
+    const objections = objectionsNow(model, sample);
+    const look = JSON.stringify([version, objections, seen.suspended, seen.coa?.filename]);
+    if (look === links.lastLook || (objections?.length === 0 && !isThorough)) return;
+    links.lastLook = look;
+    for (const [name, read] of Object.entries(SURFACES)) check(sample, name, await read(lab, sample, links));
+    if (seen.suspended) count("a suspended certificate");
+  }
+
+  return {
+    /** `who` and `isOverridden` are those of the step's request. */
+    async afterStep(who: string, isOverridden: boolean) {
+      const messages = await lab.service.messagesAfter(lab.lastMessage);
+      lab.lastMessage = messages.at(-1)?.id ?? lab.lastMessage;
+      for (const { type, data, client_id } of messages) {
+        if (type !== "sample.published" || client_id !== null) continue;
+        const sample = sampleOf(data.sample_id);
+        issue(model, sample, data.version, who, isOverridden);
+        if (!published.has(sample)) published.set(sample, { pages: new Set(), pdfs: new Set() });
+      }
+      for (const { type, data } of messages) {
+        const sample = sampleOf(data.sample_id);
+        const passes = [
+          ...(data.status === 1 ? ["sample"] : []),
+          ...(data.report ? passesInReport(data.report) : []),
+        ];
+        check(sample, "a webhook", passes, type === "sample.reinstated" ? undefined : ownObjections(sample));
+      }
+      for (const [sample, links] of published) await lookAt(sample, links);
+    },
+
+    /** What waits in the outbox goes out now, after all that has happened since it was queued. */
+    async atEnd() {
+      for (const sample of model.samples) if (!published.has(sample)) await readAsClient(sample);
+      if (published.size === 0) return;
+      for (const { state, data } of await lab.service.messagesAfter(firstMessage)) {
+        const sample = sampleOf(data.sample_id);
+        // The report of a replaced version still goes out, ahead of its correction.
+        const isReplaced = data.version < (sample.certificate?.version ?? 0);
+        if (state === "pending" && data.report && !isReplaced)
+          check(sample, "a report that waits to be sent", passesInReport(data.report));
+      }
+      await lab.service.sendFilings();
+      for (const { label, Results } of lab.metrc.recordings.splice(0)) {
+        const { samples } = await lab.must("listSamples", { regulator_sample_id: label });
+        check(sampleOf(samples[0].id), "what Metrc was sent", passesInRows(Results));
+      }
+    },
+  };
+}
