@@ -22,6 +22,7 @@ test("nothing shows a Pass that the model forbids, and a sound sample passes", {
     sequences: 400,
     typstEvery: hasPoppler ? 40 : undefined,
     databaseUrl,
+    onFailure: (report) => expect.fail(report),
   });
 
   // A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.

@@ -15,18 +15,20 @@ const { values } = parseArgs({
 const [first, total] = [Number(values.from), Number(values.sequences)];
 if (!Number.isInteger(first + total)) throw new Error("--from and --sequences take whole numbers.");
 
-const began = performance.now();
+let failures = 0;
+function onFailure(report: string): void {
+  console.log(`${report}\n`);
+  failures++;
+  process.exitCode = 1;
+}
+
 for (let done = 0; done < total; ) {
   const sequences = Math.min(SEQUENCES_A_LAB, total - done);
-  const counts = await explore({ from: first + done, sequences, typstEvery: hasPoppler ? 200 : undefined });
+  const typstEvery = hasPoppler ? 200 : undefined;
+  const counts = await explore({ from: first + done, sequences, typstEvery, onFailure });
   done += sequences;
-  if (values.counts)
-    console.log(
-      [...counts]
-        .sort()
-        .map(([what, times]) => `${times}\t${what}`)
-        .join("\n"),
-    );
-  const each = ((performance.now() - began) / done).toFixed(1);
-  console.log(`Seeds ${first} to ${first + done - 1} pass, at ${each} ms a sequence.`);
+  if (values.counts) for (const [what, times] of [...counts].sort()) console.log(`${times}\t${what}`);
+  const { user, system } = process.cpuUsage();
+  const each = Math.round((user + system) / 1000 / done);
+  console.log(`Seeds ${first} to ${first + done - 1}: ${failures} failed, at ${each} ms of CPU a sequence.`);
 }

@@ -30,10 +30,12 @@ export interface Options {
   /** Every so many sequences have their PDFs rendered by Typst. */
   typstEvery?: number;
   databaseUrl?: string;
+  /** Gets the shortened sequence as text. The run goes on unless it throws. */
+  onFailure(report: string): void;
 }
 
-/** Plays the sequences with these seeds, and counts what they met. Throws at the first that fails. */
-export async function explore({ from, sequences, typstEvery, databaseUrl }: Options) {
+/** Plays the sequences with these seeds, and counts what they met. */
+export async function explore({ from, sequences, typstEvery, databaseUrl, onFailure }: Options) {
   const counts = new Map<string, number>();
   const count: Count = (what) => void counts.set(what, (counts.get(what) ?? 0) + 1);
   const lab = await openLab(databaseUrl);
@@ -43,12 +45,8 @@ export async function explore({ from, sequences, typstEvery, databaseUrl }: Opti
       const sequence = draw(seed);
       const failure = await play(lab, sequence, count);
       if (!failure) continue;
-      const report = `Seed ${seed} fails. To run it alone: npm run model -- --from ${seed} --sequences 1\n\n${await shorten(lab, sequence, failure)}`;
-      if (process.env.ALL) {
-        console.log(report);
-        continue;
-      }
-      throw new Error(report);
+      const heading = `Seed ${seed} fails. To run it alone: npm run model -- --from ${seed} --sequences 1`;
+      onFailure(`${heading}\n\n${await shorten(lab, sequence, failure)}`);
     }
   } finally {
     await lab.close();
@@ -91,10 +89,6 @@ async function play(
     const reply = await lab.call(who, route, fields);
     request.outcome = reply.ok ? "200" : `${reply.status} ${reply.body.error_message}`;
     count(`${route} ${reply.ok ? "accepted" : "refused"}`);
-    if (process.env.WHY && !reply.ok)
-      count(
-        `${route}: ${request.outcome.replace(/\d{4}LAB[\d.]+|\d+/g, "").slice(0, 110)} ${Object.keys(reply.body.errors ?? {})}`,
-      );
     return reply;
   }
 

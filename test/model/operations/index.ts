@@ -1,8 +1,5 @@
 // Every route that writes is in one of these two tables, and the test fails until a new one is.
-//
-// To add an operation, give its route's name an entry in one of this folder's files. It draws its fields with the
-// dice, sends them, and tells the model what the service accepted. A new rule goes in `verdict.ts`, and a new place
-// where a verdict shows goes in `surfaces.ts`.
+// docs/reliability.md says how to add an operation.
 
 import { batchOperations } from "./batches.ts";
 import { deskOperations } from "./desk.ts";
