@@ -7,10 +7,10 @@ import { join } from "node:path";
 import type { InjectOptions } from "fastify";
 import { createGuard } from "../../src/lab/accounts/guard.ts";
 import { composeCertificate } from "../../src/lab/certificates/document/compose.ts";
-import { recordDrawing } from "../../src/lab/certificates/records.ts";
+import { recordRendering } from "../../src/lab/certificates/records.ts";
 import { servePublicPages } from "../../src/lab/certificates/serve-public-pages.ts";
 import { serveDownloads } from "../../src/lab/downloads/serve-downloads.ts";
-import { filingChannel } from "../../src/lab/filing/metrc/channel.ts";
+import { filingChannel } from "../../src/lab/filing/metrc/sending/channel.ts";
 import { claimNext, destinationsWithWork, settleClaim } from "../../src/lab/outbox/queue/claims.ts";
 import { getPublication } from "../../src/lab/samples/publications.ts";
 import { fromJson } from "../../src/platform/database/json.ts";
@@ -109,7 +109,7 @@ async function storeDocument(
   if (coa !== "generated" || coa_sha256 || !client_data) return coa_sha256;
   const document = composeCertificate(fromJson(snapshot), fromJson(client_data));
   const sha256 = await services.files.put(Buffer.from(UNRENDERED + JSON.stringify(document)));
-  return recordDrawing(services.writer, issue, sha256, []);
+  return recordRendering(services.writer, issue, sha256, []);
 }
 
 /** Gives each queued filing one attempt. */
