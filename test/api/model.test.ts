@@ -13,31 +13,32 @@ test("every route that writes is an operation of the model, or cannot touch a sa
   expect([...Object.keys(OPERATIONS), ...harmless].sort(), advice).toEqual(writes.sort());
 });
 
+// A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.
+const PLACES = [...Object.keys(SURFACES), "the client's answer", "a webhook", "what Metrc was sent"];
+const TO_MEET = [
+  ...Object.entries(OPERATIONS).map(
+    ([route, { isAlwaysRefused }]) => `${route} ${isAlwaysRefused ? "refused" : "accepted"}`,
+  ),
+  ...PLACES.map((place) => `a Pass in ${place}`),
+  ...(hasPoppler ? ["a Pass that Typst printed"] : []),
+  "a sound sample that passes",
+  "a suspended certificate",
+];
+
+const unmet = (counts: Map<string, number>) => TO_MEET.filter((what) => !counts.has(what));
+
 test("nothing shows a Pass that the model forbids, and a sound sample passes", {
-  timeout: 600_000,
+  timeout: 900_000,
 }, async () => {
   const databaseUrl = inject("postgresUrl") && (await createDatabase(inject("postgresUrl")));
   const counts = await explore({
     from: 1,
-    sequences: 400,
+    sequences: 1500,
+    // A new operation changes what every seed draws, so no fixed number is sure to meet everything.
+    isEnough: (counts, played) => played >= 200 && unmet(counts).length === 0,
     typstEvery: hasPoppler ? 40 : undefined,
     databaseUrl,
     onFailure: (report) => expect.fail(report),
   });
-
-  // A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.
-  const places = [...Object.keys(SURFACES), "the client's answer", "a webhook", "what Metrc was sent"];
-  const expected = [
-    ...Object.entries(OPERATIONS).map(
-      ([route, { isAlwaysRefused }]) => `${route} ${isAlwaysRefused ? "refused" : "accepted"}`,
-    ),
-    ...places.map((place) => `a Pass in ${place}`),
-    ...(hasPoppler ? ["a Pass that Typst printed"] : []),
-    "a sound sample that passes",
-    "a suspended certificate",
-  ];
-  expect(
-    expected.filter((what) => !counts.has(what)),
-    "What the sequences never met",
-  ).toEqual([]);
+  expect(unmet(counts), "What the sequences never met").toEqual([]);
 });

@@ -15,6 +15,7 @@ const OPENINGS = [
   "createOwnOrder submitTestResults",
   "createOrder createBatch recordControl submitTestResults",
   "createOrder createBatch recordControl submitTestResults publishSample",
+  "createOrder createBatch submitTestResults recordControl acceptBatch",
   "createOrder addSamples submitTestResults submitTestResults",
   "createOrder addSamples createBatch recordControl submitTestResults submitTestResults publishSample",
 ].map((opening) => opening.split(" "));
@@ -27,6 +28,8 @@ interface Sequence {
 export interface Options {
   from: number;
   sequences: number;
+  /** Ends the run early. */
+  isEnough?(counts: Map<string, number>, played: number): boolean;
   /** Every so many sequences have their PDFs rendered by Typst. */
   typstEvery?: number;
   databaseUrl?: string;
@@ -35,12 +38,12 @@ export interface Options {
 }
 
 /** Plays the sequences with these seeds, and counts what they met. */
-export async function explore({ from, sequences, typstEvery, databaseUrl, onFailure }: Options) {
+export async function explore({ from, sequences, isEnough, typstEvery, databaseUrl, onFailure }: Options) {
   const counts = new Map<string, number>();
   const count: Count = (what) => void counts.set(what, (counts.get(what) ?? 0) + 1);
   const lab = await openLab(databaseUrl);
   try {
-    for (let seed = from; seed < from + sequences; seed++) {
+    for (let seed = from; seed < from + sequences && !isEnough?.(counts, seed - from); seed++) {
       lab.service.printing.withTypst = typstEvery !== undefined && seed % typstEvery === 0;
       const sequence = draw(seed);
       const failure = await play(lab, sequence, count);
