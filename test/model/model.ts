@@ -54,7 +54,7 @@ export interface Details {
   received: "long ago" | "today" | null;
 }
 
-export type Control = "good" | "bad" | "excused";
+type Control = "good" | "bad" | "excused";
 
 export interface Batch {
   name: string;
@@ -115,7 +115,7 @@ export interface Objection {
   compound?: string;
 }
 
-export interface Certificate {
+interface Certificate {
   version: number;
   results: Results;
   packages: string[];

@@ -43,8 +43,6 @@ const selectMessages = prepared((db, { after }: { after: number }) =>
     .orderBy("id"),
 );
 
-export type Service = Awaited<ReturnType<typeof startService>>;
-
 export async function startService(databaseUrl?: string) {
   const data = await mkdtemp(join(existsSync("/dev/shm") ? "/dev/shm" : tmpdir(), "assay-model-"));
   const real = await openServices({ ...OPTIONS, data, databaseUrl }, createLog("error"), () => "");
