@@ -6,7 +6,6 @@ import { createLab } from "../src/lab/accounts/labs.ts";
 import { createLinks } from "../src/lab/attachments/links.ts";
 import { createTestPackage } from "../src/lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../src/lab/publishing/complete-order.ts";
-import { settleSamples } from "../src/lab/publishing/settle.ts";
 import { createLiveCatalog } from "../src/lab/reference/live-catalog.ts";
 import { createOrder } from "../src/lab/samples/orders/create-order.ts";
 import { samplesOfOrder } from "../src/lab/samples/sample-rows.ts";
@@ -16,7 +15,7 @@ import type { Database } from "../src/platform/database/database.ts";
 import { acrossLabs } from "../src/platform/database/scoped.ts";
 import type { StoreOptions } from "../src/platform/store.ts";
 import { createWriter } from "../src/platform/writer/writer.ts";
-import { openStore, SUBSCRIBERS } from "../src/store.ts";
+import { openStore, WRITER_HOOKS } from "../src/store.ts";
 import type { Key } from "../test/support/sign.ts";
 import { alternate, figure, printHeading, printRow, ratio } from "./figures.ts";
 import { type Call, drive, fetchText } from "./load.ts";
@@ -44,13 +43,7 @@ async function seed(options: StoreOptions, samples: number): Promise<Key> {
   for (const month of [0, 2]) {
     for (let day = 1; day <= A_MONTH / IN_AN_ORDER; day++) {
       const on = (date: number) =>
-        createWriter(
-          database,
-          vault,
-          settleSamples,
-          SUBSCRIBERS,
-          () => new Date(Date.UTC(2025, month, date, 18)),
-        );
+        createWriter(database, vault, WRITER_HOOKS, () => new Date(Date.UTC(2025, month, date, 18)));
       const ordered = Array(IN_AN_ORDER).fill({ name: "Flower", type_id: 1, test_package_ids: [1] });
       const order = await on(day).write(caller, (change) =>
         createOrder(change, { client_id: 1 + (day % 5), status_id: 3, samples: ordered }),

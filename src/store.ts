@@ -1,3 +1,4 @@
+import { nameSubject } from "./lab/audit/subjects.ts";
 import { followPublications } from "./lab/filing/metrc/follow-publications.ts";
 import { queueRegulatorReports } from "./lab/filing/regulator/queue-reports.ts";
 import { queueWebhookEvents } from "./lab/outbox/webhooks/queue-events.ts";
@@ -19,12 +20,14 @@ export const SUBSCRIBERS: readonly Subscriber[] = [
   followPublications,
 ];
 
+export const WRITER_HOOKS = { settle: settleSamples, subscribers: SUBSCRIBERS, nameSubject };
+
 export async function openStore(options: StoreOptions, subscribers = SUBSCRIBERS): Promise<Store> {
   const database = await openDatabase(options);
   try {
     await migrate(database);
     const vault = await unlockVault(database, options);
-    return { database, vault, writer: createWriter(database, vault, settleSamples, subscribers) };
+    return { database, vault, writer: createWriter(database, vault, { ...WRITER_HOOKS, subscribers }) };
   } catch (error) {
     await database.close();
     throw error;

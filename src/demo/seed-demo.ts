@@ -2,13 +2,12 @@ import { createClient } from "../lab/accounts/clients.ts";
 import { createLab, editLab } from "../lab/accounts/labs.ts";
 import { createLimitSet } from "../lab/methods/limit-sets/limit-sets.ts";
 import { createTestPackage } from "../lab/methods/test-packages/test-packages.ts";
-import { settleSamples } from "../lab/publishing/settle.ts";
 import { operatorOf } from "../platform/actor.ts";
 import type { Services } from "../platform/services.ts";
 import type { Change } from "../platform/writer/change.ts";
 import { createWriter } from "../platform/writer/writer.ts";
 import { TEST_TYPES } from "../rules/catalog/test-types.ts";
-import { SUBSCRIBERS } from "../store.ts";
+import { WRITER_HOOKS } from "../store.ts";
 import { datedLimitSet, setUpFiling } from "./demo-filing.ts";
 import { CLIENTS, LAB, LAB_CODE, PACKAGES } from "./demo-lab.ts";
 import { ORDERS } from "./demo-orders.ts";
@@ -31,13 +30,7 @@ export function seedDemo({ database, vault, links }: Services): Promise<DemoReco
     }
     // The usual write path with its clock set back, so that the audit trail agrees with the records.
     const writerAt = (moment: Date) =>
-      createWriter(
-        { ...database, transaction: (work) => work(db) },
-        vault,
-        settleSamples,
-        SUBSCRIBERS,
-        () => moment,
-      );
+      createWriter({ ...database, transaction: (work) => work(db) }, vault, WRITER_HOOKS, () => moment);
 
     const opening = writerAt(daysAgo(OPENED_DAYS_AGO));
     const operator = operatorOf((await createLab(opening, LAB_CODE, LAB)).id);

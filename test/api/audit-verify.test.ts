@@ -90,6 +90,7 @@ describe("verifying names", () => {
     "action",
     "subject_type",
     "subject_id",
+    "subject",
     "reason",
     "changes",
     "details",

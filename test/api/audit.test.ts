@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
 import { lead } from "../support/lab.ts";
+import { newPerson } from "../support/people.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
@@ -33,6 +34,38 @@ describe("reading the trail", () => {
       changes: { name: { from: "Old name", to: "New name" } },
       date_created: expect.stringMatching(/^\d{4}-.*Z$/),
     });
+  });
+
+  test("an entry names its subject as it was called then, and whose it was", async () => {
+    const lab = await service.newLab();
+    const client = { id: lab.client.id, name: "Made-up Farm" };
+    const { id } = (await lab.newOrder([{ name: "Old name" }])).samples[0];
+    const who = { name: "Pat Grower", email: `pat@${lab.id}.example`, role: "admin", client_id: client.id };
+    const admin = await newPerson(service, lab, "admin");
+    const { person } = await admin.ok.post("/v0/labs/people", who);
+    await admin.ok.delete(`/v0/labs/person/${person.id}`);
+    await lab.ok.patch(`/v0/labs/client/${client.id}`, { name: "Renamed Farm" });
+    await lab.ok.patch(`/v0/labs/sample/${id}`, { name: "New name" });
+    await admin.ok.post("/v0/labs/keys", { name: "Bench" });
+
+    const { entries } = await lab.ok.get("/v0/labs/audit");
+    expect(entries.filter(({ subject }) => !subject.name)).toEqual([]);
+    expect(
+      Object.fromEntries(entries.reverse().map(({ action, subject }) => [action, subject])),
+    ).toMatchObject({
+      "sample.created": { name: "Old name", client },
+      "person.removed": { name: "Pat Grower", client },
+      "sample.edited": { name: "New name", client: { ...client, name: "Renamed Farm" } },
+      "key.created": { name: "Bench", client: null },
+    });
+    const rows = parse(await lab.ok.get("/v0/labs/audit/export"), { bom: true, columns: true });
+    expect(rows).toContainEqual(
+      expect.objectContaining({
+        action: "person.removed",
+        subject_name: "Pat Grower",
+        client_name: client.name,
+      }),
+    );
   });
 
   test("the lab's pages without gaps, filters, and holds nothing of another lab or any secret", async () => {

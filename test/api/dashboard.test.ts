@@ -2,7 +2,6 @@ import { parse } from "csv-parse/sync";
 import type { Kysely } from "kysely";
 import { beforeAll, describe, expect, test } from "vitest";
 import { publishSample } from "../../src/lab/publishing/publish.ts";
-import { settleSamples } from "../../src/lab/publishing/settle.ts";
 import { operatorOf } from "../../src/platform/actor.ts";
 import { backfill } from "../../src/platform/database/migrations/013-reports.ts";
 import { ofLab } from "../../src/platform/database/scoped.ts";
@@ -10,7 +9,7 @@ import { createWriter } from "../../src/platform/writer/writer.ts";
 import { FIGURES } from "../../src/rules/dashboard/figures.ts";
 import { addDays, monthOf, stepsOf } from "../../src/rules/dashboard/period.ts";
 import { dayIn } from "../../src/rules/dates.ts";
-import { SUBSCRIBERS } from "../../src/store.ts";
+import { WRITER_HOOKS } from "../../src/store.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { newBatch, newMethod } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
@@ -29,7 +28,7 @@ const csvOf = async (lab: TestLab, path: string, query: object): Promise<any[]> 
 
 function publishAt(lab: TestLab, id: string, moment: string, reasons: object = {}) {
   const { database, vault, links } = service.services;
-  return createWriter(database, vault, settleSamples, SUBSCRIBERS, () => new Date(moment)).write(
+  return createWriter(database, vault, WRITER_HOOKS, () => new Date(moment)).write(
     operatorOf(lab.id),
     async (change) => publishSample(change, links, id, reasons),
   );

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { inLabWords, reword } from "../../console/src/api/error-wording.ts";
-import { detailLines, valueText } from "../../console/src/audit/wording.ts";
+import { changeRows, detailLines, valueText } from "../../console/src/audit/wording.ts";
+import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import { AssayError } from "../../src/sdk/index.ts";
 
 const SERVER = readdirSync("src", { recursive: true, encoding: "utf8" })
@@ -60,7 +61,16 @@ test("the history gives names for ids", () => {
   expect(valueText("test_package_ids", [], packages)).toBe("none");
 });
 
+test("the history names a limit, and the part of it that moved", () => {
+  const from = { units: "ppm", limit: "0.5", lod: "0.01" };
+  const changes = { "limits.metals.lead@2026-12-30": { from, to: { ...from, lod: "0.02" } } };
+  expect(changeRows(changes, BUILT_IN_CATALOG)).toEqual([
+    { label: "Lead (Heavy Metals) from 2026-12-30, LOD", field: "lod", from: "0.01", to: "0.02" },
+  ]);
+});
+
 test.each([
+  ["metrc.edited", { replaced: ["vendor_key", "user_key"] }, ["Replaced: Vendor key, User key"]],
   ["sample.approved", { categories: ["metals", "solvents"] }, ["Heavy Metals, Residual Solvents"]],
   [
     "sample.checks_overridden",

@@ -4,20 +4,15 @@ import { Link } from "react-router";
 import type { AuditEntry } from "../api/client.ts";
 import { type Pages, useAll, usePages } from "../api/queries.ts";
 import { ClientName } from "../clients/client-name.tsx";
+import { useCatalog } from "../results/use-catalog.ts";
 import { Empty } from "../ui/states.tsx";
 import { Paged } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
-import { actionText, detailLines, fieldLabel, valueText } from "./wording.ts";
+import { Subject } from "./subject.tsx";
+import { actionText, changeRows, detailLines, valueText } from "./wording.ts";
 
 type NamedList = "listTestPackages" | "listLimitSets";
 
-const SUBJECT_PAGES = new Map([
-  ["sample", "/samples"],
-  ["order", "/orders"],
-  ["client", "/clients"],
-  ["batch", "/batches"],
-  ["method", "/settings/methods"],
-]);
 const LISTS_OF_IDS = new Map<string, NamedList>([
   ["test_package_ids", "listTestPackages"],
   ["limit_set_ids", "listLimitSets"],
@@ -43,7 +38,7 @@ export function Timeline({
           {entries.map((entry) => (
             <li key={entry.seq}>
               <div>
-                <strong>{actionText(entry)}</strong> {withSubjects && <Subject {...entry.subject} />}
+                <strong>{actionText(entry)}</strong> {withSubjects && <Subject {...entry} />}
               </div>
               <small>
                 {entry.actor.name}
@@ -60,19 +55,13 @@ export function Timeline({
   );
 }
 
-function Subject({ type, id }: AuditEntry["subject"]): ReactNode {
-  const page = SUBJECT_PAGES.get(type);
-  const label = /^\d+$/.test(id) ? `#${id}` : id;
-  return page ? <Link to={`${page}/${id}`}>{label}</Link> : <span className="muted">{label}</span>;
-}
-
 function Details({ action, details }: AuditEntry): ReactNode {
   return (
     <>
       {typeof details.batch_id === "number" && (
         <div className="change">
           <span className="muted">Analytical batch: </span>
-          <Subject type="batch" id={String(details.batch_id)} />
+          <Link to={`/batches/${details.batch_id}`}>#{details.batch_id}</Link>
         </div>
       )}
       {[...new Set(detailLines({ action, details }))].map((line) => (
@@ -85,9 +74,10 @@ function Details({ action, details }: AuditEntry): ReactNode {
 }
 
 function Changes({ changes }: Pick<AuditEntry, "changes">): ReactNode {
-  const lines = Object.entries(changes).map(([field, { from, to }]) => (
-    <div key={field} className="change">
-      <span className="muted">{fieldLabel(field)}: </span>
+  const catalog = useCatalog().data;
+  const lines = changeRows(changes, catalog).map(({ label, field, from, to }) => (
+    <div key={label} className="change">
+      <span className="muted">{label}: </span>
       {from !== null && (
         <>
           <Value field={field} value={from} /> →{" "}

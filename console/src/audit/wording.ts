@@ -1,11 +1,14 @@
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
+import type { Catalog } from "../../../src/rules/catalog/compound.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/rules/catalog/taxonomy.ts";
 import { TEST_TYPES } from "../../../src/rules/catalog/test-types.ts";
+import { SETTING_ROWS } from "../../../src/rules/lab-settings.ts";
 import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
 import type { AuditEntry } from "../api/client.ts";
+import { keyLabel } from "../results/labels.ts";
 
 const ACTIONS = new Map([
   ["order.status_changed", "Order moved"],
@@ -24,6 +27,9 @@ const ACTIONS = new Map([
   ["sample.reinstated", "Certificate stands again"],
   ["sample.let_stand", "Certificate left to stand after an upgrade"],
   ["sample.logged_again", "Logged again as a new sample"],
+  ["test_package.mapped_to_metrc", "Test package mapped to Metrc"],
+  ["metrc.edited", "Metrc settings edited"],
+  ["source.file_uploaded", "Source file uploaded"],
   ["sample.filing_queued", "Queued for Metrc"],
   ["sample.filed", "Filed in Metrc"],
   ["sample.filing_refused", "Refused by Metrc"],
@@ -38,6 +44,7 @@ const FIELD_LABELS = new Map([
   ...Object.entries({ ...CLIENT_FIELDS, ...LAB_ONLY_FIELDS }).map(
     ([name, { label }]) => [name, label] as const,
   ),
+  ...SETTING_ROWS.map(([name, { label }]) => [name, label] as const),
   ["status_id", "Status"],
   ["status", "Verdict"],
   ["coa", "Certificate"],
@@ -48,6 +55,9 @@ const FIELD_LABELS = new Map([
   ["client_id", "Client"],
   ["test_type_ids", "Tests"],
 ]);
+
+/** Details that tell a reader nothing, or that the entry shows elsewhere. */
+const UNSAID = /(^|_)(id|ids|digests?|sha256)$|^(action|filename|name|size|role|content_type|coa)$/;
 
 const NAMED_IDS = new Map<string, readonly { id: number | string; name: string }[]>([
   ["status_id", ORDER_STATUSES],
@@ -80,12 +90,51 @@ export function detailLines({ action, details }: Pick<AuditEntry, "action" | "de
     case "sample.custody_recorded":
       return [[valueText("event", event), weight && `${weight} g`, location].filter(Boolean).join(" · ")];
     default:
-      return [];
+      return Object.entries(details)
+        .filter(([field, value]) => !UNSAID.test(field) && valueText(field, value) !== "none")
+        .filter(([field]) => !action.startsWith("sample.") || !["version", "revision"].includes(field))
+        .map(([field, value]) => `${fieldLabel(field)}: ${valueText(field, value)}`);
   }
 }
 
+interface ChangeRow {
+  label: string;
+  field: string;
+  from: unknown;
+  to: unknown;
+}
+
+/** A row for each change. Where a limit or the like was edited, one for each of its parts that moved. */
+export function changeRows(changes: AuditEntry["changes"], catalog: Catalog | undefined): ChangeRow[] {
+  return Object.entries(changes).flatMap(([field, { from, to }]) => {
+    const label = entryLabel(field, catalog) ?? fieldLabel(field);
+    if (!hasParts(from) || !hasParts(to)) return { label, field, from, to };
+    return Object.keys({ ...from, ...to })
+      .filter((part) => JSON.stringify(from[part]) !== JSON.stringify(to[part]))
+      .map((part) => ({
+        label: `${label}, ${fieldLabel(part)}`,
+        field: part,
+        from: from[part] ?? null,
+        to: to[part],
+      }));
+  });
+}
+
+function hasParts(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !("id" in value);
+}
+
+/** `limits.metals.lead@2026-12-30` is "Lead from 2026-12-30", and `tests.NAME` is a name of Metrc's. */
+function entryLabel(field: string, catalog: Catalog | undefined): string | undefined {
+  if (field.startsWith("tests.")) return `“${field.slice("tests.".length)}”`;
+  const [, category, name, date] = /^limits\.(\w+)\.([^@]+)@?(.*)$/.exec(field) ?? [];
+  if (!category || !name) return undefined;
+  const compound = catalog?.find(name)?.displayName ?? fieldLabel(name);
+  return `${compound} (${valueText("categories", category)})${date ? ` from ${date}` : ""}`;
+}
+
 export function fieldLabel(field: string): string {
-  return FIELD_LABELS.get(field) ?? inWords(field.replace(/_ids$/, "s"));
+  return FIELD_LABELS.get(field) ?? keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "));
 }
 
 /** `named` gives the names of the lab's own records, where the value is their ids. */
@@ -93,10 +142,13 @@ export function valueText(field: string, value: unknown, named = NAMED_IDS.get(f
   if (value === null || value === undefined) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map((each) => valueText(field, each, named)).join(", ") || "none";
+  if (field === "replaced" && typeof value === "string") return fieldLabel(value);
   if (typeof value !== "object") return named?.find(({ id }) => id === value)?.name ?? String(value);
   if ("id" in value && "name" in value) return String(value.name);
-  const parts = Object.entries(value).map(([key, each]) => `${fieldLabel(key)}: ${valueText(key, each)}`);
-  return `(${parts.join("; ")})`;
+  return Object.entries(value)
+    .filter(([, each]) => each !== null)
+    .map(([key, each]) => `${fieldLabel(key)} ${valueText(key, each)}`)
+    .join(" · ");
 }
 
 function inWords(name: string): string {

@@ -14,6 +14,7 @@ import {
   headOf,
   oldestFirst,
   selectEntries,
+  subjectOf,
   type TrailFilters,
   trailFilters,
 } from "./trail.ts";
@@ -56,10 +57,13 @@ async function readEntries(
 
 /** The head is on every row, so that it survives sorting and filtering in a spreadsheet. */
 async function* asCsv(reader: Actor, entries: AsyncIterable<AuditRow>, head: string): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK + csvRow([...Object.keys(CSV_COLUMNS), "head"]);
+  yield BYTE_ORDER_MARK +
+    csvRow([...Object.keys(CSV_COLUMNS), "head", "subject_name", "client_id", "client_name"]);
   for await (const stored of entries) {
     const entry = shownTo(reader, stored);
-    yield csvRow([...Object.values(CSV_COLUMNS).map((column) => entry[column]), head]);
+    const { name, client } = subjectOf(entry);
+    const columns = Object.values(CSV_COLUMNS).map((column) => entry[column]);
+    yield csvRow([...columns, head, name, client?.id ?? null, client?.name ?? null]);
   }
 }
 

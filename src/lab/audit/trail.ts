@@ -7,6 +7,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import { timestamp } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
+import type { NamedSubject } from "../../platform/writer/audit-note.ts";
 import type { AuditRow, LabRow } from "../../platform/writer/tables.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 
@@ -29,7 +30,15 @@ export const entrySchema = z
     date_created: z.string(),
     actor: z.object({ type: actorType, id: z.string(), name: z.string() }),
     action: z.string(),
-    subject: z.object({ type: z.string(), id: z.string() }),
+    subject: z.object({
+      type: z.string(),
+      id: z.string(),
+      name: z.string().nullable().describe("What it was called then. Null in entries up to release 0.17.0"),
+      client: z
+        .object({ id: z.int(), name: z.string() })
+        .nullable()
+        .describe("Whose it was. Null for the lab"),
+    }),
     reason: z.string().nullable(),
     changes: z.record(z.string(), z.object({ from: z.unknown(), to: z.unknown() })),
     details: z.record(z.string(), z.unknown()),
@@ -91,13 +100,17 @@ export function headOf(lab: Pick<LabRow, "audit_count" | "audit_head">): string 
   return `${lab.audit_count}:${lab.audit_head}`;
 }
 
+export function subjectOf({ subject }: AuditRow): NamedSubject | { name: null; client: null } {
+  return subject ? fromJson(subject) : { name: null, client: null };
+}
+
 export function entryView(row: AuditRow): z.output<typeof entrySchema> {
   return {
     seq: row.seq,
     date_created: row.at,
     actor: { type: row.actor_type, id: row.actor_id, name: row.actor_name },
     action: row.action,
-    subject: { type: row.subject_type, id: row.subject_id },
+    subject: { type: row.subject_type, id: row.subject_id, ...subjectOf(row) },
     reason: row.reason,
     changes: fromJson(row.changes),
     details: fromJson(row.details),

@@ -10,8 +10,11 @@ const HOLD_ADDRESSES = ["person", "contact", "email"];
  */
 export function shownTo(actor: Actor, entry: AuditRow): AuditRow {
   if (!isBelowAdmin(actor)) return entry;
-  if (entry.subject_type === "webhook")
-    return { ...entry, reason: null, changes: toJson({}), details: toJson({}) };
+  if (entry.subject_type === "webhook") {
+    const subject =
+      entry.subject && toJson({ ...fromJson(entry.subject), name: `Webhook ${entry.subject_id}` });
+    return { ...entry, subject, reason: null, changes: toJson({}), details: toJson({}) };
+  }
   if (!HOLD_ADDRESSES.includes(entry.subject_type)) return entry;
   return { ...entry, changes: withoutEmail(entry.changes), details: withoutEmail(entry.details) };
 }

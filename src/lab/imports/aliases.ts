@@ -69,7 +69,12 @@ export async function saveAlias(change: Change, catalog: Catalog, alias: Omit<Al
     .onConflict((conflict) => conflict.columns(["lab_id", "spelling"]).doUpdateSet(values))
     .returning(COLUMNS)
     .executeTakeFirstOrThrow();
-  change.audit({ action: "alias.saved", id: saved.id, changes: changesBetween(before ?? {}, values) });
+  change.audit({
+    action: "alias.saved",
+    id: saved.id,
+    subject: { name: saved.printed },
+    changes: changesBetween(before ?? {}, values),
+  });
   return saved;
 }
 
@@ -83,6 +88,7 @@ export async function removeAlias(change: Change, id: number): Promise<Alias> {
   change.audit({
     action: "alias.removed",
     id,
+    subject: { name: removed.printed },
     changes: changesBetween(removed, { printed: null, compound: null }),
   });
   return removed;

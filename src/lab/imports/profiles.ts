@@ -78,6 +78,7 @@ export async function saveProfile(
   change.audit({
     action: "import_profile.saved",
     id: saved.id,
+    subject: { name },
     changes: changesBetween(before ?? {}, { name, settings }),
   });
   return viewOf(saved);
@@ -94,6 +95,7 @@ export async function removeProfile(change: Change, id: number): Promise<SavedPr
   change.audit({
     action: "import_profile.removed",
     id,
+    subject: removed,
     changes: changesBetween(removed, { name: null, settings: null }),
   });
   return removed;

@@ -91,7 +91,7 @@ export async function deleteContact(change: Change, id: number): Promise<void> {
     .returning(["client_id", "name", "email"])
     .executeTakeFirst();
   if (!details) throw notFound("contact");
-  change.audit({ action: "contact.deleted", id, details });
+  change.audit({ action: "contact.deleted", id, subject: details, details });
 }
 
 function requireNewAddress(contacts: readonly ContactRow[], email: string): void {

@@ -35,7 +35,12 @@ export async function addSamples(
     const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
       packages.filter((row) => row.id === wanted),
     );
-    change.audit({ action: "sample.created", id, changes: changesBetween({}, sent) });
+    change.audit({
+      action: "sample.created",
+      id,
+      subject: { name: fields.name, client_id: order.client_id },
+      changes: changesBetween({}, sent),
+    });
     if (fields.replicate_of) change.touch(id);
     const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
       lab_id: order.lab_id,

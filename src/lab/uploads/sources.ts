@@ -60,7 +60,13 @@ export async function recordSource(
   for (const file of files) {
     await registerFile(change.db, change.labId, file.sha256);
     const changes = { [file.role]: { from: null, to: file.filename } };
-    change.audit({ action: "source.file_uploaded", id, changes, details: { ...file, batch_id: batchId } });
+    change.audit({
+      action: "source.file_uploaded",
+      id,
+      subject: { name: file.filename },
+      changes,
+      details: { ...file, batch_id: batchId },
+    });
   }
   return id;
 }

@@ -4,7 +4,7 @@ import { toJson } from "../database/json.ts";
 import { prepared } from "../database/prepared.ts";
 import { acrossLabs } from "../database/scoped.ts";
 import type { Vault } from "../secrets/vault.ts";
-import type { AuditNote } from "./audit-note.ts";
+import { type AuditNote, type NamedSubject, subjectType } from "./audit-note.ts";
 import type { AuditRow, LabRow } from "./tables.ts";
 
 /** The hash that a lab's first entry follows. */
@@ -40,6 +40,7 @@ export function entryHash(vault: Vault, previous: string, entry: Omit<AuditRow, 
       entry.reason,
       entry.changes,
       entry.details,
+      ...(entry.subject === null ? [] : [entry.subject]),
     ]),
   );
 }
@@ -53,7 +54,7 @@ export function chainSeal(vault: Vault, labId: number, count: number, head: stri
 export interface Noted {
   actor: Actor;
   now: string;
-  notes: readonly AuditNote[];
+  notes: readonly [AuditNote, NamedSubject][];
 }
 
 /** The lab's row must be locked, and `lab` read under that lock. */
@@ -66,7 +67,7 @@ export async function appendEntries(
   let { audit_count: count, audit_head: head } = lab;
   if (count > 0 && lab.audit_seal !== chainSeal(vault, lab.id, count, head)) head = AFTER_BROKEN_SEAL;
   const rows = changes.flatMap(({ actor, now, notes }) =>
-    notes.map((note): AuditRow => {
+    notes.map(([note, subject]): AuditRow => {
       const entry = {
         lab_id: lab.id,
         seq: ++count,
@@ -75,8 +76,9 @@ export async function appendEntries(
         actor_id: actor.id,
         actor_name: actor.name,
         action: note.action,
-        subject_type: note.action.slice(0, note.action.indexOf(".")),
+        subject_type: subjectType(note),
         subject_id: String(note.id),
+        subject: toJson(subject),
         reason: note.reason ?? null,
         changes: toJson(note.changes ?? {}),
         details: toJson(note.details ?? {}),

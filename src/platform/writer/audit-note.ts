@@ -1,14 +1,45 @@
 export type Changes = Record<string, { from: unknown; to: unknown }>;
 
-/** A use case's description of its change. The writer adds who and when, and appends it to the hash chain. */
-export interface AuditNote {
-  /** The subject and a past participle: `sample.edited`. */
-  action: `${string}.${string}`;
+/** What a record is called, and the client whose it is. With none, it is the lab's. */
+export interface Subject {
+  name: string;
+  client_id?: number | null;
+}
+
+/** A subject as an entry keeps it. */
+export interface NamedSubject {
+  name: string;
+  client: { id: number; name: string } | null;
+}
+
+/**
+ * The kinds of subject that the writer can look up. `lab/audit/subjects.ts` lists them.
+ * @public
+ */
+// biome-ignore lint/suspicious/noEmptyInterface: that file fills it
+export interface KnownSubjects {}
+
+/**
+ * A use case's description of its change. The writer adds who and when, and appends it to the hash chain. `action`
+ * is the kind of subject and a past participle: `sample.edited`. A note gives its `subject` if the record is gone,
+ * or is of no known kind.
+ */
+export type AuditNote = Facts &
+  (
+    | { action: `${keyof KnownSubjects}.${string}`; subject?: Subject }
+    | { action: `${string}.${string}`; subject: Subject }
+  );
+
+interface Facts {
   id: string | number;
   changes?: Changes;
   reason?: string | null | undefined;
   /** Facts that are no change of a field, such as the digest of what was stored. Never a secret. */
   details?: Record<string, unknown>;
+}
+
+export function subjectType({ action }: AuditNote): string {
+  return action.slice(0, action.indexOf("."));
 }
 
 /** The fields of `after` that differ from `before`; absent and null are the same. */

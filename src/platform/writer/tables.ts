@@ -2,7 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { ActorType } from "../actor.ts";
 import type { Flag, Json } from "../database/json.ts";
 import type { Tables } from "../database/tables.ts";
-import type { Changes } from "./audit-note.ts";
+import type { Changes, NamedSubject } from "./audit-note.ts";
 
 /**
  * The row that a write locks. Features add the columns that are theirs.
@@ -30,6 +30,8 @@ declare module "../database/tables.ts" {
       action: string;
       subject_type: string;
       subject_id: string;
+      /** Null up to release 0.17.0. */
+      subject: Json<NamedSubject> | null;
       reason: string | null;
       changes: Json<Changes>;
       details: Json<Record<string, unknown>>;

@@ -5,7 +5,7 @@ import { prepared } from "../database/prepared.ts";
 import { acrossLabs } from "../database/scoped.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { appendEntries, type Noted } from "./audit-chain.ts";
-import type { AuditNote } from "./audit-note.ts";
+import type { AuditNote, NamedSubject } from "./audit-note.ts";
 import type { Change, LabEvent, Settler, Subscriber, Work } from "./change.ts";
 import { createGroupCommit } from "./group-commit.ts";
 import type { LabRow } from "./tables.ts";
@@ -19,11 +19,17 @@ export interface Writer {
   createLab<T>(insert: (db: Db) => Promise<LabRow>, work: Work<T>): Promise<T>;
 }
 
+/** What the features add to every change. */
+interface Hooks {
+  settle: Settler;
+  subscribers: readonly Subscriber[];
+  nameSubject(change: Change, note: AuditNote): Promise<NamedSubject>;
+}
+
 export function createWriter(
   database: Database,
   vault: Vault,
-  settle: Settler,
-  subscribers: readonly Subscriber[],
+  { settle, subscribers, nameSubject }: Hooks,
   clock: () => Date = () => new Date(),
 ): Writer {
   const commit = createGroupCommit(database, openGroup);
@@ -73,8 +79,10 @@ export function createWriter(
           const emitted = events.splice(0);
           for (const subscriber of subscribers) await subscriber(change, emitted);
         }
+        const named: [AuditNote, NamedSubject][] = [];
+        for (const note of notes) named.push([note, await nameSubject({ ...change, lab }, note)]);
         // Recorded only now, since rolling back a failed change also releases its lock.
-        const changes = [...(earlier?.changes ?? []), { actor: change.actor, now: change.now, notes }];
+        const changes = [...(earlier?.changes ?? []), { actor: change.actor, now: change.now, notes: named }];
         locked.set(caller.labId, { lab, changes });
         return result;
       },

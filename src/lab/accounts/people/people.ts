@@ -93,7 +93,12 @@ export async function removePerson(change: Change, id: number): Promise<{ warnin
   const warnings = await giveUpRole(change, person);
   await endSessions(change.db, id);
   await ofLab(change.db, change.labId).deleteFrom("people").where("id", "=", id).execute();
-  change.audit({ action: "person.removed", id, details: { name: person.name, email: person.email } });
+  change.audit({
+    action: "person.removed",
+    id,
+    subject: person,
+    details: { name: person.name, email: person.email },
+  });
   return { warnings };
 }
 

@@ -15,6 +15,7 @@ import { search } from "./014-search.ts";
 import { figures } from "./015-figures.ts";
 import { provedPasses } from "./016-proved-passes.ts";
 import { signatures } from "./017-signatures.ts";
+import { auditSubjects } from "./019-audit-subjects.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
 import type { Migration } from "./migration.ts";
@@ -38,6 +39,7 @@ export const MIGRATIONS: readonly Migration[] = [
   figures,
   provedPasses,
   signatures,
+  auditSubjects,
   textSearch,
   sumsAndVerification,
 ];
