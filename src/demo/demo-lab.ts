@@ -1,5 +1,7 @@
 import type { ClientProfile, LabProfile } from "../lab/accounts/profile.ts";
 import type { AssayCategory } from "../rules/catalog/category-names.ts";
+import type { LimitEntry } from "../rules/results/limits/limit-set.ts";
+import { LIMIT_PACKS } from "../rules/states/packs/limit-packs.ts";
 
 const place = { city: "Exampleville", state: "OR", zipcode: "00000" };
 
@@ -42,7 +44,7 @@ interface DemoPackage {
   description: string;
   price: string;
   categories: readonly AssayCategory[];
-  withLimits?: true;
+  limits?: "state" | "hemp";
 }
 
 const SAFETY = ["pesticides", "solvents", "metals", "microbials", "mycotoxins"] as const;
@@ -53,27 +55,28 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     description: "Potency, terpenes and every safety screen",
     price: "420.00",
     categories: ["cannabinoids", "terpenes", ...SAFETY, "moisture", "water_activity", "foreign_matter"],
-    withLimits: true,
+    limits: "state",
   },
   concentrate: {
     name: "Concentrates and Vapes",
     description: "Potency and the safety screens for inhaled extracts",
     price: "380.00",
     categories: ["cannabinoids", ...SAFETY],
-    withLimits: true,
+    limits: "state",
   },
   edible: {
     name: "Edibles",
     description: "Potency by serving against the label, microbials and water activity",
     price: "160.00",
     categories: ["cannabinoids", "microbials", "water_activity"],
-    withLimits: true,
+    limits: "state",
   },
   hemp: {
     name: "Hemp Pre-Harvest",
     description: "Total THC by dry weight",
     price: "75.00",
     categories: ["cannabinoids", "moisture"],
+    limits: "hemp",
   },
   potency: {
     name: "Potency and Terpenes",
@@ -81,4 +84,15 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     price: "95.00",
     categories: ["cannabinoids", "terpenes"],
   },
+};
+
+/** The federal pack for plants, with the lab's uncertainty for each compound that goes into its totals. */
+export const HEMP_LIMITS = {
+  name: "Hemp plants",
+  limits: [
+    ...(LIMIT_PACKS.find(({ id }) => id === "us-hemp-plant")?.limits ?? []),
+    ...["d9_thc", "thca", "d8_thc"].map(
+      (name): LimitEntry => ({ category: "cannabinoids", name, units: "%", uncertainty_percent: "10" }),
+    ),
+  ],
 };

@@ -99,11 +99,12 @@ function hemp(field: string, batch: number): DemoSample {
     type_id: TYPES.preHarvest,
     strain_name: "Specimen No. 7",
     lot_id: field,
+    sampler: "Demo Sampling Agent",
   };
   return {
     fields,
     package: "hemp",
-    results: { cannabinoids: hempCannabinoids("12.4", batch), moisture: moisture("12.4") },
+    results: { cannabinoids: hempCannabinoids(batch), moisture: moisture("12.4") },
   };
 }
 

@@ -37,18 +37,10 @@ export function terpenes(batch: number): Assay {
   return assay("%", "GC-MS", rows, { secondary_report_units: "mg/g", digits: 3 });
 }
 
-/** Judged by dry-weight total THC, less its uncertainty. */
-export function hempCannabinoids(moisturePercent: string, batch: number): Assay {
+/** Its limits, and its uncertainty, come from its package. */
+export function hempCannabinoids(batch: number): Assay {
   const { info_fields, compounds } = cannabinoids("hemp", batch);
-  return {
-    info_fields: {
-      ...info_fields,
-      digits: 3,
-      moisture_percent: moisturePercent,
-      decision_rule: "subtract_uncertainty",
-    },
-    compounds: [...compounds, { name: "total_thc_dry", limit: "0.3", uncertainty: "0.03" }],
-  };
+  return { info_fields: { ...info_fields, digits: 3 }, compounds };
 }
 
 /** A 4 g gummy whose label claims 5 mg of THC. */

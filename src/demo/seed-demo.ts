@@ -9,7 +9,7 @@ import { createWriter } from "../platform/writer/writer.ts";
 import { TEST_TYPES } from "../rules/catalog/test-types.ts";
 import { WRITER_HOOKS } from "../store.ts";
 import { datedLimitSet, setUpFiling } from "./demo-filing.ts";
-import { CLIENTS, LAB, LAB_CODE, PACKAGES } from "./demo-lab.ts";
+import { CLIENTS, HEMP_LIMITS, LAB, LAB_CODE, PACKAGES } from "./demo-lab.ts";
 import { ORDERS } from "./demo-orders.ts";
 import { type DemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { deskMorning } from "./desk-morning.ts";
@@ -51,17 +51,19 @@ export function seedDemo({ database, vault, links }: Services): Promise<DemoReco
 }
 
 async function setUpLab(change: Change): Promise<DemoIds> {
-  const limitSet = await createLimitSet(change, datedLimitSet());
+  const limitSets = await createEach({ state: datedLimitSet(), hemp: HEMP_LIMITS }, (set) =>
+    createLimitSet(change, set),
+  );
   return {
     clients: await createEach(CLIENTS, (profile) => createClient(change, profile)),
-    packages: await createEach(PACKAGES, ({ name, description, price, categories, withLimits }) =>
+    packages: await createEach(PACKAGES, ({ name, description, price, categories, limits }) =>
       createTestPackage(change, {
         name,
         description,
         price,
         test_type_ids: TEST_TYPES.filter((type) => categories.includes(type.category)).map((type) => type.id),
         turnaround_days: TURNAROUND_DAYS,
-        limit_set_ids: withLimits ? [limitSet.id] : [],
+        limit_set_ids: limits ? [limitSets[limits]] : [],
       }),
     ),
   };

@@ -177,7 +177,7 @@ describe("a sound sample needs no override", () => {
     return { lab, id: await lab.newSample({ ...TAGGED, test_package_ids: [test_package.id] }) };
   }
 
-  test.each(LIMIT_PACKS.map((pack) => [pack.id, pack] as const))(
+  test.each(LIMIT_PACKS.filter(({ state }) => state !== "us").map((pack) => [pack.id, pack] as const))(
     "under the pack %s",
     async (packId, { limits }) => {
       const { lab, id } = await underPack(packId);

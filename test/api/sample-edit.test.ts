@@ -12,7 +12,9 @@ const all = (names: string[], value: (name: string) => unknown) =>
 const TEXTS =
   `strain_name manifest_id batch_id lot_id production_run_id unit_description container_description
   regulator_batch_id pre_transfer_batch_id pre_transfer_lot_id regulator_lot_id harvest_id notes lims_id custom_field
-  sample_size sampling_method producer_name producer_address producer_license report_heading`.split(/\s+/);
+  sample_size sampler sampling_method producer_name producer_address producer_license report_heading`.split(
+    /\s+/,
+  );
 
 const CLEARABLE = {
   ...all([...TEXTS, ...numbered("custom_text", 10)], (name) => `<b>${name}</b> Δ9 'x' "y" 😀`),

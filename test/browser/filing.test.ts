@@ -91,7 +91,7 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
   test("an admin reads what a pack lacks, loads it and schedules a change", async () => {
     const lab = await service.newLab();
     const page = await open(await newPerson(service, lab, "admin"), "/settings/limits");
-    await press(page, "Load a state's limits");
+    await press(page, "Load state or federal limits");
     await page.getByLabel("State and product").selectOption("ca-flower");
     await page.getByText("The pesticide limits in force from 2026-10-01").waitFor();
     await press(page, "Load as a limit set");

@@ -33,7 +33,7 @@ test.each(LIMIT_PACKS)("$id is a valid set that says where it is from and what i
   expect(pack.source.includes("second-hand")).toBe(pack.second_hand);
 });
 
-test.skipIf(!existsSync(DATA)).each(LIMIT_PACKS)(
+test.skipIf(!existsSync(DATA)).each(LIMIT_PACKS.filter(({ state }) => state !== "us"))(
   "$id has just the limits that were read for it (reference data)",
   (pack) => {
     const rows = ["state-limits.tsv", "state-limits-secondary.tsv"].flatMap((file) =>

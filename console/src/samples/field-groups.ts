@@ -14,7 +14,7 @@ export const MAIN_FIELDS: readonly FieldName[] = ["name", "type_id", "strain_nam
 // biome-ignore format: a table
 const CHOSEN: readonly FieldGroup[] = [
   { title: "Sampling", names: ["purpose", "retest_of", "replicate_of", "date_samples_collected", "date_received", "due_date", "sample_size", "manifest_id",
-    "sampling_method", "notes"] },
+    "sampler", "sampling_method", "notes"] },
   { title: "Product", names: ["production_method_id", "classification_id", "production_date", "units_per_serving",
     "servings_per_container", "unit_description", "container_description", "report_heading"] },
   { title: "Batch and lot", names: ["batch_size", "batch_size_unit", "lot_id", "lot_size", "lot_size_unit",

@@ -35,6 +35,11 @@ async function stampOf(db: Db, batch: BatchRow, today: string): Promise<BatchSta
     defaults: { method, date_prepared: batch.date_prepared, date_tested: batch.date_tested ?? today },
     controlIds: Object.fromEntries(controlIds),
     ranges: new Map(analytes.map(({ name, ...range }) => [name, units && { ...range, units }])),
+    uncertainties: new Map(
+      analytes.flatMap(({ name, uncertainty_percent }) =>
+        uncertainty_percent ? [[name, uncertainty_percent]] : [],
+      ),
+    ),
     qualifier: qualifierOf(batch),
   };
 }

@@ -19,6 +19,8 @@ export interface Compound {
   readonly members?: readonly string[];
   /** A figure worked out by a formula (`total_thc`), never a part of a sum. */
   readonly total?: boolean;
+  /** Makes this total a lab's own sum. */
+  readonly parts?: readonly { readonly name: string; readonly factor: string }[];
 }
 
 export interface Catalog {

@@ -27,7 +27,8 @@ export interface InfoField {
 export type InfoFields = Readonly<Record<string, InfoField>>;
 
 const DIGITS_METHODS = ["round", "significant"] as const;
-const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
+export const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
+export type DecisionRule = (typeof DECISION_RULES)[number];
 
 export type DigitsMethod = (typeof DIGITS_METHODS)[number];
 

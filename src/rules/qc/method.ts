@@ -27,6 +27,7 @@ export interface Analyte {
   lod?: string;
   loq?: string;
   max?: string;
+  uncertainty_percent?: string;
 }
 
 export interface NominalPreparation {

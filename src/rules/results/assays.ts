@@ -89,13 +89,19 @@ export function foundWithoutLimit(
   });
 }
 
-/** The parts of total THC that were not tested, where the row is that total and so only its least amount. */
+const THC_PARTS = { d9_thc: "Δ9-THC", thca: "THCA" };
+const REQUIRED_PARTS = new Map<string, Record<string, string>>([
+  ["total_thc", THC_PARTS],
+  ["total_thcs", { ...THC_PARTS, d8_thc: "Δ8-THC" }],
+]);
+
+/** The parts of a total of THC that were not tested, where the row is such a total and so only its least amount. */
 export function untestedParts(row: CompoundResult, { compounds }: CategoryResult): string[] {
   const has = (wanted: string) => compounds.some(({ name }) => name === wanted);
-  if (!row.name.match(/^total_thc(_dry)?$/) || has(row.name) || has("total_thc")) return [];
-  return Object.entries({ d9_thc: "Δ9-THC", thca: "THCA" }).flatMap(([name, title]) =>
-    has(name) ? [] : title,
-  );
+  const wet = row.name.replace(/_dry$/, "");
+  const required = REQUIRED_PARTS.get(wet);
+  if (!required || has(row.name) || has(wet)) return [];
+  return Object.entries(required).flatMap(([name, title]) => (has(name) ? [] : title));
 }
 
 /** What the assay's figures prove, which a status that the lab sent cannot better. */

@@ -19,6 +19,8 @@ export interface BatchStamp {
   controlIds: Record<string, string>;
   /** The compounds that the method lists, each with its range where that is known. */
   ranges: ReadonlyMap<string, MethodRange | null>;
+  /** In percent, for the compounds and totals that the method gives one. */
+  uncertainties: ReadonlyMap<string, string>;
   /** Why a failed batch was accepted, and the compounds whose results say so. */
   qualifier: { text: string; compounds: readonly string[] } | null;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ASSAY_CATEGORIES, CATEGORY_NAMES } from "../catalog/category-names.ts";
+import { DECISION_RULES } from "../catalog/info-fields.ts";
 import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
 
 export const statusSchema = z
@@ -74,6 +75,12 @@ const rowShape = {
     .record(z.string(), z.string())
     .optional()
     .describe("The limit set's figure for each submitted limit that is more lenient"),
+  uncertainty_percent: decimal.describe("The relative uncertainty that its method or limit set gives it"),
+  uncertainty_from: z
+    .array(z.string())
+    .optional()
+    .describe("On a total: the parts whose uncertainties make up its own, as the root sum of squares"),
+  decision_rule: z.enum(DECISION_RULES).optional().describe("Its limit set's, in place of the assay's"),
   moisture_percent: decimal.describe("On a dry total: the moisture assay's result, where that was used"),
   report: reportSchema,
   secondary_report: reportSchema.optional(),

@@ -10,6 +10,7 @@ export const WARNINGS = {
   lod_above_loq: "A compound's `lod` is above its `loq`",
   coarse_rounding:
     "Without `digits`, a result in a larger unit than the default would round to one digit, so it prints with three significant figures",
+  no_uncertainty: "A limit set subtracts the uncertainty of a result that has none",
   moisture_ignored: "`moisture_percent` was sent with results that are dry already",
   limit_overridden: "A submitted limit is more lenient than the limit set's",
   incomplete_total: "A total lacks one of its parts",

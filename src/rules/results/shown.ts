@@ -42,6 +42,12 @@ export function withLeastTotals(assay: CategoryResult): CategoryResult {
 
 /** Says which part total THC lacks, if it lacks one. */
 export function untestedNote(assay: CategoryResult): string | undefined {
-  const parts = new Set(assay.totals.flatMap((total) => untestedParts(total, assay)));
-  return parts.size > 0 ? `${listed([...parts])} was not tested, so Total THC may be higher.` : undefined;
+  const lacking = assay.totals.filter((total) => untestedParts(total, assay).length > 0);
+  const parts = new Set(lacking.flatMap((total) => untestedParts(total, assay)));
+  const totals = new Set(
+    lacking.map(({ name }) => (name.startsWith("total_thcs") ? "Total THCs" : "Total THC")),
+  );
+  return parts.size > 0
+    ? `${listed([...parts])} was not tested, so ${listed([...totals])} may be higher.`
+    : undefined;
 }

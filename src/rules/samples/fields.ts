@@ -64,6 +64,7 @@ export const CLIENT_FIELDS = {
   due_date: { kind: "date", label: "Due" },
   date_received: { kind: "date", label: "Received" },
   sample_size: { kind: "name", label: "Sample size" },
+  sampler: { kind: "name", label: "Sampled by" },
   sampling_method: { kind: "text", label: "Sampling method" },
   producer_name: { kind: "name", label: "Producer" },
   producer_address: { kind: "text", label: "Producer's address" },

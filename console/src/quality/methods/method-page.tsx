@@ -18,7 +18,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { type CompoundRow, CompoundRows, filledRows } from "../compound-rows.tsx";
 import { RuleFields } from "./rule-fields.tsx";
 
-const RANGE_COLUMNS = { lod: "LOD", loq: "LOQ", max: "ULOQ" };
+const RANGE_COLUMNS = { lod: "LOD", loq: "LOQ", max: "ULOQ", uncertainty_percent: "Uncertainty (%)" };
 const PREPARATION = [
   { name: "mass_g", label: "Sample mass (g)" },
   { name: "volume_ml", label: "Extract volume (mL)" },
@@ -116,11 +116,11 @@ function MethodForm({ method }: { method: Method }): ReactNode {
           ))}
         </div>
       </Card>
-      <Card title="Limits of detection">
+      <Card title="Limits of detection and uncertainty">
         <CompoundRows
           name="analytes"
           label="Compounds"
-          hint="In the product, at the nominal preparation. They come before a limit set's."
+          hint="In the product, at the nominal preparation, with the expanded uncertainty in percent of the result. They come before a limit set's."
           category={category}
           columns={RANGE_COLUMNS}
           rows={analytes}

@@ -21,6 +21,11 @@ const FIGURES = [
   { name: "limitrangehigh", label: "Passing range, to" },
   { name: "limit_per_serving", label: "Limit per serving (mg)" },
   { name: "limit_per_container", label: "Limit per container (mg)" },
+  {
+    name: "uncertainty_percent",
+    label: "Uncertainty (% of the result)",
+    hint: "Expanded. A method's comes first.",
+  },
   { name: "limit_text", label: "Print the limit as" },
   { name: "citation", label: "Citation" },
 ] as const;
@@ -28,6 +33,11 @@ const FIGURES = [
 const REQUIRED = [
   { value: "true", label: "Always" },
   { value: "false", label: "Never" },
+];
+
+const DECISION_RULES = [
+  { value: "subtract_uncertainty", label: "Subtract the uncertainty" },
+  { value: "simple", label: "Never subtract it" },
 ];
 
 interface Props {
@@ -59,6 +69,7 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
       no_limit: values.checked("no_limit") || undefined,
       valid_from: values.optional("valid_from"),
       valid_until: values.optional("valid_until"),
+      decision_rule: values.optional("decision_rule"),
       required: required ? required === "true" : undefined,
     };
     const entry = Object.fromEntries(
@@ -139,6 +150,13 @@ export function LimitDialog({ set, edited, scheduling, onClose }: Props): ReactN
           hint="It holds the Pass of later samples."
           type="date"
           defaultValue={scheduling ? "" : edited?.valid_until}
+        />
+        <SelectField
+          name="decision_rule"
+          label="Decision rule"
+          blank="As the results say"
+          options={DECISION_RULES}
+          defaultValue={edited?.decision_rule}
         />
         <SelectField
           name="required"

@@ -12,6 +12,7 @@ export function conditionsOf(entry: LimitEntry): string[] {
       : (low && `≥ ${low} ${units}`) || (high && `≤ ${high} ${units}`),
     entry.limit_per_serving && `${within} ${entry.limit_per_serving} mg a serving`,
     entry.limit_per_container && `${within} ${entry.limit_per_container} mg a container`,
+    entry.decision_rule === "subtract_uncertainty" && "less its uncertainty",
     entry.max_loq && `LOQ ≤ ${entry.max_loq} ${units}`,
     entry.no_limit && "Exempt",
   ].filter((text): text is string => Boolean(text));

@@ -54,7 +54,7 @@ export function LimitPacksDialog({ onClose }: { onClose(): void }): ReactNode {
     <FormDialog
       wide
       guarded={false}
-      title="Load a state's limits"
+      title="Load state or federal limits"
       description="The pack is copied into a new limit set, which is yours to check and keep up to date."
       submit="Load as a limit set"
       action={() => api.loadLimitPack({ id })}

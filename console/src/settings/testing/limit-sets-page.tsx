@@ -77,7 +77,7 @@ export function LimitSetsPage(): ReactNode {
         mayEdit && (
           <>
             <Button icon={Landmark} onClick={() => show(<LimitPacksDialog onClose={close} />)}>
-              Load a state's limits
+              Load state or federal limits
             </Button>
             <Button variant="primary" icon={Plus} onClick={add}>
               New limit set

@@ -36,6 +36,9 @@ export function LimitTable({ label, limits, last }: Props): ReactNode {
         <>
           {displayName(entry.name)}
           {entry.citation && <small>{entry.citation}</small>}
+          {entry.uncertainty_percent && (
+            <small>Uncertainty ± {entry.uncertainty_percent} % of the result</small>
+          )}
           {entry.required !== undefined && (
             <small>{entry.required ? "Always required" : "Not required"}</small>
           )}

@@ -54,6 +54,7 @@ export function assayOf(
       ...rowsOf(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
       untestedNote(result),
+      uncertaintyNote(result),
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.includes(mark)) && note),
       rowsOf(result).some((row) => row.overridden_limits) &&
         `${LENIENT_MARK} Held to a limit that is more lenient than the limit set's.`,
@@ -62,6 +63,19 @@ export function assayOf(
     ]),
     signatory,
   };
+}
+
+/** Says where each total's uncertainty comes from, unless it was submitted. */
+function uncertaintyNote({ totals }: CategoryResult): string | null {
+  const byOrigin = new Map<string, string[]>();
+  for (const { display_name, uncertainty_percent: percent, uncertainty_from: parts } of totals) {
+    const origin = parts
+      ? `root sum of squares of the parts' (${parts.join(", ")})`
+      : percent && `${percent} % of the result`;
+    if (origin) byOrigin.set(origin, [...(byOrigin.get(origin) ?? []), display_name]);
+  }
+  const origins = [...byOrigin].map(([origin, names]) => `${names.join(", ")}: ${origin}`);
+  return origins.length > 0 ? `Expanded uncertainty of ${origins.join("; of ")}.` : null;
 }
 
 function assayFacts(result: CategoryResult): Fact[] {

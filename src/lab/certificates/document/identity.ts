@@ -28,6 +28,7 @@ const SAMPLE_FACTS: readonly (readonly [field: string, label: string])[] = [
   ["container_description", "Container"],
   ["servings_per_container", "Servings"],
   ["sample_size", "Sample size"],
+  ["sampler", "Sampled by"],
   ["sampling_method", "Sampling"],
   ["production_date", "Produced"],
   ["date_samples_collected", "Collected"],

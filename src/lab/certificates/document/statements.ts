@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
-import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
+import type { DecisionRule } from "../../../rules/catalog/info-fields.ts";
+import { assaysIn, distinctRows } from "../../../rules/results/assays.ts";
 import type { CitedLimitSet, Results } from "../../../rules/results/lab-data.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Assay, Fact } from "./certificate.ts";
@@ -63,10 +64,14 @@ function limitSetText({
   return `${name} (${details.join(", ")})${citations ? `: ${citations.join("; ")}` : ""}`;
 }
 
-function decisionRule({ categories }: Results): string {
-  const subtracting = ASSAY_CATEGORIES.filter(
-    (category) => infoText(categories[category], "decision_rule") === "subtract_uncertainty",
-  ).map((category) => CATEGORIES[category].title);
+function decisionRule(results: Results): string {
+  const subtracting = assaysIn(results).flatMap(([category, assay]) => {
+    const named = (rule: DecisionRule) =>
+      distinctRows(assay).flatMap((row) => (row.decision_rule === rule ? row.display_name : []));
+    if (infoText(assay, "decision_rule") !== "subtract_uncertainty") return named("subtract_uncertainty");
+    const exceptions = named("simple").join(", ");
+    return CATEGORIES[category].title + (exceptions && ` (except ${exceptions})`);
+  });
   const simple =
     "the unrounded result is compared with its limit, without allowance for measurement uncertainty.";
   return subtracting.length === 0

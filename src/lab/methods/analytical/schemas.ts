@@ -4,6 +4,7 @@ import { shortText } from "../../../platform/forms/text.ts";
 import { UNIT_NAMES } from "../../../rules/catalog/units.ts";
 import { CONTROL_KINDS } from "../../../rules/qc/kinds.ts";
 import { parseDecimal } from "../../../rules/results/fraction.ts";
+import { isUncertaintyPercent } from "../../../rules/results/judging/uncertainty.ts";
 
 /** As many as a list of ids in a form holds. */
 export const MAX_BATCH_SAMPLES = 100;
@@ -42,6 +43,10 @@ export const analyteSchema = z
     lod: quantity.optional(),
     loq: quantity.optional(),
     max: quantity.describe("Upper limit of quantitation").optional(),
+    uncertainty_percent: quantity
+      .refine(isUncertaintyPercent, "Send a percentage above 0 and below 100.")
+      .describe("Expanded uncertainty, in percent of the result")
+      .optional(),
   })
   .meta({ id: "Analyte", description: "A compound's range in the product, at the nominal preparation" });
 

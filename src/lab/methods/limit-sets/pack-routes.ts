@@ -45,7 +45,7 @@ export const limitPackRoutes: Route[] = [
     method: "GET",
     path: "/v0/labs/limitpacks",
     tag,
-    summary: "List the states' limits that come with Assay",
+    summary: "List the state and federal limits that come with Assay",
     description: "Each is a dated copy, and none is current law.",
     permission: "read",
     answer: { limit_packs: z.array(packSchema) },

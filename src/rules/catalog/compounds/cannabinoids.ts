@@ -56,6 +56,8 @@ export const CANNABINOIDS: readonly Row[] = [
   ["total_cbd", "Total CBD", null, { total: true, synonyms: ["total_potential_cbd"] }],
   ["total_thc_dry", "Total THC (dry weight)", null, { total: true }],
   ["total_cbd_dry", "Total CBD (dry weight)", null, { total: true }],
+  ["total_thcs", "Total THCs", null, { total: true, synonyms: ["total_tetrahydrocannabinols"] }],
+  ["total_thcs_dry", "Total THCs (dry weight)", null, { total: true }],
   ["total_cbg", "Total CBG", null, { total: true }],
   ["total_cbc", "Total CBC", null, { total: true }],
   ["total_cbn", "Total CBN", null, { total: true }],

@@ -5,6 +5,7 @@ import { type Entry, hasResult } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Scale } from "../reading/scale.ts";
 import { rangeFiller } from "./apply-limits.ts";
+import { inPercent } from "./uncertainty.ts";
 
 /** Marks each result with its batch, and fills in what that supplies. Gives the assay's info fields. */
 export function applyBatches(
@@ -22,6 +23,8 @@ export function applyBatches(
     entry.sent.batch_id = batch.id;
     const range = batch.ranges.get(name);
     if (range) fillRange(entry, range, (key, text) => Object.assign(entry.sent, { [key]: text }));
+    const percent = batch.uncertainties.get(name);
+    if (percent) entry.relativeUncertainty = inPercent(percent);
     if (batch.qualifier?.compounds.includes(name)) qualify(entry, batch.qualifier.text);
   }
   return withBatchInfo(category, info, [...batches]);

@@ -1,4 +1,5 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { DecisionRule } from "../../catalog/info-fields.ts";
 import type { Unit } from "../../catalog/units.ts";
 import type { MethodRange } from "../batch-stamp.ts";
 import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
@@ -10,6 +11,7 @@ import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
+import { inPercent } from "./uncertainty.ts";
 
 /** For each limit, the side on which another figure is stricter. */
 const STRICTER = {
@@ -117,12 +119,24 @@ export function limitFiller(
       fill(entry, "limit_text", (leading ?? limits.find(hasLimit))?.limit_text);
     }
 
+    entry.decisionRule = decisionRuleOf(limits);
+    entry.relativeUncertainty ??= limits
+      .flatMap(({ uncertainty_percent }) => (uncertainty_percent ? inPercent(uncertainty_percent) : []))
+      .sort((a, b) => compare(a.share, b.share))[0];
+
     if (kept) fillRange(entry, kept, (key, text) => fill(entry, key, text), ONE);
     // An LOD belongs with the limit that it was written beside: "any detection fails" sets the two equal.
     for (const from of leading && limits.length > 1 ? [leading, ...limits] : limits) {
       fillRange(entry, from, (key, text) => fill(entry, key, text));
     }
   };
+}
+
+/** An allowance that one set makes must not loosen another's limit. */
+function decisionRuleOf(limits: readonly LimitEntry[]): DecisionRule | undefined {
+  if (limits.every(({ decision_rule }) => !decision_rule)) return undefined;
+  const rules = limits.flatMap((entry) => entry.decision_rule ?? (hasLimit(entry) ? "simple" : []));
+  return rules.includes("simple") ? "simple" : "subtract_uncertainty";
 }
 
 /** "At or above the LOD" is how many labs write a limit of zero. */

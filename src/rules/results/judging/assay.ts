@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
+import { DECISION_RULES } from "../../catalog/info-fields.ts";
 import { foundWithoutLimit } from "../assays.ts";
 import type { EvaluationContext } from "../context.ts";
 import type { CategoryResult, CompoundResult, ReplicateResult, TotalResult } from "../lab-data.ts";
@@ -10,6 +11,7 @@ import { Remarks } from "../remarks.ts";
 import { formulaText } from "../totals/formulas.ts";
 import type { Part } from "../totals/sum.ts";
 import { isDry } from "../totals/totals.ts";
+import { printsAsNumber } from "../words.ts";
 import { amountOf } from "./amount.ts";
 import { limitFiller, limitsFor } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
@@ -19,6 +21,7 @@ import type { Precision } from "./report.ts";
 import type { Row, RowSettings } from "./row.ts";
 import type { PartlyJudgedAssay } from "./total-rows.ts";
 import { hasPortions, judgeTotals } from "./total-rows.ts";
+import { uncertaintyOf } from "./uncertainty.ts";
 
 /** An assay with every row judged, before it is given a status of its own. */
 export interface JudgedAssay extends Omit<CategoryResult, "status"> {
@@ -51,7 +54,7 @@ export function judgeAssay(
     scale,
     precision,
     digitsSuit: info.digits === undefined ? CATEGORIES[name].defaults.units : undefined,
-    subtractUncertainty: info.decision_rule === "subtract_uncertainty",
+    decisionRule: DECISION_RULES.find((rule) => rule === info.decision_rule),
   };
   const limits = limitsFor(name, context.limitSets);
   const fillIn = limitFiller(scale, remarks);
@@ -72,6 +75,12 @@ export function judgeAssay(
     const message =
       "reported_as_wet says that the results are dry already, so moisture_percent was not applied.";
     remarks.warn("moisture_ignored", "moisture_percent", message);
+  }
+  for (const { result } of rows.values()) {
+    if (result.decision_rule !== "subtract_uncertainty" || result.report.uncertainty) continue;
+    if (!printsAsNumber(result.report)) continue;
+    const message = `${result.display_name} has no uncertainty to subtract. Give it one in its limit set or method.`;
+    remarks.aboutCompound(result.name).warn("no_uncertainty", "uncertainty", message);
   }
   const info_fields = { ...info, digits: info.digits ?? precision.digits, digits_method: precision.method };
   const latest = <Result extends CompoundResult>(result: Result): Result =>
@@ -99,7 +108,12 @@ function judgeRows(
     listed.set(compound.name, entry);
     if (!hasResult(entry)) continue;
     const amount = amountOf(entry, settings.scale.dilution);
-    measured.set(compound.name, { compound, amount, lod: figures.lod });
+    measured.set(compound.name, {
+      compound,
+      amount,
+      lod: figures.lod,
+      uncertainty: uncertaintyOf(entry, amount),
+    });
     const inPortions = compound.total === true && hasPortions(compound);
     rows.set(compound.name, legibleRowOf(entry, amount, settings, inPortions, remarks));
   }
@@ -107,6 +121,9 @@ function judgeRows(
   const totals: TotalResult[] = [];
   for (const [{ compound, formula }, row] of judgeTotals({ ...assay, listed, measured, rows, remarks })) {
     rows.set(compound.name, row);
+    // The lab's figure for a total is listed twice, and takes its parts' uncertainty in both places.
+    if (compound.total && measured.has(compound.name))
+      compounds[compounds.findIndex(({ name }) => name === compound.name)] = row.result;
     const { name, display_name, ...rest } = row.result;
     totals.push({ name, display_name, formula: formulaText(formula, context.catalog), ...rest });
   }

@@ -12,12 +12,15 @@ export interface Precision {
   method: DigitsMethod;
   /** A result that would print as one rounded digit gets three significant figures. */
   refine?: boolean;
+  /** The uncertainty was worked out and not submitted, so its further digits mean nothing. */
+  roundsUncertainty?: boolean;
 }
 
-const BOUNDS = ["lod", "loq", "limit", "limitrangelow", "limitrangehigh", "max", "uncertainty"] as const;
+const BOUNDS = ["lod", "loq", "limit", "limitrangelow", "limitrangehigh", "max"] as const;
 const FIGURES_OF_A_TRACE = 2;
 const FIGURES_WHEN_REFINED = 3;
 const FIGURES_OF_A_BOUND = 3;
+const FIGURES_OF_AN_UNCERTAINTY = 2;
 const MAX_FURTHER_PLACES = 80;
 
 /** A result and its bounds in one unit, rounded for the first and only time. */
@@ -53,6 +56,10 @@ export function reportOf(
   for (const key of BOUNDS) {
     const figure = figures[key];
     if (figure) report[key] = view.written.get(figure) ?? writeBound(figure, view, precision, places);
+  }
+  if (figures.uncertainty) {
+    const uncertainty = multiply(figures.uncertainty, view.ratio);
+    report.uncertainty = toPlaces(uncertainty, uncertaintyPlaces(uncertainty, precision, places));
   }
   return report;
 }
@@ -93,17 +100,18 @@ function faithfulPlaces(
   { inclusive, allowance }: Rule,
 ): number {
   if (!limit && !low && !high) return fewest;
-  const sideOf = (result: Fraction, show: (figure: Fraction) => Fraction) => {
+  const sideOf = (result: Fraction, show: (figure: Fraction) => Fraction, allowed: Fraction | undefined) => {
     if (low && compare(result, show(low)) < 0) return "below";
     if (high && compare(result, show(high)) > 0) return "above";
-    const rule = { inclusive, allowance: allowance && show(allowance) };
-    return limit && exceeds(result, show(limit), rule) ? "above" : "within";
+    return limit && exceeds(result, show(limit), { inclusive, allowance: allowed }) ? "above" : "within";
   };
   const exact = (figure: Fraction) => multiply(figure, view.ratio);
-  const side = sideOf(value, exact);
+  const allowed = allowance && exact(allowance);
+  const side = sideOf(value, exact, allowed);
   return placesUntil(fewest, (places) => {
     const printed = (figure: Fraction) => round(exact(figure), boundPlaces(exact(figure), precision, places));
-    return sideOf(round(value, places), printed) === side;
+    const stated = allowed && round(allowed, uncertaintyPlaces(allowed, precision, places));
+    return sideOf(round(value, places), printed, stated) === side;
   });
 }
 
@@ -114,7 +122,11 @@ function placesAsked(value: Fraction, { digits, method }: Precision): number {
 /** A bound is printed exactly if possible, and otherwise to the precision of the result beside it. */
 function boundPlaces(bound: Fraction, precision: Precision, placesOfResult: number): number {
   const asked = Math.max(0, placesAsked(bound, precision));
-  return (
-    exactPlaces(bound, asked) ?? Math.max(asked, placesOfResult, placesForFigures(bound, FIGURES_OF_A_BOUND))
-  );
+  return exactPlaces(bound, asked) ?? Math.max(asked, placesOfResult, placesForFigures(bound, FIGURES_OF_A_BOUND));
+}
+
+function uncertaintyPlaces(uncertainty: Fraction, precision: Precision, placesOfResult: number): number {
+  const places = boundPlaces(uncertainty, precision, placesOfResult);
+  if (!precision.roundsUncertainty) return places;
+  return Math.min(places, Math.max(0, placesOfResult, placesForFigures(uncertainty, FIGURES_OF_AN_UNCERTAINTY)));
 }

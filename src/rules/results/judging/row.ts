@@ -1,3 +1,4 @@
+import type { DecisionRule } from "../../catalog/info-fields.ts";
 import type { Unit } from "../../catalog/units.ts";
 import { type Figures, PORTIONS } from "../compound-keys.ts";
 import {
@@ -18,6 +19,7 @@ import type { Scale, View } from "../reading/scale.ts";
 import { round, toEcho, toPlaces } from "../rounding.ts";
 import { type Amount, isQuantified, type State, scaled } from "./amount.ts";
 import { type Precision, placesUntil, reportOf } from "./report.ts";
+import { allowanceOf, uncertaintyOf } from "./uncertainty.ts";
 import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse } from "./verdict.ts";
 
 /** What all the rows of one assay share. */
@@ -26,7 +28,8 @@ export interface RowSettings {
   precision: Precision;
   /** Where `digits` was left out: the unit that the category's default digits were chosen for. */
   digitsSuit?: Unit | undefined;
-  subtractUncertainty: boolean;
+  /** The assay's, where it names one. */
+  decisionRule: DecisionRule | undefined;
 }
 
 export interface Row {
@@ -41,11 +44,18 @@ const TWOFOLD = decimal("2");
 
 /** Judges a compound or total against all of its limits, and formats it in each unit. */
 export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPortions: boolean): Row {
-  const { compound, sent, figures } = entry;
-  const { scale, precision } = settings;
+  const { compound, sent } = entry;
+  const { scale } = settings;
+  const uncertainty = uncertaintyOf(entry, amount);
+  const isEstimated = uncertainty !== entry.figures.uncertainty;
+  const figures = isEstimated ? { ...entry.figures, uncertainty } : entry.figures;
+  const precision = isEstimated ? { ...settings.precision, roundsUncertainty: true } : settings.precision;
+  // Where the assay and the limit set both name a rule, the stricter holds.
+  const decisionRule =
+    settings.decisionRule === "simple" ? "simple" : (entry.decisionRule ?? settings.decisionRule);
   const rule: Rule = {
     inclusive: flagValue(sent.option_limit_greater_than_or_equal ?? false) === true,
-    allowance: settings.subtractUncertainty ? figures.uncertainty : undefined,
+    allowance: decisionRule === "subtract_uncertainty" ? allowanceOf(entry, amount) : undefined,
   };
   let verdict = worse(
     againstLimit(amount, figures.limit, rule),
@@ -59,6 +69,8 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPor
     report: reportOf(amount, figures, scale.report, precision, rule),
   };
   if (scale.secondary) result.secondary_report = reportOf(amount, figures, scale.secondary, precision, rule);
+  if (isEstimated) Object.assign(result, entry.relativeUncertainty?.origin);
+  if (entry.decisionRule) result.decision_rule = decisionRule;
   if (entry.overridden) result.overridden_limits = entry.overridden;
   if (entry.filled) result.from_limit_set = entry.filled;
 

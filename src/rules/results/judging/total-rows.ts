@@ -4,7 +4,7 @@ import type { Compound } from "../../catalog/compound.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import type { EvaluationContext } from "../context.ts";
 import type { LimitEntry } from "../limits/limit-set.ts";
-import type { Entry } from "../reading/read-entry.ts";
+import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Remarks } from "../remarks.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
@@ -15,6 +15,7 @@ import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
 import { type Row, type RowSettings, rowOf, undecided } from "./row.ts";
+import { inPercent, relativeTo, rootSumOfSquares } from "./uncertainty.ts";
 
 /** An assay whose compounds have been judged, and whose totals are next. */
 export interface PartlyJudgedAssay {
@@ -61,16 +62,20 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
     // A group that was measured as one substance is a compound like any other.
     if (parts.length === 0) return compound.total ? assay.rows.get(compound.name) : undefined;
     // Its row among the compounds has already warned of coarse rounding.
-    const row = legibleRowOf(entry, declared.amount, settings, hasPortions(compound));
-    const hidesFailure = row.verdict !== "fail" && rowOf(entry, amount, settings, false).verdict === "fail";
+    const own = compound.total ? entryOf(total, assay) : entry;
+    const row = legibleRowOf(own, declared.amount, settings, hasPortions(compound));
+    const hidesFailure = row.verdict !== "fail" && rowOf(own, amount, settings, false).verdict === "fail";
     checkDeclaredTotal(entry, declared.amount, total, hidesFailure, settings.scale, remarks);
     return row;
   }
+  const isNamed = (name: string) =>
+    assay.listed.has(name) || assay.limits.get(name)?.some((limit) => hasLimit(limit) || limit.required);
+  // A dry total's formula cites the wet one.
   const isAskedFor =
-    parts.length > 0 && assay.limits.get(compound.name)?.some((limit) => hasLimit(limit) || limit.required);
+    parts.length > 0 && (isNamed(compound.name) || (total.formula.onRequest && isNamed(`${compound.name}_dry`)));
   if (!entry && !isAskedFor && !total.volunteered) return undefined;
   checkComputedTotal(total, settings.scale, remarks);
-  return legibleRowOf(entryOf(compound, assay), amount, settings, hasPortions(compound), remarks);
+  return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
 }
 
 /** `dried` is the same total by the moisture assay's result, `found`, in place of `moisture_percent`. */
@@ -82,7 +87,7 @@ function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJ
   if (assay.measured.has(compound.name)) return rowOfTotal(stated === undefined ? dried : total, assay);
   if (stated !== undefined) {
     const row = rowOfTotal(total, assay);
-    const other = rowOf(entryOf(compound, assay), dried.amount, assay.settings, false);
+    const other = rowOf(entryOf(dried, assay), dried.amount, assay.settings, false);
     const doubt = `the moisture is given as ${stated} % and was measured as ${found} %`;
     return row && row.verdict !== other.verdict ? undecided(row, doubt) : row;
   }
@@ -96,6 +101,23 @@ function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJ
   return row && { ...row, result: { ...row.result, moisture_percent: found } };
 }
 
-function entryOf(compound: Compound, { listed, complete }: PartlyJudgedAssay): Entry {
-  return listed.get(compound.name) ?? complete({ compound, sent: {}, figures: {}, finding: undefined });
+/** With the uncertainty of its method or limit set, or else the one that it takes over. */
+function entryOf(total: Total, assay: PartlyJudgedAssay): Entry {
+  const { compound, parts } = total;
+  const entry =
+    assay.listed.get(compound.name) ??
+    assay.complete({ compound, sent: {}, figures: {}, finding: undefined });
+  const batch = parts[0] && assay.context.batchOf?.(assay.name, parts[0].compound.name);
+  const percent = batch?.uncertainties.get(compound.name);
+  const own = percent ? inPercent(percent) : entry.relativeUncertainty;
+  return { ...entry, relativeUncertainty: own ?? inheritedBy(total, assay) };
+}
+
+/** Drying keeps the relative uncertainty: that of the moisture is not added. */
+function inheritedBy(
+  { wet, parts, amount }: Total,
+  assay: PartlyJudgedAssay,
+): RelativeUncertainty | undefined {
+  if (!wet) return rootSumOfSquares(parts, amount);
+  return relativeTo(entryOf(wet, assay), assay.measured.get(wet.compound.name)?.amount ?? wet.amount);
 }

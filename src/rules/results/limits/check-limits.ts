@@ -1,8 +1,10 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
+import { DECISION_RULES } from "../../catalog/info-fields.ts";
 import type { Fault } from "../fault.ts";
 import { compare } from "../fraction.ts";
+import { isUncertaintyPercent } from "../judging/uncertainty.ts";
 import {
   flagValue,
   isAbsent,
@@ -55,6 +57,8 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
     units: rawUnits,
     required,
     max_loq,
+    uncertainty_percent: percent,
+    decision_rule,
     valid_from,
     valid_until,
     citation,
@@ -88,6 +92,17 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
   if (from && until && from > until) {
     remarks.fault("invalid_data", "valid_until", "valid_until is before valid_from. Correct one of them.");
   }
+  if (
+    !isAbsent(percent) &&
+    readDecimal(percent, "uncertainty_percent", remarks) &&
+    !isUncertaintyPercent(String(percent))
+  ) {
+    remarks.fault(
+      "invalid_data",
+      "uncertainty_percent",
+      "uncertainty_percent must be above 0 and below 100.",
+    );
+  }
   const checked: Record<string, unknown> = {
     ...sent,
     category,
@@ -96,6 +111,10 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
     option_limit_greater_than_or_equal: flagValue(sent.option_limit_greater_than_or_equal),
     no_limit: flagValue(sent.no_limit) || undefined,
     max_loq: isAbsent(max_loq) ? undefined : readDecimal(max_loq, "max_loq", remarks) && max_loq,
+    uncertainty_percent: isAbsent(percent) ? undefined : percent,
+    decision_rule: isAbsent(decision_rule)
+      ? undefined
+      : readChoice(decision_rule, "decision_rule", remarks, DECISION_RULES),
     required: isAbsent(required) ? undefined : readFlag(required, "required", remarks),
     valid_from: from,
     valid_until: until,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ASSAY_CATEGORIES } from "../../catalog/category-names.ts";
+import { DECISION_RULES } from "../../catalog/info-fields.ts";
 import { UNIT_NAMES } from "../../catalog/units.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 
@@ -33,6 +34,11 @@ export const limitEntrySchema = z
       .string()
       .optional()
       .describe("For a limit of zero: the highest LOQ, after dilution, at which ND passes"),
+    uncertainty_percent: z.string().optional().describe("Expanded uncertainty, in percent of the result"),
+    decision_rule: z
+      .enum(DECISION_RULES)
+      .optional()
+      .describe("Whether the uncertainty is subtracted before the result is held against its limit"),
     required: z
       .boolean()
       .optional()

@@ -1,9 +1,10 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
+import type { DecisionRule } from "../../catalog/info-fields.ts";
 import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "../compound-keys.ts";
 import { conversion } from "../convert.ts";
 import { compare, decimal, type Fraction, isFraction, isZero } from "../fraction.ts";
-import { FINDINGS, type Finding } from "../lab-data.ts";
+import { type CompoundResult, FINDINGS, type Finding } from "../lab-data.ts";
 import {
   isAbsent,
   readChoice,
@@ -17,6 +18,12 @@ import { quote, type Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
 import { ZERO_DILUTION } from "./read-info.ts";
 import { conversionFault, type Scale } from "./scale.ts";
+
+/** An expanded uncertainty that scales with its result, and what the result says of its origin. */
+export interface RelativeUncertainty {
+  share: Fraction;
+  origin: Pick<CompoundResult, "uncertainty_percent" | "uncertainty_from">;
+}
 
 /** One item of `compounds`, checked. A total or group may have neither value nor finding. */
 export interface Entry {
@@ -33,6 +40,10 @@ export interface Entry {
   allowsNone?: boolean;
   /** The highest LOQ at which ND meets a limit of zero. */
   maxLoq?: Fraction | undefined;
+  /** From its method, its limit set or its parts. It applies where no `uncertainty` was submitted. */
+  relativeUncertainty?: RelativeUncertainty | undefined;
+  /** Its limit sets', where they name one. */
+  decisionRule?: DecisionRule | undefined;
   /** Why a limit set's limit could not be applied to it. */
   unusableLimit?: string;
 }

@@ -16,7 +16,9 @@ const ROUNDING_OF_PARTS = decimal("0.005");
 export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks): void {
   const { compound, amount, parts, untested } = total;
   const lacking = [
-    ...(compound.name === "total_thc" || compound.members ? untested : []),
+    ...(["total_thc", "total_thcs"].includes(compound.name) || compound.members || compound.parts
+      ? untested
+      : []),
     ...parts
       .filter((part) => !part.amount.most && part.amount.state !== "below_loq")
       .map((part) => part.compound),

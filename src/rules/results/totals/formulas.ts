@@ -4,7 +4,15 @@ import type { Catalog, Compound } from "../../catalog/compound.ts";
 export const DECARBOXYLATED = "0.877";
 
 export type Formula = (
-  | { kind: "parts"; parts: readonly string[]; decarboxylate: boolean }
+  | {
+      kind: "parts";
+      parts: readonly string[];
+      /** Further parts, which count where they were tested and are not missed elsewhere. */
+      ifTested?: readonly string[];
+      decarboxylate: boolean;
+      /** By part, in place of 1 or of the usual factor for an acid. */
+      factors?: ReadonlyMap<string, string>;
+    }
   | { kind: "everything"; decarboxylate: boolean }
   | { kind: "dry"; wet: string }
 ) & {
@@ -22,9 +30,25 @@ const everything = (onRequest = false): Formula => ({ kind: "everything", decarb
 const dry = (wet: string, onRequest = false): Formula => ({ kind: "dry", wet, onRequest });
 const ON_REQUEST = true;
 
+/** The isomers and homologs of Δ9-THC, and their acids, beside THCA and Δ8-THC. */
+// biome-ignore format: a list
+const RARER_THCS = ["d8_thca", "cis_d9_thc", "d8_iso_thc", "d4_8_iso_thc", "d10_thc", "d6a_10a_thc", "exo_thc",
+  "thcv", "thcva", "d8_thcv", "thcb", "thch", "thcp", "d8_thcp"];
+
+const TOTAL_THCS: Formula = {
+  kind: "parts",
+  parts: ["d9_thc", "thca", "d8_thc"],
+  ifTested: RARER_THCS,
+  decarboxylate: true,
+  // 286.41 ÷ 330.42 g/mol
+  factors: new Map([["thcva", "0.867"]]),
+  onRequest: true,
+};
+
 /** In the order that totals are listed. A dry total comes after its wet one. */
 export const TOTALS: ReadonlyMap<string, Formula> = new Map([
   ["total_thc", pair("d9_thc", "thca")],
+  ["total_thcs", TOTAL_THCS],
   ["total_cbd", pair("cbd", "cbda")],
   ["total_cbg", pair("cbg", "cbga", ON_REQUEST)],
   ["total_cbc", pair("cbc", "cbca", ON_REQUEST)],
@@ -34,6 +58,7 @@ export const TOTALS: ReadonlyMap<string, Formula> = new Map([
   ["total_cannabinoids", { kind: "everything", decarboxylate: true, onRequest: false }],
   ["sum_of_cannabinoids", everything()],
   ["total_thc_dry", dry("total_thc")],
+  ["total_thcs_dry", dry("total_thcs", ON_REQUEST)],
   ["total_cbd_dry", dry("total_cbd")],
   ["total_cannabinoids_dry", dry("total_cannabinoids", ON_REQUEST)],
   ["sum_of_cannabinoids_dry", dry("sum_of_cannabinoids", ON_REQUEST)],
@@ -71,9 +96,7 @@ export function membersInUse(
 }
 
 /** The tetrahydrocannabinols beside Δ9-THC and THCA: isomers, homologs, their acids and acetates. */
-// biome-ignore format: a list
-export const OTHER_THCS = ["d8_thc", "d8_thca", "cis_d9_thc", "d8_iso_thc", "d4_8_iso_thc", "d10_thc", "d6a_10a_thc", "exo_thc",
-  "thcv", "thcva", "d8_thcv", "thcb", "thch", "thcp", "d8_thcp", "thco", "d8_thco"];
+export const OTHER_THCS = ["d8_thc", ...RARER_THCS, "thco", "d8_thco"];
 
 export interface FormulaContext {
   catalog: Catalog;
@@ -89,6 +112,10 @@ export function formulaOf(
   members = compound.members,
 ): Formula | undefined {
   if (members) return { kind: "parts", parts: members, decarboxylate: false, onRequest: false };
+  if (compound.parts) {
+    const factors = new Map(compound.parts.map(({ name, factor }) => [name, factor]));
+    return { kind: "parts", parts: [...factors.keys()], factors, decarboxylate: false, onRequest: true };
+  }
   const formula = compound.total ? TOTALS.get(compound.name) : undefined;
   if (compound.name !== "total_thc" || formula?.kind !== "parts") return formula;
   const others = countsEveryThc ? OTHER_THCS : settings?.total_thc_includes_d8 ? ["d8_thc"] : [];
@@ -101,10 +128,18 @@ export function isPartOf(total: Compound, part: Compound, context: FormulaContex
   if (!formula) return false;
   if (formula.kind === "everything") return !part.total;
   if (PEAKS.get(total.name)?.includes(part.name)) return true;
-  return (formula.kind === "dry" ? [formula.wet] : formula.parts).some((name) => {
-    const inner = context.catalog.find(name);
-    return name === part.name || (inner !== undefined && isPartOf(inner, part, context));
-  });
+  return (formula.kind === "dry" ? [formula.wet] : [...formula.parts, ...(formula.ifTested ?? [])]).some(
+    (name) => {
+      const inner = context.catalog.find(name);
+      return name === part.name || (inner !== undefined && isPartOf(inner, part, context));
+    },
+  );
+}
+
+/** What a part is multiplied by. */
+export function factorOf(formula: Exclude<Formula, { kind: "dry" }>, part: Compound | undefined): string {
+  const own = formula.kind === "parts" && part && formula.factors?.get(part.name);
+  return own || (formula.decarboxylate && part?.acid ? DECARBOXYLATED : "1");
 }
 
 export function formulaText(formula: Formula, catalog: Catalog): string {
@@ -115,7 +150,9 @@ export function formulaText(formula: Formula, catalog: Catalog): string {
       ? `Neutral forms + ${DECARBOXYLATED} × acids`
       : "Sum of all quantified results";
   }
-  const weightOf = (name: string) =>
-    formula.decarboxylate && catalog.find(name)?.acid ? `${DECARBOXYLATED} × ` : "";
-  return formula.parts.map((name) => weightOf(name) + nameOf(name)).join(" + ");
+  const terms = formula.parts.map((name) => {
+    const factor = factorOf(formula, catalog.find(name));
+    return factor === "1" ? nameOf(name) : `${factor} × ${nameOf(name)}`;
+  });
+  return [...terms, ...(formula.ifTested ? ["every other THC tested"] : [])].join(" + ");
 }

@@ -1,16 +1,19 @@
 import type { Compound } from "../../catalog/compound.ts";
-import { add, compare, decimal, type Fraction, larger, multiply, ONE, ZERO } from "../fraction.ts";
+import { add, compare, type Fraction, larger, multiply, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified, type State, unknownAmount } from "../judging/amount.ts";
 import { listed } from "../remarks.ts";
-import { DECARBOXYLATED } from "./formulas.ts";
 
 export interface Part {
   compound: Compound;
   amount: Amount;
   lod: Fraction | undefined;
+  uncertainty?: Fraction | undefined;
 }
 
-const ACID_WEIGHT = decimal(DECARBOXYLATED);
+/** A part, and what it is multiplied by in one sum. */
+export interface Term extends Part {
+  weight: Fraction;
+}
 
 /** A sum is in the state of its highest-ranking part. */
 const RANKS: readonly State[] = [
@@ -32,11 +35,7 @@ export function rankOf(amount: Amount): number {
  * Sums the parts. The value counts unquantified parts as zero. `most` counts each at its upper bound, and is
  * unbounded while a part is `untested`, so a total passes its limit only if it could not exceed it.
  */
-export function sumOf(
-  parts: readonly Part[],
-  untested: readonly Compound[],
-  { decarboxylate, isContaminant }: { decarboxylate: boolean; isContaminant: boolean },
-): Amount {
+export function sumOf(parts: readonly Term[], untested: readonly Compound[], isContaminant: boolean): Amount {
   if (parts.length === 0) return unknownAmount("none of its parts was tested");
   let rank = 0;
   let value = ZERO;
@@ -44,8 +43,7 @@ export function sumOf(
   let slack: Fraction | null = untested.length > 0 ? null : ZERO;
   let largestLoq = ZERO;
   const open = [...untested];
-  for (const { compound, amount, lod } of parts) {
-    const weight = decarboxylate && compound.acid ? ACID_WEIGHT : ONE;
+  for (const { compound, amount, lod, weight } of parts) {
     rank = Math.max(rank, rankOf(amount));
     if (isQuantified(amount)) {
       value = add(value, multiply(amount.value, weight));
@@ -55,7 +53,7 @@ export function sumOf(
     traces = add(traces, multiply(least ?? ZERO, weight));
     // Summed, the LOQs of a clean sample's aflatoxins would often reach their limit.
     if (isContaminant && amount.state === "not_detected" && !lod)
-      largestLoq = larger(largestLoq, amount.most ?? ZERO);
+      largestLoq = larger(largestLoq, multiply(amount.most ?? ZERO, weight));
     else slack = slack && amount.most && add(slack, multiply(amount.most, weight));
     if (!amount.most || compare(amount.most, ZERO) > 0) open.push(compound);
   }

@@ -1,26 +1,29 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { CONTAMINANTS } from "../assays.ts";
-import { divide, type Fraction, HUNDRED, ONE, subtract } from "../fraction.ts";
+import { decimal, divide, type Fraction, HUNDRED, multiply, ONE, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
 import { flagValue } from "../read-values.ts";
 import { type Info, numberIn } from "../reading/read-info.ts";
 import type { FormulaContext } from "./formulas.ts";
-import { type Formula, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
-import { type Part, rankOf, sumOf } from "./sum.ts";
+import { type Formula, factorOf, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
+import { type Part, rankOf, sumOf, type Term } from "./sum.ts";
 
 /** A total or group as worked out from the submitted results, whether or not it will be shown. */
 export interface Total {
   compound: Compound;
   formula: Formula;
   amount: Amount;
-  parts: readonly Part[];
+  parts: readonly Term[];
   untested: readonly Compound[];
+  /** Of a dry total: the one that was dried. */
+  wet?: Total;
   /** Whether to show it even though neither the submission nor a limit set asks for it. */
   volunteered: boolean;
 }
 
 type Parts = Pick<Total, "parts" | "untested">;
+type SumOfParts = Extract<Formula, { kind: "parts" }>;
 
 /** Every total and group of a category: groups first, as the catalog lists them, then the totals. */
 export function totalsOf(
@@ -33,34 +36,51 @@ export function totalsOf(
   // Cycle numbers fall as the amount rises, so adding them up would mean nothing.
   const measured = info.input_units === "cq" ? new Map<string, Part>() : results;
 
-  /** The terms of a sum over these compounds: each one's own result, or else its members' results. */
-  function partsFor(names: readonly string[]): Parts {
-    const parts = new Set<Part>();
+  /** The formula for these results: a group's members in use, and of the optional parts those that were tested. */
+  function formulaFor(compound: Compound): Formula | undefined {
+    const formula = formulaOf(compound, context, membersInUse(compound, measured));
+    if (formula?.kind !== "parts" || !formula.ifTested) return formula;
+    const { ifTested, ...always } = formula;
+    const tested = partsFor({ ...always, parts: ifTested }).parts.map(({ compound }) => compound.name);
+    return { ...always, parts: [...always.parts, ...tested] };
+  }
+
+  /** The terms of a sum: each part's own result, or else the results that it is made of. */
+  function partsFor(formula: SumOfParts): Parts {
+    const parts = new Map<Compound, Term>();
     const untested: Compound[] = [];
-    for (const name of names) {
+    for (const name of formula.parts) {
       const compound = catalog.find(name);
       if (!compound) continue;
       const own = measured.get(compound.name);
-      const members = membersInUse(compound, measured);
-      const inner = members && partsFor(members);
+      const madeOf = formulaFor(compound);
+      const inner = madeOf?.kind === "parts" ? partsFor(madeOf) : undefined;
+      const factor = factorOf(formula, compound);
+      const count = (part: Part, weight = ONE) =>
+        parts.set(part.compound, {
+          ...part,
+          weight: factor === "1" ? weight : multiply(decimal(factor), weight),
+        });
       // A group's own result counts once for all its members, unless one of them shows more than it does.
       if (inner?.parts.some(({ amount }) => !own || rankOf(amount) > rankOf(own.amount))) {
-        for (const part of inner.parts) parts.add(part);
+        for (const term of inner.parts) count(term, term.weight);
         untested.push(...inner.untested);
-      } else if (own) parts.add(own);
+      } else if (own) count(own);
       else untested.push(compound);
     }
-    return { parts: [...parts], untested };
+    return { parts: [...parts.values()], untested };
   }
 
-  let all: Parts | undefined;
-  function everything(): Parts {
-    if (all) return all;
-    const substances = [...measured.values()].filter(({ compound }) => !compound.total);
-    const outermost = new Set(substances.map(({ compound }) => compound.name));
-    for (const { compound } of substances) dropMembers(compound, outermost);
-    all = { parts: partsFor([...outermost]).parts, untested: [] };
-    return all;
+  let outermost: string[] | undefined;
+  function everything({ decarboxylate }: { decarboxylate: boolean }): Parts {
+    if (!outermost) {
+      const substances = [...measured.values()].filter(({ compound }) => !compound.total);
+      const names = new Set(substances.map(({ compound }) => compound.name));
+      for (const { compound } of substances) dropMembers(compound, names);
+      outermost = [...names];
+    }
+    const { parts } = partsFor({ kind: "parts", parts: outermost, decarboxylate, onRequest: false });
+    return { parts, untested: [] };
   }
 
   function dropMembers(compound: Compound | undefined, names: Set<string>): void {
@@ -72,15 +92,15 @@ export function totalsOf(
 
   const totals = new Map<string, Total>();
   for (const compound of derivedIn(category, catalog)) {
-    const formula = formulaOf(compound, context, membersInUse(compound, measured));
+    const formula = formulaFor(compound);
     if (!formula) continue;
     if (formula.kind === "dry") {
       const wet = totals.get(formula.wet);
       if (wet) totals.set(compound.name, dryTotal(compound, formula, wet, measured.get(formula.wet), info));
       continue;
     }
-    const { parts, untested } = formula.kind === "parts" ? partsFor(formula.parts) : everything();
-    const amount = sumOf(parts, untested, { ...formula, isContaminant: CONTAMINANTS.includes(category) });
+    const { parts, untested } = formula.kind === "parts" ? partsFor(formula) : everything(formula);
+    const amount = sumOf(parts, untested, CONTAMINANTS.includes(category));
     // A group is volunteered only if it is fully tested and has more than one part.
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
     const volunteered = enough && !formula.onRequest && isWorthShowing(amount);
@@ -99,6 +119,7 @@ function derivedIn(category: AssayCategory, catalog: Catalog): Compound[] {
     ...[...TOTALS.keys()].flatMap((name) =>
       compounds.filter((total) => total.name === name && total.category === category),
     ),
+    ...compounds.filter((compound) => compound.parts),
   ];
   derivedLists.set(compounds, derived);
   return derived;
@@ -122,9 +143,9 @@ function dryTotal(
   const amount = ratio
     ? scaled(wetAmount, ratio)
     : unknownAmount("moisture_percent was not given", wetAmount.least);
-  const parts = declared ? [declared] : wet.parts;
+  const parts = declared ? [{ ...declared, weight: ONE }] : wet.parts;
   const volunteered = !formula.onRequest && !isDry(info) && isWorthShowing(amount);
-  return { compound, formula, amount, parts, untested: [], volunteered };
+  return { compound, formula, amount, parts, untested: [], wet, volunteered };
 }
 
 function dryingRatio(info: Info): Fraction | undefined {

@@ -1,7 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
-import { isNegative, isZero } from "../../results/fraction.ts";
+import { compare, isNegative, isZero, ONE } from "../../results/fraction.ts";
 import { hasLimit } from "../../results/judging/apply-limits.ts";
 import { checkLimits } from "../../results/limits/check-limits.ts";
 import type { LimitEntry } from "../../results/limits/limit-set.ts";
@@ -44,6 +44,8 @@ const SET_HEADINGS = {
   required: "required, mandatory",
   no_limit: "no limit, exempt, exempted, exemption",
   max_loq: "max loq, maximum loq, highest loq, loq max, max allowed loq, required loq, loq limit",
+  uncertainty_percent: "relative uncertainty, uncertainty percent",
+  citation: "citation",
 };
 
 const findColumns = columnFinder({
@@ -209,7 +211,15 @@ function entryOf(
   catalog: Catalog,
 ): LimitEntry {
   const { amounts, words } = bounds;
-  const { limit_per_serving, limit_per_container, required, no_limit, max_loq } = row.others;
+  const {
+    limit_per_serving,
+    limit_per_container,
+    required,
+    no_limit,
+    max_loq,
+    uncertainty_percent,
+    citation,
+  } = row.others;
   const maxLoq = max_loq && readLoq(max_loq, row);
   const isExempt = saysExempt(textOf(row.bounds.limit?.cell ?? "")) || (no_limit && marksExempt(no_limit));
   const all = [...Object.values(amounts), ...(maxLoq ? [maxLoq] : [])];
@@ -229,6 +239,8 @@ function entryOf(
     ...(limit_per_container && { limit_per_container: milligrams(limit_per_container, row.notation) }),
     ...(required && { required: yesOrNo(required) }),
     ...(maxLoq && { max_loq: express(maxLoq, category, units) }),
+    ...(uncertainty_percent && { uncertainty_percent: percent(uncertainty_percent, row.notation) }),
+    ...(citation && { citation: textOf(citation.cell) }),
     ...(isExempt !== undefined && { no_limit: isExempt }),
   };
   if (no_limit && marksExempt(no_limit) && hasLimit(entry))
@@ -252,6 +264,15 @@ function milligrams(figure: Figure, notation: Notation): string {
   if (number && !isNegative(number.value)) return number.text;
   throw new Unreadable(
     `${quote(figure.column)} needs a number of milligrams, and has ${quote(textOf(figure.cell))}.`,
+  );
+}
+
+function percent(figure: Figure, notation: Notation): string {
+  const number = readNumberIn(figure.cell, notation, / ?%$/);
+  // A bare 0.1 is as likely a fraction, such as a cell that is formatted as 10 %.
+  if (number && compare(number.value, ONE) >= 0) return number.text;
+  throw new Unreadable(
+    `${quote(figure.column)} needs a percentage of 1 or more, and has ${quote(textOf(figure.cell))}.`,
   );
 }
 

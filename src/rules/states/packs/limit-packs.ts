@@ -1,6 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { LimitEntry } from "../../results/limits/limit-set.ts";
 import { CALIFORNIA } from "./california.ts";
+import { FEDERAL } from "./federal.ts";
 import { OTHER_STATES } from "./other-states.ts";
 import type { PackRow, Source, Table } from "./table.ts";
 import { WASHINGTON } from "./washington.ts";
@@ -15,21 +16,24 @@ export interface LimitPack extends Source, Omit<PackRow, "tables" | "lacks"> {
 
 const NOTICE = "This is a dated copy and not current law. Check every figure against your regulator's rules.";
 
-export const LIMIT_PACKS: readonly LimitPack[] = [...CALIFORNIA, ...WASHINGTON, ...OTHER_STATES].map(
-  ({ tables, lacks, ...pack }) => ({
-    ...pack,
-    notice: NOTICE,
-    source: [...new Set(tables.map(sourceText))].join(" "),
-    second_hand: tables.some((table) => table.second_hand),
-    known_to: tables.flatMap((table) => table.known_to ?? []).toSorted()[0] ?? null,
-    lacks: [...lacks],
-    tables: tables.map(({ limits, units: _, ...table }) => ({
-      ...table,
-      entries: Object.keys(limits).length,
-    })),
-    limits: tables.flatMap(entriesOf),
-  }),
-);
+export const LIMIT_PACKS: readonly LimitPack[] = [
+  ...FEDERAL,
+  ...CALIFORNIA,
+  ...WASHINGTON,
+  ...OTHER_STATES,
+].map(({ tables, lacks, ...pack }) => ({
+  ...pack,
+  notice: NOTICE,
+  source: [...new Set(tables.map(sourceText))].join(" "),
+  second_hand: tables.some((table) => table.second_hand),
+  known_to: tables.flatMap((table) => table.known_to ?? []).toSorted()[0] ?? null,
+  lacks: [...lacks],
+  tables: tables.map(({ limits, units: _, ...table }) => ({
+    ...table,
+    entries: Object.keys(limits).length,
+  })),
+  limits: tables.flatMap(entriesOf),
+}));
 
 /** What a loaded set keeps of where it came from. */
 export function describePack({ notice, source, lacks }: LimitPack): string {

@@ -23,7 +23,16 @@ export interface Table extends Source {
 /** A bare figure fails what is above it. */
 export type Limit =
   | string
-  | Pick<LimitEntry, "limit" | "limit_text" | "no_limit" | "max_loq" | "option_limit_greater_than_or_equal">;
+  | Pick<
+      LimitEntry,
+      | "limit"
+      | "limit_per_container"
+      | "decision_rule"
+      | "limit_text"
+      | "no_limit"
+      | "max_loq"
+      | "option_limit_greater_than_or_equal"
+    >;
 
 /** A state's tables for one kind of product. */
 export interface PackRow {

@@ -1,0 +1,94 @@
+import { expect, test } from "vitest";
+import type { TestLab } from "../support/lab.ts";
+import { download, hasPoppler, pdfText } from "../support/pdf.ts";
+import { newBatch, newMethod } from "../support/quality.ts";
+import { assay, rowIn } from "../support/results.ts";
+import { useService } from "../support/service.ts";
+import { sending } from "../support/uploads.ts";
+
+const service = useService();
+const PUBLISH = { publish_data: true };
+
+/** At 20 % moisture, 0.256 is 0.32 dry. */
+const plant = (d9_thc = "0.256") => ({
+  cannabinoids: assay("%", { d9_thc, thca: "0", d8_thc: "0" }, { date_tested: "2026-12-20" }),
+  moisture: assay("%", { percent_moisture: "20" }),
+});
+
+/** Gives a function that makes a sample of a package with the federal pack for plants and these further entries. */
+async function hempPackage(lab: TestLab, ...more: object[]) {
+  const { id, limits } = (await lab.ok.post("/v0/labs/limitpack/us-hemp-plant/load")).limit_set;
+  await lab.ok.patch(`/v0/labs/limitset/${id}`, { limits: [...limits, ...more] });
+  const { test_package } = await lab.ok.post("/v0/labs/testpackages", { name: "Hemp", limit_set_ids: id });
+  return (fields = {}) =>
+    lab.newSample({ test_package_ids: [test_package.id], date_received: "2026-12-15", ...fields });
+}
+
+const uncertain = (name: string, uncertainty_percent = "10") => ({
+  category: "cannabinoids",
+  name,
+  units: "%",
+  uncertainty_percent,
+});
+
+test.skipIf(!hasPoppler)(
+  "0.32 % with 10 % passes 0.3, typed or imported, and the certificate says why",
+  async () => {
+    const lab = await service.newLab();
+    const newSample = await hempPackage(lab, uncertain("d9_thc"), uncertain("total_thcs", "12"));
+    const [typed, imported] = [await newSample({ sampler: "A. Agent" }), await newSample()];
+    expect(await lab.submit(typed, plant(), PUBLISH)).toMatchObject({ status: 1, checks: [], warnings: [] });
+
+    const rows = ["Δ9-THC,0.256", "THCA,0", "Δ8-THC,0", "Moisture,20"].map((row) => `${imported},${row},%`);
+    const file = Buffer.from(["Sample ID,Analyte,Result,Units", ...rows].join("\n"));
+    await lab.ok.post("/v0/labs/results/import", { submit: true }, sending(file, "run.csv"));
+    expect((await lab.read(imported)).lab_data_draft.status).toBe(1);
+
+    const pdf = await download((await lab.read(typed)).coa.url);
+    const text = pdfText(pdf).replace(/\s+/g, " ");
+    for (const words of [
+      "Sampled by A. Agent",
+      "Total THCs = Δ9-THC + 0.877 × THCA + Δ8-THC",
+      "Total THC (dry weight): root sum of squares of the parts' (Δ9-THC)",
+      "Total THCs (dry weight): 12 % of the result",
+      "Total THC (dry weight), Total THCs (dry weight): the stated measurement uncertainty is subtracted",
+    ])
+      expect(text).toContain(words);
+  },
+);
+
+test("a method's uncertainty, of a compound or of a total, comes before a limit set's", async () => {
+  const lab = await service.newLab();
+  const id = await (await hempPackage(lab, uncertain("d9_thc"), uncertain("total_thcs")))();
+  const analytes = [
+    { name: "thc", uncertainty_percent: "5" },
+    { name: "total_thcs", uncertainty_percent: "20" },
+  ];
+  await newBatch(lab, await newMethod(lab, { test_type_id: 1, analytes }), [id]);
+  await lab.submit(id, plant());
+  const draft = (await lab.read(id)).lab_data_draft;
+  expect(rowIn(draft, "total_thc_dry")).toMatchObject({ status: 2, report: { uncertainty: "0.016" } });
+  expect(rowIn(draft, "total_thcs_dry")).toMatchObject({ status: 1, report: { uncertainty: "0.064" } });
+
+  const method = { name: "HPLC", test_type_id: 1, rules: [{ kind: "blank" }] };
+  const refused = await lab.post("/v0/labs/methods", {
+    ...method,
+    analytes: [{ name: "thc", uncertainty_percent: "100" }],
+  });
+  expect(refused.body.error_message).toContain("uncertainty_percent");
+});
+
+test("a spreadsheet of limits gives a relative uncertainty and a citation", async () => {
+  const lab = await service.newLab();
+  async function read(uncertainty: string) {
+    const file = `Analyte,Units,Limit,Relative Uncertainty (%),Citation\nTotal THCs,%,0.3,${uncertainty},Rule 7\n`;
+    return lab.ok.post("/v0/labs/limitsets/import", {}, sending(Buffer.from(file), "limits.csv"));
+  }
+  for (const written of ["10", "10 %"])
+    expect((await read(written)).limits).toEqual([
+      { ...uncertain("total_thcs"), limit: "0.3", citation: "Rule 7" },
+    ]);
+  expect((await read("0.1")).problems).toMatchObject([
+    { message: expect.stringContaining("needs a percentage") },
+  ]);
+});
