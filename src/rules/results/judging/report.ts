@@ -122,11 +122,16 @@ function placesAsked(value: Fraction, { digits, method }: Precision): number {
 /** A bound is printed exactly if possible, and otherwise to the precision of the result beside it. */
 function boundPlaces(bound: Fraction, precision: Precision, placesOfResult: number): number {
   const asked = Math.max(0, placesAsked(bound, precision));
-  return exactPlaces(bound, asked) ?? Math.max(asked, placesOfResult, placesForFigures(bound, FIGURES_OF_A_BOUND));
+  return (
+    exactPlaces(bound, asked) ?? Math.max(asked, placesOfResult, placesForFigures(bound, FIGURES_OF_A_BOUND))
+  );
 }
 
 function uncertaintyPlaces(uncertainty: Fraction, precision: Precision, placesOfResult: number): number {
   const places = boundPlaces(uncertainty, precision, placesOfResult);
   if (!precision.roundsUncertainty) return places;
-  return Math.min(places, Math.max(0, placesOfResult, placesForFigures(uncertainty, FIGURES_OF_AN_UNCERTAINTY)));
+  return Math.min(
+    places,
+    Math.max(0, placesOfResult, placesForFigures(uncertainty, FIGURES_OF_AN_UNCERTAINTY)),
+  );
 }

@@ -72,7 +72,8 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
     assay.listed.has(name) || assay.limits.get(name)?.some((limit) => hasLimit(limit) || limit.required);
   // A dry total's formula cites the wet one.
   const isAskedFor =
-    parts.length > 0 && (isNamed(compound.name) || (total.formula.onRequest && isNamed(`${compound.name}_dry`)));
+    parts.length > 0 &&
+    (isNamed(compound.name) || (total.formula.onRequest && isNamed(`${compound.name}_dry`)));
   if (!entry && !isAskedFor && !total.volunteered) return undefined;
   checkComputedTotal(total, settings.scale, remarks);
   return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
