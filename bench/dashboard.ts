@@ -1,10 +1,10 @@
 import { sql } from "kysely";
 import { metals } from "../src/demo/safety-assays.ts";
-import { createClient } from "../src/lab/accounts/clients.ts";
+import { clients } from "../src/lab/accounts/clients.ts";
 import { createKey } from "../src/lab/accounts/keys.ts";
 import { createLab } from "../src/lab/accounts/labs.ts";
 import { createLinks } from "../src/lab/attachments/links.ts";
-import { createTestPackage } from "../src/lab/methods/test-packages/test-packages.ts";
+import { testPackages } from "../src/lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../src/lab/publishing/complete-order.ts";
 import { createLiveCatalog } from "../src/lab/reference/live-catalog.ts";
 import { createOrder } from "../src/lab/samples/orders/create-order.ts";
@@ -35,8 +35,13 @@ async function seed(options: StoreOptions, samples: number): Promise<Key> {
     (await createLab(writer, "BIG", { name: "Bench Lab", time_zone: "America/Denver" })).id,
   );
   const key = await writer.write(caller, async (change) => {
-    for (const name of "ABCDE") await createClient(change, { name: `Made-up Farm ${name}` });
-    await createTestPackage(change, { name: "Metals", test_type_ids: [7], turnaround_days: 2, price: "85" });
+    for (const name of "ABCDE") await clients.create(change, { name: `Made-up Farm ${name}` });
+    await testPackages.create(change, {
+      name: "Metals",
+      test_type_ids: [7],
+      turnaround_days: 2,
+      price: "85",
+    });
     return createKey(change, vault, null, {});
   });
 

@@ -1,10 +1,10 @@
 import { cannabinoids } from "../src/demo/potency-assays.ts";
 import { metals } from "../src/demo/safety-assays.ts";
-import { createClient } from "../src/lab/accounts/clients.ts";
+import { clients } from "../src/lab/accounts/clients.ts";
 import { createKey } from "../src/lab/accounts/keys.ts";
 import { createLab } from "../src/lab/accounts/labs.ts";
 import { createLinks } from "../src/lab/attachments/links.ts";
-import { createTestPackage } from "../src/lab/methods/test-packages/test-packages.ts";
+import { testPackages } from "../src/lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../src/lab/publishing/complete-order.ts";
 import { createLiveCatalog } from "../src/lab/reference/live-catalog.ts";
 import { createOrder } from "../src/lab/samples/orders/create-order.ts";
@@ -55,8 +55,8 @@ export async function seedLargeLab(options: StoreOptions, samples: number): Prom
   const caller = operatorOf((await createLab(writer, "BIG", { name: "Bench Lab" })).id);
   const keys = await writer.write(caller, async (change) => {
     for (let index = 0; index < CLIENTS; index++)
-      await createClient(change, { name: `Made-up Farm ${index}` });
-    await createTestPackage(change, { name: "Potency and metals", test_type_ids: [1, 7] });
+      await clients.create(change, { name: `Made-up Farm ${index}` });
+    await testPackages.create(change, { name: "Potency and metals", test_type_ids: [1, 7] });
     return {
       labKey: await createKey(change, vault, null, {}),
       clientKey: await createKey(change, vault, 1, {}),

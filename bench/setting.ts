@@ -1,5 +1,5 @@
 import { fullPanel } from "../src/demo/full-panel.ts";
-import { createClient } from "../src/lab/accounts/clients.ts";
+import { clients } from "../src/lab/accounts/clients.ts";
 import { createKey } from "../src/lab/accounts/keys.ts";
 import { createLab } from "../src/lab/accounts/labs.ts";
 import { createOrder } from "../src/lab/samples/orders/create-order.ts";
@@ -36,7 +36,7 @@ export async function addLabs(
   for (let index = 0; index < count; index++) {
     const lab = await createLab(writer, `B${index}X`, { name: "Bench Lab", time_zone: "America/Denver" });
     const made = await writer.write(operatorOf(lab.id), async (change) => {
-      const client = await createClient(change, { name: "Made-up Farm" });
+      const client = await clients.create(change, { name: "Made-up Farm" });
       const samples = Array.from({ length: samplesEach }, (_, place) => ({
         name: `Flower ${place}`,
         type_id: 1,

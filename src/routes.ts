@@ -6,10 +6,10 @@ import { metrcRoutes } from "./lab/filing/metrc/routes.ts";
 import { regulatorRoutes } from "./lab/filing/regulator/routes.ts";
 import { importRoutes } from "./lab/imports/routes.ts";
 import { mailRoutes } from "./lab/mail/routes.ts";
-import { methodRoutes } from "./lab/methods/analytical/routes.ts";
-import { equipmentRoutes } from "./lab/methods/equipment/routes.ts";
+import { methodRoutes } from "./lab/methods/analytical/methods.ts";
+import { equipment } from "./lab/methods/equipment/equipment.ts";
 import { limitSetRoutes } from "./lab/methods/limit-sets/routes.ts";
-import { testPackageRoutes } from "./lab/methods/test-packages/routes.ts";
+import { testPackageRoutes } from "./lab/methods/test-packages/test-packages.ts";
 import { outboxRoutes } from "./lab/outbox/routes.ts";
 import { checkRoutes } from "./lab/publishing/check-routes.ts";
 import { moveOrderRoute } from "./lab/publishing/move-order-route.ts";
@@ -33,7 +33,8 @@ export const ROUTES: readonly Route[] = [
   ...testPackageRoutes,
   ...limitSetRoutes,
   ...methodRoutes,
-  ...equipmentRoutes,
+  ...equipment.instrument.routes,
+  ...equipment.lot.routes,
   ...batchRoutes,
   ...inquiryRoutes,
   ...orderRoutes,

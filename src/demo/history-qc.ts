@@ -1,5 +1,5 @@
-import { createMethod } from "../lab/methods/analytical/methods.ts";
-import { createEquipment } from "../lab/methods/equipment/equipment.ts";
+import { methods } from "../lab/methods/analytical/methods.ts";
+import { equipment } from "../lab/methods/equipment/equipment.ts";
 import { createBatch } from "../lab/quality/batches.ts";
 import type { NewControl } from "../lab/quality/check-control.ts";
 import { acceptBatch } from "../lab/quality/decisions.ts";
@@ -24,22 +24,26 @@ const DRIFT_BEGINS = 7;
 const LATEST_BATCH = 14;
 
 export async function setUpBench(change: Change): Promise<Bench> {
-  const method = await createMethod(change, BUILT_IN_CATALOG, {
-    name: "Routine Metals Screen",
-    test_type_id: ASSAYS.metals.testType.id,
-    rules: [{ kind: "blank" }, { kind: "lcs", low: "70", high: "130", expected: ADDED }],
-    units: "ppm",
-    analytes: ELEMENTS.map((name) => ({ name, lod: "0.01", loq: LOQ })),
-    preparation: { mass_g: "0.5", volume_ml: "50", dilution: "1" },
-    chart_limits: [{ compound: "arsenic", kind: "lcs", mean: "98", sd: "4" }],
-  });
+  const method = await methods.create(
+    change,
+    {
+      name: "Routine Metals Screen",
+      test_type_id: ASSAYS.metals.testType.id,
+      rules: [{ kind: "blank" }, { kind: "lcs", low: "70", high: "130", expected: ADDED }],
+      units: "ppm",
+      analytes: ELEMENTS.map((name) => ({ name, lod: "0.01", loq: LOQ })),
+      preparation: { mass_g: "0.5", volume_ml: "50", dilution: "1" },
+      chart_limits: [{ compound: "arsenic", kind: "lcs", mean: "98", sd: "4" }],
+    },
+    BUILT_IN_CATALOG,
+  );
   const valid_until = daysAgo(-180).toISOString().slice(0, 10);
-  const instrument = await createEquipment(change, "instrument", {
+  const instrument = await equipment.instrument.create(change, {
     name: "ICP-MS 1",
     number: "DEMO-7",
     valid_until,
   });
-  const lot = await createEquipment(change, "lot", {
+  const lot = await equipment.lot.create(change, {
     name: "Four-element standard",
     number: "DEMO-41",
     valid_until,

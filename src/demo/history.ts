@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
-import { createClient } from "../lab/accounts/clients.ts";
+import { clients } from "../lab/accounts/clients.ts";
 import type { Links } from "../lab/attachments/links.ts";
-import { createContact } from "../lab/mail/contacts.ts";
-import { createTestPackage } from "../lab/methods/test-packages/test-packages.ts";
+import { contacts } from "../lab/mail/contacts.ts";
+import { testPackages } from "../lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../lab/publishing/complete-order.ts";
 import { publishSample } from "../lab/publishing/publish.ts";
 import { createOrder } from "../lab/samples/orders/create-order.ts";
@@ -32,23 +32,27 @@ interface Routine {
 /** Adds clients, packages and a method for six months of routine orders, and gives those orders' steps. */
 export async function planHistory(change: Change, links: Links): Promise<Step[]> {
   const bench = await setUpBench(change);
-  const clients: Routine["client"][] = [];
+  const regulars: Routine["client"][] = [];
   for (const { name, failing } of REGULARS) {
-    const { id } = await createClient(change, { name });
-    await createContact(change, id, { name: "Demo Contact", email: `results@client-${id}.example` });
-    clients.push({ id, failing });
+    const { id } = await clients.create(change, { name });
+    await contacts.create(change, {
+      client_id: id,
+      name: "Demo Contact",
+      email: `results@client-${id}.example`,
+    });
+    regulars.push({ id, failing });
   }
 
   const steps: Step[] = [];
   for (const [first, routine] of ROUTINE_TESTS.entries()) {
     const { name, category, price, promised } = routine;
     const fields = { name, price, turnaround_days: promised, test_type_ids: testTypeIdsOf([category]) };
-    const packageId = (await createTestPackage(change, fields)).id;
+    const packageId = (await testPackages.create(change, fields)).id;
     for (let number = first; number < ORDERS; number += ROUTINE_TESTS.length) {
-      const client = inTurn(clients, number);
+      const client = inTurn(regulars, number);
       if (client) steps.push(...stepsOf(number, { routine, client, packageId, bench }, links));
     }
-    const [client] = clients;
+    const [client] = regulars;
     if (client && category === "metals") steps.push(todaysMetals({ routine, client, packageId, bench }));
   }
   return steps;

@@ -1,7 +1,7 @@
-import { createClient } from "../lab/accounts/clients.ts";
+import { clients } from "../lab/accounts/clients.ts";
 import { createLab, editLab } from "../lab/accounts/labs.ts";
 import { createLimitSet } from "../lab/methods/limit-sets/limit-sets.ts";
-import { createTestPackage } from "../lab/methods/test-packages/test-packages.ts";
+import { testPackages } from "../lab/methods/test-packages/test-packages.ts";
 import { operatorOf } from "../platform/actor.ts";
 import type { Services } from "../platform/services.ts";
 import type { Change } from "../platform/writer/change.ts";
@@ -55,9 +55,9 @@ async function setUpLab(change: Change): Promise<DemoIds> {
     createLimitSet(change, set),
   );
   return {
-    clients: await createEach(CLIENTS, (profile) => createClient(change, profile)),
+    clients: await createEach(CLIENTS, (profile) => clients.create(change, profile)),
     packages: await createEach(PACKAGES, ({ name, description, price, categories, limits }) =>
-      createTestPackage(change, {
+      testPackages.create(change, {
         name,
         description,
         price,

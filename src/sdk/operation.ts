@@ -14,7 +14,7 @@ export interface Operation {
 }
 
 export interface CallOptions {
-  /** A sample's `etag`. The write is refused with `precondition_failed` if the sample has changed since. */
+  /** A record's `etag`. The write is refused with `precondition_failed` if the record has changed since. */
   ifMatch?: string | undefined;
   /** Made afresh for each write unless given. Give your own to repeat a write safely after a restart. */
   idempotencyKey?: string | undefined;

@@ -103,7 +103,7 @@ describe.skipIf(!CHROMIUM)("a lab's director", () => {
     await page.getByText(`An email to ${email} was not delivered`).waitFor();
 
     await page.goto(`/clients/${lab.client.id}`);
-    await press("Add contact");
+    await press("New contact");
     const dialog = page.getByRole("dialog");
     await dialog.getByLabel("Name").fill("Pat");
     await dialog.getByLabel("Email").fill("pat@example.com");

@@ -35,7 +35,7 @@ describe.skipIf(!CHROMIUM)("a lab and its client", () => {
     const analyst = await open(await newPerson(service, lab, "analyst"), "/clients");
     await button(analyst, "New client").click();
     await field(analyst, "Name").fill("Made-up Orchard");
-    await button(analyst, "Create client").click();
+    await button(analyst, "Add client").click();
     await analyst.waitForURL(/clients\/\d+$/);
     const clientId = Number(analyst.url().split("/").at(-1));
 

@@ -13,19 +13,19 @@ describe.skipIf(!CHROMIUM)("what the screen says", () => {
     const lab = await service.newLab();
     const page = await open(await newPerson(service, lab, "admin"), "/orders/new");
     await page.getByRole("link", { name: "Settings, Test packages" }).click();
-    await press(page, "New package");
+    await press(page, "New test package");
     await page.getByLabel("Name", { exact: true }).fill("Potency");
-    await press(page, "Save package");
+    await press(page, "Add test package");
     await page.getByText("This package has no tests").waitFor();
     await page.getByLabel("Cannabinoids").check();
-    await press(page, "Save package");
+    await press(page, "Add test package");
     await page.getByRole("dialog").waitFor({ state: "detached" });
 
-    await press(page, "New package");
+    await press(page, "New test package");
     await page.getByLabel("Name", { exact: true }).fill(" potency");
     await page.getByLabel("Cannabinoids").check();
-    await press(page, "Save package");
-    await page.getByText("There is already a test package named “Potency”.").waitFor();
+    await press(page, "Add test package");
+    await page.getByText("Another test package is named “Potency”.").waitFor();
     await press(page, "Cancel");
     expect((await lab.ok.get("/v0/labs/testpackages")).test_packages).toHaveLength(1);
 
@@ -34,7 +34,7 @@ describe.skipIf(!CHROMIUM)("what the screen says", () => {
     await press(page, "New limit set");
     await page.getByLabel("Name", { exact: true }).fill("state");
     await press(page, "Create limit set");
-    await page.getByText("There is already a limit set named “State”.").waitFor();
+    await page.getByText("Another limit set is named “State”.").waitFor();
 
     await page.goto("/samples");
     const done = page.locator(".first-steps li", { has: page.getByLabel("Done") }).getByRole("link");

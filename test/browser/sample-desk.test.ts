@@ -152,9 +152,9 @@ describe.skipIf(!CHROMIUM)("each sample on its own", () => {
     await closed(desk);
     await button(desk, "New client").click();
     await desk.getByLabel("Name").fill("HILL FARM");
-    await confirm(desk, "Create client");
+    await confirm(desk, "Add client");
     await desk.getByText("The client “Hill Farm” has this name too.").waitFor();
-    await confirm(desk, "Create client anyway");
+    await confirm(desk, "Add client anyway");
     await button(desk, "Archive").click();
     await button(desk, "Restore").waitFor();
     await desk.goto("/clients");

@@ -182,11 +182,11 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     ]);
 
     await page.getByRole("link", { name: "test package", exact: true }).click();
-    await press(page, "New package");
+    await press(page, "New test package");
     await page.getByLabel("Name").fill("Metals");
     await page.getByLabel("Heavy Metals").check();
     await page.getByLabel("House limits").check();
-    await submit(page, "Save package");
+    await submit(page, "Add test package");
     const { test_packages } = await lab.ok.get("/v0/labs/testpackages");
     expect(test_packages).toMatchObject([{ test_type_ids: [7], limit_set_ids: [set.id] }]);
   });
@@ -246,9 +246,9 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await press(page, "New alias");
     await page.getByLabel("Name in your files").fill("Channel 7");
     await page.getByLabel("Means").selectOption("arsenic");
-    await submit(page, "Save alias");
+    await submit(page, "Add alias");
     await page.getByRole("row", { name: "Channel 7 Arsenic" }).waitFor();
-    await press(page, "Remove Channel 7");
+    await choose(page, "Actions for Channel 7", "Remove");
     await submit(page, "Remove");
 
     await page.getByRole("link", { name: "Regulator" }).click();

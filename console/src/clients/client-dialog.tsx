@@ -29,7 +29,7 @@ export function ClientDialog({ client: current, onClose, onDone }: Props): React
   const [client] = useState(current);
 
   async function warn(values: FormValues): Promise<string[]> {
-    const others = clientRegister();
+    const others = clientRegister([]);
     for await (const other of api.each("listClients", {})) if (other.id !== client?.id) others.add(other);
     const typed = (name: "name" | "license_number") =>
       values.optional(name) === client?.[name] ? null : values.optional(name);

@@ -20,7 +20,8 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Card, Facts, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
-import { ClientDialog } from "./client-dialog.tsx";
+import { CLIENT } from "./client-record.ts";
+import { RecordDialog } from "../records/record-dialog.tsx";
 
 export function ClientPage(): ReactNode {
   const id = Number(useParams().id);
@@ -34,7 +35,7 @@ export function ClientPage(): ReactNode {
 function ClientView({ client }: { client: Client }): ReactNode {
   const { can } = useSession();
   const { id, archived } = client;
-  const toggle = useAction(() => api.editClient({ id, archived: !archived }), "Client saved");
+  const toggle = useAction(() => api.editClient({ id, archived: !archived }, { ifMatch: client.etag }), "Saved");
   const actions = (
     <>
       <LinkButton icon={FlaskConical} to={`/samples?client=${id}`}>
@@ -116,7 +117,7 @@ function Profile({ client }: { client: Client }): ReactNode {
           ["Id in the API", client.id],
         ]}
       />
-      {editing && <ClientDialog client={client} onClose={() => setEditing(false)} />}
+      {editing && <RecordDialog kind={CLIENT} record={client} onClose={() => setEditing(false)} />}
     </Card>
   );
 }

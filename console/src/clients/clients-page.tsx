@@ -1,54 +1,32 @@
-import { Building2, FileSpreadsheet, Plus } from "lucide-react";
+import { Building2, FileSpreadsheet } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useNavigate } from "react-router";
-import type { Client } from "../api/client.ts";
-import { usePages } from "../api/queries.ts";
-import { useSession } from "../api/session.ts";
+import { RecordTable } from "../records/record-table.tsx";
+import { useRecordActions } from "../records/use-record-actions.tsx";
 import { SearchBox } from "../search/search-box.tsx";
 import { Button } from "../ui/button.tsx";
-import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { ClientDialog } from "./client-dialog.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
+import { CLIENT } from "./client-record.ts";
 import { ImportClientsDialog } from "./import-clients-dialog.tsx";
 
-const COLUMNS: Column<Client>[] = [
-  {
-    header: "Client",
-    cell: ({ id, name }) => (
-      <Link className="row-link" to={`/clients/${id}`}>
-        {name}
-      </Link>
-    ),
-  },
-  { header: "License", cell: (client) => client.license_number },
-  { header: "Email", cell: (client) => client.email, desktopOnly: true },
-  { header: "Phone", cell: (client) => client.phone, desktopOnly: true },
-  { header: "City", cell: ({ city, state }) => [city, state].filter(Boolean).join(", "), desktopOnly: true },
-];
-
 export function ClientsPage(): ReactNode {
-  const { can } = useSession();
-  const navigate = useNavigate();
+  const actions = useRecordActions(CLIENT);
   const address = useAddress();
   const q = address.get("q");
   const archived = address.get("show") === "archived";
   const [importing, setImporting] = useState(false);
-  const [creating, setCreating] = useState(false);
   const create = (
     <>
       <Button icon={FileSpreadsheet} onClick={() => setImporting(true)}>
         Import
       </Button>
-      <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-        New client
-      </Button>
+      {actions.add}
     </>
   );
   return (
-    <Page title="Clients" actions={can("orders.write") && create}>
+    <Page title="Clients" actions={actions.add && create}>
       <Tabs
         label="Current or archived"
         tabs={[
@@ -59,11 +37,7 @@ export function ClientsPage(): ReactNode {
       <div className="row">
         <SearchBox label="Search clients" placeholder="Search clients" />
       </div>
-      <PagedTable
-        label="Clients"
-        pages={usePages("listClients", { q, archived }, { keepPrevious: true })}
-        columns={COLUMNS}
-        rowKey={({ id }) => id}
+      <RecordTable kind={CLIENT} title="Clients" actions={actions} filters={{ q, archived }}
         empty={
           <Empty
             icon={Building2}
@@ -78,9 +52,6 @@ export function ClientsPage(): ReactNode {
         }
       />
       {importing && <ImportClientsDialog onClose={() => setImporting(false)} />}
-      {creating && (
-        <ClientDialog onClose={() => setCreating(false)} onDone={({ id }) => navigate(`/clients/${id}`)} />
-      )}
     </Page>
   );
 }

@@ -1,15 +1,9 @@
-import { Pencil, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { NOTICE_EVENTS, type NoticeEvent } from "../../../src/rules/event-types.ts";
-import { api, type Contact } from "../api/client.ts";
+import type { Contact } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
-import { useSession } from "../api/session.ts";
-import { useDialog } from "../settings/use-dialog.ts";
-import { Button } from "../ui/button.tsx";
-import { FormDialog } from "../ui/dialog.tsx";
-import { CheckboxGroup, TextField } from "../ui/fields.tsx";
-import type { FormValues } from "../ui/form.tsx";
-import { Menu, MenuItem } from "../ui/menu.tsx";
+import type { RecordKind } from "../records/record-kind.ts";
+import { useRecordActions } from "../records/use-record-actions.tsx";
 import { Card } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { MailOff } from "./mail-off.tsx";
@@ -21,56 +15,29 @@ const LABELS: Record<NoticeEvent, string> = {
   "sample.withdrawn": "Withdrawn",
 };
 
+const CONTACT: RecordKind<Contact> = {
+  noun: "contact",
+  permission: "orders.write",
+  fields: [
+    { name: "name", label: "Name", required: true },
+    { name: "email", label: "Email", required: true, input: { inputMode: "email" } },
+    {
+      name: "events",
+      label: "Is told when a sample is",
+      type: "choices",
+      hint: "Whoever hears of publications or withdrawals is also told of a suspension, and how it ends.",
+      options: NOTICE_EVENTS.map((value) => ({ value, label: LABELS[value] })),
+      initial: NOTICE_EVENTS,
+    },
+  ],
+  notes: { remove: "They get no more emails about this client's samples." },
+};
+
 export function ContactsCard({ clientId }: { clientId: number }): ReactNode {
-  const mayEdit = useSession().can("orders.write");
   const query = useApi("listContacts", { id: clientId });
-  const { dialog, show, close } = useDialog();
-
-  const edit = (contact?: Contact): void =>
-    show(
-      <FormDialog
-        title={contact ? `Edit ${contact.name}` : "Add a contact"}
-        submit={contact ? "Save" : "Add contact"}
-        success="Saved"
-        action={(values) =>
-          contact
-            ? api.editContact({ id: contact.id, ...fieldsIn(values) })
-            : api.createContact({ id: clientId, ...fieldsIn(values) })
-        }
-        onClose={close}
-      >
-        <TextField name="name" label="Name" defaultValue={contact?.name} required />
-        <TextField name="email" label="Email" inputMode="email" defaultValue={contact?.email} required />
-        <CheckboxGroup
-          name="events"
-          label="Is told when a sample is"
-          hint="Whoever hears of publications or withdrawals is also told of a suspension, and how it ends."
-          options={NOTICE_EVENTS.map((value) => ({ value, label: LABELS[value] }))}
-          defaultValue={contact?.events ?? NOTICE_EVENTS}
-        />
-      </FormDialog>,
-    );
-
-  const remove = ({ id, name }: Contact): void =>
-    show(
-      <FormDialog
-        title={`Remove ${name}?`}
-        description="They get no more emails about this client's samples."
-        submit="Remove"
-        success="Removed"
-        danger
-        action={() => api.deleteContact({ id })}
-        onClose={close}
-      />,
-    );
-
-  const add = (
-    <Button small icon={Plus} onClick={() => edit()}>
-      Add contact
-    </Button>
-  );
+  const { add, menu, dialog } = useRecordActions(CONTACT, { small: true, parentId: clientId });
   return (
-    <Card title="Contacts" description="Who gets emails." actions={mayEdit && add}>
+    <Card title="Contacts" description="Who gets emails." actions={add}>
       <div className="stack">
         <MailOff>Contacts get nothing until it is on.</MailOff>
         <Loaded query={query}>
@@ -82,16 +49,7 @@ export function ContactsCard({ clientId }: { clientId: number }): ReactNode {
                 <div key={contact.id}>
                   <div className="row spread">
                     <strong>{contact.name}</strong>
-                    {mayEdit && (
-                      <Menu label={`Actions for ${contact.name}`}>
-                        <MenuItem icon={Pencil} onSelect={() => edit(contact)}>
-                          Edit
-                        </MenuItem>
-                        <MenuItem icon={Trash2} danger onSelect={() => remove(contact)}>
-                          Remove
-                        </MenuItem>
-                      </Menu>
-                    )}
+{menu(contact)}
                   </div>
                   {contact.email}
                   <small>{contact.events.map((event) => LABELS[event]).join(" · ")}</small>
@@ -104,12 +62,4 @@ export function ContactsCard({ clientId }: { clientId: number }): ReactNode {
       {dialog}
     </Card>
   );
-}
-
-function fieldsIn(values: FormValues): Pick<Contact, "name" | "email" | "events"> {
-  return {
-    name: values.text("name"),
-    email: values.text("email"),
-    events: values.all("events") as NoticeEvent[],
-  };
 }

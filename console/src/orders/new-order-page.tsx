@@ -5,7 +5,8 @@ import { useNavigate } from "react-router";
 import { IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.ts";
 import { api, type OfferedTestPackage } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
-import { ClientDialog } from "../clients/client-dialog.tsx";
+import { CLIENT } from "../clients/client-record.ts";
+import { RecordDialog } from "../records/record-dialog.tsx";
 import { ClientSelect } from "../clients/client-select.tsx";
 import { WithPackages } from "../samples/desk/packages.tsx";
 import { Button } from "../ui/button.tsx";
@@ -77,7 +78,7 @@ function OrderForm({ packages }: { packages: OfferedTestPackage[] }): ReactNode 
       </Form>
       {entry.dialog}
       {addingClient && (
-        <ClientDialog onClose={() => setAddingClient(false)} onDone={({ id }) => setClientId(String(id))} />
+        <RecordDialog kind={CLIENT} onClose={() => setAddingClient(false)} onDone={({ id }) => setClientId(String(id))} />
       )}
     </>
   );

@@ -1,3 +1,4 @@
+import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
 import type { ReactNode } from "react";
 import type { Batch, Equipment, Input } from "../api/client.ts";
 import { useAll } from "../api/queries.ts";
@@ -71,8 +72,4 @@ export function batchDetails(values: FormValues, batch?: Batch): Omit<Input<"edi
     ...(instrument_id !== (batch?.instrument?.id ?? null) && { instrument_id }),
     ...(!sameLots && { lot_ids }),
   };
-}
-
-export function equipmentName({ name, number }: Pick<Equipment, "name" | "number">): string {
-  return number ? `${name} (${number})` : name;
 }

@@ -15,7 +15,7 @@ import { Card, type Fact, Facts, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { EditBatchDialog, InvalidateDialog } from "./batch-dialogs.tsx";
-import { equipmentName } from "./batch-fields.tsx";
+import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
 import { BatchNotices } from "./batch-notices.tsx";
 import { BatchSamples } from "./batch-samples.tsx";
 import { BatchStatus } from "./batch-status.tsx";

@@ -143,10 +143,8 @@ function LimitsDialog({
   function save(values: FormValues) {
     const others = method.chart_limits.filter((limit) => limit.compound !== compound || limit.kind !== kind);
     const [mean, sd] = [values.text("mean"), values.text("sd")];
-    return api.editMethod({
-      id: method.id,
-      chart_limits: mean || sd ? [...others, { compound, kind, mean, sd }] : others,
-    });
+    const chart_limits = mean || sd ? [...others, { compound, kind, mean, sd }] : others;
+    return api.editMethod({ id: method.id, chart_limits }, { ifMatch: method.etag });
   }
   return (
     <FormDialog

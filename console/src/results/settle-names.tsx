@@ -1,3 +1,4 @@
+import { UNSAVED_ETAG } from "../../../src/rules/record-words.ts";
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
@@ -51,7 +52,7 @@ export function SettleNames({ names, catalog, category, onSettled, onSaved, onCa
           const compound = values.text(`name-${at}`);
           meanings.set(printed, compound === LEAVE_OUT ? null : compound);
           if (compound !== LEAVE_OUT && values.checked("remember")) {
-            const { alias } = await api.saveAlias({ printed, compound });
+            const { alias } = await api.saveAlias({ printed, compound }, { ifMatch: UNSAVED_ETAG });
             onSaved?.(alias.id);
           }
         }

@@ -1,19 +1,53 @@
+import { z } from "zod";
 import type { Scope } from "../../platform/actor.ts";
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toFlag, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
-import { type Page, type PageQuery, readPage } from "../../platform/forms/paging.ts";
+import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
+import { boolean } from "../../platform/forms/scalars.ts";
 import { beginningPattern, searchText, wordsOf } from "../../platform/forms/search-text.ts";
-import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
-import type { Change } from "../../platform/writer/change.ts";
+import { shortText } from "../../platform/forms/text.ts";
+import { ETAG } from "../../platform/http/envelope.ts";
+import { type Route, route } from "../../platform/http/route.ts";
+import { defineRecord } from "../../platform/records/define-record.ts";
 import { clientRegister } from "../../rules/samples/entry-warnings.ts";
-import { type ClientProfile, clientProfile } from "./profile.ts";
+import { BLANK_CLIENT, clientProfile, clientProfileSchema } from "./profile.ts";
 import type { ClientRow } from "./tables.ts";
 
+const { name: _required, ...blanks } = BLANK_CLIENT;
+
+export const clients = defineRecord({
+  table: "clients",
+  noun: "client",
+  tag: "Clients",
+  permission: "orders.write",
+  routes: ["create", "get", "edit"],
+  fields: {
+    ...clientProfileSchema.shape,
+    archived: boolean.describe("An archived client takes no new orders"),
+  },
+  defaults: { ...blanks, archived: false },
+  shown: { date_created: z.string(), last_modified: z.string() },
+  fromRow: (row) => ({
+    ...row,
+    ...clientProfile(row),
+    archived: row.archived === 1,
+    date_created: row.created_at,
+  }),
+  toRow: ({ archived, ...profile }, now, before) => ({
+    profile: toJson(profile),
+    search_text: searchText(profile.name, profile.license_number),
+    archived: toFlag(archived),
+    created_at: before?.created_at ?? now,
+    last_modified: now,
+  }),
+  warnings: (sent, others) => clientRegister(others).warningsFor(sent),
+});
+
+/** A caller who is a client finds only itself. */
 export async function findClient(db: Db, scope: Scope, id: number): Promise<ClientRow | undefined> {
-  if (scope.clientId !== null && scope.clientId !== id) return undefined;
-  return ofLab(db, scope.labId).selectFrom("clients").selectAll().where("id", "=", id).executeTakeFirst();
+  return scope.clientId === null || scope.clientId === id ? clients.find(db, scope.labId, id) : undefined;
 }
 
 export async function getClient(db: Db, scope: Scope, id: number): Promise<ClientRow> {
@@ -22,70 +56,40 @@ export async function getClient(db: Db, scope: Scope, id: number): Promise<Clien
   return client;
 }
 
-export function listClients(
-  db: Db,
-  scope: Scope,
-  filters: PageQuery & { q?: string | undefined; archived?: boolean | undefined },
-): Promise<Page<ClientRow>> {
-  let query = ofLab(db, scope.labId).selectFrom("clients").selectAll();
-  for (const word of wordsOf(filters.q)) query = query.where("search_text", "like", beginningPattern(word));
-  if (filters.archived !== undefined) query = query.where("archived", "=", toFlag(filters.archived));
-  return readPage(query, "id", (client) => client.id, filters);
-}
-
-export async function createClient(
-  change: Change,
-  profile: Partial<ClientProfile> & { name: string },
-): Promise<ClientRow> {
-  const client = await change.db
-    .insertInto("clients")
-    .values({ lab_id: change.labId, created_at: change.now, ...columnsOf(profile, change.now) })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  change.audit({ action: "client.created", id: client.id, changes: changesBetween({}, profile) });
-  return client;
-}
-
-export async function editClient(
-  change: Change,
-  id: number,
-  edit: Partial<ClientProfile> & { archived?: boolean },
-): Promise<ClientRow> {
-  const client = await getClient(change.db, change, id);
-  const before = { ...clientProfile(client), archived: client.archived === 1 };
-  const changes = changesBetween(before, edit);
-  if (isEmpty(changes)) return client;
-
-  const { archived, ...profile } = { ...before, ...edit };
-  const columns = { ...columnsOf(profile, change.now), archived: toFlag(archived) };
-  await ofLab(change.db, change.labId).updateTable("clients").set(columns).where("id", "=", id).execute();
-  change.audit({ action: "client.edited", id, changes });
-  return { ...client, ...columns };
-}
-
-/** The lab's clients, except the one being edited, for warning of a duplicate name or license. */
-export async function knownClients(
-  db: Db,
-  labId: number,
-  except = 0,
-): Promise<ReturnType<typeof clientRegister>> {
-  const rows = await ofLab(db, labId)
-    .selectFrom("clients")
-    .select("profile")
-    .where("id", "<>", except)
-    .execute();
-  const register = clientRegister();
-  for (const row of rows) register.add(clientProfile(row));
-  return register;
-}
-
-function columnsOf(
-  profile: Partial<ClientProfile>,
-  now: string,
-): Pick<ClientRow, "profile" | "search_text" | "last_modified"> {
-  return {
-    profile: toJson(profile),
-    search_text: searchText(profile.name, profile.license_number),
-    last_modified: now,
-  };
-}
+export const clientRoutes: Route[] = [
+  route({
+    name: "listClients",
+    method: "GET",
+    path: "/v0/labs/clients",
+    tag: "Clients",
+    summary: "List clients",
+    permission: "read",
+    query: {
+      q: shortText.describe("Beginnings of the words of a name or license").optional(),
+      archived: boolean.describe("Only the archived clients, or only the others; all by default").optional(),
+      ...pageFields,
+    },
+    answer: { clients: z.array(clients.schema), ...pageAnswer },
+    async handle({ db, caller, query }) {
+      let found = ofLab(db, caller.labId).selectFrom("clients").selectAll();
+      for (const word of wordsOf(query.q)) found = found.where("search_text", "like", beginningPattern(word));
+      if (query.archived !== undefined) found = found.where("archived", "=", toFlag(query.archived));
+      const { items, paging } = await readPage(found, "id", ({ id }) => id, query);
+      return { clients: items.map(clients.view), ...paging };
+    },
+  }),
+  ...clients.routes,
+  route({
+    name: "getOwnClient",
+    method: "GET",
+    path: "/v0/clients/client",
+    tag: "For clients",
+    summary: "Read your own details",
+    permission: "read",
+    answer: { client: clients.schema },
+    async handle({ db, caller }) {
+      const client = clients.view(await getClient(db, caller, caller.clientId ?? 0));
+      return { client, [ETAG]: client.etag };
+    },
+  }),
+];

@@ -48,7 +48,7 @@ export type ClientProfile = z.output<typeof clientProfileSchema>;
 export type LabProfile = z.output<typeof labProfileSchema>;
 
 // Stored records are read over these, so that a field added later needs no migration.
-const BLANK_CLIENT = blank(clientProfileSchema);
+export const BLANK_CLIENT = blank(clientProfileSchema);
 const BLANK_LAB = { ...blank(labProfileSchema), time_zone: "UTC" };
 
 function blank<S extends z.ZodObject>(schema: S): z.output<S> {

@@ -3,25 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { type Attachment, attachmentSchema, attachmentView } from "../attachments/attachments.ts";
 import type { Links } from "../attachments/links.ts";
-import {
-  clientProfile,
-  clientProfileSchema,
-  labProfile,
-  labProfileSchema,
-  labSettings,
-  labSettingsSchema,
-} from "./profile.ts";
-import type { ClientRow } from "./tables.ts";
-
-export const clientSchema = z
-  .object({
-    id: z.int(),
-    ...clientProfileSchema.shape,
-    archived: z.boolean(),
-    date_created: z.string(),
-    last_modified: z.string(),
-  })
-  .meta({ id: "Client" });
+import { labProfile, labProfileSchema, labSettings, labSettingsSchema } from "./profile.ts";
 
 export const publicLabSchema = z
   .object({ id: z.int(), code: z.string(), ...labProfileSchema.shape, logo: attachmentSchema.nullable() })
@@ -30,16 +12,6 @@ export const publicLabSchema = z
 export const labSchema = z
   .object({ ...publicLabSchema.shape, ...labSettingsSchema.shape, signatures: z.array(attachmentSchema) })
   .meta({ id: "Lab" });
-
-export function clientView(client: ClientRow): z.output<typeof clientSchema> {
-  return {
-    id: client.id,
-    ...clientProfile(client),
-    archived: client.archived === 1,
-    date_created: client.created_at,
-    last_modified: client.last_modified,
-  };
-}
 
 export function publicLabView(
   lab: LabRow,

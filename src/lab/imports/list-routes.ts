@@ -7,11 +7,12 @@ import { boolean, commaSeparated, idFrom, integer } from "../../platform/forms/s
 import { type Route, route } from "../../platform/http/route.ts";
 import { forBoth } from "../../platform/http/sides.ts";
 import { SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
+import { clientRegister } from "../../rules/samples/entry-warnings.ts";
 import type { ListRow } from "../../rules/spreadsheets/read-list.ts";
 import { addNote, attempt, type Report } from "../../rules/spreadsheets/report.ts";
 import { reportSchema } from "../../rules/spreadsheets/report-schema.ts";
 import { readSampleCell } from "../../rules/spreadsheets/sample-cells.ts";
-import { createClient, knownClients } from "../accounts/clients.ts";
+import { clients } from "../accounts/clients.ts";
 import { clientProfileSchema } from "../accounts/profile.ts";
 import { NEW_SAMPLE_SCHEMAS } from "../samples/orders/order-schema.ts";
 import { readingFields, readUpload } from "./read-upload.ts";
@@ -39,7 +40,7 @@ function checkRow<T>(schema: z.ZodType<T>, values: object, row: ListRow, report:
 
 /** Leaves out the clients that the lab has already, so that importing a file twice adds nobody twice. */
 async function newClients(db: Db, labId: number, items: readonly string[], report: Report) {
-  const known = await knownClients(db, labId);
+  const known = clientRegister((await clients.all(db, labId)).map(clients.view));
   return items.flatMap((item) => {
     const row: ListRow = JSON.parse(item);
     const values = Object.entries(row.cells).map(([field, { text }]) => [field, text]);
@@ -98,12 +99,12 @@ export const listImportRoutes: Route[] = [
           ...notesOf(report),
         };
       return write(async (change) => {
-        const clients = await newClients(change.db, change.labId, items, report);
+        const added = await newClients(change.db, change.labId, items, report);
         const [problem] = report.problems;
         if (problem)
           throw invalidRequest(problem.message, { file: report.problems.map(({ message }) => message) });
-        for (const client of clients) await createClient(change, client);
-        return { submitted: true, clients, ...notesOf(report) };
+        for (const client of added) await clients.create(change, client);
+        return { submitted: true, clients: added, ...notesOf(report) };
       });
     },
   }),

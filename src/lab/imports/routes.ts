@@ -7,7 +7,7 @@ import { limitEntrySchema } from "../../rules/results/limits/limit-set.ts";
 import { choiceSchema, layoutSchema, reportSchema } from "../../rules/spreadsheets/report-schema.ts";
 import { batchReason, batchSchema } from "../quality/schemas.ts";
 import { storeSourceFiles } from "../uploads/sources.ts";
-import { aliasRoutes } from "./alias-routes.ts";
+import { aliases } from "./aliases.ts";
 import { batchToImportInto, importedControlSchema } from "./batch-controls.ts";
 import { listImportRoutes } from "./list-routes.ts";
 import { planImport } from "./plan-import.ts";
@@ -111,6 +111,6 @@ export const importRoutes: Route[] = [
   }),
   ...listImportRoutes,
   ...sourceRoutes,
-  ...aliasRoutes,
+  ...aliases.routes,
   ...profileRoutes,
 ];

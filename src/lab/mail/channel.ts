@@ -2,6 +2,7 @@ import type { Attachment, NodemailerError } from "nodemailer";
 import { wholeLab } from "../../platform/actor.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { readIntact } from "../../platform/files/read-intact.ts";
+import { emailAddress } from "../../platform/forms/text.ts";
 import type { Mailer } from "../../platform/outbound/mailer.ts";
 import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
@@ -9,7 +10,7 @@ import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
 import type { Attempt, Channel, Sent } from "../outbox/queue/channel.ts";
 import { asHtml, asText, type Content, LOGO_ID, oneLine } from "./layout.ts";
-import { emailAddress, type Letter, letterOf, OUT_OF_DATE, subjectOf } from "./letter.ts";
+import { type Letter, letterOf, OUT_OF_DATE, subjectOf } from "./letter.ts";
 import { writeLinkLetter } from "./write-link-letter.ts";
 import { writeNotice } from "./write-notice.ts";
 

@@ -1,24 +1,59 @@
-import { invalidFields, invalidRequest, notFound } from "../../platform/api-error.ts";
+import { z } from "zod";
+import { invalidFields, invalidRequest } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
-import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { NOTICE_EVENTS, type NoticeEvent } from "../../rules/event-types.ts";
+import { commaSeparated, integer } from "../../platform/forms/scalars.ts";
+import { emailAddress, filled, shortText } from "../../platform/forms/text.ts";
+import { ETAG } from "../../platform/http/envelope.ts";
+import { type Route, route } from "../../platform/http/route.ts";
+import { defineRecord } from "../../platform/records/define-record.ts";
+import { NOTICE_EVENTS } from "../../rules/event-types.ts";
 import { getClient } from "../accounts/clients.ts";
 import type { ContactRow } from "./tables.ts";
 
 const MAX_CONTACTS = 20;
 
-interface ContactFields {
-  name: string;
-  email: string;
-  events: NoticeEvent[];
-}
+const fields = {
+  name: filled(shortText),
+  email: emailAddress,
+  events: commaSeparated(z.enum(NOTICE_EVENTS, `Choose from ${NOTICE_EVENTS.join(", ")}.`))
+    .refine((chosen) => chosen.length > 0, "Choose at least one.")
+    .describe("All by default. `sample.published` includes amendments"),
+};
 
-export function contactFields({ name, email, events }: ContactRow): ContactFields {
-  return { name, email, events: fromJson(events) };
-}
+export const contacts = defineRecord({
+  table: "contacts",
+  noun: "contact",
+  tag: "Email",
+  permission: "orders.write",
+  routes: ["get", "edit", "delete"],
+  notes: { delete: "Notices that have not gone out yet are canceled." },
+  fields: { ...fields, client_id: integer.describe("Cannot be changed") },
+  defaults: { events: [...NOTICE_EVENTS] },
+  fixed: ["client_id"],
+  shown: { date_created: z.string() },
+  fromRow: (row) => ({ ...row, events: fromJson(row.events), date_created: row.created_at }),
+  toRow: (contact, now, before) => ({
+    ...contact,
+    events: toJson(contact.events),
+    created_at: before?.created_at ?? now,
+  }),
+  async check(contact, { change, id }) {
+    const client = await getClient(change.db, change, contact.client_id);
+    const others = (await contactsOf(change.db, change.labId, client.id)).filter((other) => other.id !== id);
+    if (others.length >= MAX_CONTACTS) {
+      throw invalidRequest(`A client can have at most ${MAX_CONTACTS} contacts. Remove one first.`);
+    }
+    if (others.some(({ email }) => email === contact.email)) {
+      throw invalidFields({ email: ["This client has a contact with this email already."] });
+    }
+    return contact;
+  },
+  // People do share names.
+  warnings: () => [],
+  details: ({ client_id }) => ({ client_id }),
+});
 
 export function contactsOf(db: Db, labId: number, clientId: number): Promise<ContactRow[]> {
   return ofLab(db, labId)
@@ -29,73 +64,34 @@ export function contactsOf(db: Db, labId: number, clientId: number): Promise<Con
     .execute();
 }
 
-export function findContact(db: Db, labId: number, id: number): Promise<ContactRow | undefined> {
-  return ofLab(db, labId).selectFrom("contacts").selectAll().where("id", "=", id).executeTakeFirst();
-}
+const ofClient = { tag: "Email", path: "/v0/labs/client/{id}/contacts", params: { id: integer } };
 
-export async function createContact(
-  change: Change,
-  clientId: number,
-  {
-    name,
-    email,
-    events = [...NOTICE_EVENTS],
-  }: Partial<ContactFields> & Pick<ContactFields, "name" | "email">,
-): Promise<ContactRow> {
-  await getClient(change.db, change, clientId);
-  const others = await contactsOf(change.db, change.labId, clientId);
-  if (others.length >= MAX_CONTACTS) {
-    throw invalidRequest(`A client can have at most ${MAX_CONTACTS} contacts. Remove one first.`);
-  }
-  requireNewAddress(others, email);
-  const contact = await change.db
-    .insertInto("contacts")
-    .values({
-      lab_id: change.labId,
-      client_id: clientId,
-      created_at: change.now,
-      name,
-      email,
-      events: toJson(events),
-    })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  const changes = changesBetween({}, contactFields(contact));
-  change.audit({ action: "contact.created", id: contact.id, changes, details: { client_id: clientId } });
-  return contact;
-}
-
-export async function editContact(
-  change: Change,
-  id: number,
-  edit: Partial<ContactFields>,
-): Promise<ContactRow> {
-  const contact = await findContact(change.db, change.labId, id);
-  if (!contact) throw notFound("contact");
-  const changes = changesBetween(contactFields(contact), edit);
-  if (isEmpty(changes)) return contact;
-
-  const fields = { ...contactFields(contact), ...edit };
-  if (changes.email)
-    requireNewAddress(await contactsOf(change.db, change.labId, contact.client_id), fields.email);
-  const columns = { ...fields, events: toJson(fields.events) };
-  await ofLab(change.db, change.labId).updateTable("contacts").set(columns).where("id", "=", id).execute();
-  change.audit({ action: "contact.edited", id, changes });
-  return { ...contact, ...columns };
-}
-
-export async function deleteContact(change: Change, id: number): Promise<void> {
-  const details = await ofLab(change.db, change.labId)
-    .deleteFrom("contacts")
-    .where("id", "=", id)
-    .returning(["client_id", "name", "email"])
-    .executeTakeFirst();
-  if (!details) throw notFound("contact");
-  change.audit({ action: "contact.deleted", id, subject: details, details });
-}
-
-function requireNewAddress(contacts: readonly ContactRow[], email: string): void {
-  if (contacts.some((contact) => contact.email === email)) {
-    throw invalidFields({ email: ["This client has a contact with this email already."] });
-  }
-}
+export const contactRoutes: Route[] = [
+  route({
+    ...ofClient,
+    name: "listContacts",
+    method: "GET",
+    summary: "List a client's contacts",
+    permission: "read",
+    answer: { contacts: z.array(contacts.schema) },
+    async handle({ db, caller, params }) {
+      const client = await getClient(db, caller, params.id);
+      return { contacts: (await contactsOf(db, caller.labId, client.id)).map(contacts.view) };
+    },
+  }),
+  route({
+    ...ofClient,
+    name: "createContact",
+    method: "POST",
+    summary: "Add a contact to a client",
+    permission: "orders.write",
+    form: { ...fields, events: fields.events.optional() },
+    answer: { contact: contacts.schema },
+    handle: ({ write, params, form }) =>
+      write(async (change) => {
+        const contact = contacts.view(await contacts.create(change, { ...form, client_id: params.id }));
+        return { contact, [ETAG]: contact.etag };
+      }),
+  }),
+  ...contacts.routes,
+];

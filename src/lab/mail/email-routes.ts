@@ -5,6 +5,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { ofLab, ownedBy } from "../../platform/database/scoped.ts";
 import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
 import { integer } from "../../platform/forms/scalars.ts";
+import { emailAddress } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { createRateLimit } from "../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
@@ -12,7 +13,7 @@ import { attemptSchema, attemptsOf, attemptView } from "../outbox/queue/attempts
 import { queuedAt } from "../outbox/queue/queue.ts";
 import { DELIVERY_STATES } from "../outbox/queue/states.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
-import { emailAddress, LETTER_TYPES, letterOf, subjectOf } from "./letter.ts";
+import { LETTER_TYPES, letterOf, subjectOf } from "./letter.ts";
 import { queueLetter } from "./queue-letters.ts";
 
 const emailSchema = z

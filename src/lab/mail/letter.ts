@@ -1,11 +1,4 @@
-import { z } from "zod";
-import { shortText } from "../../platform/forms/text.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
-
-export const emailAddress = shortText
-  .trim()
-  .toLowerCase()
-  .regex(z.regexes.html5Email, "Write one email address, such as name@example.com.");
 
 /** One thing that happened to a sample. */
 export type News = { sample_id: string } & (

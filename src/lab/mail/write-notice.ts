@@ -8,7 +8,7 @@ import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { certificateFilename, onVersionFor } from "../samples/publications.ts";
-import { findContact } from "./contacts.ts";
+import { contacts } from "./contacts.ts";
 import type { Content } from "./layout.ts";
 import { HEADINGS, headingOf, type News, type Notice, subjectOf } from "./letter.ts";
 import type { ContactRow } from "./tables.ts";
@@ -19,7 +19,7 @@ const MAX_ATTACHED_BYTES = 10 * 1024 * 1024;
 /** Null if none of its news is still true, or its contact has been removed. */
 export async function writeNotice(services: Services, lab: LabRow, notice: Notice): Promise<Content | null> {
   const db = services.database.read;
-  const contact = await findContact(db, lab.id, notice.contact_id);
+  const contact = await contacts.find(db, lab.id, notice.contact_id);
   if (!contact) return null;
   const attaches = labSettings(lab).email_certificates;
   const certificates = attaches

@@ -9,7 +9,7 @@ import { areAccepted } from "../../rules/qc/evaluate-batch.ts";
 import { releases } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { SampleReading } from "../../rules/qc/reading.ts";
-import { getMethod } from "../methods/analytical/methods.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { BatchRow, ControlRow } from "./tables.ts";
 
@@ -80,7 +80,7 @@ export async function saveBatch(
 export async function methodOf(db: Db, batch: BatchRow): Promise<MethodDefinition & { version: number }> {
   if (batch.method && batch.method_version)
     return { ...fromJson(batch.method), version: batch.method_version };
-  const { definition, version } = await getMethod(db, { labId: batch.lab_id }, batch.method_id);
+  const { definition, version } = await methods.get(db, batch.lab_id, batch.method_id);
   return { ...fromJson(definition), version };
 }
 

@@ -4,7 +4,7 @@ import { refuseErrors } from "../../platform/forms/read-fields.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { listed, quote } from "../../rules/results/remarks.ts";
-import { findMethod } from "../methods/analytical/methods.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import type { MethodRow } from "../methods/analytical/tables.ts";
 import { today } from "../samples/dates.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
@@ -101,7 +101,7 @@ export async function editBatch(
 }
 
 async function usableMethod({ db, labId }: Change, id: number): Promise<MethodRow> {
-  const method = await findMethod(db, labId, id);
+  const method = await methods.find(db, labId, id);
   if (method && !method.archived) return method;
   throw invalidFields({ method_id: ["Use the id of a method from /v0/labs/methods that is not archived."] });
 }

@@ -5,10 +5,10 @@ import { date, integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { KINDS } from "../../rules/qc/kinds.ts";
-import { getMethod } from "../methods/analytical/methods.ts";
+import { wordsFor } from "../../rules/record-words.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
-import { getEquipment } from "../methods/equipment/equipment.ts";
-import { EQUIPMENT_WORDS } from "../methods/equipment/routes.ts";
+import { equipment } from "../methods/equipment/equipment.ts";
 import { EQUIPMENT_KINDS, type EquipmentKind } from "../methods/equipment/tables.ts";
 import { sourceFileSchema, sourceFilesOfBatch } from "../uploads/sources.ts";
 import { affectedByBatch, affectedByEquipment, affectedSchema } from "./affected.ts";
@@ -19,7 +19,7 @@ const common = { method: "GET", tag: "Batches", permission: "read", params: { id
 const affected = z.array(affectedSchema);
 
 function affectedRoute(kind: EquipmentKind): Route {
-  const { title, one } = EQUIPMENT_WORDS[kind];
+  const { title, one } = wordsFor({ noun: kind });
   return route({
     ...common,
     name: `listAffectedBy${title}`,
@@ -32,7 +32,7 @@ function affectedRoute(kind: EquipmentKind): Route {
     },
     answer: { affected, ...pageAnswer },
     async handle({ db, caller: { labId }, params, query }) {
-      const { id } = await getEquipment(db, labId, kind, params.id);
+      const { id } = await equipment[kind].get(db, labId, params.id);
       const { items, paging } = await affectedByEquipment(db, labId, id, query);
       return { affected: items, ...paging };
     },
@@ -71,7 +71,7 @@ export const inquiryRoutes: Route[] = [
     query: { compound: shortText, kind: controlKind },
     answer: { chart: chartSchema },
     async handle({ db, caller, params, query: { kind, compound }, services }) {
-      const method = await getMethod(db, caller, params.id);
+      const method = await methods.get(db, caller.labId, params.id);
       const name = (await services.catalog.current()).find(compound)?.name;
       if (!name) throw invalidFields({ compound: ["Use a name from /v0/compounds."] });
       if (KINDS[kind].measure === "detection")

@@ -5,7 +5,7 @@ import type { Route } from "../../platform/http/route.ts";
 import { route } from "../../platform/http/route.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Progress } from "../../rules/samples/test-progress.ts";
-import { findTestPackages } from "../methods/test-packages/test-packages.ts";
+import { testPackages } from "../methods/test-packages/test-packages.ts";
 import { addSamples } from "../samples/add-samples.ts";
 import { takeOverCustody } from "../samples/custody/entries.ts";
 import { rejectSample } from "../samples/desk/reject.ts";
@@ -54,7 +54,7 @@ async function logAgain(
   const test_package_ids = fromJson(old.test_packages).map(({ id }) => id);
   const details = { ...fromJson(old.fields), regulator_sample_id, test_package_ids } as NewSample;
   const order = await makeRoom(change, old.order_id, 1);
-  const packages = await findTestPackages(change.db, change.labId, test_package_ids);
+  const packages = await testPackages.all(change.db, change.labId, test_package_ids);
   const [added] = (await addSamples(change, order, [details], packages, old.verified_on)) as [SampleRow];
   change.audit({ action: "sample.logged_again", id: added.id, reason, details: { in_place_of: old.id } });
   change.emit({ type: "sample.added", ...eventAbout(added) });

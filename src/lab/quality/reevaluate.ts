@@ -3,7 +3,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { evaluateBatch, type RunOutcome } from "../../rules/qc/evaluate-batch.ts";
 import { toRatio } from "../../rules/results/fraction.ts";
-import { getMethod } from "../methods/analytical/methods.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";
 import { touchAffected } from "./affected.ts";
@@ -16,7 +16,7 @@ import { choiceOf, chooseEquipment } from "./used-equipment.ts";
 /** On a batch's first QC or results: fixes the method's version, the day of the test and the equipment's dates. */
 export async function startBatch(change: Change, batch: BatchRow): Promise<BatchRow> {
   if (isStarted(batch)) return batch;
-  const { definition, version } = await getMethod(change.db, change, batch.method_id);
+  const { definition, version } = await methods.get(change.db, change.labId, batch.method_id);
   const used = fromJson(batch.equipment);
   const { equipment } = await chooseEquipment(change, used, choiceOf(used));
   const date_tested = batch.date_tested ?? today(change);

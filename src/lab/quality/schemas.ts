@@ -4,7 +4,7 @@ import { filled, shortText, textUpTo } from "../../platform/forms/text.ts";
 import { BATCH_STATUSES } from "../../rules/qc/kinds.ts";
 import { FINDINGS, statusSchema } from "../../rules/results/lab-data.ts";
 import { aboveZero, controlKind, definitionShape, unitName } from "../methods/analytical/schemas.ts";
-import { equipmentShape } from "../methods/equipment/routes.ts";
+import { equipmentFields } from "../methods/equipment/equipment.ts";
 import { CONTROL_STATUSES } from "./tables.ts";
 
 /** Short, since an acceptance's is printed beside each result that it qualifies. */
@@ -63,7 +63,7 @@ const findingSchema = z
 const decisionSchema = z
   .object({ reason: z.string(), by: z.string(), date: z.string() })
   .meta({ id: "BatchDecision" });
-const usedSchema = z.object(equipmentShape).meta({ id: "UsedEquipment" });
+const usedSchema = z.object({ id: z.int(), ...equipmentFields }).meta({ id: "UsedEquipment" });
 
 export const batchSummarySchema = z
   .object({

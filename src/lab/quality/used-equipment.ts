@@ -1,8 +1,9 @@
+import { equipmentName } from "../../rules/qc/equipment-name.ts";
 import type { FieldErrors } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { findEquipment } from "../methods/equipment/equipment.ts";
+import { equipment } from "../methods/equipment/equipment.ts";
 import type { EquipmentKind } from "../methods/equipment/tables.ts";
 import type { BatchRow, UsedEquipment } from "./tables.ts";
 
@@ -27,15 +28,15 @@ export async function chooseEquipment(
   const errors: FieldErrors = {};
   async function choose(kind: EquipmentKind, ids: number[] | undefined): Promise<UsedEquipment[]> {
     if (!ids) return used.filter((item) => item.kind === kind);
-    const found = await findEquipment(db, labId, kind, ids);
+    const found = await equipment[kind].all(db, labId, ids);
     const usable = found.filter((row) => !row.archived || used.some(({ id }) => id === row.id));
     if (usable.length < ids.length)
       errors[FIELDS[kind]] = [`Use ids from /v0/labs/${kind}s that are not archived.`];
     return usable.map(({ id, name, number, valid_until }) => ({ id, kind, name, number, valid_until }));
   }
   const instrument = instrument_id === undefined ? undefined : instrument_id === null ? [] : [instrument_id];
-  const equipment = [...(await choose("instrument", instrument)), ...(await choose("lot", lot_ids))];
-  return { equipment: toJson(equipment), errors };
+  const chosen = [...(await choose("instrument", instrument)), ...(await choose("lot", lot_ids))];
+  return { equipment: toJson(chosen), errors };
 }
 
 export async function indexEquipment({ db, labId }: Change, batch: BatchRow): Promise<void> {
@@ -53,7 +54,7 @@ export function outOfDate(batch: BatchRow, today: string): string[] {
   const day = batch.date_tested ?? today;
   return fromJson(batch.equipment).flatMap(({ kind, name, number, valid_until }) => {
     if (valid_until === null || valid_until >= day) return [];
-    const item = number ? `${name} (${number})` : name;
+    const item = equipmentName({ name, number });
     return kind === "instrument"
       ? `The calibration of ${item} was due on ${valid_until}.`
       : `The lot of ${item} expired on ${valid_until}.`;

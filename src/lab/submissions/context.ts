@@ -9,7 +9,7 @@ import type { EvaluationContext, JudgingSettings } from "../../rules/results/con
 import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { findLimitSets } from "../methods/limit-sets/find-limit-sets.ts";
-import { findTestPackages } from "../methods/test-packages/test-packages.ts";
+import { testPackages } from "../methods/test-packages/test-packages.ts";
 import type { JudgedBy, SampleRow } from "../samples/tables.ts";
 import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
 
@@ -36,7 +36,7 @@ export function todaysInputs(
 }
 
 export async function limitSetsOf(db: Db, { lab_id, test_packages }: SampleRow): Promise<LimitSet[]> {
-  const packages = await findTestPackages(
+  const packages = await testPackages.all(
     db,
     lab_id,
     fromJson(test_packages).map(({ id }) => id),

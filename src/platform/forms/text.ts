@@ -13,12 +13,21 @@ export function textUpTo(max: number): z.ZodString {
 }
 
 export function filled(text: z.ZodString): z.ZodString {
-  return text.regex(/\S/, "This cannot be empty.");
+  // Pasted text can hold characters that show as nothing.
+  return text
+    .refine((value) => /[^\s\p{Cc}\p{Cf}]/u.test(value), "This cannot be empty.")
+    .meta({ pattern: "\\S" });
 }
 
 /** A name or an id. */
 export const shortText = textUpTo(MAX_NAME_LENGTH);
 export const longText = textUpTo(MAX_TEXT_LENGTH);
+
+/** One address that mail can be sent to, and that a sign-in form accepts. */
+export const emailAddress = shortText
+  .trim()
+  .toLowerCase()
+  .regex(z.regexes.html5Email, "Write one email address, such as name@example.com.");
 
 /** An empty value clears the field. */
 export function clearable<T>(field: z.ZodType<T>): z.ZodType<T | null> {

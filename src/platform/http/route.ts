@@ -55,7 +55,7 @@ interface Description<P extends Shape, Q extends Shape, F extends Shape> {
   path: string;
   tag: string;
   summary: string;
-  description?: string;
+  description?: string | undefined;
   /** With "none" nobody is authenticated, and there is no `caller` and no `write`. */
   permission: Permission | "none";
   params?: P;

@@ -22,11 +22,14 @@ export interface Declaration<T extends RecordTable, F extends Shape, S extends S
   /** "test package" gives `createTestPackage`, `/testpackages`, the key `test_package` and `test_package.created`. */
   noun: string;
   plural?: string;
+  /** Its type in the reference and the typed client, where that is not its noun. */
+  schemaId?: string;
   tag: string;
   /** To change one. Anyone of the lab may read. */
   permission: Permission;
-  /** Its routes, each with what the reference says besides its summary, or with "". */
-  routes: Partial<Record<Verb, string>>;
+  routes: readonly Verb[];
+  /** What the reference says of a route, besides its summary. */
+  notes?: Partial<Record<Verb, string>>;
   /** What a caller sends, and reads back. */
   fields: F;
   /** A field that has no default is required. */

@@ -8,8 +8,8 @@ import { type RecordStore, recordStore } from "./record-store.ts";
  *
  *     export const priorities = defineRecord({
  *       table: "priorities", noun: "priority", plural: "priorities", tag: "Lab", permission: "settings.manage",
- *       routes: { list: "", create: "", edit: "" },
- *       fields: { name: recordName, days: integerIn(0, 365) },
+ *       routes: ["list", "create", "get", "edit"],
+ *       fields: { name: filled(shortText), days: integerIn(0, 365) },
  *       fromRow: (row) => row,
  *       toRow: (fields) => fields,
  *     });

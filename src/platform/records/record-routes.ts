@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { wordsFor } from "../../rules/record-words.ts";
 import { warningSchema } from "../../rules/results/lab-data.ts";
 import { pageAnswer, pageFields } from "../forms/paging.ts";
 import { integer } from "../forms/scalars.ts";
@@ -8,7 +9,6 @@ import type { Services } from "../services.ts";
 import type { Change, Work } from "../writer/change.ts";
 import type { Declaration, RecordTable, RowOf, Shape, Values, Verb } from "./declaration.ts";
 import type { RecordStore } from "./record-store.ts";
-import { wordsFor } from "./words.ts";
 
 export function recordRoutes<T extends RecordTable, F extends Shape, S extends Shape, Context>(
   declared: Declaration<T, F, S, Context>,
@@ -17,7 +17,9 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
   const { tag, permission, fields, defaults = {} } = declared;
   const { one, plural, key, listKey, title, listTitle, path, listPath } = wordsFor(declared);
   const optional = (isOptional: (name: string) => boolean): Shape =>
-    Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, isOptional(name) ? field.optional() : field]));
+    Object.fromEntries(
+      Object.entries(fields).map(([name, field]) => [name, isOptional(name) ? field.optional() : field]),
+    );
 
   const answer: Shape = { [key]: store.schema };
   const answerWith = (row: RowOf<T>) => ({ [key]: store.view(row), [ETAG]: store.view(row).etag });
@@ -25,12 +27,24 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
   const saving = {
     tag,
     permission,
-    answer: { ...answer, warnings: z.array(warningSchema).describe("Such as of a name that another has") } as Shape,
+    answer: {
+      ...answer,
+      warnings: z.array(warningSchema).describe("Such as of a name that another has"),
+    } as Shape,
   };
-  const adding = { ...saving, method: "POST", path: listPath, form: optional((name) => name in defaults) } as const;
+  const adding = {
+    ...saving,
+    method: "POST",
+    path: listPath,
+    form: optional((name) => name in defaults),
+  } as const;
 
   async function saved<Result>(
-    { services, form, write }: { services: Services; form: object; write(work: Work<never>): Promise<Result> },
+    {
+      services,
+      form,
+      write,
+    }: { services: Services; form: object; write(work: Work<never>): Promise<Result> },
     put: (change: Change, sent: Partial<Values<F>>, context: Context) => Promise<RowOf<T>>,
   ): Promise<Result> {
     const context = (await declared.context?.(services)) as Context;
@@ -77,7 +91,8 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
       name: `save${title}`,
       summary: `Add or replace ${one}`,
       conditional: true,
-      handle: (call) => saved(call, (change, sent, context) => store.save(change, sent, context, call.ifMatch)),
+      handle: (call) =>
+        saved(call, (change, sent, context) => store.save(change, sent, context, call.ifMatch)),
     }),
     get: route({
       ...single,
@@ -96,13 +111,12 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
       conditional: true,
       form: optional(() => true),
       handle: (call) =>
-        saved(call, (change, sent, context) => store.edit(change, call.params.id, sent, context, call.ifMatch)),
+        saved(call, (change, sent, context) =>
+          store.edit(change, call.params.id, sent, context, call.ifMatch),
+        ),
     }),
     remove: removal("remove"),
     delete: removal("delete"),
   };
-  return Object.entries(declared.routes).map(([verb, description]) => ({
-    ...routes[verb as Verb],
-    ...(description && { description }),
-  }));
+  return declared.routes.map((verb) => ({ ...routes[verb], description: declared.notes?.[verb] }));
 }

@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import { z } from "zod";
+import { UNSAVED_ETAG, wordsFor } from "../../rules/record-words.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { isSameName, namesakeWarnings } from "../../rules/samples/namesakes.ts";
 import { invalidFields, invalidRequest, notFound } from "../api-error.ts";
@@ -11,7 +12,6 @@ import { etagFrom, requireMatch } from "../http/if-match.ts";
 import { type Changes, changesBetween, isEmpty } from "../writer/audit-note.ts";
 import type { Change } from "../writer/change.ts";
 import type { Declaration, RecordTable, RowOf, Shape, Values } from "./declaration.ts";
-import { wordsFor } from "./words.ts";
 
 type View<F extends Shape, S extends Shape> = { id: number; etag: string } & Values<F> & Values<S>;
 type Sent<F extends Shape> = Partial<Values<F>>;
@@ -20,9 +20,10 @@ type IfMatch = string | undefined;
 export interface RecordStore<T extends RecordTable, F extends Shape, S extends Shape, Context> {
   schema: z.ZodType<View<F, S>>;
   view(row: RowOf<T>): View<F, S>;
-  /** Newest first, as in `page`. */
+  /** Newest first, as in `page`. With `ids`, only those, oldest first. */
   all(db: Db, labId: number, ids?: readonly number[]): Promise<RowOf<T>[]>;
   page(db: Db, labId: number, query: PageQuery): Promise<Page<RowOf<T>>>;
+  find(db: Db, labId: number, id: number): Promise<RowOf<T> | undefined>;
   /** Refuses with 404. */
   get(db: Db, labId: number, id: number): Promise<RowOf<T>>;
   create(change: Change, sent: Sent<F>, context: Context): Promise<RowOf<T>>;
@@ -51,18 +52,23 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
       .selectFrom(table)
       .selectAll()
       .where((row) => row.and(declared.where ?? {}))
-      .$castTo<Row>();
+;
   const fieldsOf = (row: Row) => pick(declared.fromRow(row), shape) as Values<F>;
   const etagOf = (row: Row) => etagFrom(key, row.id, JSON.stringify(fieldsOf(row)));
 
   async function all(db: Db, labId: number, ids?: readonly number[]): Promise<Row[]> {
     if (ids?.length === 0) return [];
-    const rows = select(db, labId).orderBy("id", "desc");
-    return (await (ids ? rows.where("id", "in", ids) : rows).execute()) as Row[];
+    const rows = select(db, labId);
+    return (await (ids
+      ? rows.where("id", "in", ids).orderBy("id")
+      : rows.orderBy("id", "desc")
+    ).execute()) as Row[];
   }
 
+  const find = async (db: Db, labId: number, id: number) => (await all(db, labId, [id]))[0];
+
   async function get(db: Db, labId: number, id: number, ifMatch?: IfMatch): Promise<Row> {
-    const [row] = await all(db, labId, [id]);
+    const row = await find(db, labId, id);
     if (!row) throw notFound(noun);
     if (ifMatch) requireMatch(etagOf(row), ifMatch, noun);
     return row;
@@ -79,7 +85,13 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
   }
 
   /** The one way in: for a new record, and over the row `before`. */
-  async function put(change: Change, verb: string, sent: Sent<F>, context: Context, before?: Row): Promise<Row> {
+  async function put(
+    change: Change,
+    verb: string,
+    sent: Sent<F>,
+    context: Context,
+    before?: Row,
+  ): Promise<Row> {
     const { db, labId, now } = change;
     const old = before && fieldsOf(before);
     const merged = { ...(old ?? declared.defaults), ...sent } as Values<F>;
@@ -99,7 +111,10 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
     const columns: Record<string, unknown> = declared.toRow(fields, now, before);
     const written = before
       ? inLab(db, labId).updateTable(table).set(columns).where("id", "=", before.id).returningAll()
-      : (db as unknown as AnyTable).insertInto(table).values({ ...columns, lab_id: labId }).returningAll();
+      : (db as unknown as AnyTable)
+          .insertInto(table)
+          .values({ ...columns, lab_id: labId })
+          .returningAll();
     const row = (await written.executeTakeFirstOrThrow()) as Row;
     if (before) await declared.edited?.(change);
     audit(change, verb, row, changes);
@@ -110,15 +125,17 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
   return {
     schema: z
       .object({ id: z.int(), ...Object.fromEntries(read), etag: z.string().describe("For `If-Match`") })
-      .meta({ id: title }) as z.ZodType as z.ZodType<View<F, S>>,
+      .meta({ id: declared.schemaId ?? title }) as z.ZodType as z.ZodType<View<F, S>>,
     view: (row) => ({ id: row.id, ...pick(declared.fromRow(row), shown), etag: etagOf(row) }) as View<F, S>,
     all,
+    find,
     get,
-    page: (db, labId, query) => readPage(select(db, labId) as { execute(): Promise<Row[]> }, "id", ({ id }) => id, query),
+    page: (db, labId, query) =>
+      readPage(select(db, labId) as unknown as { execute(): Promise<Row[]> }, "id", ({ id }) => id, query),
     create: (change, sent, context) => put(change, "created", sent, context),
     async save(change, sent, context, ifMatch) {
       const before = await twinOf(change, sent);
-      requireMatch(before && etagOf(before), ifMatch, `${noun} “${nameOf(sent as Values<F>)}”`);
+      requireMatch(before ? etagOf(before) : UNSAVED_ETAG, ifMatch, `${noun} “${nameOf(sent as Values<F>)}”`);
       return put(change, "saved", sent, context, before);
     },
     edit: async (change, id, sent, context, ifMatch) =>
@@ -126,7 +143,7 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
     async remove(change, id, ifMatch) {
       const row = await get(change.db, change.labId, id, ifMatch);
       await inLab(change.db, change.labId).deleteFrom(table).where("id", "=", id).execute();
-      const verb = "delete" in declared.routes ? "deleted" : "removed";
+      const verb = declared.routes.includes("delete") ? "deleted" : "removed";
       audit(change, verb, row, changesBetween(fieldsOf(row), pick({}, shape)));
       return row;
     },

@@ -59,7 +59,7 @@ export interface NamedClient {
 const IDENTIFYING = { name: "name", license_number: "license" } as const;
 
 /** Remembers clients, and warns of one with the name or license of another, whatever its case and punctuation. */
-export function clientRegister(): {
+export function clientRegister(known: readonly NamedClient[]): {
   add(client: NamedClient): void;
   warningsFor(client: NamedClient): Warning[];
 } {
@@ -72,10 +72,12 @@ export function clientRegister(): {
         .replace(/[^\p{L}\p{N}]/gu, "");
       return text ? { field, key: `${field} ${text}` } : [];
     });
+  function add(client: NamedClient): void {
+    for (const { key } of keysOf(client)) names.set(key, client.name ?? "");
+  }
+  known.forEach(add);
   return {
-    add(client) {
-      for (const { key } of keysOf(client)) names.set(key, client.name ?? "");
-    },
+    add,
     warningsFor: (client) =>
       keysOf(client)
         .filter(({ key }) => names.has(key))

@@ -1,30 +1,25 @@
-import { Pencil, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api, type Equipment } from "../../api/client.ts";
+import { equipmentName } from "../../../../src/rules/qc/equipment-name.ts";
+import type { Equipment } from "../../api/client.ts";
 import { usePages } from "../../api/queries.ts";
-import { useSession, useToday } from "../../api/session.ts";
+import { useToday } from "../../api/session.ts";
+import type { RecordKind } from "../../records/record-kind.ts";
+import { RecordTable } from "../../records/record-table.tsx";
+import { useRecordActions } from "../../records/use-record-actions.tsx";
 import { useDialog } from "../../settings/use-dialog.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
-import { Dialog, FormDialog } from "../../ui/dialog.tsx";
-import { Checkbox, TextField } from "../../ui/fields.tsx";
-import type { FormValues } from "../../ui/form.tsx";
+import { Dialog } from "../../ui/dialog.tsx";
+import { TextField } from "../../ui/fields.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { type Column, Paged, PagedTable } from "../../ui/table.tsx";
+import { Paged } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { AffectedTable } from "../affected-table.tsx";
-import { equipmentName } from "../batch-fields.tsx";
 
 const KINDS = [
-  {
-    api: "Instrument",
-    title: "Instruments",
-    one: "instrument",
-    number: "Serial number",
-    until: "Calibration due",
-  },
-  { api: "Lot", title: "Lots of standards", one: "lot", number: "Lot number", until: "Expires" },
+  { api: "Instrument", title: "Instruments", number: "Serial number", until: "Calibration due" },
+  { api: "Lot", title: "Lots of standards", number: "Lot number", until: "Expires" },
 ] as const;
 
 type Kind = (typeof KINDS)[number];
@@ -43,108 +38,41 @@ export function EquipmentPage(): ReactNode {
 }
 
 function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
-  const { can } = useSession();
   const { dialog, show, close } = useDialog();
-  const mayEdit = can("settings.manage");
   const today = useToday();
-  const edit = (item?: Equipment) => show(<EquipmentDialog {...{ kind, item }} onClose={close} />);
-  const columns: Column<Equipment>[] = [
-    {
-      header: "Name",
-      cell: (item) => (
-        <>
-          {equipmentName(item)} {item.archived && <Badge>Archived</Badge>}
-        </>
-      ),
-    },
-    {
-      header: kind.until,
-      cell: ({ valid_until: day, archived }) =>
-        day && (
-          <>
-            <Time value={day} /> {day < today && !archived && <Badge tone="caution">Past</Badge>}
-          </>
-        ),
-    },
-    {
-      header: "Actions",
-      unlabelled: true,
-      align: "right",
-      cell: (item) => (
-        <span className="nowrap">
-          <Button small onClick={() => show(<AffectedDialog {...{ kind, item }} onClose={close} />)}>
-            Certificates
-          </Button>
-          {mayEdit && (
-            <Button
-              small
-              variant="ghost"
-              icon={Pencil}
-              aria-label={`Edit ${item.name}`}
-              onClick={() => edit(item)}
-            />
-          )}
-        </span>
-      ),
-    },
-  ];
-  const add = mayEdit && (
-    <Button small icon={Plus} onClick={() => edit()}>
-      New {kind.one}
+  const until = ({ valid_until: day, archived }: Equipment) =>
+    day && (
+      <>
+        <Time value={day} /> {day < today && !archived && <Badge tone="caution">Past</Badge>}
+      </>
+    );
+  const certificates = (item: Equipment) => (
+    <Button small onClick={() => show(<AffectedDialog {...{ kind, item }} onClose={close} />)}>
+      Certificates
     </Button>
   );
+  const record: RecordKind<Equipment> = {
+    noun: kind.api.toLowerCase(),
+    permission: "settings.manage",
+    nameOf: equipmentName,
+    fields: [
+      { name: "name", label: "Name", required: true, input: { wide: true } },
+      { name: "number", label: kind.number },
+      { name: "valid_until", label: kind.until, type: "date", column: { cell: until } },
+    ],
+  };
+  const actions = useRecordActions(record, { small: true });
   return (
-    <Card flush title={kind.title} actions={add}>
-      <PagedTable
-        label={kind.title}
-        pages={usePages(`list${kind.api}s`, {})}
-        columns={columns}
-        rowKey={({ id }) => id}
+    <Card flush title={kind.title} actions={actions.add}>
+      <RecordTable
+        kind={record}
+        title={kind.title}
+        actions={actions}
+        columns={[{ header: "Certificates", unlabelled: true, align: "right", cell: certificates }]}
         empty={<Empty title="None yet" />}
       />
       {dialog}
     </Card>
-  );
-}
-
-function EquipmentDialog({
-  kind,
-  item,
-  onClose,
-}: {
-  kind: Kind;
-  item?: Equipment;
-  onClose(): void;
-}): ReactNode {
-  function save(values: FormValues): Promise<unknown> {
-    const fields = {
-      name: values.text("name"),
-      number: values.optional("number"),
-      valid_until: values.optional("valid_until"),
-      archived: values.checked("archived"),
-    };
-    return item ? api[`edit${kind.api}`]({ id: item.id, ...fields }) : api[`create${kind.api}`](fields);
-  }
-  return (
-    <FormDialog
-      title={item ? `Edit ${item.name}` : `New ${kind.one}`}
-      submit="Save"
-      success="Saved"
-      action={save}
-      onClose={onClose}
-    >
-      <TextField required name="name" label="Name" defaultValue={item?.name} />
-      <TextField name="number" label={kind.number} defaultValue={item?.number ?? ""} />
-      <TextField type="date" name="valid_until" label={kind.until} defaultValue={item?.valid_until ?? ""} />
-      {item && (
-        <Checkbox
-          name="archived"
-          label="Archived"
-          hint="No new batch can use it."
-          defaultChecked={item.archived}
-        />
-      )}
-    </FormDialog>
   );
 }
 

@@ -5,10 +5,11 @@ import { useParams } from "react-router";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../../src/rules/catalog/units.ts";
 import { categoryOfTest } from "../../../../src/rules/qc/method.ts";
-import { api, type Method } from "../../api/client.ts";
+import { type Method } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
-import { changedFrom } from "../../settings/changed.ts";
+import { warnOfNamesake } from "../../records/namesakes.ts";
+import { useEdit } from "../../records/use-edit.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { LinkButton } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
@@ -51,7 +52,7 @@ export function MethodPage(): ReactNode {
 function MethodForm({ method }: { method: Method }): ReactNode {
   const mayEdit = useSession().can("settings.manage");
   const category = categoryOfTest(method.test_type_id);
-  const [shown, setShown] = useState(method);
+  const edit = useEdit("method", method);
   const [rules, setRules] = useState(method.rules);
   const [analytes, setAnalytes] = useState<CompoundRow[]>(method.analytes);
 
@@ -66,7 +67,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
       analytes: filledRows(analytes, RANGE_COLUMNS),
       rules,
     };
-    return api.editMethod({ id: method.id, ...changedFrom(shown, entered) });
+    return edit(entered, { whole: true });
   }
 
   const fields = (
@@ -131,7 +132,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
   );
   if (!mayEdit) return fields;
   return (
-    <Form action={save} submit="Save" success="Saved" onDone={(saved) => setShown(saved.method)}>
+    <Form action={save} submit="Save" success="Saved" warn={(values) => warnOfNamesake({ noun: "method" }, values.text("name"), method.name)}>
       {fields}
     </Form>
   );

@@ -1,103 +1,71 @@
-import { BookOpen, Plus } from "lucide-react";
-import type { ReactNode } from "react";
-import { useState } from "react";
-import { Link, useNavigate } from "react-router";
+import { BookOpen } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { TEST_TYPES } from "../../../../src/rules/catalog/test-types.ts";
 import { RULE_SETS } from "../../../../src/rules/qc/rule-sets.ts";
-import { api, type Method } from "../../api/client.ts";
-import { usePages } from "../../api/queries.ts";
-import { useSession } from "../../api/session.ts";
-import { useDialog } from "../../settings/use-dialog.ts";
-import { Badge } from "../../ui/badge.tsx";
-import { Button } from "../../ui/button.tsx";
-import { FormDialog } from "../../ui/dialog.tsx";
-import { SelectField, TextField } from "../../ui/fields.tsx";
-import { Page } from "../../ui/page.tsx";
+import type { Method } from "../../api/client.ts";
+import type { RecordKind } from "../../records/record-kind.ts";
+import { RecordsPage } from "../../records/record-table.tsx";
+import { SelectField } from "../../ui/fields.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { type Column, PagedTable } from "../../ui/table.tsx";
 import { controlsInWords } from "./wording.ts";
 
-const COLUMNS: Column<Method>[] = [
-  {
-    header: "Method",
-    cell: ({ id, name, archived }) => (
-      <>
-        <Link className="row-link" to={`/settings/methods/${id}`}>
-          {name}
-        </Link>{" "}
-        {archived && <Badge>Archived</Badge>}
-      </>
-    ),
-  },
-  { header: "Test", cell: ({ test_type_id }) => TEST_TYPES.find(({ id }) => id === test_type_id)?.name },
-  { header: "Controls", desktopOnly: true, cell: ({ rules }) => controlsInWords(rules) },
-  { header: "Version", align: "right", cell: ({ version }) => version },
-];
+const ruleSetNamed = (chosen: string) => RULE_SETS.find(({ name }) => name === chosen);
+
+const METHOD: RecordKind<Method> = {
+  noun: "method",
+  permission: "settings.manage",
+  pathOf: ({ id }) => `/settings/methods/${id}`,
+  fields: [
+    { name: "name", label: "Name", required: true, hint: "Printed on certificates." },
+    {
+      name: "test_type_id",
+      label: "Test",
+      type: "select",
+      required: true,
+      options: TEST_TYPES.map(({ id, name }) => ({ value: id, label: name })),
+      column: true,
+    },
+    {
+      name: "rules",
+      label: "Controls",
+      control: () => <RuleSetField />,
+      read: (values) => ruleSetNamed(values.text("rules"))?.rules,
+      column: { desktopOnly: true, cell: ({ rules }) => controlsInWords(rules) },
+    },
+  ],
+};
 
 export function MethodsPage(): ReactNode {
-  const { dialog, show, close } = useDialog();
-  const add = useSession().can("settings.manage") && (
-    <Button variant="primary" icon={Plus} onClick={() => show(<NewMethodDialog onClose={close} />)}>
-      New method
-    </Button>
-  );
   return (
-    <Page
+    <RecordsPage
+      kind={METHOD}
       title="Methods"
       description="How each test is run: its controls, its limits of detection and its preparation."
-      actions={add}
-    >
-      <PagedTable
-        label="Methods"
-        pages={usePages("listMethods", {})}
-        columns={COLUMNS}
-        rowKey={({ id }) => id}
-        empty={
-          <Empty icon={BookOpen} title="No methods">
-            With a method you can run samples in batches, whose results wait for their controls.
-          </Empty>
-        }
-      />
-      {dialog}
-    </Page>
+      columns={[{ header: "Version", align: "right", cell: ({ version }) => version }]}
+      empty={
+        <Empty icon={BookOpen} title="No methods">
+          With a method you can run samples in batches, whose results wait for their controls.
+        </Empty>
+      }
+    />
   );
 }
 
-function NewMethodDialog({ onClose }: { onClose(): void }): ReactNode {
-  const navigate = useNavigate();
+function RuleSetField(): ReactNode {
   const [ruleSet, setRuleSet] = useState<(typeof RULE_SETS)[number]>();
   return (
-    <FormDialog
-      title="New method"
-      submit="Add method"
-      action={(values) =>
-        api.createMethod({
-          name: values.text("name"),
-          test_type_id: Number(values.text("test_type_id")),
-          rules: ruleSet?.rules,
-        })
+    <SelectField
+      wide
+      name="rules"
+      label="Controls to start from"
+      blank="None"
+      hint={
+        ruleSet
+          ? `${controlsInWords(ruleSet.rules)}. ${ruleSet.source}`
+          : "Check any of these against your state's rules of today."
       }
-      onDone={({ method }) => navigate(`/settings/methods/${method.id}`)}
-      onClose={onClose}
-    >
-      <TextField required name="name" label="Name" hint="Printed on certificates." />
-      <SelectField
-        name="test_type_id"
-        label="Test"
-        options={TEST_TYPES.map(({ id, name }) => ({ value: id, label: name }))}
-      />
-      <SelectField
-        name="rule_set"
-        label="Controls to start from"
-        blank="None"
-        hint={
-          ruleSet
-            ? `${controlsInWords(ruleSet.rules)}. ${ruleSet.source}`
-            : "Check any of these against your state's rules of today."
-        }
-        options={RULE_SETS.map(({ name }) => ({ value: name, label: name }))}
-        onChange={({ target }) => setRuleSet(RULE_SETS.find(({ name }) => name === target.value))}
-      />
-    </FormDialog>
+      options={RULE_SETS.map(({ name }) => ({ value: name, label: name }))}
+      onChange={({ target }) => setRuleSet(ruleSetNamed(target.value))}
+    />
   );
 }

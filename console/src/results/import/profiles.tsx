@@ -1,11 +1,21 @@
 import { type ReactNode, useState } from "react";
-import { api, type ImportProfileSettings } from "../../api/client.ts";
-import { useAction, useApi } from "../../api/queries.ts";
+import type { ImportProfile, ImportProfileSettings } from "../../api/client.ts";
+import { useApi } from "../../api/queries.ts";
+import { useReplace } from "../../records/namesakes.ts";
+import type { RecordKind } from "../../records/record-kind.ts";
+import { useRecordActions } from "../../records/use-record-actions.tsx";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import type { Preview, ReadingRequest } from "./use-preview.ts";
+
+const PROFILE: RecordKind<ImportProfile> = {
+  noun: "import profile",
+  permission: "results.submit",
+  fields: [{ name: "name", label: "Name" }],
+  notes: { remove: "Files with its headings are no longer read by it, for the whole lab." },
+};
 
 interface Props {
   reading: ReadingRequest;
@@ -17,6 +27,7 @@ interface Props {
 export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
   const [isSaving, setSaving] = useState(false);
   const saved = useApi("listImportProfiles", {}).data?.import_profiles;
+  const replace = useReplace<ImportProfile>(PROFILE, ({ name }) => name);
   const [first] = layouts;
   const used = saved?.find(({ name }) => name === first?.profile);
   const ways = new Set(
@@ -58,8 +69,9 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
           }
           submit="Save profile"
           success="Saved the profile"
+          warn={(values) => replace.warn(values.text("name"))}
           action={(values) =>
-            api.saveImportProfile({
+            replace.save({
               name: values.text("name"),
               settings: settingsOf(reading, used?.settings ?? { headings: first.headings }),
             })
@@ -99,30 +111,24 @@ function settingsOf(
 
 export function SavedProfiles(): ReactNode {
   const profiles = useApi("listImportProfiles", {}).data?.import_profiles ?? [];
-  const removing = useAction((id: number) => api.removeImportProfile({ id }), "Removed the profile");
+  const { menu, dialog } = useRecordActions(PROFILE);
   if (profiles.length === 0) return null;
   return (
     <details>
       <summary>{counted(profiles.length, "saved profile")}</summary>
-      {profiles.map(({ id, name, settings }) => (
-        <div key={id} className="row spread import-profile">
+      {profiles.map((profile) => (
+        <div key={profile.id} className="row spread import-profile">
           <span>
-            <strong>{name}</strong>{" "}
-            <span className="muted">
-              {[
-                settings.final_concentrations && "final concentrations",
-                settings.units,
-                ...(settings.prefer ?? []),
-              ]
-                .filter(Boolean)
-                .join(", ")}
-            </span>
+            <strong>{profile.name}</strong> <span className="muted">{inBrief(profile.settings)}</span>
           </span>
-          <Button small aria-label={`Remove ${name}`} onClick={() => removing.mutate(id)}>
-            Remove
-          </Button>
+          {menu(profile)}
         </div>
       ))}
+      {dialog}
     </details>
   );
+}
+
+function inBrief({ final_concentrations, units, prefer = [] }: ImportProfileSettings): string {
+  return [final_concentrations && "final concentrations", units, ...prefer].filter(Boolean).join(", ");
 }

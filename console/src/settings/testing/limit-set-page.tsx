@@ -24,7 +24,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import type { Column } from "../../ui/table.tsx";
-import { warnOfNamesake } from "../namesakes.ts";
+import { warnOfNamesake } from "../../records/namesakes.ts";
 import { useDialog } from "../use-dialog.ts";
 import { useDisplayName } from "./compounds.tsx";
 import { EndedLimits } from "./ended-limits.tsx";
@@ -110,7 +110,7 @@ function Actions({ set }: { set: LimitSet }): ReactNode {
     show(
       <FormDialog
         title="Name and description"
-        warn={(values) => warnOfNamesake("listLimitSets", values.text("name"), set.name)}
+        warn={(values) => warnOfNamesake({ noun: "limit set" }, values.text("name"), set.name)}
         submit="Save"
         success="Saved"
         action={(values) =>

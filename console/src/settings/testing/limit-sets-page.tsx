@@ -13,7 +13,7 @@ import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { warnOfNamesake } from "../namesakes.ts";
+import { warnOfNamesake } from "../../records/namesakes.ts";
 import { useDialog } from "../use-dialog.ts";
 import { LimitPacksDialog } from "./limit-packs-dialog.tsx";
 
@@ -51,7 +51,7 @@ export function LimitSetsPage(): ReactNode {
         title="New limit set"
         submit="Create limit set"
         action={create}
-        warn={(values) => warnOfNamesake("listLimitSets", values.text("name"))}
+        warn={(values) => warnOfNamesake({ noun: "limit set" }, values.text("name"))}
         onDone={({ id }) => navigate(String(id))}
         onClose={close}
       >

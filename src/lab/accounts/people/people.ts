@@ -3,7 +3,7 @@ import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import { invalidFields, invalidRequest, notFound } from "../../../platform/api-error.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { inScope, ofLab, ownedBy } from "../../../platform/database/scoped.ts";
-import { filled, shortText } from "../../../platform/forms/text.ts";
+import { emailAddress, filled, shortText } from "../../../platform/forms/text.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { ROLE_NAMES, ROLES, type Role } from "../../../rules/access/roles.ts";
@@ -16,10 +16,7 @@ import type { PersonRow } from "./tables.ts";
 const MAX_PEOPLE = 1000;
 
 export const personFieldsSchema = z.object({
-  email: shortText
-    .trim()
-    .toLowerCase()
-    .regex(/^[^\s@]+@[^\s@]+$/, "Write an email address, such as name@example.com."),
+  email: emailAddress,
   name: filled(shortText),
   role: z
     .enum(ROLE_NAMES, `Choose one of ${ROLE_NAMES.join(", ")}.`)

@@ -18,7 +18,7 @@ import {
   type MappedTest,
   PASS_FAIL,
 } from "../../../rules/states/metrc/mapping.ts";
-import { findTestPackages } from "../../methods/test-packages/test-packages.ts";
+import { testPackages } from "../../methods/test-packages/test-packages.ts";
 import type { mappingSchema } from "./schemas.ts";
 import { startUsingMetrc } from "./settings.ts";
 import type { MappingRow } from "./tables.ts";
@@ -85,7 +85,7 @@ export async function confirmMapping(
   batch: string | null | undefined,
 ): Promise<MappingRow> {
   const { db, labId } = change;
-  if ((await findTestPackages(db, labId, [packageId])).length === 0) {
+  if ((await testPackages.all(db, labId, [packageId])).length === 0) {
     throw invalidFields({ test_package_id: ["Use an id from /v0/labs/testpackages."] });
   }
   await startUsingMetrc(change);

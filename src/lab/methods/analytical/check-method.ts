@@ -1,19 +1,25 @@
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
-import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
-import { type Analyte, type MethodDefinition, type QcRule, ruleKeys } from "../../../rules/qc/method.ts";
+import {
+  type Analyte,
+  categoryOfTest,
+  type MethodDefinition,
+  type QcRule,
+  ruleKeys,
+} from "../../../rules/qc/method.ts";
 import { compare, decimal } from "../../../rules/results/fraction.ts";
 import { type EntryChecker, entryChecker } from "./entry-checker.ts";
 import type { ChartLimit } from "./tables.ts";
 
-export interface MethodFields extends MethodDefinition {
+interface MethodFields extends MethodDefinition {
+  test_type_id: number;
   chart_limits: ChartLimit[];
   archived: boolean;
 }
 
 /** Refuses a method that makes no sense as a whole, and gives it with canonical compound names. */
-export function checkMethod(fields: MethodFields, category: AssayCategory, catalog: Catalog): MethodFields {
-  const checker = entryChecker(category, catalog);
+export function checkMethod(fields: MethodFields, catalog: Catalog): MethodFields {
+  const checker = entryChecker(categoryOfTest(fields.test_type_id), catalog);
   const { units, analytes, rules, chart_limits } = fields;
   if (units) checker.requireUnit(units);
   else if (

@@ -1,97 +1,103 @@
-import type { Scope } from "../../../platform/actor.ts";
-import { invalidFields, notFound } from "../../../platform/api-error.ts";
-import type { Db } from "../../../platform/database/database.ts";
+import { z } from "zod";
 import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
-import { ofLab } from "../../../platform/database/scoped.ts";
+import { jsonField } from "../../../platform/forms/json.ts";
+import { jsonList } from "../../../platform/forms/json-list.ts";
+import { boolean, idFrom, integerIn } from "../../../platform/forms/scalars.ts";
+import { clearable, filled, shortText } from "../../../platform/forms/text.ts";
+import { type Route, route } from "../../../platform/http/route.ts";
+import { defineRecord } from "../../../platform/records/define-record.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
-import type { Change } from "../../../platform/writer/change.ts";
-import type { Catalog } from "../../../rules/catalog/compound.ts";
-import { categoryOfTest } from "../../../rules/qc/method.ts";
+import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
+import { RULE_SETS } from "../../../rules/qc/rule-sets.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
-import { checkMethod, type MethodFields } from "./check-method.ts";
-import type { MethodRow } from "./tables.ts";
+import { checkMethod } from "./check-method.ts";
+import {
+  analyteSchema,
+  chartLimitSchema,
+  MAX_ANALYTES,
+  MAX_BATCH_SAMPLES,
+  preparationSchema,
+  qcRuleSchema,
+  unitName,
+} from "./schemas.ts";
 
-type MethodEdit = Partial<MethodFields & Pick<MethodRow, "test_type_id">>;
+const MAX_RULES = 200;
 
-const DEFAULTS: MethodFields = {
-  name: "",
-  max_samples: 20,
-  rules: [],
-  units: null,
-  analytes: [],
-  preparation: null,
-  chart_limits: [],
-  archived: false,
-};
-
-export function methodFields({ definition, chart_limits, archived }: MethodRow): MethodFields {
-  return { ...fromJson(definition), chart_limits: fromJson(chart_limits), archived: archived === 1 };
-}
-
-export function findMethod(db: Db, labId: number, id: number): Promise<MethodRow | undefined> {
-  return ofLab(db, labId).selectFrom("methods").selectAll().where("id", "=", id).executeTakeFirst();
-}
-
-export async function getMethod(db: Db, { labId }: Pick<Scope, "labId">, id: number): Promise<MethodRow> {
-  const method = await findMethod(db, labId, id);
-  if (!method) throw notFound("method");
-  return method;
-}
-
-export async function createMethod(
-  change: Change,
-  catalog: Catalog,
-  { test_type_id, ...sent }: MethodEdit & Pick<MethodRow, "test_type_id">,
-): Promise<MethodRow> {
-  const fields = checkMethod({ ...DEFAULTS, ...sent }, categoryOfTest(test_type_id), catalog);
-  const method = await change.db
-    .insertInto("methods")
-    .values({
-      lab_id: change.labId,
+export const methods = defineRecord({
+  table: "methods",
+  noun: "method",
+  tag: "Methods",
+  permission: "settings.manage",
+  routes: ["list", "create", "get", "edit"],
+  notes: {
+    edit: "A list replaces every entry. A batch that has QC or results keeps the version that it had.",
+  },
+  fields: {
+    name: filled(shortText),
+    test_type_id: idFrom(TEST_TYPES, "/v0/testtypes").describe("Cannot be changed"),
+    max_samples: integerIn(1, MAX_BATCH_SAMPLES).describe("In one batch, without controls; 20 by default"),
+    rules: jsonList(qcRuleSchema, MAX_RULES, "The controls that each batch needs, with their bounds"),
+    units: clearable(unitName).describe("The unit of `analytes` and of each rule's `expected`"),
+    analytes: jsonList(analyteSchema, MAX_ANALYTES, "The method's compounds, with their LODs and LOQs"),
+    preparation: jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
+    archived: boolean.describe("An archived method takes no new batches"),
+  },
+  defaults: {
+    max_samples: 20,
+    rules: [],
+    units: null,
+    analytes: [],
+    preparation: null,
+    chart_limits: [],
+    archived: false,
+  },
+  fixed: ["test_type_id"],
+  shown: {
+    version: z.int().describe("Goes up with any change but to `archived` and `chart_limits`"),
+    date_created: z.string(),
+    last_modified: z.string(),
+  },
+  fromRow: (row) => ({
+    ...row,
+    ...fromJson(row.definition),
+    chart_limits: fromJson(row.chart_limits),
+    archived: row.archived === 1,
+    date_created: row.created_at,
+  }),
+  toRow({ test_type_id, chart_limits, archived, ...definition }, now, before) {
+    const isSame = before && isEmpty(changesBetween(fromJson(before.definition), definition));
+    return {
       test_type_id,
-      version: 1,
-      created_at: change.now,
-      ...columnsOf(fields, change),
-    })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  const changes = changesBetween({}, { test_type_id, ...fields });
-  change.audit({ action: "method.created", id: method.id, changes, details: { version: 1 } });
-  return method;
-}
+      definition: toJson(definition),
+      version: (before?.version ?? 0) + (isSame ? 0 : 1),
+      chart_limits: toJson(chart_limits),
+      archived: toFlag(archived),
+      created_at: before?.created_at ?? now,
+      last_modified: now,
+    };
+  },
+  context: ({ catalog }) => catalog.current(),
+  check: (fields, { context }) => checkMethod(fields, context),
+  edited: noteRulesChanged,
+  details: ({ version }) => ({ version }),
+});
 
-export async function editMethod(
-  change: Change,
-  catalog: Catalog,
-  id: number,
-  { test_type_id, ...edit }: MethodEdit,
-): Promise<MethodRow> {
-  const method = await getMethod(change.db, change, id);
-  if (test_type_id !== undefined && test_type_id !== method.test_type_id) {
-    throw invalidFields({ test_type_id: ["This cannot be changed. Add another method."] });
-  }
-  const before = methodFields(method);
-  const after = checkMethod({ ...before, ...edit }, categoryOfTest(method.test_type_id), catalog);
-  const changes = changesBetween(before, after);
-  if (isEmpty(changes)) return method;
-
-  const columns = columnsOf(after, change);
-  const version = method.version + (columns.definition === method.definition ? 0 : 1);
-  await ofLab(change.db, change.labId)
-    .updateTable("methods")
-    .set({ ...columns, version })
-    .where("id", "=", id)
-    .execute();
-  await noteRulesChanged(change);
-  change.audit({ action: "method.edited", id, changes, details: { version } });
-  return { ...method, ...columns, version };
-}
-
-function columnsOf({ chart_limits, archived, ...definition }: MethodFields, { now }: Change) {
-  return {
-    definition: toJson(definition),
-    chart_limits: toJson(chart_limits),
-    archived: toFlag(archived),
-    last_modified: now,
-  };
-}
+export const methodRoutes: Route[] = [
+  ...methods.routes,
+  route({
+    name: "getQcRuleSets",
+    method: "GET",
+    path: "/v0/labs/methods/rule_sets",
+    tag: "Methods",
+    summary: "Get ready rules to start a method from",
+    description: "Each says where its figures come from. Check them against your state's rules of today.",
+    permission: "read",
+    answer: {
+      rule_sets: z.array(
+        z.object({ name: z.string(), state: z.string(), source: z.string(), rules: z.array(qcRuleSchema) }),
+      ),
+    },
+    handle: () => ({ rule_sets: [...RULE_SETS] }),
+  }),
+];

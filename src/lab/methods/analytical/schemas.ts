@@ -66,16 +66,3 @@ export const definitionShape = {
   analytes: z.array(analyteSchema),
   preparation: preparationSchema.nullable(),
 };
-
-export const methodSchema = z
-  .object({
-    id: z.int(),
-    test_type_id: z.int(),
-    version: z.int().describe("Goes up with any change but to `archived` and `chart_limits`"),
-    archived: z.boolean(),
-    date_created: z.string(),
-    last_modified: z.string(),
-    ...definitionShape,
-    chart_limits: z.array(chartLimitSchema),
-  })
-  .meta({ id: "Method" });

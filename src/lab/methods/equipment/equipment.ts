@@ -1,68 +1,34 @@
-import { notFound } from "../../../platform/api-error.ts";
-import type { Db } from "../../../platform/database/database.ts";
 import { toFlag } from "../../../platform/database/json.ts";
-import { ofLab } from "../../../platform/database/scoped.ts";
-import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
-import type { Change } from "../../../platform/writer/change.ts";
-import type { EquipmentKind, EquipmentRow } from "./tables.ts";
+import { boolean, date } from "../../../platform/forms/scalars.ts";
+import { clearable, filled, shortText } from "../../../platform/forms/text.ts";
+import { defineRecord } from "../../../platform/records/define-record.ts";
+import { equipmentName } from "../../../rules/qc/equipment-name.ts";
+import type { EquipmentKind } from "./tables.ts";
 
-export type Equipment = Pick<EquipmentRow, "id" | "name" | "number" | "valid_until"> & { archived: boolean };
+export const equipmentFields = {
+  name: filled(shortText),
+  number: clearable(shortText).describe("The serial number, or the lot number"),
+  valid_until: clearable(date).describe(
+    "The day that calibration is due, or that the lot expires. It may still be used on that day",
+  ),
+};
 
-export function equipmentView({ id, name, number, valid_until, archived }: EquipmentRow): Equipment {
-  return { id, name, number, valid_until, archived: archived === 1 };
-}
+const declare = (kind: EquipmentKind) =>
+  defineRecord({
+    table: "equipment",
+    where: { kind },
+    noun: kind,
+    schemaId: "Equipment",
+    tag: "Methods",
+    permission: "settings.manage",
+    routes: ["list", "create", "get", "edit"],
+    notes: { edit: "A batch that has QC or results keeps the date that held when it was run." },
+    fields: { ...equipmentFields, archived: boolean.describe("New batches cannot use it") },
+    defaults: { number: null, valid_until: null, archived: false },
+    nameOf: equipmentName,
+    fromRow: (row) => ({ ...row, archived: row.archived === 1 }),
+    toRow: (fields) => ({ ...fields, kind, archived: toFlag(fields.archived) }),
+  });
 
-export async function findEquipment(
-  db: Db,
-  labId: number,
-  kind: EquipmentKind,
-  ids: readonly number[],
-): Promise<EquipmentRow[]> {
-  if (ids.length === 0) return [];
-  const ofKind = ofLab(db, labId).selectFrom("equipment").selectAll().where("kind", "=", kind);
-  return ofKind.where("id", "in", ids).orderBy("id").execute();
-}
-
-export async function getEquipment(
-  db: Db,
-  labId: number,
-  kind: EquipmentKind,
-  id: number,
-): Promise<Equipment> {
-  const [row] = await findEquipment(db, labId, kind, [id]);
-  if (!row) throw notFound(kind);
-  return equipmentView(row);
-}
-
-export async function createEquipment(
-  change: Change,
-  kind: EquipmentKind,
-  fields: Partial<Equipment> & { name: string },
-): Promise<Equipment> {
-  const row = await change.db
-    .insertInto("equipment")
-    .values({ lab_id: change.labId, kind, ...fields, archived: toFlag(fields.archived ?? false) })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  change.audit({ action: `${kind}.created`, id: row.id, changes: changesBetween({}, fields) });
-  return equipmentView(row);
-}
-
-export async function editEquipment(
-  change: Change,
-  kind: EquipmentKind,
-  id: number,
-  edit: Partial<Equipment>,
-): Promise<Equipment> {
-  const before = await getEquipment(change.db, change.labId, kind, id);
-  const changes = changesBetween(before, edit);
-  if (isEmpty(changes)) return before;
-  const after = { ...before, ...edit };
-  await ofLab(change.db, change.labId)
-    .updateTable("equipment")
-    .set({ ...edit, archived: toFlag(after.archived) })
-    .where("id", "=", id)
-    .execute();
-  change.audit({ action: `${kind}.edited`, id, changes });
-  return after;
-}
+/** Instruments, and lots of standards. */
+export const equipment = { instrument: declare("instrument"), lot: declare("lot") };

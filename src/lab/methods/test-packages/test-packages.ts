@@ -1,112 +1,104 @@
-import type { Scope } from "../../../platform/actor.ts";
-import { invalidFields, notFound } from "../../../platform/api-error.ts";
-import type { Db } from "../../../platform/database/database.ts";
+import { z } from "zod";
+import { invalidFields } from "../../../platform/api-error.ts";
 import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
-import { type Page, type PageQuery, readPage } from "../../../platform/forms/paging.ts";
-import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
-import type { Change } from "../../../platform/writer/change.ts";
+import { pageAnswer, pageFields, readPage } from "../../../platform/forms/paging.ts";
+import { boolean, commaSeparated, idFrom, integer, integerIn } from "../../../platform/forms/scalars.ts";
+import { clearable, filled, longText, shortText } from "../../../platform/forms/text.ts";
+import { type Route, route } from "../../../platform/http/route.ts";
+import { defineRecord } from "../../../platform/records/define-record.ts";
+import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
+import { PRICE } from "../../../rules/samples/prices.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
+import { testTypeSchema } from "../../reference/test-type-schema.ts";
 import { findLimitSets } from "../limit-sets/find-limit-sets.ts";
-import type { TestPackageRow } from "../tables.ts";
 
-interface TestPackageFields {
-  name: string;
-  description: string | null;
-  test_type_ids: number[];
-  limit_set_ids: number[];
-  turnaround_days: number | null;
-  price: string | null;
-  archived: boolean;
-}
+const price = z
+  .string()
+  .trim()
+  .regex(PRICE, "Write an amount with at most two decimals, such as 1250.00.")
+  .meta({ format: "decimal" });
 
-const BLANK = {
-  description: null,
-  test_type_ids: [],
-  limit_set_ids: [],
-  turnaround_days: null,
-  price: null,
-  archived: false,
-};
-
-export function testPackageFields(row: TestPackageRow): TestPackageFields {
-  return {
-    name: row.name,
-    description: row.description,
+export const testPackages = defineRecord({
+  table: "test_packages",
+  noun: "test package",
+  tag: "Test packages",
+  permission: "settings.manage",
+  routes: ["list", "create", "get", "edit"],
+  notes: {
+    edit: "Samples keep the test types and price that they were ordered with. Limit sets apply from the next submission.",
+  },
+  fields: {
+    name: filled(shortText),
+    description: clearable(longText),
+    test_type_ids: commaSeparated(idFrom(TEST_TYPES, "/v0/testtypes")),
+    limit_set_ids: commaSeparated(integer).describe("The limit sets that results are judged by"),
+    turnaround_days: clearable(integerIn(0, 365)).describe(
+      "Working days from receipt until its tests are due",
+    ),
+    price: clearable(price).describe("In the lab's currency. Clients do not see it"),
+    archived: boolean.describe("An archived package cannot be ordered"),
+  },
+  defaults: {
+    description: null,
+    test_type_ids: [],
+    limit_set_ids: [],
+    turnaround_days: null,
+    price: null,
+    archived: false,
+  },
+  shown: { test_types: z.array(testTypeSchema) },
+  fromRow: (row) => ({
+    ...row,
     test_type_ids: fromJson(row.test_type_ids),
+    test_types: TEST_TYPES.filter(({ id }) => fromJson(row.test_type_ids).includes(id)),
     limit_set_ids: fromJson(row.limit_set_ids),
-    turnaround_days: row.turnaround_days,
-    price: row.price,
     archived: row.archived === 1,
-  };
-}
-
-/** A client is shown only the packages that it can order. */
-export function listTestPackages(db: Db, scope: Scope, page: PageQuery): Promise<Page<TestPackageRow>> {
-  const all = ofLab(db, scope.labId).selectFrom("test_packages").selectAll();
-  return readPage(scope.clientId === null ? all : all.where("archived", "=", 0), "id", (row) => row.id, page);
-}
-
-export async function findTestPackages(
-  db: Db,
-  labId: number,
-  ids: readonly number[],
-): Promise<TestPackageRow[]> {
-  if (ids.length === 0) return [];
-  return ofLab(db, labId).selectFrom("test_packages").selectAll().where("id", "in", ids).execute();
-}
-
-export async function createTestPackage(
-  change: Change,
-  sent: Partial<TestPackageFields> & { name: string },
-): Promise<TestPackageRow> {
-  const fields = { ...BLANK, ...sent };
-  await requireLimitSets(change, fields.limit_set_ids);
-  const row = await change.db
-    .insertInto("test_packages")
-    .values({ lab_id: change.labId, ...columnsOf(fields) })
-    .returningAll()
-    .executeTakeFirstOrThrow();
-  change.audit({ action: "test_package.created", id: row.id, changes: changesBetween({}, fields) });
-  return row;
-}
-
-export async function editTestPackage(
-  change: Change,
-  id: number,
-  edit: Partial<TestPackageFields>,
-): Promise<TestPackageRow> {
-  const [row] = await findTestPackages(change.db, change.labId, [id]);
-  if (!row) throw notFound("test package");
-  const before = testPackageFields(row);
-  const changes = changesBetween(before, edit);
-  if (isEmpty(changes)) return row;
-  await requireLimitSets(change, edit.limit_set_ids ?? []);
-
-  const columns = columnsOf({ ...before, ...edit });
-  await ofLab(change.db, change.labId)
-    .updateTable("test_packages")
-    .set(columns)
-    .where("id", "=", id)
-    .execute();
-  await noteRulesChanged(change);
-  change.audit({ action: "test_package.edited", id, changes });
-  return { ...row, ...columns };
-}
-
-async function requireLimitSets({ db, labId }: Change, ids: readonly number[]): Promise<void> {
-  const found = await findLimitSets(db, labId, ids);
-  if (found.length < ids.length) throw invalidFields({ limit_set_ids: ["Use ids from /v0/labs/limitsets."] });
-}
-
-function columnsOf(fields: TestPackageFields): Omit<TestPackageRow, "id" | "lab_id"> {
-  return {
-    name: fields.name,
-    description: fields.description,
+  }),
+  toRow: (fields) => ({
+    ...fields,
     test_type_ids: toJson(fields.test_type_ids),
     limit_set_ids: toJson(fields.limit_set_ids),
-    turnaround_days: fields.turnaround_days,
-    price: fields.price,
     archived: toFlag(fields.archived),
-  };
-}
+  }),
+  async check(fields, { change }) {
+    const found = await findLimitSets(change.db, change.labId, fields.limit_set_ids);
+    if (found.length === fields.limit_set_ids.length) return fields;
+    throw invalidFields({ limit_set_ids: ["Use ids from /v0/labs/limitsets."] });
+  },
+  edited: noteRulesChanged,
+});
+
+const offeredSchema = z
+  .object({
+    id: z.int(),
+    name: z.string(),
+    description: z.string().nullable(),
+    test_type_ids: z.array(z.int()),
+    test_types: z.array(testTypeSchema),
+    turnaround_days: z.int().nullable(),
+  })
+  .meta({ id: "OfferedTestPackage", description: "A test package as clients see it" });
+
+export const testPackageRoutes: Route[] = [
+  ...testPackages.routes,
+  route({
+    name: "listOwnTestPackages",
+    method: "GET",
+    path: "/v0/clients/testpackages",
+    tag: "For clients",
+    summary: "List the test packages that you can order",
+    permission: "read",
+    query: pageFields,
+    answer: { test_packages: z.array(offeredSchema), ...pageAnswer },
+    async handle({ db, caller, query }) {
+      const offered = ofLab(db, caller.labId)
+        .selectFrom("test_packages")
+        .selectAll()
+        .where("archived", "=", 0);
+      const { items, paging } = await readPage(offered, "id", ({ id }) => id, query);
+      // Parsing keeps only the keys that the schema lists.
+      return { test_packages: items.map((row) => offeredSchema.parse(testPackages.view(row))), ...paging };
+    },
+  }),
+];

@@ -4,7 +4,7 @@ import { fromJson, toJson } from "../../../platform/database/json.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { hasResults } from "../../../rules/samples/test-progress.ts";
-import { findTestPackages } from "../../methods/test-packages/test-packages.ts";
+import { testPackages } from "../../methods/test-packages/test-packages.ts";
 import { eventAbout } from "../events.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { requireEditable, requireNotRejected } from "../orders/status-guards.ts";
@@ -66,7 +66,7 @@ function tagColumns(sample: SampleRow, regulator_sample_id: string | null): Part
 
 async function testColumns(change: Change, sample: SampleRow, ids: number[]): Promise<Partial<SampleRow>> {
   const had = fromJson(sample.test_packages).map(({ id }) => id);
-  const found = await findTestPackages(change.db, change.labId, ids);
+  const found = await testPackages.all(change.db, change.labId, ids);
   const packages = ids.flatMap((id) =>
     found.filter((row) => row.id === id && (!row.archived || had.includes(id))),
   );

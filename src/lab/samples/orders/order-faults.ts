@@ -4,7 +4,7 @@ import { SAMPLE_INDUSTRIES } from "../../../rules/catalog/taxonomy.ts";
 import { industryOf } from "../../../rules/samples/taxonomy-names.ts";
 import { findClient } from "../../accounts/clients.ts";
 import type { TestPackageRow } from "../../methods/tables.ts";
-import { findTestPackages } from "../../methods/test-packages/test-packages.ts";
+import { testPackages } from "../../methods/test-packages/test-packages.ts";
 import { replicateFault } from "../replicates.ts";
 import { retestFault } from "../retests.ts";
 import type { OrderRow } from "../tables.ts";
@@ -31,7 +31,7 @@ export async function checkSamples(
   samples: readonly NewSample[],
 ): Promise<{ packages: TestPackageRow[]; faults: FieldErrors }> {
   const packageIds = [...new Set(samples.flatMap((sample) => sample.test_package_ids ?? []))];
-  const found = await findTestPackages(change.db, change.labId, packageIds.slice(0, MAX_PACKAGES));
+  const found = await testPackages.all(change.db, change.labId, packageIds.slice(0, MAX_PACKAGES));
   const packages = found.filter((row) => !row.archived);
   const offered = new Set(packages.map((row) => row.id));
   const industry = SAMPLE_INDUSTRIES.find(({ id }) => id === order.industry_id)?.name;

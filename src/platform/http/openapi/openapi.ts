@@ -60,7 +60,7 @@ const HEADERS = {
     "X-Service-Unless",
     "An event, such as `sample.suspended`. If the change would set it off, the answer is 409 and nothing changes",
   ),
-  IfMatch: header("If-Match", "The sample's `ETag`. If the sample has changed since, the answer is 412"),
+  IfMatch: header("If-Match", "The record's `ETag`. If the record has changed since, the answer is 412"),
 };
 
 const ETAG_HEADER = {

@@ -14,7 +14,7 @@ import {
   packageForBatch,
   sampleTypeOf,
 } from "../../../../rules/states/metrc/manifest.ts";
-import { createClient } from "../../../accounts/clients.ts";
+import { clients } from "../../../accounts/clients.ts";
 import { clientProfile } from "../../../accounts/profile.ts";
 import { createOrder } from "../../../samples/orders/create-order.ts";
 import { getOrder } from "../../../samples/orders/order-queries.ts";
@@ -202,18 +202,13 @@ async function clientOf(
 ): Promise<number> {
   if (!shipper_license)
     throw invalidFields({ client_id: ["The manifest names no sender's license. Choose the client."] });
-  const clients = await ofLab(change.db, change.labId)
-    .selectFrom("clients")
-    .selectAll()
-    .where("archived", "=", 0)
-    .execute();
-  const [client, twin] = clients.filter((row) =>
-    isSameLicense(clientProfile(row).license_number, shipper_license),
+  const [client, twin] = (await clients.all(change.db, change.labId)).filter(
+    (row) => !row.archived && isSameLicense(clientProfile(row).license_number, shipper_license),
   );
   if (twin)
     throw invalidFields({ client_id: [`Several clients have the license ${shipper_license}. Choose one.`] });
   if (client) return client.id;
   const name = shipper_name || shipper_license;
   warn("new_client", `No active client had the license ${shipper_license}, so ${name} was added.`);
-  return (await createClient(change, { name, license_number: shipper_license })).id;
+  return (await clients.create(change, { name, license_number: shipper_license })).id;
 }

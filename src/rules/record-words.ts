@@ -1,6 +1,7 @@
 /** How a noun is written in each place: "test package" as `test_package`, `TestPackage` and `testpackage`. */
 export function wordsFor({ noun, plural = `${noun}s` }: { noun: string; plural?: string }) {
-  const titled = (words: string) => words.replace(/(?:^| )(\w)/g, (_, letter: string) => letter.toUpperCase());
+  const titled = (words: string) =>
+    words.replace(/(?:^| )(\w)/g, (_, letter: string) => letter.toUpperCase());
   return {
     plural,
     one: `${/^[aeiou]/.test(noun) ? "an" : "a"} ${noun}`,
@@ -12,3 +13,6 @@ export function wordsFor({ noun, plural = `${noun}s` }: { noun: string; plural?:
     listPath: `/v0/labs/${plural.replaceAll(" ", "")}`,
   };
 }
+
+/** The ETag of a record that has not been saved yet. As `If-Match`, it keeps a save from replacing one. */
+export const UNSAVED_ETAG = '"none"';
