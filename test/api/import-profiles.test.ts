@@ -43,7 +43,7 @@ test("a profile is tried, saved, found again by its headings for its own lab alo
   expect((await lab.post("/v0/labs/importprofiles", { name: "ICP", settings: twice })).status).toBe(400);
   expect((await other.delete(`/v0/labs/importprofile/${import_profile.id}`)).status).toBe(404);
   expect((await lab.ok.get("/v0/labs/importprofiles")).import_profiles).toEqual([
-    { id: import_profile.id, name: "ICP", settings },
+    { id: import_profile.id, name: "ICP", settings, etag: expect.any(String) },
   ]);
   await lab.ok.delete(`/v0/labs/importprofile/${import_profile.id}`);
   expect((await lab.ok.get("/v0/labs/importprofiles")).import_profiles).toEqual([]);

@@ -15,13 +15,13 @@ import { useAction, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ContactsCard } from "../mail/contacts-card.tsx";
 import { OrdersTable } from "../orders/orders-table.tsx";
+import { RecordDialog } from "../records/record-dialog.tsx";
 import { Badge } from "../ui/badge.tsx";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { Card, Facts, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
 import { CLIENT } from "./client-record.ts";
-import { RecordDialog } from "../records/record-dialog.tsx";
 
 export function ClientPage(): ReactNode {
   const id = Number(useParams().id);
@@ -35,7 +35,10 @@ export function ClientPage(): ReactNode {
 function ClientView({ client }: { client: Client }): ReactNode {
   const { can } = useSession();
   const { id, archived } = client;
-  const toggle = useAction(() => api.editClient({ id, archived: !archived }, { ifMatch: client.etag }), "Saved");
+  const toggle = useAction(
+    () => api.editClient({ id, archived: !archived }, { ifMatch: client.etag }),
+    "Saved",
+  );
   const actions = (
     <>
       <LinkButton icon={FlaskConical} to={`/samples?client=${id}`}>

@@ -23,5 +23,7 @@ export const CLIENT: RecordKind<Client> = {
     { name: "zipcode", label: "ZIP code" },
   ],
   warnOfNamesakes: (changed, others) =>
-    clientRegister(others).warningsFor(changed).map(({ message }) => message),
+    clientRegister(others)
+      .warningsFor(changed)
+      .map(({ message }) => message),
 };

@@ -37,7 +37,11 @@ export function ClientsPage(): ReactNode {
       <div className="row">
         <SearchBox label="Search clients" placeholder="Search clients" />
       </div>
-      <RecordTable kind={CLIENT} title="Clients" actions={actions} filters={{ q, archived }}
+      <RecordTable
+        kind={CLIENT}
+        title="Clients"
+        actions={actions}
+        filters={{ q, archived }}
         empty={
           <Empty
             icon={Building2}

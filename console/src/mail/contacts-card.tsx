@@ -49,7 +49,7 @@ export function ContactsCard({ clientId }: { clientId: number }): ReactNode {
                 <div key={contact.id}>
                   <div className="row spread">
                     <strong>{contact.name}</strong>
-{menu(contact)}
+                    {menu(contact)}
                   </div>
                   {contact.email}
                   <small>{contact.events.map((event) => LABELS[event]).join(" · ")}</small>

@@ -6,8 +6,8 @@ import { IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.t
 import { api, type OfferedTestPackage } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { CLIENT } from "../clients/client-record.ts";
-import { RecordDialog } from "../records/record-dialog.tsx";
 import { ClientSelect } from "../clients/client-select.tsx";
+import { RecordDialog } from "../records/record-dialog.tsx";
 import { WithPackages } from "../samples/desk/packages.tsx";
 import { Button } from "../ui/button.tsx";
 import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
@@ -78,7 +78,11 @@ function OrderForm({ packages }: { packages: OfferedTestPackage[] }): ReactNode 
       </Form>
       {entry.dialog}
       {addingClient && (
-        <RecordDialog kind={CLIENT} onClose={() => setAddingClient(false)} onDone={({ id }) => setClientId(String(id))} />
+        <RecordDialog
+          kind={CLIENT}
+          onClose={() => setAddingClient(false)}
+          onDone={({ id }) => setClientId(String(id))}
+        />
       )}
     </>
   );

@@ -1,5 +1,5 @@
-import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
 import type { ReactNode } from "react";
+import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
 import type { Batch, Equipment, Input } from "../api/client.ts";
 import { useAll } from "../api/queries.ts";
 import { useSession, useToday } from "../api/session.ts";

@@ -1,6 +1,6 @@
 import { useRef } from "react";
-import { UNSAVED_ETAG, wordsFor } from "../../../src/rules/record-words.ts";
-import { isSameName, namesakeWarnings } from "../../../src/rules/samples/namesakes.ts";
+import { UNSAVED_ETAG, wordsFor } from "../../../src/rules/records/words.ts";
+import { isSameName, namesakeWarnings } from "../../../src/rules/records/namesakes.ts";
 import { api } from "../api/client.ts";
 import { type Saved, send } from "./record-kind.ts";
 
@@ -20,21 +20,26 @@ export async function warnOfNamesake<Row extends object = { name: string }>(
   nameOf = (row: Row) => String("name" in row && row.name),
 ): Promise<string[]> {
   if (before !== undefined && isSameName(before, name)) return [];
-  return namesakeWarnings(kind.noun, name, (await readAll<Row>(kind)).map(nameOf)).map(({ message }) => message);
+  return namesakeWarnings(kind.noun, name, (await readAll<Row>(kind)).map(nameOf)).map(
+    ({ message }) => message,
+  );
 }
 
-/** For a record that is saved under its name: `save` replaces only the one that `warn` has told of. */
+/** For records that are saved under their names: `save` replaces only one that `warn` has told of. */
 export function useReplace<Row extends Saved>(
   kind: Noun,
   nameOf: (row: Row) => string,
-): { warn(name: string): Promise<string[]>; save(fields: object): Promise<Row> } {
-  const replaced = useRef<Row>(undefined);
+): { warn(...names: string[]): Promise<string[]>; save(fields: Partial<Row>): Promise<Row> } {
+  const replaced = useRef<Row[]>([]);
   return {
-    async warn(name) {
-      const twin = (await readAll<Row>(kind)).find((row) => isSameName(nameOf(row), name));
-      replaced.current = twin;
-      return twin ? [`This replaces the ${kind.noun} “${nameOf(twin)}”.`] : [];
+    async warn(...names) {
+      const rows = names.length > 0 ? await readAll<Row>(kind) : [];
+      replaced.current = rows.filter((row) => names.some((name) => isSameName(nameOf(row), name)));
+      return replaced.current.map((row) => `This replaces the ${kind.noun} “${nameOf(row)}”.`);
     },
-    save: (fields) => send(kind, "save", fields, replaced.current?.etag ?? UNSAVED_ETAG),
+    save(fields) {
+      const twin = replaced.current.find((row) => isSameName(nameOf(row), nameOf(fields as Row)));
+      return send(kind, "save", fields, twin?.etag ?? UNSAVED_ETAG);
+    },
   };
 }

@@ -42,7 +42,7 @@ export function RecordDialog<Row extends Saved>(props: Props<Row>): ReactNode {
   function save(values: FormValues): Promise<Row> {
     const entered = readFields(kind.fields, values);
     if (record) return edit(entered);
-    return isSavedByName ? replace.save(entered) : send(kind, "create", { id: parentId, ...entered });
+    return isSavedByName ? replace.save(entered) : send(kind, "create", { ...entered, id: parentId });
   }
 
   return (

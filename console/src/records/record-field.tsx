@@ -24,7 +24,10 @@ export function FieldControl<Row>({ field, record }: { field: RecordField<Row>; 
 
 /** What was entered, as the API takes it. A field whose options have not loaded is left out, or it would be cleared. */
 export function readFields<Row>(fields: readonly RecordField<Row>[], values: FormValues): Row {
-  const entered = fields.map((field) => [field.name, field.read ? field.read(values) : valueIn(values, field)]);
+  const entered = fields.map((field) => [
+    field.name,
+    field.read ? field.read(values) : valueIn(values, field),
+  ]);
   return Object.fromEntries(entered.filter(([, value]) => value !== undefined));
 }
 

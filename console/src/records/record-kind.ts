@@ -1,6 +1,6 @@
 import type { ComponentProps, ReactNode } from "react";
 import type { Permission } from "../../../src/rules/access/permissions.ts";
-import { wordsFor } from "../../../src/rules/record-words.ts";
+import { wordsFor } from "../../../src/rules/records/words.ts";
 import { api, type CallOptions } from "../api/client.ts";
 import type { Option } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
@@ -63,7 +63,12 @@ export function operationOf({ noun }: { noun: string }, verb: Verb): Operation |
 }
 
 /** Calls one of a record's routes, and gives the record of its answer. */
-export async function send<Row>(kind: { noun: string }, verb: Verb, input: object, ifMatch?: string): Promise<Row> {
+export async function send<Row>(
+  kind: { noun: string },
+  verb: Verb,
+  input: object,
+  ifMatch?: string,
+): Promise<Row> {
   const answer = await operationOf(kind, verb)?.(input, { ifMatch });
   if (!answer) throw new Error(`There is no route to ${verb} ${wordsFor(kind).one}.`);
   return answer[wordsFor(kind).key] as Row;

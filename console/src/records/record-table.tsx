@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { wordsFor } from "../../../src/rules/record-words.ts";
+import { wordsFor } from "../../../src/rules/records/words.ts";
 import { type Pages, usePages } from "../api/queries.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Page } from "../ui/page.tsx";
@@ -35,13 +35,17 @@ export function RecordTable<Row extends Saved>(
         <strong>{nameOf(kind, row)}</strong>
       )}{" "}
       {row.archived && <Badge>Archived</Badge>}
-      {others.map((field) => field.type === "paragraph" && <small key={field.name}>{fieldText(field, row)}</small>)}
+      {others.map(
+        (field) => field.type === "paragraph" && <small key={field.name}>{fieldText(field, row)}</small>,
+      )}
     </>
   );
   const all: Column<Row>[] = [
     { header: first?.label ?? "", cell: name },
     ...others.flatMap(({ column, ...field }) =>
-      column ? { header: field.label, cell: (row: Row) => fieldText(field, row), ...(column !== true && column) } : [],
+      column
+        ? { header: field.label, cell: (row: Row) => fieldText(field, row), ...(column !== true && column) }
+        : [],
     ),
     ...columns,
     { header: "Actions", unlabelled: true, align: "right", cell: actions.menu },
@@ -55,7 +59,10 @@ export function RecordTable<Row extends Saved>(
 }
 
 /** The whole page of one kind of record: its table, and the dialogs that add, edit and remove one. */
-export function RecordsPage<Row extends Saved>({ description, ...table }: TableProps<Row> & { description: ReactNode }): ReactNode {
+export function RecordsPage<Row extends Saved>({
+  description,
+  ...table
+}: TableProps<Row> & { description: ReactNode }): ReactNode {
   const actions = useRecordActions(table.kind);
   return (
     <Page title={table.title} description={description} actions={actions.add}>

@@ -21,8 +21,11 @@ export function useEdit<Row extends Saved>(
       if (!(error instanceof AssayError && error.code === "precondition_failed")) throw error;
       const now = await send<Row>({ noun }, "get", { id });
       const theirs = changedFrom(seen.current, now);
-      if (!Object.keys(options?.whole ? entered : edit).some((name) => name in theirs)) return saveOver(now.etag);
-      throw new Error(`Nothing was saved, since a colleague has changed this ${noun} meanwhile. Open it again to see how.`);
+      if (!Object.keys(options?.whole ? entered : edit).some((name) => name in theirs))
+        return saveOver(now.etag);
+      throw new Error(
+        `Nothing was saved, since a colleague has changed this ${noun} meanwhile. Open it again to see how.`,
+      );
     });
     return seen.current;
   };

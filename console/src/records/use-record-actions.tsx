@@ -27,12 +27,18 @@ export function useRecordActions<Row extends Saved>(
   const [open, setOpen] = useState<{ record?: Row; removing?: Row }>();
   const onClose = () => setOpen(undefined);
   const removal = (["remove", "delete"] as const).find((verb) => operationOf(kind, verb));
-  const toggle = useAction(({ id, archived, etag }: Row) => send(kind, "edit", { id, archived: !archived }, etag), "Saved");
+  const toggle = useAction(
+    ({ id, archived, etag }: Row) => send(kind, "edit", { id, archived: !archived }, etag),
+    "Saved",
+  );
 
   const menu = (record: Row) => (
     <Menu label={`Actions for ${nameOf(kind, record)}`}>
       {operationOf(kind, "edit") && (
-        <MenuItem icon={Pencil} onSelect={() => (kind.pathOf ? navigate(kind.pathOf(record)) : setOpen({ record }))}>
+        <MenuItem
+          icon={Pencil}
+          onSelect={() => (kind.pathOf ? navigate(kind.pathOf(record)) : setOpen({ record }))}
+        >
           Edit
         </MenuItem>
       )}
@@ -70,7 +76,10 @@ export function useRecordActions<Row extends Saved>(
         />
       ) : (
         open && (
-          <RecordDialog {...{ kind, record, parentId, onClose }} onDone={(saved) => kind.pathOf && navigate(kind.pathOf(saved))} />
+          <RecordDialog
+            {...{ kind, record, parentId, onClose }}
+            onDone={(saved) => kind.pathOf && navigate(kind.pathOf(saved))}
+          />
         )
       ),
   };

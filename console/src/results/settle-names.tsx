@@ -1,11 +1,11 @@
-import { UNSAVED_ETAG } from "../../../src/rules/record-words.ts";
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
-import { api } from "../api/client.ts";
+import type { Alias } from "../api/client.ts";
+import { useReplace } from "../records/namesakes.ts";
 import { Checkbox, SelectField } from "../ui/fields.tsx";
-import { Form } from "../ui/form.tsx";
+import { Form, type FormValues } from "../ui/form.tsx";
 import { compoundLabel } from "./labels.ts";
 
 /** What each printed name means. Null leaves its rows out. */
@@ -22,7 +22,7 @@ interface Props {
   category?: AssayCategory | undefined;
   onSettled(meanings: Meanings): void;
   /** Called for each saved alias, so that the caller can undo it. */
-  onSaved?(aliasId: number): void;
+  onSaved?(alias: Alias): void;
   onCancel?(): void;
 }
 
@@ -41,8 +41,14 @@ export function SettleNames({ names, catalog, category, onSettled, onSaved, onCa
       {catalog.inCategory(each).map(option)}
     </optgroup>
   ));
+  const aliases = useReplace<Alias>({ noun: "alias", plural: "aliases" }, ({ printed }) => printed);
+  const isKept = (values: FormValues, at: number) =>
+    values.checked("remember") && values.text(`name-${at}`) !== LEAVE_OUT;
   return (
     <Form
+      warn={(values) =>
+        aliases.warn(...names.flatMap(({ printed }, at) => (isKept(values, at) ? printed : [])))
+      }
       submit="Use these names"
       onCancel={onCancel}
       onDone={onSettled}
@@ -51,9 +57,9 @@ export function SettleNames({ names, catalog, category, onSettled, onSaved, onCa
         for (const [at, { printed }] of names.entries()) {
           const compound = values.text(`name-${at}`);
           meanings.set(printed, compound === LEAVE_OUT ? null : compound);
-          if (compound !== LEAVE_OUT && values.checked("remember")) {
-            const { alias } = await api.saveAlias({ printed, compound }, { ifMatch: UNSAVED_ETAG });
-            onSaved?.(alias.id);
+          if (isKept(values, at)) {
+            const alias = await aliases.save({ printed, compound });
+            onSaved?.(alias);
           }
         }
         return meanings;

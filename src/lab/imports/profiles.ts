@@ -5,7 +5,7 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { jsonField } from "../../platform/forms/json.ts";
 import { filled, shortText } from "../../platform/forms/text.ts";
 import { defineRecord } from "../../platform/records/define-record.ts";
-import { isSameName, spellingOf } from "../../rules/samples/namesakes.ts";
+import { isSameName, spellingOf } from "../../rules/records/namesakes.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
 import { type ProfileSettings, profileSettingsSchema } from "../../rules/spreadsheets/profile.ts";
 

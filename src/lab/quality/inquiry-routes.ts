@@ -5,7 +5,7 @@ import { date, integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { KINDS } from "../../rules/qc/kinds.ts";
-import { wordsFor } from "../../rules/record-words.ts";
+import { wordsFor } from "../../rules/records/words.ts";
 import { methods } from "../methods/analytical/methods.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
 import { equipment } from "../methods/equipment/equipment.ts";

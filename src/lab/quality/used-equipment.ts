@@ -1,8 +1,8 @@
-import { equipmentName } from "../../rules/qc/equipment-name.ts";
 import type { FieldErrors } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { equipmentName } from "../../rules/qc/equipment-name.ts";
 import { equipment } from "../methods/equipment/equipment.ts";
 import type { EquipmentKind } from "../methods/equipment/tables.ts";
 import type { BatchRow, UsedEquipment } from "./tables.ts";

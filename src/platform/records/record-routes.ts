@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { wordsFor } from "../../rules/record-words.ts";
+import { wordsFor } from "../../rules/records/words.ts";
 import { warningSchema } from "../../rules/results/lab-data.ts";
 import { pageAnswer, pageFields } from "../forms/paging.ts";
 import { integer } from "../forms/scalars.ts";

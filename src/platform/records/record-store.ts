@@ -1,8 +1,8 @@
 import type { Kysely } from "kysely";
 import { z } from "zod";
-import { UNSAVED_ETAG, wordsFor } from "../../rules/record-words.ts";
+import { UNSAVED_ETAG, wordsFor } from "../../rules/records/words.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
-import { isSameName, namesakeWarnings } from "../../rules/samples/namesakes.ts";
+import { isSameName, namesakeWarnings } from "../../rules/records/namesakes.ts";
 import { invalidFields, invalidRequest, notFound } from "../api-error.ts";
 import type { Db } from "../database/database.ts";
 import { ofLab } from "../database/scoped.ts";
@@ -51,8 +51,7 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
     inLab(db, labId)
       .selectFrom(table)
       .selectAll()
-      .where((row) => row.and(declared.where ?? {}))
-;
+      .where((row) => row.and(declared.where ?? {}));
   const fieldsOf = (row: Row) => pick(declared.fromRow(row), shape) as Values<F>;
   const etagOf = (row: Row) => etagFrom(key, row.id, JSON.stringify(fieldsOf(row)));
 
@@ -125,6 +124,7 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
   return {
     schema: z
       .object({ id: z.int(), ...Object.fromEntries(read), etag: z.string().describe("For `If-Match`") })
+      .required()
       .meta({ id: declared.schemaId ?? title }) as z.ZodType as z.ZodType<View<F, S>>,
     view: (row) => ({ id: row.id, ...pick(declared.fromRow(row), shown), etag: etagOf(row) }) as View<F, S>,
     all,

@@ -5,7 +5,7 @@ import { useParams } from "react-router";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../../src/rules/catalog/units.ts";
 import { categoryOfTest } from "../../../../src/rules/qc/method.ts";
-import { type Method } from "../../api/client.ts";
+import type { Method } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { warnOfNamesake } from "../../records/namesakes.ts";
@@ -132,7 +132,12 @@ function MethodForm({ method }: { method: Method }): ReactNode {
   );
   if (!mayEdit) return fields;
   return (
-    <Form action={save} submit="Save" success="Saved" warn={(values) => warnOfNamesake({ noun: "method" }, values.text("name"), method.name)}>
+    <Form
+      action={save}
+      submit="Save"
+      success="Saved"
+      warn={(values) => warnOfNamesake({ noun: "method" }, values.text("name"), method.name)}
+    >
       {fields}
     </Form>
   );

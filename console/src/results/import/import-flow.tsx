@@ -43,7 +43,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
     prefer: [],
   });
   const [isPointing, setPointing] = useState(false);
-  const savedAliases = useRef(new Set<number>());
+  const savedAliases = useRef(new Map<number, string>());
   const read = (change: Partial<ReadingRequest>): void =>
     setReading((now) => ({ ...now, ...change, id: Math.random() }));
   const query = usePreview(reading, sample);
@@ -63,8 +63,8 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
   const needsOptions = query.data?.problems.some(({ message }) => needsOption(message));
   const undoing = useWrite(
     async () => {
-      for (const id of savedAliases.current) {
-        await api.removeAlias({ id }).catch(unlessGone);
+      for (const [id, ifMatch] of savedAliases.current) {
+        await api.removeAlias({ id }, { ifMatch }).catch(unlessGoneOrChanged);
         savedAliases.current.delete(id);
       }
     },
@@ -106,7 +106,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
               catalog={catalog}
               category={reading.options.category}
               names={names.slice(0, NAMES_AT_A_TIME)}
-              onSaved={(id) => savedAliases.current.add(id)}
+              onSaved={({ id, etag }) => savedAliases.current.set(id, etag)}
               onSettled={(meanings) => read({ meanings: new Map([...reading.meanings, ...meanings]) })}
             />
           </Card>
@@ -195,8 +195,9 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
   );
 }
 
-function unlessGone(error: unknown): void {
-  if (!(error instanceof AssayError && error.status === 404)) throw error;
+/** An alias that a colleague has changed since is theirs now. */
+function unlessGoneOrChanged(error: unknown): void {
+  if (!(error instanceof AssayError && [404, 412].includes(error.status))) throw error;
 }
 
 function isOutdated(error: Error): boolean {

@@ -15,6 +15,7 @@ import { ASSAY_CATEGORIES } from "../../../../src/rules/catalog/category-names.t
 import { api, type LimitEntry, type LimitSet } from "../../api/client.ts";
 import { useAction, useAll, useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
+import { warnOfNamesake } from "../../records/namesakes.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -24,7 +25,6 @@ import { Notice } from "../../ui/notice.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import type { Column } from "../../ui/table.tsx";
-import { warnOfNamesake } from "../../records/namesakes.ts";
 import { useDialog } from "../use-dialog.ts";
 import { useDisplayName } from "./compounds.tsx";
 import { EndedLimits } from "./ended-limits.tsx";

@@ -4,6 +4,7 @@ import { Link, useNavigate } from "react-router";
 import { api, type LimitSet } from "../../api/client.ts";
 import { usePages } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
+import { warnOfNamesake } from "../../records/namesakes.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -13,7 +14,6 @@ import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { warnOfNamesake } from "../../records/namesakes.ts";
 import { useDialog } from "../use-dialog.ts";
 import { LimitPacksDialog } from "./limit-packs-dialog.tsx";
 

@@ -15,7 +15,12 @@ export function PackagesPage(): ReactNode {
     wide: true,
     fields: [
       { name: "name", label: "Name", required: true, input: { wide: true } },
-      { name: "description", label: "Description", type: "paragraph", hint: "Clients see this when they order." },
+      {
+        name: "description",
+        label: "Description",
+        type: "paragraph",
+        hint: "Clients see this when they order.",
+      },
       {
         name: "turnaround_days",
         label: "Turnaround",
@@ -41,13 +46,18 @@ export function PackagesPage(): ReactNode {
         name: "limit_set_ids",
         label: "Limit sets",
         type: "choices",
-        hint: sets?.length === 0 && "There are none yet. Until then, results are judged by the limits sent with them.",
+        hint:
+          sets?.length === 0 &&
+          "There are none yet. Until then, results are judged by the limits sent with them.",
         options: sets?.map(({ id, name, archived }) => ({ value: id, label: name, archived })),
         column: { desktopOnly: true },
       },
     ],
-    notes: { edit: "Samples keep the tests that they were ordered with. Limit sets apply from the next submission." },
-    warn: ({ test_type_ids }) => (test_type_ids.length === 0 ? ["This package has no tests, so ordering it orders nothing."] : []),
+    notes: {
+      edit: "Samples keep the tests that they were ordered with. Limit sets apply from the next submission.",
+    },
+    warn: ({ test_type_ids }) =>
+      test_type_ids.length === 0 ? ["This package has no tests, so ordering it orders nothing."] : [],
   };
   return (
     <RecordsPage
