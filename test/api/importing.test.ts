@@ -180,7 +180,7 @@ describe("aliases", () => {
     const { alias } = await lab.ok.post("/v0/labs/aliases", { printed: "Peak 7", compound: "cbd" });
     await lab.ok.post("/v0/labs/aliases", { printed: "peak 7", compound: "cbn" });
     expect((await lab.ok.get("/v0/labs/aliases")).aliases).toEqual([
-      { id: alias.id, printed: "peak 7", compound: "cbn" },
+      { id: alias.id, printed: "peak 7", compound: "cbn", etag: expect.any(String) },
     ]);
     expect(
       (await lab.post("/v0/labs/aliases", { printed: "x", compound: "nope" })).body.error_details,

@@ -36,20 +36,15 @@ function rowOf<Table extends TableWith<"id"> & TableWith<"lab_id">>(
 
 const theLab: Lookup = ({ lab }) => ({ name: labProfile(lab).name });
 
-/** What each kind of subject is called. */
+/** What each kind of subject is called. A record that `defineRecord` declares names itself. */
 const SUBJECTS = {
   lab: theLab,
   metrc: theLab,
-  client: rowOf("clients", (row) => clientProfile(row).name),
-  contact: rowOf("contacts", ({ name }) => name),
   person: rowOf("people", ({ name }) => name),
   key: rowOf("api_keys", ({ id, name }) => name ?? `Unnamed key ${id}`),
   order: rowOf("orders", ({ id }) => id),
   sample: rowOf("samples", ({ id, fields }) => fromJson(fields).name ?? id),
   batch: rowOf("batches", batchName),
-  method: rowOf("methods", ({ definition }) => fromJson(definition).name),
-  instrument: rowOf("equipment", ({ name }) => name),
-  lot: rowOf("equipment", ({ name }) => name),
   limit_set: rowOf("limit_sets", ({ name }) => name),
   test_package: rowOf("test_packages", ({ name }) => name),
   manifest: rowOf("metrc_manifests", ({ number, shipper_name }) => `${number} from ${shipper_name}`),

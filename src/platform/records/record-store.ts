@@ -80,7 +80,9 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
 
   function audit(change: Change, verb: string, row: Row, changes: Changes): void {
     const details = declared.details?.(row);
-    change.audit({ action: `${key}.${verb}`, id: row.id, changes, ...(details && { details }) });
+    const { client_id } = row as { client_id?: number };
+    const subject = { name: nameOf(fieldsOf(row)), client_id };
+    change.audit({ action: `${key}.${verb}`, id: row.id, subject, changes, ...(details && { details }) });
   }
 
   /** The one way in: for a new record, and over the row `before`. */
