@@ -4,10 +4,10 @@ import { RecordTable } from "../records/record-table.tsx";
 import { useRecordActions } from "../records/use-record-actions.tsx";
 import { SearchBox } from "../search/search-box.tsx";
 import { Button } from "../ui/button.tsx";
+import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
-import { useAddress } from "../ui/hooks/use-address.ts";
 import { CLIENT } from "./client-record.ts";
 import { ImportClientsDialog } from "./import-clients-dialog.tsx";
 

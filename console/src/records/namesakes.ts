@@ -1,6 +1,6 @@
 import { useRef } from "react";
-import { UNSAVED_ETAG, wordsFor } from "../../../src/rules/records/words.ts";
 import { isSameName, namesakeWarnings } from "../../../src/rules/records/namesakes.ts";
+import { UNSAVED_ETAG, wordsFor } from "../../../src/rules/records/words.ts";
 import { api } from "../api/client.ts";
 import { type Saved, send } from "./record-kind.ts";
 

@@ -1,6 +1,6 @@
 import type { Warning } from "../results/lab-data.ts";
-import { tidy } from "../spreadsheets/files/sheet.ts";
 import { entryWarning } from "../samples/entry-warnings.ts";
+import { tidy } from "../spreadsheets/files/sheet.ts";
 
 /** A name without its letter case and spacing, which is how names are compared. */
 export function spellingOf(name: string): string {
