@@ -22,6 +22,7 @@ export type ErrorCode =
   | "publication_held"
   | "event_refused"
   | "filing_blocked"
+  | "too_many_rows"
   | "not_found"
   | "method_not_allowed"
   | "request_timeout"

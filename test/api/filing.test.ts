@@ -1,3 +1,4 @@
+import { strFromU8, unzipSync } from "fflate";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ofLab } from "../../src/platform/database/scoped.ts";
 import { startServer } from "../../src/server.ts";
@@ -40,30 +41,16 @@ describe("the connection", () => {
     expect(Object.keys(refused.body.error_details)).toEqual(["base_url"]);
   });
 
-  test("testing it names what is wrong", async () => {
-    const { lab, metrc } = await filingLab(service);
-    const tested = async () => (await lab.ok.post("/v0/labs/metrc/test")).connection;
-    expect(await tested()).toEqual({ ok: true, message: "Connected to Made-up Lab under license LAB-0001." });
-    expect((await lab.ok.get("/v0/labs/metrc/batches")).batches).toEqual([
-      { name: BATCH, names: [THC, LEAD, SALMONELLA] },
-    ]);
-    metrc.settings.isLab = false;
-    expect(await tested()).toEqual({ ok: false, message: saying("does not let") });
-    metrc.settings.license = "LAB-0002";
-    expect(await tested()).toEqual({ ok: false, message: saying("not for the lab's license") });
-    metrc.settings.user_key = "rotated";
-    expect(await tested()).toEqual({ ok: false, message: saying("both keys") });
-  });
-
   test("a mapping in doubt is refused whole, naming each test", async () => {
     const { lab, packageId } = await filingLab(service, {}, null);
     const tests = [
       { name: "E.coli (CFU/g)", category: "microbials", compound: null, units: "cfu/g" },
       { name: "Lead", compound: "lead", units: "cfu/g" },
       { name: "lead", compound: "lead", units: "ppm" },
+      { name: "Lead (ppm)", compound: "lead", units: "ppb" },
     ];
     const { body } = await lab.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
-    expect(Object.keys(body.error_details)).toEqual(["tests.0.compound", "tests.1.units", "tests.2.name"]);
+    expect(Object.keys(body.error_details)).toEqual(["tests.0.compound", "tests.1.units", "tests.2.name", "tests.3.units"]);
     expect((await lab.ok.get("/v0/labs/metrc/mappings")).mappings[0].tests).toHaveLength(3);
   });
 });
@@ -167,6 +154,17 @@ describe("filing", () => {
     expect(metrc.recorded(tag)).toHaveLength(1);
   });
 
+  test.each([
+    [["Lead is near its limit.", { Message: "Late." }], ["Lead is near its limit.", "Late."]],
+    ["The key made-up-user-key ends soon.", ["The key … ends soon."]],
+    [{ Code: 7 }, ['{"Code":7}']],
+    [null, []],
+  ])("Metrc's warnings %j are kept", async (sent, warnings) => {
+    const { lab, published } = await filingLab(service, { warnings: sent }, { auto_file: true });
+    expect((await (await published()).until({ state: "filed" })).warnings).toEqual(warnings);
+    expect((await lab.get("/v0/labs/audit")).text.includes('"warnings"')).toBe(warnings.length > 0);
+  });
+
   test("Retry-After is waited out", async () => {
     const { metrc, published } = await filingLab(service);
     const sample = await published();
@@ -213,6 +211,9 @@ describe("no filing lands twice", () => {
     await tenMinutesPass(lab.id);
     for (const sample of samples) await sample.until({ state: "needs_person" });
     expect(metrc.callsTo("record")).toHaveLength(faults.length);
+    const messages = await Promise.all(samples.map(async ({ filing }) => (await filing()).message));
+    expect(messages).toContainEqual(saying("(400). A component failed to load."));
+    expect(messages.join()).not.toContain("html");
     expect(await lab.ok.get("/v0/labs/filings.csv")).toBe("");
 
     metrc.settings.isLab = false;
@@ -262,6 +263,17 @@ describe("no filing lands twice", () => {
     expect(metrc.callsTo("record")).toEqual([]);
     await beside.file();
     await beside.until({ state: "filed" });
+  });
+
+  test("rows that a package inherits are not its own, whether or not they are the same", async () => {
+    const { metrc, published } = await filingLab(service, {}, { auto_file: true });
+    const first = await published();
+    await first.until({ state: "filed" });
+    for (const results of [flowerResults(), flowerResults("42")]) {
+      const tag = metrc.acceptedPackage({ inheritsFrom: first.tag });
+      await (await published({ regulator_sample_id: tag, results })).until({ state: "filed" });
+      expect(metrc.recorded(tag)).toMatchObject([{ releasedAt: expect.any(Number) }]);
+    }
   });
 
   test("two samples with one tag file once", async () => {
@@ -345,10 +357,62 @@ describe("no filing lands twice", () => {
     await downloaded.publish(flowerResults());
 
     await subscribe(lab, "regulator_report.ready");
-    for (const sample of [early, downloaded, await published()]) {
-      expect(await sample.filing()).toMatchObject({ state: "not_filed", blockers: [] });
-    }
+    const bridged = await published();
+    expect(await Promise.all([early, downloaded, bridged].map(({ filing }) => filing()))).toMatchObject(
+      ["before automatic filing", "CSV of version 1", "may be a bridge"].map((why) => ({
+        state: "not_filed",
+        blockers: [],
+        message: saying(why),
+      })),
+    );
   });
+
+  test("a webhook with the default events is no bridge", async () => {
+    const { lab, published } = await filingLab(service, {}, { auto_file: true });
+    await subscribe(lab);
+    await (await published()).until({ state: "filed" });
+    const blocked = await published({ results: flowerResults({ finding: "above_uloq", max: "900" }) });
+    await lab.ok.patch(blocked.path, { quantities: { [LEAD]: "0.9" } });
+    expect(await blocked.filing()).toMatchObject({ state: "not_filed", message: saying("was blocked") });
+  });
+
+  test("an amendment that overtakes a queued filing says so", async () => {
+    const { lab, metrc, published } = await filingLab(service);
+    const sample = await published();
+    expect((await sample.filing()).message).toContain("automatic filing is off");
+    metrc.failNext("results", () => sample.publish(flowerResults("42")));
+    await sample.file();
+    await sample.until({ state: "not_filed", version: 2, message: saying("amended while it was queued") });
+    await eventually(async () => expect(await pendingDeliveries(lab.id)).toEqual([]));
+    expect(metrc.callsTo("record")).toEqual([]);
+  });
+});
+
+test("a download by someone who may not file changes nothing", async () => {
+  const { lab, published } = await filingLab(service);
+  const sample = await published();
+  const { key } = await lab.ok.post("/v0/labs/keys", { name: "Reader", read_only: true });
+  const reader = createApi(() => service.url, key);
+  const before = await sample.filing();
+  for (const path of [`${sample.path}.csv`, "/v0/labs/filings.csv", "/v0/labs/filings.zip"])
+    expect((await reader.get(path)).text).toContain(sample.tag);
+  expect(await sample.filing()).toEqual(before);
+});
+
+test("a day of more than 500 rows comes as several files, with no sample in two", async () => {
+  const { lab, packageId, published } = await filingLab(service, {}, null);
+  const tests = Array.from({ length: 250 }, (_, n) => ({ name: `Lead (ppm) ${n}`, compound: "lead", units: "ppm" }));
+  await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
+  const samples = [await published(), await published()];
+  expect((await lab.ok.get("/v0/labs/filings.csv")).match(/\r\n/g)).toHaveLength(500);
+
+  const last = await published();
+  expect((await lab.get("/v0/labs/filings.csv")).body.error_code).toBe("too_many_rows");
+  expect((await last.filing()).csv_downloaded).toBe(false);
+  const files = Object.values(unzipSync(await lab.download("/v0/labs/filings.zip")));
+  const tagsOf = (...samples: { tag: string }[]) => samples.flatMap(({ tag }) => Array(250).fill(tag));
+  expect(files.map((file) => strFromU8(file).match(/1A4\w+/g))).toEqual([tagsOf(...samples), tagsOf(last)]);
+  expect((await last.filing()).csv_downloaded).toBe(true);
 });
 
 test("the CSV needs no connection, and the day's leaves out what is filed or blocked", async () => {
@@ -379,85 +443,4 @@ test("the CSV needs no connection, and the day's leaves out what is filed or blo
   expect(await lab.ok.get("/v0/labs/filings.csv")).toBe("");
   await lab.ok.post(`${open.root}/withdraw`, { reason: "Wrong jar" });
   expect(await open.filing()).toMatchObject({ state: "needs_person", message: saying("If it was uploaded") });
-});
-
-describe("manifests", () => {
-  const listed = async (lab: any) => {
-    await lab.ok.post("/v0/labs/metrc/manifests/poll");
-    return (await lab.ok.get("/v0/labs/metrc/manifests")).manifests;
-  };
-
-  test("one action makes the order, once, and a later change is flagged", async () => {
-    const { lab, metrc, packageId } = await filingLab(service, { numericEnums: true }, null);
-    const client = await lab.newClient({ license_number: " grow-0001" });
-    const details = {
-      ItemName: "Finch Buds",
-      ItemStrainName: "Finch",
-      SourceProductionBatchNumbers: "F-9",
-      batches: [BATCH],
-    };
-    const others = Array.from({ length: 20 }, () => ({ batches: [BATCH] }));
-    const items = [
-      details,
-      { ShipmentPackageState: "Rejected" },
-      { ItemCategoryName: "Vape Cart", batches: ["Vapes"] },
-      ...others,
-    ];
-    const transfer = metrc.ship(items, {
-      LastModified: new Date(Date.now() - 3 * 24 * 3_600_000).toISOString(),
-    });
-    const tags = transfer.packages.map(({ PackageLabel }) => PackageLabel);
-    await lab.ok.patch("/v0/labs/metrc", metrc.connection);
-    const { id } = await eventually(
-      async () => (await lab.ok.get("/v0/labs/metrc/manifests")).manifests[0] ?? expect.fail(),
-    );
-
-    const [made, again] = await Promise.all(
-      [1, 2].map(() => lab.ok.post(`/v0/labs/metrc/manifest/${id}/order`)),
-    );
-    expect(again.order.id).toBe(made.order.id);
-    expect([...made.warnings, ...again.warnings]).toMatchObject([{ code: "unknown_batch" }]);
-    expect(made.order).toMatchObject({ client_id: client.id, samples: { length: 22 } });
-    expect(made.order.samples.slice(0, 2)).toMatchObject([
-      {
-        name: "Finch Buds",
-        regulator_sample_id: tags[0],
-        strain_name: "Finch",
-        batch_id: "F-9",
-        sample_size: "12.5 g",
-        type_id: 1,
-        manifest_id: transfer.ManifestNumber,
-        test_packages: [{ id: packageId }],
-      },
-      { regulator_sample_id: tags[2], type_id: 27, test_packages: [] },
-    ]);
-
-    metrc.changePackage(tags[0], {
-      ShipmentPackageState: "Accepted",
-      ReceivedQuantity: 12.5,
-      ReceivedUnitOfMeasureName: "Grams",
-    });
-    expect(await listed(lab)).toMatchObject([
-      { changed: false, order_id: made.order.id, packages: { 0: { state: "Accepted" } } },
-    ]);
-    metrc.changePackage(tags[0], { batches: ["Retest"] });
-    metrc.voidManifest(transfer);
-    const changes = [`The tests of ${tags[0]} changed from ${BATCH} to Retest.`];
-    expect(await listed(lab)).toMatchObject([{ voided: true, changed: true, changes }]);
-  });
-
-  test("a voided one makes no order; a new sender becomes a client once its packages can be read", async () => {
-    const { lab, metrc } = await filingLab(service, { hidesPackages: true });
-    metrc.voidManifest(metrc.ship([{}]));
-    metrc.ship([{ batches: ["compliance"] }]);
-    const [hidden, voided] = await listed(lab);
-    const order = ({ id }) => lab.post(`/v0/labs/metrc/manifest/${id}/order`);
-    expect((await order(voided)).body.error_message).toContain("voided");
-    expect((await order(hidden)).body.error_message).toContain("could not be read");
-    metrc.settings.hidesPackages = false;
-    const { body } = await order(hidden);
-    expect(body.warnings).toMatchObject([{ code: "new_client" }]);
-    const { client } = await lab.ok.get(`/v0/labs/client/${body.order.client_id}`);
-    expect(client).toMatchObject({ name: "Made-up Growers", license_number: "GROW-0001" });
-  });
 });

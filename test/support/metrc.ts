@@ -24,7 +24,7 @@ const FAULTS: Partial<Record<Fault, Answer>> = {
 export async function startMetrc(given: Partial<MetrcSettings> = {}) {
   const state = createState(given);
   const calls: { route: RouteName | undefined; at: number }[] = [];
-  const faults: { route: RouteName; fault: Fault | (() => unknown) }[] = [];
+  const faults: { route: RouteName; fault: Fault | Answer | (() => unknown) }[] = [];
 
   async function serve(request: IncomingMessage, response: ServerResponse) {
     const body = await text(request).catch(() => null);
@@ -38,7 +38,8 @@ export async function startMetrc(given: Partial<MetrcSettings> = {}) {
     const fault = at < 0 ? undefined : faults.splice(at, 1)[0].fault;
     if (typeof fault === "function") await fault();
     if (fault === "dropped") return void response.destroy();
-    const answer = (typeof fault === "string" && FAULTS[fault]) || answerTo(name, line, request, url, body);
+    const given = typeof fault === "string" ? FAULTS[fault] : typeof fault === "object" ? fault : undefined;
+    const answer = given ?? answerTo(name, line, request, url, body);
     if (fault === "lost_answer") return void response.destroy();
     if (fault === "no_answer") return;
 
@@ -62,6 +63,7 @@ export async function startMetrc(given: Partial<MetrcSettings> = {}) {
       return { status: 401, body: { Message: "Not authorized." } };
     }
     if (!name) return { status: 404 };
+    if (state.settings.denied.includes(name)) return { status: 401 };
     const route = ROUTES[name];
     const sentLicense = url.searchParams.get("licenseNumber");
     if (route.licensed && sentLicense !== license) return { status: 401 };
@@ -83,12 +85,12 @@ export async function startMetrc(given: Partial<MetrcSettings> = {}) {
   return {
     ...state,
     url,
-    /** The fields of PATCH /metrc. The lab's `license_number` must be `settings.license`. */
+    /** The fields of PATCH /metrc. The lab's or the connection's `license_number` must be `settings.license`. */
     connection: { base_url: url, vendor_key, user_key },
     calls,
     callsTo: (route: RouteName) => calls.filter((call) => call.route === route),
-    /** The next call of a route meets this fault, or first waits for this function. */
-    failNext: (route: RouteName, fault: Fault | (() => unknown)) => void faults.push({ route, fault }),
+    /** The next call of a route meets this fault, gets this answer, or first waits for this function. */
+    failNext: (route: RouteName, fault: Fault | Answer | (() => unknown)) => void faults.push({ route, fault }),
     close() {
       server.close();
       server.closeAllConnections();

@@ -162,6 +162,35 @@ describe("rows", () => {
     expect(prepare("Lead (ppm)", lead({ value: "0.04" }), given("0.6"))).toBe("needs_quantity");
   });
 
+  test.each<[object, string, unknown]>([
+    [{ finding: "above_uloq", max: "900" }, "0.1", "needs_quantity"],
+    [{ finding: "above_uloq", max: "900" }, "0.6", "needs_quantity"],
+    [{ finding: "above_uloq", max: "900" }, "0.9", [0.9, false, ">ULOQ"]],
+    [{ value: "950", max: "900" }, "0.4", "needs_quantity"],
+    [{ value: "500.04" }, "0.5", "needs_quantity"],
+    [{ value: "500.04" }, "0.5001", [0.5001, false, ""]],
+    [{ finding: "detected", limit: "0" }, "0", "needs_quantity"],
+    [{ finding: "detected", limit: "0" }, "0.01", [0.01, false, "Detected"]],
+  ])("nor a failure within its limit, or a >ULOQ within its range: %j as %s", (keys, given, expected) => {
+    expect(prepare("Lead (ppm)", lead(keys), { quantities: new Map([["Lead (ppm)", given]]) })).toEqual(expected);
+  });
+
+  test.each<[string, string, boolean]>([
+    ["Lead (ppm) Flower", "ppb", true],
+    ["Lead (ug/g) Flower", "ppm", false],
+    ["Lead (ppm) Flower", "pass/fail", true],
+    ["Lead (pass/fail)", "ppm", true],
+    ["Lead Retest", "ppb", false],
+    ["Lead (ug/L) Water", "ppb", false],
+    ["CBD (ug/mL) Drink", "mg/ml", true],
+    ["CBD (mg/unit) Edible", "mg/container", false],
+    ["CBD (mg/unit) Edible", "%", true],
+    ["Salmonella (CFU/g)", "pass/fail", false],
+  ])("%s in %s is a conflict: %s", (name, units, conflicts) => {
+    const packages = [{ name: "Panel", tests: [{ ...mapped(name), units } as MappedTest] }];
+    expect(String(prepare(name, lead({ value: "100" }), { packages })).includes("conflicting_mapping")).toBe(conflicts);
+  });
+
   test("a lab can file <LOQ as half its LOQ", () => {
     const source = {
       conventions: { ...conventions, below_loq_as: "half_loq", below_loq_note: "Trace" },

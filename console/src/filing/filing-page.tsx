@@ -44,16 +44,18 @@ function FilingView({ filing }: { filing: Filing }): ReactNode {
             ["Result date", result_date && <Time value={result_date} />],
             ["Deadline", state !== "filed" && date_due && <TimeLeft due={date_due} />],
             ["Filed", date_filed && <Time value={date_filed} />],
+            ["Sent to", filing.base_url],
             ["Note", filing.note],
             ["CSV", filing.csv_downloaded && "Downloaded"],
           ]}
         />
       </Card>
       {message && (
-        <Notice tone={state === "refused" ? "fail" : state === "queued" ? "info" : "caution"}>
+        <Notice tone={state === "refused" ? "fail" : state === "needs_person" ? "caution" : "info"}>
           {message}
         </Notice>
       )}
+      <Messages tone="caution" title="What Metrc answered" messages={filing.warnings} />
       <Messages
         tone="caution"
         title="What stops the filing"

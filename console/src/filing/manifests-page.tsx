@@ -72,19 +72,26 @@ export function ManifestsPage(): ReactNode {
     {
       header: "Order",
       align: "right",
-      cell: (manifest) =>
-        manifest.order_id ? (
-          <Link className="row-link" to={`/orders/${manifest.order_id}`}>
-            {manifest.order_id}
-          </Link>
-        ) : (
-          mayOrder &&
-          !manifest.voided && (
+      cell: (manifest) => (
+        <>
+          {mayOrder && !manifest.voided && (!manifest.order_id || manifest.order_canceled) && (
             <Button small onClick={() => show(<OrderDialog manifest={manifest} onClose={close} />)}>
               Make order
             </Button>
-          )
-        ),
+          )}
+          {manifest.order_canceled ? (
+            <small>
+              <Link to={`/orders/${manifest.order_id}`}>{manifest.order_id}</Link> was canceled
+            </small>
+          ) : (
+            manifest.order_id && (
+              <Link className="row-link" to={`/orders/${manifest.order_id}`}>
+                {manifest.order_id}
+              </Link>
+            )
+          )}
+        </>
+      ),
     },
   ];
 
@@ -145,7 +152,7 @@ function OrderDialog({ manifest, onClose }: { manifest: Manifest; onClose(): voi
       <SelectField
         name="client_id"
         label="Client"
-        blank={`Match by license ${manifest.shipper_license}, or add as a new client`}
+        blank={`Match by license ${manifest.shipper_license} or name, or add as a new client`}
         options={clients.map(({ id, name }) => ({ value: id, label: name }))}
       />
       <Table label="Packages" columns={PACKAGE_COLUMNS} rows={manifest.packages} rowKey={({ tag }) => tag} />

@@ -1,7 +1,7 @@
 import { PlugZap } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
-import { api, type MetrcSettings } from "../api/client.ts";
+import { api, type MetrcRehearsal, type MetrcSettings } from "../api/client.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { changedFrom } from "../settings/changed.ts";
@@ -26,6 +26,12 @@ const DEADLINE_FROM = [
   { value: "published", label: "Publishing" },
   { value: "tested", label: "The end of the last day of testing" },
 ];
+
+const OUTCOMES = {
+  ok: { tone: "pass", label: "Works" },
+  failed: { tone: "fail", label: "Failed" },
+  untried: { tone: "neutral", label: "Not tried" },
+} as const;
 
 export function MetrcPage(): ReactNode {
   const mayEdit = useSession().can("settings.manage");
@@ -116,6 +122,8 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
   const test = useAction(() => api.testMetrc({}));
   const { touched, onChange } = useTouched();
   const outcome = test.data?.connection;
+  const { license_number: profileLicense } = useSession().lab;
+  const ownLicense = metrc.license_number === profileLicense ? null : metrc.license_number;
   const key = {
     type: "password",
     autoComplete: "new-password",
@@ -127,6 +135,7 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
     const base_url = values.optional("base_url");
     return api.editMetrc({
       ...changedFrom(metrc, { base_url }),
+      ...changedFrom({ license_number: ownLicense }, { license_number: values.optional("license_number") }),
       // An untouched box may be out of date, and must not undo a colleague's change.
       ...(touched.has("auto_file") && changedFrom(metrc, { auto_file: values.checked("auto_file") })),
       vendor_key: values.optional("vendor_key") ?? undefined,
@@ -146,11 +155,7 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
         )
       }
     >
-      {outcome && (
-        <Notice urgent tone={outcome.ok ? "pass" : "fail"}>
-          {outcome.message}
-        </Notice>
-      )}
+      {outcome && <Rehearsal {...outcome} />}
       <Form
         key={`${metrc.base_url} ${metrc.connected}`}
         submit="Save connection"
@@ -159,11 +164,17 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
       >
         <div className="fields" onChange={onChange}>
           <TextField
-            wide
             name="base_url"
             label="Address"
-            hint="Your state's, such as https://api-ca.metrc.com. A new address needs both keys again."
+            hint="Your state's, such as https://api-ca.metrc.com. A new address needs both keys again, resets the license and turns automatic filing off."
             defaultValue={metrc.base_url ?? ""}
+          />
+          <TextField
+            name="license_number"
+            label="License"
+            hint="Only for a sandbox, which has its own. It is never printed."
+            placeholder={profileLicense ?? undefined}
+            defaultValue={ownLicense ?? ""}
           />
           <TextField name="vendor_key" label="Vendor key" {...key} />
           <TextField name="user_key" label="User key" {...key} />
@@ -177,6 +188,40 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
         </div>
       </Form>
     </Card>
+  );
+}
+
+function Rehearsal({ ok, message, checks }: MetrcRehearsal): ReactNode {
+  const isWhole = checks.every(({ outcome }) => outcome === "ok");
+  return (
+    <>
+      <Notice urgent tone={!ok ? "fail" : isWhole ? "pass" : "caution"}>
+        {ok || isWhole ? message : "Assay cannot make every read that it needs."}
+      </Notice>
+      {checks.length > 0 && (
+        <Table
+          label="Reads"
+          rows={checks}
+          rowKey={({ name }) => name}
+          columns={[
+            {
+              header: "Read",
+              cell: (check) => (
+                <>
+                  {check.name}
+                  <small>{check.message}</small>
+                </>
+              ),
+            },
+            {
+              header: "Outcome",
+              align: "right",
+              cell: ({ outcome }) => <Badge tone={OUTCOMES[outcome].tone}>{OUTCOMES[outcome].label}</Badge>,
+            },
+          ]}
+        />
+      )}
+    </>
   );
 }
 

@@ -2,7 +2,7 @@ import { CalendarArrowDown, CheckCheck, Landmark, Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { dayIn } from "../../../src/rules/dates.ts";
-import { api, type FilingSummary } from "../api/client.ts";
+import { AssayError, api, type FilingSummary } from "../api/client.ts";
 import { saveDownload } from "../api/download.ts";
 import { useApi, usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
@@ -34,11 +34,7 @@ const COLUMNS: Column<FilingSummary>[] = [
     cell: (filing) => (
       <>
         <FilingState filing={filing} />
-        <small>
-          {filing.message ??
-            filing.blockers[0]?.message ??
-            (filing.csv_downloaded && "Its CSV was downloaded.")}
-        </small>
+        <small>{filing.message ?? filing.blockers[0]?.message}</small>
       </>
     ),
   },
@@ -50,10 +46,10 @@ export function QueuePage(): ReactNode {
   const filings = usePages("listFilings", {}, { refetchInterval: 10_000 });
   const connected = useApi("getMetrc", {}).data?.metrc.connected;
   const { dialog, show, close } = useDialog();
-  // A person must first look at filings that were refused, stopped or downloaded.
+  // A person must first look at filings that were refused, stopped, downloaded or sent to another address.
   const ready = (filings.data ?? []).filter(
-    ({ state, blockers, csv_downloaded }) =>
-      state === "not_filed" && blockers.length === 0 && !csv_downloaded,
+    ({ state, blockers, csv_downloaded, base_url }) =>
+      state === "not_filed" && blockers.length === 0 && !csv_downloaded && !base_url,
   );
 
   const fileReady = (): void =>
@@ -71,7 +67,7 @@ export function QueuePage(): ReactNode {
     );
 
   const downloaded = (filings.data ?? []).filter(
-    ({ state, message, csv_downloaded }) => state === "not_filed" && csv_downloaded && !message,
+    ({ state, version, csv_version }) => state === "not_filed" && csv_version === version,
   );
   const markDownloaded = (): void =>
     show(
@@ -95,7 +91,7 @@ export function QueuePage(): ReactNode {
       <FormDialog
         guarded={false}
         title="A day's CSV for Metrc"
-        description="It leaves out what is queued, filed or blocked. Upload it in Metrc once, then mark each sample as filed."
+        description="It leaves out what is queued, filed or blocked. Past 500 rows it is a zip of several files. Upload each in Metrc once, then mark each sample as filed."
         submit="Download CSV"
         action={(values) => downloadDay(values.text("date"))}
         onClose={close}
@@ -154,7 +150,10 @@ export function QueuePage(): ReactNode {
 }
 
 async function downloadDay(date: string): Promise<void> {
-  const response = await api.exportFilings({ date });
+  const response = await api.exportFilings({ date }).catch((error: unknown) => {
+    if (error instanceof AssayError && error.code === "too_many_rows") return api.exportFilingsZip({ date });
+    throw error;
+  });
   if ((await response.clone().text()) === "")
     throw new Error("Nothing that was published on that day is ready to file.");
   await saveDownload(response);

@@ -64,7 +64,7 @@ const TABLE = {
   no_mapping: { metrc: "always", find: inRows("no_mapping"),
     when: "A test package is not mapped to Metrc's names" },
   conflicting_mapping: { metrc: "always", find: inRows("conflicting_mapping"),
-    when: "Two packages give one name different meanings" },
+    when: "Two packages give one name different meanings, or a name states another unit than its mapping" },
   unfilled_name: { metrc: "always", find: inRows("unfilled_name"), codes: { metrc: "missing_result" },
     when: "A required name has no result. Assay never invents a 0" },
 

@@ -58,6 +58,14 @@ export interface NamedClient {
 
 const IDENTIFYING = { name: "name", license_number: "license" } as const;
 
+/** A name or license without its case and punctuation. */
+export function comparable(text: string | null | undefined): string {
+  return (text ?? "")
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
 /** Remembers clients, and warns of one with the name or license of another, whatever its case and punctuation. */
 export function clientRegister(known: readonly NamedClient[]): {
   add(client: NamedClient): void;
@@ -66,10 +74,7 @@ export function clientRegister(known: readonly NamedClient[]): {
   const names = new Map<string, string>();
   const keysOf = (client: NamedClient) =>
     (["name", "license_number"] as const).flatMap((field) => {
-      const text = client[field]
-        ?.normalize("NFKD")
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]/gu, "");
+      const text = comparable(client[field]);
       return text ? { field, key: `${field} ${text}` } : [];
     });
   function add(client: NamedClient): void {

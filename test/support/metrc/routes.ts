@@ -62,7 +62,7 @@ export const ROUTES = {
       const transfer = transfers.find(({ DeliveryId }) => String(DeliveryId) === id);
       if (!transfer || settings.hidesPackages) throw new Refusal(401);
       return page(
-        transfer.packages.map(({ batches, ...row }) => row),
+        transfer.packages.map(({ batches, inheritsFrom, isBroken, ...row }) => row),
         query,
       );
     },
@@ -71,7 +71,8 @@ export const ROUTES = {
     "GET /transfers/v2/deliveries/package/{id}/requiredlabtestbatches",
     false,
     (state, { id, query }) => {
-      const batches = state.packages().find(({ PackageId }) => String(PackageId) === id)?.batches ?? [];
+      const { batches = [], isBroken } = state.packages().find(({ PackageId }) => String(PackageId) === id) ?? {};
+      if (isBroken) throw new Refusal(400, "The package could not be loaded.");
       return page(
         batches.map((LabTestBatchName) => ({ PackageId: Number(id), LabTestBatchName })),
         query,
@@ -112,7 +113,7 @@ export const ROUTES = {
     const item = state.packages().find(({ PackageId }) => String(PackageId) === query.get("packageId"));
     if (!item) throw new Refusal(401);
     return page(
-      state.recorded(item.PackageLabel).flatMap((recording) => resultRows(state, recording)),
+      [item.inheritsFrom ?? [], item.PackageLabel].flat().flatMap(state.recorded).flatMap((recording) => resultRows(state, recording)),
       query,
     );
   }),
@@ -124,7 +125,7 @@ export const ROUTES = {
       if (sent.DocumentFileBase64) addDocument(recording, sent);
       return recording.id;
     });
-    return { Ids, Warnings: null };
+    return { Ids, Warnings: state.settings.warnings };
   }),
   attach: route("PUT /labtests/v2/labtestdocument", true, ({ recordings, settings }, { body }) => {
     const find = (sent: any) => recordings.find(({ id }) => id === sent.LabTestResultId);
@@ -223,6 +224,7 @@ function resultRows({ settings }: State, recording: Recording) {
   return (shows(recording.at) ? recording.Results : []).map((row) => ({
     LabTestResultId: recording.id,
     LabFacilityLicenseNumber: settings.license,
+    SourcePackageLabel: recording.label,
     TestPerformedDate: recording.ResultDate,
     OverallPassed: recording.Results.every(({ Passed }) => Passed),
     RevokedDate: recording.revokedAt,

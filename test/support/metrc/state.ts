@@ -9,6 +9,10 @@ export interface MetrcSettings {
   lagMs: number;
   /** The receiver gets 401 for a delivery's packages. */
   hidesPackages: boolean;
+  /** The routes for which the keys lack the permission. */
+  denied: string[];
+  /** What a record is answered with as `Warnings`. */
+  warnings: unknown;
   /** Enumerations come as numbers, as the reference prints them, in place of text. */
   numericEnums: boolean;
   /** The state's test names, by batch. */
@@ -22,6 +26,10 @@ export interface Package {
   PackageLabel: string;
   ShipmentPackageState: string;
   batches: string[];
+  /** The tag of a package whose results it shows as well as its own. */
+  inheritsFrom?: string;
+  /** Its required batches answer 400. */
+  isBroken?: boolean;
   [field: string]: unknown;
 }
 
@@ -56,6 +64,8 @@ export function createState(given: Partial<MetrcSettings>) {
     california: false,
     lagMs: 0,
     hidesPackages: false,
+    denied: [],
+    warnings: null,
     numericEnums: false,
     batches: {},
     maximums: {},

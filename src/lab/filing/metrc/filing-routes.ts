@@ -14,7 +14,7 @@ import { filingView, giveQuantities, markFiled, queueFiling, reopenFiling } from
 import { type Plan, planFiling } from "./plan.ts";
 import { listUnfiled } from "./queue.ts";
 import { filingSchema, listedFilingSchema } from "./schemas.ts";
-import { dayCsv, sampleCsv } from "./upload-csv.ts";
+import { dayCsv, dayZip, sampleCsv } from "./upload-csv.ts";
 
 const tag = "Metrc";
 const path = "/v0/labs/sample/{sample_id}/filing";
@@ -140,7 +140,7 @@ export const filingRoutes: Route[] = [
     tag,
     summary: "Download a sample's filing in Metrc's upload format",
     description:
-      "With a blocker the answer is 409 `filing_blocked`. From now on `auto_file` skips the sample.",
+      "With a blocker the answer is 409 `filing_blocked`. Once someone who may publish has downloaded it, `auto_file` skips the sample.",
     permission: "read",
     params,
     download: CSV,
@@ -155,7 +155,8 @@ export const filingRoutes: Route[] = [
     path: "/v0/labs/filings.csv",
     tag,
     summary: "Download a day's filings in Metrc's upload format",
-    description: "Leaves out what is queued, filed or blocked, or needs a person.",
+    description:
+      "Leaves out what is queued, filed or blocked, or needs a person. Past 500 rows the answer is 409 `too_many_rows`.",
     permission: "read",
     query: { date: dayOfPublishing },
     download: CSV,
@@ -163,6 +164,22 @@ export const filingRoutes: Route[] = [
       const lab = await getLab(db, caller);
       const day = query.date ?? today({ lab });
       return { filename: `metrc-${day}.csv`, body: await dayCsv(services, caller, lab, day) };
+    },
+  }),
+  downloadRoute({
+    name: "exportFilingsZip",
+    method: "GET",
+    path: "/v0/labs/filings.zip",
+    tag,
+    summary: "Download a day's filings as several files for Metrc",
+    description: "The day's CSV in files of at most 500 rows. No sample is split between two.",
+    permission: "read",
+    query: { date: dayOfPublishing },
+    download: "application/zip",
+    async handle({ db, caller, query, services }) {
+      const lab = await getLab(db, caller);
+      const day = query.date ?? today({ lab });
+      return { filename: `metrc-${day}.zip`, body: await dayZip(services, caller, lab, day) };
     },
   }),
 ];

@@ -9,6 +9,9 @@ export type FilingFacts = Omit<FilingRow, "id" | "lab_id" | "sample_id">;
 export const UNSENT = {
   state: "not_filed",
   message: null,
+  base_url: null,
+  elsewhere: 0,
+  warnings: toJson<string[]>([]),
   sent_version: null,
   delivery_id: null,
   step: null,
@@ -20,8 +23,19 @@ export const UNSENT = {
 
 const UNTOUCHED: FilingFacts = { ...UNSENT, csv_version: null, beside_others: 0, quantities: toJson([]) };
 
-/** A sample that has no row reads as not filed. */
+export const ADDRESS_CHANGED = "The address of Metrc changed before the filing was complete.";
+
+/** The filing as it stands for the lab's present address. */
 export async function readFiling(db: Db, labId: number, sampleId: string): Promise<FilingFacts> {
+  const filing = await readStoredFiling(db, labId, sampleId);
+  if (!filing.elsewhere) return filing;
+  const { base_url, sent_version } = filing;
+  const message = `Version ${sent_version} went to ${base_url}, and the lab has since connected to another address. File it again if it belongs there too.`;
+  return { ...filing, ...UNSENT, beside_others: 0, elsewhere: 1, base_url, message };
+}
+
+/** The filing as it stands for the address that it went to. A sample that has no row reads as not filed. */
+export async function readStoredFiling(db: Db, labId: number, sampleId: string): Promise<FilingFacts> {
   const query = ofLab(db, labId).selectFrom("filings").selectAll().where("sample_id", "=", sampleId);
   return (await query.executeTakeFirst()) ?? UNTOUCHED;
 }
@@ -46,4 +60,26 @@ export async function saveFiling(
     .values({ lab_id: labId, sample_id: sampleId, ...UNTOUCHED, ...columns })
     .onConflict((conflict) => conflict.columns(["lab_id", "sample_id"]).doUpdateSet(columns))
     .execute();
+}
+
+/**
+ * Stops what was on its way to another address, and sets aside what went to one. That is kept, since the lab may
+ * return from a sandbox or a mistyped address.
+ */
+export async function followAddress(
+  { db, labId }: { db: Db; labId: number },
+  baseUrl: string,
+): Promise<void> {
+  const filings = ofLab(db, labId).updateTable("filings");
+  const others = filings.where("base_url", "<>", baseUrl);
+  await others
+    .set({ ...UNSENT, beside_others: 0, message: `${ADDRESS_CHANGED} Nothing was sent.` })
+    .where("sent_version", "is", null)
+    .execute();
+  await others
+    .set({ state: "needs_person", delivery_id: null, message: ADDRESS_CHANGED })
+    .where("state", "=", "queued")
+    .execute();
+  await others.set({ elsewhere: 1 }).execute();
+  await filings.set({ elsewhere: 0 }).where("base_url", "=", baseUrl).execute();
 }

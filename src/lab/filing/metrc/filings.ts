@@ -21,17 +21,28 @@ export function filingView(plan: Plan): Filing {
     regulator_sample_id: sample.regulator_sample_id,
     version: sample.published_version,
     state: filing.state,
-    message: filing.message,
+    message: filing.message ?? whyWaiting(plan),
     blockers: (sent && !plan.isOverturned) || filing.state === "filed" ? [] : plan.blockers,
     date_published: plan.date_published,
     date_due: plan.date_due,
     csv_downloaded: filing.csv_version !== null,
+    csv_version: filing.csv_version,
+    base_url: filing.base_url,
+    warnings: fromJson(filing.warnings),
     result_date: (sent ?? plan).result_date,
     rows: (sent ?? plan).rows,
     quantities: plan.asked.map((name) => ({ name, quantity: given.get(name) ?? null })),
     date_filed: filing.filed_at,
     note: filing.note,
   };
+}
+
+function whyWaiting({ filing, blockers, whyManual }: Plan): string | null {
+  if (filing.state !== "not_filed" || blockers.length > 0) return null;
+  return (
+    whyManual ??
+    "It waits for a person to file it, since it was blocked when it was published, or was reopened."
+  );
 }
 
 /** Once Metrc holds the published version's rows, a later change of mapping does not alter them. */
@@ -58,12 +69,14 @@ export async function queueFiling(change: Change, plan: Plan): Promise<void> {
   const { sample, filing } = plan;
   if (filing.state === "queued" || filing.state === "filed") return;
   const outgoing = requireOutgoing(plan);
-  if (!isConnected(await getSettings(change.db, change.labId))) throw invalidRequest(NOT_CONNECTED);
+  const settings = await getSettings(change.db, change.labId);
+  if (!isConnected(settings)) throw invalidRequest(NOT_CONNECTED);
+  if (filing.elsewhere) await saveFiling(change, sample.id, { ...UNSENT, beside_others: 0 });
 
   // If an unconfirmed recording never appeared, a person may have it resent. A confirmed one resumes at its
   // next step.
   const step = filing.step === "recording" ? null : filing.step;
-  await startSending(change, sample, { step, outgoing: toJson(outgoing) });
+  await startSending(change, sample, { step, base_url: settings.base_url, outgoing: toJson(outgoing) });
 }
 
 /** Has the published version's filing carried on from its stored step. */
@@ -131,6 +144,8 @@ export async function markFiled(change: Change, plan: Plan, note: string): Promi
   const outgoing = sentOutgoing(plan) ?? plan.outgoing;
   await saveFiling(change, sample.id, {
     ...UNSENT,
+    // A mark settles what Assay sent for that address alone. Otherwise it speaks of the state's own system.
+    ...(filing.sent_version !== null && { base_url: filing.base_url, warnings: filing.warnings }),
     state: "filed",
     sent_version: version,
     filed_at: change.now,

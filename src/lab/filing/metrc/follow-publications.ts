@@ -1,12 +1,9 @@
 import { fromJson, toJson } from "../../../platform/database/json.ts";
-import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../../platform/writer/change.ts";
-import { REPORT_READY } from "../../../rules/event-types.ts";
 import { createLiveCatalog } from "../../reference/live-catalog.ts";
-import { getPublication } from "../../samples/publications.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
-import { type FilingFacts, readFiling, saveFiling, UNSENT } from "./filing-rows.ts";
+import { ADDRESS_CHANGED, type FilingFacts, readStoredFiling, saveFiling, UNSENT } from "./filing-rows.ts";
 import { queueFiling, startSending } from "./filings.ts";
 import { findMappings } from "./mappings.ts";
 import { planFiling } from "./plan.ts";
@@ -21,29 +18,34 @@ export async function followPublications(change: Change, events: readonly LabEve
     if (event.type === "sample.reinstated") await resume(change, event.data.sample_id);
     if (event.type !== "sample.published" && event.type !== "sample.withdrawn") continue;
     const sample = await getSampleRow(change.db, change, event.data.sample_id);
-    const { sent_version, csv_version } = await readFiling(change.db, change.labId, sample.id);
+    const filing = await readStoredFiling(change.db, change.labId, sample.id);
+    const { sent_version, csv_version } = filing;
+    const what = event.type === "sample.withdrawn" ? "withdrawn" : "amended";
     // A person's numbers were for the figures of one version.
     const quantities = toJson<[string, string][]>([]);
 
     if (sent_version !== null) {
-      const what = event.type === "sample.withdrawn" ? "withdrawn" : "amended";
       const message = `The sample was ${what} after version ${sent_version} went to Metrc. Have Metrc's support correct or revoke its results.`;
       await stopFiling(change, sample.id, { message, quantities });
     } else if (await isTracked(change, sample)) {
-      const message =
+      const downloaded =
         csv_version === null
           ? null
           : `The CSV of version ${csv_version} was downloaded. If it was uploaded, Metrc holds that version.`;
-      const state = message && event.type === "sample.withdrawn" ? "needs_person" : "not_filed";
-      await saveFiling(change, sample.id, { ...UNSENT, state, message, quantities });
+      const dropped =
+        filing.state === "queued"
+          ? `The sample was ${what} while it was queued, so nothing was sent, and it must be filed again.`
+          : null;
+      const state = downloaded && event.type === "sample.withdrawn" ? "needs_person" : "not_filed";
+      await saveFiling(change, sample.id, { ...UNSENT, state, message: downloaded ?? dropped, quantities });
+      if (dropped) change.audit({ action: "sample.filing_stopped", id: sample.id, reason: dropped });
       if (
         event.type === "sample.withdrawn" ||
-        csv_version !== null ||
-        !(await shouldAutoFile(change, sample))
+        (await getSettings(change.db, change.labId)).auto_file_since === null
       )
         continue;
       const plan = await planFiling(change, sample, await catalog.current());
-      if (plan.outgoing) await queueFiling(change, plan);
+      if (plan.outgoing && plan.whyManual === null) await queueFiling(change, plan);
     }
   }
 }
@@ -56,15 +58,17 @@ function suspensionNotice({ sent_version }: FilingFacts): string {
 
 /** Stops a filing that is filed or under way; `needs_reissue` blocks the others. */
 async function stopSuspended(change: Change, sampleId: string): Promise<void> {
-  const filing = await readFiling(change.db, change.labId, sampleId);
+  const filing = await readStoredFiling(change.db, change.labId, sampleId);
   if (filing.state === "filed" || filing.state === "queued")
     await stopFiling(change, sampleId, { message: suspensionNotice(filing) });
 }
 
 /** Puts a filing back as the suspension found it, unless a person has since dealt with it. */
 async function resume(change: Change, id: string): Promise<void> {
-  const filing = await readFiling(change.db, change.labId, id);
+  const filing = await readStoredFiling(change.db, change.labId, id);
   if (filing.message !== suspensionNotice(filing)) return;
+  if (filing.filed_at === null && filing.elsewhere)
+    return stopFiling(change, id, { message: ADDRESS_CHANGED });
   if (filing.filed_at === null) return startSending(change, await getSampleRow(change.db, change, id));
   await saveFiling(change, id, { state: "filed", message: null });
   const reason = "The certificate was reinstated. Nothing was sent again.";
@@ -89,18 +93,4 @@ async function isTracked({ db, labId }: Change, sample: SampleRow): Promise<bool
     fromJson(sample.test_packages).map(({ id }) => id),
   );
   return mappings.some(({ tests }) => fromJson(tests).length > 0);
-}
-
-/** `auto_file` leaves alone whatever a person or a bridge may have filed. */
-async function shouldAutoFile({ db, labId }: Change, sample: SampleRow): Promise<boolean> {
-  const { auto_file_since } = await getSettings(db, labId);
-  if (auto_file_since === null) return false;
-  if ((await getPublication(db, sample, 1, ["created_at"])).created_at < auto_file_since) return false;
-  const report = await ofLab(db, labId)
-    .selectFrom("deliveries")
-    .select("id")
-    .where((eb) => eb.and({ sample_id: sample.id, type: REPORT_READY }))
-    .limit(1)
-    .executeTakeFirst();
-  return report === undefined;
 }

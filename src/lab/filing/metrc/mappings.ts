@@ -18,6 +18,7 @@ import {
   type MappedTest,
   PASS_FAIL,
 } from "../../../rules/states/metrc/mapping.ts";
+import { unitConflict } from "../../../rules/states/metrc/suggest.ts";
 import { testPackages } from "../../methods/test-packages/test-packages.ts";
 import type { mappingSchema } from "./schemas.ts";
 import { startUsingMetrc } from "./settings.ts";
@@ -71,7 +72,9 @@ export function checkTests(sent: readonly SentTest[], catalog: Catalog): MappedT
       return refuse("category", `${compound.displayName} is not in ${title}.`);
     if (units && !filingUnitsOf(category).includes(units))
       return refuse("units", `${title} cannot be filed in ${units}.`);
-    return { name, category, compound: compound?.name ?? null, units, required };
+    const mapped = { name, category, compound: compound?.name ?? null, units, required };
+    const conflict = unitConflict(mapped);
+    return conflict ? refuse("units", `it ${conflict}`) : mapped;
   });
   refuseErrors(faults);
   return tests;

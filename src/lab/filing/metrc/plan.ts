@@ -9,9 +9,10 @@ import { labProfile } from "../../accounts/profile.ts";
 import { getPublication } from "../../samples/publications.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { isOverturned, stateFacts } from "../state-facts.ts";
+import { whyNotAutoFiled } from "./auto-file.ts";
 import { type FilingFacts, readFiling } from "./filing-rows.ts";
 import { findMappings } from "./mappings.ts";
-import { getSettings, optionsOf } from "./settings.ts";
+import { getSettings, licenseOf, optionsOf } from "./settings.ts";
 import type { Outgoing } from "./tables.ts";
 
 const HOUR_MS = 60 * 60_000;
@@ -22,6 +23,8 @@ export interface Plan extends PreparedFiling {
   filing: FilingFacts;
   /** The published version's verdicts are in question. */
   isOverturned: boolean;
+  /** Why a published version that is not filed is left to a person, blockers aside. */
+  whyManual: string | null;
   result_date: string | null;
   date_published: string | null;
   date_due: string | null;
@@ -40,7 +43,8 @@ export async function planFiling(
   const publication = version === null ? null : await getPublication(db, sample, version, columns);
   const filed = publication ? { ...publication, snapshot: fromJson(publication.snapshot) } : {};
   const facts = await stateFacts({ db, lab }, sample, filed, catalog);
-  const options = optionsOf(await getSettings(db, lab.id));
+  const settings = await getSettings(db, lab.id);
+  const options = optionsOf(settings);
   const packages = fromJson(sample.test_packages);
   const mappings = await findMappings(
     db,
@@ -49,6 +53,7 @@ export async function planFiling(
   );
   const prepared = prepareFiling({
     ...facts,
+    license: licenseOf(settings, lab),
     packages: packages.map(({ id, name }) => {
       const mapping = mappings.find(({ test_package_id }) => test_package_id === id);
       return { name, tests: mapping && fromJson(mapping.tests) };
@@ -61,7 +66,14 @@ export async function planFiling(
   });
   const plan = { ...prepared, sample, filing, isOverturned: isOverturned(facts.reissueCauses) };
   if (version === null || !publication)
-    return { ...plan, result_date: null, date_published: null, date_due: null, outgoing: null };
+    return {
+      ...plan,
+      whyManual: null,
+      result_date: null,
+      date_published: null,
+      date_due: null,
+      outgoing: null,
+    };
 
   const tested = facts.results && lastTested(facts.results);
   const zone = labProfile(lab).time_zone;
@@ -70,6 +82,7 @@ export async function planFiling(
   const result_date = tested ?? dayIn(zone, publication.date_published);
   return {
     ...plan,
+    whyManual: filing.state === "not_filed" ? await whyNotAutoFiled(db, sample, filing, settings) : null,
     result_date: facts.results && result_date,
     date_published: publication.created_at,
     date_due: new Date(Date.parse(start) + options.deadline_hours * HOUR_MS).toISOString(),
@@ -89,7 +102,12 @@ async function sentUnderTag(db: Db, sample: SampleRow) {
     .where("samples.regulator_sample_id", "=", sample.regulator_sample_id)
     .where("samples.id", "<>", sample.id)
     // A CSV that was downloaded may have been uploaded.
-    .where((eb) => eb("f.sent_version", "is not", null).or("f.csv_version", "is not", null))
+    .where((eb) =>
+      eb.or([
+        eb("f.sent_version", "is not", null).and("f.elsewhere", "=", 0),
+        eb("f.csv_version", "is not", null),
+      ]),
+    )
     .execute();
   return others.map(({ sample_id, outgoing }) => ({
     id: sample_id,

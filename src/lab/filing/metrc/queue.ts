@@ -26,11 +26,11 @@ export async function listUnfiled(
     )
     .selectAll("s")
     .select("filings.id as position")
-    // A literal, since the planner does not use a partial index with a bound parameter.
-    .where("filings.state", "<>", sql.lit("filed"))
+    // Literals, since the planner does not use a partial index with a bound parameter.
+    .where((eb) => eb("filings.state", "<>", sql.lit("filed")).or("filings.elsewhere", "=", sql.lit(1)))
     .where((eb) =>
       eb.or([
-        eb("filings.state", "in", ["queued", "needs_person"]),
+        eb("filings.state", "in", ["queued", "needs_person"]).and("filings.elsewhere", "=", 0),
         eb("s.published_version", "is not", null).and("s.order_status_id", "<>", CANCELED),
       ]),
     );

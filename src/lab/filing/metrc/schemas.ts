@@ -23,13 +23,34 @@ export const settingsSchema = z
   .object({
     base_url: z.string().nullable(),
     connected: z.boolean().describe("The address and both keys are stored"),
-    license_number: z.string().nullable().describe("The lab's, from its profile"),
+    license_number: z
+      .string()
+      .nullable()
+      .describe("The connection's own, or else the one in the lab's profile"),
     auto_file: z.boolean(),
     ...optionsSchema.shape,
     date_polled: z.string().nullable().describe("Manifests have been read up to this time"),
     poll_error: z.string().nullable(),
   })
   .meta({ id: "MetrcSettings" });
+
+export const rehearsalSchema = z
+  .object({
+    ok: z.boolean().describe("No read failed"),
+    message: z.string(),
+    checks: z
+      .array(
+        z.object({
+          name: z.string(),
+          outcome: z
+            .enum(["ok", "failed", "untried"])
+            .describe("`untried` for want of a manifest or an accepted package"),
+          message: z.string().nullable(),
+        }),
+      )
+      .describe("Each read that Assay needs. Empty if the address, keys or license are at fault"),
+  })
+  .meta({ id: "MetrcRehearsal" });
 
 export const suggestionSchema = z
   .object({
@@ -70,6 +91,7 @@ export const manifestSchema = z
     changes: z.array(z.string()),
     problem: z.string().nullable().describe("Why its packages could not be read"),
     order_id: z.string().nullable(),
+    order_canceled: z.boolean().describe("Another order can then be made from it"),
     packages: z.array(manifestPackageSchema),
   })
   .meta({ id: "Manifest" });
@@ -83,7 +105,7 @@ const filingShape = {
   regulator_sample_id: z.string().nullable(),
   version: z.int().nullable().describe("The published version"),
   state: z.enum(FILING_STATES),
-  message: z.string().nullable().describe("Why it waits, was refused or needs a person"),
+  message: z.string().nullable().describe("Why it is not filed, where `blockers` does not say"),
   blockers: z.array(metrcBlockerSchema),
   date_published: z
     .string()
@@ -91,6 +113,9 @@ const filingShape = {
     .describe("When that version was really published, which decides its day's CSV"),
   date_due: z.string().nullable().describe("The lab's deadline for the published version"),
   csv_downloaded: z.boolean(),
+  csv_version: z.int().nullable().describe("The last version whose CSV was downloaded"),
+  base_url: z.string().nullable().describe("The address that Assay sent it to"),
+  warnings: z.array(z.string()).describe("What Metrc said when the results were sent"),
 };
 
 export const listedFilingSchema = z.object(filingShape).meta({ id: "FilingSummary" });

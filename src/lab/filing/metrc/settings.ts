@@ -8,7 +8,7 @@ import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts"
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { labProfile } from "../../accounts/profile.ts";
-import { openFiling } from "./filing-rows.ts";
+import { followAddress, openFiling } from "./filing-rows.ts";
 import type { MetrcOptions, settingsSchema } from "./schemas.ts";
 import type { SettingsRow } from "./tables.ts";
 
@@ -25,6 +25,7 @@ const DEFAULT_OPTIONS: MetrcOptions = {
 
 const UNSET: Omit<SettingsRow, "lab_id"> = {
   base_url: null,
+  license_number: null,
   sealed_vendor_key: null,
   sealed_user_key: null,
   auto_file_since: null,
@@ -37,6 +38,7 @@ const UNSET: Omit<SettingsRow, "lab_id"> = {
 
 interface SettingsEdit extends Partial<MetrcOptions> {
   base_url?: string | null | undefined;
+  license_number?: string | null | undefined;
   vendor_key?: string | null | undefined;
   user_key?: string | null | undefined;
   auto_file?: boolean | undefined;
@@ -61,11 +63,15 @@ export function isConnected(
   return Boolean(settings.base_url && settings.sealed_vendor_key && settings.sealed_user_key);
 }
 
+export function licenseOf(settings: SettingsRow, lab: LabRow): string | null {
+  return settings.license_number ?? (labProfile(lab).license_number?.trim() || null);
+}
+
 export function settingsView(settings: SettingsRow, lab: LabRow): z.output<typeof settingsSchema> {
   return {
     base_url: settings.base_url,
     connected: isConnected(settings),
-    license_number: labProfile(lab).license_number,
+    license_number: licenseOf(settings, lab),
     auto_file: settings.auto_file_since !== null,
     ...optionsOf(settings),
     date_polled: settings.polled_until,
@@ -98,7 +104,7 @@ export async function startUsingMetrc(change: Change): Promise<void> {
 
 export async function editSettings(change: Change, vault: Vault, edit: SettingsEdit): Promise<SettingsRow> {
   const before = await getSettings(change.db, change.labId);
-  const { base_url = before.base_url, vendor_key, user_key, auto_file, ...options } = edit;
+  const { base_url = before.base_url, license_number, vendor_key, user_key, auto_file, ...options } = edit;
   const moved = base_url !== before.base_url;
   // Otherwise whoever can edit the address could have the stored keys sent to a server of their own.
   const lacking = (["vendor_key", "user_key"] as const).filter(
@@ -111,8 +117,11 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
   }
   const sealed = (key: string | null | undefined, stored: string | null) =>
     key === undefined ? (moved ? null : stored) : key && vault.seal(key);
+  // A sandbox's license must not follow the lab to the live system.
+  const keptLicense = moved && before.base_url !== null ? null : before.license_number;
   const connection = {
     base_url,
+    license_number: license_number === undefined ? keptLicense : license_number,
     sealed_vendor_key: sealed(vendor_key, before.sealed_vendor_key),
     sealed_user_key: sealed(user_key, before.sealed_user_key),
   };
@@ -120,21 +129,26 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
   if (auto_file && !connected)
     throw invalidFields({ auto_file: ["Give Metrc's address and both keys first."] });
 
-  const shouldAutoFile = connected && (auto_file ?? before.auto_file_since !== null);
+  const shouldAutoFile = connected && (auto_file ?? (!moved && before.auto_file_since !== null));
   const after: SettingsRow = {
     ...before,
     ...connection,
-    ...(moved && { paused_until: null, polled_until: null }),
-    auto_file_since: shouldAutoFile ? (before.auto_file_since ?? change.now) : null,
+    paused_until: moved ? null : before.paused_until,
+    polled_until: moved || connection.license_number !== before.license_number ? null : before.polled_until,
+    auto_file_since: shouldAutoFile ? ((moved ? null : before.auto_file_since) ?? change.now) : null,
     poll_due_at: connected ? change.now : null,
     poll_error: null,
     options: toJson({ ...fromJson(before.options), ...options }),
   };
-  const changes = changesBetween(settingsView(before, change.lab), {
-    ...options,
-    base_url,
-    auto_file: shouldAutoFile,
-  });
+  const changes = changesBetween(
+    { ...settingsView(before, change.lab), license_number: before.license_number },
+    {
+      ...options,
+      base_url,
+      license_number: after.license_number,
+      auto_file: shouldAutoFile,
+    },
+  );
   const keys = Object.entries({ vendor_key, user_key }).flatMap(([name, key]) =>
     key === undefined ? [] : name,
   );
@@ -142,6 +156,7 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
 
   await startUsingMetrc(change);
   await saveSettings(change.db, change.labId, after);
+  if (moved && base_url !== null) await followAddress(change, base_url);
   change.audit({
     action: "metrc.edited",
     id: change.labId,

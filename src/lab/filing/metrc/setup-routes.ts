@@ -10,9 +10,16 @@ import { type Route, route } from "../../../platform/http/route.ts";
 import { type Suggestion, suggestTest } from "../../../rules/states/metrc/suggest.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { aliasesFor } from "../../imports/aliases.ts";
-import { connect, refuseOnMetrcError, testConnection } from "./connection.ts";
+import { connect, refuseOnMetrcError } from "./connection.ts";
 import { checkTests, confirmMapping, mappingView, sentTestSchema } from "./mappings.ts";
-import { mappingSchema, optionsSchema, settingsSchema, suggestionSchema } from "./schemas.ts";
+import { rehearse } from "./rehearsal.ts";
+import {
+  mappingSchema,
+  optionsSchema,
+  rehearsalSchema,
+  settingsSchema,
+  suggestionSchema,
+} from "./schemas.ts";
 import { editSettings, getSettings, settingsView } from "./settings.ts";
 
 const MAX_NAMES = 2000;
@@ -23,7 +30,8 @@ const key = clearable(filled(shortText).trim()).optional();
 const baseUrl = shortText
   .trim()
   .refine((url) => !/[?#]/.test(url), "Give only the address, such as https://api-ca.metrc.com.")
-  .overwrite((url) => url.replace(/\/+$/, ""));
+  // Filings are tied to the address, so it must have one spelling.
+  .overwrite((url) => (URL.parse(url)?.href ?? url).replace(/\/+$/, ""));
 
 /** An oversized array is refused before its entries are looked at. */
 function listOf<T>(entry: z.ZodType<T>): z.ZodType<T[]> {
@@ -53,12 +61,16 @@ export const setupRoutes: Route[] = [
     path: "/v0/labs/metrc",
     tag,
     summary: "Edit the Metrc settings",
-    description: "The keys are never read back, and must be sent again with a new address.",
+    description:
+      "The keys are never read back, and must be sent again with a new address. A new address also resets `license_number` and `auto_file`, unless they are sent with it.",
     permission,
     form: {
       base_url: clearable(baseUrl)
         .describe("The state's API. Empty disconnects, and forgets the keys")
         .optional(),
+      license_number: key.describe(
+        "For a sandbox, which has its own. Empty uses the one in the lab's profile",
+      ),
       vendor_key: key,
       user_key: key,
       auto_file: boolean.describe("Files each sample as it is published, if it has no blocker").optional(),
@@ -79,9 +91,10 @@ export const setupRoutes: Route[] = [
     path: "/v0/labs/metrc/test",
     tag,
     summary: "Test the connection to Metrc",
+    description: "Makes each read that manifests and filing need, and changes nothing.",
     permission,
-    answer: { connection: z.object({ ok: z.boolean(), message: z.string() }) },
-    handle: async ({ services, caller }) => ({ connection: await testConnection(services, caller.labId) }),
+    answer: { connection: rehearsalSchema },
+    handle: async ({ services, caller }) => ({ connection: await rehearse(services, caller.labId) }),
   }),
   route({
     name: "listMetrcBatches",

@@ -26,6 +26,8 @@ declare module "../../../platform/database/tables.ts" {
     metrc_settings: {
       lab_id: number;
       base_url: string | null;
+      /** Null for the one in the lab's profile. */
+      license_number: string | null;
       sealed_vendor_key: string | null;
       sealed_user_key: string | null;
       /** Null while `auto_file` is off. */
@@ -60,6 +62,8 @@ declare module "../../../platform/database/tables.ts" {
       shipper_license: string;
       voided: Flag;
       modified_at: string;
+      /** When its packages were last asked for. */
+      read_at: string;
       /** Why its packages could not be read. */
       problem: string | null;
       order_id: string | null;
@@ -73,6 +77,12 @@ declare module "../../../platform/database/tables.ts" {
       sample_id: string;
       state: FilingState;
       message: string | null;
+      /** The address that it was queued for. */
+      base_url: string | null;
+      /** The lab has since connected to another address, for which nothing is filed. */
+      elsewhere: Flag;
+      /** What Metrc said in answer to the last record. */
+      warnings: Json<string[]>;
       /** The last version whose CSV was downloaded. */
       csv_version: number | null;
       /** The version that Metrc holds, or may hold. */

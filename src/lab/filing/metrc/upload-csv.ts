@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { zipSync } from "fflate";
 import type { Caller } from "../../../platform/actor.ts";
-import { invalidRequest } from "../../../platform/api-error.ts";
+import { ApiError, invalidRequest } from "../../../platform/api-error.ts";
 import { csvRow } from "../../../platform/csv.ts";
 import type { Services } from "../../../platform/services.ts";
 import type { Change } from "../../../platform/writer/change.ts";
@@ -11,6 +12,9 @@ import { type FilingFacts, readFiling, saveFiling } from "./filing-rows.ts";
 import { requireOutgoing } from "./filings.ts";
 import { planFiling } from "./plan.ts";
 import type { Outgoing } from "./tables.ts";
+
+/** Metrc takes no more in one upload. */
+const MAX_ROWS = 500;
 
 /** Metrc's upload format: six columns, with no header and no byte-order mark. */
 function uploadLines({ result_date, tag, rows }: Outgoing): string {
@@ -31,8 +35,47 @@ export async function sampleCsv(services: Services, caller: Caller, sampleId: st
   });
 }
 
-/** The day's publications that have no blocker and that Metrc is not thought to hold. */
 export async function dayCsv(services: Services, caller: Caller, lab: LabRow, day: string): Promise<string> {
+  const ready = await readyOn(services, caller, lab, day);
+  if (inFiles([...ready.values()]).length > 1) {
+    const message = `The day has more than the ${MAX_ROWS} rows that Metrc takes in one file. Download /v0/labs/filings.zip, which splits it.`;
+    throw new ApiError(409, "too_many_rows", message);
+  }
+  return (await takeFiles(services, caller, ready)).join("");
+}
+
+/** One archive, since files fetched one by one could overlap as samples are published or marked in between. */
+export async function dayZip(services: Services, caller: Caller, lab: LabRow, day: string): Promise<Buffer> {
+  const files = await takeFiles(services, caller, await readyOn(services, caller, lab, day));
+  const entries = files.map((csv, index) => [
+    `metrc-${day}-${index + 1}-of-${files.length}.csv`,
+    Buffer.from(csv),
+  ]);
+  return Buffer.from(zipSync(Object.fromEntries(entries), { level: 0 }));
+}
+
+/** A sample is never split, since Metrc may refuse a part of a test batch. */
+function inFiles(samples: readonly Outgoing[]): Outgoing[][] {
+  const files: Outgoing[][] = [];
+  let room = 0;
+  for (const sample of samples) {
+    if (sample.rows.length > room) {
+      files.push([]);
+      room = MAX_ROWS;
+    }
+    files.at(-1)?.push(sample);
+    room -= sample.rows.length;
+  }
+  return files;
+}
+
+/** The day's publications that have no blocker and that Metrc is not thought to hold, by sample. */
+async function readyOn(
+  services: Services,
+  caller: Caller,
+  lab: LabRow,
+  day: string,
+): Promise<Map<string, Outgoing>> {
   const db = services.database.read;
   const catalog = await services.catalog.current();
   const ready = new Map<string, Outgoing>();
@@ -56,33 +99,43 @@ export async function dayCsv(services: Services, caller: Caller, lab: LabRow, da
     for (const key of keys) taken.add(key);
     ready.set(sample_id, outgoing);
   }
-  if (ready.size === 0) return "";
+  return ready;
+}
 
-  return services.writer.write(caller, async (change) => {
-    const lines: string[] = [];
+/** Checks each sample again under the lab's lock, and notes its download. */
+async function takeFiles(
+  services: Services,
+  caller: Caller,
+  ready: Map<string, Outgoing>,
+): Promise<string[]> {
+  if (ready.size === 0) return [];
+  const taken = await services.writer.write(caller, async (change) => {
+    const samples: Outgoing[] = [];
     for (const [sampleId, outgoing] of ready) {
       const filing = await readFiling(change.db, change.labId, sampleId);
       const { published_version, needs_reissue } = await getSampleRow(change.db, change, sampleId);
       if (published_version !== outgoing.version || needs_reissue || !isUnfiled(filing, outgoing)) continue;
       await noteDownload(change, sampleId, filing, outgoing);
-      lines.push(uploadLines(outgoing));
+      samples.push(outgoing);
     }
-    return lines.join("");
+    return samples;
   });
+  return inFiles(taken).map((samples) => samples.map(uploadLines).join(""));
 }
 
-/** An earlier version's CSV may have been uploaded, so its amendment is left to a person. */
-function isUnfiled({ state, csv_version }: FilingFacts, { version }: Outgoing): boolean {
-  return (state === "not_filed" || state === "refused") && (csv_version ?? version) === version;
+/** Metrc may hold an earlier version's CSV, or what went to another address. Those are left to a person. */
+function isUnfiled({ state, csv_version, elsewhere }: FilingFacts, { version }: Outgoing): boolean {
+  return (state === "not_filed" || state === "refused") && !elsewhere && (csv_version ?? version) === version;
 }
 
+/** Only a download by someone who may file counts as a step of filing. */
 async function noteDownload(
   change: Change,
   sampleId: string,
   filing: FilingFacts,
   { version }: Outgoing,
 ): Promise<void> {
-  if (filing.csv_version === version) return;
+  if (filing.csv_version === version || !change.actor.permissions.includes("results.publish")) return;
   await saveFiling(change, sampleId, { csv_version: version });
   change.audit({ action: "sample.filing_downloaded", id: sampleId, details: { version } });
 }

@@ -18,6 +18,7 @@ import { signatures } from "./017-signatures.ts";
 import { auditSubjects } from "./019-audit-subjects.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
+import { filingAddress } from "./025-filing-address.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -42,4 +43,5 @@ export const MIGRATIONS: readonly Migration[] = [
   auditSubjects,
   textSearch,
   sumsAndVerification,
+  filingAddress,
 ];

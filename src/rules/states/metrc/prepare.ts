@@ -6,6 +6,7 @@ import type { Results } from "../../results/lab-data.ts";
 import { FAILED } from "../../results/statuses.ts";
 import { isResearchName, type MappedTest } from "./mapping.ts";
 import { counts, type FilingRows, filingRows, type MetrcRow, type RowSource } from "./rows.ts";
+import { unitConflict } from "./suggest.ts";
 
 export interface FilingSource extends StateFacts, Pick<RowSource, "quantities" | "conventions"> {
   /** The sample's test packages, each with its mapping if it has one. */
@@ -93,6 +94,11 @@ function testsOf(packages: FilingSource["packages"]): { tests: MappedTest[]; fau
         other.units !== test.units
       ) {
         const message = `The sample's test packages give ${test.name} different meanings. Correct a mapping.`;
+        faults.push({ kind: "conflicting_mapping", category: null, message, name: test.name });
+      }
+      const conflict = unitConflict(test);
+      if (conflict) {
+        const message = `${test.name} ${conflict} Correct the mapping of ${name}.`;
         faults.push({ kind: "conflicting_mapping", category: null, message, name: test.name });
       }
       tests.set(test.name, { ...other, required: other.required || test.required });

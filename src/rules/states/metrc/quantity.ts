@@ -15,6 +15,9 @@ import { type FilingUnit, PASS_FAIL } from "./mapping.ts";
 /** Metrc keeps no more. */
 export const FILED_PLACES = 4;
 
+/** Stands for a finding such as >ULOQ or Detected, which is outside any upper limit that it failed. */
+const FAR_ABOVE = decimal("1e20");
+
 export const BELOW_LOQ_CHOICES = ["zero", "half_loq", "loq"] as const;
 
 /** How a lab files what has no figure, for which Metrc has no field. */
@@ -75,13 +78,28 @@ function figureOf(
   return crosses ? { ask: `is ${shown}, which would round across its limit`, note } : { value, note };
 }
 
-/** Whether a figure in `units` keeps every limit of the row that can be written in them. */
-export function isWithinLimits(
-  value: Fraction,
+/** A clause, if the number that a person gave for a result contradicts it. */
+export function objectionTo(
+  given: string,
   row: CompoundResult,
   assay: ExactAssay,
   units: Unit,
-): boolean {
+): string | null {
+  const value = decimal(given);
+  const inUnits = (figure: Fraction | null) => figure && convert(figure, assay.input, units, assay.factors);
+  const isWithin = (figure: Fraction) => isWithinLimits(figure, row, assay, units);
+  const top = row.report.text === FINDING_WORDS.above_uloq && row.max ? inUnits(decimal(row.max)) : null;
+  if (top && compare(value, round(top, FILED_PLACES)) < 0)
+    return `is above ${toDecimal(top, 10)} ${units}, the top of its range, but ${given} is below that`;
+  if (row.status !== FAILED) return isWithin(value) ? null : `passed, but ${given} is outside its limit`;
+  // A result can fail with its group, or on the lab's word, while it keeps every limit of its own.
+  const measured = printsAsNumber(row.report) ? inUnits(assay.unrounded(row)) : null;
+  const failsByLimit = !isWithin(measured ?? FAR_ABOVE);
+  return failsByLimit && isWithin(value) ? `failed, but ${given} is within its limit` : null;
+}
+
+/** Whether a figure in `units` keeps every limit of the row that can be written in them. */
+function isWithinLimits(value: Fraction, row: CompoundResult, assay: ExactAssay, units: Unit): boolean {
   const written = (text: string | undefined, from = assay.input) =>
     text === undefined ? null : convert(decimal(text), from, units, assay.factors);
   const rule = {

@@ -12,7 +12,7 @@ import { COMPLETED, FAILED } from "../../results/statuses.ts";
 import { isPartOf } from "../../results/totals/formulas.ts";
 import { type ExactAssay, exactAssay } from "./exact-result.ts";
 import { type MappedTest, PASS_FAIL } from "./mapping.ts";
-import { type Conventions, FILED_PLACES, isWithinLimits, type Quantity, quantityOf } from "./quantity.ts";
+import { type Conventions, FILED_PLACES, objectionTo, type Quantity, quantityOf } from "./quantity.ts";
 
 /** One entry of the `Results` that Metrc records, under Metrc's own keys. */
 export interface MetrcRow {
@@ -45,8 +45,8 @@ interface Outcome {
   failed: boolean;
   quantity: Quantity;
   labNote?: string | undefined;
-  /** Whether a person's number agrees with a pass. */
-  allows(value: Fraction): boolean;
+  /** Why a person's number cannot be the result. */
+  objection(given: string): string | null;
 }
 
 export function filingRows({ results, tests, quantities, conventions, catalog }: RowSource): FilingRows {
@@ -81,7 +81,8 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
           failed: row.status === FAILED,
           quantity: quantityOf(row, assay, units, conventions),
           labNote: row.regulatornotes,
-          allows: (value) => !units || units === PASS_FAIL || isWithinLimits(value, row, assay, units),
+          objection: (given) =>
+            !units || units === PASS_FAIL ? null : objectionTo(given, row, assay, units),
         }
       : wholeAssay(results, category, assay);
     const { subject, failed, quantity } = outcome;
@@ -93,8 +94,8 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
     if ("ask" in quantity) {
       filing.asked.push(name);
       const given = quantities.get(name);
-      if (given === undefined || !(failed || outcome.allows(decimal(given)))) {
-        const why = given === undefined ? quantity.ask : `passed, but ${given} is outside its limit`;
+      const why = given === undefined ? quantity.ask : outcome.objection(given);
+      if (given === undefined || why) {
         block("needs_quantity", `${subject} ${why}. Give the number to file as ${name}.`);
         continue;
       }
@@ -114,7 +115,7 @@ function wholeAssay(results: Results | null, category: AssayCategory, assay: Exa
   const note = listed(failing.map(({ display_name }) => display_name));
   const ask = "failed, and states differ on the number that goes with a failure";
   const quantity = failed ? { ask, note } : { value: ZERO, note: "" };
-  return { subject: CATEGORIES[category].title, failed, quantity, allows: () => true };
+  return { subject: CATEGORIES[category].title, failed, quantity, objection: () => null };
 }
 
 /** Whether the first compound is the second, or a total or group that counts it. */

@@ -1,11 +1,12 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
+import { PORTIONS } from "../../results/compound-keys.ts";
 import { compare, ONE } from "../../results/fraction.ts";
 import { findCategory } from "../../spreadsheets/cells/category.ts";
 import { findMeasure, looksLikeUnit } from "../../spreadsheets/cells/unit.ts";
 import { matchName } from "../../spreadsheets/compounds/match-name.ts";
-import { type FilingUnit, filingUnitsOf, PASS_FAIL } from "./mapping.ts";
+import { type FilingUnit, filingUnitsOf, type MappedTest, PASS_FAIL } from "./mapping.ts";
 
 export interface Suggestion {
   name: string;
@@ -49,6 +50,24 @@ export function suggestTest(
   const units = printedUnit === null ? impliedUnit(category) : readUnit(printedUnit);
   const fits = !units || !category || filingUnitsOf(category).includes(units);
   return { name, category, compound, units: fits ? units : null };
+}
+
+/** The rest of a sentence about the name, if it states a unit that the mapping contradicts. */
+export function unitConflict({ name, category, compound, units }: MappedTest): string | null {
+  const { printedUnit } = splitName(name);
+  if (printedUnit === null || units === null) return null;
+  const conflict = `asks for ${printedUnit}, and cannot be filed in ${units}.`;
+  const stated = readUnit(printedUnit);
+  if (stated) {
+    // These are often judged with no figure, whatever unit the state prints.
+    const mayBeVerdict = !compound || category === "microbials" || category === "foreign_matter";
+    const agrees = stated === units || (units === PASS_FAIL && mayBeVerdict);
+    return agrees || !filingUnitsOf(category).includes(stated) ? null : conflict;
+  }
+  const near = findMeasure(printedUnit)?.unit;
+  // A "unit" may be any portion. Anything else here is a multiple of our unit, as ug/L is of mg/ml.
+  if (near === "mg/unit") return PORTIONS.some((per) => per.units === units) ? null : conflict;
+  return near === units ? conflict : null;
 }
 
 function splitName(name: string): { analyte: string; printedUnit: string | null } {

@@ -11,16 +11,36 @@ const optionalText = z
   .transform((value) => value || null);
 const amount = z.number().nullish();
 
-export function pageOf<T>(row: z.ZodType<T>) {
-  return z.object({ Data: z.array(row), TotalPages: z.number() });
+export const PAGE_SIZE = 20;
+
+/** Stops at the first fault, where `z.array` would describe every one of a million. */
+function listOf<T>(entry: z.ZodType<T>, most: number): z.ZodType<T[]> {
+  return z.unknown().transform((sent, context) => {
+    if (Array.isArray(sent) && sent.length <= most) {
+      const entries: T[] = [];
+      for (const each of sent) {
+        const parsed = entry.safeParse(each);
+        if (!parsed.success) break;
+        entries.push(parsed.data);
+      }
+      if (entries.length === sent.length) return entries;
+    }
+    context.addIssue("Not the list that was asked for.");
+    return z.NEVER;
+  });
 }
 
-export const facilities = z.array(
+export function pageOf<T>(row: z.ZodType<T>) {
+  return z.object({ Data: listOf(row, PAGE_SIZE), TotalPages: z.number() });
+}
+
+export const facilities = listOf(
   z.object({
     Name: optionalText,
     License: z.object({ Number: optionalText }),
     FacilityType: z.object({ CanTestPackages: z.boolean().nullish() }).nullish(),
   }),
+  1000,
 );
 
 export const transfer = z.object({
@@ -55,7 +75,7 @@ export const requiredBatch = z.object({ LabTestBatchName: text });
 
 export const testBatch = z.object({
   Name: z.string(),
-  LabTestTypes: z.array(z.object({ Name: z.string() })).nullish(),
+  LabTestTypes: listOf(z.object({ Name: z.string() }), 2000).nullish(),
 });
 
 export const heldPackage = z.object({ Id: id });
@@ -63,6 +83,7 @@ export const heldPackage = z.object({ Id: id });
 export const result = z.object({
   LabTestResultId: z.number(),
   LabFacilityLicenseNumber: optionalText,
+  SourcePackageLabel: optionalText,
   TestTypeName: z.string(),
   TestResultLevel: amount,
   TestPassed: z.boolean(),
@@ -72,13 +93,32 @@ export const result = z.object({
   LabTestDetailRevokedDate: optionalText,
 });
 
-/** A write that Metrc refused, row by row. */
-export const rowRefusals = z.array(z.object({ message: text })).min(1);
+const MAX_MESSAGES = 2000;
 
-/** Any other error that comes as JSON. */
+/** The shape of `Warnings` is not documented, so whatever is not text is kept as JSON. */
+const warning = z.union([
+  text,
+  z.object({ Message: text }).transform(({ Message }) => Message),
+  z.object({ message: text }).transform(({ message }) => message),
+  z.unknown().transform((value) => JSON.stringify(value)),
+]);
+
+export const recordWarnings = z
+  .object({ Warnings: z.unknown() })
+  .transform(({ Warnings }): unknown[] => [Warnings ?? []].flat().slice(0, MAX_MESSAGES))
+  .pipe(z.array(warning));
+
+/** A write that Metrc refused, row by row. */
+export const rowRefusals = listOf(
+  z.object({ message: text }).transform(({ message }) => message),
+  MAX_MESSAGES,
+).refine((messages) => messages.length > 0);
+
+/** Any other error, unless it is a proxy's page. */
 export const errorMessages = z.union([
   z.object({ Message: text }).transform(({ Message }) => [Message]),
-  z.array(text),
+  listOf(text, MAX_MESSAGES),
+  text.transform((plain) => (plain.startsWith("<") ? [] : [plain])),
 ]);
 
 export type Transfer = z.output<typeof transfer>;

@@ -1,7 +1,11 @@
 import type { HeldRow } from "../../../../rules/states/metrc/compare.ts";
 import type { Outgoing } from "../tables.ts";
 import * as answers from "./answers.ts";
-import { call, type MetrcConnection, MetrcError, read, readAll } from "./transport.ts";
+import { type MetrcConnection, MetrcError, quoted, read, readAll, write } from "./transport.ts";
+
+/** A facility lists all its settings, and a test batch all its tests and item categories. */
+const LONG_ANSWER_BYTES = 4 * 1024 * 1024;
+const MAX_WARNINGS = 200;
 
 export type Metrc = ReturnType<typeof createMetrc>;
 
@@ -11,9 +15,8 @@ export function createMetrc(connection: MetrcConnection, licenseNumber: string) 
 
   async function packageIdOf(tag: string): Promise<string> {
     try {
-      return (
-        await read(connection, `/packages/v2/${encodeURIComponent(tag)}`, licensed, answers.heldPackage)
-      ).Id;
+      const path = `/packages/v2/${encodeURIComponent(tag)}`;
+      return (await read(connection, { path, query: licensed }, answers.heldPackage)).Id;
     } catch (error) {
       if (!(error instanceof MetrcError) || error.kind !== "denied") throw error;
       const hint = `Check that the tag ${tag} is right, and that its transfer has been accepted in Metrc.`;
@@ -24,69 +27,95 @@ export function createMetrc(connection: MetrcConnection, licenseNumber: string) 
     }
   }
 
+  function resultsOf(packageId: string) {
+    const request = { path: "/labtests/v2/results", query: { ...licensed, packageId }, maxRows: 10_000 };
+    return readAll(connection, request, answers.result);
+  }
+
   return {
     baseUrl: connection.baseUrl,
     licenseNumber,
-    facilities: () => read(connection, "/facilities/v2/", {}, answers.facilities),
-    testBatches: () => readAll(connection, "/labtests/v2/batches", {}, answers.testBatch),
+    facilities: () =>
+      read(connection, { path: "/facilities/v2/", maxBytes: LONG_ANSWER_BYTES }, answers.facilities),
+    testBatches: () =>
+      readAll(
+        connection,
+        { path: "/labtests/v2/batches", maxBytes: LONG_ANSWER_BYTES, maxRows: 2000 },
+        answers.testBatch,
+      ),
     /** The window spans at most 24 hours. */
-    incoming: (lastModifiedStart: string, lastModifiedEnd: string) =>
-      readAll(
+    incoming(startMs: number, endMs: number) {
+      const query = {
+        ...licensed,
+        lastModifiedStart: new Date(startMs).toISOString(),
+        lastModifiedEnd: new Date(endMs).toISOString(),
+      };
+      return readAll(
         connection,
-        "/transfers/v2/incoming",
-        { ...licensed, lastModifiedStart, lastModifiedEnd },
+        { path: "/transfers/v2/incoming", query, maxRows: 10_000 },
         answers.transfer,
-      ),
-    packagesOf: (deliveryId: string) =>
-      readAll(
-        connection,
-        `/transfers/v2/deliveries/${encodeURIComponent(deliveryId)}/packages`,
-        {},
-        answers.deliveredPackage,
-      ),
-    requiredBatches: (packageId: string) =>
-      readAll(
-        connection,
-        `/transfers/v2/deliveries/package/${encodeURIComponent(packageId)}/requiredlabtestbatches`,
-        {},
-        answers.requiredBatch,
-      ),
+      );
+    },
+    packagesOf(deliveryId: string) {
+      const path = `/transfers/v2/deliveries/${encodeURIComponent(deliveryId)}/packages`;
+      return readAll(connection, { path, maxRows: 1000 }, answers.deliveredPackage);
+    },
+    requiredBatches(packageId: string) {
+      const path = `/transfers/v2/deliveries/package/${encodeURIComponent(packageId)}/requiredlabtestbatches`;
+      return readAll(connection, { path, maxRows: 100, maxBytes: 16 * 1024 }, answers.requiredBatch);
+    },
+    packageIdOf,
+    /** With those that are revoked, and those that it inherits from the package that it was made from. */
+    resultsOf,
 
-    /** The package's results that have not been revoked. */
+    /** The results that were recorded on this very package, and have not been revoked. */
     async results(tag: string): Promise<HeldRow[]> {
-      const query = { ...licensed, packageId: await packageIdOf(tag) };
-      const rows = await readAll(connection, "/labtests/v2/results", query, answers.result);
-      return rows
+      return (await resultsOf(await packageIdOf(tag)))
+        .filter((row) => isSameId(row.SourcePackageLabel ?? tag, tag))
         .filter((row) => !isDate(row.RevokedDate) && !isDate(row.LabTestDetailRevokedDate))
         .map((row) => ({
           resultId: row.LabTestResultId,
           name: row.TestTypeName,
           quantity: row.TestResultLevel ?? null,
           passed: row.TestPassed,
-          isOwn: isSameLicense(row.LabFacilityLicenseNumber ?? licenseNumber, licenseNumber),
+          isOwn: isSameId(row.LabFacilityLicenseNumber ?? licenseNumber, licenseNumber),
           hasDocument: Boolean(row.LabTestResultDocumentFileId),
           released: row.ResultReleased === true,
         }));
     },
-    /** Not idempotent, and cannot be undone. */
-    record: ({ tag, result_date, rows }: Outgoing) =>
-      call(connection, "POST", "/labtests/v2/record", licensed, {
-        Label: tag,
-        ResultDate: result_date,
-        Results: rows,
-      }),
+    /** Not idempotent, and cannot be undone. Gives Metrc's warnings. */
+    async record({ tag, result_date, rows }: Outgoing): Promise<string[]> {
+      const sent = { Label: tag, ResultDate: result_date, Results: rows };
+      const answer = await write(connection, "POST", { path: "/labtests/v2/record", query: licensed }, sent);
+      const warnings = answers.recordWarnings.safeParse(answer).data ?? [];
+      return warnings
+        .filter(Boolean)
+        .slice(0, MAX_WARNINGS)
+        .map((warning) => quoted(warning, connection));
+    },
     attach: (resultId: number, filename: string, pdf: Buffer) =>
-      call(connection, "PUT", "/labtests/v2/labtestdocument", licensed, {
-        LabTestResultId: resultId,
-        DocumentFileName: filename,
-        DocumentFileBase64: pdf.toString("base64"),
-      }),
+      write(
+        connection,
+        "PUT",
+        { path: "/labtests/v2/labtestdocument", query: licensed },
+        {
+          LabTestResultId: resultId,
+          DocumentFileName: filename,
+          DocumentFileBase64: pdf.toString("base64"),
+        },
+      ),
     release: (tag: string) =>
-      call(connection, "PUT", "/labtests/v2/results/release", licensed, { PackageLabel: tag }),
+      write(
+        connection,
+        "PUT",
+        { path: "/labtests/v2/results/release", query: licensed },
+        { PackageLabel: tag },
+      ),
   };
 }
 
-export function isSameLicense(one: string | null, other: string): boolean {
+/** For licenses and tags, which a person may have typed. */
+export function isSameId(one: string | null, other: string): boolean {
   return one?.trim().toUpperCase() === other.trim().toUpperCase();
 }
 

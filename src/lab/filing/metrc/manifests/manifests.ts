@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { invalidFields, invalidRequest, notFound } from "../../../../platform/api-error.ts";
+import { invalidRequest, notFound } from "../../../../platform/api-error.ts";
 import type { Db } from "../../../../platform/database/database.ts";
 import { fromJson, toJson } from "../../../../platform/database/json.ts";
 import { ofLab } from "../../../../platform/database/scoped.ts";
@@ -14,16 +14,14 @@ import {
   packageForBatch,
   sampleTypeOf,
 } from "../../../../rules/states/metrc/manifest.ts";
-import { clients } from "../../../accounts/clients.ts";
-import { clientProfile } from "../../../accounts/profile.ts";
 import { createOrder } from "../../../samples/orders/create-order.ts";
 import { getOrder } from "../../../samples/orders/order-queries.ts";
 import { labOrderSchema } from "../../../samples/orders/order-schema.ts";
 import type { OrderRow } from "../../../samples/tables.ts";
-import { isSameLicense } from "../api/client.ts";
 import { findMappings } from "../mappings.ts";
 import type { manifestSchema } from "../schemas.ts";
 import type { ManifestRow } from "../tables.ts";
+import { clientOfSender } from "./sender.ts";
 
 /** "Other Plant Material", for an item whose category says nothing that Assay knows. */
 const UNKNOWN_TYPE = 12;
@@ -33,7 +31,28 @@ interface Warning {
   message: string;
 }
 
-export function manifestView(row: ManifestRow): z.output<typeof manifestSchema> {
+type Manifest = ManifestRow & { order_status_id: number | null };
+
+function manifestsOf(db: Db, labId: number) {
+  return ofLab(db, labId)
+    .selectFrom("metrc_manifests")
+    .selectAll()
+    .select((eb) =>
+      eb
+        .selectFrom("orders")
+        .select("status_id")
+        .whereRef("orders.lab_id", "=", "metrc_manifests.lab_id")
+        .whereRef("orders.id", "=", "metrc_manifests.order_id")
+        .as("order_status_id"),
+    );
+}
+
+/** Null once the order is canceled, so that another can be made. */
+export function liveOrderId({ order_id, order_status_id }: Manifest): string | null {
+  return order_status_id === CANCELED ? null : order_id;
+}
+
+export function manifestView(row: Manifest): z.output<typeof manifestSchema> {
   const { id, shipper_name, shipper_license, problem, order_id, ordered_packages } = row;
   const packages = fromJson(row.packages);
   const changes = ordered_packages ? manifestChanges(fromJson(ordered_packages), packages) : [];
@@ -49,6 +68,7 @@ export function manifestView(row: ManifestRow): z.output<typeof manifestSchema> 
     changes,
     problem,
     order_id,
+    order_canceled: row.order_status_id === CANCELED,
     packages,
   };
 }
@@ -57,8 +77,8 @@ export function listManifests(
   db: Db,
   labId: number,
   { order_id, ...page }: PageQuery & { order_id?: string | undefined },
-): Promise<Page<ManifestRow>> {
-  const all = ofLab(db, labId).selectFrom("metrc_manifests").selectAll();
+): Promise<Page<Manifest>> {
+  const all = manifestsOf(db, labId);
   return readPage(
     order_id === undefined ? all : all.where("order_id", "=", order_id),
     "id",
@@ -67,32 +87,29 @@ export function listManifests(
   );
 }
 
-export async function getManifest(db: Db, labId: number, id: number): Promise<ManifestRow> {
-  const row = await ofLab(db, labId)
-    .selectFrom("metrc_manifests")
-    .selectAll()
-    .where("id", "=", id)
-    .executeTakeFirst();
+export async function getManifest(db: Db, labId: number, id: number): Promise<Manifest> {
+  const row = await manifestsOf(db, labId).where("id", "=", id).executeTakeFirst();
   if (!row) throw notFound("manifest");
   return row;
 }
 
 export async function saveManifest(
-  { db, labId }: Change,
+  { db, labId }: Pick<Change, "db" | "labId">,
   id: number,
   columns: Partial<ManifestRow>,
 ): Promise<void> {
   await ofLab(db, labId).updateTable("metrc_manifests").set(columns).where("id", "=", id).execute();
 }
 
-/** Gives the manifest's order, making it first if it has none. */
+/** Gives the manifest's order, making it first if it has none that stands. */
 export async function orderManifest(
   change: Change,
   id: number,
   clientId: number | undefined,
 ): Promise<{ order: OrderRow; warnings: Warning[] }> {
   const manifest = await getManifest(change.db, change.labId, id);
-  if (manifest.order_id) return { order: await getOrder(change.db, change, manifest.order_id), warnings: [] };
+  const made = liveOrderId(manifest);
+  if (made) return { order: await getOrder(change.db, change, made), warnings: [] };
   if (manifest.voided) throw invalidRequest(`Manifest ${manifest.number} was voided in Metrc.`);
   if (manifest.problem) throw invalidRequest(`${manifest.problem} Enter the order by hand.`);
   const packages = fromJson(manifest.packages).filter(isComing);
@@ -125,7 +142,7 @@ export async function orderManifest(
       test_package_ids: [...new Set(test_package_ids)],
     };
   });
-  const client_id = clientId ?? (await clientOf(change, manifest, warn));
+  const client_id = clientId ?? (await clientOfSender(change, manifest, warn));
   const sent = labOrderSchema.safeParse({ client_id, samples });
   if (!sent.success)
     throw invalidRequest(`The manifest does not fit an order. ${sent.error.issues[0]?.message}`);
@@ -192,23 +209,4 @@ async function offeredPackages({ db, labId }: Change) {
       testNames: mapping ? fromJson(mapping.tests).map((test) => test.name) : [],
     };
   });
-}
-
-/** The client that has the sender's license, or else a new one. */
-async function clientOf(
-  change: Change,
-  { shipper_name, shipper_license }: ManifestRow,
-  warn: (code: string, message: string) => void,
-): Promise<number> {
-  if (!shipper_license)
-    throw invalidFields({ client_id: ["The manifest names no sender's license. Choose the client."] });
-  const [client, twin] = (await clients.all(change.db, change.labId)).filter(
-    (row) => !row.archived && isSameLicense(clientProfile(row).license_number, shipper_license),
-  );
-  if (twin)
-    throw invalidFields({ client_id: [`Several clients have the license ${shipper_license}. Choose one.`] });
-  if (client) return client.id;
-  const name = shipper_name || shipper_license;
-  warn("new_client", `No active client had the license ${shipper_license}, so ${name} was added.`);
-  return (await clients.create(change, { name, license_number: shipper_license })).id;
 }

@@ -8,7 +8,14 @@ import { ORDER_SCHEMAS, settledOrder } from "../../../samples/orders/order-view.
 import { connect, refuseOnMetrcError } from "../connection.ts";
 import { manifestSchema, settingsSchema } from "../schemas.ts";
 import { getSettings, settingsView } from "../settings.ts";
-import { getManifest, listManifests, manifestView, orderManifest, saveManifest } from "./manifests.ts";
+import {
+  getManifest,
+  listManifests,
+  liveOrderId,
+  manifestView,
+  orderManifest,
+  saveManifest,
+} from "./manifests.ts";
 import { pollManifests, readPackages } from "./poll.ts";
 
 const tag = "Metrc";
@@ -39,7 +46,7 @@ export const manifestRoutes: Route[] = [
     answer: { metrc: settingsSchema },
     async handle({ db, caller, services }) {
       await connect(services, caller.labId).catch(refuseOnMetrcError);
-      await pollManifests(services, caller.labId);
+      await pollManifests(services, caller.labId, { retryAfterMs: 0 });
       return { metrc: settingsView(await getSettings(db, caller.labId), await getLab(db, caller)) };
     },
   }),
@@ -49,7 +56,7 @@ export const manifestRoutes: Route[] = [
     path: "/v0/labs/metrc/manifest/{id}/order",
     tag,
     summary: "Make a manifest's order",
-    description: "A second call answers with the same order.",
+    description: "A second call answers with the same order, unless that was canceled.",
     permission: "orders.write",
     params: { id: integer },
     form: { client_id: integer.describe("By default, the client that has the sender's license").optional() },
@@ -58,10 +65,11 @@ export const manifestRoutes: Route[] = [
       warnings: z.array(z.object({ code: z.string(), message: z.string() })),
     },
     async handle({ db, caller, write, params, form, services }) {
-      const { problem, order_id, delivery_id, base_url } = await getManifest(db, caller.labId, params.id);
+      const manifest = await getManifest(db, caller.labId, params.id);
+      const { problem, delivery_id, base_url } = manifest;
       // Metrc may show the packages by now: once the transfer is accepted, or the user has the permission.
       const reread =
-        problem && !order_id
+        problem && !liveOrderId(manifest)
           ? await connect(services, caller.labId)
               .then((metrc) => (metrc.baseUrl === base_url ? readPackages(metrc, delivery_id) : null))
               .catch(refuseOnMetrcError)

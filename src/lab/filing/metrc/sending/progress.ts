@@ -1,4 +1,5 @@
 import { systemOf } from "../../../../platform/actor.ts";
+import { fromJson } from "../../../../platform/database/json.ts";
 import type { Services } from "../../../../platform/services.ts";
 import type { AuditNote } from "../../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
@@ -69,11 +70,12 @@ export function holdFiling(
     note: async (message) => (message === filing.message ? undefined : save(() => ({ message }))),
     end: (state, message, columns) =>
       save((change) => {
+        const warnings = fromJson(filing.warnings);
         change.audit({
           action: ACTIONS[state],
           id: sampleId,
           reason: message,
-          details: { version: filing.sent_version },
+          details: { version: filing.sent_version, ...(warnings.length > 0 && { warnings }) },
         });
         return {
           state,

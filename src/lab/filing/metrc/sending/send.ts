@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { fromJson, toJson } from "../../../../platform/database/json.ts";
 import { readIntact } from "../../../../platform/files/read-intact.ts";
 import type { Services } from "../../../../platform/services.ts";
 import { compareHeld, type HeldRow } from "../../../../rules/states/metrc/compare.ts";
@@ -64,7 +65,9 @@ export async function sendFiling(attempt: FilingAttempt): Promise<void> {
       filing.step === "recording"
         ? "The results were sent, and no answer confirmed it"
         : "Metrc took the results";
-    throw new NotYet(`${sent}, but it does not show them all.`);
+    throw new NotYet(
+      [`${sent}, but it does not show them all.`, ...fromJson(filing.warnings).slice(0, 1)].join(" "),
+    );
   }
 
   if (filing.step === null || filing.step === "recording")
@@ -95,20 +98,24 @@ async function record(attempt: FilingAttempt, others: readonly HeldRow[]): Promi
   const catalog = await services.catalog.current();
   if (signal.aborted) throw new NotYet("The server was stopping.");
 
-  await progress.step("recording", { sent_version: outgoing.version }, async (change) => {
-    const plan = await planFiling(change, await getSampleRow(change.db, change, sample.id), catalog);
-    if (isDeepStrictEqual(plan.outgoing, outgoing)) return;
-    const cause = plan.blockers[0]?.message ?? "Its rows changed while it was queued.";
-    throw new NeedsPerson(`It was not sent. ${cause}`);
-  });
-  try {
-    await metrc.record(outgoing);
-  } catch (error) {
-    if (error instanceof MetrcError && error.kind !== "unknown")
-      await progress.step(null, { sent_version, step_at });
+  await progress.step(
+    "recording",
+    { sent_version: outgoing.version, warnings: toJson([]) },
+    async (change) => {
+      const plan = await planFiling(change, await getSampleRow(change.db, change, sample.id), catalog);
+      if (isDeepStrictEqual(plan.outgoing, outgoing)) return;
+      const cause = plan.blockers[0]?.message ?? "Its rows changed while it was queued.";
+      throw new NeedsPerson(`It was not sent. ${cause}`);
+    },
+  );
+  const warnings = await metrc.record(outgoing).catch(async (error: unknown) => {
+    if (!(error instanceof MetrcError)) throw error;
+    // The attempts that follow only read, and would otherwise have nothing to say of the cause.
+    if (error.kind === "unknown") await progress.step("recording", { warnings: toJson([error.message]) });
+    else await progress.step(null, { sent_version, step_at });
     throw error;
-  }
-  await progress.step("recorded");
+  });
+  await progress.step("recorded", { warnings: toJson(warnings) });
 }
 
 async function attach(attempt: FilingAttempt, rows: readonly HeldRow[]): Promise<void> {

@@ -1,0 +1,67 @@
+import { invalidFields } from "../../../../platform/api-error.ts";
+import { ofLab } from "../../../../platform/database/scoped.ts";
+import type { Change } from "../../../../platform/writer/change.ts";
+import { comparable } from "../../../../rules/samples/entry-warnings.ts";
+import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
+import { createClient } from "../../../accounts/clients.ts";
+import { clientProfile } from "../../../accounts/profile.ts";
+import type { ManifestRow } from "../tables.ts";
+
+/**
+ * The client that has the sender's license. Else one without a license that has the sender's name, or that was
+ * given the sender's last manifest. Else a new one.
+ */
+export async function clientOfSender(
+  change: Change,
+  { shipper_name, shipper_license: license }: ManifestRow,
+  warn: (code: string, message: string) => void,
+): Promise<number> {
+  const doubt = (cause: string) => invalidFields({ client_id: [`${cause} Choose the client.`] });
+  if (!license) throw doubt("The manifest names no sender's license.");
+  const name = shipper_name || license;
+  const rows = await ofLab(change.db, change.labId)
+    .selectFrom("clients")
+    .selectAll()
+    .where("archived", "=", 0)
+    .execute();
+  const active = rows.map((row) => ({ ...clientProfile(row), id: row.id }));
+
+  const [licensee, twin] = active.filter((each) => comparable(each.license_number) === comparable(license));
+  if (twin) throw doubt(`Several clients have the license ${license}.`);
+  if (licensee) return licensee.id;
+
+  const unlicensed = active.filter((each) => !comparable(each.license_number));
+  const lastId = await lastClientOf(change, license);
+  const sender = comparable(name);
+  const namesakes = unlicensed.filter((each) => comparable(each.name) === sender);
+  const known =
+    unlicensed.find(({ id }) => id === lastId) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
+  if (known) {
+    warn("client_without_license", `${known.name} has no license. If it is the sender, give it ${license}.`);
+    return known.id;
+  }
+  // The wrong client would see another's results, so a name that is only alike is left to a person.
+  const alike = unlicensed.find((each) => {
+    const own = comparable(each.name);
+    return own && (own.startsWith(sender) || sender.startsWith(own));
+  });
+  if (alike) throw doubt(`${name} may be the client ${alike.name}, which has no license.`);
+
+  warn("new_client", `No active client had the license ${license}, so ${name} was added.`);
+  return (await createClient(change, { name, license_number: license })).id;
+}
+
+async function lastClientOf({ db, labId }: Change, license: string): Promise<number | undefined> {
+  const last = await ofLab(db, labId)
+    .selectFrom("metrc_manifests")
+    .innerJoin("orders as o", (join) =>
+      join.onRef("o.lab_id", "=", "metrc_manifests.lab_id").onRef("o.id", "=", "metrc_manifests.order_id"),
+    )
+    .select("o.client_id")
+    .where("shipper_license", "=", license)
+    .where("o.status_id", "<>", CANCELED)
+    .orderBy("metrc_manifests.id", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  return last?.client_id;
+}
