@@ -6,6 +6,7 @@ import { createApi } from "../support/api.ts";
 import { BATCH, FLOWER_ROWS, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
 import { newBatch, newMethod } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
+import { signedHeaders } from "../support/sign.ts";
 import { eventually, LOOPBACK, subscribe } from "../support/webhooks.ts";
 
 const service = useService({ outboundAllow: LOOPBACK });
@@ -391,8 +392,7 @@ describe("no filing lands twice", () => {
 test("a download by someone who may not file changes nothing", async () => {
   const { lab, published } = await filingLab(service);
   const sample = await published();
-  const { key } = await lab.ok.post("/v0/labs/keys", { name: "Reader", read_only: true });
-  const reader = createApi(() => service.url, key);
+  const reader = await lab.newKey({ read_only: true });
   const before = await sample.filing();
   for (const path of [`${sample.path}.csv`, "/v0/labs/filings.csv", "/v0/labs/filings.zip"])
     expect((await reader.get(path)).text).toContain(sample.tag);
@@ -409,7 +409,9 @@ test("a day of more than 500 rows comes as several files, with no sample in two"
   const last = await published();
   expect((await lab.get("/v0/labs/filings.csv")).body.error_code).toBe("too_many_rows");
   expect((await last.filing()).csv_downloaded).toBe(false);
-  const files = Object.values(unzipSync(await lab.download("/v0/labs/filings.zip")));
+  const path = "/v0/labs/filings.zip";
+  const zip = await fetch(`${service.url}${path}`, { headers: signedHeaders(lab.key, "GET", path, []) });
+  const files = Object.values(unzipSync(await zip.bytes()));
   const tagsOf = (...samples: { tag: string }[]) => samples.flatMap(({ tag }) => Array(250).fill(tag));
   expect(files.map((file) => strFromU8(file).match(/1A4\w+/g))).toEqual([tagsOf(...samples), tagsOf(last)]);
   expect((await last.filing()).csv_downloaded).toBe(true);
