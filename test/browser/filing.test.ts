@@ -24,7 +24,7 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
 
   test("a lab connects, maps a panel, orders from a manifest and files a failure", async () => {
     const batches = { [BATCH]: [THC, LEAD, SALMONELLA], Panel: [...PANEL, "E.coli (CFU/g) Panel"] };
-    const { lab, metrc, published } = await filingLab(service, { batches }, null);
+    const { lab, metrc, packageId, published } = await filingLab(service, { batches }, null);
     await lab.ok.post("/v0/labs/testpackages", { name: "Everything" });
     const transfer = metrc.ship([{ batches: [BATCH], ShipmentPackageState: "Accepted" }]);
     const page = await open(await newPerson(service, lab, "admin"), "/settings/metrc");
@@ -33,6 +33,11 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     await page.getByLabel("Vendor key").fill(metrc.connection.vendor_key);
     await page.getByLabel("User key").fill(metrc.connection.user_key);
     await press(page, "Save connection");
+    metrc.settings.denied = ["results"];
+    await press(page, "Test the connection");
+    await page.getByRole("row", { name: /results.*View Packages.*Failed/ }).waitFor();
+    await expectAccessible(page);
+    metrc.settings.denied = [];
     await press(page, "Test the connection");
     await page.getByText("Connected to Made-up Lab").waitFor();
 
@@ -86,6 +91,14 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     await press(page, "Mark 1 downloaded as filed");
     await press(page, "Mark as filed");
     await page.getByText("Nothing waits to be filed").waitFor();
+
+    const tests = Array.from({ length: 300 }, (_, n) => ({ name: `Lead (ppm) ${n}`, compound: "lead", units: "ppm" }));
+    await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
+    await published();
+    await published();
+    await press(page, "A day's CSV");
+    const [zip] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);
+    expect(zip.suggestedFilename()).toMatch(/^metrc-.*\.zip$/);
   });
 
   test("an admin reads what a pack lacks, loads it and schedules a change", async () => {

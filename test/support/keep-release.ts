@@ -43,7 +43,7 @@ await createApi(() => stage.urlOf(0), null, FROM_CONSOLE).ok.post("/v0/session/l
 // The first reading draws the certificates, which changes the answers that name them.
 await readEverything(stage, lab, ids);
 // Reference lists are no stored data, and may grow. Figures for a period change with the day.
-const UNKEPT = /limitsets\/example|limitpacks|rule_sets|dashboard|billing|filings\.csv/;
+const UNKEPT = /limitsets\/example|limitpacks|rule_sets|dashboard|billing|filings\.(csv|zip)/;
 const answers = (await readEverything(stage, lab, ids)).filter(
   ({ path }) => /^\/v0\/(labs|clients)\//.test(path) && !UNKEPT.test(path),
 );

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG as catalog } from "../../src/rules/catalog/catalog.ts";
 import type { MappedTest } from "../../src/rules/states/metrc/mapping.ts";
 import { type FilingSource, prepareFiling } from "../../src/rules/states/metrc/prepare.ts";
-import { suggestTest } from "../../src/rules/states/metrc/suggest.ts";
+import { suggestTest, unitConflict } from "../../src/rules/states/metrc/suggest.ts";
 import { accepted, assay } from "../support/results.ts";
 
 const REAL_NAMES = new URL("../../../shared/data/metrc-test-types.tsv", import.meta.url);
@@ -86,6 +86,10 @@ describe("suggestions", () => {
           (got.compound && got.compound !== want.compound) || (got.units && got.units !== want.units),
       );
       expect(wrong).toEqual([]);
+      const refused = labelled.filter(
+        ({ want, got }) => got.category && unitConflict({ ...got, ...want, units: want.units || null } as MappedTest),
+      );
+      expect(refused).toEqual([]);
       expect(right.length / labelled.length).toBeGreaterThanOrEqual(0.95);
     },
   );

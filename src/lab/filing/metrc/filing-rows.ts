@@ -30,7 +30,8 @@ export async function readFiling(db: Db, labId: number, sampleId: string): Promi
   const filing = await readStoredFiling(db, labId, sampleId);
   if (!filing.elsewhere) return filing;
   const { base_url, sent_version } = filing;
-  const message = `Version ${sent_version} went to ${base_url}, and the lab has since connected to another address. File it again if it belongs there too.`;
+  const past = sent_version === null ? "It was queued for" : `Version ${sent_version} went to`;
+  const message = `${past} ${base_url}, and the lab has since connected to another address. File it again if it belongs there.`;
   return { ...filing, ...UNSENT, beside_others: 0, elsewhere: 1, base_url, message };
 }
 
@@ -73,7 +74,7 @@ export async function followAddress(
   const filings = ofLab(db, labId).updateTable("filings");
   const others = filings.where("base_url", "<>", baseUrl);
   await others
-    .set({ ...UNSENT, beside_others: 0, message: `${ADDRESS_CHANGED} Nothing was sent.` })
+    .set({ state: "not_filed", delivery_id: null, message: ADDRESS_CHANGED })
     .where("sent_version", "is", null)
     .execute();
   await others
