@@ -164,6 +164,7 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
       >
         <div className="fields" onChange={onChange}>
           <TextField
+            wide
             name="base_url"
             label="Address"
             hint="Your state's, such as https://api-ca.metrc.com. A new address needs both keys again, resets the license and turns automatic filing off."

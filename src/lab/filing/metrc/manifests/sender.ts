@@ -3,7 +3,7 @@ import { ofLab } from "../../../../platform/database/scoped.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
 import { comparable } from "../../../../rules/samples/entry-warnings.ts";
 import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
-import { createClient } from "../../../accounts/clients.ts";
+import { clients } from "../../../accounts/clients.ts";
 import { clientProfile } from "../../../accounts/profile.ts";
 import type { ManifestRow } from "../tables.ts";
 
@@ -19,12 +19,8 @@ export async function clientOfSender(
   const doubt = (cause: string) => invalidFields({ client_id: [`${cause} Choose the client.`] });
   if (!license) throw doubt("The manifest names no sender's license.");
   const name = shipper_name || license;
-  const rows = await ofLab(change.db, change.labId)
-    .selectFrom("clients")
-    .selectAll()
-    .where("archived", "=", 0)
-    .execute();
-  const active = rows.map((row) => ({ ...clientProfile(row), id: row.id }));
+  const rows = await clients.all(change.db, change.labId);
+  const active = rows.filter((row) => !row.archived).map((row) => ({ ...clientProfile(row), id: row.id }));
 
   const [licensee, twin] = active.filter((each) => comparable(each.license_number) === comparable(license));
   if (twin) throw doubt(`Several clients have the license ${license}.`);
@@ -48,7 +44,7 @@ export async function clientOfSender(
   if (alike) throw doubt(`${name} may be the client ${alike.name}, which has no license.`);
 
   warn("new_client", `No active client had the license ${license}, so ${name} was added.`);
-  return (await createClient(change, { name, license_number: license })).id;
+  return (await clients.create(change, { name, license_number: license })).id;
 }
 
 async function lastClientOf({ db, labId }: Change, license: string): Promise<number | undefined> {
