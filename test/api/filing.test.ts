@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { ofLab } from "../../src/platform/database/scoped.ts";
 import { startServer } from "../../src/server.ts";
 import { createApi } from "../support/api.ts";
-import { BATCH, FLOWER_ROWS, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
+import { FLOWER_ROWS, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
 import { newBatch, newMethod } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
 import { signedHeaders } from "../support/sign.ts";
@@ -51,7 +51,12 @@ describe("the connection", () => {
       { name: "Lead (ppm)", compound: "lead", units: "ppb" },
     ];
     const { body } = await lab.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
-    expect(Object.keys(body.error_details)).toEqual(["tests.0.compound", "tests.1.units", "tests.2.name", "tests.3.units"]);
+    expect(Object.keys(body.error_details)).toEqual([
+      "tests.0.compound",
+      "tests.1.units",
+      "tests.2.name",
+      "tests.3.units",
+    ]);
     expect((await lab.ok.get("/v0/labs/metrc/mappings")).mappings[0].tests).toHaveLength(3);
   });
 });
@@ -156,7 +161,10 @@ describe("filing", () => {
   });
 
   test.each([
-    [["Lead is near its limit.", { Message: "Late." }], ["Lead is near its limit.", "Late."]],
+    [
+      ["Lead is near its limit.", { Message: "Late." }],
+      ["Lead is near its limit.", "Late."],
+    ],
     ["The key made-up-user-key ends soon.", ["The key … ends soon."]],
     [{ Code: 7 }, ['{"Code":7}']],
     [null, []],
@@ -401,7 +409,11 @@ test("a download by someone who may not file changes nothing", async () => {
 
 test("a day of more than 500 rows comes as several files, with no sample in two", async () => {
   const { lab, packageId, published } = await filingLab(service, {}, null);
-  const tests = Array.from({ length: 250 }, (_, n) => ({ name: `Lead (ppm) ${n}`, compound: "lead", units: "ppm" }));
+  const tests = Array.from({ length: 250 }, (_, n) => ({
+    name: `Lead (ppm) ${n}`,
+    compound: "lead",
+    units: "ppm",
+  }));
   await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
   const samples = [await published(), await published()];
   expect((await lab.ok.get("/v0/labs/filings.csv")).match(/\r\n/g)).toHaveLength(500);

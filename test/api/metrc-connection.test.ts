@@ -7,12 +7,15 @@ import { LOOPBACK } from "../support/webhooks.ts";
 const service = useService({ outboundAllow: LOOPBACK });
 const saying = (text: string) => expect.stringContaining(text);
 const tested = async (lab: any) => (await lab.ok.post("/v0/labs/metrc/test")).connection;
-const named = ({ checks }: any, outcome: string) => checks.flatMap((check) => (check.outcome === outcome ? check.name : []));
+const named = ({ checks }: any, outcome: string) =>
+  checks.flatMap((check) => (check.outcome === outcome ? check.name : []));
 
 describe("testing the connection", () => {
   test("names what is wrong with the keys or the license", async () => {
     const { lab, metrc } = await filingLab(service);
-    expect((await lab.ok.get("/v0/labs/metrc/batches")).batches).toEqual([{ name: BATCH, names: [THC, LEAD, SALMONELLA] }]);
+    expect((await lab.ok.get("/v0/labs/metrc/batches")).batches).toEqual([
+      { name: BATCH, names: [THC, LEAD, SALMONELLA] },
+    ]);
     metrc.settings.isLab = false;
     expect(await tested(lab)).toMatchObject({ ok: false, message: saying("does not let") });
     metrc.settings.license = "LAB-0002";
@@ -101,22 +104,29 @@ describe("from a sandbox to the live system", () => {
     expect(await sample.filing()).toMatchObject({ state: "needs_person", message: saying("amended") });
   });
 
-  test.each(["results", "record"] as const)("a filing that is at %s does not follow to the new address", async (route) => {
-    const { metrc, sandbox, connect, sample } = await inSandbox();
-    sandbox.failNext(route, () => connect(metrc.connection));
-    await sample.file();
-    await sample.until({ state: "not_filed", message: saying("address") });
-    expect(metrc.recordings).toEqual([]);
-    await sample.file();
-    await sample.until({ state: "filed", base_url: metrc.url });
-    expect([metrc.recordings.length, sandbox.callsTo("release").length]).toEqual([1, 0]);
-  });
+  test.each(["results", "record"] as const)(
+    "a filing that is at %s does not follow to the new address",
+    async (route) => {
+      const { metrc, sandbox, connect, sample } = await inSandbox();
+      sandbox.failNext(route, () => connect(metrc.connection));
+      await sample.file();
+      await sample.until({ state: "not_filed", message: saying("address") });
+      expect(metrc.recordings).toEqual([]);
+      await sample.file();
+      await sample.until({ state: "filed", base_url: metrc.url });
+      expect([metrc.recordings.length, sandbox.callsTo("release").length]).toEqual([1, 0]);
+    },
+  );
 });
 
 test.each([
   ["more rows than a page", { Data: Array(21).fill({ Name: "A" }), TotalPages: 1 }, "not in the form"],
   ["a million empty rows", { Data: Array(1e6).fill({}), TotalPages: 1 }, "not in the form"],
-  ["a million empty tests", { Data: [{ Name: "A", LabTestTypes: Array(1e6).fill({}) }], TotalPages: 1 }, "not in the form"],
+  [
+    "a million empty tests",
+    { Data: [{ Name: "A", LabTestTypes: Array(1e6).fill({}) }], TotalPages: 1 },
+    "not in the form",
+  ],
   ["endless pages", { Data: [], TotalPages: 1e9 }, "longer than 2000 rows"],
   ["too many bytes", { Data: [{ Name: "A".repeat(5e6) }], TotalPages: 1 }, "longer than 4194304 bytes"],
 ])("an answer with %s is refused at once", async (_, body, message) => {

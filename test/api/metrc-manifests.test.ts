@@ -108,7 +108,9 @@ describe("manifests", () => {
     metrc.ship([{}], { LastModified: new Date(Date.now() - 1000).toISOString() });
     const ahead = new Date(Date.now() + hours * HOUR_MS).toISOString();
     await storePoll(lab.id, { polled_until: ahead, poll_due_at: ahead });
-    await eventually(async () => expect((await lab.ok.get("/v0/labs/metrc/manifests")).manifests).toHaveLength(1));
+    await eventually(async () =>
+      expect((await lab.ok.get("/v0/labs/metrc/manifests")).manifests).toHaveLength(1),
+    );
   });
 
   test("nor does one that is still hours fast", async () => {
@@ -134,7 +136,10 @@ describe("manifests", () => {
 
   test("a client without a license is known by its name, or by a person's earlier choice", async () => {
     const { lab, metrc } = await filingLab(service);
-    const [namesake, alike] = [await lab.newClient({ name: "MADE UP growers" }), await lab.newClient({ name: "Finch Farm" })];
+    const [namesake, alike] = [
+      await lab.newClient({ name: "MADE UP growers" }),
+      await lab.newClient({ name: "Finch Farm" }),
+    ];
     await lab.newClient({ name: "Wren", license_number: "GROW-0009" });
     async function order(ShipperFacilityName: string, ShipperFacilityLicenseNumber: string, form = {}) {
       metrc.ship([{ batches: [BATCH] }], { ShipperFacilityName, ShipperFacilityLicenseNumber });
@@ -144,7 +149,9 @@ describe("manifests", () => {
       order: { client_id: namesake.id },
       warnings: [{ code: "client_without_license" }],
     });
-    expect((await order("Finch Farm, LLC", "GROW-0002")).error_message).toContain("may be the client Finch Farm");
+    expect((await order("Finch Farm, LLC", "GROW-0002")).error_message).toContain(
+      "may be the client Finch Farm",
+    );
     await order("Finch Farm, LLC", "GROW-0002", { client_id: alike.id });
     expect((await order("Finch Farm, LLC", "GROW-0002")).order.client_id).toBe(alike.id);
     expect((await order("Wren", "GROW-0003")).warnings).toMatchObject([{ code: "new_client" }]);

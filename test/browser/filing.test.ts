@@ -92,7 +92,11 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     await press(page, "Mark as filed");
     await page.getByText("Nothing waits to be filed").waitFor();
 
-    const tests = Array.from({ length: 300 }, (_, n) => ({ name: `Lead (ppm) ${n}`, compound: "lead", units: "ppm" }));
+    const tests = Array.from({ length: 300 }, (_, n) => ({
+      name: `Lead (ppm) ${n}`,
+      compound: "lead",
+      units: "ppm",
+    }));
     await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
     await published();
     await published();

@@ -90,7 +90,8 @@ export async function startMetrc(given: Partial<MetrcSettings> = {}) {
     calls,
     callsTo: (route: RouteName) => calls.filter((call) => call.route === route),
     /** The next call of a route meets this fault, gets this answer, or first waits for this function. */
-    failNext: (route: RouteName, fault: Fault | Answer | (() => unknown)) => void faults.push({ route, fault }),
+    failNext: (route: RouteName, fault: Fault | Answer | (() => unknown)) =>
+      void faults.push({ route, fault }),
     close() {
       server.close();
       server.closeAllConnections();

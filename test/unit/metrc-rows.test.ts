@@ -87,7 +87,8 @@ describe("suggestions", () => {
       );
       expect(wrong).toEqual([]);
       const refused = labelled.filter(
-        ({ want, got }) => got.category && unitConflict({ ...got, ...want, units: want.units || null } as MappedTest),
+        ({ want, got }) =>
+          got.category && unitConflict({ ...got, ...want, units: want.units || null } as MappedTest),
       );
       expect(refused).toEqual([]);
       expect(right.length / labelled.length).toBeGreaterThanOrEqual(0.95);
@@ -176,7 +177,9 @@ describe("rows", () => {
     [{ finding: "detected", limit: "0" }, "0", "needs_quantity"],
     [{ finding: "detected", limit: "0" }, "0.01", [0.01, false, "Detected"]],
   ])("nor a failure within its limit, or a >ULOQ within its range: %j as %s", (keys, given, expected) => {
-    expect(prepare("Lead (ppm)", lead(keys), { quantities: new Map([["Lead (ppm)", given]]) })).toEqual(expected);
+    expect(prepare("Lead (ppm)", lead(keys), { quantities: new Map([["Lead (ppm)", given]]) })).toEqual(
+      expected,
+    );
   });
 
   test.each<[string, string, boolean]>([
@@ -192,7 +195,9 @@ describe("rows", () => {
     ["Salmonella (CFU/g)", "pass/fail", false],
   ])("%s in %s is a conflict: %s", (name, units, conflicts) => {
     const packages = [{ name: "Panel", tests: [{ ...mapped(name), units } as MappedTest] }];
-    expect(String(prepare(name, lead({ value: "100" }), { packages })).includes("conflicting_mapping")).toBe(conflicts);
+    expect(String(prepare(name, lead({ value: "100" }), { packages })).includes("conflicting_mapping")).toBe(
+      conflicts,
+    );
   });
 
   test("a lab can file <LOQ as half its LOQ", () => {

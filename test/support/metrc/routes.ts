@@ -71,7 +71,8 @@ export const ROUTES = {
     "GET /transfers/v2/deliveries/package/{id}/requiredlabtestbatches",
     false,
     (state, { id, query }) => {
-      const { batches = [], isBroken } = state.packages().find(({ PackageId }) => String(PackageId) === id) ?? {};
+      const { batches = [], isBroken } =
+        state.packages().find(({ PackageId }) => String(PackageId) === id) ?? {};
       if (isBroken) throw new Refusal(400, "The package could not be loaded.");
       return page(
         batches.map((LabTestBatchName) => ({ PackageId: Number(id), LabTestBatchName })),
@@ -113,7 +114,10 @@ export const ROUTES = {
     const item = state.packages().find(({ PackageId }) => String(PackageId) === query.get("packageId"));
     if (!item) throw new Refusal(401);
     return page(
-      [item.inheritsFrom ?? [], item.PackageLabel].flat().flatMap(state.recorded).flatMap((recording) => resultRows(state, recording)),
+      [item.inheritsFrom ?? [], item.PackageLabel]
+        .flat()
+        .flatMap(state.recorded)
+        .flatMap((recording) => resultRows(state, recording)),
       query,
     );
   }),
