@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
 import { useAll } from "../api/queries.ts";
 import { SelectField } from "../ui/fields.tsx";
+import { clientOptions } from "./client-options.ts";
 
 /** The clients that can be given an order. */
 export function ClientSelect({ value, onChange }: { value: string; onChange(id: string): void }): ReactNode {
   const { data: clients, error } = useAll("listClients", { archived: false });
-  const options = clients
-    ?.map(({ id, name }) => ({ value: id, label: name }))
-    .sort((a, b) => a.label.localeCompare(b.label));
+  const options = clientOptions(clients ?? []).sort((a, b) => a.label.localeCompare(b.label));
   return (
     <SelectField
       required

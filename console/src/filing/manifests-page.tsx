@@ -4,6 +4,7 @@ import { Link, useNavigate } from "react-router";
 import { api, type Manifest, type ManifestPackage } from "../api/client.ts";
 import { useAction, useAll, useApi, usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { clientOptions } from "../clients/client-options.ts";
 import { useDialog } from "../settings/use-dialog.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button, LinkButton } from "../ui/button.tsx";
@@ -153,7 +154,7 @@ function OrderDialog({ manifest, onClose }: { manifest: Manifest; onClose(): voi
         name="client_id"
         label="Client"
         blank={`Match by license ${manifest.shipper_license} or name, or add as a new client`}
-        options={clients.map(({ id, name }) => ({ value: id, label: name }))}
+        options={clientOptions(clients)}
       />
       <Table label="Packages" columns={PACKAGE_COLUMNS} rows={manifest.packages} rowKey={({ tag }) => tag} />
     </FormDialog>

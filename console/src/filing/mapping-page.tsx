@@ -1,9 +1,11 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useNavigate, useParams } from "react-router";
+import { UNSAVED_ETAG } from "../../../src/rules/records/words.ts";
 import { PASS_FAIL } from "../../../src/rules/states/metrc/mapping.ts";
 import { api, type MetrcMapping } from "../api/client.ts";
 import { useAll } from "../api/queries.ts";
+import { changedMeanwhile, isStale } from "../records/use-edit.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { TextField } from "../ui/fields.tsx";
@@ -35,6 +37,7 @@ function Editor({ id, saved }: { id: number; saved: MetrcMapping | undefined }):
   const navigate = useNavigate();
   const [tests, setTests] = useState<DraftTest[]>(saved?.tests ?? []);
   const [batch, setBatch] = useState(saved?.batch ?? "");
+  const [ifMatch] = useState(saved?.etag ?? UNSAVED_ETAG);
   const [isAdding, setAdding] = useState(false);
   const [isChanged, setChanged] = useState(false);
   const doubtful = tests.filter(({ inDoubt }) => inDoubt);
@@ -52,10 +55,13 @@ function Editor({ id, saved }: { id: number; saved: MetrcMapping | undefined }):
       ({ compound, category, units }) => !compound && !(category && units === PASS_FAIL),
     );
     if (open) throw new Error(`Choose what ${open.name} means, or remove it.`);
-    const answer = await api.confirmMetrcMapping({
+    const mapping = {
       test_package_id: id,
       batch: batch.trim() || null,
       tests: tests.map(({ inDoubt, ...test }) => test),
+    };
+    const answer = await api.confirmMetrcMapping(mapping, { ifMatch }).catch((error) => {
+      throw isStale(error) ? changedMeanwhile("mapping") : error;
     });
     setChanged(false);
     return answer;

@@ -18,15 +18,23 @@ export function useEdit<Row extends Saved>(
     const edit = changedFrom(seen.current, entered);
     const saveOver = (version: string) => send<Row>({ noun }, "edit", { id, ...edit }, version);
     seen.current = await saveOver(etag).catch(async (error) => {
-      if (!(error instanceof AssayError && error.code === "precondition_failed")) throw error;
+      if (!isStale(error)) throw error;
       const now = await send<Row>({ noun }, "get", { id });
       const theirs = changedFrom(seen.current, now);
       if (!Object.keys(options?.whole ? entered : edit).some((name) => name in theirs))
         return saveOver(now.etag);
-      throw new Error(
-        `Nothing was saved, since a colleague has changed this ${noun} meanwhile. Open it again to see how.`,
-      );
+      throw changedMeanwhile(noun);
     });
     return seen.current;
   };
+}
+
+export function isStale(error: unknown): boolean {
+  return error instanceof AssayError && error.code === "precondition_failed";
+}
+
+export function changedMeanwhile(noun: string): Error {
+  return new Error(
+    `Nothing was saved, since a colleague has changed this ${noun} meanwhile. Open it again to see how.`,
+  );
 }

@@ -9,6 +9,7 @@ import {
 } from "lucide-react";
 import { useApi } from "../api/queries.ts";
 import { type Session, useSession } from "../api/session.ts";
+import { clientOptions } from "../clients/client-options.ts";
 import { QUEUES } from "../samples/queues.ts";
 import { placesFor } from "../shell/places.ts";
 import { usePause } from "../ui/hooks/use-pause.ts";
@@ -44,7 +45,7 @@ export function useSuggestions(text: string): { suggestions: Suggestion[]; error
   const records: Suggestion[] = [
     ...found.map(({ id, name }) => ({ to: `/samples/${id}`, label: name, note: id, icon: FlaskConical })),
     ...[...orders].map((id) => ({ to: `/orders/${id}`, label: id, note: "Order", icon: ClipboardList })),
-    ...(clients.data?.clients ?? []).map(({ id, name }) => ({
+    ...clientOptions(clients.data?.clients ?? []).map(({ value: id, label: name }) => ({
       to: `/clients/${id}`,
       label: name,
       note: "Client",

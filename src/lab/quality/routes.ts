@@ -8,6 +8,7 @@ import { commaSeparated, date, integer } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { downloadRoute, type Route, route } from "../../platform/http/route.ts";
+import { savingWarnings, warnOfUsedName } from "../../platform/records/used-name.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { BATCH_STATUSES } from "../../rules/qc/kinds.ts";
@@ -52,6 +53,11 @@ async function settledBatch(change: Change, { id }: BatchRow) {
   return batchAnswer(change, await getBatch(change.db, change, id));
 }
 
+async function savedBatch(change: Change, batch: BatchRow, name: string | null | undefined) {
+  const warnings = await warnOfUsedName(change, "batches", "batch", { id: batch.id, name });
+  return { ...(await settledBatch(change, batch)), warnings };
+}
+
 export const batchRoutes: Route[] = [
   route({
     name: "listBatches",
@@ -91,9 +97,9 @@ export const batchRoutes: Route[] = [
       "From now on, its samples' results of the method's test cannot be published until its QC has passed.",
     permission: "results.submit",
     form: { method_id: integer, ...fields },
-    answer,
+    answer: { ...answer, warnings: savingWarnings },
     handle: ({ write, form }) =>
-      write(async (change) => settledBatch(change, await createBatch(change, form))),
+      write(async (change) => savedBatch(change, await createBatch(change, form), form.name)),
   }),
   route({
     ...one,
@@ -116,12 +122,13 @@ export const batchRoutes: Route[] = [
     permission: "results.submit",
     conditional: true,
     form: { method_id: integer.optional(), ...fields },
-    answer,
+    answer: { ...answer, warnings: savingWarnings },
     handle: ({ write, params, form, ifMatch }) =>
       write(async (change) =>
-        settledBatch(
+        savedBatch(
           change,
           await editBatch(change, await getUnchangedBatch(change, params.id, ifMatch), form),
+          form.name,
         ),
       ),
   }),

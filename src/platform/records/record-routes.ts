@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { wordsFor } from "../../rules/records/words.ts";
-import { warningSchema } from "../../rules/results/lab-data.ts";
 import { pageAnswer, pageFields } from "../forms/paging.ts";
 import { integer } from "../forms/scalars.ts";
 import { ETAG } from "../http/envelope.ts";
@@ -9,6 +8,7 @@ import type { Services } from "../services.ts";
 import type { Change, Work } from "../writer/change.ts";
 import type { Declaration, RecordTable, RowOf, Shape, Values, Verb } from "./declaration.ts";
 import type { RecordStore } from "./record-store.ts";
+import { savingWarnings } from "./used-name.ts";
 
 export function recordRoutes<T extends RecordTable, F extends Shape, S extends Shape, Context>(
   declared: Declaration<T, F, S, Context>,
@@ -29,7 +29,7 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
     permission,
     answer: {
       ...answer,
-      warnings: z.array(warningSchema).describe("Such as of a name that another has"),
+      warnings: savingWarnings,
     } as Shape,
   };
   const adding = {

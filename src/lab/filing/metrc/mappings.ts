@@ -6,12 +6,14 @@ import { ofLab } from "../../../platform/database/scoped.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { boolean } from "../../../platform/forms/scalars.ts";
 import { filled, shortText } from "../../../platform/forms/text.ts";
+import { etagFrom, requireMatch } from "../../../platform/http/if-match.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { belongsTo } from "../../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import { UNSAVED_ETAG } from "../../../rules/records/words.ts";
 import {
   FILING_UNITS,
   filingUnitsOf,
@@ -38,7 +40,8 @@ type SentTest = z.output<typeof sentTestSchema>;
 
 export function mappingView(row: MappingRow): z.output<typeof mappingSchema> {
   const { test_package_id, batch, confirmed_at, confirmed_by, tests } = row;
-  return { test_package_id, batch, date_confirmed: confirmed_at, confirmed_by, tests: fromJson(tests) };
+  const etag = etagFrom("mapping", test_package_id, JSON.stringify(batch), tests);
+  return { test_package_id, batch, date_confirmed: confirmed_at, confirmed_by, tests: fromJson(tests), etag };
 }
 
 export async function findMappings(
@@ -86,6 +89,7 @@ export async function confirmMapping(
   packageId: number,
   tests: MappedTest[],
   batch: string | null | undefined,
+  ifMatch?: string,
 ): Promise<MappingRow> {
   const { db, labId } = change;
   if ((await testPackages.all(db, labId, [packageId])).length === 0) {
@@ -93,6 +97,7 @@ export async function confirmMapping(
   }
   await startUsingMetrc(change);
   const [before] = await findMappings(db, labId, [packageId]);
+  requireMatch(before ? mappingView(before).etag : UNSAVED_ETAG, ifMatch, "mapping");
   const row: MappingRow = {
     lab_id: labId,
     test_package_id: packageId,

@@ -65,6 +65,7 @@ export const mappingSchema = z
   .object({
     test_package_id: z.int(),
     batch: z.string().nullable().describe("The required test batch that orders this package"),
+    etag: z.string().describe("For `If-Match`"),
     date_confirmed: z.string(),
     confirmed_by: z.string(),
     tests: z.array(

@@ -6,6 +6,7 @@ import { jsonField } from "../../../platform/forms/json.ts";
 import { pageAnswer, pageFields, readPage } from "../../../platform/forms/paging.ts";
 import { boolean, integer } from "../../../platform/forms/scalars.ts";
 import { clearable, filled, shortText } from "../../../platform/forms/text.ts";
+import { ETAG } from "../../../platform/http/envelope.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import { type Suggestion, suggestTest } from "../../../rules/states/metrc/suggest.ts";
 import { getLab } from "../../accounts/labs.ts";
@@ -165,12 +166,16 @@ export const setupRoutes: Route[] = [
       tests: jsonField(listOf(sentTestSchema), "Each name and what it means, as a JSON array"),
       batch: clearable(shortText).describe("The required test batch that orders this package").optional(),
     },
+    conditional: true,
     answer: { mapping: mappingSchema },
-    async handle({ write, form, services }) {
+    async handle({ write, form, ifMatch, services }) {
       const tests = checkTests(form.tests, await services.catalog.current());
-      return write(async (change) => ({
-        mapping: mappingView(await confirmMapping(change, form.test_package_id, tests, form.batch)),
-      }));
+      return write(async (change) => {
+        const mapping = mappingView(
+          await confirmMapping(change, form.test_package_id, tests, form.batch, ifMatch),
+        );
+        return { mapping, [ETAG]: mapping.etag };
+      });
     },
   }),
 ];

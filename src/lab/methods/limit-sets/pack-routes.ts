@@ -6,7 +6,7 @@ import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import { limitEntrySchema } from "../../../rules/results/limits/limit-set.ts";
 import { describePack, LIMIT_PACKS } from "../../../rules/states/packs/limit-packs.ts";
 import { createLimitSet } from "./limit-sets.ts";
-import { checkedLimits, limitSetAnswer, limitSetSchema } from "./views.ts";
+import { checkedLimits, savedAnswer, savedLimitSet } from "./views.ts";
 
 const tag = "Limit sets";
 
@@ -62,13 +62,13 @@ export const limitPackRoutes: Route[] = [
     permission: "settings.manage",
     params: { id: z.string() },
     form: { name: filled(shortText).describe("By default the pack's").optional() },
-    answer: { limit_set: limitSetSchema },
+    answer: savedLimitSet,
     async handle({ write, params, form, services }) {
       const pack = LIMIT_PACKS.find(({ id }) => id === params.id);
       if (!pack) throw notFound("limit pack");
       const limits = checkedLimits(pack.limits, await services.catalog.current());
       const fields = { name: form.name ?? pack.name, description: describePack(pack), limits };
-      return write(async (change) => limitSetAnswer(await createLimitSet(change, fields)));
+      return write(async (change) => savedAnswer(change, await createLimitSet(change, fields), fields.name));
     },
   }),
 ];

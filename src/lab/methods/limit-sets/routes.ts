@@ -21,7 +21,15 @@ import { labProfile } from "../../accounts/profile.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
 import { createLimitSet, editLimitSet, getLimitSet, listLimitSets } from "./limit-sets.ts";
 import { limitPackRoutes } from "./pack-routes.ts";
-import { checkedLimits, limitSetAnswer, limitSetSchema, limitSetTag, limitSetView } from "./views.ts";
+import {
+  checkedLimits,
+  limitSetAnswer,
+  limitSetSchema,
+  limitSetTag,
+  limitSetView,
+  savedAnswer,
+  savedLimitSet,
+} from "./views.ts";
 
 const entries = z.array(limitEntrySchema);
 
@@ -83,12 +91,14 @@ export const limitSetRoutes: Route[] = [
     description: "It applies to the samples of each test package that names it in `limit_set_ids`.",
     permission: "settings.manage",
     form: { name, description, limits, valid_from },
-    answer: { limit_set: limitSetSchema },
+    answer: savedLimitSet,
     async handle({ write, form: { valid_from, ...fields }, services }) {
       const catalog = await services.catalog.current();
       const sent = readLimits(fields.limits, catalog);
       const limits = valid_from ? scheduled([], sent, valid_from, catalog) : sent;
-      return write(async (change) => limitSetAnswer(await createLimitSet(change, { ...fields, limits })));
+      return write(async (change) =>
+        savedAnswer(change, await createLimitSet(change, { ...fields, limits }), fields.name),
+      );
     },
   }),
   route({
@@ -122,7 +132,7 @@ export const limitSetRoutes: Route[] = [
         .describe("An archived set cannot be attached. Take it off every package first")
         .optional(),
     },
-    answer: { limit_set: limitSetSchema },
+    answer: savedLimitSet,
     async handle({ write, params, ifMatch, form: { limits: text, valid_from, ...fields }, services }) {
       const catalog = await services.catalog.current();
       const sent = text === undefined ? undefined : readLimits(text, catalog);
@@ -133,9 +143,8 @@ export const limitSetRoutes: Route[] = [
         const limits = valid_from
           ? scheduled(before, sent, valid_from, catalog)
           : sent && replaceEntries(before, sent, today);
-        return limitSetAnswer(
-          await editLimitSet(change, params.id, { ...fields, ...(limits && { limits }) }),
-        );
+        const edited = await editLimitSet(change, params.id, { ...fields, ...(limits && { limits }) });
+        return savedAnswer(change, edited, fields.name);
       });
     },
   }),

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { invalidFields } from "../../../platform/api-error.ts";
 import { ETAG } from "../../../platform/http/envelope.ts";
 import { etagFrom } from "../../../platform/http/if-match.ts";
+import { savingWarnings, warnOfUsedName } from "../../../platform/records/used-name.ts";
+import type { Change } from "../../../platform/writer/change.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { dayIn } from "../../../rules/dates.ts";
@@ -42,6 +44,14 @@ export function limitSetView(row: LimitSetRow): LimitSetView {
 
 export function limitSetAnswer(row: LimitSetRow): { limit_set: LimitSetView; [ETAG]: string } {
   return { limit_set: limitSetView(row), [ETAG]: limitSetTag(row) };
+}
+
+export const savedLimitSet = { limit_set: limitSetSchema, warnings: savingWarnings };
+
+/** `name` is the one that it has just been given, if any. */
+export async function savedAnswer(change: Change, row: LimitSetRow, name: string | undefined) {
+  const warnings = await warnOfUsedName(change, "limit_sets", "limit set", { id: row.id, name });
+  return { ...limitSetAnswer(row), warnings };
 }
 
 export function limitSetTag({ id, version, archived, description }: LimitSetRow): string {
