@@ -58,9 +58,7 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
 
     const rules = [{ kind: "lcs", low: "80", high: "120" }];
     await lab.ok.patch(path, { rules });
-    await page.getByLabel("Add a rule").selectOption("CCV");
     await page.getByLabel("Samples in a batch").fill("12");
-    await page.locator("form").evaluate((form: HTMLFormElement) => form.toggleAttribute("novalidate"));
     await press(page, "Save");
     await page.getByText("a colleague has changed this method").waitFor();
     expect((await lab.ok.get(path)).method).toMatchObject({
@@ -105,7 +103,9 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
       await add({}),
       await add({}),
     ];
+    await lab.ok.post("/v0/labs/testpackages", { name: "Metals", test_type_ids: 7 });
     await page.goto("/orders/new");
+    await page.getByLabel("Client", { exact: true }).selectOption("Twin (C-1, Bend)");
     await expect
       .poll(async () => (await page.getByRole("option", { name: "Twin" }).allTextContents()).sort())
       .toEqual(["Twin (C-1, Bend)", `Twin (client ${second})`, `Twin (client ${third})`].sort());

@@ -1,4 +1,5 @@
 import { createContext, type ReactNode, useEffect, useRef, useState } from "react";
+import { EMAIL_ADDRESS } from "../../../src/rules/records/email-address.ts";
 import { AssayError, ConnectionError } from "../api/client.ts";
 import { aboutFields } from "../api/error-wording.ts";
 import { announce, useWrite } from "../api/queries.ts";
@@ -168,7 +169,7 @@ function messagesWithoutField(error: Error, form: HTMLFormElement): string[] {
 /** The server stores any text as a profile's email. A required one signs in or gets mail, and the server checks it. */
 function doubtfulEmails(form: HTMLFormElement): string[] {
   return [...form.querySelectorAll<HTMLInputElement>("input[name$=email]:optional:read-write")]
-    .filter(({ value }) => value.trim() && !/\S@\S+\.\S/.test(value))
+    .filter(({ value }) => value.trim() && !EMAIL_ADDRESS.test(value.trim()))
     .map(({ value }) => `“${value}” does not look like an email address.`);
 }
 

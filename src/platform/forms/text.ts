@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EMAIL_ADDRESS } from "../../rules/records/email-address.ts";
 import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "../../rules/results/caps.ts";
 
 /** PostgreSQL cannot store NUL, and half of a surrogate pair would come back as something else. */
@@ -23,11 +24,10 @@ export function filled(text: z.ZodString): z.ZodString {
 export const shortText = textUpTo(MAX_NAME_LENGTH);
 export const longText = textUpTo(MAX_TEXT_LENGTH);
 
-/** One address that mail can be sent to, and that a sign-in form accepts. */
 export const emailAddress = shortText
   .trim()
   .toLowerCase()
-  .regex(z.regexes.html5Email, "Write one email address, such as name@example.com.");
+  .regex(EMAIL_ADDRESS, "Write one email address, such as name@example.com.");
 
 /** An empty value clears the field. */
 export function clearable<T>(field: z.ZodType<T>): z.ZodType<T | null> {
