@@ -24,7 +24,7 @@ export class ApiError extends Error {
 
 /** Also the answer for another organisation's record, which must look the same as none. */
 export function notFound(what: string): ApiError {
-  return new ApiError(404, "not_found", `There is no such ${what}. Check the id.`);
+  return new ApiError(404, "not_found", `There is no such ${what}.`);
 }
 
 export function invalidRequest(message: string, fields: FieldErrors = {}): ApiError {

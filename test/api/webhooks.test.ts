@@ -155,7 +155,7 @@ describe("a receiver that", () => {
       { state: "failed" },
       { state: "failed", attempt_count: 0 },
     ]);
-    expect((await lab.post(`${hook.path}/resend`)).body.error_message).toContain("enabled=true");
+    expect((await lab.post(`${hook.path}/resend`)).body.error_message).toContain("Switch it on");
 
     await lab.ok.patch(hook.path, { enabled: true });
     expect((await lab.ok.post(`${hook.path}/resend`)).resent).toBe(2);

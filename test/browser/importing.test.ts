@@ -27,7 +27,7 @@ describe.skipIf(!CHROMIUM)("importing", () => {
     }
     await expectAccessible(page);
     await press("Read it this way");
-    await page.getByRole("alert").getByText("with the field “Final concentrations”").waitFor();
+    await page.getByRole("alert").getByText('the "final concentrations" option').waitFor();
     await field("Final concentrations").check();
     await press("Read again");
 
@@ -74,7 +74,7 @@ describe.skipIf(!CHROMIUM)("importing", () => {
       page.getByLabel("File of results").setInputFiles(csv(`Sample,Lead (ppm)\nLCS,${lcs}\nA-1,0.09`));
 
     await drop("NT");
-    await page.getByRole("alert").getByText("with the field “Keep earlier controls”").waitFor();
+    await page.getByRole("alert").getByText('the "keep controls" option').waitFor();
     await page.getByLabel("Keep earlier controls").check();
     await page.getByRole("button", { name: "Read again" }).click();
     await page.getByText("They rest on the earlier run's").waitFor();

@@ -113,7 +113,7 @@ describe.skipIf(!CHROMIUM)("what a person types", () => {
 
     await lab.ok.post(`/v0/labs/order/${id}/status/verify`);
     await inDialog(page, "Receive order").click();
-    await page.getByText("The order is In Progress. Someone changed its status meanwhile.").waitFor();
+    await page.getByText("The order is In Progress. Someone may have moved it meanwhile.").waitFor();
     await inDialog(page, "Cancel").click();
     await button(page, "Complete order").waitFor();
   });

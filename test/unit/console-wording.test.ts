@@ -1,54 +1,29 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { inLabWords, reword } from "../../console/src/api/error-wording.ts";
+import { forDisplay, withFieldLabels } from "../../console/src/api/error-wording.ts";
 import { changeRows, detailLines, valueText } from "../../console/src/audit/wording.ts";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import { AssayError } from "../../src/sdk/index.ts";
 
-const SERVER = readdirSync("src", { recursive: true, encoding: "utf8" })
-  .filter((name) => name.endsWith(".ts"))
-  .map((name) => readFileSync(`src/${name}`, "utf8"))
-  .join("");
-
 function refusal(error_code: string, error_message: string, error_details?: Record<string, string[]>) {
   const body = { success: false, error_code, error_message, error_details } as const;
-  return reword(new AssayError({ status: 400, headers: new Headers() }, body)) as AssayError;
+  return forDisplay(new AssayError({ status: 400, headers: new Headers() }, body)) as AssayError;
 }
 
-test.each([
-  ["Edit it with enabled=true first.", "Switch it on first."],
-  [
-    "Send a number that is not negative, such as 12.5.",
-    "Enter zero or more, without commas, such as 1200 or 12.5.",
-  ],
-  ["Send a real date as YYYY-MM-DD.", "Enter a real date, with a four-digit year."],
-  [
-    "Send the label_claim that label_tolerance is for.",
-    "Enter the “Label claim” that “Label tolerance” is for.",
-  ],
-  ["moisture_percent must be below 100.", "“Moisture percent” must be below 100."],
-  ["Use a name from /v0/compounds.", "Choose from the list."],
-  ["Use the id of a method from /v0/labs/methods that is not archived.", "Choose from the list."],
-  ["Submit results first.", "Enter results first."],
-])("the server's %j reads %j", (message, words) => {
-  // If the server's sentence changes, its rewording has to follow.
-  expect(SERVER.includes(message)).toBe(true);
-  expect(inLabWords(message)).toBe(words);
+test("a field that a message names gets its label", () => {
+  expect(withFieldLabels("Give the label_claim that label_tolerance is for.")).toBe(
+    "Give the “Label claim” that “Label tolerance” is for.",
+  );
 });
 
 test("a person's own text is not reworded", () => {
   const message = 'unit_weight.csv has no column "batch_size".';
-  expect(inLabWords(message)).toBe(message);
+  expect(withFieldLabels(message)).toBe(message);
 });
 
-test("an error keeps its code, and names its fields as the screen does", () => {
-  expect(refusal("missing_api_key", "Send your API key in the X-Service-APIKey header")).toMatchObject({
-    code: "missing_api_key",
-    message: "Your session has ended. Sign in again.",
-  });
+test("an error names its fields as the screen does", () => {
   expect(refusal("invalid_request", "file: No PNG.", { file: ["No PNG."] }).message).toBe("No PNG.");
-  expect(refusal("invalid_request", "", { "samples.1.batch_size": ["Send a number."] }).message).toBe(
-    "Sample 2, Batch size: Enter a number.",
+  expect(refusal("invalid_request", "", { "samples.1.batch_size": ["Give a number."] }).message).toBe(
+    "Sample 2, Batch size: Give a number.",
   );
 });
 

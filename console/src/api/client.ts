@@ -1,6 +1,6 @@
 import { AssayClient, AssayError, type CallOptions } from "../../../src/sdk/index.ts";
 import { OPERATIONS } from "../../../src/sdk/operations.generated.ts";
-import { reword } from "./error-wording.ts";
+import { forDisplay } from "./error-wording.ts";
 import { keyFor } from "./presses.ts";
 
 export type * from "../../../src/sdk/index.ts";
@@ -43,13 +43,13 @@ function askingFirst(send: Send): Send {
 }
 
 // Wraps every operation: a write gets its idempotency key from `press` and asks before it suspends, and errors
-// are reworded for lab staff.
+// name fields by their labels.
 for (const name of Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]) {
   const isWrite = OPERATIONS[name].method !== "GET";
   const send = isWrite ? askingFirst(api[name] as Send) : (api[name] as Send);
   const call = (input: unknown, options?: CallOptions) => {
     const idempotencyKey = isWrite ? keyFor(name, input) : undefined;
-    return send(input, { idempotencyKey, ...options }).catch((error) => Promise.reject(reword(error)));
+    return send(input, { idempotencyKey, ...options }).catch((error) => Promise.reject(forDisplay(error)));
   };
   Object.assign(api, { [name]: call });
 }

@@ -11,7 +11,7 @@ import { useRef, useState } from "react";
 import { OPERATIONS } from "../../../src/sdk/operations.generated.ts";
 import { toast } from "../ui/toast.tsx";
 import { AssayError, api, type Input, type Lists, type Operations, type Output } from "./client.ts";
-import { inLabWords } from "./error-wording.ts";
+import { withFieldLabels } from "./error-wording.ts";
 import { type Keys, press } from "./presses.ts";
 import { queryClient } from "./query-client.ts";
 
@@ -146,7 +146,7 @@ function warningsOf(answer: unknown): string[] {
   const texts = warnings.map((each) =>
     typeof each === "string" ? each : (each.message ?? each.error_message),
   );
-  return [...new Set(texts)].flatMap((text) => (text ? inLabWords(text) : []));
+  return [...new Set(texts)].flatMap((text) => (text ? withFieldLabels(text) : []));
 }
 
 function call(name: keyof Operations, input: object, signal: AbortSignal): Promise<Record<string, unknown>> {

@@ -12,7 +12,7 @@ import {
   type TestResults,
   type Warning,
 } from "../api/client.ts";
-import { inLabWords } from "../api/error-wording.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { queryClient } from "../api/query-client.ts";
 import { keyLabel } from "./labels.ts";
 import { addressOf, PRESENCE } from "./sheet/cells.ts";
@@ -79,7 +79,7 @@ function addressFor({ error_category, error_compound, error_field }: Fault): str
   return addressOf(error_category ?? "general", error_compound ?? "", isCell ? key : PRESENCE);
 }
 
-/** Rewords an error for display at its cell: drops the location, and uses the grid's name for the cell. */
+/** An error as its cell shows it: without the location, and with the grid's name for the cell. */
 function wordsFor({ error_code, error_message, error_category, error_compound, error_field }: Fault): string {
   if (error_code === "missing_required_field" && error_field === "value") {
     return "Enter a result, or NT if it was not tested.";
@@ -87,7 +87,7 @@ function wordsFor({ error_code, error_message, error_category, error_compound, e
   const place = [error_category, error_compound].filter(Boolean).join(", ");
   const message = error_message.replace(`${place}: `, "");
   const key = error_field && /^\w+$/.test(error_field) && error_field !== error_compound ? error_field : null;
-  return inLabWords(key ? message.replace(new RegExp(`^${key}\\b`), keyLabel(key)) : message);
+  return withFieldLabels(key ? message.replace(new RegExp(`^${key}\\b`), keyLabel(key)) : message);
 }
 
 async function dryRun(sample_id: string, patch: Patch, options: CallOptions): Promise<Answer> {

@@ -27,12 +27,12 @@ export const labProfileSchema = clientProfileSchema.extend({
   regulator: clearable(
     z
       .string()
-      .regex(/^[a-zA-Z]{2}$/, "Send a state's two letters, such as or.")
+      .regex(/^[a-zA-Z]{2}$/, "Give a state's two letters, such as or.")
       .toLowerCase(),
   ).describe("The state that the lab reports to"),
   accreditation: clearable(longText).describe("Printed on certificates"),
   disclaimer: clearable(longText).describe("Printed on certificates"),
-  accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Send a color as #rrggbb.")),
+  accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Give a color as #rrggbb.")),
 });
 
 export const labSettingsSchema = z.object(

@@ -61,7 +61,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
 
   async function printDraft(sample: SampleRow): Promise<Printed> {
     const { lab_id, id, draft_revision: revision } = sample;
-    if (revision === null) throw invalidRequest("The sample has no draft results. Submit results first.");
+    if (revision === null) throw invalidRequest("The sample has no draft results. Enter results first.");
     const results = clientResults(fromJson((await getRevision(db, sample, revision, ["results"])).results));
     const lab = await getLab(db, wholeLab(lab_id));
     const departures = departuresOf((await checkSample(db, lab, sample, null)).checks, results);

@@ -29,7 +29,7 @@ export const aliases = defineRecord({
   context: ({ catalog }) => catalog.current(),
   check(alias, { context: catalog }) {
     const compound = catalog.find(alias.compound)?.name;
-    if (!compound) throw invalidFields({ compound: ["Use a name from /v0/compounds."] });
+    if (!compound) throw invalidFields({ compound: ["Choose a name from the list of compounds."] });
     return { printed: tidy(alias.printed), compound };
   },
 });

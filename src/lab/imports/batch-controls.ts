@@ -38,7 +38,7 @@ const FINER_KINDS: readonly [kind: ControlKind, name: RegExp][] = [
 
 export async function batchToImportInto(db: Db, { labId }: Scope, id: number): Promise<BatchRow> {
   const batch = await findBatch(db, labId, id);
-  if (!batch) throw invalidFields({ batch_id: ["Use an id from /v0/labs/batches."] });
+  if (!batch) throw invalidFields({ batch_id: ["Choose one of the lab's batches."] });
   requireNotInvalidated(batch);
   return batch;
 }

@@ -31,7 +31,7 @@ export async function matchSample(
   const named = ids.map(quote).join(" or ");
   if (!match) {
     return {
-      problem: `No sample has ${named} as its id, lims_id or regulator_sample_id. Correct it, or skip it.`,
+      problem: `No sample has ${named} as its id, LIMS id or regulator's id. Correct it, or skip it.`,
     };
   }
   if (others.length === 0) return match;

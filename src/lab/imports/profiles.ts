@@ -47,7 +47,7 @@ export async function profilesFor(
     profile_settings: settings,
   }: { profile?: string | undefined; profile_settings?: ProfileSettings | undefined },
 ): Promise<Pick<ReadOptions, "profile" | "profiles">> {
-  if (name && settings) throw invalidFields({ profile: ["Send either this or profile_settings."] });
+  if (name && settings) throw invalidFields({ profile: ["Give either this or profile_settings."] });
   if (settings) return { profile: { settings } };
   const profiles = (await importProfiles.all(db, scope.labId)).map(importProfiles.view);
   if (!name) return { profiles };

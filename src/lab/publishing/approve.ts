@@ -28,7 +28,7 @@ export async function approveSample(
   const { results = null, differs } = (await resultsToIssue(db, lab, sample)) ?? {};
   const assays = assaysIn(results).map(([category]) => category);
   if (!results || assays.length === 0) {
-    throw invalidRequest(`Sample ${sample.id} has no results to approve. Submit results first.`);
+    throw invalidRequest(`Sample ${sample.id} has no results to approve. Enter results first.`);
   }
   const absent = wanted?.filter((category) => !assays.includes(category)) ?? [];
   if (absent.length > 0) {

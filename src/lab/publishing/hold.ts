@@ -18,7 +18,7 @@ export class PublicationHeld extends ApiError {
   constructor(checks: readonly Check[], holding: readonly Check[]) {
     const binding = holding.find(isBinding);
     const more = checks.length > 1 ? ` See checks for ${checks.length - 1} more.` : "";
-    const remedy = binding ? "No override_reason lifts this." : "Put it right, or send an override_reason.";
+    const remedy = binding ? "This cannot be overridden." : "Put it right, or give an override reason.";
     const message = `Nothing was published. ${(binding ?? holding[0])?.message} ${remedy}${more}`;
     super(409, "publication_held", message, { details: { checks } });
     this.checks = checks;

@@ -52,7 +52,7 @@ export async function publishSample(
   requireLive(stored);
   if (stored.published_version === null && !hasDraft(stored)) {
     throw invalidRequest(
-      `Sample ${stored.id} has nothing to publish. Submit results or upload a certificate first.`,
+      `Sample ${stored.id} has nothing to publish. Enter results or upload a certificate first.`,
     );
   }
   const judged =

@@ -103,7 +103,7 @@ export async function editBatch(
 async function usableMethod({ db, labId }: Change, id: number): Promise<MethodRow> {
   const method = await methods.find(db, labId, id);
   if (method && !method.archived) return method;
-  throw invalidFields({ method_id: ["Use the id of a method from /v0/labs/methods that is not archived."] });
+  throw invalidFields({ method_id: ["Choose one of the lab's methods that is not archived."] });
 }
 
 async function sampleErrors(
@@ -133,7 +133,7 @@ function dateErrors(
   if (date_tested !== null && date_tested < date_prepared)
     errors.date_tested = ["This is before the day of preparation."];
   for (const [field, day] of Object.entries({ date_prepared, date_tested })) {
-    if (day !== null && (day > latest || day < "2012")) errors[field] = ["Send a day from 2012 to today."];
+    if (day !== null && (day > latest || day < "2012")) errors[field] = ["Give a day from 2012 to today."];
   }
   return errors;
 }

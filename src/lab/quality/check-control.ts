@@ -38,8 +38,8 @@ export function checkControl(
   checker.requireUnit(units);
   // A guessed unit could be wrong by a factor of a thousand.
   if (!sent.units && sent.results.some(({ value }) => value))
-    errors.units = ["Send the unit of the results."];
-  if (sent.results.length === 0) errors.results = ["Send at least one result."];
+    errors.units = ["Give the unit of the results."];
+  if (sent.results.length === 0) errors.results = ["Give at least one result."];
   const kinds = [...new Set(method.rules.map((rule) => rule.kind))];
   if (!kinds.includes(kind))
     errors.kind = [`The batch's method has no rule for this. It has: ${kinds.join(", ") || "none"}.`];
@@ -62,7 +62,7 @@ export function checkControl(
       expected: given.expected ?? fromMethod(rule?.expected),
     };
     if ((given.value === undefined) === (given.finding === undefined))
-      refuse("value", "Send either a value or a finding.");
+      refuse("value", "Give either a value or a finding.");
     else if (rule && measure === "recovery" && !reading.expected) {
       refuse("expected", `The recovery of ${name} needs the amount expected, here or in the method's rule.`);
     } else if (rule && measure === "amount" && !reading.loq && given.value && quantityOf(reading).detected) {

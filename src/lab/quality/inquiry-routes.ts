@@ -73,7 +73,7 @@ export const inquiryRoutes: Route[] = [
     async handle({ db, caller, params, query: { kind, compound }, services }) {
       const method = await methods.get(db, caller.labId, params.id);
       const name = (await services.catalog.current()).find(compound)?.name;
-      if (!name) throw invalidFields({ compound: ["Use a name from /v0/compounds."] });
+      if (!name) throw invalidFields({ compound: ["Choose a name from the list of compounds."] });
       if (KINDS[kind].measure === "detection")
         throw invalidFields({ kind: ["This control has no figure to chart."] });
       return { chart: await controlChart(db, method, kind, name) };

@@ -31,7 +31,7 @@ export async function chooseEquipment(
     const found = await equipment[kind].all(db, labId, ids);
     const usable = found.filter((row) => !row.archived || used.some(({ id }) => id === row.id));
     if (usable.length < ids.length)
-      errors[FIELDS[kind]] = [`Use ids from /v0/labs/${kind}s that are not archived.`];
+      errors[FIELDS[kind]] = [`Choose among the lab's ${kind}s that are not archived.`];
     return usable.map(({ id, name, number, valid_until }) => ({ id, kind, name, number, valid_until }));
   }
   const instrument = instrument_id === undefined ? undefined : instrument_id === null ? [] : [instrument_id];

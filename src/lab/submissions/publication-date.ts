@@ -19,7 +19,7 @@ export function readPublicationDate(text: string | undefined, timeZone: string):
 
   const moment = isDate(text) ? text : parseTimestamp(text);
   if (!moment) {
-    const error_message = "Send date_published as a real date (YYYY-MM-DD) or an RFC 3339 timestamp.";
+    const error_message = "Give date_published as a real date (YYYY-MM-DD) or an RFC 3339 timestamp.";
     reading.faults.push({ error_code: "invalid_date", error_message, error_field });
   } else if (text < EARLIEST_DAY) {
     const error_message = "date_published is before 2012. Check the year.";

@@ -102,7 +102,7 @@ export async function commitSubmission(
 }
 
 function requireOpen<Sample extends SampleRow>(sample: Sample | undefined): Sample {
-  if (!sample) throw new ApiError(400, "invalid_sample_id", "There is no such sample. Check the id.");
+  if (!sample) throw new ApiError(400, "invalid_sample_id", "There is no such sample.");
   requireLive(sample);
   return sample;
 }

@@ -31,7 +31,7 @@ export function requireRoom(holder: Holder, candidate: Candidate): Attachment | 
     const most = maxTotals?.[measure] ?? Number.POSITIVE_INFINITY;
     if ([...staying, candidate].reduce((total, file) => total + (file[measure] ?? 0), 0) > most * per) {
       const limit = `The ${plural} of one ${holder.subject} may hold ${most} ${unit} together.`;
-      throw invalidFields({ file: [`${limit} Send a smaller file, or remove another.`] });
+      throw invalidFields({ file: [`${limit} Choose a smaller file, or remove another.`] });
     }
   }
   return replaced;

@@ -37,7 +37,7 @@ export function sampleHolder(id: string, ifMatch?: string): FindHolder {
       target: (file) => ({ labId: scope.labId, kind: "sample_file", sampleId: id, fileId: file.id }),
       requireOpen() {
         if (sample.order_status_id !== CANCELED) return;
-        throw invalidOrderStatus(CANCELED, "Uncancel it before uploading files to its samples.");
+        throw invalidOrderStatus(CANCELED, "Undo the cancellation before uploading files to its samples.");
       },
       async save(change, files, seenBy) {
         return { [ETAG]: etagOf(await saveSample(change, sample, { files: toJson(files) }, seenBy), "lab") };

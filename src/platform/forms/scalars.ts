@@ -9,10 +9,10 @@ import { flagValue } from "../../rules/results/read-values.ts";
 /** The largest that an integer column holds on both databases. */
 const MAX_INTEGER = 2 ** 31 - 1;
 
-export const boolean = z.preprocess((value) => flagValue(value) ?? value, z.boolean("Send true or false."));
+export const boolean = z.preprocess((value) => flagValue(value) ?? value, z.boolean("Give true or false."));
 
 export function integerIn(min: number, max: number): z.ZodType<number> {
-  const message = `Send a whole number from ${min} to ${max}.`;
+  const message = `Give a whole number from ${min} to ${max}.`;
   return z.preprocess(
     (value) => (typeof value === "string" && /^\s*\d+\s*$/.test(value) ? Number(value) : value),
     z.int(message).min(min, message).max(max, message),
@@ -29,22 +29,22 @@ export function idFrom(list: readonly { id: number }[], path: string): z.ZodType
 export const quantity = z.preprocess(
   (value) => (typeof value === "number" || typeof value === "string" ? String(value).trim() : value),
   z
-    .string("Send a number.")
+    .string("Give a number.")
     .refine((text) => {
       const number = parseDecimal(text);
       return number !== null && !isNegative(number);
-    }, "Send a number that is not negative, such as 12.5.")
+    }, "Give zero or more, without commas, such as 1200 or 12.5.")
     .meta({ format: "decimal" }),
 );
 
 export const date = z
-  .string("Send a date as YYYY-MM-DD.")
-  .refine(isDate, "Send a real date as YYYY-MM-DD.")
+  .string("Give a date, such as 2026-03-18.")
+  .refine(isDate, "Give a real date with a four-digit year, such as 2026-03-18.")
   .meta({ format: "date" });
 
 export const timestamp = z.preprocess(
   (value) => (typeof value === "string" ? parseTimestamp(value) : value),
-  z.string("Send an RFC 3339 timestamp, such as 2026-03-18T14:05:00Z.").meta({ format: "date-time" }),
+  z.string("Give an RFC 3339 timestamp, such as 2026-03-18T14:05:00Z.").meta({ format: "date-time" }),
 );
 
 /** A registry, since copies of a schema, such as `describe` makes, inherit their entry. */

@@ -7,7 +7,7 @@ const UNSTORABLE = /[\0\p{Cs}]/u;
 
 export function textUpTo(max: number): z.ZodString {
   return z
-    .string("Send text.")
+    .string("Give text.")
     .refine((text) => text.length <= max || [...text].length <= max, `Use at most ${max} characters.`)
     .refine((text) => !UNSTORABLE.test(text), "Remove the NUL or broken character.")
     .meta({ maxLength: max });

@@ -114,7 +114,7 @@ function refusingEvent(type: string, work: Work<object>): Work<object> {
     await change.settle();
     const events = change.emitted().filter((event) => event.type === type);
     if (events.length === 0) return answer;
-    const message = `Nothing was changed, since it would set off ${type}. To go ahead, leave out X-Service-Unless.`;
+    const message = `Nothing was changed, since that would set off the event ${type}, which this request ruled out.`;
     throw new ApiError(409, "event_refused", message, {
       details: { events: events.map((event) => ({ type, data: "data" in event ? event.data : null })) },
     });

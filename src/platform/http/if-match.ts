@@ -12,6 +12,6 @@ export function requireMatch(etag: string, ifMatch: string | undefined, what: st
   // A proxy that compresses answers marks their tags as weak, and people drop the quotes.
   const tags = ifMatch.split(",").map((tag) => `"${tag.trim().replace(/^W\/|"/g, "")}"`);
   if (tags.includes(etag)) return;
-  const message = `The ${what} has changed since you read it. Read it again, and use its new ETag.`;
+  const message = `Someone changed this ${what} meanwhile, so nothing was done. Look it over, then try again.`;
   throw new ApiError(412, "precondition_failed", message);
 }

@@ -68,7 +68,7 @@ export async function findAnswer(
     throw new ApiError(
       422,
       "idempotency_key_reused",
-      "This Idempotency-Key was used for a different request. Use a new key for each change.",
+      "This may have been done already: its idempotency key was used for a different request. Check, then try again with a new one.",
     );
   }
   return JSON.parse(vault.unseal(record.sealed_answer));

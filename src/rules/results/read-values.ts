@@ -46,7 +46,7 @@ export const readDecimal: Reader<Fraction> = (raw, key, remarks) => {
   const value = parseDecimal(raw);
   if (!value) {
     const form = `at most ${MAX_DECIMAL_LENGTH} characters, a point and no comma, any exponent within ±${MAX_EXPONENT}`;
-    const hint = key === "value" ? " For a result with no number, such as ND, send finding instead." : "";
+    const hint = key === "value" ? " A result with no number, such as ND, is a finding." : "";
     return remarks.fault("conversion_error", key, `${key} ${quote(raw)} is not a decimal (${form}).${hint}`);
   }
   if (isNegative(value))
@@ -67,7 +67,7 @@ export function flagValue(raw: unknown): boolean | undefined {
 }
 
 export const readFlag: Reader<boolean> = (raw, key, remarks) =>
-  flagValue(raw) ?? wrongType(raw, key, remarks, "true, false, 1 or 0");
+  flagValue(raw) ?? wrongType(raw, key, remarks, "true or false");
 
 export function readChoice<T extends string>(
   raw: unknown,

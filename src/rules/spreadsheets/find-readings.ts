@@ -21,9 +21,9 @@ export interface SheetReadings {
 
 const NO_HEADER =
   'No header was found. One row a result needs columns such as "Analyte" and "Result"; ' +
-  'one row a sample needs "Sample" and columns such as "Lead (ppb)". Any other layout needs a profile.';
+  'one row a sample needs "Sample" and columns such as "Lead (ppb)". Any other layout needs a profile that points at its columns.';
 const NO_HEADINGS =
-  "No header was found: no row names the columns, so a figure could be anything. Export it with headings, or make a profile.";
+  "No header was found: no row names the columns, so a figure could be anything. Export it with headings, or point at its columns with a profile.";
 
 /** Sheets that have the shape of results and hold other figures. */
 const NEVER_RESULTS =

@@ -1,6 +1,5 @@
 import { Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 import { toast } from "../../ui/toast.tsx";
-import { withoutOptions } from "../sheet/read-cell.ts";
 
 /** Runs a paste, and says why if the block is refused. */
 export function orExplain(paste: () => void): void {
@@ -8,6 +7,6 @@ export function orExplain(paste: () => void): void {
     paste();
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
-    toast(`Nothing was pasted. ${withoutOptions(error)}`, "fail");
+    toast(`Nothing was pasted. ${error.message}`, "fail");
   }
 }

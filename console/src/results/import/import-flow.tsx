@@ -14,7 +14,6 @@ import { compoundLabel } from "../labels.ts";
 import { SettleNames } from "../settle-names.tsx";
 import { ChooseChannels } from "./choose-channels.tsx";
 import { DropZone } from "./drop-zone.tsx";
-import { needsOption } from "./option-words.ts";
 import { PointAtColumns } from "./point-at-columns.tsx";
 import { PreviewView } from "./preview-view.tsx";
 import { HowRead, SavedProfiles } from "./profiles.tsx";
@@ -60,7 +59,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
     },
   );
   const { error } = submitting;
-  const needsOptions = query.data?.problems.some(({ message }) => needsOption(message));
+  const needsOptions = query.data?.problems.some(({ message }) => message.includes('" option'));
   const undoing = useWrite(
     async () => {
       for (const [id, ifMatch] of savedAliases.current) {

@@ -6,7 +6,6 @@ import { SelectField } from "../../ui/fields.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { inFieldWords } from "./option-words.ts";
 import type { ReadingRequest } from "./use-preview.ts";
 
 const MEANINGS = { sample: "Sample", compound: "Compound", result: "Result", unit: "Unit" };
@@ -39,7 +38,7 @@ export function PointAtColumns({ reading, ...props }: Props & { reading: Reading
       <Loaded query={query}>
         {({ sheets, problems }) => (
           <div className="stack">
-            {problems[0] && <Notice tone="fail">{inFieldWords(problems[0].message)}</Notice>}
+            {problems[0] && <Notice tone="fail">{problems[0].message}</Notice>}
             {sheets.length > 1 && (
               <SelectField
                 name="sheet"

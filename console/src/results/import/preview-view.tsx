@@ -12,7 +12,6 @@ import { type Column, Table } from "../../ui/table.tsx";
 import { cellLabel, compoundLabel, keyLabel, submittedText } from "../labels.ts";
 import { NoLimitRemedy } from "../no-limit-remedy.tsx";
 import type { Keys } from "../sheet/cells.ts";
-import { inFieldWords } from "./option-words.ts";
 import type { Preview } from "./use-preview.ts";
 
 interface Row {
@@ -56,7 +55,7 @@ function Notes({ notes, count }: { notes: readonly ImportNote[]; count: number }
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long list
     <ul className="import-notes" tabIndex={0}>
       {[...new Set(notes.map(({ message }) => message))].map((message) => (
-        <li key={message}>{inFieldWords(message)}</li>
+        <li key={message}>{message}</li>
       ))}
       {count > notes.length && <li>And {count - notes.length} more.</li>}
     </ul>
@@ -140,7 +139,7 @@ function SamplePreview(props: { sample: ImportedSample; catalog: Catalog; open: 
           {remarks.size > 0 && (
             <ul className="import-notes muted">
               {[...remarks].map((message) => (
-                <li key={message}>{inFieldWords(message)}</li>
+                <li key={message}>{message}</li>
               ))}
             </ul>
           )}

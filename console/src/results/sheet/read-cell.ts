@@ -22,7 +22,7 @@ export function readRow(typed: Keys, info: Keys, complain: (key: string, why: st
       return read(text.trim());
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
-      complain(key, withoutOptions(error));
+      complain(key, error.message);
       return { [key]: text };
     }
   }
@@ -43,11 +43,6 @@ export function readRow(typed: Keys, info: Keys, complain: (key: string, why: st
   return "value" in typed
     ? { ...attempt("value", (text) => readResult(text, unitOfColumn("value", info), row)), ...row }
     : row;
-}
-
-/** The importer's message, without its advice about options that the grid does not have. */
-export function withoutOptions({ message }: Unreadable): string {
-  return message.replace(/, or set the "decimal mark".*/, ".");
 }
 
 function readFigure(key: string, text: string, units: string): Keys {

@@ -11,7 +11,6 @@ import {
   type UnknownName,
 } from "../../api/client.ts";
 import { useToday } from "../../api/session.ts";
-import { inFieldWords } from "../../results/import/option-words.ts";
 import { ENCODINGS, HIDDEN_ROWS } from "../../results/import/reading-options.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -215,7 +214,7 @@ function Notes({ notes }: { notes: LimitsPreview["problems"] }): ReactNode {
   return (
     <ul>
       {[...new Set(notes.map(({ message }) => message))].map((message) => (
-        <li key={message}>{inFieldWords(message)}</li>
+        <li key={message}>{message}</li>
       ))}
     </ul>
   );

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { ImportNote } from "../../api/client.ts";
-import { inLabWords } from "../../api/error-wording.ts";
+import { withFieldLabels } from "../../api/error-wording.ts";
 import { TextField } from "../fields.tsx";
 import { Notice } from "../notice.tsx";
 
@@ -71,7 +71,7 @@ export function ListNotes({ notes }: { notes: Notes }): ReactNode {
       notes.counts[kind] > 0 && (
         <Notice key={kind} tone={tone} title={title}>
           {notes[kind].slice(0, NOTES_SHOWN).map(({ message }) => (
-            <p key={message}>{inLabWords(message)}</p>
+            <p key={message}>{withFieldLabels(message)}</p>
           ))}
           {notes.counts[kind] > NOTES_SHOWN && <p>And {notes.counts[kind] - NOTES_SHOWN} more.</p>}
         </Notice>

@@ -17,5 +17,5 @@ export const OWNER_FIELDS: Record<Audience, OwnerField> = {
 export async function chosenOwner(db: Db, caller: Scope, clientId: number | undefined): Promise<Scope> {
   if (clientId === undefined) return caller;
   if (await findClient(db, caller, clientId)) return { labId: caller.labId, clientId };
-  throw invalidFields({ client_id: ["There is no such client. Check the id."] });
+  throw invalidFields({ client_id: ["There is no such client."] });
 }

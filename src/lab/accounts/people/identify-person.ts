@@ -51,7 +51,7 @@ function requireSamePerson({ headers }: FastifyRequest, { actor }: Caller): void
   throw new ApiError(
     409,
     "session_changed",
-    "The session is no longer that of the person in X-Assay-Person.",
+    "Someone else has signed in with this browser since this tab was opened.",
   );
 }
 

@@ -93,7 +93,7 @@ export async function confirmMapping(
 ): Promise<MappingRow> {
   const { db, labId } = change;
   if ((await testPackages.all(db, labId, [packageId])).length === 0) {
-    throw invalidFields({ test_package_id: ["Use an id from /v0/labs/testpackages."] });
+    throw invalidFields({ test_package_id: ["Choose one of the lab's test packages."] });
   }
   await startUsingMetrc(change);
   const [before] = await findMappings(db, labId, [packageId]);

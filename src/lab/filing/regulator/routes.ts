@@ -10,7 +10,7 @@ import { regulatorReportSchema } from "./report-schema.ts";
 import { sampleReport } from "./sample-report.ts";
 
 export const dayOfPublishing = date
-  .refine((day) => day >= "2012" && day < "3000", "Send a date from 2012 to 2999.")
+  .refine((day) => day >= "2012" && day < "3000", "Give a date from 2012 to 2999.")
   .describe("The day of publishing, in the lab's time zone; today by default")
   .optional();
 

@@ -24,7 +24,7 @@ export async function sampleReport(
 ): Promise<RegulatorReport> {
   const { published_version: version, draft_revision: revision } = sample;
   if (version !== null && !(draft && revision !== null)) return publishedReport(db, lab, sample.id, version);
-  if (revision === null) throw invalidRequest("The sample has no results to report. Submit them first.");
+  if (revision === null) throw invalidRequest("The sample has no results to report. Enter them first.");
   const snapshot = { ...(await describeSample(db, lab, sample)), version: null, date_published: null };
   return reportOf(db, lab, sample, { snapshot, revision });
 }

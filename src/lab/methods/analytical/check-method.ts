@@ -26,7 +26,7 @@ export function checkMethod(fields: MethodFields, catalog: Catalog): MethodField
     analytes.some(({ lod, loq, max }) => lod ?? loq ?? max) ||
     rules.some(({ expected }) => expected)
   ) {
-    checker.errors.units = ["Send the unit of the method's LODs, LOQs and expected amounts."];
+    checker.errors.units = ["Give the unit of the method's LODs, LOQs and expected amounts."];
   }
   const checked = {
     ...fields,

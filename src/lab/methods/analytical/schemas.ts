@@ -12,7 +12,7 @@ export const MAX_ANALYTES = 500;
 
 export const controlKind = z.enum(CONTROL_KINDS, `Use one of: ${CONTROL_KINDS.join(", ")}.`);
 export const unitName = z.enum(UNIT_NAMES, "Use a unit such as ppm, ppb, mg/g, % or cfu/g.");
-export const aboveZero = quantity.refine((text) => parseDecimal(text)?.n !== 0n, "Send a number above zero.");
+export const aboveZero = quantity.refine((text) => parseDecimal(text)?.n !== 0n, "Give a number above zero.");
 
 export const qcRuleSchema = z
   .strictObject({
@@ -44,7 +44,7 @@ export const analyteSchema = z
     loq: quantity.optional(),
     max: quantity.describe("Upper limit of quantitation").optional(),
     uncertainty_percent: quantity
-      .refine(isUncertaintyPercent, "Send a percentage above 0 and below 100.")
+      .refine(isUncertaintyPercent, "Give a percentage above 0 and below 100.")
       .describe("Expanded uncertainty, in percent of the result")
       .optional(),
   })

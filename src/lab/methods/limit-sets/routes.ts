@@ -50,7 +50,7 @@ function readLimits(text: string, catalog: Catalog): LimitEntry[] {
 
 function scheduled(before: LimitEntry[], sent: LimitEntry[] | undefined, day: string, catalog: Catalog) {
   if (!sent || sent.some(({ valid_from = day }) => valid_from !== day)) {
-    throw invalidFields({ valid_from: ["Send it with limits whose entries name no other valid_from."] });
+    throw invalidFields({ valid_from: ["Give it with limits whose entries name no other valid_from."] });
   }
   return checkedLimits(addEntries(before, startingOn(day, sent), day), catalog);
 }

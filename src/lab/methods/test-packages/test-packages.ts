@@ -64,7 +64,7 @@ export const testPackages = defineRecord({
   async check(fields, { change }) {
     const found = await findLimitSets(change.db, change.labId, fields.limit_set_ids);
     if (found.length === fields.limit_set_ids.length) return fields;
-    throw invalidFields({ limit_set_ids: ["Use ids from /v0/labs/limitsets."] });
+    throw invalidFields({ limit_set_ids: ["Choose among the lab's limit sets."] });
   },
   edited: noteRulesChanged,
 });

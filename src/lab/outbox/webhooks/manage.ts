@@ -45,7 +45,7 @@ export async function getWebhook(db: Db, scope: Scope, id: number): Promise<Webh
 export async function getEnabledWebhook(db: Db, scope: Scope, id: number): Promise<WebhookRow> {
   const webhook = await getWebhook(db, scope, id);
   if (webhook.disabled_reason === null) return webhook;
-  throw invalidRequest(`${webhook.disabled_reason} Edit it with enabled=true first.`);
+  throw invalidRequest(`${webhook.disabled_reason} Switch it on first.`);
 }
 
 export async function createWebhook(

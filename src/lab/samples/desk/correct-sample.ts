@@ -29,7 +29,7 @@ export async function correctSample(
   requireEditable(sample.order_status_id);
   requireNotRejected(sample);
   if (packageIds === undefined && tag === undefined)
-    throw invalidRequest("Send test_package_ids, regulator_sample_id or both.");
+    throw invalidRequest("Change the test packages, the regulator's sample id or both.");
 
   const columns = {
     ...(tag !== undefined && tagColumns(sample, tag)),
@@ -71,7 +71,7 @@ async function testColumns(change: Change, sample: SampleRow, ids: number[]): Pr
     found.filter((row) => row.id === id && (!row.archived || had.includes(id))),
   );
   if (packages.length < ids.length)
-    throw invalidFields({ test_package_ids: ["Use the ids of test packages that the lab offers."] });
+    throw invalidFields({ test_package_ids: ["Choose among the test packages that the lab now offers."] });
 
   const columns = packageColumns(packages);
   const isGone = (id: number) => !fromJson(columns.test_type_ids).includes(id);

@@ -37,7 +37,7 @@ const temperature = z
   .refine((text) => {
     const degrees = parseDecimal(text);
     return degrees !== null && compare(degrees, decimal("-273.15")) >= 0;
-  }, "Send degrees Celsius as a number, such as 4 or -18.5.")
+  }, "Give degrees Celsius as a number, such as 4 or -18.5.")
   .meta({ format: "decimal" });
 
 const sharedReceipt = {

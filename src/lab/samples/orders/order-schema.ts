@@ -42,7 +42,7 @@ export const orderEditFields = {
 
 const statusId = integer.refine(
   (id) => id === PLACED || id === IN_PROGRESS,
-  "Send 2 (Placed) or 3 (In Progress).",
+  "Give 2 (Placed) or 3 (In Progress).",
 );
 
 export const labOrderSchema = z

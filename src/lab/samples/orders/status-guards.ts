@@ -13,7 +13,7 @@ export function invalidOrderStatus(status: OrderStatusId, remedy: string): ApiEr
 
 export function requireEditable(status: OrderStatusId): void {
   if (status === COMPLETED) throw invalidOrderStatus(status, "Revise it before editing its samples.");
-  if (status === CANCELED) throw invalidOrderStatus(status, "Uncancel it before editing its samples.");
+  if (status === CANCELED) throw invalidOrderStatus(status, "Undo the cancellation before editing its samples.");
 }
 
 export function invalidSampleStatus(message: string): ApiError {
@@ -27,6 +27,6 @@ export function requireNotRejected({ id, rejection }: Pick<SampleRow, "id" | "re
 /** Guards all work on a sample: results, batches, approval and publishing. */
 export function requireLive(sample: Pick<SampleRow, "id" | "rejection" | "order_status_id">): void {
   if (sample.order_status_id === CANCELED)
-    throw invalidOrderStatus(CANCELED, "Uncancel it before submitting or publishing results.");
+    throw invalidOrderStatus(CANCELED, "Undo the cancellation before submitting or publishing results.");
   requireNotRejected(sample);
 }

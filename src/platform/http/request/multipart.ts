@@ -84,7 +84,7 @@ export async function readMultipart(
       throw invalidFields({ [field]: [misplacedFile(rules.fileFields)] });
     // The files of one field share its allowance.
     if (!form.uploads.some((upload) => upload.field === field)) allowance += MAX_FILE_BYTES;
-    else if (!rules.severalFiles || field !== "file") throw invalidFields({ [field]: ["Send one file."] });
+    else if (!rules.severalFiles || field !== "file") throw invalidFields({ [field]: ["Attach one file."] });
     const upload = {
       field,
       filename,

@@ -59,7 +59,7 @@ export function mergeAssay(
   const correctsDilution = brought.length === 0 && !isSameDilution;
   if (correctsDilution) requireOneDilution(earlier, remarks);
   const unconvertible = (key: string, from: unknown, to: unknown): undefined => {
-    const message = `The earlier results have ${key} ${from}, which cannot be converted to or from ${to}. Send the weights and counts that the conversion needs, use the same ${key}, ${START_AGAIN}.`;
+    const message = `The earlier results have ${key} ${from}, which cannot be converted to or from ${to}. Give the weights and counts that the conversion needs, use the same ${key}, ${START_AGAIN}.`;
     return remarks.fault("conversion_error", key, message);
   };
 
@@ -145,7 +145,7 @@ function isOutdatedTotal({ name }: Figure, brought: readonly Figure[], context: 
 function requireOneDilution({ figures }: Assay, remarks: Remarks): void {
   if (new Set(figures.filter(isResult).map(({ dilution }) => Number(dilution))).size <= 1) return;
   const message =
-    "The results have different dilutions. Send extra_dilution on each compound that it corrects.";
+    "The results have different dilutions. Give extra_dilution on each compound that it corrects.";
   remarks.fault("invalid_data", "extra_dilution", message);
 }
 

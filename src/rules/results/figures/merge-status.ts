@@ -34,7 +34,7 @@ export function withFittingStatus(
     ...raisedFlags(info).filter((flag) => raisedFlags(earlier.info).includes(flag)),
   ];
   if (covered.length === 0) return merged;
-  const message = `The patch's status ${status} was dropped, since it would cover ${listed(covered)}. To judge the whole assay, send status with no compounds.`;
+  const message = `The patch's status ${status} was dropped, since it would cover ${listed(covered)}. To judge the whole assay, give a status with no compounds.`;
   remarks.warn("status_dropped", "status", message);
   return { ...merged, info: Number(earlier.info.status) === FAILED ? { ...info, status: FAILED } : info };
 }

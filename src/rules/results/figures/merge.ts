@@ -53,7 +53,7 @@ export function mergeFigures(
     const { info_fields, compounds } = categories[category] ?? { info_fields: {} };
     const isAssumed = category !== "general" && isAbsent(info_fields.input_units);
     if (isAssumed && before && before.info.input_units !== info.input_units) {
-      const message = `Send input_units: the earlier results are in ${before.info.input_units}, which is not the default.`;
+      const message = `Give input_units: the earlier results are in ${before.info.input_units}, which is not the default.`;
       here.fault("missing_required_field", "input_units", message);
     }
     remarks.warnings.push(

@@ -20,7 +20,7 @@ export interface Payload {
   categories: Partial<Record<CategoryName, { info_fields: Info; compounds?: Keys[] | null }>>;
 }
 
-export const START_AGAIN = "or POST the whole set again";
+export const START_AGAIN = "or remove the assay and give it anew";
 
 /** The figures of a payload, each with the origin that `originsOf` gives its assay's compounds. */
 export function assaysOf(
@@ -61,7 +61,7 @@ export function payloadOf(assays: Assays, counts: Counts, remarks: Remarks): Pay
     if (written) categories[category] = written;
     else {
       const units = listed(union(assay.figures.map((figure) => figure.units)));
-      const message = `The results are in ${units}, which cannot be converted to each other. Send the weights and counts that the conversion needs, use the same input_units, ${START_AGAIN}.`;
+      const message = `The results are in ${units}, which cannot be converted to each other. Give the weights and counts that the conversion needs, use the same input_units, ${START_AGAIN}.`;
       remarks.about(category).fault("conversion_error", "input_units", message);
     }
   }

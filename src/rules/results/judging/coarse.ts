@@ -27,7 +27,7 @@ export function legibleRowOf(
   const isCoarse = (view: View | undefined, shown: Report | undefined) =>
     view && shown && view.units !== digitsSuit && isOneRoundedDigit(shown.text, multiply(value, view.ratio));
   if (isCoarse(scale.report, report)) {
-    const message = `${display_name} rounds to ${report.text} ${report.units}, so it prints with three significant figures. Send digits to choose.`;
+    const message = `${display_name} rounds to ${report.text} ${report.units}, so it prints with three significant figures. Set the assay's digits to choose.`;
     remarks?.aboutCompound(name).warn("coarse_rounding", "digits", message);
   } else if (!isCoarse(scale.secondary, secondary_report)) return row;
   return rowOf(entry, amount, { ...settings, precision: { ...precision, refine: true } }, inPortions);

@@ -81,7 +81,7 @@ function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks)
   }
   const allowed = CATEGORIES[category].units;
   const units = isAbsent(rawUnits)
-    ? remarks.fault("missing_required_field", "units", `Send units, as one of: ${allowed.join(", ")}.`)
+    ? remarks.fault("missing_required_field", "units", `Give units, as one of: ${allowed.join(", ")}.`)
     : readChoice(rawUnits, "units", remarks, allowed, "invalid_unit");
   const { sent, figures } = readKeys(keys, remarks);
   if (figures.lod && figures.loq && compare(figures.lod, figures.loq) > 0) {

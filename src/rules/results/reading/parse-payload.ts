@@ -85,7 +85,7 @@ function noteKey(key: string, levels: Level[], remarks: Remarks): void {
   if (level.keys.has(key)) {
     const category = levels[0]?.key === "categories" ? levels[1]?.key : undefined;
     const here = category === undefined ? remarks : remarks.about(category);
-    here.fault("invalid_data", key, `The key ${quote(key)} is in one object twice. Send it once.`);
+    here.fault("invalid_data", key, `The key ${quote(key)} is in one object twice. Give it once.`);
   }
   level.keys.add(key);
 }

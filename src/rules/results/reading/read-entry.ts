@@ -70,10 +70,10 @@ export function findCompound(
   if (found && (found.category === category || found.otherCategories.includes(category))) return found;
   const nearest = found ? [] : catalog.suggest(name, category);
   const hint = found
-    ? `Send it under ${found.category}.`
+    ? `Put it under ${found.category}.`
     : nearest.length > 0
       ? `Did you mean ${nearest.join(" or ")}?`
-      : "GET /v0/compounds lists the names.";
+      : "Choose a name from the list of compounds.";
   const message = `${quote(name)} is not a compound of this category. ${hint}`;
   return remarks.aboutCompound(name).fault("unknown_compound", name, message);
 }
@@ -137,7 +137,7 @@ export function checkOnScale(figures: Figures, scale: Scale, remarks: Remarks): 
 function checkTogether(sent: Entry["sent"], figures: Figures, remarks: Remarks): void {
   const { limitrangelow: low, limitrangehigh: high, label_claim: claim } = figures;
   if (sent.value !== undefined && sent.finding !== undefined) {
-    remarks.fault("invalid_data", "finding", "Send either value or finding, not both.");
+    remarks.fault("invalid_data", "finding", "Give either value or finding, not both.");
   }
   if (low && high && compare(low, high) > 0) {
     remarks.fault(
@@ -151,7 +151,7 @@ function checkTogether(sent: Entry["sent"], figures: Figures, remarks: Remarks):
     remarks.fault(
       "invalid_data",
       "label_claim",
-      "label_claim must be above zero. To claim none, send a limit.",
+      "label_claim must be above zero. To claim none, give a limit.",
     );
   }
 }

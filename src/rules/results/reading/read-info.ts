@@ -82,7 +82,7 @@ export function readInfo(
         info[key] = category.defaults.units;
         remarks.warn("assumed_units", key, `${category.title} has no ${key}, so ${info[key]} was assumed.`);
       } else {
-        remarks.fault("missing_required_field", key, `Send ${key}, as one of: ${category.units.join(", ")}.`);
+        remarks.fault("missing_required_field", key, `Give ${key}, as one of: ${category.units.join(", ")}.`);
       }
     }
   }

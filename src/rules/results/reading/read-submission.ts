@@ -80,7 +80,7 @@ function readCategory(
   } else if (!Array.isArray(raw.compounds)) {
     wrongType(raw.compounds, "compounds", remarks, "an array");
   } else if (name === "general" && compounds.length > 0) {
-    remarks.fault("invalid_field", "compounds", "This category holds no results. Send each under its assay.");
+    remarks.fault("invalid_field", "compounds", "This category holds no results. Put each under its assay.");
   }
   refuseOtherKeys(raw, ["info_fields", "compounds"], remarks);
   const entries = name === "general" ? [] : readEntries(compounds, name, scale, context, remarks);
@@ -106,7 +106,7 @@ function readEntries(
     const name = typeof raw.name === "string" ? raw.name : undefined;
     const here = name ? remarks.aboutCompound(name) : remarks;
     if (compound && entries.has(compound.name)) {
-      here.fault("duplicate_compound", name ?? null, `${compound.name} is listed twice. Send it once.`);
+      here.fault("duplicate_compound", name ?? null, `${compound.name} is listed twice. Give it once.`);
     }
     const { sent, figures, finding } = readKeys(raw, here, parsed);
     if (scale) checkOnScale(figures, scale, here);
@@ -122,7 +122,7 @@ export function checkPayload(payload: unknown, context: EvaluationContext, remar
   for (const { name, entries } of submission.categories) {
     for (const { compound, sent } of entries) {
       if (sent.label_tolerance !== undefined && sent.label_claim === undefined) {
-        const message = "Send the label_claim that label_tolerance is for.";
+        const message = "Give the label_claim that label_tolerance is for.";
         remarks
           .about(name)
           .aboutCompound(compound.name)
@@ -132,7 +132,7 @@ export function checkPayload(payload: unknown, context: EvaluationContext, remar
       const hasLimit = Object.keys(sent).some((key) => COMPOUND_KEYS.get(key)?.criterion);
       const hasPart = entries.some((part) => isPartOf(compound, part.compound, context));
       if (isDerived(compound) && (hasLimit || hasPart)) continue;
-      const message = "Send a value or a finding. Leave out a compound that was not tested.";
+      const message = "Give a value or a finding. Leave out a compound that was not tested.";
       remarks.about(name).aboutCompound(compound.name).fault("missing_required_field", "value", message);
     }
   }

@@ -46,7 +46,7 @@ export function readScale(
     const name = units && REQUIRED_FACTORS[units];
     if (!name || faulted.has(name)) continue;
     const factor = factors[name];
-    if (!factor) remarks.fault("missing_required_field", name, `Send ${name}, in grams: ${units} needs it.`);
+    if (!factor) remarks.fault("missing_required_field", name, `Give ${name}, in grams: ${units} needs it.`);
     else if (isZero(factor))
       remarks.fault("invalid_data", name, `${name} cannot be zero: ${units} needs it.`);
     if (!factor || isZero(factor)) faulted.add(name);
@@ -92,7 +92,7 @@ export function conversionFault(
   const { factor } = failure;
   return failure.problem === "zero_factor"
     ? remarks.fault("invalid_data", factor, `${factor} cannot be zero: it converts ${from} to ${to}.`)
-    : remarks.fault("conversion_error", factor, `Send ${factor} in info_fields to convert ${from} to ${to}.`);
+    : remarks.fault("conversion_error", factor, `Give the assay's ${factor} to convert ${from} to ${to}.`);
 }
 
 /** The weights and counts of an assay: its own, and else the sample's. */

@@ -82,7 +82,7 @@ function withPoint(digits: string, { style, stated }: Notation): string | null {
     if (stated) return whole;
     throw new Unreadable(
       `${quote(digits)} is ambiguous: it could be ${whole} or ${decimal}. ` +
-        'Remove any thousands separator, or set the "decimal mark" option to point or comma.',
+        'Remove any thousands separator or, for a file, set the "decimal mark" option to point or comma.',
       "ambiguous number",
     );
   }
