@@ -9,7 +9,7 @@ import {
   createSampleResponseCache,
   type SampleResponseCache,
 } from "./lab/samples/views/sample-response-cache.ts";
-import { createJudging, type Judging } from "./lab/submissions/judging.ts";
+import { createJudging, type Judging, type JudgingThread } from "./lab/submissions/judging.ts";
 import { inspectUpload } from "./lab/uploads/inspection/inspect-upload.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
 import type { FileStore } from "./platform/files/file-store.ts";
@@ -42,6 +42,7 @@ export interface ServiceOptions extends StoreOptions, MailOptions {
   /** Private ranges that outbound calls may reach. */
   outboundAllow: readonly string[];
   fontDir: readonly string[];
+  judgingThread?: JudgingThread | undefined;
 }
 
 /** `origin` is asked each time, since the port may not be known until the server listens. */
@@ -59,7 +60,7 @@ export async function openServices(
     await removeAbandoned(tmpdir());
     const certificates = createCertificates({ ...store, files, outbound, log, fontDirs: options.fontDir });
     const links = createLinks(store.vault, origin);
-    const judging = createJudging(store.database.read);
+    const judging = createJudging(store.database.read, options.judgingThread);
     return {
       ...store,
       judging,

@@ -1,8 +1,8 @@
 import { document } from "./documented.ts";
 
 /**
- * The API as lines that a program may rely on: each route, field, type and allowed value. `offered` may only
- * grow from one release to the next, and `demanded` may not grow on a route that was there before.
+ * The API as lines that a program may rely on: each route, field, type and allowed value. `offered` may lose
+ * only what the changelog names, and `demanded` may not grow on a route that was there before.
  */
 export function apiShape() {
   const offered = new Set<string>();

@@ -27,6 +27,8 @@ export const SERVER_DEFAULTS = {
   outboundAllow: [],
   fontDir: [],
   metricsHost: "127.0.0.1",
+  // Every submission is judged in the thread, as on a busy server.
+  judgingThread: { module: new URL("./judging-thread.js", import.meta.url).href, busyRate: 0 },
   // Many tests cause errors on purpose. TEST_LOG_LEVEL=error shows them.
   logLevel: (process.env.TEST_LOG_LEVEL ?? "silent") as ServerOptions["logLevel"],
 } satisfies Partial<ServerOptions>;

@@ -83,7 +83,7 @@ describe("a folder", () => {
   test("clears what a killed process left behind, but not what a live one is writing", async () => {
     await openFileStore(root);
     const incoming = join(root, "incoming");
-    const [live, stale] = [scratchPath(incoming, "live"), join(incoming, `old.${randomUUID()}.partial`)];
+    const [live, stale] = [scratchPath(incoming, "live"), scratchPath(incoming, "old")];
     const orphan = scratchPath(incoming, "new").replace(`-${process.pid}.`, `-${spawnSync("true").pid}.`);
     for (const path of [live, stale, orphan]) writeFileSync(path, "half");
     utimesSync(stale, 0, 0);

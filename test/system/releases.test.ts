@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { parse } from "csv-parse/sync";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
 import { dayIn } from "../../src/rules/dates.ts";
 import { createApi } from "../support/api.ts";
@@ -14,11 +15,23 @@ import { ask } from "../support/whole-lab.ts";
 const RELEASES = "test/fixtures/releases";
 const postgres = inject("postgresUrl");
 
-/** Programs go by the blockers' codes. Their order and their advice may change. */
-function byCodes(answer: object): object {
+/** Programs go by the blockers' codes, and by the headings of a CSV. Order and advice may change, and columns be added. */
+function byCodes(answer: any): object {
+  if (typeof answer.body === "string") return { ...answer, body: parse(answer.body, { bom: true, columns: true }) };
   const codes = (key: string, value: any) =>
     key === "blockers" ? value.map(({ code }) => code).sort() : value;
   return JSON.parse(JSON.stringify(answer, codes));
+}
+
+/** What the first column of each "Removed" table in the changelog names: routes, fields and values. */
+const REMOVED = Array.from(readFileSync("CHANGELOG.md", "utf8").matchAll(/^### Removed\n\n((?:\|.*\n)+)/gm))
+  .flatMap(([, table]) => table.split("\n"))
+  .flatMap((row) => (row.split("|")[1] ?? "").split("`").filter((_, index) => index % 2 === 1));
+
+/** A line is `place: fact`, and goes with its fact or with any part of its place. */
+function isRemoved(line: string): boolean {
+  const [place, fact] = line.split(": ");
+  return [fact, ...place.split(/[.? ]/)].some((name) => REMOVED.includes(name));
 }
 
 describe.each(readdirSync(RELEASES))("what release %s left behind", (version) => {
@@ -76,10 +89,10 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
     await expectWhole(stage);
   });
 
-  test("all of its API is still offered, and none of its routes demands more", () => {
+  test("its API is still offered unless the changelog says otherwise, and none of its routes demands more", () => {
     const { offered, demanded } = apiShape();
     const now = new Set(offered);
-    expect(api.offered.filter((line) => !now.has(line))).toEqual([]);
+    expect(api.offered.filter((line) => !now.has(line) && !isRemoved(line))).toEqual([]);
     const wasThere = (line: string) => api.offered.some((old) => old.startsWith(`${line.split(" ")[0]}: `));
     expect(demanded.filter((line) => wasThere(line) && !api.demanded.includes(line))).toEqual([]);
   });

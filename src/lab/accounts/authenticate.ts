@@ -33,7 +33,10 @@ export async function identify(
   if (!apiKey) {
     const person = await identifyPerson(services, request, permission);
     if (person) return { caller: person, verify() {} };
-    throw refusal("missing_api_key", "You are not signed in. A program sends its API key in the X-Service-APIKey header.");
+    throw refusal(
+      "missing_api_key",
+      "You are not signed in. A program sends its API key in the X-Service-APIKey header.",
+    );
   }
 
   const [, other] = OTHER_CREDENTIALS.find(([prefix]) => apiKey.startsWith(prefix)) ?? [];

@@ -10,6 +10,7 @@ import { createRateLimit } from "../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { getPublication } from "../samples/publications.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import { tokensIssuedAs } from "./issued-as.ts";
 import { openIssued } from "./issued-file.ts";
 import { currentPage, type Fate, messagePage, type Page, retiredPage } from "./public-page/pages.ts";
@@ -71,7 +72,7 @@ export async function servePublicPages(
   app.get<ByToken>("/c/:token/logo", limited, async ({ params: { token } }, reply) => {
     const scanned = await findScanned(db, token);
     const publication = scanned && (await getPublication(db, scanned, scanned.version, ["snapshot"]));
-    const logo = publication && fromJson(publication.snapshot).logo;
+    const logo = publication && readSnapshot(publication.snapshot).logo;
     if (!logo) throw new ApiError(404, "not_found", "There is no logo at this address.");
     const body = await openChecked(services.files, logo.sha256);
     reply.headers({ ...UNLISTED, "cache-control": "private, max-age=3600" });
@@ -107,7 +108,7 @@ async function findIssued(db: Db, sha256: string): Promise<Scanned | null> {
 async function vouchFor({ database, links }: Services, issued: Scanned) {
   const { snapshot } = await getPublication(database.read, issued, issued.version, ["snapshot"]);
   const fate = stands(issued) ? null : fateOf(issued);
-  return issuedAnswer(links.publicPage(issued.public_token), fromJson(snapshot), fate);
+  return issuedAnswer(links.publicPage(issued.public_token), readSnapshot(snapshot), fate);
 }
 
 function stands({ version, released_version }: Scanned): boolean {
@@ -156,7 +157,7 @@ async function current({ database, certificates, links }: Services, scanned: Sca
   });
   const url = links.publicPage(public_token);
   const pdf = coa && { url: `${url}/coa.pdf`, sha256 };
-  return currentPage(url, fromJson(snapshot), client_data && fromJson(client_data), pdf);
+  return currentPage(url, readSnapshot(snapshot), client_data && fromJson(client_data), pdf);
 }
 
 async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {
@@ -164,7 +165,7 @@ async function retired({ database: { read: db }, links }: Services, scanned: Sca
   const { snapshot } = await getPublication(db, scanned, version, ["snapshot"]);
   const standing =
     released_version && (await getPublication(db, scanned, released_version, ["public_token"]));
-  return retiredPage(links.publicPage(scanned.public_token), fromJson(snapshot), {
+  return retiredPage(links.publicPage(scanned.public_token), readSnapshot(snapshot), {
     fate: fateOf(scanned),
     currentUrl: standing ? links.publicPage(standing.public_token) : null,
     sha256: scanned.coa_sha256,

@@ -17,6 +17,7 @@ import { checkSample } from "../publishing/check-facts.ts";
 import { draftSnapshot } from "../publishing/freeze.ts";
 import { getPublication } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
 import { RenderFailure } from "./pdf/render-job.ts";
@@ -84,7 +85,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     try {
       const { pdf, problems } = await print(
         { ...issue, revision },
-        fromJson(snapshot),
+        readSnapshot(snapshot),
         fromJson(client_data),
       );
       return await recordRendering(writer, issue, await files.put(pdf), problems);
@@ -109,7 +110,7 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
     if (coa_sha256 === null) return void (await renderOnce(issue));
     if (typeof (await readIntact(files, coa_sha256)) !== "string") return;
     if (coa === "generated" && client_data) {
-      const { pdf } = await print({ ...issue, revision }, fromJson(snapshot), fromJson(client_data));
+      const { pdf } = await print({ ...issue, revision }, readSnapshot(snapshot), fromJson(client_data));
       if (sha256Of(pdf) === coa_sha256) return void (await files.put(pdf));
     }
     throw new ApiError(

@@ -94,7 +94,9 @@ export async function readUpload<Kind extends ReaderKind>(
   const catalog = await services.catalog.current();
   const unknown = Object.values(form.aliases ?? {}).find((name) => !catalog.find(name));
   if (unknown !== undefined)
-    throw invalidFields({ aliases: [`"${unknown}" is no compound. Choose a name from the list of compounds.`] });
+    throw invalidFields({
+      aliases: [`"${unknown}" is no compound. Choose a name from the list of compounds.`],
+    });
 
   const options = {
     category: form.category,

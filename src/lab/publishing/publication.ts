@@ -13,7 +13,7 @@ import { freezeQc } from "../quality/freeze-qc.ts";
 import { certificateFilename, getPublication, hasNewResults } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
 import { hasDraft, uploadedCoa } from "../samples/sample-rows.ts";
-import type { Snapshot } from "../samples/snapshot.ts";
+import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
 import { summarise } from "../samples/summary.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
@@ -63,7 +63,7 @@ export async function draftPublication(
 
 export function saysNothingNew(sample: SampleRow, { current, description }: DraftPublication): boolean {
   if (!current || hasDraft(sample) || sample.needs_reissue) return false;
-  const published = fromJson(current.snapshot);
+  const published = readSnapshot(current.snapshot);
   return Object.entries(description).every(([part, value]) =>
     saysTheSame(value, published[part as keyof Description]),
   );

@@ -16,7 +16,7 @@ import { getPublication } from "../samples/publications.ts";
 import { publishedReplicates } from "../samples/replicates.ts";
 import type { ReissueCause } from "../samples/review-schemas.ts";
 import { getRevision } from "../samples/revisions.ts";
-import type { Snapshot } from "../samples/snapshot.ts";
+import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow, VerdictInputs } from "../samples/tables.ts";
 import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
 import { judgeAgain, warnsOfThc } from "../submissions/judge-again.ts";
@@ -37,7 +37,7 @@ export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): P
     sample.published_version,
     columns,
   );
-  const snapshot = fromJson(published.snapshot);
+  const snapshot = readSnapshot(published.snapshot);
   const causes = (await batchesPublished(db, sample)).filter(hasFallen).map((batch): ReissueCause => {
     const fate = batch.status === "invalidated" ? "was invalidated" : "has failed its QC";
     return { code: "qc_fallen", message: `It rests on batch ${batchName(batch)}, which ${fate}.` };

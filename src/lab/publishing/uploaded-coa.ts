@@ -1,3 +1,4 @@
+import { readSnapshot } from "../samples/snapshot.ts";
 // Assay cannot read a certificate that the lab uploads. So it notes what the sample said at the time, and lets the
 // file go out only while the sample still says that.
 
@@ -73,7 +74,7 @@ export async function staleUpload(
     "snapshot",
     "coa_filename",
   ]);
-  if (!differs(detailsPrint(sample, fromJson(published.snapshot)))) return null;
+  if (!differs(detailsPrint(sample, readSnapshot(published.snapshot)))) return null;
   return { filename: published.coa_filename ?? "", changed: "details", isDraft: false };
 }
 

@@ -18,8 +18,8 @@ export async function freezeQc(
   lab: LabRow,
   sample: SampleRow,
   results: Results | null,
-): Promise<FrozenBatch[] | undefined> {
-  if (!labSettings(lab).print_qc) return undefined;
+): Promise<FrozenBatch[]> {
+  if (!labSettings(lab).print_qc) return [];
   const frozen: FrozenBatch[] = [];
   for (const { batch, compounds } of await batchesBehindResults(db, sample, results)) {
     const method = await methodOf(db, batch);

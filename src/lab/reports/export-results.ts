@@ -8,6 +8,7 @@ import { unpack } from "../../platform/database/packed.ts";
 import { readPage } from "../../platform/forms/paging.ts";
 import { type FilteredSamples, filterSamples, type SampleFilters } from "../samples/lists/sample-filters.ts";
 import { onVersionFor } from "../samples/publications.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import { headerLine, resultLines } from "./result-columns.ts";
 
 const SAMPLES_AT_A_TIME = 25;
@@ -40,7 +41,7 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
       if (!client_data) continue;
       yield resultLines(
         {
-          snapshot: fromJson(snapshot),
+          snapshot: readSnapshot(snapshot),
           data: fromJson(unpack(client_data)),
           limsId: lims_id,
           isSuspended: suspended === 1,

@@ -1,3 +1,4 @@
+import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { AssayCategory, CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
 import type { RunOutcome } from "../../rules/qc/evaluate-batch.ts";
@@ -92,12 +93,12 @@ export interface Snapshot {
   signatures: Record<string, FrozenFile>;
   additions: FrozenFile[];
   /** Only where the lab prints a QC page. */
-  qc?: FrozenBatch[] | undefined;
-  approvals?: FrozenApproval[];
+  qc: FrozenBatch[];
+  approvals: FrozenApproval[];
   /** The doubts in spite of which it passes. */
-  departures?: Check[];
+  departures: Check[];
   /** Where a signatory had to sign, in person or by a key of theirs, for the image to print: whether they did. */
-  signed_in_person?: Partial<Record<CategoryName, boolean>>;
+  signed_in_person: Partial<Record<CategoryName, boolean>>;
   /** Null on a draft, as are `date_published`, `authorised_by` and `public_url`. */
   version: number | null;
   date_published: string | null;
@@ -118,4 +119,14 @@ export interface Snapshot {
       to: Status | null;
     }[];
   } | null;
+}
+
+/** The parts that earlier releases did not freeze. */
+const ABSENT = { qc: [], approvals: [], departures: [], signed_in_person: {} } satisfies Partial<Snapshot>;
+
+export type StoredSnapshot = Json<Omit<Snapshot, keyof typeof ABSENT>>;
+
+/** Snapshots are hashed, so no migration can add to them. This gives one of any release today's shape. */
+export function readSnapshot(stored: StoredSnapshot): Snapshot {
+  return { ...ABSENT, ...fromJson(stored) };
 }

@@ -14,7 +14,7 @@ import type { OrderStatusId } from "../../rules/samples/order-statuses.ts";
 import type { Progress, TestState } from "../../rules/samples/test-progress.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import type { Approval, ReissueCause } from "./review-schemas.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { StoredSnapshot } from "./snapshot.ts";
 import type { LabDataSummary } from "./summary.ts";
 
 interface BatchLink {
@@ -204,7 +204,7 @@ declare module "../../platform/database/tables.ts" {
       /** Why a reviewer let it stand, although today's rules would not pass it. */
       let_stand_reason: string | null;
       summary: Json<LabDataSummary> | null;
-      snapshot: Json<Snapshot>;
+      snapshot: StoredSnapshot;
       client_data: Packed<Json<LabData>> | null;
     };
   }

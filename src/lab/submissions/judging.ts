@@ -13,46 +13,55 @@ export interface Judging {
   run(job: JudgingJob): Promise<JudgingOutcome> | JudgingOutcome;
 }
 
-/**
- * A worker thread costs about 40 MB, so it starts only at this many submissions a second, and ends when idle.
- */
-const BUSY_RATE = 50;
+export interface JudgingThread {
+  /** The URL of a module that exports `judgePayload`. */
+  module: string;
+  /** A thread costs about 40 MB, so it starts only past this many submissions a second, and ends when idle. */
+  busyRate: number;
+}
+
 const IDLE_MS = 30_000;
 /** One core is left for the server. With more than two threads, storing becomes the bottleneck. */
-const THREADS = Math.min(availableParallelism() - 1, 2);
+const THREADS = availableParallelism() > 2 ? 2 : 1;
+
+/** None with one core, or in a server that runs from the source, since a thread cannot load TypeScript. */
+const DEFAULT_THREAD =
+  availableParallelism() > 1 && import.meta.url.endsWith(".js")
+    ? { module: new URL("./judge-payload.js", import.meta.url).href, busyRate: 50 }
+    : null;
 
 /** No cache and no thread: for work inside a transaction. */
 export function judgingOn(db: Db): Judging {
   return { limitSets: async (_lab, sample) => toJson(await limitSetsOf(db, sample)), run: judgePayload };
 }
 
-export function createJudging(db: Db): Judging & { close(): Promise<void> } {
+export function createJudging(
+  db: Db,
+  thread: JudgingThread | null = DEFAULT_THREAD,
+): Judging & { close(): Promise<void> } {
   const uncached = judgingOn(db);
   const limitSets = new LRUCache<string, JudgingJob["limitSets"]>({
     maxSize: 4_000_000,
     sizeCalculation: (text) => text.length + 200,
   });
-  const module = new URL("./judge-payload.js", import.meta.url);
-  // A thread cannot load TypeScript, so a server that runs from the source does without.
   const pool =
-    THREADS > 0 && import.meta.url.endsWith(".js")
-      ? new Tinypool({
-          filename: module.href,
-          name: judgePayload.name,
-          minThreads: 0,
-          maxThreads: THREADS,
-          concurrentTasksPerWorker: 16,
-          idleTimeout: IDLE_MS,
-          // Nothing outlives one job, so a small space for new objects is enough.
-          resourceLimits: { maxYoungGenerationSizeMb: 6 },
-        })
-      : null;
+    thread &&
+    new Tinypool({
+      filename: thread.module,
+      name: judgePayload.name,
+      minThreads: 0,
+      maxThreads: THREADS,
+      concurrentTasksPerWorker: 16,
+      idleTimeout: IDLE_MS,
+      // Nothing outlives one job, so a small space for new objects is enough.
+      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+    });
   let second = { since: 0, jobs: 0, busy: false };
 
-  function isBusy(): boolean {
+  function isBusy({ busyRate }: JudgingThread): boolean {
     const now = performance.now();
-    if (now - second.since > 1000) second = { since: now, jobs: 0, busy: second.jobs >= BUSY_RATE };
-    return ++second.jobs > BUSY_RATE || second.busy;
+    if (now - second.since > 1000) second = { since: now, jobs: 0, busy: second.jobs >= busyRate };
+    return ++second.jobs > busyRate || second.busy;
   }
 
   return {
@@ -63,7 +72,7 @@ export function createJudging(db: Db): Judging & { close(): Promise<void> } {
       limitSets.set(key, sets);
       return sets;
     },
-    run: (job) => (pool && isBusy() ? pool.run(job) : judgePayload(job)),
+    run: (job) => (pool && isBusy(thread) ? pool.run(job) : judgePayload(job)),
     close: async () => pool?.destroy(),
   };
 }

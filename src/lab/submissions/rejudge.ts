@@ -34,7 +34,9 @@ export async function storeIfChanged(
 export async function rejudge(change: Change, sample: SampleRow): Promise<SampleRow> {
   requireLive(sample);
   if ((await standingRevision(change.db, sample)) === null) {
-    throw invalidRequest(`Sample ${sample.id} has no draft or published results to judge. Enter results first.`);
+    throw invalidRequest(
+      `Sample ${sample.id} has no draft or published results to judge. Enter results first.`,
+    );
   }
   const judged = await judgeAgain(change.db, change.lab, sample, "todays");
   return storeRejudgement(change, sample, judged, "todays");

@@ -4,8 +4,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 
 const MACHINE = hash("sha256", hostname()).slice(0, 8);
-/** Release 0.16 put no owner in the name. */
-const SCRATCH = /\.(?:([0-9a-f]{8})-(\d+)\.)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;
+const SCRATCH = /\.([0-9a-f]{8})-(\d+)\.[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\.partial$/;
 const STALE_AFTER_MS = 60 * 60 * 1000;
 
 /** A name for a temporary file that says which process owns it, so that `removeAbandoned` can clear it. */

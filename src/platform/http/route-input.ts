@@ -68,7 +68,9 @@ export function inputReader(route: Route): (params: unknown, query: Field[], for
 
 function checkFiles(uploads: readonly Upload[], several: boolean | undefined, sha256: unknown): void {
   if (uploads.length === 0 || (uploads.length > 1 && !several)) {
-    throw invalidFields({ file: ["Attach one file. In a request, that is a multipart part with a filename."] });
+    throw invalidFields({
+      file: ["Attach one file. In a request, that is a multipart part with a filename."],
+    });
   }
   // Several files are signed by the digest of their digests.
   const digests = uploads.map((upload) => upload.sha256).join("");

@@ -33,7 +33,7 @@ function notAPass({ status, status_reasons: lines = [] }: Results): Notice | nul
     : { title: "Why this is not a pass", lines, tone: "neutral" };
 }
 
-function departures({ departures = [] }: Snapshot): Notice | null {
+function departures({ departures }: Snapshot): Notice | null {
   const lines = departures.map(({ message }) => message);
   return lines.length > 0 ? { title: "Issued with departures", lines, tone: "caution" } : null;
 }

@@ -22,7 +22,7 @@ const VERDICTS: Record<BatchStatus, Verdict> = {
 };
 
 /** The QC page: a section for each batch, laid out as an assay is, with a column for each kind of control. */
-export function qualityOf({ qc = [] }: Snapshot, results: Results): Assay[] {
+export function qualityOf({ qc }: Snapshot, results: Results): Assay[] {
   return qc.map((batch) => {
     const rows = results.categories[batch.category]?.compounds ?? [];
     const nameOf: NameOf = (compound) => rows.find(({ name }) => name === compound)?.display_name ?? compound;

@@ -14,7 +14,7 @@ export function signatureSource(
   { categories }: Results,
   category: CategoryName,
 ): { url?: string; file?: FrozenFile | undefined } {
-  const signed = signed_in_person?.[category];
+  const signed = signed_in_person[category];
   const name = infoText(categories[category], "signatory_name");
   const url = infoText(categories[category], "signature");
   if (signed === false) return {};
@@ -26,7 +26,7 @@ export function signatureSource(
 export function signatureFiles(snapshot: Snapshot, results: Results): FrozenFile[] {
   return present([
     ...CATEGORY_NAMES.map((category) => signatureSource(snapshot, results, category).file),
-    ...(snapshot.approvals ?? []).map(({ signature }) => signature),
+    ...snapshot.approvals.map(({ signature }) => signature),
   ]);
 }
 
@@ -41,18 +41,18 @@ export function signatoryOf(
   const { url, file } = signatureSource(snapshot, results, category);
   const image = (url === undefined ? file?.sha256 : fetched.get(url)) ?? null;
   // On a draft, the named signatory may still turn out to be the publisher.
-  const unsigned = snapshot.version !== null && snapshot.signed_in_person?.[category] === false;
+  const unsigned = snapshot.version !== null && snapshot.signed_in_person[category] === false;
   return name || title || image ? { name, title, image, ...(unsigned && { unsigned }) } : null;
 }
 
-export function approvalFacts({ approvals = [], lab }: Snapshot, category: CategoryName): Fact[] {
+export function approvalFacts({ approvals, lab }: Snapshot, category: CategoryName): Fact[] {
   return approvals
     .filter((approval) => approval.category === category)
     .map(({ name, date, meaning }) => ({ label: meaning, text: `${name}, ${timeIn(lab.time_zone, date)}` }));
 }
 
 /** One for each time that someone approved, with the assays that they approved then. */
-export function approvalsOf({ approvals = [], lab }: Snapshot): Certificate["authorisation"]["approvals"] {
+export function approvalsOf({ approvals, lab }: Snapshot): Certificate["authorisation"]["approvals"] {
   const occasions = new Map(approvals.map((approval) => [`${approval.date} ${approval.name}`, approval]));
   return [...occasions.values()].map(({ name, date, meaning, signature }) => {
     const together = approvals.filter((approval) => approval.date === date && approval.name === name);

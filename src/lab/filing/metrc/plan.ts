@@ -7,6 +7,7 @@ import { dayIn, startOfDay } from "../../../rules/dates.ts";
 import { lastTested, type PreparedFiling, prepareFiling } from "../../../rules/states/metrc/prepare.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { getPublication } from "../../samples/publications.ts";
+import { readSnapshot } from "../../samples/snapshot.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { isOverturned, stateFacts } from "../state-facts.ts";
 import { whyNotAutoFiled } from "./auto-file.ts";
@@ -41,7 +42,7 @@ export async function planFiling(
   const { published_version: version, regulator_sample_id: tag } = sample;
   const columns = ["snapshot", "revision", "created_at", "date_published"] as const;
   const publication = version === null ? null : await getPublication(db, sample, version, columns);
-  const filed = publication ? { ...publication, snapshot: fromJson(publication.snapshot) } : {};
+  const filed = publication ? { ...publication, snapshot: readSnapshot(publication.snapshot) } : {};
   const facts = await stateFacts({ db, lab }, sample, filed, catalog);
   const settings = await getSettings(db, lab.id);
   const options = optionsOf(settings);

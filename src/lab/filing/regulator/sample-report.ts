@@ -1,7 +1,6 @@
 import { wholeLab } from "../../../platform/actor.ts";
 import { invalidRequest } from "../../../platform/api-error.ts";
 import type { Db } from "../../../platform/database/database.ts";
-import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { REPORT_READY } from "../../../rules/event-types.ts";
@@ -10,6 +9,7 @@ import { describeSample } from "../../publishing/freeze.ts";
 import { readCatalog } from "../../reference/live-catalog.ts";
 import { getPublication } from "../../samples/publications.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
+import { readSnapshot } from "../../samples/snapshot.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { type Filed, stateFacts } from "../state-facts.ts";
 import { regulatorReport } from "./report.ts";
@@ -38,7 +38,7 @@ export async function publishedReport(
 ): Promise<RegulatorReport> {
   const sample = await getSampleRow(db, wholeLab(lab.id), sampleId);
   const { snapshot, revision } = await getPublication(db, sample, version, ["snapshot", "revision"]);
-  return reportOf(db, lab, sample, { snapshot: fromJson(snapshot), revision });
+  return reportOf(db, lab, sample, { snapshot: readSnapshot(snapshot), revision });
 }
 
 async function reportOf(db: Db, lab: LabRow, sample: SampleRow, filed: Filed): Promise<RegulatorReport> {

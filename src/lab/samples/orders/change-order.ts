@@ -58,7 +58,10 @@ export async function moveOrder(
   }
   const possible = actionsFrom(before.status_id);
   if (!possible.includes(action))
-    throw invalidOrderStatus(before.status_id, `Someone may have moved it meanwhile. From there you can ${possible.join(" or ")} it.`);
+    throw invalidOrderStatus(
+      before.status_id,
+      `Someone may have moved it meanwhile. From there you can ${possible.join(" or ")} it.`,
+    );
   if (action === "cancel") requireNoCertificate(await samplesOfOrder(change.db, before));
   return setStatus(change, before, action, message, (sample) => dayTakenIn(change, sample, action));
 }

@@ -44,7 +44,9 @@ export async function checkSamples(
         `An order's samples share one industry. Use a type of ${industry}.`,
       ];
     if (sample.test_package_ids?.some((id) => !offered.has(id)))
-      faults[`samples.${index}.test_package_ids`] = ["Choose among the test packages that the lab now offers."];
+      faults[`samples.${index}.test_package_ids`] = [
+        "Choose among the test packages that the lab now offers.",
+      ];
     const fault = await retestFault(change.db, owner, sample.retest_of);
     if (fault) faults[`samples.${index}.retest_of`] = fault;
     const unlinked = await replicateFault(change.db, owner, sample.replicate_of);

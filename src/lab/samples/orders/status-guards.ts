@@ -13,7 +13,8 @@ export function invalidOrderStatus(status: OrderStatusId, remedy: string): ApiEr
 
 export function requireEditable(status: OrderStatusId): void {
   if (status === COMPLETED) throw invalidOrderStatus(status, "Revise it before editing its samples.");
-  if (status === CANCELED) throw invalidOrderStatus(status, "Undo the cancellation before editing its samples.");
+  if (status === CANCELED)
+    throw invalidOrderStatus(status, "Undo the cancellation before editing its samples.");
 }
 
 export function invalidSampleStatus(message: string): ApiError {
