@@ -1,3 +1,4 @@
+import { readSnapshot } from "../src/lab/samples/snapshot.ts";
 import { readFileSync } from "node:fs";
 import { fullPanel } from "../src/demo/full-panel.ts";
 import type { RenderJob } from "../src/lab/certificates/pdf/render-job.ts";
@@ -133,7 +134,7 @@ async function publishedPanels(store: StoreOptions): Promise<RenderJob[]> {
   return rows.flatMap(({ snapshot, client_data }) =>
     client_data
       ? {
-          snapshot: fromJson(snapshot),
+          snapshot: readSnapshot(snapshot),
           results: fromJson(unpack(client_data)),
           files: new Map(),
           fetchedSignatures: new Map(),

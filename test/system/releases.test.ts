@@ -17,7 +17,8 @@ const postgres = inject("postgresUrl");
 
 /** Programs go by the blockers' codes, and by the headings of a CSV. Order and advice may change, and columns be added. */
 function byCodes(answer: any): object {
-  if (typeof answer.body === "string") return { ...answer, body: parse(answer.body, { bom: true, columns: true }) };
+  if (typeof answer.body === "string")
+    return { ...answer, body: parse(answer.body, { bom: true, columns: true }) };
   const codes = (key: string, value: any) =>
     key === "blockers" ? value.map(({ code }) => code).sort() : value;
   return JSON.parse(JSON.stringify(answer, codes));
