@@ -1,9 +1,9 @@
-import { readSnapshot } from "../src/lab/samples/snapshot.ts";
 import { readFileSync } from "node:fs";
 import { fullPanel } from "../src/demo/full-panel.ts";
 import type { RenderJob } from "../src/lab/certificates/pdf/render-job.ts";
 import { createRenderPdf } from "../src/lab/certificates/pdf/render-pdf.ts";
 import { createTypst } from "../src/lab/certificates/pdf/typst.ts";
+import { readSnapshot } from "../src/lab/samples/snapshot.ts";
 import { fromJson } from "../src/platform/database/json.ts";
 import { unpack } from "../src/platform/database/packed.ts";
 import { acrossLabs } from "../src/platform/database/scoped.ts";
