@@ -123,8 +123,8 @@ test("a killed server's busy helper ends with it, and its uploads go at the next
       for (const until = Date.now() + 200_000; Date.now() < until; );
     });`,
   );
-  const parent = `import { forkSibling } from "./src/platform/jobs/fork-sibling.ts";
-    forkSibling("file://${process.cwd()}/src/server.ts", "../../../../../../../..${folder}/busy");`;
+  const parent = `import { createSandbox } from "./src/platform/jobs/sandbox.ts";
+    await createSandbox("file://${folder}/", "busy", { maxMemoryBytes: 1e9 }).run(null, 200_000);`;
   const server = spawn(process.execPath, ["--import", "tsx", "--input-type=module", "--eval", parent]);
   const [socket] = await once(listener, "connection");
   const upload = scratchPath(join(folder, "tmp"), "assay-upload").replace(

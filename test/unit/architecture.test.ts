@@ -90,7 +90,7 @@ test.each([
   ["src/rules/results", ["src/rules/catalog", "zod"]],
   [
     "src/rules",
-    ["zod", "csv-parse", "fflate", "saxen", "xlsx", "iconv-lite", "jschardet", "damerau-levenshtein"],
+    ["zod", "csv-parse", "fflate", "saxen", "@e965/xlsx", "iconv-lite", "jschardet", "damerau-levenshtein"],
   ],
   ["src/platform/forms", ["src/platform/api-error.ts", "src/rules", "zod", "kysely"]],
   ["src/sdk", []],
@@ -118,12 +118,26 @@ test.each([
   ["src/demo", ["src/demo", "src/cli"]],
   ["src/server.ts", ["src/cli", "src/demo"]],
   ["src/routes.ts", ["src/server.ts"]],
+  ["node:child_process", ["src/platform/jobs/sandbox.ts"]],
   ["better-sqlite3", ["src/platform/database"]],
   ["pg", ["src/platform/database"]],
 ])("%s is imported only by %j", (part, allowed) => {
   const imports = IMPORTS.filter(({ target }) => under(target, [part]));
   expect(imports.length).toBeGreaterThan(0);
   expect(imports.filter(({ file }) => !under(file, allowed))).toEqual([]);
+});
+
+test("SheetJS is loaded only in the sandbox", () => {
+  const loads = importsOf(
+    SOURCES.map(({ file, text }) => ({ file, text: text.replace(/^import type [^;]*;/gm, "") })),
+  );
+  const loaders = new Set(["@e965/xlsx"]);
+  for (const loaded of loaders)
+    for (const { file, target } of loads) if (target === loaded) loaders.add(file);
+  expect([...loaders].filter((file) => !under(file, ["src/rules"]))).toEqual([
+    "@e965/xlsx",
+    "src/lab/imports/reader-process.ts",
+  ]);
 });
 
 test("every dependency is used", () => {

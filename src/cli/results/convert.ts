@@ -1,11 +1,18 @@
-import { BUILT_IN_CATALOG } from "../../rules/catalog/catalog.ts";
-import { convertFile } from "../../rules/spreadsheets/convert-file.ts";
+import { runReader } from "../../lab/imports/readers.ts";
 import { describeProblems, printOmissions } from "./print-report.ts";
 import { loadRun, type ReadFlags, readOptionsOf } from "./read-flags.ts";
 
 export async function convert(path: string, flags: ReadFlags): Promise<void> {
-  const { payload, report } = convertFile(await loadRun(path), BUILT_IN_CATALOG, await readOptionsOf(flags));
+  const files = [await loadRun(path)] as const;
+  const { preparation, ...options } = await readOptionsOf(flags);
+  const { items, report } = await runReader({
+    kind: "payload",
+    files,
+    preparation,
+    options,
+    addedCompounds: [],
+  });
   printOmissions(report);
-  if (!payload) throw new Error(describeProblems(report));
-  console.log(JSON.stringify(payload, null, 2));
+  if (!items[0]) throw new Error(describeProblems(report));
+  console.log(JSON.stringify(JSON.parse(items[0]), null, 2));
 }

@@ -18,9 +18,6 @@ import { profilesFor } from "./profiles.ts";
 import type { ReaderAnswer, ReaderKind } from "./reader-process.ts";
 import { runReader } from "./readers.ts";
 
-/** Less than the two minutes after which a silent connection is closed. */
-export const MAX_IMPORT_MS = 100_000;
-
 /** What an analyst can say about any file. */
 export const readingFields = {
   category: z
@@ -86,7 +83,7 @@ export async function readUpload<Kind extends ReaderKind>(
   kind: Kind,
   { file, preparation }: { file: Upload | readonly Upload[]; preparation?: Upload | undefined },
   form: ReadingForm,
-  deadline = Date.now() + MAX_IMPORT_MS,
+  deadline?: number,
 ): Promise<ReaderAnswer<Kind>> {
   const uploads = [file].flat();
   const size = uploads.reduce((sum, upload) => sum + upload.size, 0);
@@ -115,5 +112,5 @@ export async function readUpload<Kind extends ReaderKind>(
   };
   const addedCompounds = catalog.added;
   const job = { kind, files: uploads as [Upload, ...Upload[]], preparation, options, addedCompounds };
-  return (await runReader(job, scope.labId, deadline)) as ReaderAnswer<Kind>;
+  return runReader(job, scope.labId, deadline);
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Worker } from "node:worker_threads";
 import type { Upload } from "../../platform/http/request/multipart.ts";
 import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
+import { convertFile } from "../../rules/spreadsheets/convert-file.ts";
 import type { InputFile } from "../../rules/spreadsheets/files/sheet.ts";
 import { readLimits } from "../../rules/spreadsheets/limits/read-limits.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
@@ -24,6 +24,10 @@ const READERS = {
     const { samples, ...rest } = readResults(files, catalog, options);
     return { items: samples, ...rest };
   },
+  payload([file], catalog, options) {
+    const { payload, report } = convertFile(file, catalog, options);
+    return { items: payload ? [payload] : [], report };
+  },
   limits([file], catalog, options) {
     const { limits, report } = readLimits(file, catalog, options);
     return { items: limits, report };
@@ -37,8 +41,8 @@ export type ReaderKind = keyof typeof READERS;
 
 export interface ReaderJob {
   kind: ReaderKind;
-  files: OneOrMore<Upload>;
-  preparation?: Upload | undefined;
+  files: OneOrMore<Upload | InputFile>;
+  preparation?: Upload | InputFile | undefined;
   options: Omit<ReadOptions, "preparation">;
   addedCompounds: readonly Compound[];
 }
@@ -51,17 +55,10 @@ export type ReaderAnswer<Kind extends ReaderKind = ReaderKind> = Omit<
   items: string[];
 };
 
-export interface ReaderReply {
-  answer: ReaderAnswer;
-  memoryBytes: number;
-}
+const load = (file: Upload | InputFile): InputFile =>
+  "path" in file ? { name: file.filename || "upload", bytes: readFileSync(file.path) } : file;
 
-const load = ({ filename, path }: Upload): InputFile => ({
-  name: filename || "upload",
-  bytes: readFileSync(path),
-});
-
-function answer({
+export function work({
   kind,
   files: [first, ...more],
   preparation,
@@ -77,13 +74,5 @@ function answer({
   return { ...read, items: read.items.map((item) => JSON.stringify(item)) };
 }
 
-// A busy reader cannot notice that the server was killed, so a separate thread watches for that.
-const WATCH_SERVER = `setInterval(() => process.ppid === ${Number(process.argv[2])} || process.kill(process.pid, "SIGKILL"), 500)`;
-new Worker(WATCH_SERVER, { eval: true, execArgv: [] }).unref();
-
-// The process reads many labs' files, and a crafted .xls can make SheetJS write to this prototype.
+// The process reads many labs' files, so no file may leave anything on this prototype.
 Object.preventExtensions(Object.prototype);
-
-process.on("message", (job: ReaderJob) => {
-  process.send?.({ answer: answer(job), memoryBytes: process.memoryUsage.rss() } satisfies ReaderReply);
-});

@@ -14,7 +14,8 @@ import { planImport } from "./plan-import.ts";
 import { importedSampleSchema } from "./plan-sample.ts";
 import { profileRoutes } from "./profile-routes.ts";
 import type { ReadFile } from "./read-and-match.ts";
-import { MAX_IMPORT_MS, readingFields, readUpload, resultFields } from "./read-upload.ts";
+import { readingFields, readUpload, resultFields } from "./read-upload.ts";
+import { MAX_IMPORT_MS } from "./readers.ts";
 import { preparation_sha256, preparationIn, sourceRoutes } from "./source-routes.ts";
 import { answerOf, needsDryRun, requireSubmittable, submitImport } from "./submit-import.ts";
 

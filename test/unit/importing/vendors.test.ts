@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
+import * as sheetjs from "@e965/xlsx";
 import fc from "fast-check";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import sheetjs from "xlsx";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { VENDORS } from "../../../src/rules/spreadsheets/instruments/vendors.ts";
 import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";

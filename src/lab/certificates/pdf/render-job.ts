@@ -27,6 +27,3 @@ export interface RenderedPdf {
 
 /** The job cannot be rendered. The message says why, and is safe to show to the lab. */
 export class RenderFailure extends Error {}
-
-/** The rendering process's reply to a job. */
-export type Reply = ({ pdf: Parcel; warnings: string[] } | { failure: string }) & { memoryBytes: number };

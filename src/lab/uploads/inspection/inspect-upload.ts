@@ -1,8 +1,8 @@
 import { createFairQueue } from "../../../platform/jobs/fair-queue.ts";
-import { finalMessageOf, forkSibling } from "../../../platform/jobs/fork-sibling.ts";
+import { createSandbox, OverLimit } from "../../../platform/jobs/sandbox.ts";
 import type { Extent } from "../../attachments/extent.ts";
 import { FORMATS, type Format, formatOf, titlesOf } from "./formats.ts";
-import type { Finding, Inspection } from "./inspector.ts";
+import type { work } from "./inspector.ts";
 
 type Verdict = ({ ok: true; format: Format } & Extent) | { ok: false; reason: string };
 
@@ -30,25 +30,12 @@ export async function inspectUpload(
     };
   }
   if (format === "text") return { ok: true, format };
-  const finding = await inTurn(() => runInspector({ path, format }, limits), labId);
+  const sandbox = createSandbox<typeof work>(import.meta.url, "inspector", limits);
+  const finding = await inTurn(() => sandbox.run({ path, format }, limits.maxMs), labId).catch(
+    (error: unknown) => {
+      if (!(error instanceof OverLimit)) throw error;
+      return { refusal: "The file takes too much time or memory to open. Export a smaller or simpler copy." };
+    },
+  );
   return "refusal" in finding ? { ok: false, reason: finding.refusal } : { ok: true, format, ...finding };
-}
-
-async function runInspector(
-  inspection: Inspection,
-  { maxMemoryBytes, maxMs }: typeof LIMITS,
-): Promise<Finding> {
-  const child = forkSibling(import.meta.url, "inspector", {
-    args: [JSON.stringify(inspection)],
-    maxMemoryBytes,
-  });
-  const timer = setTimeout(() => child.kill("SIGKILL"), maxMs);
-  const finding = await finalMessageOf<Finding>(child, "The file inspector").finally(() =>
-    clearTimeout(timer),
-  );
-  return (
-    finding ?? {
-      refusal: "The file takes too much time or memory to open. Export a smaller or simpler copy.",
-    }
-  );
 }

@@ -1,15 +1,15 @@
-// The program that inspect-upload.ts starts for each file. It sends back one `Finding`.
+// Runs in the sandbox that `inspectUpload` makes for each file.
 import { readFile } from "node:fs/promises";
 import type { Extent } from "../../attachments/extent.ts";
 import { FORMATS, type Format } from "./formats.ts";
 import { damaged, Refusal } from "./refusal.ts";
 
-export interface Inspection {
+interface Inspection {
   path: string;
   format: Exclude<Format, "text">;
 }
 
-export type Finding = Extent | { refusal: string };
+type Finding = Extent | { refusal: string };
 
 async function loadCheck(format: Inspection["format"]): Promise<(bytes: Buffer) => Extent | Promise<Extent>> {
   if (format === "pdf") return (await import("./check-pdf.ts")).checkPdf;
@@ -18,7 +18,7 @@ async function loadCheck(format: Inspection["format"]): Promise<(bytes: Buffer) 
   return (bytes) => checkImage(bytes, format);
 }
 
-async function inspect({ path, format }: Inspection): Promise<Finding> {
+export async function work({ path, format }: Inspection): Promise<Finding> {
   // A failure to load either is the server's fault, and must not be blamed on the file.
   const [check, bytes] = await Promise.all([loadCheck(format), readFile(path)]);
   try {
@@ -27,7 +27,3 @@ async function inspect({ path, format }: Inspection): Promise<Finding> {
     return { refusal: (error instanceof Refusal ? error : damaged(FORMATS[format].title)).message };
   }
 }
-
-const inspection: Inspection = JSON.parse(process.argv[2] ?? "");
-const finding = await inspect(inspection);
-process.send?.(finding, () => process.exit());

@@ -1,8 +1,12 @@
-import sheetjs, { type CellObject, type WorkBook, type WorkSheet } from "xlsx";
+import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { Unreadable } from "../report.ts";
 import { MAX_CELL_LENGTH, type Usage, use } from "./caps.ts";
 import { formatOf, type NumberFormat } from "./number-formats.ts";
 import { type Cell, type InputFile, type Sheet, tidy } from "./sheet.ts";
+
+// Files of Excel 95, which instruments still write, hold text in a Windows code page.
+set_cptable(codePages);
 
 /** Every sheet of an .xls file, with its cells read as those of an .xlsx file are. */
 export function readOldWorkbook(file: InputFile, usage: Usage): Sheet[] {
@@ -36,7 +40,7 @@ function open(bytes: Uint8Array): WorkBook {
   try {
     // Without `cellStyles`, the library does not say which rows are hidden.
     const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellText: false };
-    return sheetjs.read(Buffer.from(bytes), { type: "buffer", ...options });
+    return read(Buffer.from(bytes), { type: "buffer", ...options });
   } catch {
     throw new Unreadable(
       "This workbook has a password, or is damaged. Open it and save as .xlsx, without a password.",
@@ -45,7 +49,7 @@ function open(bytes: Uint8Array): WorkBook {
 }
 
 function rowsOf(sheet: WorkSheet, contentOf: (cell: CellObject) => Cell, usage: Usage): Sheet["rows"] {
-  const grid: ((CellObject | undefined)[] | undefined)[] = Array.isArray(sheet) ? sheet : [];
+  const grid: ((CellObject | undefined)[] | undefined)[] = sheet["!data"] ?? [];
   // A sample's name merged down over its rows belongs to each of them.
   for (const { s: first, e: last } of sheet["!merges"] ?? []) {
     for (const row of grid.slice(first.r + 1, last.r + 1)) {
