@@ -18,6 +18,15 @@ const CLIENTS = [
   "Verde again;c111;;;",
 ].join("\r\n");
 
+test("a quoted address of two lines is one cell", async () => {
+  const list = 'Name,Address,ZIP\r\nFarm,"12 Main St, Suite 4\r\nPortland, OR",97201\r\nBarn,,97202';
+  const { body } = await upload(await service.newLab(), "/v0/labs/clients/import", list, {});
+  expect(body.clients).toEqual([
+    { name: "Farm", address_line_1: "12 Main St, Suite 4 Portland, OR", zipcode: "97201" },
+    { name: "Barn", zipcode: "97202" },
+  ]);
+});
+
 test("a lab previews its clients, adds them, and adds none twice", async () => {
   const lab = await service.newLab();
   const send = (bytes: string | Uint8Array, form = {}) => upload(lab, "/v0/labs/clients/import", bytes, form);

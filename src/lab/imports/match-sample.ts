@@ -4,6 +4,7 @@ import { inScope } from "../../platform/database/scoped.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { quote } from "../../rules/spreadsheets/report.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import { hasTag } from "../samples/tags.ts";
 
 export const ID_FIELDS = ["id", "lims_id", "regulator_sample_id"] as const;
 
@@ -45,7 +46,7 @@ async function candidates(db: Db, scope: Scope, ids: readonly string[]): Promise
     const samples = await inScope(db, scope)
       .selectFrom("samples")
       .selectAll()
-      .where(by, "in", ids)
+      .where((eb) => (by === "regulator_sample_id" ? hasTag(ids) : eb(by, "in", ids)))
       // Live samples come first, so that the others cannot crowd them out.
       .orderBy((eb) => eb("order_status_id", "=", CANCELED).or("rejection", "is not", null))
       .orderBy("seq")

@@ -25,8 +25,10 @@ interface Sandbox<Job, Answer> {
 }
 
 export class OverLimit extends Error {
-  constructor(readonly limit: "time" | "memory") {
+  readonly limit: "time" | "memory";
+  constructor(limit: OverLimit["limit"]) {
     super(`The job took too much ${limit}.`);
+    this.limit = limit;
   }
 }
 
@@ -42,6 +44,7 @@ export function createSandbox<Work extends (job: never) => unknown>(
   name: string,
   { maxMemoryBytes, keep, lowPriority, nodeOptions = [], env }: SandboxOptions,
 ): Sandbox<Parameters<Work>[0], Awaited<ReturnType<Work>>> {
+  type Answer = Awaited<ReturnType<Work>>;
   const ending = extname(import.meta.url);
   const children = new Set<ChildProcess>();
   let idle: { child: ChildProcess; timer: NodeJS.Timeout } | undefined;
@@ -75,14 +78,12 @@ export function createSandbox<Work extends (job: never) => unknown>(
   }
 
   return {
-    async run(job, timeLimitMs) {
+    async run(job, timeLimitMs): Promise<Answer> {
       const child = takeIdle() ?? start();
-      const reply = await exchange<Awaited<ReturnType<Work>>>(child, job, timeLimitMs).catch(
-        (error: unknown) => {
-          child.kill("SIGKILL");
-          throw error;
-        },
-      );
+      const reply = await exchange<Answer>(child, job, timeLimitMs).catch((error: unknown) => {
+        child.kill("SIGKILL");
+        throw error;
+      });
       if (keep && !idle && !child.killed && reply.memoryBytes <= keep.maxMemoryBytes)
         idle = { child, timer: setTimeout(() => takeIdle()?.kill("SIGKILL"), keep.idleMs).unref() };
       else child.kill("SIGKILL");

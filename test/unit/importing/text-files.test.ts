@@ -119,6 +119,11 @@ describe("what cannot be read is refused with its cause", () => {
     ["an open quote", 'Analyte,Result\nLead,"1\nArsenic,2', "row 2 is not closed"],
     ["ditto marks", 'Analyte,Result,Units\nLead,1,ppb\nArsenic,2,"\nMercury,3,"', "row 3 is not closed"],
     [
+      "ditto marks among spaces",
+      'Analyte, Result, Units\nLead, 1, ppb\nArsenic, 2, "\nMercury, 3, "',
+      "row 3 is not closed",
+    ],
+    [
       "a bare decimal comma",
       "Analyte,Units,Result,LOQ\nLead,ppb,0,45,",
       "row 2: The row has 5 cells and the header 4",

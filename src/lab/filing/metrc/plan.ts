@@ -9,6 +9,7 @@ import { labProfile } from "../../accounts/profile.ts";
 import { getPublication } from "../../samples/publications.ts";
 import { readSnapshot } from "../../samples/snapshot.ts";
 import type { SampleRow } from "../../samples/tables.ts";
+import { hasTag } from "../../samples/tags.ts";
 import { isOverturned, stateFacts } from "../state-facts.ts";
 import { whyNotAutoFiled } from "./auto-file.ts";
 import { type FilingFacts, readFiling } from "./filing-rows.ts";
@@ -100,7 +101,7 @@ async function sentUnderTag(db: Db, sample: SampleRow) {
       join.onRef("f.lab_id", "=", "samples.lab_id").onRef("f.sample_id", "=", "samples.id"),
     )
     .select(["f.sample_id", "f.outgoing"])
-    .where("samples.regulator_sample_id", "=", sample.regulator_sample_id)
+    .where(hasTag([sample.regulator_sample_id]))
     .where("samples.id", "<>", sample.id)
     // A CSV that was downloaded may have been uploaded.
     .where((eb) =>

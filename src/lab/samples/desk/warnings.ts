@@ -7,6 +7,7 @@ import { dateWarnings, noTestsWarning, sameTagWarning } from "../../../rules/sam
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
 import { dateReceived, today } from "../dates.ts";
 import type { SampleRow } from "../tables.ts";
+import { hasTag } from "../tags.ts";
 
 export const warningsAnswer = {
   warnings: z
@@ -16,7 +17,10 @@ export const warningsAnswer = {
 
 /** For samples that were sent as a list: each field is named as an error's would be, `samples.0.due_date`. */
 export async function warningsOfList(change: Change, samples: readonly SampleRow[]): Promise<Warning[]> {
-  const twins = await liveWithSameTags(change, samples);
+  const twins = await liveWithTags(
+    change,
+    samples.map((sample) => sample.regulator_sample_id),
+  );
   return samples.flatMap((sample, index) =>
     warningsOf(change, sample, twins).map((warning) => ({
       ...warning,
@@ -27,7 +31,7 @@ export async function warningsOfList(change: Change, samples: readonly SampleRow
 }
 
 export async function sampleWarnings(change: Change, sample: SampleRow): Promise<Warning[]> {
-  return warningsOf(change, sample, await liveWithSameTags(change, [sample]));
+  return warningsOf(change, sample, await liveWithTags(change, [sample.regulator_sample_id]));
 }
 
 type Tagged = Pick<SampleRow, "id" | "regulator_sample_id">;
@@ -49,17 +53,14 @@ function warningsOf(change: Change, sample: SampleRow, twins: readonly Tagged[])
 }
 
 /** A client is warned of its own samples only. */
-async function liveWithSameTags(change: Change, samples: readonly Tagged[]): Promise<Tagged[]> {
-  const tags = samples.flatMap(({ regulator_sample_id: tag }) =>
-    tag ? [tag, tag.toUpperCase(), tag.toLowerCase()] : [],
-  );
+export async function liveWithTags(change: Change, given: readonly (string | null)[]): Promise<Tagged[]> {
+  const tags = given.filter((tag) => tag !== null);
   if (tags.length === 0) return [];
   return inScope(change.db, change)
     .selectFrom("samples")
     .select(["id", "regulator_sample_id"])
-    .where("regulator_sample_id", "in", [...new Set(tags)])
+    .where(hasTag(tags))
     .where("rejection", "is", null)
     .where("order_status_id", "<>", CANCELED)
-    .limit(tags.length)
     .execute();
 }

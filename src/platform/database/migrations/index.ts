@@ -16,6 +16,7 @@ import { figures } from "./015-figures.ts";
 import { provedPasses } from "./016-proved-passes.ts";
 import { signatures } from "./017-signatures.ts";
 import { auditSubjects } from "./019-audit-subjects.ts";
+import { tags } from "./020-tags.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
 import { filingAddress } from "./025-filing-address.ts";
@@ -41,6 +42,7 @@ export const MIGRATIONS: readonly Migration[] = [
   provedPasses,
   signatures,
   auditSubjects,
+  tags,
   textSearch,
   sumsAndVerification,
   filingAddress,

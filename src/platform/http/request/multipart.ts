@@ -2,11 +2,10 @@ import { createHash } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { MIMEType } from "node:util";
 import type { MultipartFile } from "@fastify/multipart";
-import type { FastifyRequest } from "fastify";
+import type { FastifyError, FastifyRequest } from "fastify";
 import { ApiError, invalidFields, invalidRequest } from "../../api-error.ts";
 import { scratchPath } from "../../files/scratch.ts";
 import type { Field } from "../../forms/read-fields.ts";
@@ -52,8 +51,15 @@ const MALFORMED = "The multipart body is malformed. Check its boundary and that 
 const SKIPPED_PART =
   'A part of the multipart body is malformed. Give each the header Content-Disposition: form-data; name="...".';
 
-/** Every part comes as a stream of bytes, so that fields too are counted and decoded here. */
-const PARSING = { isPartAFile: () => true, limits: { fileSize: Infinity, parts: Infinity } };
+/**
+ * Every part comes as a stream of bytes. Left to itself the plugin would mend a field that is not UTF-8, and
+ * parse one that is JSON, which its signature covers as text.
+ */
+const PARSING = { isPartAFile: () => true, limits: { fileSize: MAX_FILE_BYTES, parts: MAX_FIELDS } };
+const REFUSALS = new Map([
+  ["FST_REQ_FILE_TOO_LARGE", fileTooLarge],
+  ["FST_PARTS_LIMIT", tooManyFields],
+]);
 
 export async function readMultipart(
   request: FastifyRequest,
@@ -62,13 +68,15 @@ export async function readMultipart(
 ): Promise<Form> {
   const form: Form = { fields: [], uploads: [] };
   const refused = new AbortController();
-  let allowance = MAX_FORM_BYTES + FRAMING_BYTES + (rules.fileFields ? 0 : MAX_FILE_BYTES);
+  // The plugin limits each part, but not their sum.
+  const fileBytes = (rules.fileFields?.length ?? 1) * MAX_FILE_BYTES;
+  let allowance = MAX_FORM_BYTES + FRAMING_BYTES + fileBytes;
   let fieldBytes = 0;
   let parts = 0;
 
   async function readPart({ fieldname: field = "", filename, file }: MultipartFile): Promise<void> {
     refused.signal.throwIfAborted();
-    if (++parts > MAX_FIELDS) throw tooManyFields();
+    parts++;
     if (filename === undefined) {
       const chunks: Buffer[] = [];
       for await (const chunk of file) {
@@ -82,18 +90,17 @@ export async function readMultipart(
     if (!rules.fileFields) return void file.resume();
     if (!rules.fileFields.includes(field))
       throw invalidFields({ [field]: [misplacedFile(rules.fileFields)] });
-    // The files of one field share its allowance.
-    if (!form.uploads.some((upload) => upload.field === field)) allowance += MAX_FILE_BYTES;
-    else if (!rules.severalFiles || field !== "file") throw invalidFields({ [field]: ["Attach one file."] });
-    const upload = {
-      field,
-      filename,
-      path: scratchPath(tmpdir(), "assay-upload"),
-      size: 0,
-      sha256: "",
-    };
+    const mayRepeat = rules.severalFiles && field === "file";
+    if (!mayRepeat && form.uploads.some((upload) => upload.field === field))
+      throw invalidFields({ [field]: ["Attach one file."] });
+    const upload = { field, filename, path: scratchPath(tmpdir(), "assay-upload"), size: 0, sha256: "" };
     form.uploads.push(upload);
-    await spool(file, upload, refused.signal);
+    const hash = createHash("sha256");
+    file.on("data", (chunk) => hash.update(chunk));
+    await pipeline(file, createWriteStream(upload.path, { flags: "wx", mode: 0o600 }), {
+      signal: refused.signal,
+    });
+    Object.assign(upload, { size: file.bytesRead, sha256: hash.digest("hex") });
   }
 
   let reading: Promise<unknown> | undefined;
@@ -109,7 +116,7 @@ export async function readMultipart(
     const boundaries = boundaryCounter(contentType);
     const watched = readChunks(request.raw, rules.stallMs, (chunk) => {
       allowance -= chunk.length;
-      if (allowance < 0) throw formTooLarge();
+      if (allowance < 0) throw fileBytes > 0 ? fileTooLarge() : formTooLarge();
       boundaries.feed(chunk);
     });
     await Promise.all([readParts(), watched]);
@@ -120,9 +127,8 @@ export async function readMultipart(
     request.raw.unpipe().resume();
     await reading?.catch(() => {});
     await discardUploads(form);
-    throw error instanceof ApiError || (error instanceof Error && "syscall" in error)
-      ? error
-      : invalidRequest(MALFORMED);
+    if (error instanceof ApiError || (error instanceof Error && "syscall" in error)) throw error;
+    throw REFUSALS.get((error as FastifyError).code)?.() ?? invalidRequest(MALFORMED);
   }
 }
 
@@ -142,20 +148,6 @@ function boundaryCounter(contentType: string): { count: number; feed(chunk: Buff
       tail = pieces.at(-1)?.slice(-boundary.length) ?? "";
     },
   };
-}
-
-async function spool(stream: Readable, upload: Upload, signal: AbortSignal): Promise<void> {
-  const hash = createHash("sha256");
-  async function* measured(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-    for await (const chunk of chunks) {
-      upload.size += chunk.length;
-      if (upload.size > MAX_FILE_BYTES) throw fileTooLarge();
-      hash.update(chunk);
-      yield chunk;
-    }
-  }
-  await pipeline(stream, measured, createWriteStream(upload.path, { flags: "wx", mode: 0o600 }), { signal });
-  upload.sha256 = hash.digest("hex");
 }
 
 function misplacedFile(fileFields: readonly string[]): string {

@@ -12,16 +12,16 @@ const EMPTY_ROW = /^(?:[ \t;|,]+|""(?:[ \t;|,]""){0,500})$/gm;
 export function readDelimited(raw: string, usage: Usage): { rows: Row[]; separator: string } {
   const declared = SEPARATOR_LINE.exec(raw)?.[1];
   const body = (declared ? raw.replace(SEPARATOR_LINE, "") : raw).replace(EMPTY_ROW, "");
-  const separator = declared ?? findSeparator(body.trimStart());
-  return { rows: splitRows(body, separator, usage), separator };
+  const unquoted = body
+    .trimStart()
+    .slice(0, 200_000)
+    .replace(/"[^"]*"/g, "q");
+  const separator = declared ?? findSeparator(unquoted.split("\n", 200));
+  return { rows: splitRows(body, separator, unquoted.includes(`${separator} `), usage), separator };
 }
 
 /** The separator that most of the first lines hold equally often, commas between digits counting for little. */
-function findSeparator(text: string): string {
-  const lines = text
-    .slice(0, 200_000)
-    .replace(/"[^"]*"/g, "q")
-    .split("\n", 200);
+function findSeparator(lines: readonly string[]): string {
   const scores = SEPARATORS.map((separator) => {
     const linesByCount = new Map<number, number>();
     for (const line of lines) {
@@ -34,7 +34,7 @@ function findSeparator(text: string): string {
   return SEPARATORS[scores.indexOf(Math.max(...scores))] ?? ",";
 }
 
-function splitRows(text: string, delimiter: string, usage: Usage): Row[] {
+function splitRows(text: string, delimiter: string, isSpaced: boolean, usage: Usage): Row[] {
   const rows: Row[] = [];
   let last = 0;
   const keep = (record: string[], number: number): null => {
@@ -42,16 +42,12 @@ function splitRows(text: string, delimiter: string, usage: Usage): Row[] {
     use(usage, 1, record.length);
     if (record.length > MAX_COLUMNS) throw tooLarge("columns");
     if (record.some((cell) => cell.length > MAX_CELL_LENGTH)) throw tooLarge("cellLength");
-    if (record.some((cell) => swallowsRows(cell, delimiter, record.length))) throw strayQuote(number);
+    if (record.some((cell) => swallowsRows(cell, delimiter, isSpaced, record.length)))
+      throw strayQuote(number);
     const cells = record.map(unwrap);
     if (cells.some(Boolean)) rows.push({ number, cells });
     return null;
   };
-  // The parser builds an error for each row of another width, as most rows of an instrument's export are.
-  if (!text.includes('"')) {
-    for (const { number, line } of filledLines(text)) keep(line.split(delimiter, MAX_COLUMNS + 1), number);
-    return rows;
-  }
   try {
     parse(text, {
       delimiter,
@@ -68,18 +64,14 @@ function splitRows(text: string, delimiter: string, usage: Usage): Row[] {
   return rows;
 }
 
-export function* filledLines(text: string): Iterable<{ number: number; line: string }> {
-  for (let start = 0, number = 1; start < text.length; number += 1) {
-    const found = text.indexOf("\n", start);
-    const end = found === -1 ? text.length : found;
-    if (end > start) yield { number, line: text.slice(start, end) };
-    start = end + 1;
-  }
-}
-
-/** Two stray quotes, such as ditto marks, would hide the rows between them inside one cell. */
-function swallowsRows(cell: string, delimiter: string, width: number): boolean {
-  return cell.includes("\n") && cell.split(delimiter).length >= Math.max(width, 3);
+/**
+ * Two stray quotes, such as ditto marks, would hide the rows between them inside one cell. A comma that a space
+ * follows is taken for the cell's own, as in an address, unless the file separates its cells that way too.
+ */
+function swallowsRows(cell: string, delimiter: string, isSpaced: boolean, width: number): boolean {
+  if (!cell.includes("\n")) return false;
+  const text = isSpaced ? cell : cell.replaceAll(`${delimiter} `, "");
+  return text.split(delimiter).length >= Math.max(width, 3);
 }
 
 function strayQuote(row: number): Unreadable {

@@ -1,5 +1,4 @@
 import { MAX_CELL_LENGTH, tooLarge, type Usage, use } from "./caps.ts";
-import { filledLines } from "./delimited.ts";
 import { type Row, tidy } from "./sheet.ts";
 
 /** ChemStation draws a rule under a table's headings, with a bar where each column ends. */
@@ -70,4 +69,13 @@ function numberedCutter(): Cutter {
     const cells = NUMBERED_LINE.exec(line)?.slice(1) ?? [line, "", "", "", line];
     return [section, ...cells.map((cell) => cell ?? "")];
   };
+}
+
+function* filledLines(text: string): Iterable<{ number: number; line: string }> {
+  for (let start = 0, number = 1; start < text.length; number += 1) {
+    const found = text.indexOf("\n", start);
+    const end = found === -1 ? text.length : found;
+    if (end > start) yield { number, line: text.slice(start, end) };
+    start = end + 1;
+  }
 }

@@ -6,7 +6,6 @@ import { ofLab } from "../../../../platform/database/scoped.ts";
 import { type Page, type PageQuery, readPage } from "../../../../platform/forms/paging.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
 import { MAX_NAME_LENGTH } from "../../../../rules/results/caps.ts";
-import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import {
   isComing,
   type ManifestPackage,
@@ -14,6 +13,7 @@ import {
   packageForBatch,
   sampleTypeOf,
 } from "../../../../rules/states/metrc/manifest.ts";
+import { liveWithTags } from "../../../samples/desk/warnings.ts";
 import { createOrder } from "../../../samples/orders/create-order.ts";
 import { getOrder } from "../../../samples/orders/order-queries.ts";
 import { labOrderSchema } from "../../../samples/orders/order-schema.ts";
@@ -175,18 +175,11 @@ function sampleFields(item: ManifestPackage, manifest: ManifestRow): Record<stri
   return Object.fromEntries(Object.entries(fields).map(([name, text]) => [name, text && fit(text)]));
 }
 
-async function loggedBefore({ db, labId }: Change, packages: readonly ManifestPackage[]): Promise<Warning[]> {
-  const samples = await ofLab(db, labId)
-    .selectFrom("samples")
-    .select(["id", "regulator_sample_id"])
-    .where(
-      "regulator_sample_id",
-      "in",
-      packages.map(({ tag }) => tag),
-    )
-    .where("order_status_id", "<>", CANCELED)
-    .where("rejection", "is", null)
-    .execute();
+async function loggedBefore(change: Change, packages: readonly ManifestPackage[]): Promise<Warning[]> {
+  const samples = await liveWithTags(
+    change,
+    packages.map(({ tag }) => tag),
+  );
   return samples.map(({ id, regulator_sample_id }) => ({
     code: "duplicate_regulator_id",
     message: `Sample ${id} has the tag ${regulator_sample_id} too.`,

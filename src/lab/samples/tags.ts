@@ -1,0 +1,7 @@
+import { type Expression, type SqlBool, sql } from "kysely";
+
+/** The condition that a sample has one of these tags, in any letter case. It is written as its index is. */
+export function hasTag(tags: readonly string[]): Expression<SqlBool> {
+  const wanted = sql.join(tags.map((tag) => sql`upper(${tag})`));
+  return sql`(samples.regulator_sample_id is not null and upper(samples.regulator_sample_id) in (${wanted}))`;
+}
