@@ -443,7 +443,7 @@ describe("mistakes at entry", () => {
       lab.ok.post("/v0/labs/order", { order: { client_id: lab.client.id, samples } });
     const first = await place([{ ...sound, regulator_sample_id: "Tag1", production_date: "2026-01-05" }]);
     expect(first.warnings).toEqual([]);
-    const found = await lab.ok.get("/v0/labs/samples?regulator_sample_id=tAG1");
+    const found = await lab.ok.get("/v0/labs/samples", { regulator_sample_id: "tAG1" });
     expect(found.samples).toMatchObject([{ regulator_sample_id: "Tag1" }]);
 
     const second = await place([

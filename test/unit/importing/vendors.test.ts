@@ -4,6 +4,8 @@ import fc from "fast-check";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
+import { noUsage } from "../../../src/rules/spreadsheets/files/caps.ts";
+import { readOldWorkbook } from "../../../src/rules/spreadsheets/files/old-workbook.ts";
 import { VENDORS } from "../../../src/rules/spreadsheets/instruments/vendors.ts";
 import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";
 import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
@@ -138,4 +140,11 @@ test.each([
   expect(read(plain(EXPORTS[name]), { units, preparation }).results[compound]).toEqual(
     compound === "lead" ? { units: "ppb", value: "1250" } : { units: "ppm", value: "1.25" },
   );
+});
+
+test("an Excel 95 workbook's text is read in its code page", () => {
+  const book = sheetjs.utils.book_new(sheetjs.utils.aoa_to_sheet([["S?1"]]));
+  const bytes: Buffer = sheetjs.write(book, { type: "buffer", bookType: "biff5" });
+  bytes[bytes.indexOf("S?1") + 1] = 0x80;
+  expect(readOldWorkbook({ name: "run.xls", bytes }, noUsage())[0].rows[0].cells).toEqual(["S€1"]);
 });

@@ -6,6 +6,7 @@ import { ofLab } from "../../../../platform/database/scoped.ts";
 import { type Page, type PageQuery, readPage } from "../../../../platform/forms/paging.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
 import { MAX_NAME_LENGTH } from "../../../../rules/results/caps.ts";
+import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import {
   isComing,
   type ManifestPackage,
