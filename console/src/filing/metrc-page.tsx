@@ -1,7 +1,7 @@
 import { PlugZap } from "lucide-react";
 import { type ReactNode, useRef } from "react";
 import { Link } from "react-router";
-import { api, type MetrcRehearsal, type MetrcSettings } from "../api/client.ts";
+import { api, type MetrcSettings } from "../api/client.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { changedFrom } from "../settings/changed.ts";
@@ -192,7 +192,9 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
   );
 }
 
-function Rehearsal({ ok, message, checks }: MetrcRehearsal): ReactNode {
+type Outcome = Awaited<ReturnType<typeof api.testMetrc>>["connection"];
+
+function Rehearsal({ ok, message, checks }: Outcome): ReactNode {
   const isWhole = checks.every(({ outcome }) => outcome === "ok");
   return (
     <>

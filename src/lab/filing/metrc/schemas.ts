@@ -49,8 +49,7 @@ export const rehearsalSchema = z
         }),
       )
       .describe("Each read that Assay needs. Empty if the address, keys or license are at fault"),
-  })
-  .meta({ id: "MetrcRehearsal" });
+  });
 
 export const suggestionSchema = z
   .object({

@@ -1,0 +1,27 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { expect, onTestFinished, test } from "vitest";
+import { migrate } from "../../src/platform/database/migrate.ts";
+import { openDatabase } from "../../src/platform/database/open-database.ts";
+
+test("what release 0.17.0 sent to Metrc is tied to the lab's address, and what a person marked is not", async () => {
+  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
+  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
+  const database = await openDatabase({ data });
+  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+
+  await database.transaction(async (db) => {
+    await sql`update metrc_settings set base_url = 'https://metrc.example'`.execute(db);
+    await sql`insert into filings (lab_id, sample_id, state, step_at, beside_others, quantities) values
+      (1, 'sent', 'filed', '2026-03-18T00:00:00.000Z', 0, '[]'), (1, 'marked', 'filed', null, 0, '[]')`.execute(db);
+  });
+  await migrate(database);
+
+  const { rows } = await sql`select sample_id, base_url from filings order by id`.execute(database.read);
+  expect(rows).toEqual([
+    { sample_id: "sent", base_url: "https://metrc.example" },
+    { sample_id: "marked", base_url: null },
+  ]);
+});
