@@ -15,7 +15,9 @@ test("what release 0.17.0 sent to Metrc is tied to the lab's address, and what a
   await database.transaction(async (db) => {
     await sql`update metrc_settings set base_url = 'https://metrc.example'`.execute(db);
     await sql`insert into filings (lab_id, sample_id, state, step_at, beside_others, quantities) values
-      (1, 'sent', 'filed', '2026-03-18T00:00:00.000Z', 0, '[]'), (1, 'marked', 'filed', null, 0, '[]')`.execute(db);
+      (1, 'sent', 'filed', '2026-03-18T00:00:00.000Z', 0, '[]'), (1, 'marked', 'filed', null, 0, '[]')`.execute(
+      db,
+    );
   });
   await migrate(database);
 

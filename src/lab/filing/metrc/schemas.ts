@@ -34,22 +34,21 @@ export const settingsSchema = z
   })
   .meta({ id: "MetrcSettings" });
 
-export const rehearsalSchema = z
-  .object({
-    ok: z.boolean().describe("No read failed"),
-    message: z.string(),
-    checks: z
-      .array(
-        z.object({
-          name: z.string(),
-          outcome: z
-            .enum(["ok", "failed", "untried"])
-            .describe("`untried` for want of a manifest or an accepted package"),
-          message: z.string().nullable(),
-        }),
-      )
-      .describe("Each read that Assay needs. Empty if the address, keys or license are at fault"),
-  });
+export const rehearsalSchema = z.object({
+  ok: z.boolean().describe("No read failed"),
+  message: z.string(),
+  checks: z
+    .array(
+      z.object({
+        name: z.string(),
+        outcome: z
+          .enum(["ok", "failed", "untried"])
+          .describe("`untried` for want of a manifest or an accepted package"),
+        message: z.string().nullable(),
+      }),
+    )
+    .describe("Each read that Assay needs. Empty if the address, keys or license are at fault"),
+});
 
 export const suggestionSchema = z
   .object({
