@@ -3,7 +3,7 @@ import { metals } from "../src/demo/safety-assays.ts";
 import { clients } from "../src/lab/accounts/clients.ts";
 import { createKey } from "../src/lab/accounts/keys.ts";
 import { createLab } from "../src/lab/accounts/labs.ts";
-import { createLinks } from "../src/lab/attachments/links.ts";
+import { openLinks } from "../src/lab/attachments/links.ts";
 import { testPackages } from "../src/lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../src/lab/publishing/complete-order.ts";
 import { createLiveCatalog } from "../src/lab/reference/live-catalog.ts";
@@ -29,7 +29,7 @@ const MONTH = { from: "2025-03-01", to: "2025-03-31" };
 /** A January and a March of 500 samples each, through the use cases. March's last 60 stay in the backlog. */
 async function seed(options: StoreOptions, samples: number): Promise<Key> {
   const { database, vault, writer } = await openStore(options);
-  const links = createLinks(vault, () => "https://lims.example");
+  const links = await openLinks({ database, vault, writer }, () => "https://lims.example", true);
   const catalog = createLiveCatalog(database.read);
   const caller = operatorOf(
     (await createLab(writer, "BIG", { name: "Bench Lab", time_zone: "America/Denver" })).id,

@@ -3,7 +3,7 @@ import { metals } from "../src/demo/safety-assays.ts";
 import { clients } from "../src/lab/accounts/clients.ts";
 import { createKey } from "../src/lab/accounts/keys.ts";
 import { createLab } from "../src/lab/accounts/labs.ts";
-import { createLinks } from "../src/lab/attachments/links.ts";
+import { openLinks } from "../src/lab/attachments/links.ts";
 import { testPackages } from "../src/lab/methods/test-packages/test-packages.ts";
 import { completeOrder } from "../src/lab/publishing/complete-order.ts";
 import { createLiveCatalog } from "../src/lab/reference/live-catalog.ts";
@@ -50,7 +50,7 @@ function sampleNumber(number: number): NewSample {
  */
 export async function seedLargeLab(options: StoreOptions, samples: number): Promise<LargeLab> {
   const { writer, vault, database } = await openStore(options);
-  const links = createLinks(vault, () => "https://lims.example");
+  const links = await openLinks({ database, vault, writer }, () => "https://lims.example", true);
   const catalog = createLiveCatalog(database.read);
   const caller = operatorOf((await createLab(writer, "BIG", { name: "Bench Lab" })).id);
   const keys = await writer.write(caller, async (change) => {

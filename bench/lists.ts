@@ -83,7 +83,7 @@ async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<
 async function copied(source: StoreOptions, target: StoreOptions): Promise<StoreOptions> {
   const file = join(target.data, "backup");
   runAssay(source, "backup", file);
-  runAssay(target, "restore", file);
+  runAssay(target, "restore", "--nothing-lost", file);
   // Autovacuum would have done this long before a real lab reached such a size.
   const client = new pg.Client(target.databaseUrl);
   await client.connect();

@@ -3,6 +3,7 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { createDatabase, findPostgres, startPostgres } from "../test/support/postgres.ts";
+import { nightlyBackup } from "./backups.ts";
 import { batches } from "./batches.ts";
 import { readsBesideRendering, rendering } from "./certificates.ts";
 import { dashboard } from "./dashboard.ts";
@@ -34,6 +35,7 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   imports,
   dashboard,
   batches,
+  backups: nightlyBackup,
   memory: (setting) => memory(setting, Number(values.minutes)),
 };
 

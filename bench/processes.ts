@@ -46,9 +46,9 @@ function storeEnvironment({
   return { ASSAY_DATA: data, ASSAY_DATABASE_URL: databaseUrl, ASSAY_MASTER_KEY: masterKey };
 }
 
-/** As it runs by default, request log included, but for the rate limit. */
+/** As it runs by default, request log included, but for the rate limit and nightly backups. */
 export function startAssay(store: StoreOptions): Promise<Running> {
-  return start([...ASSAY, "serve", "--port", "0", "--rate-limit", "0"], storeEnvironment(store));
+  return start([...ASSAY, "serve", "--port", "0", "--rate-limit", "0", "--backup-to", "off"], storeEnvironment(store));
 }
 
 export function runAssay(store: StoreOptions, ...args: string[]): void {

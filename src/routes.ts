@@ -17,6 +17,7 @@ import { resultRoutes } from "./lab/publishing/routes.ts";
 import { inquiryRoutes } from "./lab/quality/inquiry-routes.ts";
 import { logAgainRoute } from "./lab/quality/log-again.ts";
 import { batchRoutes } from "./lab/quality/routes.ts";
+import { recoveryRoutes } from "./lab/recovery/routes.ts";
 import { referenceRoutes } from "./lab/reference/routes.ts";
 import { reportRoutes } from "./lab/reports/routes.ts";
 import { trendRoute } from "./lab/reports/trends.ts";
@@ -55,4 +56,5 @@ export const ROUTES: readonly Route[] = [
   ...outboxRoutes,
   ...mailRoutes,
   ...peopleRoutes,
+  ...recoveryRoutes,
 ];

@@ -9,6 +9,8 @@ import { emailChannel } from "./lab/mail/channel.ts";
 import { webhookChannel } from "./lab/outbox/webhooks/channel.ts";
 import { countPendingDeliveries, startDeliveries } from "./lab/outbox/worker.ts";
 import { settleUpgraded } from "./lab/publishing/upgrade.ts";
+import { mendFutureTimes } from "./lab/recovery/future-times.ts";
+import { startBackups } from "./lab/recovery/nightly-backups.ts";
 import { countUnrenderedCertificates } from "./lab/samples/publications.ts";
 import { type AppOptions, createApp } from "./platform/http/app.ts";
 import { bindRoutes } from "./platform/http/bind-routes.ts";
@@ -27,7 +29,6 @@ import { openServices, type ServiceOptions } from "./services.ts";
 export interface ServerOptions extends ServiceOptions, AppOptions {
   host: string;
   port: number;
-  publicUrl?: string | undefined;
   metricsHost: string;
   metricsPort?: number | undefined;
   logLevel: LogLevel;
@@ -48,16 +49,18 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const app = createApp(services, options, metrics);
   const drain = prepareToDrain(app);
   let jobs: BackgroundJob[] = [];
+  let schemaWatch: BackgroundJob | undefined;
+  const stopJobs = () => Promise.all(jobs.map((job) => job.stop()));
 
   async function close(): Promise<void> {
     metrics?.server.close().closeAllConnections();
-    await Promise.all([drain(), ...jobs.map((job) => job.stop())]);
+    await Promise.all([drain(), stopJobs(), schemaWatch?.stop()]);
     await services.close();
   }
 
+  const checkSchema = serveHealth(app, services.database.read);
   try {
     bindRoutes(app, services, ROUTES, createGuard(services, options.rateLimit), options);
-    serveHealth(app, services.database.read);
     serveApiDocs(app, ROUTES, services.links.origin);
     await serveDownloads(app, services);
     await servePublicPages(app, services, options.rateLimit);
@@ -71,7 +74,13 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     await close();
     throw explained(error);
   }
-  jobs = startJobs(services);
+  jobs = startJobs(services, options);
+  schemaWatch = repeat(
+    services.log,
+    "schema",
+    1000,
+    async () => void ((await checkSchema()) || (await stopJobs())),
+  );
   return { url, services, close };
 }
 
@@ -81,7 +90,7 @@ async function settleFirst(services: Services): Promise<void> {
   while (Date.now() < until && (await settleUpgraded(services)));
 }
 
-function startJobs(services: Services): BackgroundJob[] {
+function startJobs(services: Services, options: ServerOptions): BackgroundJob[] {
   return [
     services.certificates.start(),
     startDeliveries(services, {
@@ -90,6 +99,8 @@ function startJobs(services: Services): BackgroundJob[] {
       email: emailChannel(services),
     }),
     startPolling(services),
+    startBackups(services, options),
+    repeat(services.log, "future times", 10_000, () => mendFutureTimes(services.database)),
     repeat(services.log, "upgrade", 3_600_000, () => settleUpgraded(services)),
     repeat(services.log, "key use", 1000, () => services.keys.saveUses()),
     repeat(services.log, "idempotency records", 10 * 60_000, () => forgetOldAnswers(services.database)),

@@ -1,7 +1,7 @@
 import { tmpdir } from "node:os";
 import type { Logger } from "pino";
 import { createKeyRing, type KeyRing } from "./lab/accounts/key-ring.ts";
-import { createLinks, type Links } from "./lab/attachments/links.ts";
+import { type Links, openLinks } from "./lab/attachments/links.ts";
 import { type Certificates, createCertificates } from "./lab/certificates/service.ts";
 import { queueLetters } from "./lab/mail/queue-letters.ts";
 import { createLiveCatalog, type LiveCatalog } from "./lab/reference/live-catalog.ts";
@@ -11,6 +11,8 @@ import {
 } from "./lab/samples/views/sample-response-cache.ts";
 import { createJudging, type Judging, type JudgingThread } from "./lab/submissions/judging.ts";
 import { inspectUpload } from "./lab/uploads/inspection/inspect-upload.ts";
+import { backUpApart } from "./platform/backup/back-up-apart.ts";
+import { backupPlace, type PlaceOptions } from "./platform/backup/place.ts";
 import { bindFiles } from "./platform/files/bind-files.ts";
 import type { FileStore } from "./platform/files/file-store.ts";
 import { openFileStore } from "./platform/files/open-file-store.ts";
@@ -18,7 +20,7 @@ import { removeAbandoned } from "./platform/files/scratch.ts";
 import { type Mailer, type MailOptions, openMailer } from "./platform/outbound/mailer.ts";
 import { createOutbound, type Outbound } from "./platform/outbound/outbound.ts";
 import type { Services } from "./platform/services.ts";
-import { filesLocation, type StoreOptions } from "./platform/store.ts";
+import { filesLocation } from "./platform/store.ts";
 import { openStore, SUBSCRIBERS } from "./store.ts";
 
 declare module "./platform/services.ts" {
@@ -28,6 +30,8 @@ declare module "./platform/services.ts" {
     readonly outbound: Outbound;
     /** Null when mail is off. */
     readonly mailer: Mailer | null;
+    /** Null when nightly backups are off. */
+    readonly backupPlace: string | null;
     readonly keys: KeyRing;
     readonly links: Links;
     readonly catalog: LiveCatalog;
@@ -38,7 +42,9 @@ declare module "./platform/services.ts" {
   }
 }
 
-export interface ServiceOptions extends StoreOptions, MailOptions {
+export interface ServiceOptions extends PlaceOptions, MailOptions {
+  /** The demo's certificates may name the address listened on, which no other reader could open. */
+  demo?: boolean | undefined;
   /** Private ranges that outbound calls may reach. */
   outboundAllow: readonly string[];
   fontDir: readonly string[];
@@ -53,13 +59,17 @@ export async function openServices(
 ): Promise<Services> {
   const outbound = createOutbound({ allow: options.outboundAllow });
   const mailer = await openMailer(options);
-  const store = await openStore(options, mailer ? [...SUBSCRIBERS, queueLetters] : SUBSCRIBERS);
+  const place = backupPlace(options);
+  const store = await openStore(options, {
+    subscribers: mailer ? [...SUBSCRIBERS, queueLetters] : SUBSCRIBERS,
+    beforeUpgrade: () => backUpBeforeUpgrade(place, options, log),
+  });
   try {
     const files = await openFileStore(filesLocation(options));
     await bindFiles(store.database, files);
     await removeAbandoned(tmpdir());
     const certificates = createCertificates({ ...store, files, outbound, log, fontDirs: options.fontDir });
-    const links = createLinks(store.vault, origin);
+    const links = await openLinks(store, origin, Boolean(options.publicUrl ?? options.demo));
     const judging = createJudging(store.database.read, options.judgingThread);
     return {
       ...store,
@@ -72,6 +82,7 @@ export async function openServices(
       samples: createSampleResponseCache(store.database.read, links),
       outbound,
       mailer,
+      backupPlace: place,
       certificates,
       log,
       async close() {
@@ -83,4 +94,12 @@ export async function openServices(
     await store.database.close();
     throw error;
   }
+}
+
+async function backUpBeforeUpgrade(place: string | null, options: PlaceOptions, log: Logger): Promise<void> {
+  if (place === null) return;
+  log.info({ place }, "backing up before the upgrade");
+  await backUpApart(place, options, { beforeUpgrade: true }).catch(({ message }: Error) => {
+    throw new Error(`Nothing was upgraded, since the backup before it failed. ${message}`);
+  });
 }

@@ -90,6 +90,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/profile", page: "settings/lab/profile", group: "Lab", label: "Profile", ...LAB_ADMIN },
   { path: "/settings/certificates", page: "settings/lab/certificates", group: "Lab", label: "Certificates", ...LAB_ADMIN },
   { path: "/settings/email", page: "mail/email", group: "Lab", label: "Email", ...LAB_ADMIN },
+  { path: "/settings/backups", page: "recovery/backups", group: "Lab", label: "Backups", ...LAB_ADMIN },
   { path: "/settings/rules", page: "settings/lab/rules", group: "Lab", label: "Lab settings", ...LAB_ADMIN },
 
   { path: "/settings/packages", page: "settings/testing/packages", group: "Testing", label: "Test packages", ...LAB },

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { FileStore } from "../platform/files/file-store.ts";
 import { filesLocation, type StoreOptions } from "../platform/store.ts";
-import { print, usingStore, withStoreOptions } from "./options.ts";
+import { print, storeOptions, usingStore, withStoreOptions } from "./options.ts";
 
 type Options = StoreOptions & { json?: boolean };
 
@@ -10,7 +10,7 @@ export function registerFileCommands(program: Command): void {
 
   withStoreOptions(files.command("restore"))
     .description("put back lost or damaged files from a backup, also while serving")
-    .argument("<file>", "the backup to read")
+    .argument("<backup>", "a backup's file, or the folder or s3://bucket whose newest is meant")
     .option("--json", "print JSON")
     .action(restore);
 
@@ -28,7 +28,7 @@ async function openFiles(options: Options): Promise<FileStore> {
 async function restore(path: string, options: Options): Promise<void> {
   const { restoreFiles } = await import("../platform/backup/restore-files.ts");
   const files = await openFiles(options);
-  const restored = await restoreFiles(path, files);
+  const restored = await restoreFiles(path, files, storeOptions(options).backupPassphrase);
   print(options.json, { restored }, [`Put ${restored.length} files back into ${files.name}.`]);
 }
 

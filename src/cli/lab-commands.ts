@@ -20,6 +20,13 @@ export function registerLabCommands(program: Command): void {
     .option("--json", "print JSON")
     .action(list);
 
+  withStoreOptions(
+    lab.command("confirm-restore").description("say that a lab has put right what a restore lost"),
+  )
+    .argument("<id>", "the lab's id", id)
+    .option("--json", "print JSON")
+    .action(confirm);
+
   for (const [name, enabled, description] of [
     ["disable", false, "shut out a lab and its clients"],
     ["enable", true, "let a disabled lab in again"],
@@ -68,4 +75,13 @@ async function setEnabled(labId: number, enabled: boolean, options: Options): Pr
     writer.write(operatorOf(labId), (change) => setLabEnabled(change, enabled)),
   );
   print(options.json, { id: labId, enabled }, [`Lab ${labId} is ${enabled ? "enabled" : "disabled"}.`]);
+}
+
+async function confirm(labId: number, options: Options): Promise<void> {
+  const { operatorOf } = await import("../platform/actor.ts");
+  const { confirmRestore } = await import("../lab/recovery/after-restore.ts");
+  await usingStore(options, ({ writer }) => writer.write(operatorOf(labId), confirmRestore));
+  print(options.json, { id: labId }, [
+    `Lab ${labId} sends its messages and vouches for its certificates again.`,
+  ]);
 }

@@ -1,11 +1,11 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
+import { explain } from "../platform/explain.ts";
 import { registerApiCommand } from "./api-command.ts";
 import { AssayCommand } from "./assay-command.ts";
 import { registerAuditCommands } from "./audit-commands.ts";
 import { registerBackupCommands } from "./backup-commands.ts";
 import { registerCompoundCommands } from "./compound-commands.ts";
-import { explain } from "./explain.ts";
 import { registerFileCommands } from "./file-commands.ts";
 import { registerKeyCommands } from "./key-commands.ts";
 import { registerLabCommands } from "./lab-commands.ts";

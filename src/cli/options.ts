@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { BackupOptions } from "../platform/backup/source.ts";
 import type { Store, StoreOptions } from "../platform/store.ts";
 
 /** Adds the options that say where the data is kept. */
@@ -9,9 +10,17 @@ export function withStoreOptions(command: Command): Command {
     .option("--files <place>", "a folder or s3://bucket for files (default: in the data folder)");
 }
 
-/** The master key has no option, since other users of a machine can read a command line. */
-export function storeOptions<T extends StoreOptions>(options: T): T {
-  return { ...options, masterKey: process.env.ASSAY_MASTER_KEY };
+export function withBackupPlace(command: Command): Command {
+  return command.option(
+    "--backup-to <place>",
+    "a folder or s3://bucket for nightly backups, or off (default: in the data folder)",
+  );
+}
+
+/** The master key and the passphrase have no option, since other users of a machine can read a command line. */
+export function storeOptions<T extends StoreOptions>(options: T): T & BackupOptions {
+  const { ASSAY_MASTER_KEY, ASSAY_BACKUP_PASSPHRASE } = process.env;
+  return { ...options, masterKey: ASSAY_MASTER_KEY, backupPassphrase: ASSAY_BACKUP_PASSPHRASE };
 }
 
 export async function usingStore<T>(options: StoreOptions, work: (store: Store) => Promise<T>): Promise<T> {

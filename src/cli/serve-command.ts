@@ -2,34 +2,33 @@ import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { LOG_LEVELS } from "../platform/http/logging.ts";
 import type { Server, ServerOptions } from "../server.ts";
-import { listOption, publicUrl, storeOptions, wholeNumber, withStoreOptions } from "./options.ts";
+import {
+  listOption,
+  publicUrl,
+  storeOptions,
+  wholeNumber,
+  withBackupPlace,
+  withStoreOptions,
+} from "./options.ts";
 
 const port = wholeNumber(0, 65_535);
 
-/** The proxies that `--trust-proxy` means when it names none: those on this machine or a private network. */
-const NEARBY = ["loopback", "uniquelocal"];
-
 interface ServeOptions extends Omit<ServerOptions, "trustProxy"> {
-  demo?: boolean;
   trustProxy?: string | true;
 }
 
 export function registerServeCommand(program: Command): void {
-  withStoreOptions(
-    program.command("serve").description("migrate the database, then serve the API and the console"),
-  )
+  withBackupPlace(withStoreOptions(program.command("serve")))
+    .description("serve the API and the console, and back up every night")
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .option("--port <n>", "the port to listen on", port, 8080)
     .option(
       "--public-url <url>",
-      "the address that links and QR codes use (default: the one listened on)",
+      "the address that links and QR codes use (without it, certificates print none)",
       publicUrl,
     )
     .option("--rate-limit <n>", "requests a minute for each key; 0 for no limit", wholeNumber(0, 1e9), 6000)
-    .option(
-      "--trust-proxy [ranges]",
-      "believe X-Forwarded-For from these proxies (default: loopback and private)",
-    )
+    .option("--trust-proxy [ranges]", "believe X-Forwarded-For from these proxies (default: loopback)")
     .option("--stall-seconds <n>", "how long a client may stall in mid-request", wholeNumber(1, 100), 20)
     .addOption(
       listOption("--outbound-allow <cidr>", "a private range that webhooks may reach, also by plain http"),
@@ -44,7 +43,8 @@ export function registerServeCommand(program: Command): void {
     .action(serve);
 }
 
-async function serve({ demo, trustProxy, ...options }: ServeOptions, command: Command): Promise<void> {
+async function serve({ trustProxy, ...options }: ServeOptions, command: Command): Promise<void> {
+  const { demo } = options;
   // On a machine with memory to spare, V8 would let garbage pile up to four times the live heap.
   setFlagsFromString("--heap-growing-percent=30");
   // A request leaves little that lives, so threads that help to collect it mostly wait for each other.
@@ -73,7 +73,7 @@ async function serve({ demo, trustProxy, ...options }: ServeOptions, command: Co
 function proxiesOf(option: string | true | undefined): string[] {
   if (option === undefined) return [];
   return option === true || /^(1|true|yes|on)$/i.test(option)
-    ? NEARBY
+    ? ["loopback"]
     : option.split(",").map((part) => part.trim());
 }
 

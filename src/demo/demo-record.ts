@@ -1,4 +1,5 @@
 import type { Db } from "../platform/database/database.ts";
+import { readSetting, writeSetting } from "../platform/database/store-settings.ts";
 import type { Vault } from "../platform/secrets/vault.ts";
 
 export interface DemoKey {
@@ -18,19 +19,10 @@ export interface DemoRecord {
 const NAME = "demo";
 
 export async function findDemoRecord(db: Db, vault: Vault): Promise<DemoRecord | undefined> {
-  const row = await db
-    .selectFrom("store_settings")
-    .select("value")
-    .where("name", "=", NAME)
-    .executeTakeFirst();
-  return row && JSON.parse(vault.unseal(row.value));
+  const sealed = await readSetting(db, NAME);
+  return sealed && JSON.parse(vault.unseal(sealed));
 }
 
 export async function saveDemoRecord(db: Db, vault: Vault, record: DemoRecord): Promise<void> {
-  const value = vault.seal(JSON.stringify(record));
-  await db
-    .insertInto("store_settings")
-    .values({ name: NAME, value })
-    .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
-    .execute();
+  await writeSetting(db, NAME, vault.seal(JSON.stringify(record)));
 }

@@ -9,13 +9,14 @@ import { backUpStore } from "../../src/platform/backup/back-up.ts";
 import { restoreStore } from "../../src/platform/backup/restore.ts";
 import { restoreFiles } from "../../src/platform/backup/restore-files.ts";
 import { pagesOf } from "../../src/platform/backup/rows.ts";
-import { appliedMigrations, tablesAfter } from "../../src/platform/backup/schema.ts";
+import { tablesAfter } from "../../src/platform/backup/schema.ts";
 import type { Database } from "../../src/platform/database/database.ts";
 import { applyMigrations } from "../../src/platform/database/migrate.ts";
 import { MIGRATIONS } from "../../src/platform/database/migrations/index.ts";
 import type { Migration } from "../../src/platform/database/migrations/migration.ts";
 import { runStatements } from "../../src/platform/database/migrations/statements.ts";
 import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { appliedMigrations } from "../../src/platform/database/schema-check.ts";
 import { keyOf } from "../../src/platform/files/digest.ts";
 import { openFileStore } from "../../src/platform/files/open-file-store.ts";
 import { unlockVault } from "../../src/platform/secrets/master-key.ts";
@@ -162,12 +163,9 @@ describe("restoring refuses", () => {
     expect(await migrationsOf(target)).toEqual([]);
   });
 
-  test.each([
-    ["another made-up master key, just as long", "made with another master key"],
-    [undefined, "needs the master key"],
-  ])("the master key %s", async (key, message) => {
-    const target = { ...(await emptyStore()), masterKey: key };
-    await expect(restoreStore(backup, target)).rejects.toThrow(message);
+  test("another master key", async () => {
+    const target = { ...(await emptyStore()), masterKey: "another made-up master key, just as long" };
+    await expect(restoreStore(backup, target)).rejects.toThrow("made with another master key");
     expect(existsSync(target.data)).toBe(false);
   });
 

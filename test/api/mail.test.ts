@@ -204,6 +204,36 @@ describe("with mail on", () => {
     await eventually(() => expect(smtp.to(to)).toHaveLength(1));
   });
 
+  test.each([
+    [530, "5.7.0 Must issue a STARTTLS command first"],
+    [550, "5.4.5 Daily user sending limit exceeded"],
+  ])("a message waits after %i %s", async (code, text) => {
+    const [lab, to] = [await service.newLab(), newEmail()];
+    smtp.refusals.set(to, () => (smtp.refusals.delete(to) ? [code, text] : null));
+    await lab.ok.post("/v0/labs/emails/test", { to });
+    await settled(lab);
+    expect(await emailsOf(lab)).toMatchObject([{ state: "delivered", attempt_count: 2 }]);
+  });
+
+  test("a notice that is too large goes again without its certificates, and says so", async () => {
+    const lab = await service.newLab({ email_certificates: true });
+    const { email } = await newContact(lab, { events: "sample.published" });
+    smtp.refusals.set(email, (_text, mail) => (mail.attachments.length ? [552, "5.3.4 Too big"] : null));
+    await lab.submit(await lab.newSample(), lead(12), { publish_data: true });
+    await settled(lab);
+    expect(smtp.to(email).map(({ text }) => text)).toEqual([
+      expect.stringContaining("Not every certificate"),
+    ]);
+  });
+
+  test("the greeting names the public host, and a password is never sent in clear", async () => {
+    const message = { from: smtp.options.mailFrom, to: newEmail(), text: "A test" };
+    await (await openMailer({ ...smtp.options, publicUrl: "https://lims.example" }))?.send(message);
+    const smtpUrl = smtp.options.smtpUrl.replace("//", "//user:secret@");
+    await expect((await openMailer({ ...smtp.options, smtpUrl }))?.send(message)).rejects.toThrow("STARTTLS");
+    expect(smtp.to(message.to).map(({ greeting }) => greeting)).toEqual(["lims.example"]);
+  });
+
   test("a mail server that is down gets the message when it is back", async () => {
     const lab = await service.newLab();
     const to = newEmail();

@@ -58,6 +58,15 @@ describe("a second factor", () => {
     expect(await actions()).toContain("person.codes_locked");
   });
 
+  test("takes no code after 100 wrong ones in a row, however long one waits", async () => {
+    const { rae } = await setUp();
+    const { secret } = await rae.enrol();
+    await service.services.database.transaction((db) =>
+      acrossLabs(db).updateTable("people").set({ wrong_codes: 100 }).where("id", "=", rae.id).execute(),
+    );
+    expect((await rae.signIn(codeOf(secret, 1))).body.error_message).toContain("Ask an admin");
+  });
+
   test("protects a signature, and one code covers a run of them in that session alone", async () => {
     const { lab, rae } = await setUp();
     const { secret, recovery_codes } = await rae.enrol();

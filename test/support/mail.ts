@@ -8,7 +8,7 @@ import { afterAll, beforeAll } from "vitest";
 export function useMailServer() {
   const received: any[] = [];
   /** By recipient: the code and text with which to refuse their next messages. */
-  const refusals = new Map<string, (text: string) => [number, string] | null>();
+  const refusals = new Map<string, (text: string, mail: any) => [number, string] | null>();
   const options = { smtpUrl: "", mailFrom: "lims@lab.example" };
   let server: any;
   let port = 0;
@@ -16,9 +16,9 @@ export function useMailServer() {
   async function onData(stream, session, done) {
     const mail = await simpleParser(stream, { keepCidLinks: true });
     const recipients = session.envelope.rcptTo.map(({ address }) => address);
-    const [responseCode, message] = refusals.get(recipients[0])?.(mail.text) ?? [];
+    const [responseCode, message] = refusals.get(recipients[0])?.(mail.text, mail) ?? [];
     if (responseCode) return done(Object.assign(new Error(message), { responseCode }));
-    received.push({ ...mail, recipients });
+    received.push({ ...mail, recipients, greeting: session.hostNameAppearsAs });
     done();
   }
 

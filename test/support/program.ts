@@ -22,7 +22,7 @@ function launch(args: string[], { env, cwd, input }: Launch) {
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("ASSAY_"));
   const child = spawn(process.execPath, [...ASSAY, ...args], {
     cwd,
-    env: { ...Object.fromEntries(inherited), ...env },
+    env: { ...Object.fromEntries(inherited), ASSAY_BACKUP_TO: "off", ...env },
   });
   const output = { stdout: "", stderr: "" };
   child.stdout.setEncoding("utf8").on("data", (text) => {

@@ -29,6 +29,9 @@ export const SERVER_DEFAULTS = {
   metricsHost: "127.0.0.1",
   // Every submission is judged in the thread, as on a busy server.
   judgingThread: { module: new URL("./judging-thread.js", import.meta.url).href, busyRate: 0 },
+  backupTo: "off",
+  // So that certificates print the address listened on.
+  demo: true,
   // Many tests cause errors on purpose. TEST_LOG_LEVEL=error shows them.
   logLevel: (process.env.TEST_LOG_LEVEL ?? "silent") as ServerOptions["logLevel"],
 } satisfies Partial<ServerOptions>;

@@ -22,6 +22,7 @@ export async function createStage(databaseUrl?: string, env: Record<string, stri
 
   return {
     data,
+    env: launch.env,
     servers,
     urlOf,
     run: (...args: string[]) => assay(args, launch),

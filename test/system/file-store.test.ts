@@ -10,10 +10,11 @@ import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { openBucket } from "../../src/platform/files/bucket.ts";
 import type { FileStore } from "../../src/platform/files/file-store.ts";
+import { fileStoreOn } from "../../src/platform/files/file-store.ts";
 import { openFileStore } from "../../src/platform/files/open-file-store.ts";
 import { parseS3Location } from "../../src/platform/files/s3-location.ts";
-import { openS3Store } from "../../src/platform/files/s3-store.ts";
 import { scratchPath } from "../../src/platform/files/scratch.ts";
 import { hasSeaweed, type S3Server, startS3 } from "../support/s3.ts";
 
@@ -144,7 +145,7 @@ describe.skipIf(!hasSeaweed)("a bucket on SeaweedFS", () => {
   test("a reader may pause for longer than the store may stay silent", async () => {
     const bytes = randomBytes(20_000_000);
     const digest = await (await open()).put(bytes);
-    const impatient = await openS3Store(parseS3Location("s3://assay/lab/files", s3.env), 2000);
+    const impatient = fileStoreOn(await openBucket(parseS3Location("s3://assay/lab/files", s3.env), 2000));
     const download = (await impatient.open(digest)) as Readable;
     await once(download, "readable");
     await sleep(2500);
@@ -170,7 +171,9 @@ describe("a bucket in trouble", () => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     onTestFinished(() => server.close().closeAllConnections());
     const AWS_ENDPOINT_URL = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    return openS3Store(parseS3Location("s3://assay", { ...KEY, AWS_ENDPOINT_URL }), patienceMs);
+    return openBucket(parseS3Location("s3://assay", { ...KEY, AWS_ENDPOINT_URL }), patienceMs).then(
+      fileStoreOn,
+    );
   }
 
   test("is sent the checksum that Object Lock demands, and its refusal is passed on", async () => {

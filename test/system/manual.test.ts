@@ -26,7 +26,6 @@ const SCRIPTS: [string, string, RegExp][] = [
   ["backup.md", "files restore", /Put 0 files back/],
   ["catalog.md", "compound add", /cbdpa/],
   ["client.md", "assay api", /"bud\.jpg".*,lead,/s],
-  ["deployment.md", "lab create", /Created lab.*http:\S+#/s],
   ["files.md", "curl", /"chromatogram\.pdf"/],
   ["importing.md", "results convert", /Submitted results.*Submitted results.*"lead"/s],
   ["importing.md", "aliases", /"Peak 7".*"Peak 7"/s],
@@ -43,9 +42,9 @@ const SCRIPTS: [string, string, RegExp][] = [
 const NOT_RUN: [string, string, string][] = [
   ["backup.md", "move.tar", "needs PostgreSQL and S3, as in moving-house.test.ts"],
   ["client.md", "examples/", "runs in integrations.test.ts"],
-  ["deployment.md", "npm pack", "installs on the machine"],
+  ["backup.md", "ASSAY_BACKUP_TO", "lists settings"],
   ["deployment.md", "ASSAY_PUBLIC_URL", "lists settings"],
-  ["first-day.md", "assay serve", "never ends; its other commands are deployment.md's"],
+  ["first-day.md", "assay serve", "never ends; its other commands run in install.test.ts"],
   ["webhooks.md", "assay serve", "never ends"],
   ["webhooks.md", "vitest", "is a test"],
 ];

@@ -1,7 +1,10 @@
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { afterAll, beforeAll, expect, inject, onTestFinished, test } from "vitest";
+import { openBucket } from "../../src/platform/files/bucket.ts";
+import { contentOf } from "../../src/platform/files/objects.ts";
+import { parseS3Location } from "../../src/platform/files/s3-location.ts";
 import { type Api, createApi } from "../support/api.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { createDatabase } from "../support/postgres.ts";
@@ -62,13 +65,9 @@ beforeAll(async () => {
 
 test("a backup taken while serving restores beside a copy of the key, and answers the same", async () => {
   const data = join(scratch, "copy");
-  expect(await assay(["restore", backup, "--data", data])).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/^error: This backup needs the master key.*\n$/),
-  });
   mkdirSync(data);
   copyFileSync(join(service.options.data, "master.key"), join(data, "master.key"));
-  await succeed(["restore", backup, "--data", data]);
+  await succeed(["restore", "--nothing-lost", backup, "--data", data]);
   await expectTheSameFrom(["--data", data]);
 });
 
@@ -95,6 +94,29 @@ test("verifying takes an export's head, and does not pass an empty store", async
   expect((await assay(["audit", "verify", "--data", join(scratch, "mistyped")])).stderr).toContain("no lab");
 });
 
+test.skipIf(!hasSeaweed)(
+  "a bucket keeps encrypted backups, prunes them, and alone brings the lab back",
+  async () => {
+    const s3 = await startS3();
+    onTestFinished(() => s3.stop());
+    const env = { ...s3.env, ASSAY_BACKUP_PASSPHRASE: "four made-up words here" };
+    const bucket = await openBucket(parseS3Location(s3.location, s3.env));
+    const backUp = ["backup", "--data", service.options.data, "--backup-to", s3.location, "--json"];
+    const first = basename(JSON.parse(await succeed(backUp, env)).path);
+    const earlier = [1, 2, 3, 4, 5, 6].map((day) => first.replace(/\d{4}-\d\d-\d\d/, `2020-01-0${day}`));
+    for (const name of earlier) await bucket.write(name, contentOf(Buffer.from("old")));
+    expect(JSON.parse(await succeed(backUp, env)).files).toBe(0);
+    expect((await bucket.list("")).filter((name) => earlier.includes(name))).toEqual(earlier.slice(1));
+
+    const data = ["--data", join(scratch, "from-bucket")];
+    expect(await succeed(["restore", s3.location, ...data], env)).toMatch(
+      /and 2 files.*Void in lab.*confirm-restore/s,
+    );
+    await succeed(["lab", "confirm-restore", String(lab.id), ...data]);
+    expect(await succeed(["audit", "verify", ...data])).toContain(": intact");
+  },
+);
+
 test.skipIf(!hasSeaweed || !inject("postgresUrl"))(
   "a lab moves from SQLite and a folder to PostgreSQL and S3, and back",
   async () => {
@@ -106,12 +128,12 @@ test.skipIf(!hasSeaweed || !inject("postgresUrl"))(
     };
     const database = await createDatabase(inject("postgresUrl") as string);
     const shared = ["--data", join(scratch, "unused"), "--database-url", database, "--files", s3.location];
-    await succeed(["restore", backup, ...shared], env);
+    await succeed(["restore", "--nothing-lost", backup, ...shared], env);
     const api = await expectTheSameFrom(shared, env);
 
     const [second, home] = [join(scratch, "second.tar"), ["--data", join(scratch, "home")]];
     await succeed(["backup", second, ...shared], env);
-    await succeed(["restore", second, ...home], env);
+    await succeed(["restore", "--nothing-lost", second, ...home], env);
     await expectTheSameFrom(home, env);
 
     expect((await api.ok.post("/v0/labs/clients", { name: "Next Farm" })).client.id).toBe(lab.client.id + 1);

@@ -70,23 +70,36 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
   }
 
   test("its data folder opens whole, and work goes on in it", async () => {
-    const stage = await createStage();
+    const stage = await createStage(undefined, { ASSAY_BACKUP_TO: "" });
     onTestFinished(stage.remove);
     cpSync(join(folder, "data"), stage.data, { recursive: true });
+    expect((await stage.run("lab", "list")).stderr).toContain("from an earlier release");
     await expectWhole(stage);
+    expect(readdirSync(join(stage.data, "backups")).join()).toContain("before-upgrade");
+  });
+
+  test("its backup restores without the master key", async () => {
+    const stage = await createStage(undefined, { ASSAY_MASTER_KEY: "" });
+    onTestFinished(stage.remove);
+    expect((await stage.run("restore", join(folder, "backup.tar"))).stdout).toContain("Void in lab");
+    expect((await stage.run("audit", "verify")).stdout).toContain(": intact");
   });
 
   test("its backup restores whole into SQLite", async () => {
     const stage = await createStage();
     onTestFinished(stage.remove);
-    expect(await stage.run("restore", join(folder, "backup.tar"))).toMatchObject({ code: 0 });
+    expect(await stage.run("restore", "--nothing-lost", join(folder, "backup.tar"))).toMatchObject({
+      code: 0,
+    });
     await expectWhole(stage);
   });
 
   test.skipIf(!postgres)("its backup restores whole into PostgreSQL", async () => {
     const stage = await createStage(await createDatabase(postgres));
     onTestFinished(stage.remove);
-    expect(await stage.run("restore", join(folder, "backup.tar"))).toMatchObject({ code: 0 });
+    expect(await stage.run("restore", "--nothing-lost", join(folder, "backup.tar"))).toMatchObject({
+      code: 0,
+    });
     await expectWhole(stage);
   });
 

@@ -10,7 +10,7 @@ test("an upgrade marks what would no longer pass, and suspends only what QC or a
   const { key, ids, replicate_batch } = JSON.parse(readFileSync(`${FIXTURE}.json`, "utf8"));
   const stage = await createStage();
   onTestFinished(stage.remove);
-  expect((await stage.run("restore", `${FIXTURE}.tar`)).code).toBe(0);
+  expect((await stage.run("restore", "--nothing-lost", `${FIXTURE}.tar`)).code).toBe(0);
   await stage.start();
   const lab: any = createApi(() => stage.urlOf(0), key);
   const read = async (name: string) => (await lab.ok.get(`/v0/labs/sample/${ids[name]}`)).sample;

@@ -28,7 +28,7 @@ export async function backupUnderLoad(random: Random, fromUrl?: string, toUrl?: 
     await writers.stop();
     assert.equal(backup.code, 0, backup.stderr);
 
-    const restore = await copy.run("restore", file);
+    const restore = await copy.run("restore", "--nothing-lost", file);
     assert.equal(restore.code, 0, restore.stderr);
     await copy.start();
     const answers = await readEverything(source, resting, ids);

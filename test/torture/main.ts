@@ -4,6 +4,7 @@ import { backupUnderLoad } from "./backups.ts";
 import { crashes } from "./crashes.ts";
 import { fuzz } from "./fuzz.ts";
 import { HEAVY_INPUTS, withHeavyInput } from "./heavy-inputs.ts";
+import { killedBackups } from "./nightly-backups.ts";
 import { type Random, seeded } from "./random.ts";
 
 const { values } = parseArgs({
@@ -27,6 +28,7 @@ async function round(name: string, run: (random: Random) => Promise<string>) {
 
 console.log(`Seed ${seed}. This tests crashes of processes, not loss of power.`);
 await round("crashes on SQLite", (random) => crashes(random, size.kills));
+await round("kills of nightly backups", (random) => killedBackups(random, Math.ceil(size.kills / 3)));
 await round("mutations on SQLite", (random) => fuzz(random, size.requests));
 for (const [name, prepare] of Object.entries(HEAVY_INPUTS)) {
   await round(`heavy input, ${name}`, () => withHeavyInput(prepare));

@@ -11,6 +11,7 @@ import { api, type Output } from "../api/client.ts";
 import { saveDownload } from "../api/download.ts";
 import { useApi } from "../api/queries.ts";
 import { FailedEmails } from "../mail/failed-emails.tsx";
+import { ServiceNotices } from "../recovery/service-notices.tsx";
 import { useDialog } from "../settings/use-dialog.ts";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -38,6 +39,7 @@ export function DashboardPage(): ReactNode {
     <Page title="Dashboard" actions={actions}>
       <FirstSteps />
       <NewRulesNotice />
+      <ServiceNotices />
       <FailedEmails />
       <PeriodPicker />
       <Loaded query={query}>

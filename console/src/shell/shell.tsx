@@ -4,6 +4,7 @@ import { BookOpen, ChevronsUpDown, LogOut, Menu as MenuIcon, X } from "lucide-re
 import { type ReactNode, useState } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
 import { useSession } from "../api/session.ts";
+import { RestoreNotice } from "../recovery/restore-notice.tsx";
 import { SearchButton } from "../search/palette.tsx";
 import { Button } from "../ui/button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
@@ -49,6 +50,7 @@ export function Shell(): ReactNode {
       </header>
       <main id="main" tabIndex={-1}>
         {session.isLab && session.can("settings.manage") && <EndedLimitsInUse />}
+        {session.isLab && session.can("accounts.manage") && <RestoreNotice />}
         <Outlet />
       </main>
       <ScrollRestoration />

@@ -1,5 +1,7 @@
-import { timingSafeEqual } from "node:crypto";
-import type { Vault } from "../../platform/secrets/vault.ts";
+import { randomUUID, timingSafeEqual } from "node:crypto";
+import type { Db } from "../../platform/database/database.ts";
+import { readSetting, writeSetting } from "../../platform/database/store-settings.ts";
+import type { Store } from "../../platform/store.ts";
 
 const LIFETIME_SECONDS = 3600;
 /**
@@ -7,6 +9,7 @@ const LIFETIME_SECONDS = 3600;
  * files.
  */
 const STEP_SECONDS = 60;
+const SALT = "link_salt";
 
 /**
  * What a link leads to. It names a record, not bytes, so each download can check that it may still be seen. With
@@ -29,6 +32,8 @@ export function clientOf(target: LinkTarget): number | null {
 /** Builds every URL that the service gives out. */
 export interface Links {
   origin(): string;
+  /** Whether the origin is one to print for ever, and not merely the address listened on. */
+  readonly isPublic: boolean;
   file(target: LinkTarget, filename: string): string;
   /** Null for a token that is not ours or has expired. */
   readToken(token: string): LinkTarget | null;
@@ -40,10 +45,21 @@ export function linkStep(): number {
   return Math.floor(Date.now() / 1000 / STEP_SECONDS);
 }
 
-export function createLinks(vault: Vault, origin: () => string): Links {
-  const sign = (claim: string): string => vault.hash("link", claim).slice(0, 32);
+/** From the next start on, no link that was signed so far works. */
+export function voidLinks(db: Db): Promise<void> {
+  return writeSetting(db, SALT, randomUUID());
+}
+
+export async function openLinks(
+  { database, vault }: Store,
+  origin: () => string,
+  isPublic: boolean,
+): Promise<Links> {
+  const salt = (await readSetting(database.read, SALT)) ?? "";
+  const sign = (claim: string): string => vault.hash("link", salt + claim).slice(0, 32);
   return {
     origin,
+    isPublic,
     file(target, filename) {
       const expires = linkStep() * STEP_SECONDS + LIFETIME_SECONDS;
       const claim = Buffer.from(JSON.stringify([expires, target])).toString("base64url");

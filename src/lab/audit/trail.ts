@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SelectQueryBuilder } from "kysely";
 import { z } from "zod";
 import type { Scope } from "../../platform/actor.ts";
@@ -92,6 +93,8 @@ export async function* oldestFirst(entries: Entries): AsyncGenerator<AuditRow> {
     const last = page[PAGE_SIZE - 1];
     if (!last) return;
     rest = entries.where("seq", ">", last.seq);
+    // SQLite answers without waiting, so other requests would get no turn.
+    await nextTurn();
   }
 }
 

@@ -2,6 +2,8 @@ import type { Db } from "../../platform/database/database.ts";
 import type { Vault } from "../../platform/secrets/vault.ts";
 import { AFTER_BROKEN_SEAL, CHAIN_START, chainSeal, entryHash } from "../../platform/writer/audit-chain.ts";
 import type { AuditRow, LabRow } from "../../platform/writer/tables.ts";
+import { digestBefore, lastAnchor } from "./anchor.ts";
+import { parsedOrNull } from "./history.ts";
 import { entriesOfLab, oldestFirst } from "./trail.ts";
 
 /** A head from an earlier export, kept outside the store. */
@@ -14,7 +16,16 @@ export interface KnownHead {
 export async function* chainProblems(db: Db, vault: Vault, lab: LabRow): AsyncGenerator<string> {
   // The entry before, by its stored hash and by the one that it should have: either may be what was altered.
   let previous = { seq: 0, hashes: [CHAIN_START] };
-  for await (const entry of oldestFirst(entriesOfLab(db, lab.id))) {
+  const anchor = await lastAnchor(db, lab.id);
+  if (anchor) {
+    if (parsedOrNull(anchor.details)?.earlier_sha256 !== (await digestBefore(db, lab.id, anchor.seq)))
+      yield `An entry before ${anchor.seq}, where the trail was anchored afresh, was altered or removed.`;
+    const last = await entriesOfLab(db, lab.id)
+      .where("seq", "=", anchor.seq - 1)
+      .executeTakeFirst();
+    if (last) previous = { seq: last.seq, hashes: [last.hash] };
+  }
+  for await (const entry of oldestFirst(entriesOfLab(db, lab.id).where("seq", ">=", anchor?.seq ?? 0))) {
     const expected = previous.hashes.map((hash) => entryHash(vault, hash, entry));
     const follows = expected.includes(entry.hash);
     if (entry.seq > previous.seq + 1) {

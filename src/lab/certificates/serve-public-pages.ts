@@ -46,6 +46,7 @@ export async function servePublicPages(
       return sendPage(reply.code(404), messagePage("No certificate here", advice));
     }
     if (!stands(scanned)) return sendPage(reply, await retired(services, scanned));
+    if (scanned.restore_notice !== null) return sendPage(reply, await current(services, scanned));
     const page = currentPages.get(token) ?? (await current(services, scanned));
     if (scanned.coa === null || scanned.coa_sha256 !== null) currentPages.set(token, page);
     return sendPage(reply, page);
@@ -108,11 +109,16 @@ async function findIssued(db: Db, sha256: string): Promise<Scanned | null> {
 async function vouchFor({ database, links }: Services, issued: Scanned) {
   const { snapshot } = await getPublication(database.read, issued, issued.version, ["snapshot"]);
   const fate = stands(issued) ? null : fateOf(issued);
-  return issuedAnswer(links.publicPage(issued.public_token), readSnapshot(snapshot), fate);
+  return issuedAnswer(links.publicPage(issued.public_token), readSnapshot(snapshot), fate, restoredFrom(issued));
 }
 
 function stands({ version, released_version }: Scanned): boolean {
   return version === released_version;
+}
+
+/** When the records date from, while the lab has not confirmed a restore. */
+function restoredFrom({ restore_notice }: Scanned): string | null {
+  return restore_notice === null ? null : fromJson(restore_notice).date_backed_up;
 }
 
 function fateOf({ withdrawn_at, version, published_version }: Scanned): Fate {
@@ -138,6 +144,7 @@ async function findScanned(db: Db, token: string) {
       "s.suspended",
       "l.enabled",
       "l.settings",
+      "l.restore_notice",
     ])
     .where("p.public_token", "=", token)
     .executeTakeFirst();
@@ -157,7 +164,13 @@ async function current({ database, certificates, links }: Services, scanned: Sca
   });
   const url = links.publicPage(public_token);
   const pdf = coa && { url: `${url}/coa.pdf`, sha256 };
-  return currentPage(url, readSnapshot(snapshot), client_data && fromJson(client_data), pdf);
+  return currentPage(
+    url,
+    readSnapshot(snapshot),
+    client_data && fromJson(client_data),
+    pdf,
+    restoredFrom(scanned),
+  );
 }
 
 async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {
@@ -169,5 +182,6 @@ async function retired({ database: { read: db }, links }: Services, scanned: Sca
     fate: fateOf(scanned),
     currentUrl: standing ? links.publicPage(standing.public_token) : null,
     sha256: scanned.coa_sha256,
+    restoredFrom: restoredFrom(scanned),
   });
 }

@@ -15,6 +15,9 @@ import { writeLinkLetter } from "./write-link-letter.ts";
 import { writeNotice } from "./write-notice.ts";
 
 const KEPT_CHARACTERS = 1024;
+const TOO_LARGE = "It was too large for the mail server, and goes again without attachments";
+/** Gmail's and Microsoft's answers when an account has sent all that it may for the day. */
+const QUOTA = /\b5\.4\.5\b|\b5\.2\.0\b.*quota|(daily|sending) .*(quota|limit)/i;
 
 /** Undefined when mail is off. */
 export function emailChannel(services: Services): Channel | undefined {
@@ -22,10 +25,15 @@ export function emailChannel(services: Services): Channel | undefined {
   return mailer ? { atOnce: 2, send: (attempt) => send(services, mailer, attempt) } : undefined;
 }
 
-async function send(services: Services, mailer: Mailer, { delivery, signal }: Attempt): Promise<Sent> {
+async function send(
+  services: Services,
+  mailer: Mailer,
+  { delivery, earlier, signal }: Attempt,
+): Promise<Sent> {
   const lab = await getLab(services.database.read, wholeLab(delivery.lab_id));
   const logo = await logoOf(services, lab);
-  const content = await write(services, lab, letterOf(delivery));
+  const isLean = earlier.some(({ error }) => error?.startsWith(TOO_LARGE));
+  const content = await write(services, lab, letterOf(delivery), !isLean);
   if (!content) return { outcome: "failed", error: OUT_OF_DATE, retry: "cancel" };
 
   const profile = labProfile(lab);
@@ -47,12 +55,26 @@ async function send(services: Services, mailer: Mailer, { delivery, signal }: At
     });
     return { outcome: "delivered", response: keepable(reply) };
   } catch (error) {
-    return refusalOf(error as NodemailerError);
+    return refusalOf(error as NodemailerError, Boolean(content.attachments?.length));
   }
 }
 
-function write(services: Services, lab: LabRow, letter: Letter): Promise<Content | null> | Content {
-  if (letter.type === "notice") return writeNotice(services, lab, letter);
+function write(
+  services: Services,
+  lab: LabRow,
+  letter: Letter,
+  mayAttach: boolean,
+): Promise<Content | null> | Content {
+  if (letter.type === "notice") return writeNotice(services, lab, letter, mayAttach);
+  if (letter.type === "backups") {
+    return {
+      to: letter.to,
+      subject: subjectOf(letter),
+      lead: letter.lines.join(" "),
+      action: { label: "See the backups", url: `${services.links.origin()}/settings/backups` },
+      notes: ["You get this as an admin of the lab, for as long as it lasts."],
+    };
+  }
   if (letter.type !== "test") return writeLinkLetter(services, lab, letter);
   return {
     to: letter.to,
@@ -68,15 +90,19 @@ async function logoOf({ files }: Services, lab: LabRow): Promise<Attachment[]> {
   return Buffer.isBuffer(content) ? [{ cid: LOGO_ID, contentType: logo?.content_type, content }] : [];
 }
 
-function refusalOf({ code, message, response, responseCode = 0 }: NodemailerError): Sent {
+function refusalOf(refusal: NodemailerError, hasAttachments: boolean): Sent {
+  const { code, message, response, responseCode = 0 } = refusal;
+  if (hasAttachments && (responseCode === 552 || /\b5\.3\.4\b|message size/i.test(message)))
+    return { outcome: "failed", error: `${TOO_LARGE}: ${keepable(message)}` };
   if (!response) {
     const mayHaveArrived = code === "ETIMEDOUT" || code === "ECONNECTION" || code === "EABORT";
     const error = `The mail server could not be reached, or did not answer: ${keepable(message)}`;
     return { outcome: mayHaveArrived ? "unknown" : "failed", error };
   }
   const error = `The mail server answered: ${keepable(response)}`;
-  // A wrong SMTP password is no fault of the message, which can wait for the operator to correct it.
-  return responseCode >= 500 && code !== "EAUTH"
+  // These are no fault of the message, which can wait for the operator or for tomorrow.
+  const isOfConnection = code !== "EENVELOPE" && code !== "EMESSAGE";
+  return responseCode >= 500 && !(isOfConnection || responseCode === 530 || QUOTA.test(response))
     ? { outcome: "failed", error, retry: "never" }
     : { outcome: "failed", error };
 }

@@ -10,7 +10,7 @@ export type News = { sample_id: string } & (
     }
 );
 
-export const LETTER_TYPES = ["notice", "invitation", "password_reset", "test"] as const;
+export const LETTER_TYPES = ["notice", "invitation", "password_reset", "backups", "test"] as const;
 
 /**
  * What the outbox stores for an email. The text is composed at send time, from the records as they are then.
@@ -18,6 +18,7 @@ export const LETTER_TYPES = ["notice", "invitation", "password_reset", "test"] a
 export type Letter = { to: { name: string; address: string } } & (
   | { type: "notice"; contact_id: number; order_id: string; news: News[] }
   | { type: "invitation" | "password_reset"; person_id: number; sealed_url: string; expires: string }
+  | { type: "backups"; lines: string[] }
   | { type: "test" }
 );
 
@@ -64,6 +65,8 @@ export function subjectOf(letter: Letter): string {
       return "Your invitation";
     case "password_reset":
       return "Choose a new password";
+    case "backups":
+      return "Backups need attention";
     case "test":
       return "Test message";
   }

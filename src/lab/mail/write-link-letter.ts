@@ -12,7 +12,6 @@ export async function writeLinkLetter(
   lab: LabRow,
   letter: LinkLetter,
 ): Promise<Content | null> {
-  const url = vault.unseal(letter.sealed_url);
   const person = await ofLab(database.read, lab.id)
     .selectFrom("people")
     .selectAll()
@@ -21,6 +20,7 @@ export async function writeLinkLetter(
     .executeTakeFirst();
   if (!person) return null;
 
+  const url = vault.unseal(letter.sealed_url);
   const { organisation_name, lab_name } = await organisationView(database.read, person);
   const account = person.client_id === null ? lab_name : `${organisation_name} at ${lab_name}`;
   const style = { dateStyle: "long", timeStyle: "long", timeZone: labProfile(lab).time_zone } as const;

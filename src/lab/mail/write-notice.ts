@@ -17,14 +17,18 @@ import type { ContactRow } from "./tables.ts";
 const MAX_ATTACHED_BYTES = 10 * 1024 * 1024;
 
 /** Null if none of its news is still true, or its contact has been removed. */
-export async function writeNotice(services: Services, lab: LabRow, notice: Notice): Promise<Content | null> {
+export async function writeNotice(
+  services: Services,
+  lab: LabRow,
+  notice: Notice,
+  mayAttach: boolean,
+): Promise<Content | null> {
   const db = services.database.read;
   const contact = await contacts.find(db, lab.id, notice.contact_id);
   if (!contact) return null;
   const attaches = labSettings(lab).email_certificates;
-  const certificates = attaches
-    ? await certificatesFor(services, lab, await linesOf(db, contact, notice))
-    : null;
+  const certificates =
+    attaches && mayAttach ? await certificatesFor(services, lab, await linesOf(db, contact, notice)) : null;
   // Read last, since a version may be withdrawn while certificates are being rendered.
   const lines = await linesOf(db, contact, notice);
   if (lines.size === 0) return null;

@@ -116,7 +116,7 @@ export async function publicationRow(
     qc: await freezeQc(db, lab, sample, results),
     signed_in_person: await whoHasSigned(db, lab, sample, results, actor),
     authorised_by: { type: actor.type, name: actor.name },
-    public_url: labSettings(lab).public_page ? links.publicPage(public_token) : null,
+    public_url: labSettings(lab).public_page && links.isPublic ? links.publicPage(public_token) : null,
   };
   return {
     lab_id: lab.id,

@@ -1,6 +1,7 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Db, Dialect } from "../database/database.ts";
-import type { Table } from "./schema.ts";
+import { MIGRATIONS } from "../database/migrations/index.ts";
+import { type Table, tablesAfter } from "./schema.ts";
 
 export type Row = Record<string, string | number | null>;
 
@@ -70,6 +71,13 @@ export async function setLastId(db: Db, dialect: Dialect, table: Table, id: numb
   await sql`insert into sqlite_sequence (name, seq) values (${table.name}, cast(${id} as integer))`.execute(
     db,
   );
+}
+
+/** Leaves out ids that records which were lost may have had. */
+export async function skipIds(db: Db, dialect: Dialect, count: number): Promise<void> {
+  for (const table of await tablesAfter(MIGRATIONS)) {
+    if (table.generatesIds) await setLastId(db, dialect, table, (await lastId(db, dialect, table)) + count);
+  }
 }
 
 function sequenceOf(table: Table): RawBuilder<unknown> {

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Db, Dialect } from "../database/database.ts";
+import type { Db } from "../database/database.ts";
 import { applyMigrations } from "../database/migrate.ts";
 import type { Migration } from "../database/migrations/migration.ts";
 
@@ -14,16 +14,6 @@ export interface Table {
 
 /** What both databases, and JSON, hold without loss. */
 const PORTABLE_TYPE = /^(text|integer|bigint|double precision)$/i;
-
-/** The names of the migrations that a database has had. Empty if Assay has never used it. */
-export async function appliedMigrations(db: Db, dialect: Dialect): Promise<string[]> {
-  const findTable = {
-    sqlite: sql`select 1 from sqlite_schema where name = 'migrations'`,
-    postgres: sql`select 1 where to_regclass('migrations') is not null`,
-  };
-  if ((await findTable[dialect].execute(db)).rows.length === 0) return [];
-  return (await db.selectFrom("migrations").select("name").execute()).map(({ name }) => name);
-}
 
 export function migrationsNamed(
   names: readonly string[],

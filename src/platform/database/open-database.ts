@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { chmod, mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Database } from "./database.ts";
 
@@ -21,7 +21,10 @@ export async function openDatabase({ data, databaseUrl }: DatabaseOptions): Prom
   const { openSqlite } = await import("./sqlite.ts");
   try {
     await mkdir(data, { recursive: true, mode: 0o700 });
-    return await openSqlite(path);
+    const database = await openSqlite(path);
+    // The folder may be one that others can read. Files that belong to another user are that user's to protect.
+    await Promise.allSettled(["", "-wal", "-shm"].map((ending) => chmod(path + ending, 0o600)));
+    return database;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ERR_DLOPEN_FAILED") {
       throw new Error(

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Database, Db } from "../database/database.ts";
 import { acrossLabs } from "../database/scoped.ts";
+import { readSetting, writeSetting } from "../database/store-settings.ts";
 import type { FileStore } from "./file-store.ts";
 
 // A database and its file store hold the same random id, so that a mismatched pair is refused.
@@ -35,15 +36,13 @@ export async function adoptFiles(
   idIfUnowned: string = randomUUID(),
 ): Promise<void> {
   const id = (await files.owner()) ?? idIfUnowned;
-  await db.deleteFrom("store_settings").where("name", "=", ID).execute();
-  await addSetting(db, ID, id);
+  await writeSetting(db, ID, id);
   await addSetting(db, BOUND, "yes");
   await files.setOwner(id);
 }
 
-export async function storeId(db: Db): Promise<string | undefined> {
-  return (await db.selectFrom("store_settings").select("value").where("name", "=", ID).executeTakeFirst())
-    ?.value;
+export function storeId(db: Db): Promise<string | undefined> {
+  return readSetting(db, ID);
 }
 
 /** Release 0.16 wrote no id, so the first start after an upgrade checks the files themselves. */

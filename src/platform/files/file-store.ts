@@ -2,10 +2,12 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { checked, keyOf, readChecked, sha256Of } from "./digest.ts";
+import { checked, keyOf, readChecked } from "./digest.ts";
+import { contentOf, type Objects } from "./objects.ts";
 
 /** Bytes kept under their SHA-256. Nothing is overwritten or deleted, so attachments can share a file. */
-export interface FileStore extends Pick<Objects, "name" | "holdsFiles"> {
+export interface FileStore extends Pick<Objects, "name"> {
+  holdsFiles(): Promise<boolean>;
   /** Resolves with the SHA-256 once the bytes are durable. A damaged existing copy is replaced. */
   put(bytes: Uint8Array): Promise<string>;
   /** As `put`, streaming from a local file whose SHA-256 is already known. */
@@ -22,26 +24,6 @@ export interface FileStore extends Pick<Objects, "name" | "holdsFiles"> {
 
 const OWNER_KEY = "assay-store-id";
 
-/** A folder or a bucket. */
-interface Objects {
-  /** For messages. */
-  readonly name: string;
-  holdsFiles(): Promise<boolean>;
-  write(key: string, content: Content): Promise<void>;
-  open(key: string): Promise<Readable | null>;
-}
-
-export interface Content {
-  size: number;
-  sha256: string;
-  /** Called anew for each attempt. */
-  chunks(): Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
-}
-
-function contentOf(bytes: Uint8Array): Content {
-  return { size: bytes.length, sha256: sha256Of(bytes), chunks: () => [bytes] };
-}
-
 export function fileStoreOn(objects: Objects): FileStore {
   const open = async (sha256: string) => objects.open(keyOf(sha256));
   async function owner(): Promise<string | null> {
@@ -51,7 +33,7 @@ export function fileStoreOn(objects: Objects): FileStore {
 
   return {
     name: objects.name,
-    holdsFiles: objects.holdsFiles,
+    holdsFiles: async () => (await objects.list("")).some((name) => /^[0-9a-f]{2}$/.test(name)),
     owner,
     async setOwner(id) {
       await objects.write(OWNER_KEY, contentOf(Buffer.from(`${id}\n`)));

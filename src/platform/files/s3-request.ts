@@ -4,15 +4,16 @@ import { pipeline } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AwsV4Signer } from "aws4fetch";
 import { LostFileError, sha256Of } from "./digest.ts";
-import type { Content } from "./file-store.ts";
+import type { Content } from "./objects.ts";
 import type { S3Location } from "./s3-location.ts";
 import { StoreUnavailableError } from "./store-unavailable-error.ts";
 
-interface S3Request {
+export interface S3Request {
   /** From the bucket's root, with any query string. */
   path: string;
-  /** With content the request is a PUT, else a GET. */
+  /** With content the request is a PUT, with `remove` a DELETE, and else a GET. */
   content?: Content;
+  remove?: boolean;
   range?: string;
   /** How long the connection may stay silent. */
   patienceMs: number;
@@ -25,7 +26,10 @@ const ADVICE = new Map([
   ["InvalidAccessKeyId", "it does not know the key in AWS_ACCESS_KEY_ID"],
   ["SignatureDoesNotMatch", "AWS_SECRET_ACCESS_KEY is not the secret of that key"],
   ["ExpiredToken", "AWS_SESSION_TOKEN has expired"],
-  ["AccessDenied", "the key needs the rights s3:ListBucket, s3:GetObject and s3:PutObject"],
+  [
+    "AccessDenied",
+    "the key needs the rights s3:ListBucket, s3:GetObject and s3:PutObject, and for backups s3:DeleteObject",
+  ],
   ["PermanentRedirect", "the bucket is in another region. Set AWS_REGION"],
   ["AuthorizationHeaderMalformed", "the bucket is in another region. Set AWS_REGION"],
   ["RequestTimeTooSkewed", "this machine's clock is wrong"],
@@ -79,12 +83,12 @@ function mayPass(error: unknown): boolean {
 
 /** Not through `fetch`, which has no limit on silence and holds a whole upload in memory. */
 async function send(location: S3Location, request: S3Request): Promise<IncomingMessage> {
-  const { path, content, range, patienceMs: timeout } = request;
+  const { path, content, remove, range, patienceMs: timeout } = request;
   const { method, url, headers } = await new AwsV4Signer({
     ...location.credentials,
     service: "s3",
     region: location.region,
-    method: content ? "PUT" : "GET",
+    method: content ? "PUT" : remove ? "DELETE" : "GET",
     url: new URL(path, location.bucketUrl).href,
     headers: {
       // Signed, so that the store itself refuses bytes that were damaged on the way.

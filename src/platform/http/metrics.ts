@@ -1,5 +1,6 @@
 import { createServer, type Server } from "node:http";
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
+import { type BackupState, backupState } from "../backup/place.ts";
 import type { Db } from "../database/database.ts";
 
 export interface Metrics {
@@ -27,6 +28,16 @@ export function createMetrics(backlogs: Record<string, (db: Db) => Promise<numbe
     async collect() {
       for (const [kind, count] of Object.entries(backlogs))
         this.set({ kind }, await count(db).catch(() => Number.NaN));
+    },
+  });
+  new Gauge({
+    name: "assay_backup_age_seconds",
+    help: "Time since the last good backup; +Inf without one",
+    registers: [registry],
+    async collect() {
+      const ageOf = ({ last_good }: BackupState) =>
+        last_good ? (Date.now() - Date.parse(last_good.at)) / 1000 : Number.POSITIVE_INFINITY;
+      this.set(await backupState(db).then(ageOf, () => Number.NaN));
     },
   });
 

@@ -3,6 +3,7 @@ import type { SendMailOptions } from "nodemailer";
 export interface MailOptions {
   smtpUrl?: string | undefined;
   mailFrom?: string | undefined;
+  publicUrl?: string | undefined;
 }
 
 /** The operator's mail server. */
@@ -16,7 +17,7 @@ const TIMEOUTS = { connectionTimeout: 15_000, greetingTimeout: 15_000, socketTim
 const ADDRESS = /^(?:[^<>]*<)?([^\s<>@,]+@[^\s<>@,]+)>?$/;
 
 /** Null when mail is off. No error quotes the URL, which may hold a password. */
-export async function openMailer({ smtpUrl, mailFrom }: MailOptions): Promise<Mailer | null> {
+export async function openMailer({ smtpUrl, mailFrom, publicUrl }: MailOptions): Promise<Mailer | null> {
   if (!smtpUrl && !mailFrom) return null;
   if (!smtpUrl || !mailFrom) throw new Error("Give both --smtp-url and --mail-from, or neither.");
   if (!/^smtps?:\/\/[^/]/.test(smtpUrl) || !URL.canParse(smtpUrl)) {
@@ -30,6 +31,9 @@ export async function openMailer({ smtpUrl, mailFrom }: MailOptions): Promise<Ma
   const { createTransport } = await import("nodemailer");
   const transport = createTransport({
     url: smtpUrl,
+    requireTLS: new URL(smtpUrl).password !== "",
+    // Relays refuse a greeting that names no real host.
+    name: publicUrl ? new URL(publicUrl).hostname : from.slice(from.indexOf("@") + 1),
     ...TIMEOUTS,
     disableFileAccess: true,
     disableUrlAccess: true,

@@ -1,11 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import type { Database } from "../database/database.ts";
+import { readSetting, writeSetting } from "../database/store-settings.ts";
+import { makeFolderDurably, writeDurably } from "../files/durable.ts";
 import { createVault, type Vault } from "./vault.ts";
 
 const MIN_KEY_LENGTH = 32;
-const CHECK = "master_key_check";
+export const MASTER_KEY_CHECK = "master_key_check";
 
 export interface MasterKeyOptions {
   data: string;
@@ -19,21 +21,20 @@ export async function unlockVault(database: Database, options: MasterKeyOptions)
     // The row is the lock: of two first starts, one makes the key while the other waits here.
     const isNew = await db
       .insertInto("store_settings")
-      .values({ name: CHECK, value: "" })
+      .values({ name: MASTER_KEY_CHECK, value: "" })
       .onConflict((conflict) => conflict.doNothing())
       .returning("name")
       .executeTakeFirst();
 
-    const key = (await findMasterKey(options)) ?? (isNew ? await makeKeyFile(path) : null);
+    const key =
+      (await findMasterKey(options)) ?? (isNew ? await saveMasterKey(options, newMasterKey()) : null);
     if (key === null) {
       throw new Error(`This database needs its master key. Put it back at ${path}, or set ASSAY_MASTER_KEY.`);
     }
     const vault = createVault(key);
     const value = masterKeyCheck(vault);
-    if (isNew) await db.updateTable("store_settings").set({ value }).where("name", "=", CHECK).execute();
-
-    const stored = await db.selectFrom("store_settings").select("value").where("name", "=", CHECK).execute();
-    if (stored[0]?.value !== value) {
+    if (isNew) await writeSetting(db, MASTER_KEY_CHECK, value);
+    if ((await readSetting(db, MASTER_KEY_CHECK)) !== value) {
       const source = options.masterKey ? "ASSAY_MASTER_KEY" : path;
       throw new Error(`The master key in ${source} is not the one that this database was made with.`);
     }
@@ -54,7 +55,7 @@ export async function findMasterKey(options: MasterKeyOptions): Promise<string |
   return key;
 }
 
-function keyPath({ data }: MasterKeyOptions): string {
+export function keyPath({ data }: MasterKeyOptions): string {
   return join(data, "master.key");
 }
 
@@ -67,15 +68,14 @@ async function readIfPresent(path: string): Promise<string | undefined> {
   }
 }
 
-/** The key is durably on disk before anything is encrypted with it. */
-async function makeKeyFile(path: string): Promise<string> {
-  const key = randomBytes(32).toString("hex");
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(`${path}.new`, `${key}\n`, { mode: 0o600, flush: true });
-  await rename(`${path}.new`, path);
-  if (process.platform !== "win32") {
-    const folder = await open(dirname(path));
-    await folder.sync().finally(() => folder.close());
-  }
+export function newMasterKey(): string {
+  return randomBytes(32).toString("hex");
+}
+
+/** The key must be durably on disk before anything that is encrypted with it. */
+export async function saveMasterKey(options: MasterKeyOptions, key: string): Promise<string> {
+  const path = keyPath(options);
+  await makeFolderDurably(resolve(options.data));
+  await writeDurably(path, (file) => file.writeFile(`${key}\n`));
   return key;
 }

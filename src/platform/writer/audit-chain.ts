@@ -24,25 +24,25 @@ const moveHead = prepared(
 );
 
 export function entryHash(vault: Vault, previous: string, entry: Omit<AuditRow, "hash">): string {
-  return vault.hash(
-    "audit",
-    JSON.stringify([
-      previous,
-      entry.lab_id,
-      entry.seq,
-      entry.at,
-      entry.actor_type,
-      entry.actor_id,
-      entry.actor_name,
-      entry.action,
-      entry.subject_type,
-      entry.subject_id,
-      entry.reason,
-      entry.changes,
-      entry.details,
-      ...(entry.subject === null ? [] : [entry.subject]),
-    ]),
-  );
+  return vault.hash("audit", JSON.stringify([previous, ...hashedFields(entry)]));
+}
+
+export function hashedFields(entry: Omit<AuditRow, "hash">): unknown[] {
+  return [
+    entry.lab_id,
+    entry.seq,
+    entry.at,
+    entry.actor_type,
+    entry.actor_id,
+    entry.actor_name,
+    entry.action,
+    entry.subject_type,
+    entry.subject_id,
+    entry.reason,
+    entry.changes,
+    entry.details,
+    ...(entry.subject === null ? [] : [entry.subject]),
+  ];
 }
 
 /** An HMAC of the chain's end. Without it, deleting the newest entries would leave a valid chain. */

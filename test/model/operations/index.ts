@@ -35,7 +35,7 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
     createOwnWebhook editOwnWebhook deleteOwnWebhook rotateOwnWebhookSecret testOwnWebhook createContact editContact
     deleteContact sendTestEmail`,
   "It only sends a dated message again": `resendFailedDeliveries resendOwnFailedDeliveries resendOwnDelivery
-    resendEmail`,
+    resendEmail confirmRestore`,
   "It only says who may call": `signIn signOut forgotPassword setPassword changePassword revokeSession
     beginSecondFactor confirmSecondFactor replaceRecoveryCodes removeSecondFactor invitePerson editPerson
     issueSignInLink removePerson clearSecondFactor inviteOwnPerson editOwnPerson issueOwnSignInLink removeOwnPerson

@@ -1,4 +1,5 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
+import { createRequire } from "node:module";
 import pLimit from "p-limit";
 import { unavailable } from "../../../platform/api-error.ts";
 import { shortText } from "../../../platform/forms/text.ts";
@@ -9,7 +10,19 @@ const MIN_DIFFERENT = 5;
 export const newPassword = shortText
   .refine((text) => [...text].length >= MIN_LENGTH, `Use at least ${MIN_LENGTH} characters.`)
   .refine((text) => new Set(text).size >= MIN_DIFFERENT, "Use more different characters.")
+  .refine((text) => !isCommon(text), "This password is a common one. Try a few unrelated words.")
   .meta({ format: "password", minLength: MIN_LENGTH });
+
+/** Also a common one that is doubled, or padded with digits and symbols to reach the length. */
+function isCommon(password: string): boolean {
+  // Loaded late, since few requests need the list.
+  const list: typeof import("@zxcvbn-ts/language-common") = createRequire(import.meta.url)(
+    "@zxcvbn-ts/language-common",
+  );
+  const whole = password.normalize("NFKC").toLowerCase();
+  const forms = [whole, whole.replace(/\P{L}{1,6}$/u, ""), whole.replace(/^(.+?)\1+$/, "$1")];
+  return forms.some((form) => list.dictionary["passwords-common"].includes(form));
+}
 
 /** One of OWASP's equivalent settings for scrypt (N, r, p); it takes 16 MiB. */
 const COST = "scrypt$16384$8$5";

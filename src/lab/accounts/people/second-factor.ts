@@ -12,6 +12,7 @@ import { hashToken } from "./tokens.ts";
 
 const RECOVERY_CODES = 10;
 const WRONG_CODES_ALLOWED = 5;
+const WRONG_CODES_AT_MOST = 100;
 const LOCK_MINUTES = 15;
 const UNLOCKED = { wrong_codes: 0, codes_locked_until: null };
 
@@ -99,6 +100,10 @@ export async function spendCode(
   code: string | undefined,
 ): Promise<ApiError | null> {
   if (person.sealed_code_secret === null) return null;
+  if (person.wrong_codes >= WRONG_CODES_AT_MOST) {
+    const message = "Too many wrong codes in a row. Ask an admin to clear your second factor.";
+    return new ApiError(429, "rate_limited", message);
+  }
   const lockedMs = Date.parse(person.codes_locked_until ?? change.now) - Date.parse(change.now);
   if (lockedMs > 0) return locked(lockedMs);
   if (!code)

@@ -35,6 +35,7 @@ export function currentPage(
   snapshot: Snapshot,
   results: Results | null,
   pdf: PdfLink | null,
+  restoredFrom: string | null,
 ): Page {
   const certificate = composeCertificate(snapshot, results ?? NO_RESULTS);
   const { id, issued, verdict, notices, parties, facts, statements } = certificate;
@@ -45,8 +46,9 @@ export function currentPage(
   return certificatePage(
     certificate,
     logoOf(url, snapshot),
-    html`<p class="outcome">${results && verdictMarkup(verdict)}${pdf && html`<a href="${pdf.url}">Open the certificate (PDF)</a>`}</p>
-    <p class="muted">This is the lab's current report on the sample: ${id}, issued ${issued}.</p>
+    html`${restoredFrom && noticeMarkup(restoreNotice(restoredFrom))}
+    <p class="outcome">${results && verdictMarkup(verdict)}${pdf && html`<a href="${pdf.url}">Open the certificate (PDF)</a>`}</p>
+    <p class="muted">This ${restoredFrom ? "was then the lab's latest" : "is the lab's current"} report on the sample: ${id}, issued ${issued}.</p>
     ${notices.map(noticeMarkup)}
     ${results && resultsMarkup(certificate)}
     <h2>Sample</h2>
@@ -54,6 +56,18 @@ export function currentPage(
     ${pdf?.sha256 && checksum(pdf.sha256)}
     ${results && html`<section class="small-print"><h2>Notes</h2>${factsMarkup(statements)}</section>`}`,
   );
+}
+
+export function restoreNotice(restoredFrom: string): Notice {
+  const style = { dateStyle: "long", timeStyle: "long", timeZone: "UTC" } as const;
+  return {
+    title: `This record dates from ${new Date(restoredFrom).toLocaleString("en-US", style)}`,
+    lines: [
+      "The lab has restored its records from a backup, and is still checking them.",
+      "This certificate may have been amended or withdrawn since. Ask the lab before you rely on it.",
+    ],
+    tone: "caution",
+  };
 }
 
 /** Why a version does not stand. */
@@ -64,13 +78,18 @@ interface Retirement {
   /** Null if no version replaces it. */
   currentUrl: string | null;
   sha256: string | null;
+  restoredFrom: string | null;
 }
 
 /**
  * The page for a version that does not stand. It shows neither the old results nor the lab's internal
  * reason.
  */
-export function retiredPage(url: string, snapshot: Snapshot, { fate, currentUrl, sha256 }: Retirement): Page {
+export function retiredPage(
+  url: string,
+  snapshot: Snapshot,
+  { fate, currentUrl, sha256, restoredFrom }: Retirement,
+): Page {
   const certificate = composeCertificate(snapshot, NO_RESULTS);
   const notice: Notice = {
     title: `This certificate was ${fate}`,
@@ -91,7 +110,8 @@ export function retiredPage(url: string, snapshot: Snapshot, { fate, currentUrl,
     certificate,
     logoOf(url, snapshot),
     html`${noticeMarkup(notice)}
-    ${currentUrl && html`<p class="outcome"><a href="${currentUrl}">See the current results</a></p>`}
+    ${restoredFrom && noticeMarkup(restoreNotice(restoredFrom))}
+    ${currentUrl && html`<p class="outcome"><a href="${currentUrl}">See the ${restoredFrom ? "later" : "current"} results</a></p>`}
     <h2>What you scanned</h2>
     ${factsMarkup(facts)}`,
   );

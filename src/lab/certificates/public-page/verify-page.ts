@@ -4,7 +4,7 @@ import type { Snapshot } from "../../samples/snapshot.ts";
 import { composeCertificate } from "../document/compose.ts";
 import { factsOf } from "../document/wording.ts";
 import { type Html, html } from "./html.ts";
-import { type Fate, NO_RESULTS, type Page, page } from "./pages.ts";
+import { type Fate, NO_RESULTS, type Page, page, restoreNotice } from "./pages.ts";
 import { factsMarkup, noticeMarkup } from "./results-markup.ts";
 
 export const VERIFY_PAGE: Page = page(
@@ -36,7 +36,12 @@ export const NOT_ISSUED_ANSWER: Html = noticeMarkup({
 });
 
 /** What the page shows of a file that a version has. */
-export function issuedAnswer(url: string, snapshot: Snapshot, fate: Fate | null): Html {
+export function issuedAnswer(
+  url: string,
+  snapshot: Snapshot,
+  fate: Fate | null,
+  restoredFrom: string | null,
+): Html {
   const { lab, sample, id, issued } = composeCertificate(snapshot, NO_RESULTS);
   const genuine = `${lab.name} issued exactly this file`;
   const notice = noticeMarkup(
@@ -46,7 +51,9 @@ export function issuedAnswer(url: string, snapshot: Snapshot, fate: Fate | null)
           lines: [`${genuine}, but has ${fate} it since. Do not rely on it.`],
           tone: fate === "replaced" ? "caution" : "fail",
         }
-      : { title: "This certificate is genuine and current", lines: [`${genuine}.`], tone: "pass" },
+      : restoredFrom
+        ? restoreNotice(restoredFrom)
+        : { title: "This certificate is genuine and current", lines: [`${genuine}.`], tone: "pass" },
   );
   const facts = factsOf([
     ["Sample", sample.name],

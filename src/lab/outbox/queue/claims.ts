@@ -113,11 +113,12 @@ function dueAt(db: Db, destination: string | Expression<string>) {
 }
 
 function isDue(eb: ExpressionBuilder<Tables, "deliveries">): Expression<SqlBool> {
-  const enabledLab = eb
+  const sendingLab = eb
     .selectFrom("labs")
     .select("labs.id")
     .whereRef("labs.id", "=", "deliveries.lab_id")
-    .where("enabled", "=", 1);
+    .where("enabled", "=", 1)
+    .where("restore_notice", "is", null);
   const ahead = eb
     .selectFrom("deliveries as earlier")
     .select("earlier.id")
@@ -129,7 +130,7 @@ function isDue(eb: ExpressionBuilder<Tables, "deliveries">): Expression<SqlBool>
     .where("earlier.state", "=", "pending");
   return eb.and([
     eb("deliveries.due_at", "<=", new Date().toISOString()),
-    eb.exists(enabledLab),
+    eb.exists(sendingLab),
     eb.or([eb("deliveries.in_order", "=", 0), eb.not(eb.exists(ahead))]),
   ]);
 }

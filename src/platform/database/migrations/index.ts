@@ -20,6 +20,7 @@ import { tags } from "./020-tags.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
 import { filingAddress } from "./025-filing-address.ts";
+import { restores } from "./026-restores.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -46,4 +47,5 @@ export const MIGRATIONS: readonly Migration[] = [
   textSearch,
   sumsAndVerification,
   filingAddress,
+  restores,
 ];

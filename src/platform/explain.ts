@@ -4,7 +4,7 @@ import { getSystemErrorMap } from "node:util";
 /** The options of the command that failed, which say where it was working. */
 interface Places {
   data?: string;
-  databaseUrl?: string;
+  databaseUrl?: string | undefined;
   url?: string;
 }
 

@@ -1,14 +1,13 @@
 import { Readable } from "node:stream";
-import { type Content, type FileStore, fileStoreOn } from "./file-store.ts";
+import type { Objects } from "./objects.ts";
 import type { S3Location } from "./s3-location.ts";
-import { askS3, S3Refusal } from "./s3-request.ts";
+import { askS3, S3Refusal, type S3Request } from "./s3-request.ts";
 
 /** A download is fetched a piece at a time, so that a slow reader keeps no connection to the store waiting. */
 const PIECE_BYTES = 2 * 1024 * 1024;
 
-export async function openS3Store(location: S3Location, patienceMs = 15_000): Promise<FileStore> {
-  const ask = (path: string, more: { content?: Content; range?: string } = {}) =>
-    askS3(location, { path, patienceMs, ...more });
+export async function openBucket(location: S3Location, patienceMs = 15_000): Promise<Objects> {
+  const ask = (path: string, more: Partial<S3Request> = {}) => askS3(location, { path, patienceMs, ...more });
   const readPiece = (key: string, start: number) =>
     ask(location.prefix + key, { range: `bytes=${start}-${start + PIECE_BYTES - 1}` });
 
@@ -18,14 +17,29 @@ export async function openS3Store(location: S3Location, patienceMs = 15_000): Pr
       yield (await readPiece(key, start)).body;
   }
 
+  async function list(folder: string): Promise<string[]> {
+    const prefix = location.prefix + folder;
+    const query = `?list-type=2&delimiter=%2F&prefix=${encodeURIComponent(prefix)}`;
+    const names: string[] = [];
+    for (let page: string | null = query; page; ) {
+      const xml: string = String((await ask(page)).body);
+      for (const [, key = ""] of xml.matchAll(/<(?:Key|CommonPrefixes>\s*<Prefix)>([^<]*?)\/?</g))
+        names.push(key.slice(prefix.length));
+      const token = /<NextContinuationToken>([^<]+)/.exec(xml)?.[1];
+      page = token ? `${query}&continuation-token=${encodeURIComponent(token)}` : null;
+    }
+    return names;
+  }
+
   // A wrong bucket or key should stop the start, not the first upload.
-  const listing = await ask(`?list-type=2&delimiter=%2F&prefix=${encodeURIComponent(location.prefix)}`);
+  await ask(`?list-type=2&max-keys=1&prefix=${encodeURIComponent(location.prefix)}`);
 
   // Some stores make writers of one object queue for seconds, so they share one request instead.
   const uploads = new Map<string, Promise<unknown>>();
-  return fileStoreOn({
+  return {
     name: location.name,
-    holdsFiles: async () => /<CommonPrefixes>\s*<Prefix>([^<]*\/)?[0-9a-f]{2}\/</.test(String(listing.body)),
+    list,
+    remove: async (key) => void (await ask(location.prefix + key, { remove: true })),
     async write(key, content) {
       const sending =
         uploads.get(key) ?? ask(location.prefix + key, { content }).finally(() => uploads.delete(key));
@@ -43,5 +57,5 @@ export async function openS3Store(location: S3Location, patienceMs = 15_000): Pr
         throw error;
       }
     },
-  });
+  };
 }

@@ -1,19 +1,21 @@
-import { open, readdir, writeFile } from "node:fs/promises";
+import { open, readdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { makeFolderDurably, writeDurably } from "./durable.ts";
-import { type FileStore, fileStoreOn } from "./file-store.ts";
+import type { Objects } from "./objects.ts";
 import { removeAbandoned } from "./scratch.ts";
 import { StoreUnavailableError } from "./store-unavailable-error.ts";
 
-export async function openDiskStore(folder: string): Promise<FileStore> {
+export async function openFolder(folder: string, { readOnly = false } = {}): Promise<Objects> {
   const root = resolve(folder);
   const incoming = join(root, "incoming");
-  await makeFolderDurably(incoming);
-  await removeAbandoned(incoming);
+  if (!readOnly) {
+    await makeFolderDurably(incoming);
+    await removeAbandoned(incoming);
+  }
 
-  return fileStoreOn({
+  return {
     name: root,
-    holdsFiles: async () => (await readdir(root)).some((name) => /^[0-9a-f]{2}$/.test(name)),
+    list: async (folder) => (await unlessMissing(readdir(join(root, folder)))) ?? [],
     async write(key, content) {
       const path = join(root, key);
       try {
@@ -24,15 +26,13 @@ export async function openDiskStore(folder: string): Promise<FileStore> {
         throw new StoreUnavailableError(`The disk that holds ${root} is full.`, { cause: error });
       }
     },
-    async open(key) {
-      try {
-        return (await open(join(root, key))).createReadStream();
-      } catch (error) {
-        if (hasCode(error, "ENOENT")) return null;
-        throw error;
-      }
-    },
-  });
+    open: async (key) => (await unlessMissing(open(join(root, key))))?.createReadStream() ?? null,
+    remove: (key) => rm(join(root, key), { force: true }),
+  };
+}
+
+function unlessMissing<T>(work: Promise<T>): Promise<T | null> {
+  return work.catch((error: unknown) => (hasCode(error, "ENOENT") ? null : Promise.reject(error)));
 }
 
 function hasCode(error: unknown, ...codes: string[]): boolean {
