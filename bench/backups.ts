@@ -43,7 +43,12 @@ export async function nightlyBackup({ rounds, seconds, emptyStore }: Setting): P
     "Seconds",
     "Other requests' p99",
   ]);
-  printRow([String(first.files), String(second.files), figure(took), ratio(median((idle, busy) => busy.p99 / idle.p99))]);
+  printRow([
+    String(first.files),
+    String(second.files),
+    figure(took),
+    ratio(median((idle, busy) => busy.p99 / idle.p99)),
+  ]);
 }
 
 /** One for each sample, in place of its certificate. */

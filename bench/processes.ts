@@ -48,7 +48,10 @@ function storeEnvironment({
 
 /** As it runs by default, request log included, but for the rate limit and nightly backups. */
 export function startAssay(store: StoreOptions): Promise<Running> {
-  return start([...ASSAY, "serve", "--port", "0", "--rate-limit", "0", "--backup-to", "off"], storeEnvironment(store));
+  return start(
+    [...ASSAY, "serve", "--port", "0", "--rate-limit", "0", "--backup-to", "off"],
+    storeEnvironment(store),
+  );
 }
 
 export function runAssay(store: StoreOptions, ...args: string[]): void {

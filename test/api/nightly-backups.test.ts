@@ -148,7 +148,9 @@ describe("a server", () => {
         problems: [{ code: "same_disk" }],
       }),
     );
-    await eventually(() => expect(smtp.to(admin.email)).toMatchObject([{ text: expect.stringContaining("same disk") }]));
+    await eventually(() =>
+      expect(smtp.to(admin.email)).toMatchObject([{ text: expect.stringContaining("same disk") }]),
+    );
     expect(backupsIn(place)).toHaveLength(1);
     const metrics = await (await fetch(`http://127.0.0.1:${metricsPort}/metrics`)).text();
     expect(metrics).toMatch(/^assay_backup_age_seconds \d/m);

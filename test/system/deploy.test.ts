@@ -42,7 +42,9 @@ function startCaddy(at: At, port: number, upstream: string) {
 }
 
 for (const [name, start] of Object.entries({ nginx: startNginx, caddy: startCaddy }))
-  describe.skipIf(!findProgram(name) || !findProgram("openssl"))(`behind the shipped file for ${name}`, () => behind(start));
+  describe.skipIf(!findProgram(name) || !findProgram("openssl"))(`behind the shipped file for ${name}`, () =>
+    behind(start),
+  );
 
 function behind(start: typeof startNginx) {
   const folder = mkdtempSync(join(tmpdir(), "assay-proxy-"));
@@ -55,7 +57,14 @@ function behind(start: typeof startNginx) {
   async function call(method: string, path: string, headers: object = {}, body?: string) {
     const tls = { ca: readFileSync(at("fullchain.pem")), servername: "lims.example.com" };
     const [response] = await once(
-      request({ host: "127.0.0.1", port, method, path, headers: { host: "lims.example.com", ...headers }, ...tls }).end(body),
+      request({
+        host: "127.0.0.1",
+        port,
+        method,
+        path,
+        headers: { host: "lims.example.com", ...headers },
+        ...tls,
+      }).end(body),
       "response",
     );
     return {

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -11,7 +20,8 @@ import { IS_BUILT } from "../support/program.ts";
 describe.skipIf(process.platform !== "linux" || !IS_BUILT)("the install script", () => {
   const folder = mkdtempSync(join(tmpdir(), "assay-install-"));
   const at = (...names: string[]) => join(folder, ...names);
-  const script = (path: string, text: string) => writeFileSync(at(path), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
+  const script = (path: string, text: string) =>
+    writeFileSync(at(path), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
   afterAll(() => rmSync(folder, { recursive: true }));
 
   beforeAll(() => {
@@ -33,7 +43,16 @@ describe.skipIf(process.platform !== "linux" || !IS_BUILT)("the install script",
   }
 
   test("sets up the service and Caddy, asks again after a wrong answer, and prints the admin's link", () => {
-    const answers = ["My Lab", "ABC", "Denver", "My Lab", "ABC", "America/Denver", "An Admin", "admin@lab.example"];
+    const answers = [
+      "My Lab",
+      "ABC",
+      "Denver",
+      "My Lab",
+      "ABC",
+      "America/Denver",
+      "An Admin",
+      "admin@lab.example",
+    ];
     const { status, stdout, stderr } = install("one", ["lims.lab.example"], `${answers.join("\n")}\n`);
     expect([status, stderr]).toEqual([0, expect.stringContaining("--time-zone")]);
     expect(stdout).toContain("https://lims.lab.example/set-password#");
@@ -45,7 +64,10 @@ describe.skipIf(process.platform !== "linux" || !IS_BUILT)("the install script",
   test("run again, backs up with the service's settings and upgrades, but keeps its domain", () => {
     const passphrase = `ASSAY_BACKUP_PASSPHRASE="a #1 $ecret phrase"\n`;
     writeFileSync(at("one/etc/assay.env"), passphrase, { flag: "a" });
-    expect(install("one", ["lims.lab.example"])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Backed up/) });
+    expect(install("one", ["lims.lab.example"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^Backed up/),
+    });
     expect(readdirSync(at("one/opt")).sort()).toEqual(["assay", "assay.old"]);
     expect(readFileSync(at("one/etc/caddy/Caddyfile"), "utf8").trim()).toBe("import assay.caddy");
     expect(install("one", ["other.example"]).stderr).toContain("names another address");

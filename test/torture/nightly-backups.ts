@@ -44,7 +44,10 @@ export async function killedBackups(random: Random, kills: number): Promise<stri
     }
     assert.ok(cut > 0, "No backup was cut short.");
     assert.equal((await source.run("backup", "--backup-to", place)).code, 0);
-    assert.deepEqual(readdirSync(place).filter((name) => name.endsWith(".partial")), []);
+    assert.deepEqual(
+      readdirSync(place).filter((name) => name.endsWith(".partial")),
+      [],
+    );
     return `${cut} of ${kills} backups were cut short, and the place alone restored the lab after each`;
   } finally {
     await source.remove();
@@ -55,7 +58,10 @@ export async function killedBackups(random: Random, kills: number): Promise<stri
 async function expectRestored(place: string): Promise<void> {
   const copy = await createStage(undefined, { ASSAY_MASTER_KEY: "" });
   try {
-    for (const command of [["restore", place], ["audit", "verify"]]) {
+    for (const command of [
+      ["restore", place],
+      ["audit", "verify"],
+    ]) {
       const { code, stdout, stderr } = await copy.run(...command);
       assert.equal(code, 0, stdout + stderr);
     }
