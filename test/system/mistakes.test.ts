@@ -47,8 +47,8 @@ test("with the database deleted, nothing starts and no backup is made or replace
 
   rmSync(join(store.data, "assay.sqlite"));
   await expect(start(store)).rejects.toThrow(/belongs to another database.*assay restore/);
-  await expect(backUpStore(backup, store)).rejects.toThrow("that this store lacks");
-  await expect(backUpStore(`${backup}.2`, store)).rejects.toThrow("belongs to another database");
+  for (const path of [backup, `${backup}.2`])
+    await expect(backUpStore(path, store)).rejects.toThrow("belongs to another database");
   expect(readFileSync(backup).equals(good)).toBe(true);
 
   await restoreStore(backup, store);
