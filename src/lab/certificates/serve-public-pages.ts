@@ -109,7 +109,12 @@ async function findIssued(db: Db, sha256: string): Promise<Scanned | null> {
 async function vouchFor({ database, links }: Services, issued: Scanned) {
   const { snapshot } = await getPublication(database.read, issued, issued.version, ["snapshot"]);
   const fate = stands(issued) ? null : fateOf(issued);
-  return issuedAnswer(links.publicPage(issued.public_token), readSnapshot(snapshot), fate, restoredFrom(issued));
+  return issuedAnswer(
+    links.publicPage(issued.public_token),
+    readSnapshot(snapshot),
+    fate,
+    restoredFrom(issued),
+  );
 }
 
 function stands({ version, released_version }: Scanned): boolean {
