@@ -14,6 +14,7 @@ export const LAB = {
   email: "results@lab.example",
   phone: "555-0100",
   license_number: "DEMO-LAB-001",
+  dea_registration: "DEMO-DEA-001",
   address_line_1: "100 Example Street",
   ...place,
   time_zone: "America/Los_Angeles",

@@ -1,3 +1,4 @@
+import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import type { TestLab } from "../support/lab.ts";
 import { download, hasPoppler, pdfText } from "../support/pdf.ts";
@@ -91,4 +92,59 @@ test("a spreadsheet of limits gives a relative uncertainty and a citation", asyn
   expect((await read("0.1")).problems).toMatchObject([
     { message: expect.stringContaining("needs a percentage") },
   ]);
+});
+
+test("the hemp report has each current compliance result, and names what a row lacks", async () => {
+  const lab = await service.newLab({ dea_registration: "RX0000000" });
+  const newSample = await hempPackage(lab, uncertain("d9_thc"));
+  async function published(fields: object, categories: object = plant()) {
+    const id = await newSample(fields);
+    await lab.submit(id, categories, PUBLISH);
+    return id;
+  }
+  const grower = {
+    producer_name: "=Field Farm",
+    producer_license: "H-1",
+    producer_address: "1 Lane",
+    lot_id: "7",
+  };
+  const first = await published(grower, plant("0.1"));
+  await lab.submit(first, plant("0.4"), PUBLISH);
+  await lab.submit(first, plant("0.01"));
+  const dates = { production_date: "2026-12-01", date_samples_collected: "2026-12-14" };
+  const inMilligrams = { ...plant(), cannabinoids: assay("mg/g", { d9_thc: "2.56", thca: "0" }) };
+  const retest = await published({ purpose: "retest", retest_of: first, ...dates }, inMilligrams);
+  await published({ purpose: "r_and_d" });
+  await lab.ok.post(`/v0/labs/sample/${await published(grower)}/withdraw`, { reason: "Wrong lot" });
+  await lab.submit(await newSample(), plant());
+  await lab.submit(await lab.newSample(), plant(), PUBLISH);
+
+  const report = async (query = "") =>
+    parse((await lab.get(`/v0/labs/hemp_report.csv${query}`)).text, { columns: true, bom: true });
+  expect(await report()).toMatchObject([
+    {
+      ...grower,
+      sample_id: first,
+      version: "2",
+      producer_name: "'=Field Farm",
+      lab_dea_registration: "RX0000000",
+      date_tested: "2026-12-20",
+      retest: "no",
+      result_percent: "0.50",
+      uncertainty_percent_points: "0.05",
+      verdict: "Fail",
+      lacks: "",
+    },
+    {
+      sample_id: retest,
+      producer_name: "Made-up Farm",
+      retest: "post-harvest",
+      result_percent: "0.32",
+      uncertainty_percent_points: "0.032",
+      verdict: "Undecided",
+      lacks: expect.stringMatching(/producer_address, lot_id, date_tested, a result for Δ8-THC, a verdict$/),
+    },
+  ]);
+  expect(await report("?from=2020-01-01&to=2020-12-31")).toEqual([]);
+  expect((await lab.get("/v0/labs/hemp_report.csv?from=2021-01-01&to=2020-12-31")).status).toBe(400);
 });

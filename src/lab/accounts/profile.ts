@@ -30,6 +30,7 @@ export const labProfileSchema = clientProfileSchema.extend({
       .regex(/^[a-zA-Z]{2}$/, "Give a state's two letters, such as or.")
       .toLowerCase(),
   ).describe("The state that the lab reports to"),
+  dea_registration: optionalText.describe("The lab's DEA registration number, for the hemp report"),
   accreditation: clearable(longText).describe("Printed on certificates"),
   disclaimer: clearable(longText).describe("Printed on certificates"),
   accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Give a color as #rrggbb.")),

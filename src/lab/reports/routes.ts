@@ -4,6 +4,7 @@ import { clientSampleFilters, labSampleFilters } from "../samples/lists/sample-f
 import { billingRoute } from "./billing.ts";
 import { dashboardRoutes } from "./dashboard/routes.ts";
 import { exportResults } from "./export-results.ts";
+import { hempReportRoute } from "./hemp-report.ts";
 
 const exportRoutes: Route[] = forBoth(({ audience, root, own, tagFor }) => [
   downloadRoute({
@@ -23,4 +24,4 @@ const exportRoutes: Route[] = forBoth(({ audience, root, own, tagFor }) => [
   }),
 ]);
 
-export const reportRoutes: Route[] = [...exportRoutes, ...dashboardRoutes, billingRoute];
+export const reportRoutes: Route[] = [...exportRoutes, ...dashboardRoutes, billingRoute, hempReportRoute];

@@ -13,6 +13,7 @@ import { Notice } from "../../ui/notice.tsx";
 import { Card, Facts, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { Deliveries } from "../webhooks/deliveries.tsx";
+import { HempReport } from "./hemp-report.tsx";
 import { LabForm } from "./lab-form.tsx";
 
 const TRACKED_STATES = [
@@ -88,6 +89,7 @@ export function RegulatorPage(): ReactNode {
                 </div>
               </Form>
             </Card>
+            <HempReport {...{ lab, mayEdit }} />
             <Deliveries
               title="Reports sent to your bridge"
               filter={{ type: "regulator_report.ready" }}

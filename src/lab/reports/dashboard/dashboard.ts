@@ -10,9 +10,10 @@ import {
   sumOf,
   type Tally,
 } from "../../../rules/dashboard/tally.ts";
+import type { ReportPeriod } from "../period.ts";
 import { verdicts, versions } from "./publication-facts.ts";
 import { troubledBatches } from "./qc-facts.ts";
-import type { DashboardScope, Source } from "./source.ts";
+import type { Source } from "./source.ts";
 import { backlog, publishedTests, receipts } from "./work-facts.ts";
 
 /** Where each figure's facts come from. */
@@ -35,7 +36,7 @@ const figureSchema = z
 
 export const figuresSchema = z.object(eachFigure(() => figureSchema)).meta({ id: "Figures" });
 
-export async function readFigures(dashboard: DashboardScope): Promise<z.output<typeof figuresSchema>> {
+export async function readFigures(dashboard: ReportPeriod): Promise<z.output<typeof figuresSchema>> {
   const tallies = eachFigure(() => ({ overall: newTally("All"), rows: new Map<string, Tally>() }));
   for (const step of stepsOf(dashboard.period)) tallies.volume.rows.set(step, newTally(step));
 

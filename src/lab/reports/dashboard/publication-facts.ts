@@ -9,14 +9,15 @@ import { verdictOf } from "../../../rules/results/assays.ts";
 import type { LabData, Status } from "../../../rules/results/lab-data.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { clientProfile } from "../../accounts/profile.ts";
+import type { ReportPeriod } from "../period.ts";
 import { scan } from "../scan.ts";
-import { assayRow, type DashboardScope } from "./source.ts";
+import { assayRow } from "./source.ts";
 
 const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
 const PARTS: Partial<Record<Status, string>> = { [PASSED]: "passed", [FAILED]: "failed" };
 
 /** Every version issued in the period: a first one counts as a published sample, and a later one as an amendment. */
-export async function* versions({ db, labId, zone, period, times }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* versions({ db, labId, zone, period, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const issued = ofLab(db, labId)
     .selectFrom("publications")
     .select([...ORDER, "reason", "overridden_checks", "override_reason"]);
@@ -49,7 +50,7 @@ export async function* versions({ db, labId, zone, period, times }: DashboardSco
  * The samples first published in the period, counted by their current version, so a corrected failure is not
  * one.
  */
-export async function* verdicts({ db, labId, times }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const standing = ofLab(db, labId)
     .selectFrom("publications")
     .where("publications.version", "=", 1)

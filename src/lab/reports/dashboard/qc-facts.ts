@@ -2,11 +2,12 @@ import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { batchName } from "../../quality/batch-rows.ts";
+import type { ReportPeriod } from "../period.ts";
 import { scan } from "../scan.ts";
-import { assayRow, type DashboardScope } from "./source.ts";
+import { assayRow } from "./source.ts";
 
 /** The period's batches that were invalidated or had a control fail, also where its rerun passed. */
-export async function* troubledBatches({ db, labId, times }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* troubledBatches({ db, labId, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const failedControl = ofLab(db, labId)
     .selectFrom("controls")
     .where("controls.status", "in", ["failed", "rerun"]);

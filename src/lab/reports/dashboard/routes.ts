@@ -1,36 +1,15 @@
 import { z } from "zod";
-import type { Scope } from "../../../platform/actor.ts";
-import { invalidFields } from "../../../platform/api-error.ts";
 import { BYTE_ORDER_MARK, csvRow } from "../../../platform/csv.ts";
-import type { Db } from "../../../platform/database/database.ts";
 import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
-import { date } from "../../../platform/forms/scalars.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { downloadRoute, type Route, route } from "../../../platform/http/route.ts";
 import { FIGURE_NAMES, FIGURES } from "../../../rules/dashboard/figures.ts";
-import { addDays, type Period, stepFor } from "../../../rules/dashboard/period.ts";
-import { dayIn } from "../../../rules/dates.ts";
-import { getLab } from "../../accounts/labs.ts";
-import { labProfile } from "../../accounts/profile.ts";
-import { timesOf } from "../scan.ts";
+import { stepFor } from "../../../rules/dashboard/period.ts";
+import { periodFields, readPeriod } from "../period.ts";
 import { figuresSchema, readFigures } from "./dashboard.ts";
 import { countedSampleSchema, samplesBehind } from "./samples-behind.ts";
-import type { DashboardScope } from "./source.ts";
 
 const common = { method: "GET", tag: "Dashboard", permission: "read" } as const;
-const day = date.refine((text) => text.startsWith("20"), "Choose a day from 2000 to 2099.");
-const period = {
-  from: day.describe("The first day, in the lab's time zone. By default the period has 30 days").optional(),
-  to: day.describe("The last day; today by default").optional(),
-};
-
-async function dashboardScope(db: Db, scope: Scope, asked: Partial<Period>): Promise<DashboardScope> {
-  const zone = labProfile(await getLab(db, scope)).time_zone;
-  const today = dayIn(zone, new Date());
-  const { to = today, from = addDays(to, -29) } = asked;
-  if (from > to) throw invalidFields({ from: ["The period cannot begin after its last day."] });
-  return { db, labId: scope.labId, zone, today, period: { from, to }, times: timesOf({ from, to }, zone) };
-}
 
 /** One line for each part of each row, so that every figure fits the same columns. */
 function asCsv(figures: z.output<typeof figuresSchema>): string {
@@ -63,7 +42,7 @@ export const dashboardRoutes: Route[] = [
     name: "getDashboard",
     path: "/v0/labs/dashboard",
     summary: "Read the lab's figures for a period",
-    query: period,
+    query: periodFields,
     answer: {
       from: z.string(),
       to: z.string(),
@@ -71,7 +50,7 @@ export const dashboardRoutes: Route[] = [
       figures: figuresSchema,
     },
     async handle({ db, caller, query }) {
-      const dashboard = await dashboardScope(db, caller, query);
+      const dashboard = await readPeriod(db, caller, query);
       return { ...dashboard.period, step: stepFor(dashboard.period), figures: await readFigures(dashboard) };
     },
   }),
@@ -80,10 +59,10 @@ export const dashboardRoutes: Route[] = [
     name: "exportDashboard",
     path: "/v0/labs/dashboard.csv",
     summary: "Download the lab's figures as CSV",
-    query: period,
+    query: periodFields,
     download: "text/csv; charset=utf-8",
     async handle({ db, caller, query }) {
-      const dashboard = await dashboardScope(db, caller, query);
+      const dashboard = await readPeriod(db, caller, query);
       const { from, to } = dashboard.period;
       return { filename: `dashboard-${from}-to-${to}.csv`, body: asCsv(await readFigures(dashboard)) };
     },
@@ -97,12 +76,12 @@ export const dashboardRoutes: Route[] = [
       figure: z.enum(FIGURE_NAMES, `Choose one of ${FIGURE_NAMES.join(", ")}.`),
       key: shortText.describe("One row of the figure").optional(),
       part: shortText.describe("One of a row's `counts`").optional(),
-      ...period,
+      ...periodFields,
       ...pageFields,
     },
     answer: { samples: z.array(countedSampleSchema), ...pageAnswer },
     async handle({ db, caller, query }) {
-      const { items, paging } = await samplesBehind(await dashboardScope(db, caller, query), query);
+      const { items, paging } = await samplesBehind(await readPeriod(db, caller, query), query);
       return { samples: items, ...paging };
     },
   }),

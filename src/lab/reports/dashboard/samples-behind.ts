@@ -5,8 +5,8 @@ import { cursorPosition, type Page, type PageQuery } from "../../../platform/for
 import type { FigureName } from "../../../rules/dashboard/figures.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { clientProfile } from "../../accounts/profile.ts";
+import type { ReportPeriod } from "../period.ts";
 import { SOURCES } from "./dashboard.ts";
-import type { DashboardScope } from "./source.ts";
 
 export const countedSampleSchema = z
   .object({
@@ -27,7 +27,7 @@ interface Choice extends PageQuery {
 }
 
 export async function samplesBehind(
-  dashboard: DashboardScope,
+  dashboard: ReportPeriod,
   choice: Choice,
 ): Promise<Page<z.output<typeof countedSampleSchema>>> {
   const { start = 0, limit = 100, cursor } = choice;
@@ -55,7 +55,7 @@ export async function samplesBehind(
 }
 
 async function* entriesOf(
-  dashboard: DashboardScope,
+  dashboard: ReportPeriod,
   { figure, key, part }: Choice,
 ): AsyncGenerator<{ id: string; fact: Fact }> {
   const isChosen = (fact: Fact): boolean =>
@@ -68,7 +68,7 @@ async function* entriesOf(
 }
 
 async function describe(
-  { db, labId }: DashboardScope,
+  { db, labId }: ReportPeriod,
   ids: string[],
 ): Promise<Map<string, { name?: string; client_name: string }>> {
   if (ids.length === 0) return new Map();

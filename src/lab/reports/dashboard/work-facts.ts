@@ -4,8 +4,9 @@ import { AGES } from "../../../rules/dashboard/figures.ts";
 import { daysBetween, stepStart } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
+import type { ReportPeriod } from "../period.ts";
 import { daysOf, scan } from "../scan.ts";
-import { assayRow, type DashboardScope } from "./source.ts";
+import { assayRow } from "./source.ts";
 
 const TEST_COLUMNS = [
   "seq",
@@ -16,7 +17,7 @@ const TEST_COLUMNS = [
   "first_published_at",
 ] as const;
 
-export async function* receipts({ db, labId, period }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* receipts({ db, labId, period }: ReportPeriod): AsyncGenerator<Fact[]> {
   const samples = ofLab(db, labId).selectFrom("samples").select(["id", "seq", "received_on"]);
   const received = samples.$narrowType<{ received_on: string }>();
   for await (const page of scan(received, ["received_on", "seq"], daysOf(period))) {
@@ -35,7 +36,7 @@ export async function* receipts({ db, labId, period }: DashboardScope): AsyncGen
 }
 
 /** Each ordered test that was first published in the period. */
-export async function* publishedTests({ db, labId, zone, times }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* publishedTests({ db, labId, zone, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const tests = ofLab(db, labId)
     .selectFrom("sample_tests")
     .select(TEST_COLUMNS)
@@ -60,7 +61,7 @@ export async function* publishedTests({ db, labId, zone, times }: DashboardScope
 }
 
 /** Today's unpublished tests of received samples, whatever the period. */
-export async function* backlog({ db, labId, today }: DashboardScope): AsyncGenerator<Fact[]> {
+export async function* backlog({ db, labId, today }: ReportPeriod): AsyncGenerator<Fact[]> {
   const tests = ofLab(db, labId)
     .selectFrom("sample_tests")
     .select(TEST_COLUMNS)
