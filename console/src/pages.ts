@@ -99,6 +99,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/methods", page: "quality/methods/methods", group: "Testing", label: "Methods", ...LAB },
   { path: "/settings/methods/:id", page: "quality/methods/method", ...LAB },
   { path: "/settings/equipment", page: "quality/methods/equipment", group: "Testing", label: "Instruments and lots", ...LAB },
+  { path: "/settings/sums", page: "settings/testing/sums", group: "Testing", label: "Sums", ...LAB },
   { path: "/settings/aliases", page: "settings/testing/aliases", group: "Testing", label: "Compound aliases", ...LAB },
 
   { path: "/settings/regulator", page: "settings/lab/regulator", group: "Reporting", label: "Regulator", ...LAB },

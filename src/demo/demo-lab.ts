@@ -1,5 +1,6 @@
 import type { ClientProfile, LabProfile } from "../lab/accounts/profile.ts";
 import type { AssayCategory } from "../rules/catalog/category-names.ts";
+import type { Sum } from "../rules/catalog/sums.ts";
 import type { LimitEntry } from "../rules/results/limits/limit-set.ts";
 import { LIMIT_PACKS } from "../rules/states/packs/limit-packs.ts";
 
@@ -87,13 +88,21 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
   },
 };
 
+export const MINORS: Sum = {
+  name: "minor_cannabinoids",
+  display_name: "Minor cannabinoids",
+  category: "cannabinoids",
+  parts: ["total_cbg", "total_cbc", "cbn"].map((name) => ({ name, factor: "1" })),
+};
+
 /** The federal pack for plants, with the lab's uncertainty for each compound that goes into its totals. */
-export const HEMP_LIMITS = {
+export const HEMP_LIMITS: { name: string; limits: LimitEntry[] } = {
   name: "Hemp plants",
   limits: [
     ...(LIMIT_PACKS.find(({ id }) => id === "us-hemp-plant")?.limits ?? []),
     ...["d9_thc", "thca", "d8_thc"].map(
       (name): LimitEntry => ({ category: "cannabinoids", name, units: "%", uncertainty_percent: "10" }),
     ),
+    { category: "cannabinoids", name: MINORS.name, units: "%", required: true },
   ],
 };

@@ -1,3 +1,4 @@
+import { sums } from "../lab/methods/sums.ts";
 import { clients } from "../lab/accounts/clients.ts";
 import { createLab, editLab } from "../lab/accounts/labs.ts";
 import { createLimitSet } from "../lab/methods/limit-sets/limit-sets.ts";
@@ -9,7 +10,7 @@ import { createWriter } from "../platform/writer/writer.ts";
 import { TEST_TYPES } from "../rules/catalog/test-types.ts";
 import { WRITER_HOOKS } from "../store.ts";
 import { datedLimitSet, setUpFiling } from "./demo-filing.ts";
-import { CLIENTS, HEMP_LIMITS, LAB, LAB_CODE, PACKAGES } from "./demo-lab.ts";
+import { CLIENTS, HEMP_LIMITS, LAB, LAB_CODE, MINORS, PACKAGES } from "./demo-lab.ts";
 import { ORDERS } from "./demo-orders.ts";
 import { type DemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { deskMorning } from "./desk-morning.ts";
@@ -51,6 +52,7 @@ export function seedDemo({ database, vault, links }: Services): Promise<DemoReco
 }
 
 async function setUpLab(change: Change): Promise<DemoIds> {
+  await sums.create(change, MINORS);
   const limitSets = await createEach({ state: datedLimitSet(), hemp: HEMP_LIMITS }, (set) =>
     createLimitSet(change, set),
   );

@@ -70,6 +70,7 @@ describe("the demo", () => {
       label: { status: 1 },
     });
     expect(totalOf(named("North field"), "total_thc_dry")).toMatchObject({ limit: "0.3", status: 1 });
+    expect(totalOf(named("North field"), "minor_cannabinoids").formula).toBe("Total CBG + Total CBC + CBN");
     expect(named("Citrus cartridge").lab_data.status).toBe(1);
     expect(named("Placeholder Punch, harvest 11").lab_data.categories.pesticides.status).toBe(2);
     expect(named("Sugar trim").lab_data.version).toBe(2);

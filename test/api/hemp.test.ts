@@ -119,8 +119,8 @@ test("the hemp report has each current compliance result, and names what a row l
   await lab.submit(await newSample(), plant());
   await lab.submit(await lab.newSample(), plant(), PUBLISH);
 
-  const report = async (query = "") =>
-    parse((await lab.get(`/v0/labs/hemp_report.csv${query}`)).text, { columns: true, bom: true });
+  const report = async (period = {}) =>
+    parse((await lab.get("/v0/labs/hemp_report.csv", period)).text, { columns: true, bom: true });
   expect(await report()).toMatchObject([
     {
       ...grower,
@@ -145,6 +145,6 @@ test("the hemp report has each current compliance result, and names what a row l
       lacks: expect.stringMatching(/producer_address, lot_id, date_tested, a result for Δ8-THC, a verdict$/),
     },
   ]);
-  expect(await report("?from=2020-01-01&to=2020-12-31")).toEqual([]);
-  expect((await lab.get("/v0/labs/hemp_report.csv?from=2021-01-01&to=2020-12-31")).status).toBe(400);
+  expect(await report({ from: "2020-01-01", to: "2020-12-31" })).toEqual([]);
+  expect((await lab.get("/v0/labs/hemp_report.csv", { from: "2021-01-01", to: "2020-12-31" })).body.error_details).toHaveProperty("from");
 });

@@ -45,6 +45,8 @@ beforeAll(async () => {
   await owner.ok.post("/v0/labs/testpackages", { name: MARK, test_type_ids: "7", limit_set_ids: "1" });
   const tests = [{ name: MARK, compound: "lead", units: "ppm" }];
   await owner.ok.post("/v0/labs/metrc/mappings", { test_package_id: 1, tests });
+  const parts = [{ name: "lead", factor: "1" }];
+  await owner.ok.post("/v0/labs/sums", { name: "own_sum", display_name: MARK, category: "metals", parts });
   await owner.ok.post("/v0/labs/aliases", { printed: MARK, compound: "lead" });
   await owner.ok.post("/v0/labs/importprofiles", { name: MARK, settings: { headings: [MARK] } });
 

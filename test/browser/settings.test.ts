@@ -226,6 +226,37 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     ]);
   });
 
+  test("a sum is made and changed, and a limit set can name it at once", async () => {
+    const { lab, page } = await asAdmin("sums");
+    await press(page, "New sum");
+    await page.getByLabel("Name").fill("Combined THC");
+    await page.getByLabel("Key").fill("combined_thc");
+    for (const part of ["total_thcs", "thcp", "hhc"])
+      await page.getByLabel("Add a compound").selectOption(part);
+    await press(page, "Add sum");
+    await page.getByText("THCP overlaps Total THCs").waitFor();
+    await expectAccessible(page);
+    await press(page, "Remove THCP");
+    await submit(page, "Add sum");
+    await choose(page, "Actions for Combined THC", "Edit");
+    await page.getByLabel("HHC: Factor").fill("0.5");
+    await submit(page, "Save");
+    await page.getByRole("cell", { name: "Total THCs + 0.5 × HHC" }).waitFor();
+
+    await lab.ok.post("/v0/labs/limitsets", { name: "House", limits: [] });
+    await page.getByRole("link", { name: "Limit sets" }).click();
+    await page.getByRole("link", { name: "House" }).click();
+    await press(page, "Add limit");
+    await page.getByLabel("Category").selectOption("cannabinoids");
+    await page.getByRole("combobox", { name: "Compound" }).selectOption("combined_thc");
+    await page.getByLabel("Units").selectOption("%");
+    await page.getByLabel("Limit", { exact: true }).fill("0.3");
+    await page.getByLabel("Uncertainty (%").fill("10");
+    await page.getByLabel("Decision rule").selectOption("subtract_uncertainty");
+    await submit(page, "Save limit");
+    await page.getByRole("row", { name: /Combined THC.*± 10 %.*≤ 0.3 %.*less its uncertainty/ }).waitFor();
+  });
+
   test("a colleague's change to a limit set is not overwritten", async () => {
     const { lab, page } = await asAdmin("limits");
     const { id } = (await lab.ok.post("/v0/labs/limitsets", { name: "House", limits: [LEAD] })).limit_set;
@@ -303,6 +334,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
         "Limit sets",
         "Methods",
         "Instruments and lots",
+        "Sums",
         "Compound aliases",
         "Regulator",
         "Metrc",
@@ -335,6 +367,8 @@ describe.skipIf(!CHROMIUM)("settings", () => {
       limits: [{ ...LEAD, limit_text: MARKUP }],
     });
     await lab.ok.post("/v0/labs/testpackages", { ...named, limit_set_ids: limit_set.id });
+    const parts = [{ name: "lead", factor: "1" }];
+    await lab.ok.post("/v0/labs/sums", { name: "own", display_name: MARKUP, category: "metals", parts });
     await lab.ok.post("/v0/labs/aliases", { printed: MARKUP, compound: "lead" });
     await lab.newKey({ name: MARKUP });
     const hook = await subscribe(lab, undefined, (response) => response.end(MARKUP));
@@ -347,6 +381,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
       "limits",
       `limits/${limit_set.id}`,
       "aliases",
+      "sums",
       "people",
       "keys",
       "account",

@@ -19,6 +19,13 @@ export async function fill(lab: TestLab): Promise<string[]> {
     test_type_ids: 7,
     limit_set_ids: limit_set.id,
   });
+  const parts = [{ name: "lead", factor: "1" }];
+  await lab.ok.post("/v0/labs/sums", {
+    name: "own_sum",
+    display_name: "Heavy pair",
+    category: "metals",
+    parts,
+  });
   await lab.ok.post("/v0/labs/aliases", { printed: "Plumbum", compound: "lead" });
   await lab.ok.post("/v0/labs/importprofiles", { name: "ICP", settings: { headings: ["Probe", "Gehalt"] } });
   await lab.ok.patch("/v0/labs/lab", { regulator: "or", time_zone: "America/Los_Angeles" });

@@ -60,8 +60,10 @@ export function usePages<Name extends keyof Lists>(
 export function useAll<Name extends keyof Lists>(
   name: Name,
   input: Input<Name>,
+  options: ReadOptions = {},
 ): UseQueryResult<Lists[Name][]> {
   return useQuery({
+    ...queryOptions(options),
     queryKey: [name, input, "all"],
     queryFn: async ({ signal }) => {
       const records: Lists[Name][] = [];

@@ -20,6 +20,7 @@ const SUBJECT_PAGES = new Map([
   ["method", "/settings/methods/:id"],
   ["instrument", "/settings/equipment"],
   ["lot", "/settings/equipment"],
+  ["sum", "/settings/sums"],
   ["alias", "/settings/aliases"],
   ["import_profile", "/import"],
   ["metrc", "/settings/metrc"],

@@ -14,7 +14,7 @@ import { type Column, Table } from "../ui/table.tsx";
 import { toast } from "../ui/toast.tsx";
 
 export type CompoundRow = { name: string } & Partial<
-  Record<"value" | "expected" | "lod" | "loq" | "max" | "uncertainty_percent", string>
+  Record<"value" | "expected" | "lod" | "loq" | "max" | "uncertainty_percent" | "factor", string>
 >;
 
 type Key = Exclude<keyof CompoundRow, "name">;

@@ -8,7 +8,7 @@ export function FieldControl<Row>({ field, record }: { field: RecordField<Row>; 
   const { name, label, hint, type, required, input } = field;
   const value = record ? record[name] : field.initial;
   const labelled = { name, label, hint, required };
-  if (field.control) return field.control(labelled, value);
+  if (field.control) return field.control(labelled, value, record);
   if (type === "checkbox") return <Checkbox wide {...labelled} defaultChecked={value === true} />;
 
   const text = { ...labelled, defaultValue: String(value ?? "") };

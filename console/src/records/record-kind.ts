@@ -25,7 +25,11 @@ export interface RecordField<Row> {
   initial?: unknown;
   input?: ComponentProps<"input"> & { wide?: boolean };
   /** A control of its own, and how to read it if its text is not its value. */
-  control?(props: { name: string; label: string; required?: boolean }, value: unknown): ReactNode;
+  control?(
+    props: { name: string; label: string; required?: boolean },
+    value: unknown,
+    record?: Row,
+  ): ReactNode;
   read?(values: FormValues): unknown;
   /** Shows it in the table too. The first field always is, as the record's name. */
   column?: true | Partial<Column<Row>>;

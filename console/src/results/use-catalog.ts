@@ -1,13 +1,19 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
+import { useCallback } from "react";
 import { BUILT_IN_CATALOG, createCatalog } from "../../../src/rules/catalog/catalog.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
+import { withSums } from "../../../src/rules/catalog/sums.ts";
 import { api } from "../api/client.ts";
+import { useAll } from "../api/queries.ts";
+import { useSession } from "../api/session.ts";
 
-/** The built-in compounds and those that the operator has added. */
+/** The built-in compounds, those that the operator has added, and the lab's sums. */
 export function useCatalog(): UseQueryResult<Catalog> {
+  const sums = useAll("listSums", {}, { enabled: useSession().isLab, staleTime: 60_000 }).data;
   return useQuery({
     queryKey: ["catalog"],
     queryFn: readCatalog,
+    select: useCallback((shared: Catalog) => withSums(shared, sums ?? []), [sums]),
     staleTime: "static",
     structuralSharing: false,
   });

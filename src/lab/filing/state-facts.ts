@@ -3,6 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { StateFacts } from "../../rules/checks/facts.ts";
+import { catalogAsJudged } from "../../rules/results/assays.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { causesOfReissue } from "../publishing/standing.ts";
@@ -40,7 +41,7 @@ export async function stateFacts(
     results,
     warnings: stored ? fromJson(stored.warnings) : [],
     batches: await batchStandings(db, lab, sample, results),
-    catalog,
+    catalog: catalogAsJudged(catalog, results),
   };
 }
 

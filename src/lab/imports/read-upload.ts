@@ -13,6 +13,7 @@ import { findMeasure } from "../../rules/spreadsheets/cells/unit.ts";
 import { MAX_FILE_BYTES, tooLarge as overCap } from "../../rules/spreadsheets/files/caps.ts";
 import { HIDDEN_CHOICES, type ReadOptions } from "../../rules/spreadsheets/options.ts";
 import { profileSettingsSchema } from "../../rules/spreadsheets/profile.ts";
+import { readCatalog } from "../reference/live-catalog.ts";
 import { aliasesFor, MAX_ALIASES } from "./aliases.ts";
 import { profilesFor } from "./profiles.ts";
 import type { ReaderAnswer, ReaderKind } from "./reader-process.ts";
@@ -88,7 +89,7 @@ export async function readUpload<Kind extends ReaderKind>(
   const uploads = [file].flat();
   const size = uploads.reduce((sum, upload) => sum + upload.size, 0);
   if (Math.max(size, preparation?.size ?? 0) > MAX_FILE_BYTES) throw tooLarge(overCap("bytes").message);
-  const catalog = await services.catalog.current();
+  const catalog = await readCatalog(services.database.read, scope.labId);
   const unknown = Object.values(form.aliases ?? {}).find((name) => !catalog.find(name));
   if (unknown !== undefined)
     throw invalidFields({

@@ -62,7 +62,7 @@ export async function checkFacts(
     ...(await qualityFacts(db, lab, sample, results)),
     lifts: fromJson(sample.lifts),
     staleUpload: await staleUpload(db, lab, sample, results),
-    catalog: await readCatalog(db),
+    catalog: await readCatalog(db, lab.id),
     unknownRetest: await unknownRetest(db, lab, results),
     unapproved: labSettings(lab).require_approval ? unapproved(sample, results) : [],
   };

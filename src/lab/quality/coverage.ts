@@ -26,7 +26,7 @@ export function lacking(
 
 /** Each compound that a sample of the batch reports and a required control lacks. */
 export async function uncoveredIn(db: Db, batch: BatchRow): Promise<Uncovered[]> {
-  const catalog = await readCatalog(db);
+  const catalog = await readCatalog(db, batch.lab_id);
   const ids = fromJson(batch.sample_ids);
   const readings = await readingsOf(db, batch, ids);
   const uncovered = new Map<string, Uncovered>();

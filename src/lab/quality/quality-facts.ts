@@ -51,7 +51,7 @@ export async function batchStandings(
 
 async function standingsOf(db: Db, lab: LabRow, behind: readonly BatchBehind[]): Promise<BatchStanding[]> {
   if (behind.length === 0) return [];
-  const catalog = await readCatalog(db);
+  const catalog = await readCatalog(db, lab.id);
   return behind.map(({ batch, compounds }) => {
     const { missing, qualified } = fromJson(batch.evaluation);
     const uncovered = [...lacking(batch, compounds, catalog)].filter(([name]) => !qualified.includes(name));

@@ -42,7 +42,11 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
     parents: await readingsOf(db, batch, parentIds),
     accepted: batch.acceptance && fromJson(batch.acceptance),
   };
-  const { outcomes, status: verdict, ...evaluation } = evaluateBatch(input, await readCatalog(db));
+  const {
+    outcomes,
+    status: verdict,
+    ...evaluation
+  } = evaluateBatch(input, await readCatalog(db, batch.lab_id));
   for (const [index, control] of controls.entries())
     await storeOutcomes(change, control, outcomes[index] ?? []);
 

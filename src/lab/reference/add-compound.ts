@@ -9,15 +9,18 @@ import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
 import type { Compound } from "../../rules/catalog/compound.ts";
 import { spellingsOf } from "../../rules/catalog/nearest-compounds.ts";
 
-const key = shortText.regex(/^[a-z0-9]+(_[a-z0-9]+)*$/, "Use lower snake case, such as alpha_guaiene.");
-const category = z.enum(ASSAY_CATEGORIES, `Use one of: ${ASSAY_CATEGORIES.join(", ")}.`);
+export const compoundKey = shortText.regex(
+  /^[a-z0-9]+(_[a-z0-9]+)*$/,
+  "Use lower snake case, such as alpha_guaiene.",
+);
+export const assayCategory = z.enum(ASSAY_CATEGORIES, `Use one of: ${ASSAY_CATEGORIES.join(", ")}.`);
 
 export const newCompoundSchema = z.object({
-  name: key,
+  name: compoundKey,
   display_name: filled(shortText).trim().optional(),
-  category,
-  other_category: commaSeparated(category).optional(),
-  synonym: commaSeparated(key).optional(),
+  category: assayCategory,
+  other_category: commaSeparated(assayCategory).optional(),
+  synonym: commaSeparated(compoundKey).optional(),
   cas: shortText.refine(isCasNumber, "This is no CAS number. Check each digit.").optional(),
   acid: boolean.optional(),
 });
@@ -61,7 +64,7 @@ function compoundFrom(sent: NewCompound): Compound {
 }
 
 /** Spellings are compared as imports compare them, so `delta_8_thcv` is taken by `d8_thcv`. */
-function couldBeConfused(added: Compound, listed: Compound): boolean {
+export function couldBeConfused(added: Compound, listed: Compound): boolean {
   const numbers = [listed.cas, ...(listed.otherCas ?? [])];
   return (
     spellingsOf(added).some((spelling) => spellingsOf(listed).includes(spelling)) ||

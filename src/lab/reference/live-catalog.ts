@@ -1,19 +1,46 @@
+import { LRUCache } from "lru-cache";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
+import { fromJson, type Json, toJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
 import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts";
-import type { Catalog } from "../../rules/catalog/compound.ts";
+import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
+import { addSums, type Sum } from "../../rules/catalog/sums.ts";
 
 /** A compound that the operator adds reaches every server within this time. */
 const FRESH_MS = 500;
 
+/** The compounds that all labs share. */
 export interface LiveCatalog {
   current(): Promise<Catalog>;
 }
 
-/** Uncached, for work inside a transaction. */
-export async function readCatalog(db: Db): Promise<Catalog> {
+// Keyed by the whole text, so an entry cannot go stale.
+const catalogs = new LRUCache<Json<readonly Compound[]>, Catalog>({
+  max: 20,
+  memoMethod: (text) => createCatalog(fromJson(text)),
+});
+
+export function catalogOf(added: Json<readonly Compound[]>): Catalog {
+  return catalogs.memo(added);
+}
+
+/** A lab's catalog as it is now, with its sums. */
+export async function readCatalog(db: Db, labId: number): Promise<Catalog> {
+  return catalogOf(toJson(addSums(await readAdded(db), await readSums(db, labId))));
+}
+
+export async function readSums(db: Db, labId: number): Promise<Sum[]> {
+  const rows = await ofLab(db, labId)
+    .selectFrom("sums")
+    .select(["name", "display_name", "category", "parts"])
+    .orderBy("id")
+    .execute();
+  return rows.map((row) => ({ ...row, parts: fromJson(row.parts) }));
+}
+
+async function readAdded(db: Db): Promise<Compound[]> {
   const rows = await db.selectFrom("added_compounds").select("definition").orderBy("id").execute();
-  return rows.length === 0 ? BUILT_IN_CATALOG : createCatalog(rows.map((row) => fromJson(row.definition)));
+  return rows.map((row) => fromJson(row.definition));
 }
 
 export function createLiveCatalog(db: Db): LiveCatalog {
@@ -26,7 +53,7 @@ export function createLiveCatalog(db: Db): LiveCatalog {
       .selectFrom("added_compounds")
       .select(db.fn.countAll<number>().as("count"))
       .executeTakeFirstOrThrow();
-    if (count !== known.added) known = { catalog: await readCatalog(db), added: count };
+    if (count !== known.added) known = { catalog: createCatalog(await readAdded(db)), added: count };
     return known.catalog;
   }
 

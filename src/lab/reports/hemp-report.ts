@@ -7,6 +7,7 @@ import { downloadRoute, type Route } from "../../platform/http/route.ts";
 import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { onVersionFor } from "../samples/publications.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import { HEMP_COLUMNS, hempRow } from "./hemp-row.ts";
 import { periodFields, type ReportPeriod, readPeriod } from "./period.ts";
 import { scan } from "./scan.ts";
@@ -23,7 +24,7 @@ async function* csvChunks({ db, labId, times }: ReportPeriod, dea: string | null
   for await (const page of scan(current, ORDER, times)) {
     for (const { snapshot, client_data, suspended } of page) {
       if (!client_data) continue;
-      const row = hempRow(fromJson(snapshot), fromJson(unpack(client_data)), {
+      const row = hempRow(readSnapshot(snapshot), fromJson(unpack(client_data)), {
         dea,
         isSuspended: suspended === 1,
       });

@@ -36,7 +36,7 @@ const selectFigures = prepared((db, { lab_id, id, revision }: SampleKey & { revi
 );
 
 export async function readFigures(db: Db, sample: SampleKey, revision: number): Promise<FigureSet> {
-  return unpackFigures(await readPackedFigures(db, sample, revision), await readCatalog(db));
+  return unpackFigures(await readPackedFigures(db, sample, revision), await readCatalog(db, sample.lab_id));
 }
 
 export async function readPackedFigures(
@@ -56,7 +56,7 @@ export function unpackFigures({ submitted, figures }: PackedFigures, catalog: Ca
 
 /** Releases up to 0.17.0 kept no history of figures, and revisions are hashed, so it is worked out from them. */
 async function replay(db: Db, sample: SampleKey, last: number): Promise<FigureSet> {
-  const catalog = await readCatalog(db);
+  const catalog = await readCatalog(db, sample.lab_id);
   const columns = ["submitted", "results", "origin", "actor_type", "actor_id"] as const;
   const merges = await mergedRevisions(db, sample);
   let set = NO_FIGURES;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import { catalogAsJudged } from "../../rules/results/assays.ts";
 import { adoptBatches } from "../../rules/results/figures/batches.ts";
 import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
 import { judgeStored } from "../../rules/results/figures/judge-figures.ts";
@@ -20,7 +21,7 @@ import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
 
 /**
- * `as_judged` keeps the limit sets' versions and the settings, and takes only the sample as it is now. `as_issued`
+ * `as_judged` keeps the limit sets' versions, the sums and the settings, and takes only the sample as it is now. `as_issued`
  * also keeps the sets of packages that the sample no longer has.
  */
 export type Rules = "as_judged" | "as_issued" | "todays";
@@ -59,7 +60,7 @@ export async function judgeAgain(
     "judged_by",
   ]);
   const earlier = fromJson(row.results);
-  const today = await todaysContext(db, await readCatalog(db), lab, sample);
+  const today = await todaysContext(db, await readCatalog(db, lab.id), lab, sample);
   // The sample's copy also knows of the judgements that changed nothing.
   const recorded = revision === sample.revision_count ? sample.judged_by : row.judged_by;
   const then = fromJson(recorded ?? judgedToday(lab, sample));
@@ -76,6 +77,7 @@ export async function judgeAgain(
       : today.limitSets.map((set) => cited.find(({ id }) => id === set.id) ?? set);
     context.limitSets = await Promise.all(sets.map((set) => getLimitSetVersion(db, sample.lab_id, set)));
     context.settings = then.settings;
+    context.catalog = catalogAsJudged(today.catalog, earlier);
   }
 
   const batches = await joinedBatches(db, sample, today.today);

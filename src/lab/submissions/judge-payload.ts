@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
 import { fromJson, type Json } from "../../platform/database/json.ts";
-import { createCatalog } from "../../rules/catalog/catalog.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import type { EvaluationContext } from "../../rules/results/evaluate.ts";
 import type { Fault } from "../../rules/results/fault.ts";
@@ -18,6 +17,7 @@ import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
 import { parsePayload } from "../../rules/results/reading/parse-payload.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
+import { catalogOf } from "../reference/live-catalog.ts";
 import type { PackedFigures } from "../samples/figures.ts";
 import { unpackFigures } from "../samples/figures.ts";
 import { type RevisionText, revisionText } from "../samples/revisions.ts";
@@ -61,11 +61,7 @@ export interface JudgedPayload extends RevisionText {
 
 export type JudgingOutcome = ({ ok: true } & JudgedPayload) | { ok: false; faults: Fault[] };
 
-// Both are keyed by their whole text, so an entry cannot go stale.
-const catalogs = new LRUCache<JudgingJob["addedCompounds"], Catalog>({
-  max: 1,
-  memoMethod: (text) => createCatalog(fromJson(text)),
-});
+// Keyed by the whole text, so an entry cannot go stale.
 const limitSets = new LRUCache<JudgingJob["limitSets"], LimitSet[]>({
   maxSize: 2_000_000,
   sizeCalculation: (_sets, text) => text.length,
@@ -78,7 +74,7 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   const parsed = parsePayload(text);
   if (!parsed.ok) return parsed;
   const { payload } = parsed;
-  const catalog = catalogs.memo(job.addedCompounds);
+  const catalog = catalogOf(job.addedCompounds);
   const context: EvaluationContext = { ...job.inputs, catalog, limitSets: limitSets.memo(job.limitSets) };
   const earlier = earlierFigures(job, catalog);
   const judged = merge

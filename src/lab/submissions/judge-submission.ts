@@ -3,6 +3,7 @@ import { actorKey, wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
+import { addSums } from "../../rules/catalog/sums.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { joinedBatches } from "../quality/stamps.ts";
 import { readPackedFigures } from "../samples/figures.ts";
@@ -53,7 +54,7 @@ export async function judge(
       : null,
     inputs,
     limitSets: await judging.limitSets(lab, sample),
-    addedCompounds: toJson(catalog.added),
+    addedCompounds: toJson(addSums(catalog.added, await judging.sums(lab))),
   });
   if (!judged.ok) throw refusalOf([...judged.faults, ...date.faults]);
   if (date.faults.length > 0) throw refusalOf(date.faults);

@@ -3,13 +3,16 @@ import { LRUCache } from "lru-cache";
 import { Tinypool } from "tinypool";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
+import type { Sum } from "../../rules/catalog/sums.ts";
+import { readSums } from "../reference/live-catalog.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { type LabRules, limitSetsOf } from "./context.ts";
 import { type JudgingJob, type JudgingOutcome, judgePayload } from "./judge-payload.ts";
 
-/** Where submissions get their limit sets, and where they are judged. */
+/** Where submissions get their limit sets and sums, and where they are judged. */
 export interface Judging {
   limitSets(lab: LabRules, sample: SampleRow): Promise<JudgingJob["limitSets"]>;
+  sums(lab: LabRules): Promise<Sum[]>;
   run(job: JudgingJob): Promise<JudgingOutcome> | JudgingOutcome;
 }
 
@@ -32,7 +35,11 @@ const DEFAULT_THREAD =
 
 /** No cache and no thread: for work inside a transaction. */
 export function judgingOn(db: Db): Judging {
-  return { limitSets: async (_lab, sample) => toJson(await limitSetsOf(db, sample)), run: judgePayload };
+  return {
+    limitSets: async (_lab, sample) => toJson(await limitSetsOf(db, sample)),
+    sums: (lab) => readSums(db, lab.id),
+    run: judgePayload,
+  };
 }
 
 export function createJudging(
@@ -44,6 +51,7 @@ export function createJudging(
     maxSize: 4_000_000,
     sizeCalculation: (text) => text.length + 200,
   });
+  const sums = new LRUCache<string, Sum[]>({ max: 200 });
   const pool =
     thread &&
     new Tinypool({
@@ -66,11 +74,17 @@ export function createJudging(
 
   return {
     async limitSets(lab, sample) {
-      // Every change to a limit set or a package moves `rules_version`.
+      // Every change to a limit set, a package or a sum moves `rules_version`.
       const key = `${lab.id} ${lab.rules_version} ${sample.test_packages}`;
       const sets = limitSets.get(key) ?? (await uncached.limitSets(lab, sample));
       limitSets.set(key, sets);
       return sets;
+    },
+    async sums(lab) {
+      const key = `${lab.id} ${lab.rules_version}`;
+      const own = sums.get(key) ?? (await uncached.sums(lab));
+      sums.set(key, own);
+      return own;
     },
     run: (job) => (pool && isBusy(thread) ? pool.run(job) : judgePayload(job)),
     close: async () => pool?.destroy(),

@@ -62,6 +62,8 @@ export interface Declaration<T extends RecordTable, F extends Shape, S extends S
   warnings?(sent: Partial<NoInfer<Values<F>>>, others: NoInfer<Values<F>>[]): Warning[];
   /** Runs after a change to one that existed. */
   edited?(change: Change): Promise<unknown>;
+  /** Runs after a new one is stored. */
+  added?(change: Change): Promise<unknown>;
   /** For each of its audit entries. */
   details?(row: RowOf<T>): Record<string, unknown>;
 }

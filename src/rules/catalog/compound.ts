@@ -20,12 +20,17 @@ export interface Compound {
   /** A figure worked out by a formula (`total_thc`), never a part of a sum. */
   readonly total?: boolean;
   /** Makes this total a lab's own sum. */
-  readonly parts?: readonly { readonly name: string; readonly factor: string }[];
+  readonly parts?: readonly SumPart[];
+}
+
+export interface SumPart {
+  name: string;
+  factor: string;
 }
 
 export interface Catalog {
   readonly compounds: readonly Compound[];
-  /** The operator's own, from which another process or thread can make the same catalog. */
+  /** The operator's own and a lab's sums, from which another process or thread can make the same catalog. */
   readonly added: readonly Compound[];
   /** Looks a compound up by its exact name or synonym. */
   find(name: string): Compound | undefined;

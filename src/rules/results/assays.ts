@@ -1,6 +1,7 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
-import type { CategoryResult, CompoundResult, Results, Status } from "./lab-data.ts";
+import { type Sum, withSums } from "../catalog/sums.ts";
+import type { CategoryResult, CompoundResult, Results, Status, TotalResult } from "./lab-data.ts";
 import { flagValue } from "./read-values.ts";
 import { isDerived } from "./reading/read-entry.ts";
 import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
@@ -65,16 +66,31 @@ export function isDetected({ finding, value, report }: CompoundResult): boolean 
   return value === undefined || Number(value) !== 0;
 }
 
+/** The catalog with the lab's sums as they were when these results were judged. */
+export function catalogAsJudged(catalog: Catalog, results: Results | null): Catalog {
+  return withSums(
+    catalog,
+    assaysIn(results).flatMap(([category, assay]) => sumsIn(category, assay)),
+  );
+}
+
+function sumsIn(category: AssayCategory, { totals }: Pick<CategoryResult, "totals">): Sum[] {
+  return totals.flatMap(({ name, display_name, parts }) =>
+    parts ? { name, display_name, category, parts } : [],
+  );
+}
+
 /** The contaminants that were found and have no limit: neither their own, nor a group's, nor an exemption. */
 export function foundWithoutLimit(
   category: AssayCategory,
   assay: Pick<CategoryResult, "compounds" | "totals">,
-  catalog: Catalog,
+  known: Catalog,
 ): CompoundResult[] {
   if (!CONTAMINANTS.includes(category)) return [];
   const isSettled = (row: CompoundResult) => hasOwnLimit(row) || flagValue(row.no_limit) === true;
   const found = assay.compounds.filter((row) => !isSettled(row) && isDetected(row));
   if (found.length === 0) return [];
+  const catalog = withSums(known, sumsIn(category, assay));
   const compoundsOf = (rows: CompoundResult[]) => rows.flatMap(({ name }) => catalog.find(name) ?? []);
   const groups = compoundsOf([...assay.compounds, ...assay.totals].filter(isSettled)).filter(isDerived);
   const detected = compoundsOf(assay.compounds.filter(isDetected));
@@ -95,8 +111,12 @@ const REQUIRED_PARTS = new Map<string, Record<string, string>>([
   ["total_thcs", { ...THC_PARTS, d8_thc: "Δ8-THC" }],
 ]);
 
-/** The parts of a total of THC that were not tested, where the row is such a total and so only its least amount. */
-export function untestedParts(row: CompoundResult, { compounds }: CategoryResult): string[] {
+/** The untested parts of a total of THC or of a lab's own sum, which is then only its least amount. */
+export function untestedParts(
+  row: CompoundResult & Pick<TotalResult, "untested">,
+  { compounds }: CategoryResult,
+): string[] {
+  if (row.untested) return row.untested;
   const has = (wanted: string) => compounds.some(({ name }) => name === wanted);
   const wet = row.name.replace(/_dry$/, "");
   const required = REQUIRED_PARTS.get(wet);

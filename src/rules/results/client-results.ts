@@ -6,6 +6,8 @@ const COMPUTED_KEYS: readonly (keyof TotalResult)[] = [
   "name",
   "display_name",
   "formula",
+  "parts",
+  "untested",
   "status",
   "undecided",
   "from_limit_set",

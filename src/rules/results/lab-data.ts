@@ -96,7 +96,20 @@ const rowShape = {
 };
 
 const compoundResultSchema = z.object(rowShape).meta({ id: "CompoundResult" });
-export const totalResultSchema = z.object({ ...rowShape, formula: z.string() }).meta({ id: "TotalResult" });
+export const totalResultSchema = z
+  .object({
+    ...rowShape,
+    formula: z.string(),
+    parts: z
+      .array(z.object({ name: z.string(), factor: z.string() }))
+      .optional()
+      .describe("Of a lab's own sum: what it was worked out from"),
+    untested: z
+      .array(z.string())
+      .optional()
+      .describe("Of a lab's own sum: the parts that were not tested, so that it may be higher"),
+  })
+  .meta({ id: "TotalResult" });
 
 const categoryResultSchema = z
   .object({

@@ -44,9 +44,7 @@ export function withLeastTotals(assay: CategoryResult): CategoryResult {
 export function untestedNote(assay: CategoryResult): string | undefined {
   const lacking = assay.totals.filter((total) => untestedParts(total, assay).length > 0);
   const parts = new Set(lacking.flatMap((total) => untestedParts(total, assay)));
-  const totals = new Set(
-    lacking.map(({ name }) => (name.startsWith("total_thcs") ? "Total THCs" : "Total THC")),
-  );
+  const totals = new Set(lacking.map(({ display_name }) => display_name.replace(" (dry weight)", "")));
   return parts.size > 0
     ? `${listed([...parts])} was not tested, so ${listed([...totals])} may be higher.`
     : undefined;

@@ -28,6 +28,7 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
     createTestPackage createLimitSet loadLimitPack createMethod createInstrument createLot uploadSource pollManifests`,
   "It only says how a later import reads its file":
     "saveAlias removeAlias saveImportProfile removeImportProfile",
+  "It only defines a total that no limit set of the model names": "createSum editSum",
   "It only names the rows of a later filing, whose verdicts are the certificate's": "confirmMetrcMapping",
   "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo
     uploadSignature removeLabFile`,

@@ -1,8 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
-import type { Compound } from "../../api/client.ts";
-import { useApi } from "../../api/queries.ts";
+import { useCatalog } from "../../results/use-catalog.ts";
 import { type Option, SelectField } from "../../ui/fields.tsx";
 
 export const CATEGORY_OPTIONS: Option[] = ASSAY_CATEGORIES.map((value) => ({
@@ -10,15 +9,10 @@ export const CATEGORY_OPTIONS: Option[] = ASSAY_CATEGORIES.map((value) => ({
   label: CATEGORIES[value].title,
 }));
 
-function useCompounds(): Compound[] {
-  const { data } = useApi("listCompounds", {}, { staleTime: 600_000 });
-  return data?.compounds.filter(({ is_synonym }) => !is_synonym) ?? [];
-}
-
 /** Until the list has loaded, a compound goes by its canonical name. */
 export function useDisplayName(): (name: string) => string {
-  const names = new Map(useCompounds().map(({ name, display_name }) => [name, display_name]));
-  return (name) => names.get(name) ?? name;
+  const catalog = useCatalog().data;
+  return (name) => catalog?.find(name)?.displayName ?? name;
 }
 
 /** Offers the compounds of one category, or else all of them under their categories. */
@@ -26,16 +20,17 @@ export function CompoundField({
   category,
   ...field
 }: ComponentProps<typeof SelectField> & { category?: AssayCategory }): ReactNode {
-  const compounds = useCompounds().sort((a, b) => a.display_name.localeCompare(b.display_name));
+  const catalog = useCatalog().data;
   return (
     <SelectField blank="Choose…" {...field}>
       {(category ? [category] : ASSAY_CATEGORIES).map((group) => (
         <optgroup key={group} label={CATEGORIES[group].title}>
-          {compounds
-            .filter((compound) => compound.category === group || compound.other_categories.includes(group))
-            .map(({ name, display_name }) => (
+          {catalog
+            ?.inCategory(group)
+            .toSorted((a, b) => a.displayName.localeCompare(b.displayName))
+            .map(({ name, displayName }) => (
               <option key={name} value={name}>
-                {display_name}
+                {displayName}
               </option>
             ))}
         </optgroup>

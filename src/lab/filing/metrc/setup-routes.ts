@@ -1,3 +1,4 @@
+import { readCatalog } from "../../reference/live-catalog.ts";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { invalidFields } from "../../../platform/api-error.ts";
@@ -127,8 +128,8 @@ export const setupRoutes: Route[] = [
     permission,
     form: { names: jsonField(listOf(shortText), "Metrc's test names, as a JSON array") },
     answer: { suggestions: z.array(suggestionSchema) },
-    async handle({ db, caller, form, services }) {
-      const [catalog, aliases] = [await services.catalog.current(), await aliasesFor(db, caller)];
+    async handle({ db, caller, form }) {
+      const [catalog, aliases] = [await readCatalog(db, caller.labId), await aliasesFor(db, caller)];
       const suggestions: Suggestion[] = [];
       for (const name of form.names) {
         suggestions.push(suggestTest(name, catalog, aliases));
@@ -168,8 +169,8 @@ export const setupRoutes: Route[] = [
     },
     conditional: true,
     answer: { mapping: mappingSchema },
-    async handle({ write, form, ifMatch, services }) {
-      const tests = checkTests(form.tests, await services.catalog.current());
+    async handle({ db, caller, write, form, ifMatch }) {
+      const tests = checkTests(form.tests, await readCatalog(db, caller.labId));
       return write(async (change) => {
         const mapping = mappingView(
           await confirmMapping(change, form.test_package_id, tests, form.batch, ifMatch),

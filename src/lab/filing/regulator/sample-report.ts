@@ -42,7 +42,7 @@ export async function publishedReport(
 }
 
 async function reportOf(db: Db, lab: LabRow, sample: SampleRow, filed: Filed): Promise<RegulatorReport> {
-  const facts = await stateFacts({ db, lab }, sample, filed, await readCatalog(db));
+  const facts = await stateFacts({ db, lab }, sample, filed, await readCatalog(db, lab.id));
   const sent = facts.version === 1 ? [] : await sentVersions(db, lab.id, sample.id);
   const earlier = sent.filter((version) => facts.version === null || version < facts.version);
   return regulatorReport(labProfile(lab).name, filed, { ...facts, sentVersions: earlier });

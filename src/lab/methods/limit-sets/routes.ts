@@ -18,6 +18,7 @@ import {
 import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limits/limit-set.ts";
 import { parsePayload } from "../../../rules/results/reading/parse-payload.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { readCatalog } from "../../reference/live-catalog.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
 import { createLimitSet, editLimitSet, getLimitSet, listLimitSets } from "./limit-sets.ts";
 import { limitPackRoutes } from "./pack-routes.ts";
@@ -92,8 +93,8 @@ export const limitSetRoutes: Route[] = [
     permission: "settings.manage",
     form: { name, description, limits, valid_from },
     answer: savedLimitSet,
-    async handle({ write, form: { valid_from, ...fields }, services }) {
-      const catalog = await services.catalog.current();
+    async handle({ write, form: { valid_from, ...fields }, db, caller }) {
+      const catalog = await readCatalog(db, caller.labId);
       const sent = readLimits(fields.limits, catalog);
       const limits = valid_from ? scheduled([], sent, valid_from, catalog) : sent;
       return write(async (change) =>
@@ -133,8 +134,8 @@ export const limitSetRoutes: Route[] = [
         .optional(),
     },
     answer: savedLimitSet,
-    async handle({ write, params, ifMatch, form: { limits: text, valid_from, ...fields }, services }) {
-      const catalog = await services.catalog.current();
+    async handle({ write, params, ifMatch, form: { limits: text, valid_from, ...fields }, db, caller }) {
+      const catalog = await readCatalog(db, caller.labId);
       const sent = text === undefined ? undefined : readLimits(text, catalog);
       return write(async (change) => {
         const row = await getLimitSet(change.db, change, params.id);

@@ -119,13 +119,28 @@ function judgeRows(
   }
   const compounds = [...rows.values()].map(({ result }) => result);
   const totals: TotalResult[] = [];
-  for (const [{ compound, formula }, row] of judgeTotals({ ...assay, listed, measured, rows, remarks })) {
+  for (const [{ compound, formula, untested }, row] of judgeTotals({
+    ...assay,
+    listed,
+    measured,
+    rows,
+    remarks,
+  })) {
     rows.set(compound.name, row);
     // The lab's figure for a total is listed twice, and takes its parts' uncertainty in both places.
     if (compound.total && measured.has(compound.name))
       compounds[compounds.findIndex(({ name }) => name === compound.name)] = row.result;
     const { name, display_name, ...rest } = row.result;
-    totals.push({ name, display_name, formula: formulaText(formula, context.catalog), ...rest });
+    const total: TotalResult = {
+      name,
+      display_name,
+      formula: formulaText(formula, context.catalog),
+      ...rest,
+    };
+    if (compound.parts) total.parts = [...compound.parts];
+    if (compound.parts && untested.length > 0 && !measured.has(name))
+      total.untested = untested.map(({ displayName }) => displayName);
+    totals.push(total);
   }
   return {
     compounds,

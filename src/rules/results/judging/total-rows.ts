@@ -68,15 +68,21 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
     checkDeclaredTotal(entry, declared.amount, total, hidesFailure, settings.scale, remarks);
     return row;
   }
-  const isNamed = (name: string) =>
-    assay.listed.has(name) || assay.limits.get(name)?.some((limit) => hasLimit(limit) || limit.required);
-  // A dry total's formula cites the wet one.
-  const isAskedFor =
-    parts.length > 0 &&
-    (isNamed(compound.name) || (total.formula.onRequest && isNamed(`${compound.name}_dry`)));
+  const isAskedFor = parts.length > 0 && (isNamed(compound.name, assay) || isCited(total, assay));
   if (!entry && !isAskedFor && !total.volunteered) return undefined;
   checkComputedTotal(total, settings.scale, remarks);
   return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
+}
+
+function isNamed(name: string, { listed, limits }: PartlyJudgedAssay): boolean {
+  return listed.has(name) || (limits.get(name) ?? []).some((limit) => hasLimit(limit) || limit.required);
+}
+
+/** Whether the formula of a dry total or a sum that is shown rests on this total, so that its own must be shown too. */
+function isCited({ compound: { name, total }, formula }: Total, assay: PartlyJudgedAssay): boolean {
+  if (!total || !formula.onRequest) return false;
+  const sums = assay.context.catalog.added.filter(({ parts }) => parts?.some((part) => part.name === name));
+  return [`${name}_dry`, ...sums.map((sum) => sum.name)].some((citing) => isNamed(citing, assay));
 }
 
 /** `dried` is the same total by the moisture assay's result, `found`, in place of `moisture_percent`. */

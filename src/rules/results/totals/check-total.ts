@@ -29,7 +29,8 @@ export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks)
     remarks.warn("incomplete_total", compound.name, message);
   }
   const { ceiling } = scale;
-  if (!amount.value || !ceiling || compare(amount.value, ceiling.value) < 0) return;
+  // A lab's own sum may weigh its parts by potency, and so exceed the whole.
+  if (compound.parts || !amount.value || !ceiling || compare(amount.value, ceiling.value) < 0) return;
   const comesTo = `${compound.displayName} comes to ${toDecimal(amount.value, 4)} ${scale.input}`;
   if (compare(amount.value, multiply(ceiling.value, MOST_OF_THE_WHOLE)) > 0) {
     remarks.fault(
