@@ -1,7 +1,7 @@
-import { sums } from "../lab/methods/sums.ts";
 import { clients } from "../lab/accounts/clients.ts";
 import { createLab, editLab } from "../lab/accounts/labs.ts";
 import { createLimitSet } from "../lab/methods/limit-sets/limit-sets.ts";
+import { sums } from "../lab/methods/sums.ts";
 import { testPackages } from "../lab/methods/test-packages/test-packages.ts";
 import { operatorOf } from "../platform/actor.ts";
 import type { Services } from "../platform/services.ts";

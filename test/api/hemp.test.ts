@@ -146,5 +146,7 @@ test("the hemp report has each current compliance result, and names what a row l
     },
   ]);
   expect(await report({ from: "2020-01-01", to: "2020-12-31" })).toEqual([]);
-  expect((await lab.get("/v0/labs/hemp_report.csv", { from: "2021-01-01", to: "2020-12-31" })).body.error_details).toHaveProperty("from");
+  expect(
+    (await lab.get("/v0/labs/hemp_report.csv", { from: "2021-01-01", to: "2020-12-31" })).body.error_details,
+  ).toHaveProperty("from");
 });

@@ -1,4 +1,3 @@
-import { readCatalog } from "../../reference/live-catalog.ts";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import { invalidFields } from "../../../platform/api-error.ts";
@@ -12,6 +11,7 @@ import { type Route, route } from "../../../platform/http/route.ts";
 import { type Suggestion, suggestTest } from "../../../rules/states/metrc/suggest.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { aliasesFor } from "../../imports/aliases.ts";
+import { readCatalog } from "../../reference/live-catalog.ts";
 import { connect, refuseOnMetrcError } from "./connection.ts";
 import { checkTests, confirmMapping, mappingView, sentTestSchema } from "./mappings.ts";
 import { rehearse } from "./rehearsal.ts";
