@@ -341,7 +341,7 @@ describe("all 21 categories with every field", () => {
     expect(Object.keys(lab_data.categories)).toHaveLength(21);
     expect(lab_data.categories).toMatchObject(categories);
 
-    const isPrivate = /^(qc_|tracker_|regulatornotes$|revision$)/;
+    const isPrivate = /^(qc_|tracker_|regulatornotes$|revision$|notes(_\d+)?$)/;
     const visible = JSON.stringify(lab_data, (key, value) => (isPrivate.test(key) ? undefined : value));
     expect((await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample.lab_data).toEqual(
       JSON.parse(visible),

@@ -104,7 +104,7 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
   });
 
   test("its API is still offered unless the changelog says otherwise, and none of its routes demands more", () => {
-    const { offered, demanded } = apiShape();
+    const { offered, demanded } = apiShape({ inlined: true });
     const now = new Set(offered);
     expect(api.offered.filter((line) => !now.has(line) && !isRemoved(line))).toEqual([]);
     const wasThere = (line: string) => api.offered.some((old) => old.startsWith(`${line.split(" ")[0]}: `));
