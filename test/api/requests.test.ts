@@ -78,7 +78,7 @@ describe("a request that is not in order", () => {
       "an id too large to be one",
       404,
       "not_found",
-      /id/,
+      /no such record/,
       () => raw("GET", "/v0/labs/client/99999999999999999999"),
     ],
     [

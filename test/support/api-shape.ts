@@ -12,7 +12,8 @@ export function apiShape({ inlined = false } = {}) {
   function walk(place: string, schema: any, within: string[] = []): void {
     if (!schema) return;
     const named = schema.$ref?.split("/").at(-1);
-    if (inlined && named && !within.includes(named)) walk(place, document.components.schemas[named], [...within, named]);
+    if (inlined && named && !within.includes(named))
+      walk(place, document.components.schemas[named], [...within, named]);
     // In a form the empty value is null, which is how release 0.16 described it.
     if (schema.const === "") offered.add(`${place}: null`);
     for (const fact of [schema.$ref, schema.type, schema.enum, schema.const].flat()) {
@@ -20,7 +21,8 @@ export function apiShape({ inlined = false } = {}) {
     }
     for (const [name, property] of Object.entries(schema.properties ?? {}))
       walk(`${place}.${name}`, property, within);
-    for (const part of [schema.items, schema.contentSchema, ...(schema.anyOf ?? [])]) walk(place, part, within);
+    for (const part of [schema.items, schema.contentSchema, ...(schema.anyOf ?? [])])
+      walk(place, part, within);
   }
 
   for (const [name, schema] of Object.entries(document.components.schemas)) walk(name, schema);
