@@ -137,7 +137,7 @@ describe("examples of data", () => {
     return { lab, path: `/v0/labs/sample/${id}`, warnings, ...lab_data_draft };
   }
 
-  const [submission, printedThca, aflatoxinLimit, hempLimit] = jsonOf("results.md");
+  const [submission, printedThca, aflatoxinLimit] = jsonOf("results.md");
 
   test("results.md: the submission comes back as shown", async () => {
     const { categories } = await draftOf(submission.categories);
@@ -157,7 +157,8 @@ describe("examples of data", () => {
       moisture_percent: 12,
       decision_rule: "subtract_uncertainty",
     };
-    const compounds = [{ name: "d9_thc", value: "0.03" }, { name: "thca", value: "0.29" }, hempLimit];
+    const limit = { name: "total_thc_dry", limit: "0.3", uncertainty: "0.06" };
+    const compounds = [{ name: "d9_thc", value: "0.03" }, { name: "thca", value: "0.29" }, limit];
     const { categories } = await draftOf({ cannabinoids: { info_fields, compounds } });
     expect(categories.cannabinoids.totals.find(({ name }) => name === "total_thc_dry")).toMatchObject({
       status: 1,
