@@ -4,6 +4,7 @@ import { CONTAMINANTS } from "../assays.ts";
 import { decimal, divide, type Fraction, HUNDRED, multiply, ONE, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
 import { flagValue } from "../read-values.ts";
+import { isDerived } from "../reading/read-entry.ts";
 import { type Info, numberIn } from "../reading/read-info.ts";
 import type { FormulaContext } from "./formulas.ts";
 import { type Formula, factorOf, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
@@ -53,19 +54,15 @@ export function totalsOf(
       const compound = catalog.find(name);
       if (!compound) continue;
       const own = measured.get(compound.name);
-      const madeOf = formulaFor(compound);
+      const madeOf = isDerived(compound) ? formulaFor(compound) : undefined;
       const inner = madeOf?.kind === "parts" ? partsFor(madeOf) : undefined;
-      const factor = factorOf(formula, compound);
-      const count = (part: Part, weight = ONE) =>
-        parts.set(part.compound, {
-          ...part,
-          weight: factor === "1" ? weight : multiply(decimal(factor), weight),
-        });
+      const written = factorOf(formula, compound);
+      const factor = written === "1" ? ONE : decimal(written);
       // A group's own result counts once for all its members, unless one of them shows more than it does.
       if (inner?.parts.some(({ amount }) => !own || rankOf(amount) > rankOf(own.amount))) {
-        for (const term of inner.parts) count(term, term.weight);
+        for (const term of inner.parts) parts.set(term.compound, termOf(term, multiply(term.weight, factor)));
         untested.push(...inner.untested);
-      } else if (own) count(own);
+      } else if (own) parts.set(compound, termOf(own, factor));
       else untested.push(compound);
     }
     return { parts: [...parts.values()], untested };
@@ -109,6 +106,10 @@ export function totalsOf(
   return [...totals.values()];
 }
 
+function termOf({ compound, amount, lod, uncertainty }: Part, weight: Fraction): Term {
+  return { compound, amount, lod, uncertainty, weight };
+}
+
 /** By a category's list of compounds, which a catalog never changes. */
 const derivedLists = new WeakMap<readonly Compound[], Compound[]>();
 
@@ -143,7 +144,7 @@ function dryTotal(
   const amount = ratio
     ? scaled(wetAmount, ratio)
     : unknownAmount("moisture_percent was not given", wetAmount.least);
-  const parts = declared ? [{ ...declared, weight: ONE }] : wet.parts;
+  const parts = declared ? [termOf(declared, ONE)] : wet.parts;
   const volunteered = !formula.onRequest && !isDry(info) && isWorthShowing(amount);
   return { compound, formula, amount, parts, untested: [], wet, volunteered };
 }
