@@ -1,8 +1,10 @@
 import { nameSubject } from "./lab/audit/subjects.ts";
+import { filedVersion } from "./lab/filing/metrc/filing-rows.ts";
 import { followPublications } from "./lab/filing/metrc/follow-publications.ts";
 import { queueRegulatorReports } from "./lab/filing/regulator/queue-reports.ts";
 import { queueWebhookEvents } from "./lab/outbox/webhooks/queue-events.ts";
 import { settleSamples } from "./lab/publishing/settle.ts";
+import { followHoldRules } from "./lab/samples/holds.ts";
 import type { Database } from "./platform/database/database.ts";
 import { migrate } from "./platform/database/migrate.ts";
 import { openDatabase } from "./platform/database/open-database.ts";
@@ -10,7 +12,7 @@ import { awaitsUpgrade } from "./platform/database/schema-check.ts";
 import { unlockVault } from "./platform/secrets/master-key.ts";
 import type { Vault } from "./platform/secrets/vault.ts";
 import type { Store, StoreOptions } from "./platform/store.ts";
-import type { Subscriber } from "./platform/writer/change.ts";
+import type { Settler, Subscriber } from "./platform/writer/change.ts";
 import { createWriter } from "./platform/writer/writer.ts";
 
 /**
@@ -21,9 +23,12 @@ export const SUBSCRIBERS: readonly Subscriber[] = [
   queueWebhookEvents,
   queueRegulatorReports,
   followPublications,
+  followHoldRules,
 ];
 
-export const WRITER_HOOKS = { settle: settleSamples, subscribers: SUBSCRIBERS, nameSubject };
+const settle: Settler = (change, touched) => settleSamples(change, touched, filedVersion);
+
+export const WRITER_HOOKS = { settle, subscribers: SUBSCRIBERS, nameSubject };
 
 interface Opening {
   subscribers?: readonly Subscriber[];

@@ -28,7 +28,7 @@
 
 // After the tables, for the reason that margins.typ gives. The date is the data's, never the clock's.
 #set document(
-  title: "Certificate of Analysis " + data.id,
+  title: data.title + " " + data.id,
   author: data.lab.name,
   date: if data.issued != none {
     let (year, month, day) = data.issued.split("-").map(int)

@@ -16,7 +16,7 @@
     text(size: 7pt, fill: muted, data.lab.lines.join("\n", default: ""))
   },
   pad(left: 16pt, {
-    block(below: 7pt, bold(size: 15pt, fill: rgb(data.palette.ink), "Certificate of Analysis"))
+    block(below: 7pt, bold(size: 15pt, fill: rgb(data.palette.ink), data.title))
     text(fill: muted, data.id)
   }),
 )

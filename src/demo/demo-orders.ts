@@ -18,6 +18,8 @@ interface DemoSample {
   fields: NewSample;
   package: keyof typeof PACKAGES;
   results?: Assays;
+  /** Its results are published as they come, while other tests are pending. */
+  goesAhead?: true;
   /** Made after the order was completed. */
   laterEdit?: SampleEdit;
   /** Published after the order was completed, in place of `results`. */
@@ -31,6 +33,7 @@ export interface DemoOrder {
   stage: "placed" | "in_progress" | "completed" | "canceled";
   /** Why it is completed in spite of a check that holds it. */
   override_reason?: string;
+  hold?: { reason: string; message: string };
   samples: DemoSample[];
 }
 
@@ -162,8 +165,10 @@ export const ORDERS: readonly DemoOrder[] = [
   { client: "farm", daysAgo: 20, stage: "completed", samples: [SUSPENDED] },
   { client: "extractor", daysAgo: 18, stage: "canceled", samples: [potency("Pre-roll trial", TYPES.preRoll)] },
   { client: "extractor", daysAgo: 12, stage: "in_progress", samples: [extract("Demo Dream live resin", "resin", 2, { butanes: "6140" })] },
-  { client: "farm", daysAgo: 10, stage: "in_progress", samples: [flower("Test Pattern", 13, { cannabinoids: cannabinoids("flower", 13) })] },
+  { client: "farm", daysAgo: 10, stage: "in_progress", samples: [{ ...flower("Test Pattern", 13, { cannabinoids: cannabinoids("flower", 13) }), goesAhead: true }] },
   { client: "farm", daysAgo: 8, stage: "completed", samples: [harvest(6)] },
+  { client: "extractor", daysAgo: 6, stage: "completed", samples: [extract("Berry cartridge, 1 g", "distillate", 3, { ethanol: "180" })],
+    hold: { reason: "The client's license number is being confirmed.", message: "Please send us your renewed license." } },
   { client: "kitchen", daysAgo: 5, stage: "in_progress", samples: [gummy("Mango gummies 1:1", 2)] },
   { client: "farm", daysAgo: 4, stage: "in_progress", samples: [harvest(7), potency("House pre-roll, 1 g", TYPES.preRoll)] },
   { client: "hempGrower", daysAgo: 1, stage: "placed", samples: [{ ...hemp("South field", 3), results: undefined }] },

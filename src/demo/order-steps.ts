@@ -1,6 +1,7 @@
 import type { Links } from "../lab/attachments/links.ts";
 import { completeOrder } from "../lab/publishing/complete-order.ts";
 import { publishSample } from "../lab/publishing/publish.ts";
+import { holdOrder } from "../lab/publishing/release-order.ts";
 import { editSample } from "../lab/samples/edit-sample.ts";
 import { moveOrder } from "../lab/samples/orders/change-order.ts";
 import { createOrder } from "../lab/samples/orders/create-order.ts";
@@ -59,6 +60,7 @@ export function stepsOf(story: DemoOrder, orderNumber: number, ids: DemoIds, lin
         due_date: day("due"),
       }));
       const order = await createOrder(change, { client_id: ids.clients[story.client], samples });
+      if (story.hold) await holdOrder(change, order.id, story.hold.reason, story.hold.message);
       made = { orderId: order.id, sampleIds: (await samplesOfOrder(change.db, order)).map(({ id }) => id) };
     },
   };
@@ -84,7 +86,8 @@ export function stepsOf(story: DemoOrder, orderNumber: number, ids: DemoIds, lin
         submission,
       );
       const { sample } = await commitSubmission(change, prepared);
-      if (milestone === "amended") await publishSample(change, links, sample.id);
+      if (milestone === "amended" || story.samples[index]?.goesAhead)
+        await publishSample(change, links, sample.id);
     },
   });
 

@@ -49,6 +49,12 @@ const LAB_SETTINGS = {
     label: "Hold publications on every open check",
     hint: "A doubt about a Pass always holds it. With this, every other check needs a reason too, whatever the verdict.",
   },
+  release_after_filing: {
+    group: "publishing",
+    initial: false,
+    label: "Release results only once they are filed",
+    hint: "The client gets a tagged compliance sample after the state has it, as California requires.",
+  },
   public_page: {
     group: "publishing",
     initial: true,

@@ -68,6 +68,7 @@ describe("filters", () => {
       overdue: 1,
       failed: 1,
       needs_reissue: 0,
+      held: 0,
     });
   });
 

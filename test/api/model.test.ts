@@ -23,11 +23,16 @@ const TO_MEET = [
   ...(hasPoppler ? ["a Pass that Typst printed"] : []),
   "a sound sample that passes",
   "a suspended certificate",
+  ...["a person holds its order", "its order is not paid", "it is not filed"].map(
+    (why) => `held, since ${why}`,
+  ),
+  "an earlier version kept beside a held one",
+  "some assays published",
 ];
 
 const unmet = (counts: Map<string, number>) => TO_MEET.filter((what) => !counts.has(what));
 
-test("nothing shows a Pass that the model forbids, and a sound sample passes", {
+test("nothing shows what is held or a Pass that the model forbids, and a sound sample passes", {
   timeout: 900_000,
 }, async () => {
   const databaseUrl = inject("postgresUrl") && (await createDatabase(inject("postgresUrl")));

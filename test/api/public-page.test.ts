@@ -79,7 +79,7 @@ test("a withdrawn certificate's page says so, without its results, its PDF or th
   await visit(second);
   await lab.ok.post(`${path}/withdraw`, { reason: "PRIVATE" });
 
-  expect((await visit(first)).text).toMatch(/was replaced.*no longer stands.*no current certificate/);
+  expect((await visit(first)).text).toMatch(/was replaced.*no current certificate/);
   const page = await visit(second);
   expect(page.text).toMatch(/was withdrawn.*no current certificate/);
   expect(page.markup).not.toMatch(/PRIVATE|Lead|href/);

@@ -125,13 +125,19 @@ export function isSoundDraft(model: Model, sample: Sample): boolean {
   );
 }
 
-export function issue(
-  model: Model,
-  sample: Sample,
-  version: number,
-  publisher: string,
-  isOverridden: boolean,
-) {
+/** What stays in the draft is as unpublished as it was, and as much in doubt. */
+export function issue(...args: Parameters<typeof issueAll>) {
+  const [, sample] = args;
+  const { part, results, certificate, lifts, removedTests } = sample;
+  if (!part) return issueAll(...args);
+  const chosen = assaysIn(results).filter(([assay]) => part.includes(assay));
+  for (const { origin } of figuresIn(results)) origin.wasPublished = false;
+  sample.results = { ...certificate?.results, ...Object.fromEntries(chosen) };
+  issueAll(...args);
+  Object.assign(sample, { part: undefined, results, lifts, removedTests });
+}
+
+function issueAll(model: Model, sample: Sample, version: number, publisher: string, isOverridden: boolean) {
   const compared = replicatesOf(model, sample).filter(
     (other) => isLive(other) && hasThc(other) && hasThc(sample),
   );

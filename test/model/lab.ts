@@ -103,7 +103,7 @@ export async function openLab(databaseUrl?: string) {
     ids[name] = (await must("createClient", { name })).client.id;
     await addKey(name, ids[name]);
     await addPerson(`${name}'s owner`, "admin", ids[name]);
-    await call(name, "createOwnWebhook", { url: metrc.url, events: "sample.published,sample.reinstated" });
+    await call(name, "createOwnWebhook", { url: metrc.url, events: "sample.published,sample.withdrawn" });
   }
   for (const [name, offered] of Object.entries(PACKAGES)) {
     const { id } = (await must("createLimitSet", { name, limits: limitEntries(offered) })).limit_set;

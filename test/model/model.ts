@@ -77,6 +77,9 @@ export interface Order {
   id: string;
   client: string;
   isCanceled?: boolean;
+  isHeld?: boolean;
+  isPaid?: boolean;
+  wasReleasedUnpaid?: boolean;
   /** As far as the model has noticed. It only guides the choice of steps. */
   isPlaced?: boolean;
 }
@@ -103,6 +106,10 @@ export interface Sample {
   /** The figures that a reviewer approved, as text. */
   approved: Partial<Record<Assay, string>>;
   certificate?: Certificate;
+  /** The last certificate that went to the client. */
+  released?: Certificate;
+  /** The assays that the step just played has published, where others stay in the draft. */
+  part?: Assay[];
   hasUploads?: boolean;
   /** Something has happened after which the model no longer insists on a Pass. */
   isUnsure?: boolean;
@@ -126,6 +133,9 @@ interface Certificate {
   /** What should have held it. */
   objections: Objection[];
   wasSound: boolean;
+  isFiled?: boolean;
+  /** A reviewer let it go before the state had it. */
+  goesAhead?: boolean;
 }
 
 export interface Model {
@@ -135,6 +145,8 @@ export interface Model {
   packageHistory: Packages[];
   /** The lab's settings that are on. */
   settings: Set<string>;
+  /** The clients who must pay first. */
+  payFirst: string[];
   /** The instruments and standards that are past their dates. */
   overdue: string[];
   /** The assays whose method takes any recovery. */

@@ -13,6 +13,9 @@ const OPENINGS = [
   "createOrder submitTestResults",
   "createOrder submitTestResults publishSample",
   "createOwnOrder submitTestResults",
+  "createOrder holdOrder submitTestResults publishSample",
+  "createOrder submitTestResults publishSample holdOrder publishSample",
+  "editClient editLab createOrder submitTestResults publishSample",
   "createOrder createBatch recordControl submitTestResults",
   "createOrder createBatch recordControl submitTestResults publishSample",
   "createOrder createBatch submitTestResults recordControl acceptBatch",
@@ -79,6 +82,7 @@ async function play(
     batches: [],
     packageHistory: [PACKAGES],
     settings: new Set(),
+    payFirst: [],
     overdue: ["instrument", "lot"],
     lenientMethods: [],
   };
@@ -120,6 +124,8 @@ async function play(
   } finally {
     lab.metrc.transfers.length = 0;
     for (const [route, fields] of toPutBack) await lab.must(route, fields);
+    // Putting a setting back releases what it held.
+    if (toPutBack.length > 0) await skipOutbox(lab);
   }
 }
 
@@ -141,7 +147,7 @@ async function shorten(lab: Lab, sequence: Sequence, failure: string): Promise<s
   return failure;
 }
 
-/** What a broken-off sequence has queued must not reach the next. */
+/** What a sequence leaves queued must not reach the next. */
 async function skipOutbox(lab: Lab): Promise<void> {
   await lab.service.sendFilings();
   lab.metrc.recordings.length = 0;

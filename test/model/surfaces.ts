@@ -16,6 +16,9 @@ export interface Links {
 
 type Surface = (lab: Lab, sample: Sample, links: Links) => Promise<string[]>;
 
+/** These follow the issue, whatever holds the release. */
+export const FOR_THE_STATE = ["the regulator's report", "the filing for Metrc"];
+
 export const SURFACES: Record<string, Surface> = {
   async "the client's list"({ call }, { id, order }) {
     const { samples } = (await call(order.client, "listOwnSamples", { order_id: order.id })).body;

@@ -1,9 +1,17 @@
 // Holds what the service shows against what the model allows.
 
 import { issue } from "./changes.ts";
+import { awaitsRelease, followRelease, heldAmong, holdOn } from "./holds.ts";
 import type { Lab } from "./lab.ts";
 import type { Model, Sample } from "./model.ts";
-import { type Links, passesInReport, passesInRows, passesInSample, SURFACES } from "./surfaces.ts";
+import {
+  FOR_THE_STATE,
+  type Links,
+  passesInReport,
+  passesInRows,
+  passesInSample,
+  SURFACES,
+} from "./surfaces.ts";
 import { isSound, objectionsNow, ownObjections } from "./verdict.ts";
 
 export type Count = (what: string) => void;
@@ -40,21 +48,30 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
 
   async function lookAt(sample: Sample, links: Links & { lastLook?: string }) {
     const seen = await readAsClient(sample);
+    await followRelease(lab, model, sample, seen);
+    const isHeld = awaitsRelease(sample);
     if (seen.public_url) links.pages.add(seen.public_url);
     if (seen.coa && links.pdfs.size < links.pages.size) links.pdfs.add(seen.coa.url);
 
     const { version, wasSound, results, limits, packages } = sample.certificate ?? {};
-    if (wasSound && isSound(model, sample, results, limits, { ...sample.details, packages })) {
+    if (!isHeld && wasSound && isSound(model, sample, results, limits, { ...sample.details, packages })) {
       if (seen.status !== 1) throw new Error(`${sample.id} is sound, but its client sees no Pass.`);
       count("a sound sample that passes");
     }
 
     // The other surfaces cost more, so they are read when something has changed and a Pass could be wrong.
     const objections = objectionsNow(model, sample);
-    const look = JSON.stringify([version, objections, seen.suspended, seen.coa?.filename]);
-    if (look === links.lastLook || (objections?.length === 0 && !isThorough)) return;
+    const look = JSON.stringify([version, objections, seen.suspended, seen.coa?.filename, isHeld]);
+    if (look === links.lastLook || (objections?.length === 0 && !isThorough && !isHeld)) return;
     links.lastLook = look;
-    for (const [name, read] of Object.entries(SURFACES)) check(sample, name, await read(lab, sample, links));
+    for (const [name, read] of Object.entries(SURFACES)) {
+      const passes = await read(lab, sample, links);
+      check(sample, name, passes);
+      const held = !FOR_THE_STATE.includes(name) && heldAmong(passes, sample, seen);
+      if (held) throw new Error(`${name} shows ${held} of ${sample.id}, which is held.`);
+    }
+    if (isHeld) count(`held, since ${holdOn(model, sample) ?? "it is suspended"}`);
+    if (isHeld && seen.lab_data) count("an earlier version kept beside a held one");
     if (seen.suspended) count("a suspended certificate");
   }
 
@@ -66,6 +83,7 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
       for (const { type, data, client_id } of messages) {
         if (type !== "sample.published" || client_id !== null) continue;
         const sample = sampleOf(data.sample_id);
+        if (sample.part) count("some assays published");
         issue(model, sample, data.version, who, isOverridden);
         if (!published.has(sample)) published.set(sample, { pages: new Set(), pdfs: new Set() });
       }
@@ -78,6 +96,10 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
         check(sample, "a webhook", passes, type === "sample.reinstated" ? undefined : ownObjections(sample));
       }
       for (const [sample, links] of published) await lookAt(sample, links);
+      for (const { type, data, client_id } of messages) {
+        if (client_id !== null && data.version > (sampleOf(data.sample_id).released?.version ?? 0))
+          throw new Error(`The client got ${type} of ${data.sample_id}, which is held.`);
+      }
     },
 
     /** What waits in the outbox goes out now, after all that has happened since it was queued. */

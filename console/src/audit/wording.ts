@@ -24,6 +24,8 @@ const ACTIONS = new Map([
   // Releases up to 0.17.0 wrote this one, and suspended nothing.
   ["sample.recalled", "Marked for reissue by its batch's QC"],
   ["sample.suspended", "Certificate suspended"],
+  ["sample.held", "Held from the client"],
+  ["sample.released", "Released to the client"],
   ["sample.reinstated", "Certificate stands again"],
   ["sample.let_stand", "Certificate left to stand after an upgrade"],
   ["sample.logged_again", "Logged again as a new sample"],
@@ -74,6 +76,9 @@ const NAMED_IDS = new Map<string, readonly { id: number | string; name: string }
 
 export function actionText({ action, details }: AuditEntry): string {
   if (action === "sample.certificate_drawn") return `Certificate of version ${details.version} rendered`;
+  if (action === "sample.results_rejudged" && details.categories)
+    return `${valueText("categories", details.categories)} set apart for publishing`;
+  if (action === "sample.results_rejudged" && details.rest_of) return "The rest kept in the draft";
   return ACTIONS.get(action) ?? inWords(action);
 }
 

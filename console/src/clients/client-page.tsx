@@ -116,6 +116,7 @@ function Profile({ client }: { client: Client }): ReactNode {
           ["Phone", client.phone],
           ["Website", client.url],
           ["Address", [client.address_line_1, client.address_line_2, town].filter(Boolean).join("\n")],
+          ["Results", client.hold_until_paid && "Held until the order is paid"],
           ["Client since", <Time key="since" dateOnly value={client.date_created} />],
           ["Id in the API", client.id],
         ]}

@@ -21,6 +21,7 @@ export const CLIENT: RecordKind<Client> = {
     },
     { name: "state", label: "State" },
     { name: "zipcode", label: "ZIP code" },
+    { name: "hold_until_paid", label: "Hold results until the order is paid", type: "checkbox" },
   ],
   warnOfNamesakes: (changed, others) =>
     clientRegister(others)

@@ -87,7 +87,7 @@ function Party({
   party,
 }: {
   title: string;
-  party: Omit<Client, "etag" | "id" | "archived" | "date_created" | "last_modified">;
+  party: Omit<Client, "hold_until_paid" | "etag" | "id" | "archived" | "date_created" | "last_modified">;
 }): ReactNode {
   const town = [party.city, party.state, party.zipcode].filter(Boolean).join(" ");
   const license = party.license_number && `License ${party.license_number}`;

@@ -10,13 +10,7 @@ import { AssayError, api, type Order, type SampleSummary } from "../api/client.t
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { OwnWork } from "../review/checks.tsx";
-import {
-  DraftsTable,
-  isAmendment,
-  PublishFields,
-  publicationIn,
-  usePublishing,
-} from "../review/publishing.tsx";
+import { DraftsTable, PublishFields, publicationIn, usePublishing } from "../review/publishing.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
@@ -180,7 +174,7 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
           {bare.map(({ name }) => name).join(", ")}
         </Notice>
       )}
-      <PublishFields named dated={false} open={open} amends={drafts.some(isAmendment)} />
+      <PublishFields named dated={false} open={open} />
     </MoveDialog>
   );
 }

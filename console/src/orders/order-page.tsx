@@ -23,6 +23,7 @@ import { Time } from "../ui/time.tsx";
 import { EditOrderDialog } from "./edit-order-dialog.tsx";
 import { OrderMoves } from "./move-order.tsx";
 import { AddSamplesButton, CancelOwnOrder, ChangeClient } from "./order-changes.tsx";
+import { OrderRelease } from "./order-release.tsx";
 import { OrderProgress, OrderStatus } from "./order-status.tsx";
 
 type AnyOrder = Order | OwnOrder;
@@ -91,6 +92,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
         </div>
         <div className="stack">
           <Details order={order} />
+          {ofLab && <OrderRelease order={order} />}
           <Documents order={order} />
         </div>
       </div>

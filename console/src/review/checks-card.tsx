@@ -2,7 +2,7 @@ import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
-import { Standing } from "../samples/standing.tsx";
+import { Held, Standing } from "../samples/standing.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -33,6 +33,7 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
   return (
     <Card title="Checks" actions={rejudge}>
       <Standing sample={sample} />
+      <Held sample={sample} />
       <CheckList {...open} />
       {open.checks?.length === 0 && <Notice tone="pass" title="No open checks" />}
       {isAsking && (

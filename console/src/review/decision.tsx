@@ -1,5 +1,6 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { assaysIn } from "../../../src/rules/results/assays.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
 import { api, type Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
@@ -15,7 +16,8 @@ import { Time } from "../ui/time.tsx";
 import { toast } from "../ui/toast.tsx";
 import { ReissueChanges } from "./changes.tsx";
 import { type OpenChecks, useChecks } from "./checks.tsx";
-import { IssuedAs, isAmendment, PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
+import { PublishPartDialog } from "./publish-part.tsx";
+import { IssuedAs, PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
 import { type Reviewing, unlessChanged } from "./seen.ts";
 
 export function Decision({
@@ -26,7 +28,7 @@ export function Decision({
   onDecided,
 }: Reviewing & { isDraft: boolean }): ReactNode {
   const { can } = useSession();
-  const [asking, setAsking] = useState<"publish" | "withdraw">();
+  const [asking, setAsking] = useState<"publish" | "part" | "withdraw">();
   const sample_id = sample.id;
   const data = sample.lab_data_draft ?? sample.lab_data;
   const { revisions = [] } = useApi("listRevisions", { sample_id }).data ?? {};
@@ -57,6 +59,8 @@ export function Decision({
           )}
           {sample.suspended ? (
             "The client sees no results while it is suspended."
+          ) : sample.awaiting_release ? (
+            "The published version is held."
           ) : sample.date_published ? (
             <>
               The client sees {sample.lab_data ? `version ${sample.lab_data.version}` : "the files"} of{" "}
@@ -79,6 +83,14 @@ export function Decision({
             Withdraw
           </Button>
         )}
+        {assaysIn(sample.lab_data_draft).length > 1 && (
+          <Button
+            disabled={isOutdated || !can("results.publish") || !open.checks}
+            onClick={() => ask("part")}
+          >
+            Publish some assays
+          </Button>
+        )}
         <Button
           variant={isDraft || sample.needs_reissue ? "primary" : "secondary"}
           icon={Send}
@@ -90,6 +102,9 @@ export function Decision({
       </div>
       {asking === "publish" && (
         <PublishDialog {...{ isDraft, onDecided }} seen={{ sample, etag }} onClose={() => ask(undefined)} />
+      )}
+      {asking === "part" && (
+        <PublishPartDialog seen={{ sample, etag }} onDecided={onDecided} onClose={() => ask(undefined)} />
       )}
       {asking === "withdraw" && (
         <FormDialog
@@ -158,8 +173,8 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
       title={`${isDraft ? "Publish" : "Reissue"} ${sample_id}?`}
       description={
         isDraft
-          ? `The client sees it at once${sample.date_published ? ", in place of the published version" : ""}.`
-          : "Issues a new version if anything on the certificate has changed. The client sees it at once."
+          ? `Unless it is held, the client sees it at once${sample.date_published ? ", in place of the published version" : ""}.`
+          : "Issues a new version if anything on the certificate has changed. Unless it is held, the client sees it at once."
       }
       submit="Publish now"
       disabled={open.isHeld}
@@ -170,8 +185,21 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
       {!isDraft && outcome?.judged_again && (
         <ReissueChanges from={sample.lab_data} to={outcome.judged_again} />
       )}
-      <PublishFields open={open} amends={isAmendment(sample)} />
+      <StateFirstAdvice sample={sample} />
+      <PublishFields open={open} />
     </FormDialog>
+  );
+}
+
+/** An upgrade turns the setting on only for a lab that files through Assay, so the others are told here. */
+function StateFirstAdvice({ sample }: { sample: Sample }): ReactNode {
+  const lab = useApi("getLab", {}).data?.lab;
+  const isForState = sample.regulator_sample_id !== null && sample.purpose !== "r_and_d";
+  if (lab?.regulator !== "ca" || lab.release_after_filing || !isForState) return null;
+  return (
+    <Notice tone="caution" title="California must have a result before the client">
+      An admin can have results wait until they are filed, in the lab's rules.
+    </Notice>
   );
 }
 

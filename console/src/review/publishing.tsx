@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
-import { api, type SampleSummary } from "../api/client.ts";
+import { api } from "../api/client.ts";
 import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
 import { sampleColumns } from "../samples/sample-columns.tsx";
 import type { AnySummary } from "../samples/use-sample.ts";
@@ -32,11 +32,6 @@ export function usePublishing(sampleIds: readonly string[]): Publishing {
   return { ...shown, date, setDate, isBehind: asked !== date || !open.checks };
 }
 
-/** Whether publishing would follow an earlier version, even a withdrawn one. */
-export function isAmendment(sample: Pick<SampleSummary, "date_published" | "withdrawn">): boolean {
-  return sample.date_published !== null || sample.withdrawn;
-}
-
 /** The verdict that one sample will be issued with. */
 export function IssuedAs({
   sampleId,
@@ -46,8 +41,8 @@ export function IssuedAs({
   outcome: Outcome | undefined;
 }): ReactNode {
   if (!outcome?.status) return null;
-  const { status, status_reasons, departures } = outcome;
-  const title = `It will be issued as ${STATUS_WORDS[status]}`;
+  const { status, status_reasons, departures, preliminary } = outcome;
+  const title = `It will be issued as ${preliminary && status !== FAILED ? "Preliminary" : STATUS_WORDS[status]}`;
   if (status === PASSED)
     return <Notice tone="pass" title={departures.length > 0 ? `${title}, with departures` : title} />;
   return (
@@ -93,15 +88,14 @@ export function DraftsTable({ samples, open }: { samples: AnySummary[]; open: Op
 
 interface PublishFieldsProps {
   open: Publishing;
-  /** Whether an earlier version is being replaced. */
-  amends: boolean;
   named?: boolean;
   /** False where the certificates can only be dated today. */
   dated?: boolean;
 }
 
 /** The open checks, the reasons that are owed, and the date. Read them with `publicationIn`. */
-export function PublishFields({ open, amends, named, dated = true }: PublishFieldsProps): ReactNode {
+export function PublishFields({ open, named, dated = true }: PublishFieldsProps): ReactNode {
+  const amends = [...open.outcomes.values()].some((outcome) => outcome.amends);
   return (
     <>
       <CheckList {...open} named={named} />

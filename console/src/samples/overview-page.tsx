@@ -16,7 +16,7 @@ import { Empty } from "../ui/states.tsx";
 import { DeskNotices } from "./desk/desk-actions.tsx";
 import { SampleDetails } from "./sample-details.tsx";
 import { Certificates, Photos } from "./sample-files.tsx";
-import { Standing } from "./standing.tsx";
+import { Held, Standing } from "./standing.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
 
 export function OverviewPage(): ReactNode {
@@ -36,6 +36,7 @@ export function OverviewPage(): ReactNode {
             </LinkButton>
           }
         />
+        <Held sample={sample} />
         {isLabSample(sample) && <LabNotices sample={sample} shown={shown} />}
         {sample.withdrawn && (
           <Notice tone="caution" title="The lab withdrew this sample's results">
@@ -91,14 +92,14 @@ function LabNotices({ sample, shown }: { sample: Sample; shown: LabData | null }
           title="This is a draft"
           action={published ? link("?", "Show published") : link("review", "Review")}
         >
-          {published && !sample.suspended
+          {published && !sample.suspended && !sample.awaiting_release
             ? `The client still sees version ${published.version}.`
             : "The client sees none of it until it is published."}
         </Notice>
       )}
       {draft && shown !== draft && (
         <Notice title="A newer draft awaits review" action={link("?show=draft", "Show draft")}>
-          Below are the {sample.suspended ? "suspended results" : "published results, which the client sees"}.
+          Below are the {sample.suspended ? "suspended results" : "published results"}.
         </Notice>
       )}
       {coa_problems.map((problem) => (

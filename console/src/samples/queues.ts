@@ -4,7 +4,11 @@ export const QUEUES = [
     label: "To receive",
     empty: "Samples wait here from when they are ordered until they are received.",
   },
-  { name: "in_progress", label: "In progress", empty: "Received samples are here until they have results." },
+  {
+    name: "in_progress",
+    label: "In progress",
+    empty: "Received samples are here until all their tests have results.",
+  },
   {
     name: "awaiting_review",
     label: "Awaiting review",
@@ -13,6 +17,11 @@ export const QUEUES = [
   { name: "overdue", label: "Overdue", empty: "No unpublished sample is past its due date." },
   { name: "failed", label: "Failed", empty: "No sample's newest results are a failure." },
   { name: "needs_reissue", label: "Needs reissue", empty: "Every published certificate matches its sample." },
+  {
+    name: "held",
+    label: "Held",
+    empty: "Published results wait here while a hold keeps them from the client.",
+  },
 ] as const;
 
 /** Why a certificate needs a reissue. */

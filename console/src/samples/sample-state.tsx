@@ -1,5 +1,7 @@
 import type { ReactNode } from "react";
+import { FAILED } from "../../../src/rules/results/statuses.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.ts";
+import { wordFor } from "../../../src/rules/samples/preliminary.ts";
 import type { Sample, SampleSummary } from "../api/client.ts";
 import { useToday } from "../api/session.ts";
 import { Badge, Suspended, Verdict } from "../ui/badge.tsx";
@@ -15,6 +17,9 @@ export function SampleState({ sample }: { sample: AnySummary }): ReactNode {
       {isLabSample(sample) && sample.needs_reissue && !sample.suspended && (
         <Badge tone="caution">Needs reissue</Badge>
       )}
+      {sample.awaiting_release && (
+        <Badge tone="info">{isLabSample(sample) ? "Held" : "Awaiting release"}</Badge>
+      )}
       <Progress sample={sample} />
     </span>
   );
@@ -26,7 +31,11 @@ export function PublishedVerdict({ sample }: { sample: AnySummary }): ReactNode 
   if (sample.status === null) return sample.date_published && <Badge>Published</Badge>;
   return (
     <>
-      <Verdict status={sample.status} />
+      {sample.preliminary && sample.status !== FAILED ? (
+        <Badge tone="caution">{wordFor({ ...sample, status: sample.status })}</Badge>
+      ) : (
+        <Verdict status={sample.status} />
+      )}
       {sample.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
     </>
   );
@@ -41,7 +50,14 @@ export function dueDay(sample: AnySummary): string | undefined {
 export function DueDate({ sample }: { sample: AnySummary }): ReactNode {
   const day = dueDay(sample);
   return (
-    day && <Due day={day} isOpen={isLabSample(sample) && sample.queue !== null && !sample.date_published} />
+    day && (
+      <Due
+        day={day}
+        isOpen={
+          isLabSample(sample) && sample.queue !== null && (!sample.date_published || sample.preliminary)
+        }
+      />
+    )
   );
 }
 
@@ -74,7 +90,7 @@ function Progress({ sample }: { sample: AnySummary }): ReactNode {
       <Badge tone="info">Draft files</Badge>
     );
   }
-  if (sample.date_published || sample.withdrawn || sample.suspended) return null;
+  if (sample.date_published || sample.withdrawn || sample.suspended || sample.awaiting_release) return null;
   if (status === COMPLETED) return <Badge>No results</Badge>;
   if (isLabSample(sample) && awaitsReceipt(sample)) return <Badge>To receive</Badge>;
   if (status === PLACED || !sample.date_received) return <Badge>Placed</Badge>;

@@ -26,23 +26,29 @@ export const clients = defineRecord({
   fields: {
     ...clientProfileSchema.shape,
     archived: boolean.describe("An archived client takes no new orders"),
+    hold_until_paid: boolean.describe("An order's results are released only once it is `paid`"),
   },
-  defaults: { ...blanks, archived: false },
+  defaults: { ...blanks, archived: false, hold_until_paid: false },
   shown: { date_created: z.string(), last_modified: z.string() },
   fromRow: (row) => ({
     ...row,
     ...clientProfile(row),
     archived: row.archived === 1,
+    hold_until_paid: row.hold_until_paid === 1,
     date_created: row.created_at,
   }),
-  toRow: ({ archived, ...profile }, now, before) => ({
+  toRow: ({ archived, hold_until_paid, ...profile }, now, before) => ({
     profile: toJson(profile),
     search_text: searchText(profile.name, profile.license_number),
     archived: toFlag(archived),
+    hold_until_paid: toFlag(hold_until_paid),
     created_at: before?.created_at ?? now,
     last_modified: now,
   }),
   warnings: (sent, others) => clientRegister(others).warningsFor(sent),
+  async edited(change, client_id, changes) {
+    if (changes.hold_until_paid) change.emit({ type: "lab.hold_rules_changed", of: { client_id } });
+  },
 });
 
 /** A caller who is a client finds only itself. */

@@ -35,7 +35,7 @@ export function createLab(
         audit_head: CHAIN_START,
         audit_seal: "",
         created_at: new Date().toISOString(),
-        settings: toJson({}),
+        settings: toJson(settingsFor(profile.regulator)),
         profile: toJson(profile),
         files: toJson([]),
       })
@@ -66,17 +66,24 @@ export async function getLab(db: Db, { labId }: Scope): Promise<LabRow> {
   return lab;
 }
 
-export async function editLab(change: Change, edit: Partial<LabProfile & LabSettings>): Promise<LabRow> {
+export async function editLab(change: Change, sent: Partial<LabProfile & LabSettings>): Promise<LabRow> {
   const [profile, settings] = [labProfile(change.lab), labSettings(change.lab)];
+  const edit = { ...(sent.regulator !== profile.regulator && settingsFor(sent.regulator)), ...sent };
   const changes = changesBetween({ ...profile, ...settings }, edit);
   if (isEmpty(changes)) return change.lab;
 
   change.audit({ action: "lab.edited", id: change.labId, changes });
   await noteRulesChanged(change);
+  if (changes.release_after_filing) change.emit({ type: "lab.hold_rules_changed", of: {} });
   return change.updateLab({
     profile: toJson(overlay(profile, edit)),
     settings: toJson(overlay(settings, edit)),
   });
+}
+
+/** What a lab starts with when it begins to report to this state. California must have a result before the client. */
+function settingsFor(regulator: string | null | undefined): Partial<LabSettings> {
+  return regulator === "ca" ? { release_after_filing: true } : {};
 }
 
 function overlay<T extends object>(record: T, edit: object): T {

@@ -26,6 +26,7 @@ declare module "../../platform/database/tables.ts" {
       created_at: string;
       last_modified: string;
       archived: Generated<Flag>;
+      hold_until_paid: Generated<Flag>;
       search_text: string;
       profile: Json<Partial<ClientProfile>>;
     };
@@ -47,6 +48,13 @@ declare module "../../platform/database/tables.ts" {
       last_used_at: string | null;
       revoked_at: string | null;
     };
+  }
+}
+
+declare module "../../platform/writer/change.ts" {
+  interface Events {
+    /** A setting of the lab, or of one client, that holds results has changed. */
+    "lab.hold_rules_changed": { of: { client_id?: number } };
   }
 }
 

@@ -11,6 +11,8 @@ export interface Attachment extends Extent {
   kind: (typeof KINDS)[number];
   /** A CoA or an addition until it is published. A published CoA moves to its publication. */
   draft: boolean;
+  /** The version that published an addition. Releases up to 0.17.0 did not note it. */
+  version?: number;
   filename: string;
   sha256: string;
   content_type: string;
@@ -29,6 +31,11 @@ export interface Attachment extends Extent {
     /** With no draft at the upload: the latest revision then. The one submission that follows is what it was made for. */
     awaitsResultsAfter?: number;
   };
+}
+
+/** False for a published addition that came after this version, or where there is none. */
+export function belongsWith(file: Attachment, version: number | null): boolean {
+  return file.kind !== "coa_addition" || file.draft || (file.version ?? 1) <= (version ?? 0);
 }
 
 export const fileSchema = z

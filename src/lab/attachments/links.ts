@@ -18,10 +18,10 @@ const SALT = "link_salt";
 export type LinkTarget = { labId: number } & (
   | { kind: "lab_file"; fileId: string; clientId?: number }
   | { kind: "order_file"; orderId: string; fileId: string; clientId?: number }
-  | { kind: "sample_file"; sampleId: string; fileId: string; clientId?: number }
+  | { kind: "sample_file"; sampleId: string; fileId: string; clientId?: number; archive?: true }
   | { kind: "source_file"; sourceId: number; index: number }
   | { kind: "draft_certificate"; sampleId: string; revision: number }
-  /** With `archive`, the lab's own record of it, which outlives a replacement or withdrawal. */
+  /** With `archive`, the lab's own record of it, which opens whether or not the version is released. */
   | { kind: "certificate"; sampleId: string; version: number; archive?: true }
 );
 

@@ -8,6 +8,7 @@ import { openChecked } from "../../platform/files/open-checked.ts";
 import { contentDisposition } from "../../platform/http/content-disposition.ts";
 import { createRateLimit } from "../../platform/http/traffic/rate-limit.ts";
 import type { Services } from "../../platform/services.ts";
+import { isSuspendedForClient } from "../../rules/samples/release.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { getPublication } from "../samples/publications.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
@@ -45,6 +46,10 @@ export async function servePublicPages(
       const advice = "Check the address, or ask the lab that is named on the certificate.";
       return sendPage(reply.code(404), messagePage("No certificate here", advice));
     }
+    if (!wasReleased(scanned) && !scanned.withdrawn_at) {
+      const advice = "The lab has not released it. Try again later, or ask the lab.";
+      return sendPage(reply.code(404), messagePage("This certificate is not available yet", advice));
+    }
     if (!stands(scanned)) return sendPage(reply, await retired(services, scanned));
     if (scanned.restore_notice !== null) return sendPage(reply, await current(services, scanned));
     const page = currentPages.get(token) ?? (await current(services, scanned));
@@ -54,8 +59,9 @@ export async function servePublicPages(
 
   app.get<ByToken>("/c/:token/coa.pdf", limited, async ({ params: { token }, headers }, reply) => {
     const scanned = await findScanned(db, token);
-    const version = scanned?.released_version;
-    if (version === null) return refuseCertificate(reply, scanned?.suspended ? "suspended" : "withdrawn");
+    const version = scanned && wasReleased(scanned) && scanned.released_version;
+    if (scanned && version === null)
+      return refuseCertificate(reply, isSuspendedForClient(scanned) ? "suspended" : "withdrawn");
     const sha256 = scanned && version && (await services.certificates.published(scanned, version));
     if (!scanned || !version || !sha256) {
       return refuseLink(reply, "There is no current certificate at this address", "Ask the lab.");
@@ -100,7 +106,8 @@ async function findIssued(db: Db, sha256: string): Promise<Scanned | null> {
   let newest: Scanned | null = null;
   for (const token of await tokensIssuedAs(db, sha256)) {
     const scanned = await findScanned(db, token);
-    if (scanned && stands(scanned)) return scanned;
+    if (!scanned || !wasReleased(scanned)) continue;
+    if (stands(scanned)) return scanned;
     newest ??= scanned;
   }
   return newest;
@@ -117,6 +124,11 @@ async function vouchFor({ database, links }: Services, issued: Scanned) {
   );
 }
 
+/** It or a later version has gone to the client. */
+function wasReleased({ version, last_released }: Scanned): boolean {
+  return version <= (last_released ?? 0);
+}
+
 function stands({ version, released_version }: Scanned): boolean {
   return version === released_version;
 }
@@ -126,9 +138,9 @@ function restoredFrom({ restore_notice }: Scanned): string | null {
   return restore_notice === null ? null : fromJson(restore_notice).date_backed_up;
 }
 
-function fateOf({ withdrawn_at, version, published_version }: Scanned): Fate {
+function fateOf({ withdrawn_at, version, last_released, taken_back }: Scanned): Fate {
   if (withdrawn_at) return "withdrawn";
-  return version === published_version ? "suspended" : "replaced";
+  return version === last_released && taken_back === "suspended" ? "suspended" : "replaced";
 }
 
 /** Null also where the lab is disabled or has switched its public pages off. */
@@ -145,8 +157,8 @@ async function findScanned(db: Db, token: string) {
       "s.lab_id",
       "s.id",
       "s.released_version",
-      "s.published_version",
-      "s.suspended",
+      "s.last_released",
+      "s.taken_back",
       "l.enabled",
       "l.settings",
       "l.restore_notice",

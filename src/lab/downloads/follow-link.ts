@@ -2,8 +2,9 @@ import type { Readable } from "node:stream";
 import { wholeLab } from "../../platform/actor.ts";
 import { openChecked } from "../../platform/files/open-checked.ts";
 import type { Services } from "../../platform/services.ts";
+import { isSuspendedForClient } from "../../rules/samples/release.ts";
 import { getLab } from "../accounts/labs.ts";
-import type { Attachment } from "../attachments/attachments.ts";
+import { type Attachment, belongsWith } from "../attachments/attachments.ts";
 import { clientOf, type LinkTarget } from "../attachments/links.ts";
 import { openIssued } from "../certificates/issued-file.ts";
 import { certificateFilename, getPublication } from "../samples/publications.ts";
@@ -50,11 +51,11 @@ export async function followLink(
     case "order_file":
       return attached(orderHolder(target.orderId), target.fileId);
     case "sample_file": {
-      const { suspended } = await getSampleRow(db, scope, target.sampleId);
+      const { released_version } = await getSampleRow(db, scope, target.sampleId);
       return attached(
         sampleHolder(target.sampleId),
         target.fileId,
-        (file) => !suspended || file.draft || file.kind !== "coa_addition",
+        (file) => target.archive === true || belongsWith(file, released_version),
       );
     }
     case "source_file": {
@@ -77,7 +78,7 @@ export async function fateOf(
 ): Promise<"withdrawn" | "suspended" | null> {
   if (target.kind !== "certificate") return null;
   const sample = await getSampleRow(database.read, wholeLab(target.labId), target.sampleId);
-  if (sample.suspended && sample.published_version === target.version) return "suspended";
+  if (isSuspendedForClient(sample) && sample.last_released === target.version) return "suspended";
   const { withdrawn_at } = await getPublication(database.read, sample, target.version, ["withdrawn_at"]);
   return withdrawn_at === null ? null : "withdrawn";
 }

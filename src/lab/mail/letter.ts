@@ -7,6 +7,9 @@ export type News = { sample_id: string } & (
   | {
       type: "sample.published" | "sample.withdrawn" | "sample.suspended" | "sample.reinstated";
       version: number;
+      /** The version that the client had before, or 0. Like `amends`, absent from letters of earlier releases. */
+      follows?: number;
+      amends?: boolean;
     }
 );
 
@@ -48,7 +51,8 @@ export function letterOf({ body }: Pick<DeliveryRow, "body">): Letter {
 }
 
 export function headingOf(news: News): string {
-  if (news.type === "sample.published") return news.version > 1 ? HEADINGS.amended : HEADINGS.published;
+  if (news.type === "sample.published")
+    return (news.amends ?? news.version > 1) ? HEADINGS.amended : HEADINGS.published;
   if (news.type === "sample.withdrawn") return HEADINGS.withdrawn;
   if (news.type === "sample.suspended") return HEADINGS.suspended;
   if (news.type === "sample.reinstated") return HEADINGS.reinstated;

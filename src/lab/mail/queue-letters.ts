@@ -2,6 +2,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../platform/writer/change.ts";
 import { NOTICE_EVENTS } from "../../rules/event-types.ts";
+import { type ClientEvent, clientEvents } from "../outbox/client-events.ts";
 import { destinationOf, enqueue } from "../outbox/queue/queue.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
 import { contactsOf } from "./contacts.ts";
@@ -16,14 +17,14 @@ const GATHER_MS = 3000;
 /** News of a suspension waits this long, so that a typo which is put back mails nobody. */
 const SECOND_THOUGHTS_MS = 5 * 60_000;
 
-type SampleEvent = Extract<LabEvent, { type: News["type"] }>;
+type SampleEvent = Extract<ClientEvent, { type: News["type"] }>;
 
 /** Subscribed only while mail is on, so that turning it on later sends nothing old. */
 export async function queueLetters(change: Change, events: readonly LabEvent[]): Promise<void> {
   const byOrder = new Map<string, { clientId: number; news: News[] }>();
-  for (const event of events) {
+  for (const event of events)
     if (event.type === "person.link_to_mail") await queueLetter(change, linkLetter(event));
-    if (!isNews(event)) continue;
+  for (const event of clientEvents(events).filter(isNews)) {
     const order = byOrder.get(event.data.order_id) ?? { clientId: event.clientId, news: [] };
     order.news.push(newsOf(event));
     byOrder.set(event.data.order_id, order);
@@ -74,7 +75,7 @@ async function tell(
 
 /** The version whose suspension this would end, or 0. */
 function versionEndedBy(item: News): number {
-  if (item.type === "sample.published") return item.version - 1;
+  if (item.type === "sample.published") return item.follows ?? 0;
   return item.type === "sample.withdrawn" || item.type === "sample.reinstated" ? item.version : 0;
 }
 
@@ -119,7 +120,7 @@ async function queueNotice(change: Change, notice: Notice, waitMs: number): Prom
   await queueLetter(change, notice, due_at);
 }
 
-function isNews(event: LabEvent): event is SampleEvent {
+function isNews(event: ClientEvent): event is SampleEvent {
   return isOfSuspension(event) || NOTICE_EVENTS.some((type) => type === event.type);
 }
 
@@ -127,7 +128,13 @@ function newsOf(event: SampleEvent): News {
   const { sample_id } = event.data;
   return event.type === "sample.received" || event.type === "sample.rejected"
     ? { type: event.type, sample_id }
-    : { type: event.type, sample_id, version: event.data.version };
+    : {
+        type: event.type,
+        sample_id,
+        version: event.data.version,
+        follows: event.follows,
+        amends: event.amends,
+      };
 }
 
 function linkLetter({

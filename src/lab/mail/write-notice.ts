@@ -6,6 +6,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import { readIntact } from "../../platform/files/read-intact.ts";
 import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import { isSuspendedForClient } from "../../rules/samples/release.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { certificateFilename, onVersionFor } from "../samples/publications.ts";
 import { contacts } from "./contacts.ts";
@@ -59,8 +60,8 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
   const rows = await ofLab(db, contact.lab_id)
     .selectFrom("samples")
     .leftJoin("publications", onVersionFor("client"))
-    .select(["samples.id", "fields", "rejection", "published_version", "released_version", "suspended"])
-    .select("publications.departures")
+    .select(["samples.id", "fields", "rejection", "last_released", "released_version", "taken_back"])
+    .select(["publications.departures", "publications.preliminary"])
     .where((eb) => eb.and({ "samples.order_id": notice.order_id, "samples.client_id": contact.client_id }))
     .execute();
   const samples = new Map(rows.map((row) => [row.id, row]));
@@ -76,16 +77,26 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
     const hasDepartures = sample.departures !== null && fromJson(sample.departures).length > 0;
     const caveat = hasDepartures ? ". Issued with departures: read them on the certificate's first page" : "";
     if (item.type === "sample.published" && sample.released_version === item.version) {
-      const replaces = item.version > 1 ? `: version ${item.version} replaces earlier ones` : "";
-      lines.set(item, name + replaces + caveat);
+      const replaces =
+        (item.follows ?? item.version - 1) > 0 ? `: version ${item.version} replaces earlier ones` : "";
+      lines.set(
+        item,
+        name + replaces + (sample.preliminary ? ". Preliminary: some tests are pending" : "") + caveat,
+      );
     }
     if (item.type === "sample.reinstated" && sample.released_version === item.version) {
       lines.set(item, `${name}: version ${item.version} is no longer suspended${caveat}`);
     }
-    if (item.type === "sample.suspended" && sample.suspended && sample.published_version === item.version) {
+    if (
+      item.type === "sample.suspended" &&
+      isSuspendedForClient(sample) &&
+      sample.last_released === item.version
+    ) {
+      const next =
+        sample.taken_back === "replaced" ? "has yet to release its replacement" : "is reviewing it";
       lines.set(
         item,
-        `${name}: do not rely on version ${item.version}, or on any copy of it. The lab is reviewing it`,
+        `${name}: do not rely on version ${item.version}, or on any copy of it. The lab ${next}`,
       );
     }
     if (item.type === "sample.withdrawn") lines.set(item, `${name}: do not use version ${item.version}`);

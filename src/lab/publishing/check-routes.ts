@@ -2,7 +2,6 @@ import { z } from "zod";
 import { commaSeparated } from "../../platform/forms/scalars.ts";
 import { filled, longText, recordId, shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
-import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
 import { checkSchema, departuresOf, holdingChecks } from "../../rules/checks/checks.ts";
 import { resultsSchema, statusSchema } from "../../rules/results/lab-data.ts";
 import { getLab } from "../accounts/labs.ts";
@@ -18,8 +17,9 @@ import { rejudge } from "../submissions/rejudge.ts";
 import { approveSample } from "./approve.ts";
 import { isOwnWork } from "./authors.ts";
 import { checkSample } from "./check-facts.ts";
+import { isPreliminary, onlyAdds } from "./freeze.ts";
 import { lastingDepartures } from "./publication.ts";
-import { publicationMoment, publishedOn } from "./publish-fields.ts";
+import { assayList, publicationMoment, publishedOn } from "./publish-fields.ts";
 import { letStand } from "./upgrade.ts";
 
 const common = { tag: "Results", params: { sample_id: recordId } } as const;
@@ -41,6 +41,8 @@ export const checkRoutes: Route[] = [
         .describe("Those that the certificate would state, if they were overridden"),
       status: statusSchema.nullable().describe("The verdict that would be issued"),
       status_reasons: z.array(z.string()),
+      amends: z.boolean().describe("It would follow another version, and do more than add assays to it"),
+      preliminary: z.boolean().describe("It would be issued while ordered tests are pending"),
       judged_again: resultsSchema
         .nullable()
         .describe("The results that a reissue would have, where they are not the published ones"),
@@ -67,6 +69,10 @@ export const checkRoutes: Route[] = [
         departures: [...departuresOf(checks, results), ...lastingDepartures(sample, current)],
         status: results?.status ?? null,
         status_reasons: results?.status_reasons ?? [],
+        amends:
+          sample.publication_count > 0 &&
+          !(await onlyAdds(db, lab, sample, sample.publication_count, results)),
+        preliminary: await isPreliminary(db, sample, results),
         judged_again: differs ? results : null,
         own_work: await isOwnWork(db, lab, sample, caller.actor),
       };
@@ -101,9 +107,7 @@ export const checkRoutes: Route[] = [
     permission: "results.approve",
     conditional: true,
     form: {
-      categories: commaSeparated(z.enum(ASSAY_CATEGORIES, "Name assays, such as cannabinoids,metals."))
-        .describe("The assays to approve; all by default")
-        .optional(),
+      categories: assayList.describe("The assays to approve; all by default").optional(),
       password: shortText.meta({ format: "password" }),
       code: codeField,
     },

@@ -3,16 +3,21 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Check } from "../../rules/checks/checks.ts";
-import { changedVerdicts } from "../../rules/results/compare.ts";
+import { assaysIn } from "../../rules/results/assays.ts";
+import { clientResults } from "../../rules/results/client-results.ts";
+import { changedVerdicts, keepsAllOf } from "../../rules/results/compare.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
+import { COMPLETED } from "../../rules/samples/order-statuses.ts";
+import { testedIn } from "../../rules/samples/test-progress.ts";
 import { getClient } from "../accounts/clients.ts";
 import { clientProfile, labProfile } from "../accounts/profile.ts";
 import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
-import { getPublication } from "../samples/publications.ts";
-import { frozenFile, type Snapshot } from "../samples/snapshot.ts";
+import { getPublication, keepsUploadedCoa } from "../samples/publications.ts";
+import { uploadedCoa } from "../samples/sample-rows.ts";
+import { frozenFile, type Snapshot, readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { orderedTestTypes } from "../samples/views/sample-view.ts";
 import { whoHasSigned } from "./signatures.ts";
@@ -29,6 +34,7 @@ export type Description = Omit<
   | "signed_in_person"
   | "qc"
   | "departures"
+  | "preliminary"
 >;
 
 export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Description> {
@@ -64,10 +70,11 @@ export function saysTheSame(a: unknown, b: unknown): boolean {
  */
 export async function describeOccasion(
   db: Db,
+  lab: LabRow,
   sample: SampleRow,
   results: Results | null,
   given: string | null,
-): Promise<Pick<Snapshot, "replaces" | "reason">> {
+): Promise<Pick<Snapshot, "replaces" | "reason" | "preliminary">> {
   const version = sample.publication_count;
   const columns = ["date_published", "withdrawn_at", "client_data"] as const;
   const last = version === 0 ? null : await getPublication(db, sample, version, columns);
@@ -75,13 +82,58 @@ export async function describeOccasion(
   const notes = amendedNotes(results) === amendedNotes(earlier) ? null : amendedNotes(results);
   return {
     reason: [...new Set([given, notes].filter(Boolean))].join("\n") || null,
+    preliminary: await isPreliminary(db, sample, results),
     replaces: last && {
       version,
       date_published: last.date_published,
       withdrawn: last.withdrawn_at !== null,
+      only_adds: await onlyAdds(db, lab, sample, version, results),
       changed_verdicts: changedVerdicts(earlier, results),
     },
   };
+}
+
+/** Assay cannot read a certificate that the lab uploaded, so that counts for every ordered test. */
+export async function isPreliminary(db: Db, sample: SampleRow, results: Results | null): Promise<boolean> {
+  const tested = results && testedIn(results);
+  if (!tested || sample.order_status_id === COMPLETED) return false;
+  return (
+    fromJson(sample.test_type_ids).some((id) => !tested.includes(id)) && !(await issuesUpload(db, sample))
+  );
+}
+
+/** Whether the next version, with these results, would say all that an earlier one said, and only add assays. */
+export async function onlyAdds(
+  db: Db,
+  lab: LabRow,
+  sample: SampleRow,
+  version: number,
+  results: Results | null,
+): Promise<boolean> {
+  const earlier = await getPublication(db, sample, version, [
+    "withdrawn_at",
+    "coa",
+    "snapshot",
+    "client_data",
+  ]);
+  if (!results || !earlier.client_data || earlier.withdrawn_at || sample.suspended) return false;
+  if (earlier.coa === "uploaded" || (await issuesUpload(db, sample))) return false;
+  const [before, after] = [fromJson(earlier.client_data), clientResults(results)];
+  const snapshot = readSnapshot(earlier.snapshot);
+  const subject = ({ sample, client }: Description) => [{ ...sample, due_date: null }, client.name];
+  // A preliminary version also ends by the word that no more will come.
+  const goesOn =
+    assaysIn(after).length > assaysIn(before).length ||
+    (snapshot.preliminary === true && !(await isPreliminary(db, sample, results)));
+  return (
+    goesOn &&
+    keepsAllOf(before, after) &&
+    saysTheSame(subject(snapshot), subject(await describeSample(db, lab, sample)))
+  );
+}
+
+async function issuesUpload(db: Db, sample: SampleRow): Promise<boolean> {
+  return uploadedCoa(sample) !== undefined || keepsUploadedCoa(db, sample);
 }
 
 function amendedNotes(results: Results | null): string {
@@ -105,6 +157,6 @@ export async function draftSnapshot(
     public_url: null,
     qc: await freezeQc(db, lab, sample, results),
     signed_in_person: await whoHasSigned(db, lab, sample, results, null),
-    ...(await describeOccasion(db, sample, results, null)),
+    ...(await describeOccasion(db, lab, sample, results, null)),
   };
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { fromJson, toJson } from "../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Check } from "../../rules/checks/checks.ts";
 import { datesOutOfOrder } from "../../rules/checks/dates.ts";
@@ -7,6 +7,7 @@ import type { CheckFacts } from "../../rules/checks/facts.ts";
 import { dayIn } from "../../rules/dates.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
 import type { LabData } from "../../rules/results/lab-data.ts";
+import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import type { Links } from "../attachments/links.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
@@ -29,6 +30,7 @@ const OF_CURRENT = [
   "snapshot",
   "date_published",
   "departures",
+  "preliminary",
 ] as const;
 
 type Certificate = Pick<PublicationRow, "coa" | "coa_filename" | "coa_sha256">;
@@ -63,6 +65,7 @@ export async function draftPublication(
 
 export function saysNothingNew(sample: SampleRow, { current, description }: DraftPublication): boolean {
   if (!current || hasDraft(sample) || sample.needs_reissue) return false;
+  if (current.preliminary && sample.order_status_id === COMPLETED) return false;
   const published = readSnapshot(current.snapshot);
   return Object.entries(description).every(([part, value]) =>
     saysTheSame(value, published[part as keyof Description]),
@@ -109,7 +112,7 @@ export async function publicationRow(
   const certificate = await certificateOf(change, sample, draft, version);
   const snapshot: Snapshot = {
     ...draft.description,
-    ...(await describeOccasion(db, sample, data, reason)),
+    ...(await describeOccasion(db, lab, sample, data, reason)),
     version,
     date_published,
     departures,
@@ -129,6 +132,8 @@ export async function publicationRow(
     public_token,
     reason: snapshot.reason ?? null,
     departures: toJson(departures),
+    preliminary: toFlag(snapshot.preliminary === true),
+    amends: toFlag(snapshot.replaces?.only_adds === false),
     let_stand_reason: null,
     withdrawn_at: null,
     withdrawal_reason: null,

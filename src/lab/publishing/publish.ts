@@ -1,24 +1,29 @@
+import { isDeepStrictEqual } from "node:util";
 import { requirePermission } from "../../platform/actor.ts";
 import { invalidRequest } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
 import { departuresOf, openChecks } from "../../rules/checks/checks.ts";
+import { union } from "../../rules/results/figures/figure-set.ts";
+import type { Results } from "../../rules/results/lab-data.ts";
+import { afterPublication, testedIn, testTypeIdsOf } from "../../rules/samples/test-progress.ts";
 import type { Links } from "../attachments/links.ts";
 import { notePublication } from "../quality/batches-behind.ts";
-import { saveOrder } from "../samples/orders/order-queries.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { insertPublication, standingRevision } from "../samples/publications.ts";
 import { STANDS } from "../samples/review-columns.ts";
 import { publicationDigest } from "../samples/revisions.ts";
-import { getSampleRow, hasDraft, NO_DRAFT, saveSample, settledRow } from "../samples/sample-rows.ts";
+import { getSampleRow, hasDraft, NO_DRAFT, settledRow } from "../samples/sample-rows.ts";
 import type { PublicationRow, SampleRow } from "../samples/tables.ts";
 import { isStale } from "../submissions/context.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { requireSecondPerson } from "./authors.ts";
 import { checkFacts } from "./check-facts.ts";
+import { onlyAdds } from "./freeze.ts";
 import { PublicationHeld, passChecks } from "./hold.ts";
 import {
   draftPublication,
@@ -28,12 +33,16 @@ import {
   saysNothingNew,
 } from "./publication.ts";
 import type { Reasons } from "./publish-fields.ts";
+import { holdsOn, saveAndRelease } from "./release.ts";
+import { splitDraft } from "./split-draft.ts";
 
 const MAX_VERSIONS = 1000;
 
 export interface PublishOptions extends Reasons {
   /** A timestamp; now by default. */
   datePublished?: string | null;
+  /** The assays to issue; all by default. */
+  categories?: readonly AssayCategory[] | undefined;
 }
 
 /**
@@ -44,7 +53,7 @@ export async function publishSample(
   change: Change,
   links: Links,
   id: string,
-  { datePublished, reason, override_reason }: PublishOptions = {},
+  { datePublished, categories = [], reason, override_reason }: PublishOptions = {},
 ): Promise<{ sample: SampleRow; checks: Check[] }> {
   requirePermission(change.actor, "results.publish");
   await change.settle();
@@ -59,10 +68,16 @@ export async function publishSample(
     isStale(stored) &&
     (await standingRevision(change.db, stored)) !== null &&
     (await judgeAgain(change.db, change.lab, stored, "as_judged"));
-  const sample = judged ? await settledRow(change, await storeIfChanged(change, stored, judged)) : stored;
+  const whole = judged ? await settledRow(change, await storeIfChanged(change, stored, judged)) : stored;
+  const split = categories.length > 0 ? await splitDraft(change, whole, categories) : "all of it";
+  if (split === "nothing new") return { sample: whole, checks: [] };
+  const sample = split === "all of it" ? whole : split.part;
   const draft = await draftPublication(change, sample, datePublished ?? change.now);
   const facts = await checkFacts(change.db, change.lab, sample, draft, change.now);
-  const checks = openChecks(facts);
+  // Whoever names the assays knows that the others are missing.
+  const isPending = ({ code, category }: Check) =>
+    categories.length > 0 && code === "missing_results" && category && !draft.results?.categories[category];
+  const checks = openChecks(facts).filter((check) => !isPending(check));
   if (saysNothingNew(sample, draft) && !needsNewDate(change, facts, draft, Boolean(datePublished)))
     return { sample, checks };
   if (sample.publication_count >= MAX_VERSIONS) {
@@ -72,7 +87,9 @@ export async function publishSample(
   const overridden = passChecks(change, sample.id, checks, draft.results, override_reason || null);
   const departures = [
     ...departuresOf(overridden, draft.results),
-    ...lastingDepartures(sample, draft.current),
+    ...lastingDepartures(sample, draft.current).filter(
+      (old) => !overridden.some((check) => isDeepStrictEqual(check, old)),
+    ),
   ];
   const publication: PublicationRow = {
     ...(await publicationRow(change, links, sample, draft, { reason: reason || null, departures })),
@@ -80,7 +97,23 @@ export async function publishSample(
     override_reason: (overridden.length > 0 && override_reason) || null,
   };
   await notePublication(change, sample, draft.results);
-  return { sample: await settledRow(change, await issue(change, sample, publication)), checks };
+  const amends = await amendsReleased(change, sample, publication, draft.results);
+  const columns = await issue(change, sample, publication);
+  // An assay that was published before may have changed in the rest of the draft.
+  const progress = fromJson(sample.progress);
+  const tests =
+    split === "all of it"
+      ? [
+          ...testedIn(draft.results ?? { categories: {} }),
+          ...(publication.coa === "uploaded" ? fromJson(sample.test_type_ids) : []),
+        ]
+      : [...(progress.published ?? []), ...testTypeIdsOf(categories)];
+  columns.progress = toJson(afterPublication(progress, union(tests), change.now));
+  if (split !== "all of it") Object.assign(columns, await split.keepRest());
+  return {
+    sample: await settledRow(change, await saveAndRelease(change, whole, columns, { amends })),
+    checks,
+  };
 }
 
 /** As `publishSample`, for work that goes on after a hold. */
@@ -92,10 +125,26 @@ export function publishUnlessHeld(
   );
 }
 
-async function issue(change: Change, sample: SampleRow, publication: PublicationRow): Promise<SampleRow> {
+/** The client may have an earlier version than the last, if that one was held. */
+async function amendsReleased(
+  { db, lab }: Change,
+  sample: SampleRow,
+  publication: PublicationRow,
+  results: Results | null,
+): Promise<boolean> {
+  const { last_released: version } = sample;
+  if (version === null || version === sample.publication_count) return publication.amends === 1;
+  return !(await onlyAdds(db, lab, sample, version, results));
+}
+
+/** Stores the version. Gives the columns that make it the sample's published one. */
+async function issue(
+  change: Change,
+  sample: SampleRow,
+  publication: PublicationRow,
+): Promise<Partial<SampleRow>> {
   const { version, revision, status, date_published, coa, coa_sha256, reason } = publication;
   await insertPublication(change.db, publication);
-  await saveOrder(change, sample.order_id, {}, "both");
 
   change.audit({
     action: "sample.published",
@@ -109,21 +158,21 @@ async function issue(change: Change, sample: SampleRow, publication: Publication
   });
   change.emit({
     type: "sample.published",
-    clientId: sample.client_id,
     data: { order_id: sample.order_id, sample_id: sample.id, version, status },
   });
 
   const files = fromJson(sample.files).flatMap((file) =>
-    file.kind === "coa" ? [] : { ...file, draft: false },
+    file.kind === "coa" ? [] : file.draft ? { ...file, draft: false, version } : file,
   );
-  const columns: Partial<SampleRow> = {
+  return {
     ...NO_DRAFT,
     editors: toJson([]),
+    removed_tests: toJson([]),
     ...STANDS,
+    holds: await holdsOn(change.db, sample),
     files: toJson(files),
     publication_count: version,
     published_version: version,
     published_status: status,
   };
-  return saveSample(change, sample, columns, "both");
 }

@@ -21,7 +21,8 @@ import { refusalOf } from "../submissions/refuse-faults.ts";
 import { findSource } from "../uploads/sources.ts";
 import { PublicationHeld } from "./hold.ts";
 import { publishSample, publishUnlessHeld } from "./publish.ts";
-import { publicationMoment, publishedOn, reasonFields } from "./publish-fields.ts";
+import { assayList, publicationMoment, publishedOn, reasonFields } from "./publish-fields.ts";
+import { releaseRoutes } from "./release-routes.ts";
 import { submitResults } from "./submit-results.ts";
 import { withdrawSample } from "./withdraw.ts";
 
@@ -143,7 +144,11 @@ export const resultRoutes: Route[] = [
     description:
       "Issues a new version if there is a draft or the details on the certificate have changed; else does nothing.",
     permission: "results.publish",
-    form: { date_published: publishedOn, ...reasonFields },
+    form: {
+      categories: assayList.describe("Publish only these assays, and leave the rest in the draft").optional(),
+      date_published: publishedOn,
+      ...reasonFields,
+    },
     answer: { sample: labSampleSchema, checks: z.array(checkSchema).describe("The checks that were open") },
     handle: ({ write, params, form, ifMatch, services: { links } }) =>
       write(async (change) => {
@@ -178,4 +183,5 @@ export const resultRoutes: Route[] = [
         return settledSample(change, sample.id, services.links);
       }),
   }),
+  ...releaseRoutes,
 ];

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
+import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
+import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Lift } from "../../rules/checks/facts.ts";
 import { liftBetween } from "../../rules/checks/lifts.ts";
 import { eventAbout } from "../samples/events.ts";
-import { saveOrder } from "../samples/orders/order-queries.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { shareLevels } from "../samples/replicates.ts";
 import { getRevision } from "../samples/revisions.ts";
@@ -17,14 +18,23 @@ import { isStale } from "../submissions/context.ts";
 import type { Rejudgement } from "../submissions/judge-again.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
+import { holdsOn, saveAndRelease } from "./release.ts";
 import { causesOfReissue, suspends } from "./standing.ts";
 import { noteUpload } from "./uploaded-coa.ts";
 
+/** The version of a sample that the state has. */
+type FiledVersion = (db: Db, labId: number, sampleId: string) => Promise<number | null>;
+
 /**
  * The one step that follows a change. It brings the touched samples' lots up to date and judges their drafts again,
- * which may touch others. Once nothing moves, it works out whether each one's certificate still stands.
+ * which may touch others. Once nothing moves, it works out whether each one's certificate still stands,
+ * and whether it is still held.
  */
-export async function settleSamples(change: Change, touched: Set<string>): Promise<void> {
+export async function settleSamples(
+  change: Change,
+  touched: Set<string>,
+  filedVersion: FiledVersion,
+): Promise<void> {
   const read = (id: string) => getSampleRow(change.db, wholeLab(change.labId), id);
   const toAssess = new Set<string>();
   while (touched.size > 0 || toAssess.size > 0) {
@@ -38,7 +48,7 @@ export async function settleSamples(change: Change, touched: Set<string>): Promi
     }
     if (touched.size > 0) continue;
     for (const id of toAssess) {
-      await recordStanding(change, await read(id));
+      await recordStanding(change, await read(id), filedVersion);
       toAssess.delete(id);
       touched.delete(id);
     }
@@ -95,15 +105,20 @@ async function liftsAfter(
   return toJson(clientId === null && isDeepStrictEqual(entered, details) ? lifts : [...lifts, lift]);
 }
 
-async function recordStanding(change: Change, sample: SampleRow): Promise<void> {
-  const causes = await causesOfReissue(change.db, change.lab, sample);
-  const reissue_causes = toJson(causes);
-  if (reissue_causes === sample.reissue_causes && sample.needs_reissue === toFlag(causes.length > 0)) return;
-  const suspended = toFlag(causes.some(suspends));
-  const columns = { reissue_causes, suspended, needs_reissue: toFlag(causes.length > 0) };
+async function recordStanding(change: Change, sample: SampleRow, filedVersion: FiledVersion): Promise<void> {
+  const { db, lab } = change;
   const { published_version: version, published_status } = sample;
-  const turns = suspended !== sample.suspended && version !== null;
-  await saveSample(change, sample, columns, turns ? "both" : "lab");
+  const causes = await causesOfReissue(db, lab, sample);
+  const isSuspended = causes.some(suspends);
+  const isFiled = sample.holds !== null && (await filedVersion(db, lab.id, sample.id)) === version;
+  const columns = {
+    reissue_causes: toJson(causes),
+    suspended: toFlag(isSuspended),
+    needs_reissue: toFlag(causes.length > 0),
+    holds: sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended })),
+  };
+  if (isEmpty(changesBetween(sample, columns))) return;
+  await saveAndRelease(change, sample, columns);
   if (version !== null && columns.needs_reissue !== sample.needs_reissue)
     change.emit({
       type: "sample.standing_changed",
@@ -111,11 +126,12 @@ async function recordStanding(change: Change, sample: SampleRow): Promise<void> 
       version,
       stands: causes.length === 0,
     });
-  if (!turns) return;
-  await saveOrder(change, sample.order_id, {}, "both");
-  const type = suspended ? "sample.suspended" : "sample.reinstated";
-  const { clientId, data } = eventAbout(sample);
-  change.emit({ type, clientId, data: { ...data, version, status: suspended ? null : published_status } });
+  if (version === null || columns.suspended === sample.suspended) return;
+  const type = isSuspended ? "sample.suspended" : "sample.reinstated";
+  change.emit({
+    type,
+    data: { ...eventAbout(sample).data, version, status: isSuspended ? null : published_status },
+  });
   const reason =
     causes
       .filter(suspends)

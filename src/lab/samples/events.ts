@@ -7,8 +7,8 @@ interface OrderEvent {
   data: { order_id: string; status: OrderStatusId };
 }
 
+/** It names no client, so it reaches none. A client hears of a version through `sample.release_changed`. */
 interface PublicationEvent {
-  clientId: number;
   data: { order_id: string; sample_id: string; version: number; status: Status | null };
 }
 
@@ -32,7 +32,7 @@ declare module "../../platform/writer/change.ts" {
     "sample.rejected": SampleEvent<{ reason: string }>;
     "sample.restored": SampleEvent;
     "sample.corrected": SampleEvent;
-    /** Its published version no longer stands, and its client has lost sight of it. */
+    /** Its published version no longer stands. */
     "sample.suspended": PublicationEvent;
     /** The cause of a suspension was put right, and the same version stands again. */
     "sample.reinstated": PublicationEvent;
@@ -40,5 +40,15 @@ declare module "../../platform/writer/change.ts" {
     "sample.standing_changed": { sampleId: string; version: number; stands: boolean };
     "sample.published": PublicationEvent;
     "sample.withdrawn": PublicationEvent;
+    /** What the client has of the sample has changed. `news` is the event that the client gets. */
+    "sample.release_changed": {
+      news: PublicationEvent & {
+        type: "sample.published" | "sample.withdrawn" | "sample.suspended" | "sample.reinstated";
+        clientId: number;
+        /** The version that the client had before, or 0. */
+        follows: number;
+        amends: boolean;
+      };
+    };
   }
 }

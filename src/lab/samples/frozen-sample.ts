@@ -40,6 +40,6 @@ async function firstResult(
 ): Promise<Pick<FrozenSample, "retest_of" | "retest_of_status" | "retest_of_published">> {
   const first = await findSampleRow(db, { labId: retest.lab_id, clientId: retest.client_id }, id);
   if (!first?.released_version) return { retest_of: id };
-  const { date_published } = await getPublication(db, first, first.released_version, ["date_published"]);
-  return { retest_of: id, retest_of_status: first.published_status, retest_of_published: date_published };
+  const released = await getPublication(db, first, first.released_version, ["status", "date_published"]);
+  return { retest_of: id, retest_of_status: released.status, retest_of_published: released.date_published };
 }

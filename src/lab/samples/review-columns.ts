@@ -17,6 +17,9 @@ export const STANDS = {
 export const UNREVIEWED = {
   judged_by: null,
   ...STANDS,
+  holds: null,
+  last_released: null,
+  taken_back: null,
   released_version: null,
   awaits_upgrade: 0,
   approvals: toJson<Approval[]>([]),

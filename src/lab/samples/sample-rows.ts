@@ -8,13 +8,13 @@ import { inScope, ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { FAILED } from "../../rules/results/statuses.ts";
 import type { SampleFields } from "../../rules/samples/fields.ts";
-import { CANCELED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
+import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
 import { reindexSample } from "./search/search-index.ts";
 import type { OrderRow, SampleRow } from "./tables.ts";
-import { progressAfter, testsOf } from "./tests/sample-tests.ts";
+import { testsOf } from "./tests/sample-tests.ts";
 import { updateTestRows } from "./tests/test-rows.ts";
 import { verdictInputs } from "./verdict-inputs.ts";
 
@@ -115,7 +115,12 @@ export function queueColumns(
   if (status === CANCELED || sample.rejection !== null) return { queue: null, failed: 0 };
   const failed = toFlag((sample.draft_status ?? sample.published_status) === FAILED);
   if (hasDraft(sample)) return { queue: "awaiting_review", failed };
-  if (sample.published_version !== null) return { queue: null, failed };
+  if (sample.published_version !== null) {
+    const { published = [] } = fromJson(sample.progress);
+    const isDone =
+      status === COMPLETED || fromJson(sample.test_type_ids).every((id) => published.includes(id));
+    return { queue: isDone ? null : "in_progress", failed };
+  }
   if (awaitsReceipt(sample)) return { queue: "to_receive", failed };
   // Completing its order does not finish a sample that was never tested.
   const isOpen = status === IN_PROGRESS || sample.publication_count === 0;
@@ -135,11 +140,8 @@ export async function saveSample(
   const saved: SampleRow = { ...sample, ...columns, version: sample.version + 1, last_modified: change.now };
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });
-  saved.released_version = saved.suspended ? null : saved.published_version;
-  saved.progress = progressAfter(sample, saved, change.now);
+  saved.released_version = saved.taken_back ? null : saved.last_released;
   saved.next_due = nextDue(saved);
-  if (saved.published_version !== null && saved.published_version !== sample.published_version)
-    saved.removed_tests = toJson([]);
   Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now));
 
   const changed = Object.entries(saved).filter(

@@ -99,6 +99,8 @@ export interface Snapshot {
   departures: Check[];
   /** Where a signatory had to sign, in person or by a key of theirs, for the image to print: whether they did. */
   signed_in_person: Partial<Record<CategoryName, boolean>>;
+  /** It lacks an ordered test, and its order was still open. */
+  preliminary?: boolean;
   /** Null on a draft, as are `date_published`, `authorised_by` and `public_url`. */
   version: number | null;
   date_published: string | null;
@@ -111,6 +113,8 @@ export interface Snapshot {
     version: number;
     date_published: string;
     withdrawn: boolean;
+    /** All that the earlier version said still holds, so this one is no amendment. */
+    only_adds?: boolean;
     /** Null names the sample as a whole, or the category as a whole. */
     changed_verdicts: {
       category: CategoryName | null;

@@ -11,8 +11,10 @@ import type { LabData, Results, Status, Warning } from "../../rules/results/lab-
 import type { CustodyEvent } from "../../rules/samples/custody.ts";
 import type { SampleFields, StatedField } from "../../rules/samples/fields.ts";
 import type { OrderStatusId } from "../../rules/samples/order-statuses.ts";
+import type { Release } from "../../rules/samples/release.ts";
 import type { Progress, TestState } from "../../rules/samples/test-progress.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import type { Holds } from "./holds.ts";
 import type { Approval, ReissueCause } from "./review-schemas.ts";
 import type { StoredSnapshot } from "./snapshot.ts";
 import type { LabDataSummary } from "./summary.ts";
@@ -43,6 +45,11 @@ declare module "../../platform/database/tables.ts" {
       client_modified: string;
       status_message: string | null;
       comments: string | null;
+      /** A person's decision to keep its results from the client. Only `message` is for the client. */
+      hold: Json<{ reason: string; message: string | null }> | null;
+      paid: Flag;
+      /** A reviewer has released it, so it no longer waits for payment. */
+      released_unpaid: Flag;
       files: Json<Attachment[]>;
     };
     samples: {
@@ -94,7 +101,11 @@ declare module "../../platform/database/tables.ts" {
       /** Why its published version no longer stands. */
       reissue_causes: Json<ReissueCause[]>;
       suspended: Flag;
-      /** The version that its client may see: the published one, unless that is suspended. */
+      /** Null unless the published version is yet to be released. */
+      holds: Json<Holds> | null;
+      last_released: Release["last_released"];
+      taken_back: Release["taken_back"];
+      /** The version that its client may see: the last that was released, unless that was taken back. */
       released_version: number | null;
       /** The edits that improved a verdict, since the last publication. */
       lifts: Json<Lift[]>;
@@ -185,6 +196,10 @@ declare module "../../platform/database/tables.ts" {
       created_at: string;
       date_published: string;
       public_token: string;
+      /** Like `amends`, a copy of what the snapshot says, for lists. */
+      preliminary: Flag;
+      /** It follows another version, and does more than add assays to it. */
+      amends: Flag;
       withdrawn_at: string | null;
       coa: "generated" | "uploaded" | null;
       coa_filename: string | null;

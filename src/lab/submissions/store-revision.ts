@@ -29,17 +29,42 @@ export async function storeRevision(
   change: Change,
   before: SampleRow,
   judged: NewRevision,
-  { action, details, origin, sourceId, columns }: Occasion,
+  { columns, ...occasion }: Occasion,
 ): Promise<{ sample: SampleRow; warnings: Warning[] }> {
-  const { db, actor } = change;
-  const { status, packed, digest, judgedBy } = judged;
-  const revision = before.revision_count + 1;
   // Judging again never takes an upload away. The check `stale_coa` holds it if it no longer fits.
   const upload =
-    origin === undefined
-      ? settleUploadedCoa(before, packed.skip_coa === 1)
+    occasion.origin === undefined
+      ? settleUploadedCoa(before, judged.packed.skip_coa === 1)
       : { files: before.files, warnings: [] };
   const warnings = [...judged.warnings, ...upload.warnings];
+  const given = fromJson(before.approvals);
+  const approvals = given.length > 0 ? approvalsOf(before, resultsIn(judged)) : [];
+  const lapsed = given
+    .map(({ category }) => category)
+    .filter((category) => !approvals.some((approval) => approval.category === category));
+  const details = {
+    ...occasion.details,
+    removed_coa: upload.removed?.filename,
+    ...(lapsed.length > 0 && { lapsed_approvals: lapsed }),
+  };
+  const asDraft = await appendRevision(change, before, { ...judged, warnings }, { ...occasion, details });
+
+  const draft = { ...columns, ...asDraft, approvals: toJson(approvals), files: upload.files };
+  const sample = await saveSample(change, before, draft, "lab");
+  if (uploadedCoa(sample)) change.touch(sample.id);
+  await noteResults(change, sample, judged);
+  return { sample, warnings };
+}
+
+/** Adds the sample's next revision to its history. Gives the columns that would make that its draft. */
+export async function appendRevision(
+  change: Change,
+  before: SampleRow,
+  { status, warnings, packed, digest, judgedBy }: NewRevision,
+  { action, details, origin, sourceId }: Omit<Occasion, "columns">,
+): Promise<Partial<SampleRow>> {
+  const { db, actor } = change;
+  const revision = before.revision_count + 1;
   await insertRevision(db, {
     lab_id: before.lab_id,
     sample_id: before.id,
@@ -55,12 +80,6 @@ export async function storeRevision(
     judged_by: judgedBy,
     ...packed,
   });
-
-  const given = fromJson(before.approvals);
-  const approvals = given.length > 0 ? approvalsOf(before, resultsIn(judged)) : [];
-  const lapsed = given
-    .map(({ category }) => category)
-    .filter((category) => !approvals.some((approval) => approval.category === category));
   change.audit({
     action,
     id: before.id,
@@ -68,30 +87,15 @@ export async function storeRevision(
       { revision: before.revision_count || null, status: before.draft_status ?? before.published_status },
       { revision, status },
     ),
-    details: {
-      revision,
-      ...details,
-      source_id: sourceId,
-      digest,
-      removed_coa: upload.removed?.filename,
-      ...(lapsed.length > 0 && { lapsed_approvals: lapsed }),
-    },
+    details: { revision, ...details, source_id: sourceId, digest },
   });
-
-  const draft: Partial<SampleRow> = {
-    ...columns,
+  return {
     revision_count: revision,
     draft_revision: revision,
     draft_status: status,
     draft_skip_coa: packed.skip_coa,
     judged_by: judgedBy,
-    approvals: toJson(approvals),
-    files: upload.files,
   };
-  const sample = await saveSample(change, before, draft, "lab");
-  if (uploadedCoa(sample)) change.touch(sample.id);
-  await noteResults(change, sample, judged);
-  return { sample, warnings };
 }
 
 /** An uploaded draft certificate outlives new results only if the lab says so, with `skip_coa`. */

@@ -4,6 +4,7 @@ import type { Permission } from "../../rules/access/permissions.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import type { Tables, TableWith } from "../database/tables.ts";
 import type { Services } from "../services.ts";
+import type { Changes } from "../writer/audit-note.ts";
 import type { Change } from "../writer/change.ts";
 
 export type Shape = Record<string, z.ZodType>;
@@ -61,7 +62,7 @@ export interface Declaration<T extends RecordTable, F extends Shape, S extends S
   /** In place of the warning of a used name. */
   warnings?(sent: Partial<NoInfer<Values<F>>>, others: NoInfer<Values<F>>[]): Warning[];
   /** Runs after a change to one that existed. */
-  edited?(change: Change): Promise<unknown>;
+  edited?(change: Change, id: number, changes: Changes): Promise<unknown>;
   /** Runs after a new one is stored. */
   added?(change: Change): Promise<unknown>;
   /** For each of its audit entries. */

@@ -117,7 +117,7 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
           .values({ ...columns, lab_id: labId })
           .returningAll();
     const row = (await written.executeTakeFirstOrThrow()) as Row;
-    await (before ? declared.edited : declared.added)?.(change);
+    await (before ? declared.edited?.(change, before.id, changes) : declared.added?.(change));
     audit(change, verb, row, changes);
     return row;
   }

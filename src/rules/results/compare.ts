@@ -84,6 +84,15 @@ export function changedVerdicts(from: Results | null, to: Results | null): Chang
   });
 }
 
+/** Whether later results say all that the earlier did. A sample that had no verdict may have gained one. */
+export function keepsAllOf(earlier: Results, later: Results): boolean {
+  return compareResults(earlier, later).every(({ category, fields }) => {
+    if (category === null) return earlier.status === COMPLETED;
+    if (category !== "general") return !earlier.categories[category];
+    return fields.every(({ field, from }) => from === null && !field.includes("amended"));
+  });
+}
+
 function difference(
   subject: Pick<Difference, "category" | "name" | "display_name">,
   from: Side | null,

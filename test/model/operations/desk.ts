@@ -167,7 +167,14 @@ export const deskOperations: Operations = {
     },
   },
 
-  editOrder: bystander(({ order }) => ({ id: order.id, comments: "Called the client" })),
+  editOrder: {
+    weight: 2,
+    async run(step) {
+      const [{ order }, paid] = [pickSample(step), step.chance(0.7)];
+      if ((await step.send(step.pick(STAFF), { id: order.id, comments: "Called the client", paid })).ok)
+        order.isPaid = paid;
+    },
+  },
   recordCustody: bystander(({ id }) => ({ sample_id: id, event: "moved", location: "Shelf 2" })),
 };
 

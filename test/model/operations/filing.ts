@@ -1,11 +1,19 @@
-import { bystander, isPublished, type Operations, PUBLISHERS, pickSample, reason } from "./operation.ts";
+import {
+  bystander,
+  isPublished,
+  type Operation,
+  type Operations,
+  PUBLISHERS,
+  pickSample,
+  reason,
+} from "./operation.ts";
 
 // None of these may change a verdict. What they send is checked when the sequence ends.
 
 export const filingOperations: Operations = {
   fileSample: { ...bystander(({ id }) => ({ sample_id: id }), isPublished), weight: 5 },
-  markFiled: bystander(({ id }) => ({ sample_id: id, note: reason }), isPublished),
-  reopenFiling: bystander(({ id }) => ({ sample_id: id, note: reason }), isPublished),
+  markFiled: marking(true),
+  reopenFiling: marking(false),
 
   giveFilingQuantities: {
     weight: 4,
@@ -34,3 +42,14 @@ export const filingOperations: Operations = {
     },
   },
 };
+
+function marking(isFiled: boolean): Operation {
+  return {
+    weight: isFiled ? 2 : 1,
+    async run(step) {
+      const { id, certificate } = pickSample(step, isPublished);
+      const { ok } = await step.send(step.pick(PUBLISHERS), { sample_id: id, note: reason });
+      if (ok && certificate) certificate.isFiled = isFiled;
+    },
+  };
+}

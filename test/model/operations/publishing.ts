@@ -1,5 +1,6 @@
 import { PASSWORD } from "../../support/people.ts";
 import { isSoundDraft, withdraw } from "../changes.ts";
+import { awaitsRelease } from "../holds.ts";
 import type { Reply } from "../lab.ts";
 import { assaysIn, figuresAsText, type Sample } from "../model.ts";
 import {
@@ -20,8 +21,14 @@ export const publishingOperations: Operations = {
     weight: 10,
     async run(step) {
       const sample = pickSample(step, hasResults);
-      const reply = await step.send(step.pick(PUBLISHERS), { sample_id: sample.id, ...overriding(step) });
-      requireSoundOnesToPass(step, [sample], reply);
+      const assays = assaysIn(sample.results).map(([assay]) => assay);
+      const part = assays.length > 1 && step.chance(0.5) ? step.pick(assays) : undefined;
+      const fields = { sample_id: sample.id, categories: part, ...overriding(step) };
+      const reply = await step.send(step.pick(PUBLISHERS), fields);
+      if (!part) return requireSoundOnesToPass(step, [sample], reply);
+      const { lab_data, queue } = reply.body.sample ?? {};
+      if (queue === "awaiting_review" && lab_data.version !== sample.certificate?.version)
+        sample.part = [part];
     },
   },
 
@@ -43,6 +50,31 @@ export const publishingOperations: Operations = {
         Object.assign(order, { isCanceled: action === "cancel", isPlaced: action.startsWith("un") });
       const samples = model.samples.filter((each) => each.order === order && !each.isRejected);
       requireSoundOnesToPass(step, samples, reply);
+    },
+  },
+
+  holdOrder: {
+    weight: 2,
+    async run(step) {
+      const { order } = pickSample(step);
+      if ((await step.send(step.pick(PUBLISHERS), { id: order.id, reason })).ok) order.isHeld = true;
+    },
+  },
+
+  releaseOrder: {
+    weight: 4,
+    async run(step) {
+      const { model, pick, send } = step;
+      const { order } = pickSample(step, awaitsRelease);
+      const fields = { id: order.id, reason: pick([undefined, reason]) };
+      const { ok, body } = await send(pick(PUBLISHERS), fields);
+      if (!ok) return;
+      order.isHeld = false;
+      order.wasReleasedUnpaid ||= model.payFirst.includes(order.client) && !order.isPaid;
+      for (const { id, suspended } of fields.reason ? body.order.samples : []) {
+        const { certificate } = model.samples.find((sample) => sample.id === id) ?? {};
+        if (certificate && !suspended) certificate.goesAhead = true;
+      }
     },
   },
 

@@ -12,6 +12,8 @@ const SETTINGS = [
   "hold_on_checks",
   "total_thc_includes_d8",
   "print_qc",
+  "release_after_filing",
+  "release_after_filing",
 ];
 
 export const settingOperations: Operations = {
@@ -80,11 +82,16 @@ export const settingOperations: Operations = {
   editLot: renewing("lot"),
 
   editClient: {
-    weight: 1,
-    run({ lab, pick, send, putBack }) {
-      const name = pick(CLIENTS);
-      putBack({ id: lab.ids[name], name });
-      return send("key", { id: lab.ids[name], name: `${name} and sons` });
+    weight: 3,
+    async run({ lab, model, pick, chance, send, putBack }) {
+      const [name, hold_until_paid] = [pick([CLIENTS[0], ...CLIENTS]), chance(0.7)];
+      putBack({ id: lab.ids[name], name, hold_until_paid: false });
+      const fields = { id: lab.ids[name], name: pick([name, `${name} and sons`]), hold_until_paid };
+      if (!(await send("key", fields)).ok) return;
+      model.payFirst = [
+        ...model.payFirst.filter((other) => other !== name),
+        ...(hold_until_paid ? [name] : []),
+      ];
     },
   },
 };

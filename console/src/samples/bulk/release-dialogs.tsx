@@ -5,13 +5,7 @@ import type { AssayCategory } from "../../../../src/rules/catalog/category-names
 import { AssayError, api, type Sample } from "../../api/client.ts";
 import { refresh } from "../../api/queries.ts";
 import { OwnWork, useChecks } from "../../review/checks.tsx";
-import {
-  DraftsTable,
-  isAmendment,
-  PublishFields,
-  publicationIn,
-  usePublishing,
-} from "../../review/publishing.tsx";
+import { DraftsTable, PublishFields, publicationIn, usePublishing } from "../../review/publishing.tsx";
 import type { Seen } from "../../review/seen.ts";
 import { SigningFields } from "../../sign-in/code-field.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -134,7 +128,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       const isHeld = open.holding.some(({ sample_id }) => sample_id === sample.id);
       const reasons = {
         override_reason: isHeld ? override_reason : null,
-        reason: isAmendment(sample) ? reason : null,
+        reason: open.outcomes.get(sample.id)?.amends ? reason : null,
       };
       return api.publishSample({ sample_id: sample.id, date_published, ...reasons }, { ifMatch: etag });
     });
@@ -142,7 +136,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
   return (
     <FormDialog
       title={`Publish ${counted(run.left.length, "sample")}?`}
-      description="Each sample's whole draft goes to its client, with every assay in it."
+      description="Each sample's whole draft is published, with every assay in it."
       submit="Publish"
       disabled={open.isHeld || run.left.length === 0}
       success="Published"
@@ -151,7 +145,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
     >
       <DraftsTable samples={run.left.map(({ sample }) => sample)} open={open} />
       {run.leftOut}
-      <PublishFields named open={open} amends={run.left.some(({ sample }) => isAmendment(sample))} />
+      <PublishFields named open={open} />
     </FormDialog>
   );
 }

@@ -6,6 +6,7 @@ import type { Palette } from "../../../rules/palette.ts";
  * neither rounds a figure or decides a verdict.
  */
 export interface Certificate {
+  title: string;
   /** The sample's id and the version, which together name this report and no other. */
   id: string;
   draft: boolean;

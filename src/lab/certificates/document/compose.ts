@@ -11,7 +11,7 @@ import { noticesOf } from "./notices.ts";
 import { qualityOf } from "./quality.ts";
 import { approvalFacts, approvalsOf, type FetchedSignatures, signatoryOf } from "./signing.ts";
 import { statementsOf } from "./statements.ts";
-import { NO_RESULTS, sampleVerdict } from "./verdicts.ts";
+import { NO_RESULTS, PENDING, sampleVerdict } from "./verdicts.ts";
 import { dateIn, present } from "./wording.ts";
 
 const RELEASED_BY = {
@@ -39,6 +39,7 @@ export function composeCertificate(
   const summary = summaryOf(assays, snapshot);
   const notices = noticesOf(snapshot, results);
   return {
+    title: snapshot.preliminary ? "Preliminary Certificate of Analysis" : "Certificate of Analysis",
     id: version === null ? `${sample.id} draft` : `${sample.id} version ${version}`,
     draft: version === null,
     issued,
@@ -46,7 +47,7 @@ export function composeCertificate(
     lab: labOf(lab),
     sample: sampleOf(sample),
     runningHead: runningHeadOf(sample),
-    verdict: sampleVerdict(results, snapshot.test_types),
+    verdict: sampleVerdict(results, snapshot),
     notices,
     parties: partiesOf(snapshot),
     facts: sampleFacts(sample, results, issued),
@@ -68,12 +69,17 @@ export function composeCertificate(
 }
 
 /** Every assay that has results or was ordered. */
-function summaryOf(assays: Assay[], { test_types }: Snapshot): Certificate["summary"] {
+function summaryOf(assays: Assay[], { test_types, preliminary }: Snapshot): Certificate["summary"] {
   return present(
     ASSAY_CATEGORIES.map((category) => {
       const verdict = assays.find((assay) => assay.category === category)?.verdict;
       const ordered = test_types.some((type) => type.category === category);
-      return (verdict || ordered) && { title: CATEGORIES[category].title, verdict: verdict ?? NO_RESULTS };
+      return (
+        (verdict || ordered) && {
+          title: CATEGORIES[category].title,
+          verdict: verdict ?? (preliminary ? PENDING : NO_RESULTS),
+        }
+      );
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { reasonsBesides } from "../../../rules/samples/preliminary.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Results, Status } from "../../../rules/results/lab-data.ts";
@@ -7,7 +8,7 @@ import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { lenientLimits, notAssessed } from "./limit-notices.ts";
 import { earlierTest, notForCompliance } from "./purpose.ts";
-import { VERDICTS } from "./verdicts.ts";
+import { untested, VERDICTS } from "./verdicts.ts";
 import { dateIn, flagOf, infoText, present } from "./wording.ts";
 
 type ChangedVerdict = NonNullable<Snapshot["replaces"]>["changed_verdicts"][number];
@@ -16,7 +17,8 @@ type ChangedVerdict = NonNullable<Snapshot["replaces"]>["changed_verdicts"][numb
 export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
   return present([
     notForCompliance(snapshot),
-    notAPass(results),
+    pending(snapshot, results),
+    notAPass(snapshot, results),
     departures(snapshot),
     declarations(results),
     lenientLimits(results),
@@ -26,7 +28,15 @@ export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
   ]);
 }
 
-function notAPass({ status, status_reasons: lines = [] }: Results): Notice | null {
+function pending(snapshot: Snapshot, results: Results): Notice | null {
+  const titles = snapshot.preliminary ? untested(results, snapshot).map((name) => CATEGORIES[name].title) : [];
+  if (titles.length === 0) return null;
+  return { title: "Preliminary results", lines: [`Pending: ${titles.join(", ")}.`], tone: "caution" };
+}
+
+function notAPass(snapshot: Snapshot, results: Results): Notice | null {
+  const { status, status_reasons } = results;
+  const lines = reasonsBesides(snapshot.preliminary ? untested(results, snapshot) : [], status_reasons);
   if (status === PASSED || lines.length === 0) return null;
   return status === FAILED
     ? { title: "Why this sample fails", lines, tone: "fail" }
@@ -63,6 +73,12 @@ function amendment(
     replaces &&
     `Replaces certificate ${sample.id} version ${replaces.version}, issued ${dateIn(lab.time_zone, replaces.date_published)}` +
       (replaces.withdrawn ? " and since withdrawn." : ".");
+  if (replaces?.only_adds)
+    return {
+      title: "Follows an earlier version",
+      lines: present([`${replaced} Its results are unchanged.`, notes]),
+      tone: "neutral",
+    };
   const changes = replaces?.changed_verdicts.map(describeChange).join("; ");
   const lines = present([replaced, notes, changes && `Changed verdicts. ${changes}.`]);
   return {

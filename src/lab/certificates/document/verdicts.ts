@@ -16,6 +16,8 @@ export const VERDICTS: Record<Status, Verdict> = {
 export const UNDECIDED: Verdict = { label: "Undecided", tone: "caution" };
 const NOT_ASSESSED: Verdict = { label: "Not assessed", tone: "caution" };
 const INCOMPLETE: Verdict = { label: "Incomplete", tone: "caution" };
+const PRELIMINARY: Verdict = { label: "Preliminary", tone: "caution" };
+export const PENDING: Verdict = { label: "Pending", tone: "neutral" };
 export const NO_RESULTS: Verdict = { label: "No results", tone: "caution" };
 
 /** A submitted total appears in both of the API's lists, and is printed once, among the totals. */
@@ -44,12 +46,19 @@ export function assayVerdict(category: AssayCategory, result: CategoryResult): V
   return CONTAMINANTS.includes(category) && lacksLimits ? NOT_ASSESSED : VERDICTS[COMPLETED];
 }
 
+export function untested({ categories }: Results, { test_types }: Pick<Snapshot, "test_types">) {
+  return test_types.map(({ category }) => category).filter((name) => !categories[name]?.compounds.length);
+}
+
 /** "Completed" would tell a reader that all the work was done, so a sample that lacks an ordered test says so. */
-export function sampleVerdict(results: Results, ordered: Snapshot["test_types"]): Verdict {
-  const { status, categories } = results;
+export function sampleVerdict(
+  results: Results,
+  snapshot: Pick<Snapshot, "test_types" | "preliminary">,
+): Verdict {
+  const { status } = results;
   if (status === FAILED) return VERDICTS[status];
-  const lacksTests = ordered.some(({ category }) => !categories[category]?.compounds.length);
-  if (status === COMPLETED && lacksTests) return INCOMPLETE;
+  if (status === COMPLETED && untested(results, snapshot).length > 0)
+    return snapshot.preliminary ? PRELIMINARY : INCOMPLETE;
   // An earlier release let a lab's status hide a failure.
   const hidesFailure = assaysIn(results).some(([, result]) => overruledFailures(result).length > 0);
   return hidesFailure ? { ...VERDICTS[status], tone: "caution" } : VERDICTS[status];

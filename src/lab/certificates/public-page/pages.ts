@@ -96,7 +96,6 @@ export function retiredPage(
     lines: present([
       `The lab has ${fate} the certificate that you scanned. Do not rely on it.`,
       fate === "suspended" && "The lab is reviewing it, and will confirm, replace or withdraw it.",
-      currentUrl === null && fate === "replaced" && "Its replacement no longer stands either.",
       currentUrl === null && "The sample has no current certificate.",
     ]),
     tone: currentUrl === null ? "fail" : "caution",
@@ -132,9 +131,13 @@ function logoOf(url: string, { logo }: Snapshot): Html | null {
   return logo && html`<img src="${url}/logo" alt="">`;
 }
 
-function certificatePage({ lab, sample, palette }: Certificate, logo: Html | null, content: Html): Page {
+function certificatePage(
+  { title, lab, sample, palette }: Certificate,
+  logo: Html | null,
+  content: Html,
+): Page {
   return page(
-    `${sample.name} · Certificate of Analysis`,
+    `${sample.name} · ${title}`,
     palette,
     html`<header>${logo}<div><b>${lab.name}</b>${lab.lines.map((line) => html`<small>${line}</small>`)}</div></header>
     <main>

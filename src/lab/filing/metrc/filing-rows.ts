@@ -1,6 +1,8 @@
 import type { Db } from "../../../platform/database/database.ts";
 import { toJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { touchHeld } from "../../samples/holds.ts";
 import type { FilingRow } from "./tables.ts";
 
 export type FilingFacts = Omit<FilingRow, "id" | "lab_id" | "sample_id">;
@@ -41,6 +43,11 @@ export async function readStoredFiling(db: Db, labId: number, sampleId: string):
   return (await query.executeTakeFirst()) ?? UNTOUCHED;
 }
 
+export async function filedVersion(db: Db, labId: number, sampleId: string): Promise<number | null> {
+  const { state, sent_version } = await readFiling(db, labId, sampleId);
+  return state === "filed" ? sent_version : null;
+}
+
 /** Puts the sample in the filing queue. */
 export async function openFiling(db: Db, labId: number, sampleId: string): Promise<void> {
   await db
@@ -52,10 +59,13 @@ export async function openFiling(db: Db, labId: number, sampleId: string): Promi
 
 /** Only under the lab's lock, which is what keeps two servers from both deciding to record. */
 export async function saveFiling(
-  { db, labId }: { db: Db; labId: number },
+  change: Change,
   sampleId: string,
   columns: Partial<FilingFacts>,
 ): Promise<void> {
+  const { db, labId } = change;
+  // Its release may wait for the state.
+  if (columns.state) await touchHeld(change, { id: sampleId });
   await db
     .insertInto("filings")
     .values({ lab_id: labId, sample_id: sampleId, ...UNTOUCHED, ...columns })

@@ -121,7 +121,7 @@ function maySendAgain(eb: ExpressionBuilder<Tables, "deliveries">): Expression<S
     .select("samples.id")
     .whereRef("samples.lab_id", "=", "deliveries.lab_id")
     .whereRef("samples.id", "=", "deliveries.sample_id")
-    .whereRef("samples.released_version", "=", "deliveries.version")
+    .whereRef("samples.published_version", "=", "deliveries.version")
     .where("samples.needs_reissue", "=", 0);
   return eb.or([eb("deliveries.in_order", "=", 0), eb.exists(published)]);
 }

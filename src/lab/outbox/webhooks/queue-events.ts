@@ -2,6 +2,7 @@ import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../../platform/writer/change.ts";
 import { EVENT_TYPES, type EventType } from "../../../rules/event-types.ts";
+import { type ClientEvent, clientEvents } from "../client-events.ts";
 import type { WebhookRow } from "../tables.ts";
 import { queueMessage } from "./deliveries.ts";
 
@@ -14,18 +15,21 @@ type SharedEvent = Extract<LabEvent, { type: (typeof EVENT_TYPES.client)[number]
 
 /** Puts a change's events in the outbox, once for each webhook that wants them. */
 export async function queueWebhookEvents(change: Change, events: readonly LabEvent[]): Promise<void> {
-  const shared = events.filter(
-    (event): event is SharedEvent =>
-      EVENT_TYPES.client.some((type) => type === event.type) && !("withOrder" in event && event.withOrder),
-  );
-  if (shared.length === 0) return;
-  const webhooks = await findListeners(change, [...new Set(shared.map((event) => event.clientId))]);
-  for (const event of shared) {
-    for (const webhook of webhooks) {
-      const concerned = webhook.client_id === null || webhook.client_id === event.clientId;
-      if (concerned && listensTo(webhook, event.type)) await queueMessage(change, webhook, event);
-    }
+  const [forLab, forClients] = [events.filter(isShared), clientEvents(events).filter(isShared)];
+  if (forLab.length + forClients.length === 0) return;
+  for (const webhook of await findListeners(change, [
+    ...new Set(forClients.map(({ clientId }) => clientId)),
+  ])) {
+    const own =
+      webhook.client_id === null
+        ? forLab
+        : forClients.filter(({ clientId }) => clientId === webhook.client_id);
+    for (const event of own) if (listensTo(webhook, event.type)) await queueMessage(change, webhook, event);
   }
+}
+
+function isShared<Event extends LabEvent | ClientEvent>(event: Event): event is Event & SharedEvent {
+  return EVENT_TYPES.client.some((type) => type === event.type) && !("withOrder" in event && event.withOrder);
 }
 
 /** The lab's own webhooks, and those of these clients. */

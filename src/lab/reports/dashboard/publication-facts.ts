@@ -16,33 +16,35 @@ import { assayRow } from "./source.ts";
 const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
 const PARTS: Partial<Record<Status, string>> = { [PASSED]: "passed", [FAILED]: "failed" };
 
-/** Every version issued in the period: a first one counts as a published sample, and a later one as an amendment. */
+/** Every version issued in the period: a first one counts as a published sample, and a later one may be an amendment. */
 export async function* versions({ db, labId, zone, period, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const issued = ofLab(db, labId)
     .selectFrom("publications")
-    .select([...ORDER, "reason", "overridden_checks", "override_reason"]);
+    .select([...ORDER, "amends", "reason", "overridden_checks", "override_reason"]);
   for await (const page of scan(issued, ORDER, times)) {
-    yield page.flatMap(({ sample_id, version, created_at, reason, overridden_checks, override_reason }) => {
-      const [day, sampleIds] = [dayIn(zone, created_at), [sample_id]];
-      const note = `Version ${version}, published ${day}`;
-      const step = stepStart(period, day);
-      const fact: Fact =
-        version === 1
-          ? { figure: "volume", key: step, label: step, part: "published", sampleIds, note }
-          : { figure: "amendments", ...reasonRow(reason), part: "amended", sampleIds, note };
-      const overrides = fromJson(overridden_checks).map((code): Fact => {
-        const label = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
-        return {
-          figure: "overrides",
-          key: code,
-          label,
-          part: "overridden",
-          sampleIds,
-          note: `${note}: ${override_reason}`,
-        };
-      });
-      return [fact, ...overrides];
-    });
+    yield page.flatMap(
+      ({ sample_id, version, created_at, amends, reason, overridden_checks, override_reason }) => {
+        const [day, sampleIds] = [dayIn(zone, created_at), [sample_id]];
+        const note = `Version ${version}, published ${day}`;
+        const step = stepStart(period, day);
+        const fact: Fact =
+          version === 1
+            ? { figure: "volume", key: step, label: step, part: "published", sampleIds, note }
+            : { figure: "amendments", ...reasonRow(reason), part: "amended", sampleIds, note };
+        const overrides = fromJson(overridden_checks).map((code): Fact => {
+          const label = code.charAt(0).toUpperCase() + code.slice(1).replaceAll("_", " ");
+          return {
+            figure: "overrides",
+            key: code,
+            label,
+            part: "overridden",
+            sampleIds,
+            note: `${note}: ${override_reason}`,
+          };
+        });
+        return version === 1 || amends ? [fact, ...overrides] : overrides;
+      },
+    );
   }
 }
 

@@ -4,9 +4,10 @@ import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../../platform/csv.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
-import { STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import type { SampleFields } from "../../../rules/samples/fields.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
+import { wordFor } from "../../../rules/samples/preliminary.ts";
+import { isSuspendedForClient } from "../../../rules/samples/release.ts";
 import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
 import { getClient } from "../../accounts/clients.ts";
 import { clientProfile } from "../../accounts/profile.ts";
@@ -41,16 +42,22 @@ const CLIENT_COLUMNS: Columns = {
   date_received: ({ sample }) => dateReceived(sample),
   due_date: ({ sample }) => sample.due_date,
   date_published: ({ sample }) => sample.date_published,
-  status: ({ sample }) => (sample.suspended ? "Suspended" : sample.status && STATUS_WORDS[sample.status]),
+  status: ({ sample }) =>
+    isSuspendedForClient(sample) ? "Suspended" : (verdictOf(sample) ?? (sample.holds && "Awaiting release")),
   rejection: ({ sample }) => sample.rejection && fromJson(sample.rejection).reason,
 };
 
 const LAB_COLUMNS: Columns = {
   ...CLIENT_COLUMNS,
   due_date: ({ sample }) => sample.next_due,
+  status: ({ sample }) => (sample.suspended ? "Suspended" : verdictOf(sample)),
   lims_id: ({ sample }) => sample.lims_id,
   queue: ({ sample }) => sample.queue,
 };
+
+function verdictOf({ status, preliminary, order_status_id }: SampleRecord): string | null {
+  return status && wordFor({ status, preliminary: preliminary === 1, order_status_id });
+}
 
 /** The sample list as CSV, a row a sample. A page is read only when the caller is ready for it. */
 export function exportSamples(db: Db, scope: Scope, filters: SampleFilters): Readable {

@@ -23,6 +23,7 @@ export const QUEUES = [
   "overdue",
   "failed",
   "needs_reissue",
+  "held",
 ] as const;
 export type Queue = (typeof QUEUES)[number];
 
@@ -81,11 +82,24 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
   if (queue === "failed") return where("samples.failed", "=", sql.lit(1));
   if (queue === "needs_reissue")
     return where("samples.needs_reissue", "=", sql.lit(1)).and("samples.order_status_id", "<>", CANCELED);
+  if (queue === "held") return where("samples.holds", "is not", null);
   if (queue !== "overdue") return where("samples.queue", "=", queue);
   const lab = await getLab(db, scope);
+  const neverOut = where
+    .selectFrom("sample_tests")
+    .select("sample_tests.seq")
+    .whereRef("sample_tests.lab_id", "=", "samples.lab_id")
+    .whereRef("sample_tests.seq", "=", "samples.seq")
+    .where("backlog", "=", 1)
+    .where("first_published_at", "is", null);
   return where.and([
     where("samples.queue", "is not", null),
     where("samples.next_due", "<", today({ lab })),
-    where("samples.published_version", "is", null),
+    // The draft of an amendment is not late, since its tests were out in time.
+    where.or([
+      where("samples.published_version", "is", null),
+      where("samples.queue", "=", "in_progress"),
+      where.exists(neverOut),
+    ]),
   ]);
 }

@@ -34,6 +34,7 @@ const OF_PUBLICATION = [
   "summary",
   "status",
   "departures",
+  "preliminary",
 ] as const;
 
 /** A sample with all that its views need, read in one query and so from one moment. It has only the version that

@@ -1,5 +1,6 @@
 import { requirePermission } from "../../../platform/actor.ts";
 import { ApiError } from "../../../platform/api-error.ts";
+import { toFlag } from "../../../platform/database/json.ts";
 import { clearable, longText } from "../../../platform/forms/text.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
@@ -13,6 +14,7 @@ import {
 } from "../../../rules/samples/order-statuses.ts";
 import { today } from "../dates.ts";
 import { noteReceipt } from "../desk/note-receipt.ts";
+import { touchHeld } from "../holds.ts";
 import { awaitsReceipt, samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
 import { getOrder, saveOrder } from "./order-queries.ts";
@@ -24,7 +26,9 @@ export const previousComments = {
     .optional(),
 };
 
-type OrderEdit = Partial<Pick<OrderRow, "lims_id" | "comments"> & { previous_comments: string | null }>;
+type OrderEdit = Partial<
+  Pick<OrderRow, "lims_id" | "comments"> & { previous_comments: string | null; paid: boolean }
+>;
 
 export async function editOrder(
   change: Change,
@@ -32,13 +36,19 @@ export async function editOrder(
   { previous_comments, ...edit }: OrderEdit,
 ): Promise<OrderRow> {
   const order = await getOrder(change.db, change, id);
-  const changes = changesBetween(order, edit);
+  const changes = changesBetween({ ...order, paid: order.paid === 1 }, edit);
   if (isEmpty(changes)) return order;
   if (changes.comments && previous_comments !== undefined && previous_comments !== order.comments) {
     throw new ApiError(412, "precondition_failed", "The comments have changed since you read them.");
   }
   change.audit({ action: "order.edited", id, changes });
-  return saveOrder(change, id, edit, changes.comments ? "both" : "lab");
+  if (changes.paid) await touchHeld(change, { order_id: id });
+  return saveOrder(
+    change,
+    id,
+    { ...edit, paid: toFlag(edit.paid ?? order.paid === 1) },
+    changes.comments ? "both" : "lab",
+  );
 }
 
 /** Changes the status alone. `completeOrder` also publishes. */

@@ -41,6 +41,9 @@ export async function createOrder(change: Change, sent: NewOrder): Promise<Order
     client_modified: now,
     status_message: null,
     comments: sent.comments ?? null,
+    hold: null,
+    paid: 0,
+    released_unpaid: 0,
     files: toJson([]),
   };
   await db.insertInto("orders").values(order).execute();

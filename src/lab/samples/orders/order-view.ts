@@ -11,6 +11,7 @@ import type { Links } from "../../attachments/links.ts";
 import type { OrderRow } from "../tables.ts";
 import { clientSummarySchema, labSummarySchema } from "../views/sample-schemas.ts";
 import { modifiedColumn } from "./common-filters.ts";
+import { getOrder } from "./order-queries.ts";
 import { orderSamples } from "./order-samples.ts";
 
 const clientShape = {
@@ -29,7 +30,12 @@ const clientShape = {
   date_completed: z.string().nullable(),
   last_modified: z.string(),
 };
-const labShape = { ...clientShape, lims_id: z.string().nullable() };
+const labShape = {
+  ...clientShape,
+  lims_id: z.string().nullable(),
+  paid: z.boolean(),
+  hold: z.object({ reason: z.string(), message: z.string().nullable() }).nullable(),
+};
 
 export const ORDER_SCHEMAS = {
   lab: {
@@ -42,7 +48,8 @@ export const ORDER_SCHEMAS = {
   },
 };
 
-type ListedOrder = z.output<typeof ORDER_SCHEMAS.client.listed> & { lims_id?: string | null };
+type ListedOrder = z.output<typeof ORDER_SCHEMAS.client.listed> &
+  Partial<z.output<typeof ORDER_SCHEMAS.lab.listed>>;
 
 export function listedOrderView(order: OrderRow, scope: Scope, links: Links): ListedOrder {
   return {
@@ -68,7 +75,11 @@ export function listedOrderView(order: OrderRow, scope: Scope, links: Links): Li
     date_verified: order.verified_at,
     date_completed: order.completed_at,
     last_modified: order[modifiedColumn(scope)],
-    ...(audienceOf(scope) === "lab" && { lims_id: order.lims_id }),
+    ...(audienceOf(scope) === "lab" && {
+      lims_id: order.lims_id,
+      paid: order.paid === 1,
+      hold: order.hold && fromJson(order.hold),
+    }),
   };
 }
 
@@ -85,6 +96,6 @@ export async function orderView(
 
 /** The answer to a change: the order once its samples are settled. */
 export async function settledOrder(change: Change, order: OrderRow, links: Links): Promise<RawJson<never>> {
-  await change.settle();
-  return orderView(change.db, order, change, links);
+  const settled = (await change.settle()) ? await getOrder(change.db, change, order.id) : order;
+  return orderView(change.db, settled, change, links);
 }

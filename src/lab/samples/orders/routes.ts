@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { jsonField } from "../../../platform/forms/json.ts";
 import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
+import { boolean } from "../../../platform/forms/scalars.ts";
 import { recordId } from "../../../platform/forms/text.ts";
 import { ETAG } from "../../../platform/http/envelope.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
@@ -83,7 +84,11 @@ export const orderRoutes: Route[] = [
     summary: "Edit an order",
     permission: "orders.write",
     params: { id: recordId },
-    form: { ...orderEditFields, ...previousComments },
+    form: {
+      ...orderEditFields,
+      ...previousComments,
+      paid: boolean.describe("Ends the hold of a client who has `hold_until_paid`").optional(),
+    },
     answer: labAnswer,
     handle: ({ write, params, form, services }) =>
       write(async (change) => ({

@@ -1,7 +1,5 @@
 import { fromJson, type Json, toJson } from "../../../platform/database/json.ts";
 import {
-  afterPublication,
-  afterWithdrawal,
   type Progress,
   stateOf,
   type TestState,
@@ -66,21 +64,4 @@ export function markInBatch(progress: Json<Progress>, testTypeId: number, isIn: 
   const before = fromJson(progress);
   const others = (before.in_batch ?? []).filter((id) => id !== testTypeId);
   return toJson({ ...before, in_batch: isIn ? [...others, testTypeId] : others });
-}
-
-/** The progress after a save, which may have published or withdrawn the sample. */
-export function progressAfter(before: SampleRow, saved: SampleRow, now: string): Json<Progress> {
-  if (saved.published_version === before.published_version) return saved.progress;
-  const progress = fromJson(saved.progress);
-  if (saved.published_version === null)
-    return toJson(afterWithdrawal(progress, saved.draft_revision !== null));
-
-  // Assay cannot read a certificate that the lab uploaded, so that counts for every ordered test.
-  const uploaded = fromJson(before.files).some((file) => file.kind === "coa");
-  const published = new Set([
-    ...(progress.results ?? []),
-    ...(before.draft_revision === null ? (progress.published ?? []) : []),
-    ...(uploaded ? fromJson(saved.test_type_ids) : []),
-  ]);
-  return toJson(afterPublication(progress, [...published], now));
 }

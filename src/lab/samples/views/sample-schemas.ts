@@ -5,6 +5,7 @@ import { TEST_STATES } from "../../../rules/samples/test-progress.ts";
 import { attachmentSchema, fileSchema } from "../../attachments/attachments.ts";
 import { testTypeSchema } from "../../reference/test-type-schema.ts";
 import { clientFieldShape, labOnlyFieldShape } from "../field-schemas.ts";
+import { releaseSchema } from "../holds.ts";
 import { approvalSchema, reissueCauseSchema } from "../review-schemas.ts";
 import { labDataSummarySchema } from "../summary.ts";
 
@@ -35,6 +36,9 @@ const clientShape = {
     .describe(
       "The published certificate no longer stands. Do not rely on it. A client gets no results or files",
     ),
+  preliminary: z.boolean().describe("The published version was issued while ordered tests were pending"),
+  awaiting_release: z.boolean().describe("The lab has issued results, and not yet released them"),
+  hold_message: z.string().nullable().describe("What the lab says of that to the client"),
   date_published: z.string().nullable(),
   withdrawn: z.boolean().describe("What was published has been withdrawn, and nothing stands in its place"),
   public_url: z.string().nullable().describe("The public page of the published version"),
@@ -55,6 +59,7 @@ const labShape = {
   queue: z.enum(["to_receive", "in_progress", "awaiting_review"]).nullable(),
   price: z.string().nullable().describe("The sum of its packages' prices when they were ordered"),
   tests: z.array(z.object(testShape)),
+  release: releaseSchema.nullable().describe("Null while nothing is published"),
   needs_reissue: z.boolean().describe("The published certificate no longer matches the sample"),
   reissue_causes: z.array(reissueCauseSchema),
   approvals: z.array(approvalSchema).describe("Of the draft's assays, or else of the published ones"),

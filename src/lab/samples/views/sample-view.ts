@@ -10,9 +10,10 @@ import type { LabData } from "../../../rules/results/lab-data.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, pickFields } from "../../../rules/samples/fields.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
 import { sumOfPrices } from "../../../rules/samples/prices.ts";
+import { isSuspendedForClient } from "../../../rules/samples/release.ts";
 import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
 import { labSettings } from "../../accounts/profile.ts";
-import { type Attachment, attachmentView } from "../../attachments/attachments.ts";
+import { type Attachment, attachmentView, belongsWith } from "../../attachments/attachments.ts";
 import type { Links } from "../../attachments/links.ts";
 import { dateReceived } from "../dates.ts";
 import { etagOf } from "../etag.ts";
@@ -56,21 +57,21 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     status: sample.status,
     departures: sample.departures ? fromJson(sample.departures) : [],
     date_published: sample.date_published,
-    withdrawn: sample.published_version === null && sample.publication_count > 0,
-    suspended: sample.suspended === 1,
+    preliminary: sample.preliminary === 1,
+    awaiting_release: sample.holds !== null,
+    hold_message: sample.holds && fromJson(sample.holds).message,
+    withdrawn: sample.taken_back === "withdrawn",
+    suspended: isSuspendedForClient(sample),
     public_url: public_token && labSettings(sample).public_page ? links.publicPage(public_token) : null,
     coa:
       version && filename
         ? {
             filename,
             sha256: sample.coa_sha256,
-            url: links.file(
-              { ...certificate, version, ...(sample.suspended && { archive: true }) },
-              filename,
-            ),
+            url: links.file({ ...certificate, version, ...archiveUnlessReleased(sample) }, filename),
           }
         : null,
-    coa_additions: version === null ? [] : filesOf(sample, links, "coa_addition", false),
+    coa_additions: filesOf(sample, links, "coa_addition", false),
     images: filesOf(sample, links, "image", false),
   };
 }
@@ -80,6 +81,9 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     ...clientFacts(sample, links),
     ...pickFields(LAB_ONLY_FIELDS, fromJson(sample.fields)),
     last_modified: sample.last_modified,
+    withdrawn: sample.published_version === null && sample.publication_count > 0,
+    suspended: sample.suspended === 1,
+    release: sample.published_version === null ? null : releaseView(sample),
     queue: sample.queue,
     price: sumOfPrices(Object.values(fromJson(sample.prices))),
     needs_reissue: sample.needs_reissue === 1,
@@ -93,14 +97,23 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
   };
 }
 
+function releaseView({ holds }: SampleRow): LabFacts["release"] {
+  return holds ? { state: "held", reasons: fromJson(holds).reasons } : { state: "released", reasons: [] };
+}
+
+/** Only the lab reads a version that is not the released one, and only its own links lead there. */
+function archiveUnlessReleased({ version_seen, released_version }: SampleRecord): { archive?: true } {
+  return version_seen === released_version ? {} : { archive: true };
+}
+
 function filesOf(
-  sample: SampleRow,
+  sample: SampleRecord,
   links: Links,
   kind: Attachment["kind"],
   draft: boolean,
 ): ClientFacts["images"] {
   return fromJson(sample.files)
-    .filter((file) => file.kind === kind && file.draft === draft)
+    .filter((file) => file.kind === kind && file.draft === draft && belongsWith(file, sample.version_seen))
     .map((file) =>
       attachmentView(file, links, {
         labId: sample.lab_id,
@@ -108,11 +121,12 @@ function filesOf(
         clientId: sample.client_id,
         sampleId: sample.id,
         fileId: file.id,
+        ...archiveUnlessReleased(sample),
       }),
     );
 }
 
-function draftCertificate(sample: SampleRow, links: Links): LabFacts["coa_draft"] {
+function draftCertificate(sample: SampleRecord, links: Links): LabFacts["coa_draft"] {
   const [uploaded] = filesOf(sample, links, "coa", true);
   if (uploaded)
     return { id: uploaded.id, filename: uploaded.filename, sha256: uploaded.sha256, url: uploaded.url };

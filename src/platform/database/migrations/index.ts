@@ -19,6 +19,7 @@ import { auditSubjects } from "./019-audit-subjects.ts";
 import { tags } from "./020-tags.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
+import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
 import type { Migration } from "./migration.ts";
@@ -46,6 +47,7 @@ export const MIGRATIONS: readonly Migration[] = [
   tags,
   textSearch,
   sumsAndVerification,
+  release,
   filingAddress,
   restores,
 ];

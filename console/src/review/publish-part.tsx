@@ -1,0 +1,62 @@
+import { type ReactNode, useState } from "react";
+import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
+import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
+import { type Check, isBinding } from "../../../src/rules/checks/checks.ts";
+import { assaysIn } from "../../../src/rules/results/assays.ts";
+import { api } from "../api/client.ts";
+import { FormDialog } from "../ui/dialog.tsx";
+import { Checkbox } from "../ui/fields.tsx";
+import type { FormValues } from "../ui/form.tsx";
+import { PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
+import { type Reviewing, unlessChanged } from "./seen.ts";
+
+type Props = Pick<Reviewing, "seen" | "onDecided"> & { onClose(): void };
+
+export function PublishPartDialog({ seen: { sample, etag }, onDecided, onClose }: Props): ReactNode {
+  const sample_id = sample.id;
+  const [categories, setCategories] = useState<AssayCategory[]>([]);
+  const whole = usePublishing([sample_id]);
+  const isChosen = ({ category }: Check) =>
+    category === null || category === "general" || categories.includes(category);
+  const holding = whole.holding.filter(isChosen);
+  const open = {
+    ...whole,
+    checks: whole.checks?.filter(isChosen),
+    departures: whole.departures.filter(isChosen),
+    holding,
+    isHeld: holding.some(isBinding),
+  };
+
+  async function publish(values: FormValues): Promise<void> {
+    const publication = { sample_id, categories, ...(await publicationIn(values, open)) };
+    onDecided(await unlessChanged(api.publishSample(publication, { ifMatch: etag })));
+  }
+
+  return (
+    <FormDialog
+      title={`Publish some assays of ${sample_id}?`}
+      description="The others stay in the draft. While an ordered test is pending, the certificate is titled Preliminary."
+      submit="Publish these"
+      success="Published"
+      disabled={categories.length === 0 || open.isHeld}
+      action={publish}
+      onClose={onClose}
+    >
+      {assaysIn(sample.lab_data_draft).map(([name]) => (
+        <Checkbox
+          key={name}
+          name={name}
+          label={CATEGORIES[name].title}
+          hint={sample.lab_data?.categories[name] && "Left out, it stays as it was published."}
+          checked={categories.includes(name)}
+          onChange={({ target }) =>
+            setCategories(
+              target.checked ? [...categories, name] : categories.filter((other) => other !== name),
+            )
+          }
+        />
+      ))}
+      <PublishFields open={open} />
+    </FormDialog>
+  );
+}

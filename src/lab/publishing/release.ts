@@ -1,0 +1,110 @@
+import { notFound } from "../../platform/api-error.ts";
+import type { Db } from "../../platform/database/database.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
+import { prepared } from "../../platform/database/prepared.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
+import type { Change } from "../../platform/writer/change.ts";
+import { newsOfRelease, nextRelease } from "../../rules/samples/release.ts";
+import { labSettings } from "../accounts/profile.ts";
+import { eventAbout } from "../samples/events.ts";
+import type { Holds } from "../samples/holds.ts";
+import { saveOrder } from "../samples/orders/order-queries.ts";
+import { getPublication } from "../samples/publications.ts";
+import { saveSample } from "../samples/sample-rows.ts";
+import type { SampleRow } from "../samples/tables.ts";
+
+/** The settings are read afresh, since `change.lab` does not show an edit of the same change. */
+const selectHoldRules = prepared((db, { lab_id, order_id }: Pick<SampleRow, "lab_id" | "order_id">) =>
+  ofLab(db, lab_id)
+    .selectFrom("orders")
+    .innerJoin("clients", "clients.id", "orders.client_id")
+    .innerJoin("labs", "labs.id", "orders.lab_id")
+    .select([
+      "orders.hold",
+      "orders.paid",
+      "orders.released_unpaid",
+      "clients.hold_until_paid",
+      "labs.settings",
+    ])
+    .where("orders.id", "=", order_id),
+);
+
+/** What keeps a version that has not been released from its client, by the records as they are now. */
+export async function holdsOn(
+  db: Db,
+  { lab_id, order_id, regulator_sample_id, fields }: SampleRow,
+  { isFiled = false, isSuspended = false } = {},
+): Promise<SampleRow["holds"]> {
+  const [rules] = await selectHoldRules(db, { lab_id, order_id });
+  if (!rules) throw notFound("order");
+  const decision = rules.hold && fromJson(rules.hold);
+  const isForState = regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d";
+
+  const reasons: Holds["reasons"] = [];
+  if (decision) reasons.push({ code: "decision", message: decision.reason });
+  if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid)
+    reasons.push({ code: "payment", message: "The order has not been paid." });
+  if (labSettings(rules).release_after_filing && isForState && !isFiled)
+    reasons.push({ code: "filing", message: "It has not been filed with the state." });
+  if (isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
+  return reasons.length > 0 ? toJson<Holds>({ reasons, message: decision?.message ?? null }) : null;
+}
+
+/**
+ * Saves a change to the published version, to its standing or to its holds. This is the only step from what the lab
+ * has issued to what its client has, and the only one that tells the client. `amends` is for a new version.
+ */
+export async function saveAndRelease(
+  change: Change,
+  before: SampleRow,
+  columns: Partial<SampleRow>,
+  { amends = false } = {},
+): Promise<SampleRow> {
+  const { published_version: version, suspended, holds } = { ...before, ...columns };
+  const release = nextRelease(before, {
+    version,
+    isSuspended: suspended === 1,
+    isHeld: holds !== null,
+    amends,
+  });
+  const type = newsOfRelease(before, release);
+  const seenBy = type || noticeOf(holds) !== noticeOf(before.holds) ? "both" : "lab";
+  const sample = await saveSample(change, before, { ...columns, ...release }, seenBy);
+  if (seenBy === "both" || version !== before.published_version || suspended !== before.suspended)
+    await saveOrder(change, sample.order_id, {}, seenBy);
+
+  const isSameVersion = version === before.published_version;
+  if (holds && (holds !== before.holds || !isSameVersion)) {
+    const { reasons } = fromJson(holds);
+    const reason = reasons.map(({ message }) => message).join(" ");
+    change.audit({ action: "sample.held", id: sample.id, reason, details: { version } });
+  }
+  if (!holds && before.holds && version !== null)
+    change.audit({ action: "sample.released", id: sample.id, details: { version } });
+
+  if (!type || release.last_released === null) return sample;
+  const { clientId, data } = eventAbout(sample);
+  const follows = before.last_released ?? 0;
+  change.emit({
+    type: "sample.release_changed",
+    news: {
+      type,
+      clientId,
+      data: { ...data, version: release.last_released, status: await releasedStatus(change.db, sample) },
+      follows,
+      amends: follows > 0 && (amends || before.taken_back !== null),
+    },
+  });
+  return sample;
+}
+
+/** All that a client can see of holds. */
+function noticeOf(holds: SampleRow["holds"]): string | null {
+  return holds && (fromJson(holds).message ?? "");
+}
+
+async function releasedStatus(db: Db, sample: SampleRow): Promise<SampleRow["published_status"]> {
+  const { released_version: version } = sample;
+  if (version === sample.published_version) return sample.published_status;
+  return version === null ? null : (await getPublication(db, sample, version, ["status"])).status;
+}

@@ -1,0 +1,63 @@
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { expectAccessible, useConsole } from "../support/browser.ts";
+import { lead } from "../support/lab.ts";
+import { CHROMIUM } from "../support/machine.ts";
+import { newPerson } from "../support/people.ts";
+import { assay } from "../support/results.ts";
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+describe.skipIf(!CHROMIUM)("holding and releasing", () => {
+  const { service, open } = useConsole();
+
+  test("a reviewer holds an order, publishes its potency, and releases that before the state has it", async () => {
+    const lab = await service.newLab({ regulator: "ca" });
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+      name: "Panel",
+      test_type_ids: "1,7",
+    });
+    const id = await lab.newSample({ test_package_ids: [test_package.id], regulator_sample_id: "TAG" });
+    await lab.submit(id, { cannabinoids: assay("%", { thca: "21.3" }), ...lead(1) });
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id.split(".")[0]}`);
+    await press(page, "Hold");
+    await page.getByLabel("Reason").fill("A dispute");
+    await page.getByLabel("Message").fill("Please call us.");
+    await press(page, "Hold results");
+    await page.getByText("Held because").waitFor();
+
+    await page.goto(`/samples/${id}/review`);
+    await press(page, "Publish some assays");
+    await page.getByRole("dialog").getByLabel("Cannabinoids").check();
+    await expectAccessible(page);
+    await page.screenshot({ path: "/tmp/rel-1.png" });
+    await press(page, "Publish these");
+    await page.getByText("It has not been filed with the state.").waitFor();
+    await page.screenshot({ path: "/tmp/rel-2.png" });
+
+    const client = await open(
+      await newPerson(service, lab, "viewer", { clientId: lab.client.id }),
+      `/samples/${id}`,
+    );
+    await client.getByText("Please call us.").waitFor();
+    await client.screenshot({ path: "/tmp/rel-3.png" });
+    expect(await client.locator("main").innerText()).not.toMatch(/21\.3|dispute/);
+
+    await page.getByRole("link", { name: "Open the order" }).click();
+    await press(page, "Release");
+    await page.getByLabel("Also release the 1 sample").check();
+    await page.getByLabel("Why before the state?").fill("The state agreed");
+    await expectAccessible(page);
+    await page.screenshot({ path: "/tmp/rel-4.png" });
+    await press(page, "Release now");
+    await page.getByText("Nothing is held.").waitFor();
+    await client.reload();
+    await client.getByText("Preliminary", { exact: true }).first().waitFor();
+    await client.getByText("Pending", { exact: true }).waitFor();
+    await client.screenshot({ path: "/tmp/rel-5.png" });
+    (await import("node:fs")).writeFileSync(
+      "/tmp/rel.pdf",
+      Buffer.from(await (await fetch((await lab.read(id)).coa.url)).arrayBuffer()),
+    );
+  });
+});

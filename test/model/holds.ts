@@ -1,0 +1,63 @@
+// What may not have reached a client, and the check that it has not.
+
+import type { Lab } from "./lab.ts";
+import { assaysIn, figuresAsText, figuresIn, type Model, type Sample } from "./model.ts";
+
+/** What would hold the sample's certificate, had it not been released. */
+export function holdOn(model: Model, { order, certificate }: Sample): string | undefined {
+  if (order.isHeld) return "a person holds its order";
+  if (model.payFirst.includes(order.client) && !order.isPaid && !order.wasReleasedUnpaid)
+    return "its order is not paid";
+  if (model.settings.has("release_after_filing") && !certificate?.isFiled && !certificate?.goesAhead)
+    return "it is not filed";
+}
+
+export const awaitsRelease = ({ certificate, released }: Sample) =>
+  certificate !== undefined && certificate !== released;
+
+/** Notes a release, and throws if one is late or if the client's answer has anything that is held. */
+export async function followRelease(lab: Lab, model: Model, sample: Sample, seen: any): Promise<void> {
+  const { id, certificate, released } = sample;
+  if (!awaitsRelease(sample)) return;
+  const hold = holdOn(model, sample);
+  if (!hold && !seen.awaiting_release) {
+    sample.released = certificate;
+    return;
+  }
+  const issued = (await lab.must("getSample", { sample_id: id })).sample;
+  if (!hold && !issued.suspended) throw new Error(`Nothing holds ${id}, and its client still waits.`);
+  if (!seen.awaiting_release) throw new Error(`${id} was released, but ${hold}.`);
+  for (const url of [issued.public_url, `${issued.public_url}/coa.pdf`])
+    if ((await lab.service.request({ url })).statusCode !== 404)
+      throw new Error(`${url} opens, but ${id} is held.`);
+
+  const shown = [
+    seen.status,
+    seen.lab_data,
+    seen.coa,
+    seen.public_url,
+    seen.date_published,
+    ...seen.coa_additions,
+  ];
+  if (shown.every((each) => each === null)) return;
+  if (!released || seen.lab_data?.version !== released.version)
+    throw new Error(`The client sees ${id}, which is held.`);
+  for (const [assay, own] of assaysIn(released.results)) {
+    const now = certificate?.results[assay];
+    if (!now || figuresAsText(now) !== figuresAsText(own))
+      throw new Error(`The client keeps ${assay} of ${id}, which a held version has changed.`);
+  }
+}
+
+/** Of these verdicts, one that only a held version can have given. `seen` is the client's answer. */
+export function heldAmong(passes: string[], sample: Sample, seen: any): string | undefined {
+  if (!awaitsRelease(sample)) return undefined;
+  const kept = seen.lab_data ? (sample.released?.results ?? {}) : {};
+  const known = [
+    ...(seen.status === 1 ? ["sample"] : []),
+    ...Object.keys(kept),
+    ...figuresIn(kept).map(({ name }) => name),
+    ...(kept.cannabinoids ? ["total_thc"] : []),
+  ];
+  return passes.find((passed) => !known.includes(passed));
+}
