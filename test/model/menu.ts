@@ -75,7 +75,7 @@ export const COMPOUNDS: Record<string, Compound> = {
   },
   salmonella: {
     assay: "microbials",
-    title: "Salmonella",
+    title: "Salmonella spp.",
     clean: [ND],
     troubled: [{ finding: "detected" }, { value: 10 }],
   },

@@ -78,10 +78,9 @@ export async function saveFiling(
  * return from a sandbox or a mistyped address.
  */
 export async function followAddress(
-  { db, labId }: { db: Db; labId: number },
-  baseUrl: string,
-): Promise<void> {
-  const filings = ofLab(db, labId).updateTable("filings");
+change: Change, baseUrl: string): Promise<void> {
+  await touchHeld(change, {});
+  const filings = ofLab(change.db, change.labId).updateTable("filings");
   const others = filings.where("base_url", "<>", baseUrl);
   await others
     .set({ state: "not_filed", delivery_id: null, message: ADDRESS_CHANGED })
