@@ -30,17 +30,14 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await press(page, "Publish some assays");
     await page.getByRole("dialog").getByLabel("Cannabinoids").check();
     await expectAccessible(page);
-    await page.screenshot({ path: "/tmp/rel-1.png" });
     await press(page, "Publish these");
     await page.getByText("It has not been filed with the state.").waitFor();
-    await page.screenshot({ path: "/tmp/rel-2.png" });
 
     const client = await open(
       await newPerson(service, lab, "viewer", { clientId: lab.client.id }),
       `/samples/${id}`,
     );
     await client.getByText("Please call us.").waitFor();
-    await client.screenshot({ path: "/tmp/rel-3.png" });
     expect(await client.locator("main").innerText()).not.toMatch(/21\.3|dispute/);
 
     await page.getByRole("link", { name: "Open the order" }).click();
@@ -48,16 +45,10 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await page.getByLabel("Also release the 1 sample").check();
     await page.getByLabel("Why before the state?").fill("The state agreed");
     await expectAccessible(page);
-    await page.screenshot({ path: "/tmp/rel-4.png" });
     await press(page, "Release now");
     await page.getByText("Nothing is held.").waitFor();
     await client.reload();
     await client.getByText("Preliminary", { exact: true }).first().waitFor();
     await client.getByText("Pending", { exact: true }).waitFor();
-    await client.screenshot({ path: "/tmp/rel-5.png" });
-    (await import("node:fs")).writeFileSync(
-      "/tmp/rel.pdf",
-      Buffer.from(await (await fetch((await lab.read(id)).coa.url)).arrayBuffer()),
-    );
   });
 });
