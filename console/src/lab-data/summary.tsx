@@ -1,8 +1,8 @@
-import { reasonsBesides } from "../../../src/rules/samples/preliminary.ts";
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { AT_LEAST, untestedNote } from "../../../src/rules/results/shown.ts";
 import { COMPLETED as COMPLETED_ORDER } from "../../../src/rules/samples/order-statuses.ts";
+import { reasonsBesides } from "../../../src/rules/samples/preliminary.ts";
 import type { LabData, OwnSample, Sample, TotalResult } from "../api/client.ts";
 import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
 import { PublishedVerdict } from "../samples/sample-state.tsx";
@@ -26,7 +26,8 @@ export function Summary({ data, sample }: { data: LabData; sample: Sample | OwnS
   const untested = data.categories.cannabinoids && untestedNote(data.categories.cannabinoids);
   const remarks = data.categories.general?.info_fields.footnote;
   const missing = sample.test_types.filter(({ category }) => !data.categories[category]);
-  const isPreliminary = data.date_published && sample.preliminary && sample.order_status_id !== COMPLETED_ORDER;
+  const isPreliminary =
+    data.date_published && sample.preliminary && sample.order_status_id !== COMPLETED_ORDER;
   const origin = data.date_published ? (
     <>
       Version {data.version}, published <Time dateOnly value={data.date_published} />
@@ -44,9 +45,11 @@ export function Summary({ data, sample }: { data: LabData; sample: Sample | OwnS
         data.date_published ? <PublishedVerdict sample={sample} /> : <Verdict draft status={data.status} />
       }
     >
-      {reasonsBesides(isPreliminary ? missing.map(({ category }) => category) : [], data.status_reasons).map((reason) => (
-        <p key={reason}>{reason}</p>
-      ))}
+      {reasonsBesides(isPreliminary ? missing.map(({ category }) => category) : [], data.status_reasons).map(
+        (reason) => (
+          <p key={reason}>{reason}</p>
+        ),
+      )}
       {isLabSample(sample) && <NoLimitRemedy sampleId={sample.id} reasons={data.status_reasons} />}
       {headlines.length > 0 && <dl className="headlines">{headlines}</dl>}
       {untested && <p className="muted">{untested}</p>}
@@ -60,11 +63,7 @@ export function Summary({ data, sample }: { data: LabData; sample: Sample | OwnS
         {missing.map(({ category }) => (
           <li key={category}>
             {CATEGORIES[category].title}
-            {isPreliminary ? (
-              <Badge>Pending</Badge>
-            ) : (
-              <Badge tone="caution">No results</Badge>
-            )}
+            {isPreliminary ? <Badge>Pending</Badge> : <Badge tone="caution">No results</Badge>}
           </li>
         ))}
       </ul>

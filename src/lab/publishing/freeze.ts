@@ -17,7 +17,7 @@ import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
 import { getPublication, keepsUploadedCoa } from "../samples/publications.ts";
 import { uploadedCoa } from "../samples/sample-rows.ts";
-import { frozenFile, type Snapshot, readSnapshot } from "../samples/snapshot.ts";
+import { frozenFile, readSnapshot, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { orderedTestTypes } from "../samples/views/sample-view.ts";
 import { whoHasSigned } from "./signatures.ts";

@@ -1,5 +1,5 @@
-import { type CategoryName } from "../catalog/category-names.ts";
 import { CATEGORIES } from "../catalog/categories.ts";
+import type { CategoryName } from "../catalog/category-names.ts";
 import type { Status } from "../results/lab-data.ts";
 import { FAILED, STATUS_WORDS } from "../results/statuses.ts";
 import { COMPLETED } from "./order-statuses.ts";
@@ -12,6 +12,8 @@ export function wordFor(sample: { status: Status; preliminary: boolean; order_st
 
 /** Why a preliminary version is no pass, apart from the assays that are pending. Their gaps begin with their titles. */
 export function reasonsBesides(pending: readonly CategoryName[], reasons: readonly string[] = []): string[] {
-  const gaps = pending.flatMap((name) => [" was ordered", " has no result"].map((end) => CATEGORIES[name].title + end));
+  const gaps = pending.flatMap((name) =>
+    [" was ordered", " has no result"].map((end) => CATEGORIES[name].title + end),
+  );
   return reasons.filter((reason) => !gaps.some((gap) => reason.startsWith(gap)));
 }

@@ -1,9 +1,9 @@
-import { reasonsBesides } from "../../../rules/samples/preliminary.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Results, Status } from "../../../rules/results/lab-data.ts";
 import { overruledFailures } from "../../../rules/results/shown.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
+import { reasonsBesides } from "../../../rules/samples/preliminary.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { lenientLimits, notAssessed } from "./limit-notices.ts";
@@ -29,7 +29,9 @@ export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
 }
 
 function pending(snapshot: Snapshot, results: Results): Notice | null {
-  const titles = snapshot.preliminary ? untested(results, snapshot).map((name) => CATEGORIES[name].title) : [];
+  const titles = snapshot.preliminary
+    ? untested(results, snapshot).map((name) => CATEGORIES[name].title)
+    : [];
   if (titles.length === 0) return null;
   return { title: "Preliminary results", lines: [`Pending: ${titles.join(", ")}.`], tone: "caution" };
 }

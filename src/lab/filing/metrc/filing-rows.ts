@@ -77,8 +77,7 @@ export async function saveFiling(
  * Stops what was on its way to another address, and sets aside what went to one. That is kept, since the lab may
  * return from a sandbox or a mistyped address.
  */
-export async function followAddress(
-change: Change, baseUrl: string): Promise<void> {
+export async function followAddress(change: Change, baseUrl: string): Promise<void> {
   await touchHeld(change, {});
   const filings = ofLab(change.db, change.labId).updateTable("filings");
   const others = filings.where("base_url", "<>", baseUrl);
