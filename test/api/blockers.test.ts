@@ -59,32 +59,27 @@ test.each<[string, object, string[], string[], string?]>([
   ["a sound sample", metals(FOUR), [], [], "Heavy Metals,0,True"],
   ["an exempt solvent", { ...metals(FOUR), ...benzene({ no_limit: true }) }, [], [], "Benzene,9,True"],
   ["a plain failure", { ...metals(FOUR), ...benzene({ limit: "2" }) }, [], [], "Benzene,9,False"],
-  ["one metal of four", metals({ lead: "0.1" }), ["missing_compound"], ["missing_compound"]],
-  [
-    "one of four, declared",
-    metals({ lead: "0.1" }, { status: 1 }),
-    ["missing_compound"],
-    ["missing_compound"],
-  ],
+  ["one metal of four", metals({ lead: "0.1" }), ["missing_compound"], ["missing_result"]],
+  ["one of four, declared", metals({ lead: "0.1" }, { status: 1 }), ["missing_compound"], ["missing_result"]],
   [
     "one of four, beside a failure",
     { ...metals({ lead: "0.1" }), ...benzene({ limit: "2" }) },
     ["missing_compound"],
-    ["missing_compound"],
+    ["missing_result"],
   ],
-  ["a solvent with no limit", { ...metals(FOUR), ...benzene({}) }, ["no_limits"], ["no_limits"]],
-  ["the lab's word for a limit", { ...metals(FOUR), ...benzene({}, { status: 1 }) }, [], ["labs_own_pass"]],
+  ["a solvent with no limit", { ...metals(FOUR), ...benzene({}) }, ["no_limit"], ["no_limit"]],
+  ["the lab's word for a limit", { ...metals(FOUR), ...benzene({}, { status: 1 }) }, [], ["no_limit"]],
   [
     "an unmapped pesticide with no limit",
     { ...metals(FOUR), pesticides: assay("ppm", { myclobutanil: "40" }) },
-    ["no_limits"],
-    ["no_limits"],
+    ["no_limit"],
+    ["no_limit"],
   ],
   [
     "a blunt ND",
     metals({ ...FOUR, lead: { finding: "not_detected", loq: "5" } }),
-    ["undecided"],
-    ["undecided"],
+    ["undecided_result"],
+    ["undecided_result"],
   ],
 ])("%s: the report and Metrc agree", async (_case, categories, ofReport, ofMetrc, line) => {
   const { lab, published } = await metalsLab();
@@ -188,7 +183,7 @@ describe("a tracker_*_status of 1", () => {
     const { report } = await lab.ok.get(`/v0/labs/sample/${id}/regulator_report`);
     const { status } = report.tests.find((entry) => entry.test === name.slice(3));
     expect([report.status, status, codesOf(report)]).toEqual(
-      isBlocked ? [2, 3, ["tracker_unproven"]] : [2, 1, []],
+      isBlocked ? [2, 3, ["status_conflict"]] : [2, 1, []],
     );
   });
 });

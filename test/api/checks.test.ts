@@ -86,7 +86,7 @@ test("a package's tests and limits open checks, and page one marks the lenient l
   expect(checks.map(({ code, message }) => `${code}: ${message}`)).toEqual([
     "limit_overridden: Lead was held to the submitted limit, which is more lenient than its limit set's.",
     "missing_results: Pesticides was ordered and has no results.",
-    "missing_compound: Heavy Metals has no result for Mercury, which its limit set requires.",
+    "missing_results: Heavy Metals has no result for Mercury, which its limit set requires.",
   ]);
   const page = await (await fetch((await lab.read(id)).public_url)).text();
   expect(page).toMatch(/more lenient limit .* for Lead \(the set has 200 ppb\)/);

@@ -341,7 +341,7 @@ describe("no filing lands twice", () => {
       { sample_id: amended.id, state: "needs_person", message: saying("amended") },
       { sample_id: withdrawn.id, state: "needs_person", message: saying("withdrawn") },
     ]);
-    expect((await lab.post(amended.path)).body.blockers).toMatchObject([{ code: "earlier_version_sent" }]);
+    expect((await lab.post(amended.path)).body.blockers).toMatchObject([{ code: "earlier_version_filed" }]);
     expect((await lab.ok.post(`${withdrawn.path}/mark`, { note: "Support revoked it" })).filing.state).toBe(
       "filed",
     );

@@ -146,7 +146,7 @@ describe("a preliminary version", () => {
     const { metals: _pending, ...results } = flowerResults();
     const { filing, codes, root } = await published({ results });
     expect((await filing()).state).toBe("not_filed");
-    expect(await codes()).toContain("unfilled_name");
+    expect(await codes()).toContain("missing_result");
     expect((await lab.ok.get(`${root}/regulator_report`)).report.blockers).toContainEqual(
       expect.objectContaining({ code: "missing_test" }),
     );

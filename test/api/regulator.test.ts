@@ -106,10 +106,10 @@ describe("the report", () => {
   });
 
   test.each([
-    ["undecided", metals({ finding: "detected" })],
-    ["undecided", metals({ finding: "detected" }, { status: 1 })],
+    ["undecided_result", metals({ finding: "detected" })],
+    ["undecided_result", metals({ finding: "detected" }, { status: 1 })],
     ["status_conflict", metals({ value: "900" }, { status: 1 })],
-    ["tracker_unproven", metals({ value: "900" }, { tracker_or_metals_status: 1 })],
+    ["status_conflict", metals({ value: "900" }, { tracker_or_metals_status: 1 })],
     ["no_results", {}],
   ])("is stopped by %s (case %#)", async (code, categories) => {
     const { lab, id, blockers } = await scene();
@@ -127,7 +127,7 @@ describe("the report", () => {
     await lab.submit(id, metals({ value: "1" }, { tracker_or_metals_status: 1 }), PUBLISH);
     const { report } = await lab.ok.get(`/v0/labs/sample/${id}/regulator_report`);
     const codes = report.blockers.map(({ code }) => code);
-    expect(codes).toEqual(["no_regulator", "no_license_number", "no_regulator_sample_id", "missing_results"]);
+    expect(codes).toEqual(["no_regulator", "no_license_number", "no_regulator_sample_id", "missing_test"]);
     expect(report.tests).toEqual([]);
   });
 });

@@ -16,6 +16,11 @@ test("docs/publishing.md lists every check as the table words it", () => {
 test("docs/regulator.md lists every blocker as the table words it", () => {
   const rows = Object.entries(RULES)
     .filter(([, { report, metrc }]) => report || metrc)
-    .map(([code, { when, report, metrc }]) => [`\`${code}\``, when, report, metrc]);
+    .map(([key, rule]) => {
+      const cell = (gate: "report" | "metrc") =>
+        rule[gate] &&
+        `\`${rule.codes?.[gate] ?? key}\`${rule[gate] === "always" ? "" : `, for ${rule[gate]}`}`;
+      return [rule.when, cell("report"), cell("metrc")];
+    });
   expect(absentFrom("docs/regulator.md", rows)).toEqual([]);
 });

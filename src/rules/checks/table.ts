@@ -28,6 +28,8 @@ type Hold = "always" | "a Pass" | "if asked";
 interface Rule extends Partial<Record<Gate, Hold>> {
   /** When it is open, as one sentence. */
   when: string;
+  /** Its code at a gate where that is not its key. */
+  codes?: Partial<Record<Gate, string>>;
   /** The assays whose Pass it doubts, where it names none itself. */
   concerns?: readonly AssayCategory[];
   /** Not printed when it is overridden, since it tells of a draft. */
@@ -63,7 +65,7 @@ const TABLE = {
     when: "A test package is not mapped to Metrc's names" },
   conflicting_mapping: { metrc: "always", find: inRows("conflicting_mapping"),
     when: "Two packages give one name different meanings, or a name states another unit than its mapping" },
-  unfilled_name: { metrc: "always", find: inRows("unfilled_name"),
+  unfilled_name: { metrc: "always", find: inRows("unfilled_name"), codes: { metrc: "missing_result" },
     when: "A required name has no result. Assay never invents a 0" },
 
   qc_not_passed: { publishing: "always", ...FILINGS, find: qcNotPassed,
@@ -87,22 +89,28 @@ const TABLE = {
   limit_overridden: { publishing: "a Pass", find: warned("limit_overridden"),
     when: "A submitted limit is more lenient than the limit set's" },
   no_limits: { publishing: "if asked", report: "a Pass", metrc: "a Pass", find: gaps.noLimits(false),
+    codes: { report: "no_limit", metrc: "no_limit" },
     when: "A contaminant was found and has no limit" },
   labs_own_pass: { publishing: "if asked", metrc: "a Pass", find: gaps.noLimits(true),
+    codes: { publishing: "no_limits", metrc: "no_limit" },
     when: "The lab's own `status` of 1 stands in for such a limit" },
   missing_results: { publishing: "if asked", report: "always", metrc: "a Pass", find: gaps.missingTests,
+    codes: { report: "missing_test", metrc: "missing_result" },
     when: "An ordered test has no result" },
   missing_compound: { publishing: "if asked", report: "always", metrc: "a Pass", find: gaps.missingCompounds,
+    codes: { publishing: "missing_results", metrc: "missing_result" },
     when: "A compound that a limit set requires has no result" },
   tests_removed: { publishing: "a Pass", find: testsRemoved,
     when: "A test was taken off the order after its results came" },
   undecided: { publishing: "if asked", ...FILINGS, find: warned("undecided"),
+    codes: { report: "undecided_result", metrc: "undecided_result" },
     when: "A result can be neither passed nor failed" },
   status_conflict: { publishing: "if asked", ...FILINGS, find: warned("status_conflict"),
     when: "A submitted `status` hides a failing result" },
   tracker_unproven: { ...FILINGS, find: trackerUnproven,
+    codes: { report: "status_conflict", metrc: "status_conflict" },
     when: "A `tracker_*_status` of the lab's state says passed of what failed or has no result" },
-  tracker_conflict: { publishing: "a Pass", ...FILINGS, find: trackerConflict,
+  tracker_conflict: { publishing: "a Pass", ...FILINGS, find: trackerConflict, codes: { metrc: "status_conflict" },
     when: "A `tracker_*_status` of the lab's state says failed while the sample passes" },
   moisture_disagrees: { publishing: "if asked", find: moistureDisagrees,
     when: "`moisture_percent` contradicts the moisture assay" },
@@ -119,7 +127,7 @@ const TABLE = {
   unknown_reference: { publishing: "if asked", find: gaps.unknownReference,
     when: "`retest_sample_id` names no sample of the lab" },
 
-  unjudged_additive: { metrc: "always", find: inRows("unjudged_additive"),
+  unjudged_additive: { metrc: "always", find: inRows("unjudged_additive"), codes: { metrc: "no_limit" },
     when: "A mapped additive, such as vitamin E acetate, was found and has no limit" },
   cannot_convert: { metrc: "always", find: inRows("cannot_convert"),
     when: "A factor, such as the unit weight, is missing" },
@@ -127,7 +135,7 @@ const TABLE = {
     when: "A person must give the number" },
   failure_not_filed: { metrc: "always", find: filing.failureNotFiled,
     when: "The sample failed, and every row would pass" },
-  earlier_version_sent: { ...FILINGS, find: filing.earlierVersionSent,
+  earlier_version_sent: { ...FILINGS, find: filing.earlierVersionSent, codes: { metrc: "earlier_version_filed" },
     when: "An earlier version went the same way, may have, or is queued. This one is a correction" },
   tag_filed: { metrc: "always", find: filing.tagFiled,
     when: "Another sample went to Metrc under the same tag and names, or its CSV was downloaded" },
@@ -136,20 +144,27 @@ const TABLE = {
 type Table = typeof TABLE;
 
 type CodeAt<G extends Gate> = {
-  [Code in keyof Table]: Table[Code] extends Record<G, Hold> ? Code : never;
-}[keyof Table];
+  [Key in keyof Table]: Table[Key] extends { codes: Record<G, infer Code> }
+    ? Code
+    : Table[Key] extends Record<G, Hold>
+      ? Key
+      : never;
+}[keyof Table] &
+  string;
 
 /** The one table of what holds what. A new check or blocker is a row of it, and perhaps a new fact. */
 export const RULES: Readonly<Record<keyof Table, Rule>> = TABLE;
 
-/** The rows that hold this gate. */
+/** The rows that hold this gate, each under the code that it has there. */
 export function rulesAt<G extends Gate>(gate: G) {
-  const rows = Object.entries(RULES) as [CodeAt<G>, Rule & { find(facts: Gates[G]): Problem[] }][];
-  return rows.flatMap(([code, rule]) => (rule[gate] ? { ...rule, code } : []));
+  const rows = Object.entries(RULES) as [string, Rule & { find(facts: Gates[G]): Problem[] }][];
+  return rows.flatMap(([key, rule]) =>
+    rule[gate] ? { ...rule, code: (rule.codes?.[gate] ?? key) as CodeAt<G> } : [],
+  );
 }
 
 export function codesAt<G extends Gate>(gate: G): CodeAt<G>[] {
-  return rulesAt(gate).map(({ code }) => code);
+  return [...new Set(rulesAt(gate).map(({ code }) => code))];
 }
 
 /** All that keeps a report or a filing from the state. */
