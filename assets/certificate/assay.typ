@@ -107,7 +107,7 @@
 
 #let labelled(label, body) = text(fill: dark, label + ":\u{a0}") + body
 
-#let signed(it, images) = labelled(if is-unsigned(it) { "Signatory" } else { "Signed" }, {
+#let signed(it, images) = labelled(if it.state == "signed" { "Signed" } else { "Signatory" }, {
   signatory-names(it).join(", ")
   if is-unsigned(it) { " (not signed)" }
   if it.image in images { h(6pt) + box(baseline: 30%, picture(it.image, height: 16pt, width: 54pt)) }

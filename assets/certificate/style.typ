@@ -36,7 +36,7 @@
   if letters.len() > most { letters.slice(0, most - 1).join() + "…" } else { letters.join() }
 }
 
-#let is-unsigned(signatory) = signatory != none and "unsigned" in signatory
+#let is-unsigned(signatory) = signatory != none and signatory.state == "unsigned"
 
 #let signatory-names(it) = if it == none { () } else { (it.name, it.title).filter(part => part != none) }
 

@@ -62,7 +62,7 @@ async function scene(settings = {}) {
           const alone = { ...data, categories: { [category]: data.categories[category] } };
           const { assays, authorisation } = composeCertificate(snapshot, alone, fetched);
           const { signatory } = assays[0] ?? authorisation;
-          if (signatory) expect(signatory.unsigned).toBe(signatory.image ? undefined : true);
+          if (signatory) expect(signatory.state).toBe(signatory.image ? "signed" : "unsigned");
           return signatory?.image === "fetched" ? `${category} by URL` : signatory?.image ? category : [];
         });
     },
@@ -84,6 +84,22 @@ test.skipIf(!hasPoppler).each([
   expect(pdfPages(pdf).some((_text, page) => pixelsOf(pdf, page + 1, BLUE) > 0)).toBe(prints);
   for (const text of [pdfText(pdf), await (await fetch(public_url)).text()]) {
     expect([text.includes("Signed"), text.includes(`${DIRECTOR} (not signed)`)]).toEqual([prints, !prints]);
+  }
+});
+
+test.skipIf(!hasPoppler).each([
+  ["a key that signs in that name", "Signed"],
+  ["any other key", "Signatory"],
+])("a name with no stored image, from %s, prints under %s", async (_case, label) => {
+  const lab = await service.newLab();
+  const id = await lab.newSample();
+  const key = await lab.newKey(label === "Signed" ? { signs_as: DIRECTOR } : {});
+  const form = { test_results: { categories: metals({ lead: "1" }, NAMED) }, publish_data: true };
+  await key.ok.post(`/v0/labs/sample/${id}/test_results`, form);
+  const { coa, public_url } = await lab.read(id);
+  for (const text of [pdfText(await download(coa.url)), await (await fetch(public_url)).text()]) {
+    expect(text).toContain(`${label}: ${DIRECTOR}`);
+    expect(text).not.toContain("not signed");
   }
 });
 

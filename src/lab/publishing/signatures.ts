@@ -15,8 +15,8 @@ import type { Approval } from "../samples/review-schemas.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 /**
- * For each category whose signatory has to sign, whether they have: by publishing, by approving, or through a key
- * that signs in their name. `publisher` is null for a draft.
+ * True for each category whose signatory has signed: by publishing, by approving, or through a key that signs in
+ * their name. False where they had to and have not. `publisher` is null for a draft.
  */
 export async function whoHasSigned(
   db: Db,
@@ -38,16 +38,18 @@ export async function whoHasSigned(
     const stored = storedSignatures(lab).get(name);
     const isTyped = figures.submitters?.[category]?.named_by.some((author) => author.startsWith("person:"));
     // The spec lets a program name a signatory and bring an image. It is the stored one that it cannot help itself to.
-    if ((url || !stored) && !isTyped && !labSettings(lab).require_approval) continue;
+    const mustSign = (stored && !url) || isTyped || labSettings(lab).require_approval;
+    if (url && !mustSign) continue;
 
     const signers = [
       ...approversOf(sample, results, category),
       ...(publisher?.type === "person" ? [{ person_id: Number(publisher.id), name: publisher.name }] : []),
     ];
-    signed[category] =
+    const hasSigned =
       signers.some((signer) =>
         stored ? signer.person_id === stored.person_id : signer.name.trim() === name,
       ) || isWorkOf(figures, category, await keysSigningAs(db, lab.id, name));
+    if (hasSigned || mustSign) signed[category] = hasSigned;
   }
   return signed;
 }

@@ -90,8 +90,8 @@ export interface Signatory {
   title: string | null;
   /** The SHA-256 of the signature's image. */
   image: string | null;
-  /** The name was typed in, and that person neither approved nor published the results. */
-  unsigned?: true;
+  /** `named` is a name that nobody was asked to sign, and `unsigned` one whose bearer had to and did not. */
+  state: "signed" | "named" | "unsigned";
 }
 
 export interface Table {

@@ -40,9 +40,11 @@ export function signatoryOf(
   const title = infoText(results.categories[category], "signatory_title");
   const { url, file } = signatureSource(snapshot, results, category);
   const image = (url === undefined ? file?.sha256 : fetched.get(url)) ?? null;
+  const signed = snapshot.signed_in_person[category];
   // On a draft, the named signatory may still turn out to be the publisher.
-  const unsigned = snapshot.version !== null && snapshot.signed_in_person[category] === false;
-  return name || title || image ? { name, title, image, ...(unsigned && { unsigned }) } : null;
+  const isMissing = signed === false && snapshot.version !== null;
+  const state = signed || url || file ? "signed" : isMissing ? "unsigned" : "named";
+  return name || title || image ? { name, title, image, state } : null;
 }
 
 export function approvalFacts({ approvals, lab }: Snapshot, category: CategoryName): Fact[] {

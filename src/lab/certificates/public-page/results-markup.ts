@@ -46,10 +46,11 @@ function headlineMarkup({ label, text, units, details, verdict }: Headline): Htm
 function assayMarkup({ title, verdict, tables, facts, notes, signatory }: Assay): Html {
   const rows = tables.reduce((count, table) => count + table.rows.length, 0);
   const open = rows <= MOST_ROWS_UNFOLDED || verdict.tone === "fail" || verdict.tone === "caution";
-  const signed = present([signatory?.name, signatory?.title]).join(", ");
+  const names = present([signatory?.name, signatory?.title]).join(", ");
+  const label = signatory?.state === "signed" ? "Signed" : "Signatory";
   const lines = [
     ...facts.map(({ label, text }) => `${label}: ${text}`),
-    signed && (signatory?.unsigned ? `Signatory: ${signed} (not signed)` : `Signed: ${signed}`),
+    names && `${label}: ${names}${signatory?.state === "unsigned" ? " (not signed)" : ""}`,
   ];
   return html`<details ${open && "open"}>
     <summary>${title} ${verdictMarkup(verdict)}</summary>
