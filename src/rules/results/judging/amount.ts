@@ -35,9 +35,11 @@ export function amountOf({ figures, finding }: Entry, dilution = ONE): Amount {
   const { value = null, lod, loq, max } = figures;
   const state = value ? stateOf(value, lod, loq, max) : (finding ?? "unknown");
   if (state === "not_detected" || value?.n === 0n) {
+    // No method detects everything, so an LOD of zero was left out or rounded away.
+    const bound = lod && !isZero(lod) ? lod : undefined;
     const sensitivity = { dilution: figures.extra_dilution ?? dilution, loq: loq && larger(loq, lod ?? loq) };
-    const doubt = lod ? "its LOD is above the limit" : "it has no LOD, and its LOQ is above the limit";
-    return { state, value, least: ZERO, most: lod ?? loq ?? ZERO, doubt, sensitivity };
+    const doubt = bound ? "its LOD is above the limit" : "it has no LOD, and its LOQ is above the limit";
+    return { state, value, least: ZERO, most: bound ?? loq ?? ZERO, doubt, sensitivity };
   }
   if (value) return { state, value, least: value, most: value, doubt: "" };
   switch (state) {

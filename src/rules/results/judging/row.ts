@@ -11,6 +11,7 @@ import {
   HUNDRED,
   multiply,
   subtract,
+  ZERO,
 } from "../fraction.ts";
 import type { CompoundResult, Portion } from "../lab-data.ts";
 import { flagValue } from "../read-values.ts";
@@ -131,13 +132,14 @@ function doubtWithout(verdict: Verdict, entry: Entry, amount: Amount): string | 
 /** ND meets a limit of zero whatever its LOD, so a dilution could hide anything. */
 function tooBlunt(
   { figures: { limit }, allowsNone, maxLoq }: Entry,
-  { sensitivity }: Amount,
+  { sensitivity, most }: Amount,
 ): string | undefined {
   if (!sensitivity || !(allowsNone || limit?.n === 0n)) return undefined;
   const { dilution, loq } = sensitivity;
-  if (maxLoq && loq)
-    return compare(loq, maxLoq) > 0 ? "its LOQ is above the highest that its limit allows" : undefined;
-  if (compare(dilution, TWOFOLD) < 0) return undefined;
+  // An LOQ that was not given is at least the LOD.
+  if (maxLoq && compare(loq ?? most ?? ZERO, maxLoq) > 0)
+    return "its LOQ is above the highest that its limit allows";
+  if ((maxLoq && loq) || compare(dilution, TWOFOLD) < 0) return undefined;
   return `its limit allows none, and it was diluted ${toEcho(dilution)} times more than usual`;
 }
 

@@ -1,5 +1,5 @@
 import type { Compound } from "../../catalog/compound.ts";
-import { add, compare, type Fraction, larger, multiply, ZERO } from "../fraction.ts";
+import { add, compare, type Fraction, isZero, larger, multiply, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified, type State, unknownAmount } from "../judging/amount.ts";
 import { listed } from "../remarks.ts";
 
@@ -52,7 +52,7 @@ export function sumOf(parts: readonly Term[], untested: readonly Compound[], isC
     const least = amount.state === "below_loq" ? lod : amount.least;
     traces = add(traces, multiply(least ?? ZERO, weight));
     // Summed, the LOQs of a clean sample's aflatoxins would often reach their limit.
-    if (isContaminant && amount.state === "not_detected" && !lod)
+    if (isContaminant && amount.state === "not_detected" && isZero(lod ?? ZERO))
       largestLoq = larger(largestLoq, multiply(amount.most ?? ZERO, weight));
     else slack = slack && amount.most && add(slack, multiply(amount.most, weight));
     if (!amount.most || compare(amount.most, ZERO) > 0) open.push(compound);
