@@ -109,6 +109,28 @@ describe("verdict_lifted", () => {
     expect(await holding()).toEqual(["verdict_lifted"]);
   });
 
+  test("opens on withdrawn results that come back after an edit", async () => {
+    const { lab, id, path, edit, holding } = await scene(3, { servings_per_container: "20" });
+    await lab.submit(id, gummy(), { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "Disputed" });
+    expect((await edit({ servings_per_container: 10 })).sample.lab_data_draft).toBeNull();
+    await lab.submit(id, gummy());
+    expect(await holding()).toEqual(["verdict_lifted"]);
+  });
+
+  test.each(["count", "package"])("closes on a rerun that would pass under the earlier %s too", async (what) => {
+    const { lab, id, path, edit, holding } = await scene(3, { servings_per_container: "20" });
+    const lax = await edibles(lab);
+    await lax.setLimit(500);
+    await lab.submit(id, gummy());
+    const swap = { reason: "Other", test_package_ids: String(lax.sample.test_package_ids) };
+    await (what === "count" ? edit({ servings_per_container: 10 }) : lab.ok.post(`${path}/correct`, swap));
+    await lab.submit(id, gummy({ value: "2.5" }));
+    expect(await holding()).toEqual(["verdict_lifted"]);
+    await lab.submit(id, gummy({ value: "1" }));
+    expect(await holding()).toEqual([]);
+  });
+
   test("stays shut when the lab fills an empty field, or puts a typo back", async () => {
     const filled = await scene(3, { servings_per_container: undefined });
     await filled.lab.submit(filled.id, gummy());

@@ -92,7 +92,11 @@ export function editDetails(model: Model, sample: Sample, edit: Partial<Details>
   const { results, details: before, enteredUnder } = sample;
   const after = { ...before, ...edit };
   sample.details = after;
-  if (!sample.certificate && assaysIn(results).length === 0) return;
+  if (!sample.certificate && assaysIn(results).length === 0) {
+    // It may have lifted figures that were withdrawn.
+    sample.isUnsure ||= figuresIn(sample.former).length > 0;
+    return;
+  }
 
   const limits = model.packageHistory.slice(sample.judgedSince);
   const fails = (details: Details) => underAll(limits, results, details).length > 0;
@@ -103,7 +107,7 @@ export function editDetails(model: Model, sample: Sample, edit: Partial<Details>
     ([key, value]) => String(value) !== String(after[key]) && (byClient || String(value ?? "") !== ""),
   );
   if (changed.length > 0 && fails(before) && passes(after) && (byClient || fails(enteredUnder)))
-    sample.lifts.push(Object.fromEntries(changed));
+    sample.lifts.push(before);
 
   const [had, has] = [before, after].map(({ packages }) => packages.map((name) => limits[0][name].assay));
   const removed = [...sample.removedTests, ...had.filter((assay) => results[assay]?.figures.length)];

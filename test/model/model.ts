@@ -101,7 +101,7 @@ export interface Sample {
   judgedSince: number;
   enteredUnder: Details;
   /** The details as they were before each edit that made a Pass. */
-  lifts: Partial<Details>[];
+  lifts: Details[];
   removedTests: Assay[];
   /** The figures that a reviewer approved, as text. */
   approved: Partial<Record<Assay, string>>;

@@ -68,7 +68,7 @@ export function bars(model: Model, sample: Sample, publisher: string): Objection
 export function doubts(model: Model, sample: Sample): Objection[] {
   const { results, details, lifts, removedTests } = sample;
   const today = todaysPackages(model);
-  const isLifted = lifts.some((before) => unproved(today, results, { ...details, ...before }).length > 0);
+  const isLifted = lifts.some((before) => underAll(model.packageHistory, results, before).length > 0);
   const isAwaited = (other: Sample) => isLive(other) && !other.results.cannabinoids;
   const lacksReplicate = thcIn(results) !== undefined && replicatesOf(model, sample).some(isAwaited);
   const all = [

@@ -156,7 +156,7 @@ test("what is the lab's own is nowhere in the certificate", () => {
 
 test("a signatory called constructor has no image", () => {
   const { assays } = compose({ metals: metals("1", { signatory_name: "constructor" }) });
-  expect(assays[0]?.signatory).toEqual({ name: "constructor", title: null, image: null });
+  expect(assays[0]?.signatory).toEqual({ name: "constructor", title: null, image: null, state: "named" });
 });
 
 test("text in any accent color can be read on its tint", () => {

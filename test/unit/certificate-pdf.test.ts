@@ -121,7 +121,7 @@ describe.skipIf(!hasPoppler)("other certificates", () => {
       "Δ9-THC 9.72 2.43 0.08 2.1 3.4 98.7 J",
       "Method: HPLC-DAD",
       "J: estimated from two replicates.",
-      "Signed: Senior Analyst, Potency Bench",
+      "Signatory: Senior Analyst, Potency Bench",
     ])
       expect(text).toContain(words);
   });

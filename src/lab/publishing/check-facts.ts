@@ -16,6 +16,7 @@ import { verdictInputs } from "../samples/verdict-inputs.ts";
 import { approvalsOf } from "../submissions/approvals.ts";
 import { rulesHaveChanged } from "../submissions/context.ts";
 import { judgeAgain, resultsToIssue } from "../submissions/judge-again.ts";
+import { liftsBehind } from "./lifts.ts";
 import { staleUpload } from "./uploaded-coa.ts";
 
 /** What a publication of the sample would hold. */
@@ -60,7 +61,7 @@ export async function checkFacts(
     byTodaysRules:
       results && rulesHaveChanged(lab, sample) ? (await judgeAgain(db, lab, sample, "todays")).results : null,
     ...(await qualityFacts(db, lab, sample, results)),
-    lifts: fromJson(sample.lifts),
+    lifts: results ? await liftsBehind(db, lab, sample, results) : [],
     staleUpload: await staleUpload(db, lab, sample, results),
     catalog: await readCatalog(db, lab.id),
     unknownRetest: await unknownRetest(db, lab, results),

@@ -1,23 +1,19 @@
-import { isDeepStrictEqual } from "node:util";
 import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
+import { toFlag, toJson } from "../../platform/database/json.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Lift } from "../../rules/checks/facts.ts";
-import { liftBetween } from "../../rules/checks/lifts.ts";
 import { eventAbout } from "../samples/events.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { shareLevels } from "../samples/replicates.ts";
-import { getRevision } from "../samples/revisions.ts";
 import { getSampleRow, hasDraft, saveSample, uploadedCoa } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { detailsOf, verdictInputs } from "../samples/verdict-inputs.ts";
 import { isStale } from "../submissions/context.ts";
 import type { Rejudgement } from "../submissions/judge-again.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
+import { liftsAfter } from "./lifts.ts";
 import { holdsOn, saveAndRelease } from "./release.ts";
 import { causesOfReissue, suspends } from "./standing.ts";
 import { noteUpload } from "./uploaded-coa.ts";
@@ -58,11 +54,13 @@ export async function settleSamples(
 /** Judges the sample's results again if it has changed. Published results stay as they are until they are reissued. */
 async function refresh(change: Change, before: SampleRow): Promise<void> {
   let sample = before;
-  const judged = await judgeIfStale(change, sample);
+  const stands = isStale(sample) && (await standingRevision(change.db, sample)) !== null;
+  const judged = isStale(sample) && (await judgeEdited(change, sample, stands));
   if (judged) {
+    // Withdrawn results can come back, so an edit can lift them too.
     const lifts = await liftsAfter(change, sample, judged);
     if (lifts !== sample.lifts) sample = await saveSample(change, sample, { lifts }, "lab");
-    if (hasDraft(sample) || !judged.differs) await storeIfChanged(change, sample, judged);
+    if (stands && (hasDraft(sample) || !judged.differs)) await storeIfChanged(change, sample, judged);
   }
   if (!uploadedCoa(sample)) return;
   sample = await getSampleRow(change.db, wholeLab(change.labId), sample.id);
@@ -70,39 +68,15 @@ async function refresh(change: Change, before: SampleRow): Promise<void> {
   if (files !== sample.files) await saveSample(change, sample, { files }, "lab");
 }
 
-/** The lab's edit is refused if the results cannot fit it. A client's is not, since that would tell of the draft. */
-async function judgeIfStale(change: Change, sample: SampleRow): Promise<Rejudgement | null> {
-  if (!isStale(sample) || (await standingRevision(change.db, sample)) === null) return null;
+/** The lab's edit is refused if standing results cannot fit it. A client's is not, since that would tell of the draft. */
+async function judgeEdited(change: Change, sample: SampleRow, stands: boolean): Promise<Rejudgement | null> {
   try {
     return await judgeAgain(change.db, change.lab, sample, "as_judged");
   } catch (error) {
     const isLabsEdit = change.clientId === null && sample.client_modified === change.now;
-    if (isLabsEdit || !(error instanceof ApiError)) throw error;
+    if ((isLabsEdit && stands) || !(error instanceof ApiError)) throw error;
     return null;
   }
-}
-
-async function liftsAfter(
-  { db, clientId }: Change,
-  sample: SampleRow,
-  judged: Rejudgement,
-): Promise<SampleRow["lifts"]> {
-  const now = verdictInputs(sample);
-  const detailsIn = (judgedBy: SampleRow["judged_by"]) =>
-    detailsOf({ ...now, ...(judgedBy && { replicates: undefined, ...fromJson(judgedBy).inputs }) });
-  const [before, details] = [detailsIn(sample.judged_by), detailsOf(now)];
-  const isUndone = (lift: Lift) =>
-    Object.entries(lift.before).every(([name, value]) => details[name] === value);
-  const lifts = fromJson(sample.lifts).filter((lift) => !isUndone(lift));
-  const lift = liftBetween(
-    { details: before, results: judged.earlier },
-    { details, results: judged.results },
-    clientId !== null,
-  );
-  if (!lift || lifts.some((known) => isDeepStrictEqual(known, lift))) return toJson(lifts);
-  // It is no lift for the lab to put back what the results were entered under.
-  const entered = detailsIn((await getRevision(db, sample, judged.origin, ["judged_by"])).judged_by);
-  return toJson(clientId === null && isDeepStrictEqual(entered, details) ? lifts : [...lifts, lift]);
 }
 
 async function recordStanding(change: Change, sample: SampleRow, filedVersion: FiledVersion): Promise<void> {

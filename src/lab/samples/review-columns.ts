@@ -1,7 +1,6 @@
 import { actorKey } from "../../platform/actor.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Lift } from "../../rules/checks/facts.ts";
 import type { Approval, ReissueCause } from "./review-schemas.ts";
 import type { SampleRow } from "./tables.ts";
 
@@ -10,7 +9,7 @@ export const STANDS = {
   needs_reissue: 0,
   suspended: 0,
   reissue_causes: toJson<ReissueCause[]>([]),
-  lifts: toJson<Lift[]>([]),
+  lifts: toJson([]),
 } as const satisfies Partial<SampleRow>;
 
 /** How a new sample starts. */

@@ -108,7 +108,7 @@ declare module "../../platform/database/tables.ts" {
       /** The version that its client may see: the last that was released, unless that was taken back. */
       released_version: number | null;
       /** The edits that improved a verdict, since the last publication. */
-      lifts: Json<Lift[]>;
+      lifts: Json<(Lift & { inputs: VerdictInputs })[]>;
       /** It was last judged by an earlier release, and has not been settled since. */
       awaits_upgrade: Flag;
       retest_of: string | null;

@@ -60,11 +60,12 @@ export async function judgeAgain(
     "judged_by",
   ]);
   const earlier = fromJson(row.results);
-  const today = await todaysContext(db, await readCatalog(db, lab.id), lab, sample);
+  const inputs = { ...verdictInputs(sample), ...asIf };
+  const test_packages = toJson(inputs.packages);
+  const today = await todaysContext(db, await readCatalog(db, lab.id), lab, { ...sample, test_packages });
   // The sample's copy also knows of the judgements that changed nothing.
   const recorded = revision === sample.revision_count ? sample.judged_by : row.judged_by;
   const then = fromJson(recorded ?? judgedToday(lab, sample));
-  const inputs = { ...verdictInputs(sample), ...asIf };
   const keepsSets =
     rules === "as_issued" ||
     (rules === "as_judged" && isDeepStrictEqual(then.inputs.packages, inputs.packages));

@@ -17,12 +17,16 @@ export function liftBetween(
     ([name, value]) => value !== later.details[name] && (value !== null || byClient),
   );
   if (changed.length === 0) return null;
-  const improved: Lift["improved"] = assaysIn(earlier.results).flatMap(([category, before]) => {
-    const after = later.results.categories[category];
+  const improved = improvedBetween(earlier.results, later.results);
+  return improved.length > 0 ? { before: Object.fromEntries(changed), improved } : null;
+}
+
+export function improvedBetween(earlier: Results, later: Results): Lift["improved"] {
+  const assays = assaysIn(earlier).flatMap(([category, before]) => {
+    const after = later.categories[category];
     return after && isImproved(before, after) ? category : [];
   });
-  if (earlier.results.status !== PASSED && later.results.status === PASSED) improved.push(null);
-  return improved.length > 0 ? { before: Object.fromEntries(changed), improved } : null;
+  return earlier.status !== PASSED && later.status === PASSED ? [...assays, null] : assays;
 }
 
 /** A failure counts even if it only became undecided, since a second edit could finish the job. */
