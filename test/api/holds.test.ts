@@ -118,18 +118,21 @@ describe("verdict_lifted", () => {
     expect(await holding()).toEqual(["verdict_lifted"]);
   });
 
-  test.each(["count", "package"])("closes on a rerun that would pass under the earlier %s too", async (what) => {
-    const { lab, id, path, edit, holding } = await scene(3, { servings_per_container: "20" });
-    const lax = await edibles(lab);
-    await lax.setLimit(500);
-    await lab.submit(id, gummy());
-    const swap = { reason: "Other", test_package_ids: String(lax.sample.test_package_ids) };
-    await (what === "count" ? edit({ servings_per_container: 10 }) : lab.ok.post(`${path}/correct`, swap));
-    await lab.submit(id, gummy({ value: "2.5" }));
-    expect(await holding()).toEqual(["verdict_lifted"]);
-    await lab.submit(id, gummy({ value: "1" }));
-    expect(await holding()).toEqual([]);
-  });
+  test.each(["count", "package"])(
+    "closes on a rerun that would pass under the earlier %s too",
+    async (what) => {
+      const { lab, id, path, edit, holding } = await scene(3, { servings_per_container: "20" });
+      const lax = await edibles(lab);
+      await lax.setLimit(500);
+      await lab.submit(id, gummy());
+      const swap = { reason: "Other", test_package_ids: String(lax.sample.test_package_ids) };
+      await (what === "count" ? edit({ servings_per_container: 10 }) : lab.ok.post(`${path}/correct`, swap));
+      await lab.submit(id, gummy({ value: "2.5" }));
+      expect(await holding()).toEqual(["verdict_lifted"]);
+      await lab.submit(id, gummy({ value: "1" }));
+      expect(await holding()).toEqual([]);
+    },
+  );
 
   test("stays shut when the lab fills an empty field, or puts a typo back", async () => {
     const filled = await scene(3, { servings_per_container: undefined });

@@ -41,12 +41,7 @@ export async function liftsAfter(
 }
 
 /** The lifts that these results rest on. A rerun that would have passed before the edit owes it nothing. */
-export async function liftsBehind(
-  db: Db,
-  lab: LabRow,
-  sample: SampleRow,
-  results: Results,
-): Promise<Lift[]> {
+export async function liftsBehind(db: Db, lab: LabRow, sample: SampleRow, results: Results): Promise<Lift[]> {
   const behind: Lift[] = [];
   for (const { inputs, ...lift } of fromJson(sample.lifts)) {
     try {

@@ -27,7 +27,11 @@ test.each<[string, number, object, object[]?]>([
     { microbials: assay("cfu/g", { salmonella: { finding: "detected" } }, { status: 1 }) },
   ],
   ["ND with only an LOQ, above the limit", 3, metals({ lead: { ...ND, loq: "5", limit: "0.5" } })],
-  ["ND with an LOD of zero and such an LOQ", 3, metals({ lead: { ...ND, lod: "0", loq: "5", limit: "0.5" } })],
+  [
+    "ND with an LOD of zero and such an LOQ",
+    3,
+    metals({ lead: { ...ND, lod: "0", loq: "5", limit: "0.5" } }),
+  ],
   ["a group of NDs with LODs of zero", 1, aflatoxins({ ...ND, lod: "0", loq: "10" })],
   [
     "ND against zero, with only an LOD, beyond max_loq",
