@@ -10,6 +10,7 @@ import { methodRoutes } from "./lab/methods/analytical/methods.ts";
 import { equipment } from "./lab/methods/equipment/equipment.ts";
 import { limitSetRoutes } from "./lab/methods/limit-sets/routes.ts";
 import { sums } from "./lab/methods/sums.ts";
+import { reportFormats } from "./lab/methods/report-formats/report-formats.ts";
 import { testPackageRoutes } from "./lab/methods/test-packages/test-packages.ts";
 import { outboxRoutes } from "./lab/outbox/routes.ts";
 import { checkRoutes } from "./lab/publishing/check-routes.ts";
@@ -33,6 +34,7 @@ export const ROUTES: readonly Route[] = [
   ...referenceRoutes,
   ...accountRoutes,
   ...testPackageRoutes,
+  ...reportFormats.routes,
   ...limitSetRoutes,
   ...sums.routes,
   ...methodRoutes,

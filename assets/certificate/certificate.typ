@@ -1,7 +1,7 @@
 // Lays out the `Certificate` of src/lab/certificates/document. All text arrives as JSON strings, which Typst
 // prints as typed.
 #import "style.typ": *
-#import "margins.typ": band, footer, header, watermark
+#import "margins.typ": band, footer, header, heading-line, watermark
 #import "first-page.typ": first-page
 #import "assay.typ": assay
 #import "closing.typ": closing
@@ -14,10 +14,11 @@
 #show long-word: it => in-pieces(it.text)
 #set page(
   paper: "us-letter",
-  margin: (x: 40pt, top: 42pt, bottom: 48pt),
+  margin: (x: 40pt, top: if data.heading == none { 42pt } else { 66pt }, bottom: 48pt),
   background: band,
   foreground: watermark,
   header: header,
+  header-ascent: 12.6pt,
   footer: footer(),
 )
 
@@ -44,16 +45,13 @@
     page(footer: foot, picture(it.image, width: 100%, height: 100%))
     continue
   }
-  // A sheet is transparent but for the strip at its foot: the added page is put under it afterwards.
+  // A sheet is transparent but for its strips: the added page is put under it afterwards.
   set page(margin: 0pt, fill: none, background: none, header: none, footer: none)
   for (width, height, strip) in it.sheets {
-    page(width: width * 1pt, height: height * 1pt, place(bottom, block(
-      width: 100%,
-      height: strip * 1pt,
-      fill: white,
-      stroke: (top: hairline),
-      inset: (x: 6.5%),
-      align(horizon, foot),
-    )))
+    let edge = block.with(width: 100%, height: strip * 1pt, fill: white, inset: (x: 6.5%))
+    page(width: width * 1pt, height: height * 1pt, {
+      if data.heading != none { place(top, edge(stroke: (bottom: hairline), heading-line)) }
+      place(bottom, edge(stroke: (top: hairline), align(horizon, foot)))
+    })
   }
 }

@@ -1,20 +1,21 @@
 // Who tested what for whom, and how it came out.
 #import "style.typ": *
 
+// As wide as its shape needs, up to a limit.
+#let emblem(sha256, widest) = context {
+  let width = measure(image("/files/" + sha256, height: 42pt)).width
+  picture(sha256, height: 42pt, width: calc.min(width, widest))
+}
+
 #let letterhead(data) = grid(
-  columns: (auto, 1fr, auto),
-  align: (horizon, horizon, horizon + right),
-  if data.logo in data.images {
-    // As wide as its shape needs, up to a limit.
-    context {
-      let width = measure(image("/files/" + data.logo, height: 42pt)).width
-      pad(right: 11pt, picture(data.logo, height: 42pt, width: calc.min(width, 120pt)))
-    }
-  },
+  columns: (auto, 1fr, auto, auto),
+  align: (horizon, horizon, horizon, horizon + right),
+  if data.logo in data.images { pad(right: 11pt, emblem(data.logo, 120pt)) },
   {
     block(below: 5.5pt, bold(size: 11.5pt, data.lab.name))
     text(size: 7pt, fill: muted, data.lab.lines.join("\n", default: ""))
   },
+  if data.mark in data.images { pad(left: 11pt, emblem(data.mark, 64pt)) },
   pad(left: 16pt, {
     block(below: 7pt, bold(size: 15pt, fill: rgb(data.palette.ink), data.title))
     text(fill: muted, data.id)
@@ -92,8 +93,8 @@
 }
 
 #let headlines(items, palette) = grid(
-  columns: (1fr,) * calc.max(items.len(), 3),
-  column-gutter: 6pt,
+  columns: (1fr,) * if items.len() > 5 { calc.ceil(items.len() / 2) } else { calc.max(items.len(), 3) },
+  gutter: 6pt,
   ..items.map(it => grid.cell(fill: rgb(palette.tint), inset: (x: 8pt, y: 9pt), breakable: false, {
     let failing = it.verdict != none and it.verdict.tone == "fail"
     let ink = if failing { tones.fail.ink } else { rgb(palette.ink) }

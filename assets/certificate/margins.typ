@@ -2,7 +2,16 @@
 // differ from one certificate to the next, and Typst could then reuse no cell that it has laid out before.
 #import "style.typ": *
 
-#let band = context place(top, rect(width: 100%, height: 7pt, fill: rgb(json("/data.json").palette.accent)))
+// California asks for 14 points, at the top right, with nothing above it.
+#let heading-line = context align(right + horizon, bold(size: 14pt, json("/data.json").heading))
+
+#let band = context {
+  let (heading, palette) = json("/data.json")
+  let accent = rgb(palette.accent)
+  place(top, if heading == none { rect(width: 100%, height: 7pt, fill: accent) } else {
+    block(width: 100%, height: 36pt, inset: (x: 40pt, top: 8pt), stroke: (bottom: 2pt + accent), heading-line)
+  })
+}
 
 #let watermark = context if json("/data.json").draft {
   let word = bold(size: 130pt, fill: muted.transparentize(87%), "DRAFT")

@@ -96,6 +96,8 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/packages", page: "settings/testing/packages", group: "Testing", label: "Test packages", ...LAB },
   { path: "/settings/limits", page: "settings/testing/limit-sets", group: "Testing", label: "Limit sets", ...LAB },
   { path: "/settings/limits/:id", page: "settings/testing/limit-set", ...LAB },
+  { path: "/settings/formats", page: "settings/testing/report-formats", group: "Testing", label: "Report formats", ...LAB },
+  { path: "/settings/formats/:id", page: "settings/testing/report-format", ...LAB },
   { path: "/settings/methods", page: "quality/methods/methods", group: "Testing", label: "Methods", ...LAB },
   { path: "/settings/methods/:id", page: "quality/methods/method", ...LAB },
   { path: "/settings/equipment", page: "quality/methods/equipment", group: "Testing", label: "Instruments and lots", ...LAB },

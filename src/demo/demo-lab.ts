@@ -41,11 +41,21 @@ export const CLIENTS = {
   hempGrower: client("Specimen Hemp", 4),
 };
 
+export const DRY_FORMAT = {
+  name: "Flower by dry weight",
+  statement: "The laboratory attests that these results were reviewed before release.",
+  assays: {
+    cannabinoids: { report_units: "%", secondary_report_units: "mg/g", digits: 2, basis: "dry" },
+    water_activity: { digits: 3 },
+  },
+} as const;
+
 interface DemoPackage {
   name: string;
   description: string;
   price: string;
   categories: readonly AssayCategory[];
+  isDry?: true;
   limits?: "state" | "hemp";
 }
 
@@ -58,6 +68,7 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     price: "420.00",
     categories: ["cannabinoids", "terpenes", ...SAFETY, "moisture", "water_activity", "foreign_matter"],
     limits: "state",
+    isDry: true,
   },
   concentrate: {
     name: "Concentrates and Vapes",

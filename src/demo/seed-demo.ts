@@ -2,6 +2,7 @@ import { clients } from "../lab/accounts/clients.ts";
 import { createLab, editLab } from "../lab/accounts/labs.ts";
 import { createLimitSet } from "../lab/methods/limit-sets/limit-sets.ts";
 import { sums } from "../lab/methods/sums.ts";
+import { reportFormats } from "../lab/methods/report-formats/report-formats.ts";
 import { testPackages } from "../lab/methods/test-packages/test-packages.ts";
 import { operatorOf } from "../platform/actor.ts";
 import type { Services } from "../platform/services.ts";
@@ -10,7 +11,13 @@ import { createWriter } from "../platform/writer/writer.ts";
 import { TEST_TYPES } from "../rules/catalog/test-types.ts";
 import { WRITER_HOOKS } from "../store.ts";
 import { datedLimitSet, setUpFiling } from "./demo-filing.ts";
-import { CLIENTS, HEMP_LIMITS, LAB, LAB_CODE, MINORS, PACKAGES } from "./demo-lab.ts";
+import { CLIENTS } from "./demo-lab.ts";
+import { HEMP_LIMITS } from "./demo-lab.ts";
+import { LAB } from "./demo-lab.ts";
+import { LAB_CODE } from "./demo-lab.ts";
+import { MINORS } from "./demo-lab.ts";
+import { PACKAGES } from "./demo-lab.ts";
+import { DRY_FORMAT } from "./demo-lab.ts";
 import { ORDERS } from "./demo-orders.ts";
 import { type DemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { deskMorning } from "./desk-morning.ts";
@@ -56,14 +63,16 @@ async function setUpLab(change: Change): Promise<DemoIds> {
   const limitSets = await createEach({ state: datedLimitSet(), hemp: HEMP_LIMITS }, (set) =>
     createLimitSet(change, set),
   );
+  const dry = await reportFormats.create(change, DRY_FORMAT);
   return {
     clients: await createEach(CLIENTS, (profile) => clients.create(change, profile)),
-    packages: await createEach(PACKAGES, ({ name, description, price, categories, limits }) =>
+    packages: await createEach(PACKAGES, ({ name, description, price, categories, limits, isDry }) =>
       testPackages.create(change, {
         name,
         description,
         price,
         test_type_ids: TEST_TYPES.filter((type) => categories.includes(type.category)).map((type) => type.id),
+        report_format_id: isDry ? dry.id : null,
         turnaround_days: TURNAROUND_DAYS,
         limit_set_ids: limits ? [limitSets[limits]] : [],
       }),

@@ -42,6 +42,7 @@ beforeAll(async () => {
   }
   const limits = [{ category: "metals", name: "lead", units: "ppb", limit: "500" }];
   await owner.ok.post("/v0/labs/limitsets", { name: MARK, limits });
+  await owner.ok.post("/v0/labs/reportformats", { name: MARK });
   await owner.ok.post("/v0/labs/testpackages", { name: MARK, test_type_ids: "7", limit_set_ids: "1" });
   const tests = [{ name: MARK, compound: "lead", units: "ppm" }];
   await owner.ok.post("/v0/labs/metrc/mappings", { test_package_id: 1, tests });
@@ -92,6 +93,7 @@ beforeAll(async () => {
     compound: "lead",
     results: [{ name: "lead", finding: "not_detected" }],
     limit_set_ids: 1,
+    report_format_id: 1,
     test_package_id: 1,
     tests,
     ...Object.fromEntries(["q", "lims_id", "batch_id", "regulator_sample_id"].map((name) => [name, MARK])),

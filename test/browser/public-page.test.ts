@@ -42,6 +42,18 @@ describe.skipIf(!CHROMIUM)("the public page on a phone (needs Chromium)", () => 
     expect(await page.getByText("Bifenazate").isVisible()).toBe(true);
   });
 
+  test("keeps every figure and verdict of a wide table in sight", async () => {
+    const { info_fields, compounds } = GUMMY.cannabinoids;
+    const [url = ""] = await publish({
+      cannabinoids: { compounds, info_fields: { ...info_fields, servings_per_container: "12" } },
+    });
+    const page = await open(url, true);
+    const hidden = await page
+      .locator(".table")
+      .evaluateAll((tables) => tables.map((table) => table.scrollWidth - table.clientWidth));
+    expect(hidden).toEqual([0, 0, 0]);
+  });
+
   test("tells the lab's own PDF from one that differs by a byte, and sends neither", async () => {
     const [url = ""] = await publish({ metals: metals("812") });
     const buffer = await download(`${url}/coa.pdf`);

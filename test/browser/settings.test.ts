@@ -48,6 +48,38 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     return { lab, admin, page: await open(admin, `/settings/${path}`) };
   }
 
+  test("a report format starts from California's, is previewed as it changes, and goes on a package", async () => {
+    const { lab, page } = await asAdmin("formats");
+    await press(page, "New report format");
+    await page.getByLabel("Name").fill("Flower");
+    await page.getByLabel("Start from").selectOption("California: flower");
+    await submit(page, "Create report format");
+
+    const previewed = page.waitForResponse(/preview.*total_cbg/);
+    await page.getByLabel("Digits").selectOption("3");
+    await page.getByLabel("Key results").selectOption("total_cbg");
+    expect((await previewed).headers()["content-type"]).toBe("application/pdf");
+    await expectAccessible(page);
+    await press(page, "Save");
+    await page.getByText("Version 2.").waitFor();
+    const [format] = (await lab.ok.get("/v0/labs/reportformats")).report_formats;
+    expect(format).toMatchObject({
+      heading: "Regulatory Compliance Testing",
+      headline: ["total_cbg"],
+      assays: { cannabinoids: { basis: "dry", digits: 3 } },
+    });
+
+    await page.goto("/settings/packages");
+    await press(page, "New test package");
+    await page.getByLabel("Name").fill("Potency");
+    await page.getByLabel("Cannabinoids").check();
+    await page.getByLabel("Report format").selectOption("Flower");
+    await submit(page, "Add test package");
+    expect((await lab.ok.get("/v0/labs/testpackages")).test_packages).toMatchObject([
+      { report_format_id: format.id },
+    ]);
+  });
+
   test("an admin makes a key that works, limits it and revokes it", async () => {
     const { admin, page } = await asAdmin("keys");
     await press(page, "New key");

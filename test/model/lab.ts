@@ -105,9 +105,15 @@ export async function openLab(databaseUrl?: string) {
     await addPerson(`${name}'s owner`, "admin", ids[name]);
     await call(name, "createOwnWebhook", { url: metrc.url, events: "sample.published,sample.withdrawn" });
   }
+  ids.format = (await must("createReportFormat", { name: "Usual" })).report_format.id;
   for (const [name, offered] of Object.entries(PACKAGES)) {
     const { id } = (await must("createLimitSet", { name, limits: limitEntries(offered) })).limit_set;
-    const fields = { name, test_type_ids: ASSAYS[offered.assay].testTypeId, limit_set_ids: id };
+    const fields = {
+      name,
+      test_type_ids: ASSAYS[offered.assay].testTypeId,
+      limit_set_ids: id,
+      report_format_id: ids.format,
+    };
     ids[name] = (await must("createTestPackage", fields)).test_package.id;
     ids[`${name} limits`] = id;
     await must("confirmMetrcMapping", { test_package_id: ids[name], tests: metrcTests(offered) });

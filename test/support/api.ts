@@ -16,6 +16,7 @@ export interface Reply {
   /** Parsed, if the answer is JSON. */
   body: any;
   text: string;
+  bytes: Buffer;
 }
 
 type Verbs<T> = Record<
@@ -61,10 +62,11 @@ export function createApi(url: () => string, key: Key | null, always: Record<str
 }
 
 export async function readReply(method: string, path: string, response: Response): Promise<Reply> {
-  const text = await response.text();
+  const bytes = Buffer.from(await response.arrayBuffer());
+  const text = new TextDecoder().decode(bytes);
   const body = response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : undefined;
   if (body || !response.ok) checkAnswer(method, path, response.status, body);
-  return { status: response.status, headers: response.headers, body, text };
+  return { status: response.status, headers: response.headers, body, text, bytes };
 }
 
 function verbs<T>(

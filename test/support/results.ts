@@ -3,6 +3,7 @@ import type { EvaluationContext } from "../../src/rules/results/context.ts";
 import { evaluate } from "../../src/rules/results/evaluate.ts";
 import { type FigureSet, NO_FIGURES } from "../../src/rules/results/figures/figure-set.ts";
 import { judgeMerge } from "../../src/rules/results/figures/judge-figures.ts";
+import type { ReportFormat } from "../../src/rules/results/report-format.ts";
 
 export function contextWith(overrides: Partial<EvaluationContext> = {}): EvaluationContext {
   return {
@@ -64,4 +65,17 @@ export function mergeInto(
 ): any {
   const arrival = { revision: 1, authors: ["key:1"], batches: [] };
   return judgeMerge(set ?? NO_FIGURES, { payload, remove: [] }, arrival, contextWith(overrides));
+}
+
+export function formatWith(assays: ReportFormat["assays"], more: Partial<ReportFormat> = {}): ReportFormat {
+  return {
+    id: 1,
+    name: "Made-up format",
+    version: 1,
+    heading: null,
+    statement: null,
+    headline: [],
+    assays,
+    ...more,
+  };
 }

@@ -14,10 +14,15 @@ const LINK = /https:\/\/lims\.example\/files\/[^"]+/g;
 export async function fill(lab: TestLab): Promise<string[]> {
   const limits = [{ category: "metals", name: "lead", units: "ppm", limit: "0.5" }];
   const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "Made-up limits", limits });
+  const { report_format } = await lab.ok.post("/v0/labs/reportformats", {
+    name: "Made-up format",
+    heading: "Metals",
+  });
   const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
     name: "Metals",
     test_type_ids: 7,
     limit_set_ids: limit_set.id,
+    report_format_id: report_format.id,
   });
   const parts = [{ name: "lead", factor: "1" }];
   await lab.ok.post("/v0/labs/sums", {

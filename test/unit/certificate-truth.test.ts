@@ -11,7 +11,7 @@ import { assay } from "../support/results.ts";
 const compose = (categories: object, sample = {}) =>
   composeCertificate(snapshotOf({}, sample), resultsOf(categories));
 
-test("page one names each assay that had no limits", () => {
+test("page one names each screen for contaminants that had no limits", () => {
   const { notices, summary } = compose({
     ...gummy(),
     ...lead(1),
@@ -19,7 +19,7 @@ test("page one names each assay that had no limits", () => {
   });
   expect(notices.map(({ title, lines }) => [title, ...lines])).toEqual([
     ["Why this is not a pass", "Residual Solvents found Benzene, with no limit to judge by."],
-    ["Not assessed", "No limits, so not assessed: Cannabinoids, Residual Solvents."],
+    ["Not assessed", "No limits, so not assessed: Residual Solvents."],
   ]);
   expect(summary.find(({ title }) => title === "Residual Solvents")?.verdict.label).toBe("Not assessed");
 });

@@ -17,11 +17,13 @@ import { gaugeOf } from "../../console/src/review/gauge.ts";
 import { fullPanel } from "../../src/demo/full-panel.ts";
 import { BUILT_IN_CATALOG as catalog } from "../../src/rules/catalog/catalog.ts";
 import { matchName } from "../../src/rules/spreadsheets/compounds/match-name.ts";
+import { formatWith } from "../support/results.ts";
 
 const NONE: Cells = new Map();
 const SETTING: Setting = {
   catalog,
   panel: [],
+  formats: [],
   ordered: ["metals"],
   counts: { units_per_serving: null, servings_per_container: null },
   reruns: new Map(),
@@ -36,6 +38,17 @@ const typed = (edits: Record<string, string | boolean>): Cells =>
 const sheet = (edits: Cells, over = NONE, setting: Partial<Setting> = {}) =>
   sheetOf(over, edits, { ...SETTING, ...setting });
 const metals = (of: Sheet) => patchOf(of).patch.test_results.categories.metals;
+
+test("a new assay starts from its report format, which alone is nothing to save", () => {
+  const formats = [formatWith({ metals: { report_units: "ppm", secondary_report_units: "ppb", digits: 4 } })];
+  expect(metals(sheet(typed({ "lead|value": "12" }), NONE, { formats }))?.info_fields).toEqual({
+    input_units: "ppb",
+    report_units: "ppm",
+    secondary_report_units: "ppb",
+    digits: "4",
+  });
+  expect(metals(sheet(typed({ "|digits": "2" }), NONE, { formats }))).toBeUndefined();
+});
 
 describe("a save over saved results", () => {
   const row = { name: "lead", value: "90", lod: "1", loq: "3", qualifiers: "J", limit: "500" };

@@ -2,11 +2,11 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { createContext, use } from "react";
 import type { Permission } from "../../../src/rules/access/permissions.ts";
 import { dayIn } from "../../../src/rules/dates.ts";
-import { type Session as ApiSession, api, type PublicLab, tab } from "./client.ts";
+import { type Session as ApiSession, api, type Lab, type PublicLab, tab } from "./client.ts";
 import { isSignedOut, SESSION_KEY } from "./query-client.ts";
 
 export interface Session extends ApiSession {
-  lab: PublicLab;
+  lab: PublicLab & Partial<Pick<Lab, "custom_fields">>;
   isLab: boolean;
   /** Used to hide controls that the server would refuse. */
   can(permission: Permission): boolean;

@@ -17,6 +17,7 @@ const SUBJECT_PAGES = new Map([
   ["email", "/settings/email"],
   ["test_package", "/settings/packages"],
   ["limit_set", "/settings/limits/:id"],
+  ["report_format", "/settings/formats/:id"],
   ["method", "/settings/methods/:id"],
   ["instrument", "/settings/equipment"],
   ["lot", "/settings/equipment"],

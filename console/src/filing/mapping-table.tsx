@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
+import { BASES, type Basis, canBeDried } from "../../../src/rules/results/report-format.ts";
 import {
   FILING_UNITS,
   type FilingUnit,
@@ -18,6 +19,7 @@ import "./mapping.css";
 
 export interface DraftTest extends MetrcSuggestion {
   required: boolean;
+  basis?: Basis | undefined;
   /**
    * Whether the original suggestion was uncertain. It stays fixed, so that a row does not move once it is
    * corrected.
@@ -52,6 +54,25 @@ export function MappingTable({ label, tests, onEdit }: Props): ReactNode {
           ))}
         </select>
       ),
+    },
+    {
+      header: "Basis",
+      cell: (test) =>
+        test.category &&
+        canBeDried(test.category) &&
+        test.units !== PASS_FAIL && (
+          <select
+            aria-label={`Basis of ${test.name}`}
+            value={test.basis ?? ""}
+            onChange={({ target }) =>
+              onEdit(test.name, { ...test, basis: BASES.find((basis) => basis === target.value) })
+            }
+          >
+            <option value="">As reported</option>
+            <option value="as_received">As received</option>
+            <option value="dry">Dry weight</option>
+          </select>
+        ),
     },
     {
       header: "Required",
@@ -107,7 +128,14 @@ function Meaning({
   function choose(chosen: string): void {
     const [assay, substance = null] = chosen.split(" ") as [AssayCategory, string?];
     const kept = units && filingUnitsOf(assay).includes(units) ? units : null;
-    onEdit(name, { ...test, category: assay, compound: substance, units: substance ? kept : PASS_FAIL });
+    const basis = canBeDried(assay) ? test.basis : undefined;
+    onEdit(name, {
+      ...test,
+      basis,
+      category: assay,
+      compound: substance,
+      units: substance ? kept : PASS_FAIL,
+    });
   }
 
   return (

@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
+import type { ShownRow } from "../../../src/rules/results/shown.ts";
 import { COMPLETED, FAILED } from "../../../src/rules/results/statuses.ts";
 import type { CompoundResult, Portion, Report } from "../api/client.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { figureText, limitText } from "./figures.ts";
 
-type Columns = Column<CompoundResult>[];
+type Columns = Column<ShownRow>[];
 
 const align = "right";
 const PORTIONS = ["per_unit", "per_serving", "per_container"] as const;
@@ -87,6 +88,12 @@ function resultColumns(rows: CompoundResult[]): Columns {
       align,
       desktopOnly: true,
       cell: ({ secondary_report: figure }) => figure && textUnder(secondary, figure),
+    },
+    {
+      header: "As received",
+      align,
+      desktopOnly: true,
+      cell: ({ as_received }) => as_received && figureText(as_received),
     },
     {
       header: "Verdict",

@@ -1,14 +1,12 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { flagValue } from "../../../src/rules/results/read-values.ts";
-import { AT_LEAST, untestedNote, withLeastTotals } from "../../../src/rules/results/shown.ts";
+import { AT_LEAST, asShown, leadsDry, untestedNote } from "../../../src/rules/results/shown.ts";
 import { printsAsNumber } from "../../../src/rules/results/words.ts";
 import type { CategoryResult, CompoundResult, LabData, Report } from "../api/client.ts";
 
-/** The assays as they are shown, with "at least" before a total THC that lacks a part. */
+/** The assays as they are shown, in the way of `asShown`. */
 export function assaysOf(categories: LabData["categories"]): [AssayCategory, CategoryResult][] {
-  return ASSAY_CATEGORIES.flatMap((name) =>
-    categories[name] ? [[name, withLeastTotals(categories[name])]] : [],
-  );
+  return ASSAY_CATEGORIES.flatMap((name) => (categories[name] ? [[name, asShown(categories[name])]] : []));
 }
 
 export function limitText({ report, limit_text, no_limit }: CompoundResult): string | undefined {
@@ -30,15 +28,21 @@ export function figureText(figure: Pick<Report, "text" | "units">): string {
 }
 
 /** Undefined where the lab did not say. */
-export function basisOf({ info_fields: { reported_as_wet } }: CategoryResult): string | undefined {
-  if (reported_as_wet === undefined) return undefined;
-  return flagValue(reported_as_wet) ? "As received" : "Dry weight";
+export function basisOf(result: CategoryResult): string | undefined {
+  if (leadsDry(result)) return "Dry weight";
+  return result.dry_basis || result.info_fields.reported_as_wet !== undefined ? "As received" : undefined;
 }
 
 /** The line under an assay's title: its method, basis and date, and any part that its total THC lacks. */
 export function aboutAssay(result: CategoryResult): string {
   const { method, date_tested } = result.info_fields;
-  return [method, basisOf(result), date_tested && `Tested ${date_tested}`, untestedNote(result)]
+  return [
+    method,
+    basisOf(result),
+    date_tested && `Tested ${date_tested}`,
+    untestedNote(result),
+    result.left_out,
+  ]
     .filter(Boolean)
     .join(" · ");
 }

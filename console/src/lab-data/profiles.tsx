@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { distinctRows } from "../../../src/rules/results/assays.ts";
+import { asShown } from "../../../src/rules/results/shown.ts";
 import { printsAsNumber } from "../../../src/rules/results/words.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 import { Card } from "../ui/page.tsx";
@@ -15,7 +16,7 @@ const MOST_BARS = 8;
 export function Profiles({ categories }: Pick<LabData, "categories">): ReactNode {
   const charts = PROFILES.flatMap(({ category, title }) => {
     const result = categories[category];
-    const rows = result ? largestFirst(result) : [];
+    const rows = result ? largestFirst(asShown(result)) : [];
     return rows.length > 0 ? <Bars key={category} title={title} rows={rows} /> : [];
   });
   return charts.length > 0 && <div className="profiles">{charts}</div>;

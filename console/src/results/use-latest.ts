@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { entriesInForce } from "../../../src/rules/results/limits/dated-limits.ts";
+import { formatsInUse } from "../../../src/rules/results/report-format.ts";
 import { api, type FigureHistory, type Revision } from "../api/client.ts";
-import type { Panel } from "./sheet/blank-rows.ts";
 import { addressOf } from "./sheet/cells.ts";
 import type { Rerun, Setting } from "./sheet/sheet.ts";
 
@@ -22,9 +22,9 @@ async function readLatest(sample_id: string): Promise<Latest> {
   // The ETag is read first. It may then be older than the revision, which only costs a retry, but never
   // newer.
   const { sample, etag } = await api.getSample({ sample_id });
-  const [{ revisions }, panel] = await Promise.all([
+  const [{ revisions }, rules] = await Promise.all([
     api.listRevisions({ sample_id, limit: 1 }),
-    readPanel(
+    readRules(
       sample.test_packages.map(({ id }) => id),
       sample.date_received,
     ),
@@ -36,7 +36,7 @@ async function readLatest(sample_id: string): Promise<Latest> {
   return {
     etag,
     revision,
-    panel,
+    ...rules,
     ordered: sample.test_types.map(({ category }) => category),
     counts: { units_per_serving, servings_per_container },
     submitted: read?.test_results ?? '{"categories":{}}',
@@ -56,12 +56,24 @@ async function readReruns(figures: readonly FigureHistory[]): Promise<Latest["re
   ]);
 }
 
-async function readPanel(packageIds: readonly number[], receivedOn: string | null): Promise<Panel> {
-  const ids = new Set<number>();
-  for await (const { id, limit_set_ids } of api.each("listTestPackages", {})) {
-    if (packageIds.includes(id)) for (const set of limit_set_ids) ids.add(set);
-  }
+async function readRules(
+  packageIds: readonly number[],
+  receivedOn: string | null,
+): Promise<Pick<Setting, "panel" | "formats">> {
+  const packages = await Promise.all(
+    packageIds.toSorted((a, b) => a - b).map(async (id) => (await api.getTestPackage({ id })).test_package),
+  );
+  const formats = await Promise.all(
+    packages.map(async ({ test_types, report_format_id: id }) => ({
+      ordered: test_types.map(({ category }) => category),
+      format: id === null ? undefined : (await api.getReportFormat({ id })).report_format,
+    })),
+  );
+  const ids = new Set(packages.flatMap(({ limit_set_ids }) => limit_set_ids));
   const sets = await Promise.all([...ids].map((id) => api.getLimitSet({ id })));
   const day = receivedOn ?? new Date().toISOString().slice(0, 10);
-  return sets.flatMap(({ limit_set }) => (limit_set.archived ? [] : entriesInForce(limit_set.limits, day)));
+  return {
+    panel: sets.flatMap(({ limit_set }) => (limit_set.archived ? [] : entriesInForce(limit_set.limits, day))),
+    formats: formatsInUse(formats),
+  };
 }

@@ -1,9 +1,10 @@
 import { ExternalLink, FileX, Paperclip } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { pathOf, type Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSample } from "../samples/use-sample.ts";
 import { FileButton } from "../ui/button.tsx";
+import { PdfPages } from "../ui/files/pdf-pages.tsx";
 import { Messages } from "../ui/messages.tsx";
 import { Card } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -37,7 +38,7 @@ export function Certificate({ sample }: { sample: Sample }): ReactNode {
           </a>
         ))}
         {file ? (
-          <Pages key={file.url} url={file.url} />
+          <PdfPages key={file.url} title="Certificate of analysis" url={pathOf(file.url)} />
         ) : (
           <Empty icon={FileX} title="No certificate">
             None is generated for these results, and none was uploaded.
@@ -55,19 +56,5 @@ function DraftProblems({ sampleId }: { sampleId: string }): ReactNode {
     <Loaded query={query}>
       {({ coa_problems }) => <Messages tone="fail" title={PROBLEMS} messages={coa_problems} />}
     </Loaded>
-  );
-}
-
-/** Phones, and browsers without a viewer, would download the file instead of showing it. They have the button. */
-function Pages({ url }: { url: string }): ReactNode {
-  const [canShow] = useState(() => navigator.pdfViewerEnabled && matchMedia("(min-width: 761px)").matches);
-  return (
-    canShow && (
-      <iframe
-        className="desktop-only"
-        title="Certificate of analysis"
-        src={`${pathOf(url)}#toolbar=0&navpanes=0&view=FitH`}
-      />
-    )
   );
 }

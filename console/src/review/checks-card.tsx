@@ -18,7 +18,10 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
   const isStale = sample.needs_reissue && sample.lab_data !== null && sample.lab_data_draft === null;
   const canRejudge =
     can("results.submit") &&
-    (isStale || open.checks?.some(({ code }) => code === "limits_changed" || code === "limits_now_fail"));
+    (isStale ||
+      open.checks?.some(({ code }) =>
+        ["limits_changed", "limits_now_fail", "format_changed"].includes(code),
+      ));
 
   function ask(asking: boolean): void {
     setAsking(asking);
@@ -39,7 +42,7 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
       {isAsking && (
         <FormDialog
           title={`Judge ${sample.id} again?`}
-          description="Makes a new draft of the same results, by today's limit sets and lab settings. The client sees nothing until it is published."
+          description="Makes a new draft of the same results, by today's limit sets, report formats and lab settings. The client sees nothing until it is published."
           submit="Make the draft"
           success="Judged again"
           action={async () =>

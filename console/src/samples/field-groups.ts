@@ -1,4 +1,5 @@
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, type SampleField } from "../../../src/rules/samples/fields.ts";
+import type { Session } from "../api/session.ts";
 
 export const FIELDS = { ...CLIENT_FIELDS, ...LAB_ONLY_FIELDS };
 export type FieldName = keyof typeof FIELDS;
@@ -31,6 +32,12 @@ export const FIELD_GROUPS: readonly FieldGroup[] = [
 ];
 
 export const ALL_FIELDS = [...MAIN_FIELDS, ...FIELD_GROUPS.flatMap(({ names }) => names)];
+
+/** A custom field goes by the lab's name for it. */
+export function labelOf(name: FieldName, lab: Session["lab"]): string {
+  const named: Partial<Record<FieldName, { label: string }>> = lab.custom_fields ?? {};
+  return (named[name] ?? FIELDS[name]).label;
+}
 
 /** What a control's text stands for, in an order's JSON. */
 export function fieldValue(name: FieldName, text: string | null): string | number | boolean | null {

@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { asLeast } from "../../../src/rules/results/shown.ts";
+import { asLeast, isByWeight } from "../../../src/rules/results/shown.ts";
 import { ClientName } from "../clients/client-name.tsx";
-import { figureText } from "../lab-data/figures.ts";
+import { figureText, isAmount } from "../lab-data/figures.ts";
 import { FileButton } from "../ui/button.tsx";
 import type { Column } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
@@ -91,9 +91,12 @@ export function sampleColumns(...names: (keyof typeof COLUMNS)[]): Column<AnySum
 
 function total({ lab_data }: AnySummary, name: string): ReactNode {
   const found = lab_data?.categories.cannabinoids?.totals.find((each) => each.name === name);
+  if (!found) return null;
+  const figure = found.dry_report ?? found.report;
   return (
-    found && (
-      <span className="nowrap">{figureText(found.at_least ? asLeast(found.report) : found.report)}</span>
-    )
+    <span className="nowrap">
+      {figureText(found.at_least ? asLeast(figure) : figure)}
+      {isByWeight(found.dry_report) && isAmount(figure) && " dry"}
+    </span>
   );
 }

@@ -5,7 +5,7 @@ import { useSession } from "../api/session.ts";
 import { valueText } from "../audit/wording.ts";
 import { Card, type Fact, Facts } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
-import { ALL_FIELDS, FIELDS, type FieldName } from "./field-groups.ts";
+import { ALL_FIELDS, FIELDS, type FieldName, labelOf } from "./field-groups.ts";
 import type { FieldDefaults } from "./sample-fields.tsx";
 import { DueDate } from "./sample-state.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
@@ -18,7 +18,8 @@ const LOCKED = new Map([
 
 export function SampleDetails(): ReactNode {
   const sample = useAnySample();
-  const mayEdit = useSession().can("orders.write") && isLabSample(sample);
+  const { can, lab } = useSession();
+  const mayEdit = can("orders.write") && isLabSample(sample);
   const fields = ALL_FIELDS.filter((name) => !IN_HEADER.includes(name) && FIELDS[name].kind !== "size_unit");
   return (
     <Card title="Details" description={mayEdit && LOCKED.get(sample.order_status_id)}>
@@ -28,7 +29,7 @@ export function SampleDetails(): ReactNode {
           ["Regulator's id", sample.regulator_sample_id],
           ...fields.map(
             (name): Fact => [
-              FIELDS[name].label,
+              labelOf(name, lab),
               name === "due_date" && sample.due_date ? (
                 <DueDate key={name} sample={sample} />
               ) : (

@@ -9,7 +9,7 @@ import {
 import { PURPOSES, type SampleField, SIZE_UNITS } from "../../../src/rules/samples/fields.ts";
 import { useSession } from "../api/session.ts";
 import { type Option, SelectField, TextArea, TextField } from "../ui/fields.tsx";
-import { FIELD_GROUPS, FIELDS, type FieldName } from "./field-groups.ts";
+import { FIELD_GROUPS, FIELDS, type FieldName, labelOf } from "./field-groups.ts";
 
 export type FieldDefaults = Partial<Record<FieldName, string | number | boolean | null>>;
 
@@ -63,7 +63,8 @@ function SampleControl({
   industryId,
   optional,
 }: Props & { field: FieldName }): ReactNode {
-  const { kind, label, required }: SampleField = FIELDS[field];
+  const { kind, required }: SampleField = FIELDS[field];
+  const label = labelOf(field, useSession().lab);
   const common = {
     name: prefix + field,
     label,

@@ -10,7 +10,8 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Writer } from "../../platform/writer/writer.ts";
 import type { LabSettings } from "../../rules/lab-settings.ts";
-import { type LabProfile, labProfile, labSettings } from "./profile.ts";
+import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
+import { customFields, type LabProfile, labProfile, labSettings } from "./profile.ts";
 
 export const labCode = z
   .string()
@@ -66,8 +67,12 @@ export async function getLab(db: Db, { labId }: Scope): Promise<LabRow> {
   return lab;
 }
 
-export async function editLab(change: Change, sent: Partial<LabProfile & LabSettings>): Promise<LabRow> {
-  const [profile, settings] = [labProfile(change.lab), labSettings(change.lab)];
+export async function editLab(
+  change: Change,
+  sent: Partial<LabProfile & LabSettings & { custom_fields: CustomFieldNames }>,
+): Promise<LabRow> {
+  const profile = labProfile(change.lab);
+  const settings = { ...labSettings(change.lab), custom_fields: customFields(change.lab) };
   const edit = { ...(sent.regulator !== profile.regulator && settingsFor(sent.regulator)), ...sent };
   const changes = changesBetween({ ...profile, ...settings }, edit);
   if (isEmpty(changes)) return change.lab;

@@ -2,10 +2,12 @@ import { z } from "zod";
 import type { Json } from "../../platform/database/json.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { boolean, quantity } from "../../platform/forms/scalars.ts";
-import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
+import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { isTimeZone } from "../../rules/dates.ts";
 import { DEFAULT_SETTINGS, type LabSettings, SETTING_ROWS } from "../../rules/lab-settings.ts";
+import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
+import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 
 const optionalText = clearable(shortText);
 
@@ -45,6 +47,14 @@ export const labSettingsSchema = z.object(
   ) as { [Name in keyof LabSettings]: z.ZodType<LabSettings[Name]> },
 );
 
+export const customFieldsSchema = z.partialRecord(
+  z.enum(CUSTOM_FIELDS),
+  z.strictObject({
+    label: filled(textUpTo(24)),
+    print: z.boolean().default(false).describe("Certificates show it, and so clients see it"),
+  }),
+);
+
 export type ClientProfile = z.output<typeof clientProfileSchema>;
 export type LabProfile = z.output<typeof labProfileSchema>;
 
@@ -66,4 +76,8 @@ export function labProfile(lab: Pick<LabRow, "profile">): LabProfile {
 
 export function labSettings(lab: Pick<LabRow, "settings">): LabSettings {
   return { ...DEFAULT_SETTINGS, ...fromJson(lab.settings) };
+}
+
+export function customFields(lab: Pick<LabRow, "settings">): CustomFieldNames {
+  return fromJson(lab.settings).custom_fields ?? {};
 }

@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { namedJsonField } from "../../platform/forms/json.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { clientRoutes } from "./clients.ts";
 import { editLab, getLab } from "./labs.ts";
-import { labProfileSchema, labSettingsSchema } from "./profile.ts";
+import { customFieldsSchema, labProfileSchema, labSettingsSchema } from "./profile.ts";
 import { labSchema, labView, publicLabSchema, publicLabView } from "./views.ts";
 
 export const accountRoutes: Route[] = [
@@ -38,7 +39,15 @@ export const accountRoutes: Route[] = [
     tag: "Lab",
     summary: "Edit the lab's profile and settings",
     permission: "settings.manage",
-    form: { ...labProfileSchema.partial().shape, ...labSettingsSchema.partial().shape },
+    form: {
+      ...labProfileSchema.partial().shape,
+      ...labSettingsSchema.partial().shape,
+      custom_fields: namedJsonField(
+        "custom_fields",
+        customFieldsSchema,
+        "The lab's names for the samples' custom fields. It replaces them all",
+      ).optional(),
+    },
     answer: { lab: labSchema },
     handle: ({ write, form, services }) =>
       write(async (change) => ({ lab: labView(await editLab(change, form), services.links) })),

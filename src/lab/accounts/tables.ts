@@ -2,6 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { LabSettings } from "../../rules/lab-settings.ts";
+import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import type { ClientProfile, LabProfile } from "./profile.ts";
 
@@ -12,7 +13,7 @@ declare module "../../platform/writer/tables.ts" {
     sample_count: number;
     /** Counts changes to anything that results are judged by: settings, limit sets, test packages. */
     rules_version: number;
-    settings: Json<Partial<LabSettings>>;
+    settings: Json<Partial<LabSettings & { custom_fields: CustomFieldNames }>>;
     profile: Json<Partial<LabProfile>>;
     files: Json<Attachment[]>;
   }

@@ -3,14 +3,27 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { type Attachment, attachmentSchema, attachmentView } from "../attachments/attachments.ts";
 import type { Links } from "../attachments/links.ts";
-import { labProfile, labProfileSchema, labSettings, labSettingsSchema } from "./profile.ts";
+import {
+  customFields,
+  customFieldsSchema,
+  labProfile,
+  labProfileSchema,
+  labSettings,
+  labSettingsSchema,
+} from "./profile.ts";
 
 export const publicLabSchema = z
   .object({ id: z.int(), code: z.string(), ...labProfileSchema.shape, logo: attachmentSchema.nullable() })
   .meta({ id: "PublicLab", description: "A lab as its clients see it" });
 
 export const labSchema = z
-  .object({ ...publicLabSchema.shape, ...labSettingsSchema.shape, signatures: z.array(attachmentSchema) })
+  .object({
+    ...publicLabSchema.shape,
+    ...labSettingsSchema.shape,
+    custom_fields: customFieldsSchema,
+    accreditation_mark: attachmentSchema.nullable(),
+    signatures: z.array(attachmentSchema),
+  })
   .meta({ id: "Lab" });
 
 export function publicLabView(
@@ -23,7 +36,13 @@ export function publicLabView(
 }
 
 export function labView(lab: LabRow, links: Links): z.output<typeof labSchema> {
-  return { ...publicLabView(lab, links), ...labSettings(lab), signatures: labFiles(lab, "signature", links) };
+  return {
+    ...publicLabView(lab, links),
+    ...labSettings(lab),
+    custom_fields: customFields(lab),
+    accreditation_mark: labFiles(lab, "accreditation_mark", links)[0] ?? null,
+    signatures: labFiles(lab, "signature", links),
+  };
 }
 
 function labFiles(

@@ -3,7 +3,15 @@ import type { Db } from "../../platform/database/database.ts";
 import type { Extent } from "./extent.ts";
 import { clientOf, type Links, type LinkTarget } from "./links.ts";
 
-const KINDS = ["coa", "coa_addition", "image", "document", "logo", "signature"] as const;
+const KINDS = [
+  "coa",
+  "coa_addition",
+  "image",
+  "document",
+  "logo",
+  "signature",
+  "accreditation_mark",
+] as const;
 
 /** An uploaded file, as listed in the `files` of the sample, order or lab that it belongs to. */
 export interface Attachment extends Extent {

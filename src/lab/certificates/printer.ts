@@ -51,6 +51,7 @@ export function createPrinter(renderer: Renderer, store: FileStore, outbound: Ou
 function filesShown(snapshot: Snapshot, results: Results): FrozenFile[] {
   return present([
     snapshot.logo,
+    snapshot.accreditation_mark,
     snapshot.photo,
     ...signatureFiles(snapshot, results),
     ...snapshot.additions,

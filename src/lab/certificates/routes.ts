@@ -4,8 +4,10 @@ import { recordId } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { recordLoss } from "./issued-file.ts";
+import { previewRoute } from "./preview-route.ts";
 
 export const certificateRoutes: Route[] = [
+  previewRoute,
   route({
     name: "checkDraftCertificate",
     method: "GET",

@@ -11,12 +11,13 @@ import type { Outbound } from "../../platform/outbound/outbound.ts";
 import type { Store } from "../../platform/store.ts";
 import { departuresOf } from "../../rules/checks/checks.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
-import type { Warning } from "../../rules/results/lab-data.ts";
+import type { Results, Warning } from "../../rules/results/lab-data.ts";
 import { getLab } from "../accounts/labs.ts";
 import { checkSample } from "../publishing/check-facts.ts";
 import { draftSnapshot } from "../publishing/freeze.ts";
 import { getPublication } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
+import type { Snapshot } from "../samples/snapshot.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
@@ -31,6 +32,8 @@ export interface Certificates {
   draft(sample: SampleRow): Promise<Buffer>;
   /** Renders the draft to find out what problems it has. */
   draftProblems(sample: SampleRow): Promise<string[]>;
+  /** Renders a certificate that belongs to no stored sample. */
+  preview(labId: number, snapshot: Snapshot, results: Results): Promise<Buffer>;
   /** Warns of characters that no font has, before the results are stored. */
   proofread(prepared: PreparedSubmission): Promise<Warning[]>;
   /**
@@ -151,6 +154,11 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
       printDraft(sample).then(
         ({ problems }) => problems,
         (error) => (error instanceof RenderFailure ? [problemOf(error)] : refuseWith(problemOf)(error)),
+      ),
+    preview: (lab_id, snapshot, results) =>
+      print({ lab_id, id: snapshot.sample.id, revision: null }, snapshot, results).then(
+        ({ pdf }) => pdf,
+        refuseWith(problemOf),
       ),
     proofread: (prepared) => proofread(db, renderer, prepared),
     async published({ lab_id, id }, version) {

@@ -11,6 +11,7 @@ import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
 import { restoreWithdrawn } from "../../rules/results/figures/withdrawn.ts";
 import { statusSchema, type Warning, warningSchema } from "../../rules/results/lab-data.ts";
 import { testResultsSchema } from "../../rules/results/reading/payload-schema.ts";
+import { formatOf, type ReportFormat } from "../../rules/results/report-format.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
@@ -22,6 +23,7 @@ import { readFigures } from "../samples/figures.ts";
 import { resultsWereWithdrawn } from "../samples/publications.ts";
 import { resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import { formatsOfSample } from "../submissions/context.ts";
 import {
   type FileFigure,
   figuresFrom,
@@ -95,7 +97,9 @@ export async function planSample(
   const diluted = await withDilution(db, sample, inFile, options);
   const merged = keep_withdrawn === true || !(await resultsWereWithdrawn(db, sample));
   const earlier = merged ? await earlierAssays(db, sample, keep_withdrawn) : {};
-  const text = JSON.stringify(keepingReportUnits(diluted.payload, earlier));
+  const text = JSON.stringify(
+    keepingReportUnits(diluted.payload, earlier, await formatsOfSample(db, sample)),
+  );
   const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id };
   const pending = await submitResults(services, caller, sample.id, submission);
   const { judgement } = pending;
@@ -141,10 +145,13 @@ async function earlierAssays(db: Db, sample: SampleRow, withWithdrawn = false): 
 }
 
 /** The unit of today's file must not change the unit and digits that the lab chose for the certificate. */
-function keepingReportUnits(payload: Payload, earlier: Assays): Payload {
+function keepingReportUnits(payload: Payload, earlier: Assays, formats: readonly ReportFormat[]): Payload {
   const categories = Object.entries(payload.categories).map(([name, { info_fields, compounds }]) => {
-    const report_units = earlier[name as CategoryName]?.info.report_units;
-    const kept = report_units && { report_units, digits: undefined };
+    const [before, format] = [earlier[name as CategoryName], formatOf(name as CategoryName, formats)];
+    const kept =
+      before || format.report_units
+        ? { report_units: before?.info.report_units, digits: undefined }
+        : (format.digits !== undefined || format.digits_method) && { digits: undefined };
     return [name, { info_fields: { ...info_fields, ...kept }, compounds }];
   });
   return { categories: Object.fromEntries(categories) };

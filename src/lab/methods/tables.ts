@@ -2,6 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { LimitEntry } from "../../rules/results/limits/limit-set.ts";
+import type { AssayFormats } from "../../rules/results/report-format.ts";
 
 declare module "../../platform/database/tables.ts" {
   interface Tables {
@@ -16,6 +17,17 @@ declare module "../../platform/database/tables.ts" {
       description: string | null;
       limits: Json<LimitEntry[]>;
     };
+    report_formats: {
+      id: Generated<number>;
+      lab_id: number;
+      name: string;
+      version: number;
+      archived: Flag;
+      heading: string | null;
+      statement: string | null;
+      assays: Json<AssayFormats>;
+      headline: Json<string[]>;
+    };
     test_packages: {
       id: Generated<number>;
       lab_id: number;
@@ -23,6 +35,7 @@ declare module "../../platform/database/tables.ts" {
       archived: Flag;
       test_type_ids: Json<number[]>;
       limit_set_ids: Json<number[]>;
+      report_format_id: number | null;
       turnaround_days: number | null;
       price: string | null;
       description: string | null;

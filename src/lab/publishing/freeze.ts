@@ -1,23 +1,33 @@
 import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
+import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
-import { changedVerdicts, keepsAllOf } from "../../rules/results/compare.ts";
+import { changedVerdicts } from "../../rules/results/compare.ts";
+import { keepsAllOf } from "../../rules/results/compare.ts";
+import { rowsIn } from "../../rules/results/assays.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
+import { assayWord } from "../../rules/results/shown.ts";
+import { sampleWord } from "../../rules/results/shown.ts";
+import { printedFields } from "../../rules/samples/custom-fields.ts";
 import { getClient } from "../accounts/clients.ts";
-import { clientProfile, labProfile } from "../accounts/profile.ts";
+import { clientProfile, customFields, labProfile } from "../accounts/profile.ts";
 import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
-import { getPublication, keepsUploadedCoa } from "../samples/publications.ts";
+import { getPublication } from "../samples/publications.ts";
+import { keepsUploadedCoa } from "../samples/publications.ts";
 import { uploadedCoa } from "../samples/sample-rows.ts";
-import { frozenFile, readSnapshot, type Snapshot } from "../samples/snapshot.ts";
+import { frozenFile } from "../samples/snapshot.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
+import type { Snapshot } from "../samples/snapshot.ts";
+import type { FrozenFile } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { orderedTestTypes } from "../samples/views/sample-view.ts";
 import { whoHasSigned } from "./signatures.ts";
@@ -37,22 +47,36 @@ export type Description = Omit<
   | "preliminary"
 >;
 
-export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Description> {
-  const client = await getClient(db, wholeLab(lab.id), sample.client_id);
-  const files = [...fromJson(lab.files), ...fromJson(sample.files)];
-  const ofKind = (kind: Attachment["kind"]): Attachment[] => files.filter((file) => file.kind === kind);
+export const NOT_ISSUED = { version: null, date_published: null, authorised_by: null, public_url: null };
+
+function filesOfKind(files: Json<Attachment[]>, kind: Attachment["kind"]): FrozenFile[] {
+  return fromJson(files).flatMap((file) => (file.kind === kind ? frozenFile(file) : []));
+}
+
+export function describeLab(
+  lab: LabRow,
+): Pick<Snapshot, "lab" | "logo" | "accreditation_mark" | "signatures"> {
   return {
     lab: labProfile(lab),
-    client: clientProfile(client),
-    sample: await frozenSample(db, sample),
-    test_types: orderedTestTypes(sample).map(({ name, category }) => ({ name, category })),
-    logo: ofKind("logo").map(frozenFile)[0] ?? null,
-    photo: ofKind("image").map(frozenFile)[0] ?? null,
+    logo: filesOfKind(lab.files, "logo")[0] ?? null,
+    accreditation_mark: filesOfKind(lab.files, "accreditation_mark")[0],
     signatures: Object.fromEntries(
       [...storedSignatures(lab)].map(([name, file]) => [name, frozenFile(file)]),
     ),
+  };
+}
+
+export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Description> {
+  const client = await getClient(db, wholeLab(lab.id), sample.client_id);
+  return {
+    ...describeLab(lab),
+    client: clientProfile(client),
+    sample: await frozenSample(db, sample),
+    test_types: orderedTestTypes(sample).map(({ name, category }) => ({ name, category })),
+    custom_fields: printedFields(customFields(lab), fromJson(sample.fields)),
+    photo: filesOfKind(sample.files, "image")[0] ?? null,
     approvals: fromJson(sample.approvals).map(({ digest, person_id, seen, ...approval }) => approval),
-    additions: ofKind("coa_addition").map(frozenFile),
+    additions: filesOfKind(sample.files, "coa_addition"),
   };
 }
 
@@ -76,19 +100,26 @@ export async function describeOccasion(
   given: string | null,
 ): Promise<Pick<Snapshot, "replaces" | "reason" | "preliminary">> {
   const version = sample.publication_count;
-  const columns = ["date_published", "withdrawn_at", "client_data"] as const;
+  const columns = ["date_published", "withdrawn_at", "client_data", "snapshot"] as const;
   const last = version === 0 ? null : await getPublication(db, sample, version, columns);
   const earlier = last?.client_data ? fromJson(last.client_data) : null;
   const notes = amendedNotes(results) === amendedNotes(earlier) ? null : amendedNotes(results);
+  const preliminary = await isPreliminary(db, sample, results);
   return {
     reason: [...new Set([given, notes].filter(Boolean))].join("\n") || null,
-    preliminary: await isPreliminary(db, sample, results),
+    preliminary,
     replaces: last && {
       version,
       date_published: last.date_published,
       withdrawn: last.withdrawn_at !== null,
       only_adds: await onlyAdds(db, lab, sample, version, results),
-      changed_verdicts: changedVerdicts(earlier, results),
+      changed_verdicts: changedVerdicts(earlier, results).map((change) => ({
+        ...change,
+        words: [
+          wordFor(change, earlier, readSnapshot(last.snapshot)),
+          wordFor(change, results, { test_types: orderedTestTypes(sample), preliminary }),
+        ],
+      })),
     },
   };
 }
@@ -136,6 +167,21 @@ async function issuesUpload(db: Db, sample: SampleRow): Promise<boolean> {
   return uploadedCoa(sample) !== undefined || keepsUploadedCoa(db, sample);
 }
 
+/** What a certificate prints as the verdict of a sample, an assay or a row, where its status does not tell. */
+function wordFor(
+  { category, display_name }: { category: CategoryName | null; display_name: string | null },
+  results: Results | null,
+  version: Pick<Snapshot, "test_types" | "preliminary">,
+): string | undefined {
+  if (!results || category === "general") return undefined;
+  if (category === null) return sampleWord(results, version);
+  const assay = results.categories[category];
+  if (!assay || display_name === null) return assay && assayWord(category, assay);
+  return rowsIn(assay).some((row) => row.display_name === display_name && row.undecided)
+    ? "Undecided"
+    : undefined;
+}
+
 function amendedNotes(results: Results | null): string {
   return String(results?.categories.general?.info_fields.amended_notes ?? "").trim();
 }
@@ -151,10 +197,7 @@ export async function draftSnapshot(
   return {
     departures,
     ...(await describeSample(db, lab, sample)),
-    version: null,
-    date_published: null,
-    authorised_by: null,
-    public_url: null,
+    ...NOT_ISSUED,
     qc: await freezeQc(db, lab, sample, results),
     signed_in_person: await whoHasSigned(db, lab, sample, results, null),
     ...(await describeOccasion(db, lab, sample, results, null)),

@@ -43,7 +43,11 @@ export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): P
     return { code: "qc_fallen", message: `It rests on batch ${batchName(batch)}, which ${fate}.` };
   });
   if (revision !== null) causes.push(...(await causesInResults(db, lab, sample, revision, snapshot)));
-  if (!saysTheSame(printedOf(snapshot), printedOf(await describeSample(db, lab, sample))))
+  const fields = fromJson(sample.fields);
+  if (
+    snapshot.custom_fields?.some(({ field, value }) => fields[field] !== value) ||
+    !saysTheSame(printedOf(snapshot), printedOf(await describeSample(db, lab, sample)))
+  )
     causes.push({ code: "outdated", message: "A detail that it prints has changed." });
   return causes.filter(({ code }) => code !== "new_rules" || let_stand_reason === null);
 }

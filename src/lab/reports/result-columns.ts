@@ -1,7 +1,8 @@
 import { type CsvValue, csvRow } from "../../platform/csv.ts";
 import type { Audience } from "../../rules/access/permissions.ts";
-import type { CategoryResult, CompoundResult, LabData, Status } from "../../rules/results/lab-data.ts";
-import { shownVerdict, withLeastTotals } from "../../rules/results/shown.ts";
+import { distinctRows } from "../../rules/results/assays.ts";
+import type { CategoryResult, LabData, Status } from "../../rules/results/lab-data.ts";
+import { asShown, isByWeight, leadsDry, type ShownRow, shownVerdict } from "../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../rules/results/statuses.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
 
@@ -18,7 +19,7 @@ interface ResultRow {
   readonly category: string;
   readonly assay: CategoryResult;
   readonly verdict: Status;
-  readonly result: CompoundResult;
+  readonly result: ShownRow;
   readonly isTotal: boolean;
 }
 
@@ -68,6 +69,9 @@ const RESULT_COLUMNS: Columns<ResultRow> = {
   secondary_units: ({ result }) => result.secondary_report?.units,
   mg_per_serving: ({ result }) => result.per_serving?.text,
   mg_per_container: ({ result }) => result.per_container?.text,
+  basis: ({ assay, result }) =>
+    (leadsDry(assay) || result.name.endsWith("_dry")) && isByWeight(result.report) ? "dry" : "as_received",
+  as_received_result: ({ result }) => result.as_received?.text,
 };
 
 export function headerLine(audience: Audience): string {
@@ -85,11 +89,9 @@ export function resultLines(published: Published, audience: Audience): string {
 
 function resultRows({ categories }: LabData): ResultRow[] {
   return Object.entries(categories).flatMap(([category, assay]) => {
-    // A submitted total appears in both lists.
     const totals = new Set(assay.totals.map(({ name }) => name));
-    const compounds = assay.compounds.filter(({ name }) => !totals.has(name));
     const verdict = shownVerdict(assay);
-    return [...compounds, ...withLeastTotals(assay).totals].map((result) => ({
+    return distinctRows<ShownRow>(asShown(assay)).map((result) => ({
       category,
       assay,
       verdict,

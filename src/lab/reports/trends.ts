@@ -7,7 +7,7 @@ import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts
 import { type Route, route } from "../../platform/http/route.ts";
 import { untestedParts } from "../../rules/results/assays.ts";
 import { type LabData, statusSchema, totalResultSchema } from "../../rules/results/lab-data.ts";
-import { isDry } from "../../rules/results/totals/totals.ts";
+import { leadsDry } from "../../rules/results/shown.ts";
 import { taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
 import { onVersionFor } from "../samples/publications.ts";
 import { atLeastSchema } from "../samples/summary.ts";
@@ -76,9 +76,9 @@ function totalsOf({ categories }: LabData): z.output<typeof trendTotalSchema>[] 
     assay.totals.map((total) => ({
       name: total.name,
       display_name: total.display_name,
-      report: total.report,
+      report: total.dry_report ?? total.report,
       ...(untestedParts(total, assay).length > 0 && { at_least: true as const }),
-      dry_weight: isDry(assay.info_fields),
+      dry_weight: leadsDry(assay),
     })),
   );
 }

@@ -3,6 +3,7 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { type ParsedFields, refuseErrors } from "../../platform/forms/read-fields.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
 import { industryOf } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
@@ -53,7 +54,8 @@ export async function editSample(
     client_stated,
   };
   await saveSample(change, sample, columns, seenBy);
-  if (changes.replicate_of) change.touch(sample.id);
+  // Only the lab reads these, but they may bear on a certificate.
+  if (changes.replicate_of || CUSTOM_FIELDS.some((name) => name in changes)) change.touch(sample.id);
 }
 
 /** A client cannot overwrite text that the lab wrote for the certificate. */

@@ -4,6 +4,7 @@ import type { Check } from "../../rules/checks/checks.ts";
 import type { RunOutcome } from "../../rules/qc/evaluate-batch.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { Status } from "../../rules/results/lab-data.ts";
+import type { CustomField } from "../../rules/samples/custom-fields.ts";
 import type { Purpose } from "../../rules/samples/fields.ts";
 
 export interface FrozenFile {
@@ -88,6 +89,9 @@ export interface Snapshot {
   sample: FrozenSample;
   test_types: { name: string; category: CategoryName }[];
   logo: FrozenFile | null;
+  accreditation_mark?: FrozenFile | undefined;
+  /** Those that the lab prints, under its names for them. */
+  custom_fields?: { field: CustomField; label: string; value: string | boolean }[];
   photo: FrozenFile | null;
   /** The lab's uploaded signature images, by the `signatory_name` that each belongs to. */
   signatures: Record<string, FrozenFile>;
@@ -121,6 +125,8 @@ export interface Snapshot {
       display_name: string | null;
       from: Status | null;
       to: Status | null;
+      /** As each version printed them, such as "Incomplete". Absent up to release 0.17.0. */
+      words?: [from: string | undefined, to: string | undefined];
     }[];
   } | null;
 }

@@ -5,10 +5,12 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { dayIn } from "../../rules/dates.ts";
-import type { EvaluationContext, JudgingSettings } from "../../rules/results/context.ts";
-import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
+import type { EvaluationContext, JudgingSettings, PackageRules } from "../../rules/results/context.ts";
+import type { ReportFormat } from "../../rules/results/report-format.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { findLimitSets } from "../methods/limit-sets/find-limit-sets.ts";
+import { formatsOf } from "../methods/report-formats/formats-of.ts";
+import type { TestPackageRow } from "../methods/tables.ts";
 import { testPackages } from "../methods/test-packages/test-packages.ts";
 import type { JudgedBy, SampleRow } from "../samples/tables.ts";
 import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
@@ -16,35 +18,43 @@ import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
 /** All that judging reads of the lab's row. */
 export type LabRules = Pick<LabRow, "id" | "profile" | "settings" | "rules_version">;
 
-/** The sample as it is, under the lab's present settings and limit sets. */
+/** The sample as it is, under the lab's present settings, limit sets and report formats. */
 export async function todaysContext(
   db: Db,
   catalog: Catalog,
   lab: LabRules,
   sample: SampleRow,
 ): Promise<EvaluationContext> {
-  return { ...todaysInputs(lab, sample), catalog, limitSets: await limitSetsOf(db, sample) };
+  return { ...todaysInputs(lab, sample), catalog, ...(await packageRulesOf(db, sample)) };
 }
 
 export function todaysInputs(
   lab: LabRules,
   sample: SampleRow,
-): Omit<EvaluationContext, "catalog" | "limitSets"> {
+): Omit<EvaluationContext, "catalog" | keyof PackageRules> {
   const { time_zone, regulator } = labProfile(lab);
   const { packages: _packages, batches: _batches, ...inputs } = verdictInputs(sample);
   return { ...inputs, today: dayIn(time_zone, new Date()), settings: judgingSettings(lab), regulator };
 }
 
-export async function limitSetsOf(db: Db, { lab_id, test_packages }: SampleRow): Promise<LimitSet[]> {
-  const packages = await testPackages.all(
+export async function packageRulesOf(db: Db, sample: SampleRow): Promise<PackageRules> {
+  const packages = await packagesOf(db, sample);
+  const setIds = packages.flatMap((row) => fromJson(row.limit_set_ids));
+  return {
+    limitSets: await findLimitSets(db, sample.lab_id, setIds),
+    formats: await formatsOf(db, sample.lab_id, packages),
+  };
+}
+
+export async function formatsOfSample(db: Db, sample: SampleRow): Promise<ReportFormat[]> {
+  return formatsOf(db, sample.lab_id, await packagesOf(db, sample));
+}
+
+function packagesOf(db: Db, { lab_id, test_packages }: SampleRow): Promise<TestPackageRow[]> {
+  return testPackages.all(
     db,
     lab_id,
     fromJson(test_packages).map(({ id }) => id),
-  );
-  return findLimitSets(
-    db,
-    lab_id,
-    packages.flatMap((row) => fromJson(row.limit_set_ids)),
   );
 }
 

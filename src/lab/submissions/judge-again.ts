@@ -21,8 +21,8 @@ import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
 
 /**
- * `as_judged` keeps the limit sets' versions, the sums and the settings, and takes only the sample as it is now. `as_issued`
- * also keeps the sets of packages that the sample no longer has.
+ * `as_judged` keeps the versions of limit sets and report formats, the sums and the settings, and takes only the
+ * sample as it is now. `as_issued` also keeps the sets of packages that the sample no longer has.
  */
 export type Rules = "as_judged" | "as_issued" | "todays";
 
@@ -79,6 +79,7 @@ export async function judgeAgain(
     context.limitSets = await Promise.all(sets.map((set) => getLimitSetVersion(db, sample.lab_id, set)));
     context.settings = then.settings;
     context.catalog = catalogAsJudged(today.catalog, earlier);
+    if (keepsSets) context.formats = earlier.report_formats;
   }
 
   const batches = await joinedBatches(db, sample, today.today);

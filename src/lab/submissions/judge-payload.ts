@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
+import type { PackageRules } from "../../rules/results/context.ts";
 import type { EvaluationContext } from "../../rules/results/evaluate.ts";
 import type { Fault } from "../../rules/results/fault.ts";
 import type { Arrival } from "../../rules/results/figures/batches.ts";
@@ -14,7 +15,6 @@ import { hasKeptRanges, keepRanges } from "../../rules/results/figures/ranges.ts
 import { SIGNATORY_FIELDS, withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
-import type { LimitSet } from "../../rules/results/limits/limit-set.ts";
 import { parsePayload } from "../../rules/results/reading/parse-payload.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
 import { catalogOf } from "../reference/live-catalog.ts";
@@ -30,8 +30,8 @@ export interface JudgingJob {
   earlier: (PackedFigures & { state: "standing" | "withdrawn" | "logged_again" }) | null;
   /** Their results, if a merge must keep the LODs in them since the limit sets may have changed. */
   judgedAs: Json<Results> | null;
-  inputs: Omit<EvaluationContext, "catalog" | "limitSets">;
-  limitSets: Json<LimitSet[]>;
+  inputs: Omit<EvaluationContext, "catalog" | keyof PackageRules>;
+  rules: Json<PackageRules>;
   addedCompounds: Json<readonly Compound[]>;
 }
 
@@ -62,9 +62,9 @@ export interface JudgedPayload extends RevisionText {
 export type JudgingOutcome = ({ ok: true } & JudgedPayload) | { ok: false; faults: Fault[] };
 
 // Keyed by the whole text, so an entry cannot go stale.
-const limitSets = new LRUCache<JudgingJob["limitSets"], LimitSet[]>({
+const rules = new LRUCache<JudgingJob["rules"], PackageRules>({
   maxSize: 2_000_000,
-  sizeCalculation: (_sets, text) => text.length,
+  sizeCalculation: (_rules, text) => text.length,
   memoMethod: fromJson,
 });
 
@@ -75,7 +75,7 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   if (!parsed.ok) return parsed;
   const { payload } = parsed;
   const catalog = catalogOf(job.addedCompounds);
-  const context: EvaluationContext = { ...job.inputs, catalog, limitSets: limitSets.memo(job.limitSets) };
+  const context: EvaluationContext = { ...job.inputs, catalog, ...rules.memo(job.rules) };
   const earlier = earlierFigures(job, catalog);
   const judged = merge
     ? judgeMerge(earlier, { payload, remove, keepWithdrawn }, job.arrival, context)

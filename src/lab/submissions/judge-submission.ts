@@ -53,7 +53,7 @@ export async function judge(
       ? (await getRevision(db, sample, sample.revision_count, ["results"])).results
       : null,
     inputs,
-    limitSets: await judging.limitSets(lab, sample),
+    rules: await judging.rules(lab, sample),
     addedCompounds: toJson(addSums(catalog.added, await judging.sums(lab))),
   });
   if (!judged.ok) throw refusalOf([...judged.faults, ...date.faults]);

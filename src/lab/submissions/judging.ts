@@ -6,12 +6,12 @@ import { toJson } from "../../platform/database/json.ts";
 import type { Sum } from "../../rules/catalog/sums.ts";
 import { readSums } from "../reference/live-catalog.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { type LabRules, limitSetsOf } from "./context.ts";
+import { type LabRules, packageRulesOf } from "./context.ts";
 import { type JudgingJob, type JudgingOutcome, judgePayload } from "./judge-payload.ts";
 
-/** Where submissions get their limit sets and sums, and where they are judged. */
+/** Where submissions get their limit sets, report formats and sums, and where they are judged. */
 export interface Judging {
-  limitSets(lab: LabRules, sample: SampleRow): Promise<JudgingJob["limitSets"]>;
+  rules(lab: LabRules, sample: SampleRow): Promise<JudgingJob["rules"]>;
   sums(lab: LabRules): Promise<Sum[]>;
   run(job: JudgingJob): Promise<JudgingOutcome> | JudgingOutcome;
 }
@@ -36,7 +36,7 @@ const DEFAULT_THREAD =
 /** No cache and no thread: for work inside a transaction. */
 export function judgingOn(db: Db): Judging {
   return {
-    limitSets: async (_lab, sample) => toJson(await limitSetsOf(db, sample)),
+    rules: async (_lab, sample) => toJson(await packageRulesOf(db, sample)),
     sums: (lab) => readSums(db, lab.id),
     run: judgePayload,
   };
@@ -47,7 +47,7 @@ export function createJudging(
   thread: JudgingThread | null = DEFAULT_THREAD,
 ): Judging & { close(): Promise<void> } {
   const uncached = judgingOn(db);
-  const limitSets = new LRUCache<string, JudgingJob["limitSets"]>({
+  const rules = new LRUCache<string, JudgingJob["rules"]>({
     maxSize: 4_000_000,
     sizeCalculation: (text) => text.length + 200,
   });
@@ -73,12 +73,12 @@ export function createJudging(
   }
 
   return {
-    async limitSets(lab, sample) {
-      // Every change to a limit set, a package or a sum moves `rules_version`.
+    async rules(lab, sample) {
+      // Every change to a limit set, a report format, a package or a sum moves `rules_version`.
       const key = `${lab.id} ${lab.rules_version} ${sample.test_packages}`;
-      const sets = limitSets.get(key) ?? (await uncached.limitSets(lab, sample));
-      limitSets.set(key, sets);
-      return sets;
+      const found = rules.get(key) ?? (await uncached.rules(lab, sample));
+      rules.set(key, found);
+      return found;
     },
     async sums(lab) {
       const key = `${lab.id} ${lab.rules_version}`;

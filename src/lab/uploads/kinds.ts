@@ -45,6 +45,13 @@ export const KIND_RULES: Record<Kind, KindRules> = {
     maxCount: 50,
   },
   logo: { plural: "logos", formats: IMAGES, draft: false, replaces: true, maxCount: 1 },
+  accreditation_mark: {
+    plural: "accreditation marks",
+    formats: IMAGES,
+    draft: false,
+    replaces: true,
+    maxCount: 1,
+  },
   signature: {
     plural: "signatures",
     formats: IMAGES,

@@ -148,12 +148,22 @@ export const fileRoutes: Route[] = [
   removeRoute(ORDER, { name: "removeOrderFile", summary: "Remove an order's document" }),
 
   uploadRoute(LAB, "logo", { name: "uploadLogo", summary: "Set the lab's logo" }),
+  uploadRoute(LAB, "accreditation_mark", {
+    name: "uploadAccreditationMark",
+    summary: "Set the accreditation mark that certificates show",
+  }),
   uploadRoute(LAB, "signature", {
     name: "uploadSignature",
     summary: "Set a signatory's signature image",
     description:
       "Certificates show it where its owner approved or published, or where a key that `signs_as` that name submitted.",
   }),
-  listRoute(LAB, { name: "listLabFiles", summary: "List the lab's logo and signature images" }),
-  removeRoute(LAB, { name: "removeLabFile", summary: "Remove the logo or a signature image" }),
+  listRoute(LAB, {
+    name: "listLabFiles",
+    summary: "List the lab's logo, accreditation mark and signature images",
+  }),
+  removeRoute(LAB, {
+    name: "removeLabFile",
+    summary: "Remove the logo, the accreditation mark or a signature image",
+  }),
 ];

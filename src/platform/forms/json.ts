@@ -51,6 +51,17 @@ export function jsonField<T>(content: z.ZodType<T>, description: string): z.ZodT
   return field;
 }
 
+/** As `jsonField`, for an object whose keys mean little alone: a fault's path begins with the field's name. */
+export function namedJsonField<T>(name: string, content: z.ZodType<T>, description: string): z.ZodType<T> {
+  const field = holdingJson(z.string())
+    .transform((text): unknown => ({ [name]: JSON.parse(text) }))
+    .pipe(z.object({ [name]: content }))
+    .transform((named) => named[name] as T)
+    .describe(description);
+  jsonContents.set(field, content);
+  return field;
+}
+
 /** A form field that holds JSON which its route reads and checks by itself. */
 export function unreadJsonField(content: z.ZodType, description: string): z.ZodString {
   const field = z.string().describe(description);

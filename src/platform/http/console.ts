@@ -9,7 +9,9 @@ const BUILT = fileURLToPath(new URL("../../../dist/console", import.meta.url));
 
 const POLICY = [
   "default-src 'none'",
-  ...["script", "style", "font", "img", "connect", "frame"].map((kind) => `${kind}-src 'self'`),
+  ...["script", "style", "font", "img", "connect"].map((kind) => `${kind}-src 'self'`),
+  // A report format's preview is a PDF that the console has fetched.
+  "frame-src 'self' blob:",
   "base-uri 'none'",
   "form-action 'self'",
   "frame-ancestors 'none'",

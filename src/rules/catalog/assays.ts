@@ -9,6 +9,8 @@ export interface AssayRow {
   testType: { readonly id: number; readonly name: string; readonly abbreviation: string };
   units: readonly Unit[];
   defaults: { readonly units: Unit; readonly digits: number };
+  /** What the grid and imports ask for, where the default is finer than any instrument reads. */
+  enteredDigits?: number;
   extras: readonly ExtraField[];
   qcIds?: boolean;
 }
@@ -84,6 +86,7 @@ export const ASSAYS = {
     testType: { id: 11, name: "Water Activity", abbreviation: "AW" },
     units: ["aw"],
     defaults: { units: "aw", digits: 5 },
+    enteredDigits: 3,
     extras: ["reported_as_wet"],
   },
   foreign_matter: {

@@ -13,7 +13,7 @@ export interface Category {
   readonly fields: ReadonlyMap<string, InfoField>;
 }
 
-interface Assay extends Category {
+interface Assay extends Category, Pick<AssayRow, "enteredDigits"> {
   readonly defaults: AssayRow["defaults"];
 }
 
@@ -28,9 +28,9 @@ function fieldsOf(name: CategoryName, shared: object, extras: readonly ExtraFiel
 }
 
 function assay(name: AssayCategory): Assay {
-  const { title, units, defaults, extras, qcIds = true }: AssayRow = ASSAYS[name];
+  const { title, units, defaults, enteredDigits, extras, qcIds = true }: AssayRow = ASSAYS[name];
   const shared = { ...ASSAY_FIELDS, ...COMMON_FIELDS, ...(qcIds && QC_FIELDS) };
-  return { title, units, defaults, fields: fieldsOf(name, shared, extras) };
+  return { title, units, defaults, enteredDigits, fields: fieldsOf(name, shared, extras) };
 }
 
 /** The validator, the OpenAPI document, the docs and the console all read this table. */

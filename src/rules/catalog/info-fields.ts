@@ -26,7 +26,8 @@ export interface InfoField {
 
 export type InfoFields = Readonly<Record<string, InfoField>>;
 
-const DIGITS_METHODS = ["round", "significant"] as const;
+export const MAX_DIGITS = 10;
+export const DIGITS_METHODS = ["round", "significant"] as const;
 export const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
 export type DecisionRule = (typeof DECISION_RULES)[number];
 
@@ -50,7 +51,10 @@ export const COMMON_FIELDS: InfoFields = {
 /** Taken by every category that holds measurements. */
 export const ASSAY_FIELDS: InfoFields = {
   input_units: { kind: "unit", description: "The unit of every submitted figure" },
-  report_units: { kind: "unit", description: "The unit that the certificate shows" },
+  report_units: {
+    kind: "unit",
+    description: "The unit that the certificate shows. Required, unless the report format names it",
+  },
   secondary_report_units: { kind: "unit", description: "A second unit to show beside it" },
   digits: { kind: "digits", description: "How many decimal places or significant figures to show" },
   digits_method: { kind: "choice", choices: DIGITS_METHODS, description: "What `digits` counts" },

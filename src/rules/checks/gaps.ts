@@ -33,6 +33,21 @@ export function limitsChanged(hidesFailure: boolean): (facts: CheckFacts) => Pro
       : [];
 }
 
+export function formatChanged({ results, byTodaysRules }: CheckFacts): Problem[] {
+  const [then, now] = [results, byTodaysRules].map((each) =>
+    JSON.stringify(
+      each?.report_formats?.map(({ id, version, assays }) => [id, version, Object.keys(assays)]),
+    ),
+  );
+  if (!byTodaysRules || then === now) return [];
+  return [
+    {
+      category: null,
+      message: "The report format has changed since these results were judged. Judge them again to use it.",
+    },
+  ];
+}
+
 function changesByTodaysRules({ results, byTodaysRules }: CheckFacts): Problem[] {
   if (!byTodaysRules) return [];
   const changes = changedVerdicts(results, byTodaysRules);

@@ -18,6 +18,8 @@ const COMPUTED_KEYS: readonly (keyof TotalResult)[] = [
   "moisture_percent",
   "report",
   "secondary_report",
+  "dry_report",
+  "dry_secondary_report",
   "per_unit",
   "per_serving",
   "per_container",
@@ -34,6 +36,7 @@ export function clientResults({
   status,
   status_reasons,
   limit_sets,
+  report_formats,
   sample_counts,
   categories,
 }: Results): Results {
@@ -44,6 +47,8 @@ export function clientResults({
     visible[name] = {
       status: category.status,
       ...(category.verdict && { verdict: category.verdict }),
+      ...(category.dry_basis && { dry_basis: category.dry_basis }),
+      ...(category.left_out && { left_out: category.left_out }),
       info_fields: pick(category.info_fields, (key) => fields.has(key) && !fields.get(key)?.labOnly),
       compounds: category.compounds.map((row) => pick(row, (key) => ROW_KEYS.has(key))),
       totals: category.totals.map((row) => pick(row, (key) => ROW_KEYS.has(key))),
@@ -53,6 +58,7 @@ export function clientResults({
     status,
     ...(status_reasons && { status_reasons }),
     ...(limit_sets && { limit_sets }),
+    ...(report_formats && { report_formats }),
     ...(sample_counts && { sample_counts }),
     categories: visible,
   };

@@ -118,13 +118,14 @@ function categorySide(category: CategoryResult | undefined): Side | null {
 
 function rowSide(row: CompoundResult | undefined): Side | null {
   if (!row) return null;
-  const { text, units } = row.report;
+  const { text, units } = row.dry_report ?? row.report;
   return {
     shown: { text, units, status: row.status },
     fields: {
       ...Object.fromEntries(Object.entries(row).filter(([key]) => COMPOUND_KEYS.has(key))),
       status: row.status,
-      "report.text": text,
+      "report.text": row.report.text,
+      "dry_report.text": row.dry_report?.text,
       "report.units": units,
       "secondary_report.text": row.secondary_report?.text,
       "per_unit.text": row.per_unit?.text,
@@ -139,7 +140,14 @@ function rowsOf(category: CategoryResult | undefined): Map<string, CompoundResul
 }
 
 /** Keys that hold wording and citations rather than measurements. */
-const WORDING = new Set(["text", "overridden_limits", "sample_counts", "limit_sets", "status_reasons"]);
+const WORDING = new Set([
+  "text",
+  "overridden_limits",
+  "sample_counts",
+  "limit_sets",
+  "report_formats",
+  "status_reasons",
+]);
 
 /** Whether judging again left every figure, limit and verdict as it was. */
 export function sameFigures(earlier: Results, later: Results): boolean {

@@ -2,6 +2,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
 import type { BatchOf, MethodRange } from "./batch-stamp.ts";
 import type { LimitSet } from "./limits/limit-set.ts";
+import type { ReportFormat } from "./report-format.ts";
 
 /** A sample's amounts in mg/g, by compound, as ratios: "1000/93", or "<1/10" and ">5/1" for bounds. */
 export type Levels = Record<string, string>;
@@ -38,15 +39,21 @@ export interface JudgingSettings extends Partial<ReplicateBounds> {
   dry_weight_potency?: boolean;
 }
 
+/** What the sample's test packages bring. */
+export interface PackageRules {
+  limitSets: readonly LimitSet[];
+  /** As `formatsInUse` gives them. */
+  formats?: readonly ReportFormat[] | undefined;
+}
+
 /** Everything outside a payload that bears on its meaning. */
-export interface EvaluationContext extends SampleContext {
+export interface EvaluationContext extends SampleContext, PackageRules {
   catalog: Catalog;
   /** YYYY-MM-DD in the lab's time zone. */
   today: string;
   settings: JudgingSettings;
   /** The two letters of the state that the lab reports to. */
   regulator: string | null;
-  limitSets: readonly LimitSet[];
   /** Absent for a sample in no analytical batch. */
   batchOf?: BatchOf | undefined;
   /** The range that a figure was entered under, where the limit sets have changed since. */

@@ -50,6 +50,18 @@ export function factorsWithin(unit: Unit): FactorName[] {
   });
 }
 
+/** Whether the unit counts by the unit, serving, container or milliliter, and not by weight. */
+export function isPortion(unit: Unit): boolean {
+  return factorsWithin(unit).length > 0;
+}
+
+/** The further decimal places that `unit` needs to be as fine as `usual`: 3 for ppm against ppb. */
+export function furtherPlaces(unit: Unit, usual: Unit): number {
+  const found = conversion(unit, usual, {});
+  const whole = found.ok ? found.ratio.n / found.ratio.d : 0n;
+  return whole.toString().length - 1;
+}
+
 /** Up from one unit to the nearest base that the two share, then down to the other. */
 function pathBetween(from: Unit, to: Unit): Step[] | null {
   const up = lineage(from);

@@ -35,11 +35,13 @@ export function judgeSubmission(
   const inForce = given.limitSets.map((set) => ({ ...set, limits: entriesInForce(set.limits, day) }));
   const context = { ...given, limitSets: inForce };
   const moisture = measuredMoisture(submission.categories);
+  const stated = submission.categories.find(({ name }) => name === "cannabinoids")?.info.moisture_percent;
   const judged = new Map<AssayCategory, JudgedAssay>();
   for (const { name, info: sent, entries, scale } of submission.categories) {
     if (name === "general" || !scale) continue;
     const info = context.batchOf ? applyBatches(name, { info: sent, entries, scale }, context.batchOf) : sent;
-    judged.set(name, judgeAssay(name, { info, entries, scale, moisture }, context, remarks.about(name)));
+    const assay = { info, entries, scale, moisture, statedMoisture: stated?.toString() };
+    judged.set(name, judgeAssay(name, assay, context, remarks.about(name)));
   }
   if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   const replicates = context.replicates ? compareReplicates(judged, context) : [];
@@ -51,6 +53,8 @@ export function judgeSubmission(
     categories[name] = {
       ...(assays.get(name as AssayCategory) ?? { status: COMPLETED }),
       info_fields: assay?.info_fields ?? info,
+      ...(assay?.dry_basis && { dry_basis: assay.dry_basis }),
+      ...(assay?.left_out && { left_out: assay.left_out }),
       compounds: assay?.compounds ?? [],
       totals: assay?.totals ?? [],
     };
@@ -60,6 +64,7 @@ export function judgeSubmission(
     status,
     ...(reasons.length > 0 && { status_reasons: reasons }),
     ...(limitSets.length > 0 && { limit_sets: limitSets }),
+    ...(context.formats?.length && { report_formats: [...context.formats] }),
     ...(Object.values(context.sample).some((count) => count !== null) && { sample_counts: context.sample }),
     ...(replicates.length > 0 && { replicates }),
     categories,

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ASSAY_CATEGORIES, CATEGORY_NAMES } from "../catalog/category-names.ts";
 import { DECISION_RULES } from "../catalog/info-fields.ts";
+import { citedFormatSchema } from "./report-format.ts";
 import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
 
 export const statusSchema = z
@@ -84,6 +85,10 @@ const rowShape = {
   moisture_percent: decimal.describe("On a dry total: the moisture assay's result, where that was used"),
   report: reportSchema,
   secondary_report: reportSchema.optional(),
+  dry_report: reportSchema
+    .optional()
+    .describe("On a dry basis: `report` in dry weight. It then has the limits"),
+  dry_secondary_report: reportSchema.optional(),
   per_unit: portionSchema.optional(),
   per_serving: portionSchema.optional(),
   per_container: portionSchema.optional(),
@@ -118,6 +123,14 @@ const categoryResultSchema = z
       .optional()
       .describe("What its figures prove, where that is worse than the `status` that the lab sent"),
     info_fields: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+    dry_basis: z
+      .object({ moisture_percent: z.string().nullable() })
+      .optional()
+      .describe("Where the report format asks for dry weight: the moisture, if there is one"),
+    left_out: z
+      .string()
+      .optional()
+      .describe("The THCs that the format's total leaves out, if they would fail it"),
     compounds: z.array(compoundResultSchema),
     totals: z.array(totalResultSchema),
   })
@@ -157,6 +170,7 @@ export const resultsSchema = z.object({
   status: statusSchema,
   status_reasons: z.array(z.string()).optional().describe("Why the sample is not a pass, as sentences"),
   limit_sets: z.array(citedLimitSetSchema).optional(),
+  report_formats: z.array(citedFormatSchema).optional(),
   sample_counts: z
     .object({ units_per_serving: z.string().nullable(), servings_per_container: z.string().nullable() })
     .optional()

@@ -3,6 +3,8 @@ import type { Warning } from "./lab-data.ts";
 
 export const WARNINGS = {
   assumed_units: "A unit was left out, and the category's default was used",
+  format_units: "The results cannot be given in a unit of the report format, so it was left out",
+  no_moisture: "The report format asks for dry weight, and the sample has no moisture",
   deprecated_field: "An info field is deprecated",
   other_regulator: "A `tracker_*` field belongs to a state that the lab does not report to",
   future_date: "A date is in the future",

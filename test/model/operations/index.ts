@@ -25,12 +25,12 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
   "It stores nothing": `signingTest importLimits importSamples importOwnSamples showImportSheets testMetrc
     suggestMetrcTests readSignInLink`,
   "It makes a record that no sample has until an operation gives it one": `createClient importClients
-    createTestPackage createLimitSet loadLimitPack createMethod createInstrument createLot uploadSource pollManifests`,
+    createTestPackage createReportFormat createLimitSet loadLimitPack createMethod createInstrument createLot uploadSource pollManifests`,
   "It only says how a later import reads its file":
     "saveAlias removeAlias saveImportProfile removeImportProfile",
   "It only defines a total that no limit set of the model names": "createSum editSum",
   "It only names the rows of a later filing, whose verdicts are the certificate's": "confirmMetrcMapping",
-  "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo
+  "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo uploadAccreditationMark
     uploadSignature removeLabFile`,
   "It only says where messages go": `createWebhook editWebhook deleteWebhook rotateWebhookSecret testWebhook
     createOwnWebhook editOwnWebhook deleteOwnWebhook rotateOwnWebhookSecret testOwnWebhook createContact editContact

@@ -64,6 +64,16 @@ export const settingOperations: Operations = {
     },
   },
 
+  // The model ignores it: wording and digits must never move a verdict.
+  editReportFormat: {
+    weight: 1,
+    async run({ lab, pick, send, putBack }) {
+      const id = lab.ids.format;
+      putBack({ id, heading: "", assays: {} });
+      await send("admin", { id, heading: "Tested", assays: { metals: { digits: pick([0, 4]) } } });
+    },
+  },
+
   editMethod: {
     weight: 3,
     async run({ lab, model, pick, send, putBack }) {

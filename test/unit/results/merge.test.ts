@@ -217,7 +217,6 @@ describe("units", () => {
         .stored.cannabinoids.info_fields,
     ).toEqual({
       input_units: "%",
-      report_units: "%",
     });
   });
 });

@@ -150,7 +150,7 @@ test("merging disjoint parts, in any order and any units, equals submitting the 
       const categories = written(Object.fromEntries([row]), inputs[index] ?? "%", weights, info);
       const merge = mergeInto(stored, { categories });
       expect(merge).toMatchObject({ ok: true, replaced: [] });
-      if (merge.ok) [stored, payload] = [merge.set, withFractions(JSON.parse(merge.text))];
+      if (merge.ok) [stored, payload] = [merge.set, withFractions(JSON.parse(merge.text), contextWith())];
     }
     const shown = (categories: object) => byName(accepted(categories), (row) => [row.status, row.report]);
     expect(shown(payload.categories)).toEqual(

@@ -3,6 +3,7 @@ import { type ReactNode, useId } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { flagValue } from "../../../../src/rules/results/read-values.ts";
+import { isByWeight } from "../../../../src/rules/results/shown.ts";
 import { COMPLETED, FAILED } from "../../../../src/rules/results/statuses.ts";
 import type { CompoundResult } from "../../api/client.ts";
 import { figureText, limitText } from "../../lab-data/figures.ts";
@@ -155,6 +156,7 @@ function Outcome({
     <>
       <td className="worked-out">
         {first}
+        {isByWeight(judged?.dry_report) && first !== judged?.report.text && " dry"}
         {second && second !== first && <span className="muted"> · {second}</span>}
       </td>
       <td className="verdict">

@@ -3,7 +3,7 @@ import type { AssayCategory } from "../../../../src/rules/catalog/category-names
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { distinctRows } from "../../../../src/rules/results/assays.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
-import { withLeastTotals } from "../../../../src/rules/results/shown.ts";
+import { asShown } from "../../../../src/rules/results/shown.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { keyLabel } from "../labels.ts";
@@ -40,7 +40,7 @@ export function Grid({ category, work, check, catalog, missing }: Props): ReactN
   const units = { input_units: info("input_units"), report_units: info("report_units") };
   const unitOf = (key: string): string => unitOfColumn(key, units);
   const result = check.results?.categories[category];
-  const judged = new Map((result ? distinctRows(withLeastTotals(result)) : []).map((row) => [row.name, row]));
+  const judged = new Map((result ? distinctRows(asShown(result)) : []).map((row) => [row.name, row]));
   const { onPaste, match, question, report } = usePaste({ category, columns, work, catalog });
 
   function onKeyDown(event: KeyboardEvent): void {

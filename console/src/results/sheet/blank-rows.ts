@@ -1,6 +1,7 @@
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { type AssayFormat, LAYOUT_FIELDS } from "../../../../src/rules/results/report-format.ts";
 import { addressOf, type Cells, compoundsIn, type Edit, PRESENCE, withEdits } from "./cells.ts";
 import { reportUnitEdits } from "./units.ts";
 
@@ -26,7 +27,13 @@ const FEW_ENOUGH_TO_LIST = 3;
  * Adds a category with its units and a blank row for each analyte that it is likely to need. If the category
  * is saved, it gets only the rows that the limit sets name.
  */
-export function withCategory(cells: Cells, category: CategoryName, panel: Panel, catalog: Catalog): Cells {
+export function withCategory(
+  cells: Cells,
+  category: CategoryName,
+  panel: Panel,
+  format: AssayFormat,
+  catalog: Catalog,
+): Cells {
   const presence = addressOf(category, "", PRESENCE);
   if (category === "general") return cells.has(presence) ? cells : withEdits(cells, [[presence, false]]);
 
@@ -55,5 +62,12 @@ export function withCategory(cells: Cells, category: CategoryName, panel: Panel,
     [presence, false],
     [addressOf(category, "", "input_units"), shared ?? defaults.units],
   ]);
-  return withEdits(opened, reportUnitEdits(opened, category, shared ?? defaults.units));
+  return withEdits(opened, [
+    ...reportUnitEdits(opened, category, format.report_units ?? shared ?? defaults.units),
+    // Significant figures have nothing in common with the usual decimal places.
+    ...(format.digits_method === "significant" ? [[addressOf(category, "", "digits"), ""] as Edit] : []),
+    ...LAYOUT_FIELDS.flatMap((key): Edit[] =>
+      format[key] === undefined ? [] : [[addressOf(category, "", key), String(format[key])]],
+    ),
+  ]);
 }

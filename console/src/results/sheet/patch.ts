@@ -1,6 +1,7 @@
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import type { Scalar } from "../../../../src/rules/results/read-values.ts";
+import { LAYOUT_FIELDS } from "../../../../src/rules/results/report-format.ts";
 import { isUntested } from "../../../../src/rules/spreadsheets/cells/result.ts";
 import { addressOf, compoundsIn, type Keys, keysAt, PRESENCE, placeOf, REMOVED, SKIP_COA } from "./cells.ts";
 import { readRow } from "./read-cell.ts";
@@ -20,7 +21,7 @@ export interface Patch {
 }
 
 /** A new assay starts with these fields. One with nothing else is not kept. */
-const UNIT_FIELDS = ["input_units", "report_units", "digits"];
+const UNIT_FIELDS: readonly string[] = ["input_units", ...LAYOUT_FIELDS];
 
 /** What was touched, and why any of it is unreadable. */
 export function patchOf(sheet: Sheet): { patch: Patch; complaints: Map<string, string> } {

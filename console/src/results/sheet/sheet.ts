@@ -3,6 +3,7 @@ import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import type { Counts } from "../../../../src/rules/results/figures/figure-set.ts";
 import { isRatio, numberOf } from "../../../../src/rules/results/figures/keys.ts";
+import { formatOf, type ReportFormat } from "../../../../src/rules/results/report-format.ts";
 import { toEcho } from "../../../../src/rules/results/rounding.ts";
 import { type Panel, withCategory } from "./blank-rows.ts";
 import {
@@ -29,6 +30,7 @@ export interface Rerun {
 export interface Setting {
   catalog: Catalog;
   panel: Panel;
+  formats: readonly ReportFormat[];
   ordered: readonly CategoryName[];
   counts: Counts;
   /** By the address of each saved result that is not from its sample's present batch. */
@@ -93,7 +95,7 @@ function describesRun(key: string): boolean {
 }
 
 /** The saved cells that have not been removed, with a place for each assay and row that is expected or added. */
-function withBlankRows(saved: Cells, edits: Cells, { ordered, panel, catalog }: Setting): Cells {
+function withBlankRows(saved: Cells, edits: Cells, { ordered, panel, formats, catalog }: Setting): Cells {
   const removals = [...edits.keys()].filter((address) => placeOf(address).key === REMOVED);
   const others = new Map([...edits].filter(([address]) => !removals.includes(address)));
   const isLeft = (address: string) => !removals.some((removal) => isWithin(address, removal));
@@ -106,7 +108,10 @@ function withBlankRows(saved: Cells, edits: Cells, { ordered, panel, catalog }: 
   const expected = ordered.filter((category) => isLeft(addressOf(category, "", PRESENCE)));
   const opened = [
     ...new Set([...expected, ...categoriesIn(cells), ...categoriesIn(others), "general" as const]),
-  ].reduce((so: Cells, category) => withCategory(so, category, panel, catalog), cells);
+  ].reduce(
+    (so: Cells, category) => withCategory(so, category, panel, formatOf(category, formats), catalog),
+    cells,
+  );
   return new Map(
     [...opened].filter(([address]) => {
       const { category, compound } = placeOf(address);

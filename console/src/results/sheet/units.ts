@@ -5,8 +5,8 @@ import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import type { Counts } from "../../../../src/rules/results/figures/figure-set.ts";
 import { isRatio, textIn } from "../../../../src/rules/results/figures/keys.ts";
 import { parseDecimal } from "../../../../src/rules/results/fraction.ts";
+import { digitsFor } from "../../../../src/rules/results/reading/apply-format.ts";
 import { factorsOf } from "../../../../src/rules/results/reading/scale.ts";
-import { digitsFor } from "../../../../src/rules/spreadsheets/figures/express.ts";
 import type { Keys } from "./cells.ts";
 import { addressOf, type Cells, categoriesIn, type Edit, keysAt, placesIn, textAt } from "./cells.ts";
 

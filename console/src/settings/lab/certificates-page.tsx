@@ -10,6 +10,7 @@ import { IMAGE_TYPES, UploadButton } from "../../ui/files/upload-button.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useDialog } from "../use-dialog.ts";
+import { CustomFieldsCard } from "./custom-fields-card.tsx";
 import { LabForm } from "./lab-form.tsx";
 
 export function CertificatesPage(): ReactNode {
@@ -52,7 +53,9 @@ export function CertificatesPage(): ReactNode {
     );
 
   function artwork(file: Attachment): ReactNode {
-    const what = file.signatory_name ? `the signature of ${file.signatory_name}` : "the logo";
+    const what = file.signatory_name
+      ? `the signature of ${file.signatory_name}`
+      : `the ${file.kind.replace("_", " ")}`;
     const owner = people?.find(({ id }) => id === file.person_id);
     const remove = (): void =>
       show(
@@ -111,6 +114,17 @@ export function CertificatesPage(): ReactNode {
               )}
             </Card>
             <Card
+              title="Accreditation mark"
+              description="PNG or JPEG. It prints beside the lab's name, so follow your accreditation body's rules for its use."
+              actions={
+                <UploadButton accept={IMAGE_TYPES} upload={(file) => api.uploadAccreditationMark({ file })}>
+                  {lab.accreditation_mark ? "Replace mark" : "Upload mark"}
+                </UploadButton>
+              }
+            >
+              {lab.accreditation_mark && artwork(lab.accreditation_mark)}
+            </Card>
+            <Card
               title="Signatures"
               description="Each prints where its owner approved or published the results, or where they came from an API key that may sign in that name."
               actions={
@@ -139,6 +153,7 @@ export function CertificatesPage(): ReactNode {
                 <TextArea name="disclaimer" label="Disclaimer" defaultValue={lab.disclaimer ?? ""} />
               </LabForm>
             </Card>
+            <CustomFieldsCard names={lab.custom_fields} />
           </>
         )}
       </Loaded>

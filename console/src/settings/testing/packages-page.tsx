@@ -9,6 +9,7 @@ import { Empty } from "../../ui/states.tsx";
 
 export function PackagesPage(): ReactNode {
   const sets = useAll("listLimitSets", {}).data;
+  const formats = useAll("listReportFormats", {}).data;
   const kind: RecordKind<TestPackage> = {
     noun: "test package",
     permission: "settings.manage",
@@ -36,6 +37,12 @@ export function PackagesPage(): ReactNode {
         column: { align: "right", desktopOnly: true },
       },
       {
+        name: "report_format_id",
+        label: "Report format",
+        type: "select",
+        options: formats?.map(({ id, name, archived }) => ({ value: id, label: name, archived })),
+      },
+      {
         name: "test_type_ids",
         label: "Tests",
         type: "choices",
@@ -54,7 +61,7 @@ export function PackagesPage(): ReactNode {
       },
     ],
     notes: {
-      edit: "Samples keep the tests that they were ordered with. Limit sets apply from the next submission.",
+      edit: "Samples keep the tests that they were ordered with. Limit sets and the report format apply from the next submission.",
     },
     warn: ({ test_type_ids }) =>
       test_type_ids.length === 0 ? ["This package has no tests, so ordering it orders nothing."] : [],

@@ -1,7 +1,8 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
 import type { CategoryResult } from "../../../rules/results/lab-data.ts";
-import { untestedNote, withLeastTotals } from "../../../rules/results/shown.ts";
+import { asShown, leadsDry, untestedNote } from "../../../rules/results/shown.ts";
+import { isDry } from "../../../rules/results/totals/totals.ts";
 import type { Assay, Fact, Signatory } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
 import { ACCREDITATION_NOTES, tablesOf } from "./tables.ts";
@@ -41,7 +42,7 @@ export function assayOf(
   signatory: Signatory | null,
   approvals: Fact[],
 ): Assay {
-  const tables = tablesOf(withLeastTotals(result));
+  const { tables, notes } = tablesOf(asShown(result));
   const names = tables.flatMap((table) => table.rows.map((row) => row.name));
   const moisture = result.totals.find((total) => total.moisture_percent)?.moisture_percent;
   return {
@@ -51,6 +52,7 @@ export function assayOf(
     tables,
     facts: [...assayFacts(result), ...approvals],
     notes: present([
+      ...notes,
       ...rowsOf(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
       untestedNote(result),
@@ -58,7 +60,8 @@ export function assayOf(
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.includes(mark)) && note),
       rowsOf(result).some((row) => row.overridden_limits) &&
         `${LENIENT_MARK} Held to a limit that is more lenient than the limit set's.`,
-      moisture && `Dry totals use the moisture assay's ${moisture} %.`,
+      basisNote(result),
+      moisture && !result.dry_basis && `Dry totals use the moisture assay's ${moisture} %.`,
       infoText(result, "footnote"),
     ]),
     signatory,
@@ -78,13 +81,20 @@ function uncertaintyNote({ totals }: CategoryResult): string | null {
   return origins.length > 0 ? `Expanded uncertainty of ${origins.join("; of ")}.` : null;
 }
 
+function basisNote({ dry_basis, info_fields }: CategoryResult): string | null {
+  if (!dry_basis || isDry(info_fields)) return null;
+  return dry_basis.moisture_percent === null
+    ? "The results are as received. Dry weight needs the sample's moisture, which has no result."
+    : `Dry weight = as received ÷ (1 − moisture ÷ 100), with a moisture of ${dry_basis.moisture_percent} %.`;
+}
+
 function assayFacts(result: CategoryResult): Fact[] {
   const texts = INFO_FACTS.map(([field, label, units]) => {
     const value = infoText(result, field);
     return [label, value && present([value, units]).join(" ")] as const;
   });
   const flags = FLAG_FACTS.map(({ field, label, yes, no }) => {
-    const flag = flagOf(result.info_fields[field]);
+    const flag = field === "reported_as_wet" && leadsDry(result) ? false : flagOf(result.info_fields[field]);
     return [label, flag === null ? null : flag ? yes : no] as const;
   });
   return factsOf([...texts, ...flags]);

@@ -10,6 +10,8 @@ export interface Certificate {
   /** The sample's id and the version, which together name this report and no other. */
   id: string;
   draft: boolean;
+  /** For the top right of every page. */
+  heading: string | null;
   /** `YYYY-MM-DD` in the lab's time zone. */
   issued: string | null;
   palette: Palette;

@@ -8,6 +8,7 @@ import type { Assay, Certificate } from "./certificate.ts";
 import { chartsOf, headlinesOf } from "./highlights.ts";
 import { labOf, partiesOf, runningHeadOf, sampleFacts, sampleOf } from "./identity.ts";
 import { noticesOf } from "./notices.ts";
+import { headingOf } from "./purpose.ts";
 import { qualityOf } from "./quality.ts";
 import { approvalFacts, approvalsOf, type FetchedSignatures, signatoryOf } from "./signing.ts";
 import { statementsOf } from "./statements.ts";
@@ -42,6 +43,7 @@ export function composeCertificate(
     title: snapshot.preliminary ? "Preliminary Certificate of Analysis" : "Certificate of Analysis",
     id: version === null ? `${sample.id} draft` : `${sample.id} version ${version}`,
     draft: version === null,
+    heading: headingOf(snapshot, results),
     issued,
     palette: paletteOf(lab.accent_color),
     lab: labOf(lab),
@@ -50,9 +52,9 @@ export function composeCertificate(
     verdict: sampleVerdict(results, snapshot),
     notices,
     parties: partiesOf(snapshot),
-    facts: sampleFacts(sample, results, issued),
+    facts: sampleFacts(snapshot, results, issued),
     summary,
-    headlines: headlinesOf(results),
+    headlines: headlinesOf(results, sample),
     charts: chartsOf(results, notices, summary.length),
     assays,
     quality: qualityOf(snapshot, results),

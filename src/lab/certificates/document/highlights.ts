@@ -1,74 +1,96 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { untestedParts } from "../../../rules/results/assays.ts";
-import type { CompoundResult, Results } from "../../../rules/results/lab-data.ts";
+import { assaysIn } from "../../../rules/results/assays.ts";
+import type { CategoryResult, CompoundResult, Report, Results } from "../../../rules/results/lab-data.ts";
+import { canBeDried } from "../../../rules/results/report-format.ts";
+import { AT_LEAST, asShown, isByWeight, leadsDry, type ShownRow } from "../../../rules/results/shown.ts";
+import { COMPLETED } from "../../../rules/results/statuses.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
+import type { FrozenSample } from "../../samples/snapshot.ts";
 import type { Chart, Headline, Notice } from "./certificate.ts";
 import { partsOf, rowsOf, rowVerdict } from "./verdicts.ts";
-import { flagOf, present, unitSymbol, withUnits } from "./wording.ts";
+import { present, unitSymbol, withUnits } from "./wording.ts";
 
-/** The figures that a buyer looks for first, most wanted first. */
-const HEADLINES: readonly (readonly [AssayCategory, name: string])[] = [
-  ["cannabinoids", "total_thc"],
-  ["cannabinoids", "total_thc_dry"],
-  ["cannabinoids", "total_cbd"],
-  ["cannabinoids", "total_cbd_dry"],
-  ["cannabinoids", "total_cannabinoids"],
-  ["terpenes", "total_terpenes"],
-  ["moisture", "percent_moisture"],
-];
+/** The figures that a buyer looks for first, most wanted first. A report format may name others. */
+// biome-ignore format: a list
+const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cbd_dry", "total_cannabinoids", "total_terpenes",
+  "percent_moisture"];
 const MOST_HEADLINES = 5;
+/** These are sold by their strength. Anything else is sold by the milligrams in a serving. */
+const BY_STRENGTH = ["Plant", "Concentrates & Extracts", "Vapes & Inhalers"];
 const CHARTED: readonly AssayCategory[] = ["cannabinoids", "terpenes"];
 /** The charts show fewer bars when page one needs room for notices or a long summary. */
 const BARS = { most: 10, least: 4 };
 const USUAL_TESTS = 12;
 
-export function headlinesOf({ categories }: Results): Headline[] {
-  const headlines = HEADLINES.map(([category, name]) => {
-    const result = categories[category];
-    const row = result && rowsOf(result).find((candidate) => candidate.name === name);
-    const dry = category !== "moisture" && flagOf(result?.info_fields.reported_as_wet) === false;
-    return row && headline(row, dry, untestedParts(row, result).length > 0);
+export function headlinesOf(results: Results, { category_name }: FrozenSample): Headline[] {
+  const named = [...new Set(results.report_formats?.flatMap(({ headline }) => headline))];
+  const assays = assaysIn(results).map(([category, result]) => {
+    const shown = asShown(result);
+    return { category, shown, rows: rowsOf(shown) };
   });
-  return present(headlines).slice(0, MOST_HEADLINES);
+  const found = (named.length > 0 ? named : HEADLINES).flatMap((name) =>
+    assays.flatMap(({ category, shown, rows }) => {
+      const row = rows.find((candidate) => candidate.name === name);
+      // On a dry basis, a dry total repeats the total beside it.
+      const isRepeat =
+        named.length === 0 && name.endsWith("_dry") && row?.dry_report && row.status === COMPLETED;
+      return row && !isRepeat ? { row, category, isDry: leadsDry(shown) } : [];
+    }),
+  );
+  const anyDry = found.some(({ row, isDry }) => isDry || row.name.endsWith("_dry"));
+  const inServings = !BY_STRENGTH.includes(category_name ?? "");
+  return found.slice(0, named.length || MOST_HEADLINES).map(({ row, category, isDry }) => {
+    const saysBasis = anyDry && canBeDried(category) && !row.name.endsWith("_dry");
+    return headline(row, saysBasis && (isDry ? "dry weight" : "as received"), inServings);
+  });
 }
 
-function headline(row: CompoundResult, dry: boolean, isLeast: boolean): Headline {
-  const { report } = row;
-  const others = present([row.secondary_report, row.per_serving, row.per_container]).filter(
-    (figure) => figure.units !== report.units && printsAsNumber(figure),
-  );
+function headline(row: ShownRow, basis: string | false, inServings: boolean): Headline {
+  const { report, secondary_report, per_unit, per_serving, per_container } = row;
+  const portion = per_serving ?? per_unit;
+  const lead = inServings && portion && isByWeight(report) ? portion : report;
+  const amountIn = ({ text }: Pick<Report, "text">) => ({ text: text.replace(AT_LEAST, "") });
+  const isAmount = printsAsNumber(amountIn(lead));
+  const portions = [per_serving, per_container];
+  const others = present(
+    isByWeight(lead) ? [secondary_report, ...portions] : [...portions, report, secondary_report],
+  )
+    .map((figure) => ({ ...figure, ...amountIn(figure) }))
+    .filter((figure) => figure.units !== lead.units && printsAsNumber(figure));
   return {
-    label: isLeast && printsAsNumber(report) ? `${row.display_name}, at least` : row.display_name,
-    text: report.text,
-    units: printsAsNumber(report) ? unitSymbol(report.units) : "",
+    label: lead.text.startsWith(AT_LEAST) ? `${row.display_name}, at least` : row.display_name,
+    ...amountIn(lead),
+    units: isAmount ? unitSymbol(lead.units) : "",
     details: present([
-      report.uncertainty && `± ${withUnits({ text: report.uncertainty, units: report.units })}`,
+      lead.uncertainty && `± ${withUnits({ text: lead.uncertainty, units: lead.units })}`,
       ...new Set(others.map(withUnits)),
-      dry && "dry weight",
+      isByWeight(lead) && basis,
     ]),
     verdict: rowVerdict(row),
   };
 }
 
-export function chartsOf({ categories }: Results, notices: Notice[], tests: number): Chart[] {
-  const lines = notices.reduce((count, notice) => count + notice.lines.length + 1, 0);
+export function chartsOf({ categories, report_formats }: Results, notices: Notice[], tests: number): Chart[] {
+  const headingLines = report_formats?.some(({ heading }) => heading) ? 2 : 0;
+  const lines = notices.reduce((count, notice) => count + notice.lines.length + 1, headingLines);
   const mostBars = Math.max(BARS.least, BARS.most - lines - Math.max(0, tests - USUAL_TESTS));
   return present(
     CHARTED.map((category) => {
       const result = categories[category];
-      return result && chart(CATEGORIES[category].title, partsOf(result), mostBars);
+      return result && chart(CATEGORIES[category].title, asShown(result), mostBars);
     }),
   );
 }
 
 /** Floating point decides only the order and the length of the bars. */
-function chart(title: string, compounds: CompoundResult[], mostBars: number): Chart | null {
+function chart(title: string, assay: CategoryResult, mostBars: number): Chart | null {
+  const compounds = partsOf(assay);
   const amount = (compound: CompoundResult) => Number(compound.report.text);
   const found = compounds.filter((compound) => amount(compound) > 0).sort((a, b) => amount(b) - amount(a));
   const [largest] = found;
-  if (!largest) return null;
-  const units = unitSymbol(largest.report.units);
+  if (!largest || found.length === 1) return null;
+  const units = unitSymbol(largest.report.units) + (isByWeight(largest.dry_report) ? " of dry weight" : "");
   return {
     title,
     caption:

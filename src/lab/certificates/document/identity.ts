@@ -73,13 +73,20 @@ export function sampleOf(sample: FrozenSample): Certificate["sample"] {
   };
 }
 
-export function sampleFacts(sample: FrozenSample, results: Results, issued: string | null): Fact[] {
+export function sampleFacts(
+  { sample, custom_fields = [] }: Snapshot,
+  results: Results,
+  issued: string | null,
+): Fact[] {
   const assays = assaysIn(results).map(([, assay]) => assay);
   const fields = SAMPLE_FACTS.map(([field, label]) => {
     const value = countsUsed(field, results, assays) ?? textOf(sample[field]);
     return [label, value && present([value, textOf(sample[`${field}_unit`])]).join(" ")] as const;
   });
-  return factsOf([...fields, ["Tested", testingDates(assays)], ["Issued", issued]]);
+  const custom = custom_fields.map(
+    ({ label, value }) => [label, typeof value === "string" ? value : value ? "Yes" : "No"] as const,
+  );
+  return factsOf([...fields, ...custom, ["Tested", testingDates(assays)], ["Issued", issued]]);
 }
 
 export function runningHeadOf({ id, regulator_sample_id: tag, batch_id: batch }: FrozenSample): string {

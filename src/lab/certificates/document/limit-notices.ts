@@ -1,7 +1,7 @@
 import { BUILT_IN_CATALOG } from "../../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { assaysIn, foundWithoutLimit, hasLimits } from "../../../rules/results/assays.ts";
+import { assaysIn, CONTAMINANTS, foundWithoutLimit, hasLimits } from "../../../rules/results/assays.ts";
 import { PORTIONS } from "../../../rules/results/compound-keys.ts";
 import type { CategoryResult, Results } from "../../../rules/results/lab-data.ts";
 import { listed } from "../../../rules/results/remarks.ts";
@@ -22,6 +22,8 @@ export function notAssessed(results: Results): Notice | null {
   const titles = (declared: boolean) =>
     unlimited
       .filter(([, assay]) => (assay.status !== COMPLETED) === declared)
+      // Nobody expects a verdict on potency or terpenes.
+      .filter(([category]) => declared || CONTAMINANTS.includes(category))
       .map(([category]) => CATEGORIES[category].title)
       .join(", ");
   const found = present(

@@ -22,6 +22,7 @@ export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
     departures(snapshot),
     declarations(results),
     lenientLimits(results),
+    thcsLeftOut(results),
     notAssessed(results),
     amendment(snapshot, results),
     retest(snapshot, results),
@@ -43,6 +44,11 @@ function notAPass(snapshot: Snapshot, results: Results): Notice | null {
   return status === FAILED
     ? { title: "Why this sample fails", lines, tone: "fail" }
     : { title: "Why this is not a pass", lines, tone: "neutral" };
+}
+
+function thcsLeftOut({ categories }: Results): Notice | null {
+  const line = categories.cannabinoids?.left_out;
+  return line ? { title: "Other THCs", lines: [line], tone: "caution" } : null;
 }
 
 function departures({ departures }: Snapshot): Notice | null {
@@ -90,10 +96,10 @@ function amendment(
   };
 }
 
-function describeChange({ category, display_name, from, to }: ChangedVerdict): string {
+function describeChange({ category, display_name, from, to, words }: ChangedVerdict): string {
   const subject = display_name ?? (category ? CATEGORIES[category].title : "Sample");
   const label = (status: Status | null) => (status === null ? "not reported" : VERDICTS[status].label);
-  return `${subject}: ${label(from)} → ${label(to)}`;
+  return `${subject}: ${words?.[0] ?? label(from)} → ${words?.[1] ?? label(to)}`;
 }
 
 function retest(snapshot: Snapshot, { categories: { general } }: Results): Notice | null {

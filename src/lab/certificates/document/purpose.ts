@@ -1,7 +1,14 @@
+import type { Results } from "../../../rules/results/lab-data.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { VERDICTS } from "./verdicts.ts";
 import { dateIn, present } from "./wording.ts";
+
+/** The report format's heading, unless it would pass a research sample off as tested for compliance. */
+export function headingOf({ sample }: Snapshot, { report_formats }: Results): string | null {
+  const heading = report_formats?.find((format) => format.heading)?.heading ?? null;
+  return sample.purpose === "r_and_d" && /complian/i.test(heading ?? "") ? "Not for Compliance" : heading;
+}
 
 export function notForCompliance({ sample }: Snapshot): Notice | null {
   if (sample.purpose !== "r_and_d") return null;

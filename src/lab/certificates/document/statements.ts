@@ -30,12 +30,15 @@ const TERMS: readonly (readonly [term: string, meaning: string])[] = [
 /** The small print that closes a certificate. */
 export function statementsOf({ lab, sample }: Snapshot, results: Results, assays: Assay[]): Fact[] {
   const limitSets = results.limit_sets?.map(limitSetText).join("; ");
+  const formats = results.report_formats ?? [];
   return factsOf([
+    ["Attestation", [...new Set(present(formats.map(({ statement }) => statement)))].join("\n")],
     ["Remarks", infoText(results.categories.general, "footnote")],
     ["Sample notes", textOf(sample.notes)],
     ["Stated by the client", clientStatement(sample)],
     ["Decision rule", decisionRule(results)],
     ["Limits", limitSets ?? null],
+    ["Report format", formats.map(({ name, version }) => `${name} (version ${version})`).join("; ")],
     ["Scope", SCOPE],
     ["Terms", termsUsed(assays)],
     ["Disclaimer", lab.disclaimer],

@@ -1,4 +1,5 @@
-import type { CategoryResult, CompoundResult, Status } from "../../../rules/results/lab-data.ts";
+import type { CategoryResult, CompoundResult, Report, Status } from "../../../rules/results/lab-data.ts";
+import { isByWeight, type ShownRow } from "../../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import type { Column, Row, Table } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
@@ -9,8 +10,10 @@ import { flagOf, present, unitSymbol } from "./wording.ts";
 interface ColumnRule {
   heading: string;
   kind: Column["kind"];
-  cell(row: CompoundResult): string | null | undefined;
-  units?(row: CompoundResult): string | undefined;
+  cell(row: ShownRow): string | null | undefined;
+  /** The figure that it shows, where that may be of dry weight. The heading then says so. */
+  dried?(row: ShownRow): Report | undefined;
+  units?(row: ShownRow): string | undefined;
   /** Moves to a note under each row when the page is too narrow for the column. */
   optional?: true;
 }
@@ -21,6 +24,8 @@ interface ColumnRule {
 const TABLE_WIDTH = 78;
 const WIDEST_COLUMN = 15;
 const COLUMN_GAP = 2;
+const LONG_TABLE = 20;
+const LETTERS = "abcdefgh";
 
 const reportUnits = (row: CompoundResult) => row.report.units;
 const detail = (heading: string, cell: ColumnRule["cell"], units?: ColumnRule["units"]): ColumnRule => ({
@@ -35,6 +40,7 @@ const RESULT: ColumnRule = {
   heading: "Result",
   kind: "result",
   cell: (row) => row.report.text,
+  dried: (row) => row.dry_report,
   units: reportUnits,
 };
 
@@ -51,7 +57,14 @@ const RESULT_COLUMNS: readonly ColumnRule[] = [
     heading: "Result",
     kind: "figure",
     cell: (row) => row.secondary_report?.text,
+    dried: (row) => row.dry_secondary_report,
     units: (row) => row.secondary_report?.units,
+  },
+  {
+    heading: "As received",
+    kind: "detail",
+    cell: (row) => row.as_received?.text,
+    units: (row) => row.as_received?.units,
   },
   { heading: "LOD", kind: "detail", cell: (row) => row.report.lod, units: reportUnits },
   { heading: "LOQ", kind: "detail", cell: (row) => row.report.loq, units: reportUnits },
@@ -66,7 +79,6 @@ const RESULT_COLUMNS: readonly ColumnRule[] = [
     () => "%",
   ),
   { heading: "Qualifiers", kind: "figure", cell: (row) => row.qualifiers, optional: true },
-  { heading: "Limit", kind: "figure", cell: limitOf, units: reportUnits },
 ];
 
 const PORTIONS = ["per_unit", "per_serving", "per_container"] as const;
@@ -81,8 +93,16 @@ const PORTION_COLUMNS = PORTIONS.flatMap((portion): ColumnRule[] => {
   ];
 });
 
-export function tablesOf(result: CategoryResult): Table[] {
+/** With the notes that their cells refer to. */
+export function tablesOf(result: CategoryResult): { tables: Table[]; notes: string[] } {
   const rows = rowsOf(result);
+  const footnotes = footnotedLimits(rows);
+  const limits: ColumnRule = {
+    heading: "Limit",
+    kind: "figure",
+    cell: (row) => limitOf(row, footnotes),
+    units: reportUnits,
+  };
   const totals = new Set<CompoundResult>(result.totals);
   const assayAccredited = flagOf(result.info_fields.accredited);
   const row = (source: CompoundResult, verdict: Row["verdict"]) => ({
@@ -96,10 +116,10 @@ export function tablesOf(result: CategoryResult): Table[] {
   });
   const portioned = rows.filter((source) => PORTIONS.some((portion) => source[portion]));
   const claimed = rows.filter((source) => source.label);
-  return present([
+  const tables = present([
     table(
       "Analyte",
-      RESULT_COLUMNS,
+      [...RESULT_COLUMNS, limits],
       rows.map((source) => row(source, rowVerdict(source))),
     ),
     portioned.length > 0 &&
@@ -115,6 +135,14 @@ export function tablesOf(result: CategoryResult): Table[] {
         claimed.map((source) => row(source, rowVerdict({ status: source.label?.status ?? COMPLETED }))),
       ),
   ]);
+  return { tables, notes: [...footnotes].map(([words, mark]) => `${mark} Limit: ${words}`) };
+}
+
+/** A long table is set in two halves, which have no room for a limit in words. Each gets a letter instead. */
+function footnotedLimits(rows: readonly CompoundResult[]): Map<string, string> {
+  const texts = [...new Set(present(rows.map((row) => row.limit_text)))].filter((text) => text.length > 6);
+  if (rows.length < LONG_TABLE || texts.length > LETTERS.length) return new Map();
+  return new Map(texts.map((text, at) => [text, `(${LETTERS[at]})`]));
 }
 
 const CLAIM_COLUMNS: readonly ColumnRule[] = [
@@ -140,13 +168,15 @@ function accreditationMark(row: CompoundResult, assayAccredited: boolean | null)
   return ACCREDITATION_NOTES[accredited ? 1 : 0].mark;
 }
 
-function limitOf(row: CompoundResult): string {
+function limitOf(row: CompoundResult, footnotes: ReadonlyMap<string, string>): string {
   const { limit, limitrangelow: low, limitrangehigh: high } = row.report;
   const range = low && high ? `${low} to ${high}` : (low && `≥ ${low}`) || (high && `≤ ${high}`);
   // Beside words such as "Absent", a limit of zero says nothing more.
   const isSaidInWords = row.limit_text !== undefined && Number(limit) === 0;
   const ceiling =
     limit && !isSaidInWords && (flagOf(row.option_limit_greater_than_or_equal) ? `< ${limit}` : limit);
+  const mark = footnotes.get(row.limit_text ?? "");
+  if (mark) return present([present([ceiling, range]).join("; "), mark]).join(" ");
   return present([ceiling, range, row.limit_text]).join("; ");
 }
 
@@ -181,7 +211,7 @@ function table(subject: string, rules: readonly ColumnRule[], entries: Entry[]):
   const crowdedOut = filled.filter((column) => !shown.includes(column));
   return {
     subject,
-    columns: shown.map(({ rule: { heading, kind }, units, width }) => ({ heading, units, width, kind })),
+    columns: shown.map(({ rule: { kind }, heading, units, width }) => ({ heading, units, width, kind })),
     judged: entries.some((entry) => entry.verdict),
     rows: entries.map(({ name, total, verdict }, at) => {
       const notes = crowdedOut.map(
@@ -199,7 +229,8 @@ function fill(rule: ColumnRule, entries: Entry[]) {
   if (!example) return null;
   const units = unitSymbol(rule.units?.(example.source) ?? "");
   const longest = Math.max(...cells.map((cell) => cell.length));
+  const heading = isByWeight(rule.dried?.(example.source)) ? "Dry weight" : rule.heading;
   // Headings are set smaller, and in letters narrower than figures.
-  const heading = Math.ceil(Math.max(rule.heading.length, units.length) * 0.8);
-  return { rule, cells, units, longest, width: Math.min(Math.max(longest, heading), WIDEST_COLUMN) };
+  const least = Math.ceil(Math.max(heading.length, units.length) * 0.8);
+  return { rule, heading, cells, units, longest, width: Math.min(Math.max(longest, least), WIDEST_COLUMN) };
 }

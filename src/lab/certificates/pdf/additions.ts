@@ -4,7 +4,7 @@ import { withoutMetadata } from "../../attachments/without-metadata.ts";
 /**
  * The height, in points, of the strip added at the foot of each appended PDF page. The page is copied whole,
  * with its size and annotations. The template renders a transparent overlay for it with the certificate's id,
- * the page number and a draft's watermark.
+ * the page number and a draft's watermark. A certificate with a heading adds a second strip, at the top.
  */
 const STRIP = 30;
 
@@ -18,12 +18,13 @@ export function openPdf(bytes: Uint8Array): Promise<PDFDocument> {
   return PDFDocument.load(bytes, { updateMetadata: false });
 }
 
-export function sheetsFor(addition: PDFDocument): Sheet[] {
+export function sheetsFor(addition: PDFDocument, isHeaded: boolean): Sheet[] {
+  const added = isHeaded ? 2 * STRIP : STRIP;
   return addition.getPages().map((page) => {
     const { width, height } = visibleBox(page);
     return quarterTurns(page) % 2 === 0
-      ? { width, height: height + STRIP, strip: STRIP }
-      : { width: height, height: width + STRIP, strip: STRIP };
+      ? { width, height: height + added, strip: STRIP }
+      : { width: height, height: width + added, strip: STRIP };
   });
 }
 
@@ -34,6 +35,7 @@ export function sheetsFor(addition: PDFDocument): Sheet[] {
 export async function appendAdditions(
   document: PDFDocument,
   additions: readonly (PDFDocument | null)[],
+  isHeaded: boolean,
 ): Promise<void> {
   const pages: (PDFPage | null)[] = [];
   for (const addition of additions) {
@@ -45,7 +47,7 @@ export async function appendAdditions(
     if (!page) continue;
     const sheet = await document.embedPage(document.getPage(first + at));
     await sheet.embed();
-    const { x, y } = addStrip(page);
+    const { x, y } = addStrips(page, isHeaded ? STRIP : 0);
     page.drawPage(sheet, { x, y, rotate: degrees(90 * quarterTurns(page)) });
     document.removePage(first + at);
     document.insertPage(first + at, page);
@@ -70,14 +72,14 @@ function dropMetadata({ context }: PDFDocument): void {
   }
 }
 
-/** Extends the edge that is displayed at the bottom, and returns the corner displayed at the bottom left. */
-function addStrip(page: PDFPage): { x: number; y: number } {
+/** Extends the edges that are displayed at the bottom and top, and returns the corner displayed at the bottom left. */
+function addStrips(page: PDFPage, top: number): { x: number; y: number } {
   const turns = quarterTurns(page);
   const box = visibleBox(page);
-  const x = box.x - (turns === 3 ? STRIP : 0);
-  const y = box.y - (turns === 0 ? STRIP : 0);
-  const width = box.width + (turns % 2 === 1 ? STRIP : 0);
-  const height = box.height + (turns % 2 === 0 ? STRIP : 0);
+  const x = box.x - ([0, top, 0, STRIP][turns] ?? 0);
+  const y = box.y - ([STRIP, 0, top, 0][turns] ?? 0);
+  const width = box.width + (turns % 2 === 1 ? STRIP + top : 0);
+  const height = box.height + (turns % 2 === 0 ? STRIP + top : 0);
   page.setMediaBox(x, y, width, height);
   page.setCropBox(x, y, width, height);
   return { x: turns === 1 || turns === 2 ? x + width : x, y: turns >= 2 ? y + height : y };

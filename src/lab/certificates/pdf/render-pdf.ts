@@ -23,14 +23,17 @@ export function createRenderPdf(
   return async (job) => {
     if ("text" in job) return { pdf: new Uint8Array(), warnings: checkGlyphs(job.text).warnings };
     const { snapshot } = job;
-    const additions = await Promise.all(snapshot.additions.map((file) => openAddition(file, job)));
+    const certificate = composeCertificate(snapshot, job.results, job.fetchedSignatures);
+    const isHeaded = certificate.heading !== null;
+    const additions = await Promise.all(snapshot.additions.map((file) => openAddition(file, job, isHeaded)));
     const images = new Map(job.files);
     for (const file of snapshot.additions.filter(isPdf)) images.delete(file.sha256);
     const held = await holdBackLarge(images, typst);
 
     const { printable, warnings } = checkGlyphs({
-      ...composeCertificate(snapshot, job.results, job.fetchedSignatures),
+      ...certificate,
       logo: snapshot.logo?.sha256 ?? null,
+      mark: snapshot.accreditation_mark?.sha256 ?? null,
       photo: snapshot.photo?.sha256 ?? null,
       qr: snapshot.public_url && qrCodeSvg(snapshot.public_url),
       additions: additions.map(({ file, sheets }) => ({
@@ -56,7 +59,7 @@ export function createRenderPdf(
       const { openPdf, appendAdditions } = await pdfAdditions();
       const document = await openPdf(pdf);
       (await largePictures()).putBack(document, held);
-      await appendAdditions(document, documents);
+      await appendAdditions(document, documents, isHeaded);
       return { pdf: await document.save({ updateFieldAppearances: false }), warnings };
     } finally {
       typst.forget();
@@ -64,14 +67,14 @@ export function createRenderPdf(
   };
 }
 
-async function openAddition(file: FrozenFile, { files }: RenderJob) {
+async function openAddition(file: FrozenFile, { files }: RenderJob, isHeaded: boolean) {
   const bytes = files.get(file.sha256);
   if (!bytes) throw unreadableAddition(file);
   if (!isPdf(file)) return { file, document: null, sheets: null };
   const { openPdf, sheetsFor } = await pdfAdditions();
   try {
     const document = await openPdf(bytes);
-    return { file, document, sheets: sheetsFor(document) };
+    return { file, document, sheets: sheetsFor(document, isHeaded) };
   } catch (cause) {
     throw unreadableAddition(file, cause);
   }
@@ -111,7 +114,9 @@ function dropUnreadable(images: Map<string, Uint8Array>, { snapshot }: RenderJob
       const addition = snapshot.additions.find((file) => file.sha256 === sha256);
       if (addition) throw unreadableAddition(addition, cause);
       const role =
-        (["logo", "photo"] as const).find((part) => snapshot[part]?.sha256 === sha256) ?? "signature";
+        (["logo", "photo", "accreditation_mark"] as const)
+          .find((part) => snapshot[part]?.sha256 === sha256)
+          ?.replace("_", " ") ?? "signature";
       images.delete(sha256);
       warnings.push(`The ${role} is not a readable PNG or JPEG image, so the certificate leaves it out.`);
     }

@@ -132,7 +132,7 @@ function logoOf(url: string, { logo }: Snapshot): Html | null {
 }
 
 function certificatePage(
-  { title, lab, sample, palette }: Certificate,
+  { title, lab, sample, palette, heading }: Certificate,
   logo: Html | null,
   content: Html,
 ): Page {
@@ -142,7 +142,7 @@ function certificatePage(
     html`<header>${logo}<div><b>${lab.name}</b>${lab.lines.map((line) => html`<small>${line}</small>`)}</div></header>
     <main>
     <h1>${sample.name}</h1>
-    <p class="muted">${present([sample.heading, sample.description]).join(" · ")}</p>
+    <p class="muted">${present([heading, sample.heading, sample.description]).join(" · ")}</p>
     ${content}
     </main>`,
   );

@@ -15,6 +15,8 @@ import { type Html, html } from "./html.ts";
 const MARKS: Record<Tone, string | null> = { pass: "✓", fail: "✗", caution: "!", neutral: null };
 /** A longer assay starts folded, unless something in it needs a look. */
 const MOST_ROWS_UNFOLDED = 24;
+/** With more, a phone sets each row as a block, so that no figure or verdict is out of sight. */
+const MOST_COLUMNS_ON_A_PHONE = 2;
 
 export function verdictMarkup({ label, tone }: Verdict): Html {
   const mark = MARKS[tone];
@@ -64,7 +66,8 @@ function tableMarkup(table: Table, title: string): Html {
     ({ heading, units, kind }) =>
       html`<th scope="col" class="${kind}">${heading}<small>${units}</small></th>`,
   );
-  return html`<div class="table" role="region" tabindex="0" aria-label="${title}: ${table.subject}"><table>
+  const isWide = table.columns.filter(({ kind }) => kind !== "detail").length > MOST_COLUMNS_ON_A_PHONE;
+  return html`<div class="table${isWide && " wide"}" role="region" tabindex="0" aria-label="${title}: ${table.subject}"><table>
     <thead><tr><th scope="col">${table.subject}</th>${headings}${table.judged && html`<th scope="col">Verdict</th>`}</tr></thead>
     <tbody>${table.rows.map((row) => rowMarkup(row, table))}</tbody>
   </table></div>`;
@@ -73,6 +76,6 @@ function tableMarkup(table: Table, title: string): Html {
 function rowMarkup({ name, cells, verdict, total, note }: Row, { columns, judged }: Table): Html {
   return html`<tr class="${present([total && "total", verdict && `is-${verdict.tone}`]).join(" ")}">
     <th scope="row">${name}${note && html`<small>${note}</small>`}</th>
-    ${columns.map(({ kind }, at) => html`<td class="${kind}">${cells[at]}</td>`)}
-    ${judged && html`<td>${verdict && verdictMarkup(verdict)}</td>`}</tr>`;
+    ${columns.map(({ kind, heading, units }, at) => html`<td class="${kind}" data-label="${heading} ${units}">${cells[at]}</td>`)}
+    ${judged && html`<td class="judged">${verdict && verdictMarkup(verdict)}</td>`}</tr>`;
 }

@@ -14,6 +14,7 @@ import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { UNSAVED_ETAG } from "../../../rules/records/words.ts";
+import { BASES, canBeDried } from "../../../rules/results/report-format.ts";
 import {
   FILING_UNITS,
   filingUnitsOf,
@@ -31,6 +32,7 @@ export const sentTestSchema = z.strictObject({
   category: z.enum(ASSAY_CATEGORIES).nullish().describe("By default the compound's"),
   compound: shortText.nullish().describe("Null, with the units pass/fail, files the whole assay's verdict"),
   units: z.enum(FILING_UNITS).nullish().describe("The unit that Metrc's name asks for"),
+  basis: z.enum(BASES).nullish().describe("By default that of the sample's report format"),
   required: boolean
     .optional()
     .describe("True by default. If false, the name is left out when it has no result"),
@@ -75,7 +77,15 @@ export function checkTests(sent: readonly SentTest[], catalog: Catalog): MappedT
       return refuse("category", `${compound.displayName} is not in ${title}.`);
     if (units && !filingUnitsOf(category).includes(units))
       return refuse("units", `${title} cannot be filed in ${units}.`);
-    const mapped = { name, category, compound: compound?.name ?? null, units, required };
+    if (test.basis === "dry" && !canBeDried(category)) return refuse("basis", `${title} has no dry basis.`);
+    const mapped = {
+      name,
+      category,
+      compound: compound?.name ?? null,
+      units,
+      required,
+      ...(test.basis && { basis: test.basis }),
+    };
     const conflict = unitConflict(mapped);
     return conflict ? refuse("units", `it ${conflict}`) : mapped;
   });

@@ -3,6 +3,7 @@ import { integerIn } from "../../../platform/forms/scalars.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import { metrcBlockerSchema } from "../../../rules/checks/checks.ts";
+import { BASES } from "../../../rules/results/report-format.ts";
 import { manifestPackageSchema } from "../../../rules/states/metrc/manifest.ts";
 import { FILING_UNITS } from "../../../rules/states/metrc/mapping.ts";
 import { BELOW_LOQ_CHOICES } from "../../../rules/states/metrc/quantity.ts";
@@ -72,6 +73,7 @@ export const mappingSchema = z
         category: z.enum(ASSAY_CATEGORIES),
         compound: z.string().nullable().describe("Null files the whole assay's verdict"),
         units: z.enum(FILING_UNITS).nullable(),
+        basis: z.enum(BASES).optional().describe("Absent where it follows the sample's report format"),
         required: z.boolean(),
       }),
     ),

@@ -25,6 +25,7 @@ const reportedResultSchema = z
     name: z.string(),
     display_name: z.string(),
     units: z.string(),
+    basis: z.literal("dry").optional().describe("Where the report format has the figures in dry weight"),
     value: text.describe("The rounded number, as printed if it is printed; null for a finding"),
     text: z.string().describe("What the certificate prints"),
     finding: z.enum(FINDINGS).nullable(),

@@ -6,6 +6,7 @@ import { trackersSaying } from "../../../rules/checks/trackers.ts";
 import { distinctRows, verdictOf } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Status } from "../../../rules/results/lab-data.ts";
 import { flagValue } from "../../../rules/results/read-values.ts";
+import { isByWeight } from "../../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
 import { type Filed, isOverturned } from "../state-facts.ts";
@@ -73,13 +74,15 @@ function statesPass({ category }: Problem, facts: Facts): boolean {
 }
 
 function reportedResult(category: CategoryName, row: CompoundResult): ReportedResult {
-  const { report, per_serving, per_container } = row;
+  const { dry_report, per_serving, per_container } = row;
+  const report = dry_report ?? row.report;
   return {
     category,
     kind: "formula" in row ? "total" : "compound",
     name: row.name,
     display_name: row.display_name,
     units: report.units,
+    ...(isByWeight(dry_report) && { basis: "dry" as const }),
     // The figure that is filed is the one that is printed, with any further digits that its limit calls for.
     value: printsAsNumber(report) ? report.text : report.value,
     text: report.text,

@@ -12,6 +12,7 @@ import { PRICE } from "../../../rules/samples/prices.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
 import { testTypeSchema } from "../../reference/test-type-schema.ts";
 import { findLimitSets } from "../limit-sets/find-limit-sets.ts";
+import { reportFormats } from "../report-formats/report-formats.ts";
 
 const price = z
   .string()
@@ -26,13 +27,14 @@ export const testPackages = defineRecord({
   permission: "settings.manage",
   routes: ["list", "create", "get", "edit"],
   notes: {
-    edit: "Samples keep the test types and price that they were ordered with. Limit sets apply from the next submission.",
+    edit: "Samples keep the test types and price that they were ordered with. Limit sets and the report format apply from the next submission.",
   },
   fields: {
     name: filled(shortText),
     description: clearable(longText),
     test_type_ids: commaSeparated(idFrom(TEST_TYPES, "/v0/testtypes")),
     limit_set_ids: commaSeparated(integer).describe("The limit sets that results are judged by"),
+    report_format_id: clearable(integer).describe("How its results are reported"),
     turnaround_days: clearable(integerIn(0, 365)).describe(
       "Working days from receipt until its tests are due",
     ),
@@ -43,6 +45,7 @@ export const testPackages = defineRecord({
     description: null,
     test_type_ids: [],
     limit_set_ids: [],
+    report_format_id: null,
     turnaround_days: null,
     price: null,
     archived: false,
@@ -62,6 +65,9 @@ export const testPackages = defineRecord({
     archived: toFlag(fields.archived),
   }),
   async check(fields, { change }) {
+    const { report_format_id: formatId } = fields;
+    if (formatId !== null && (await reportFormats.all(change.db, change.labId, [formatId])).length === 0)
+      throw invalidFields({ report_format_id: ["Use an id from /v0/labs/reportformats."] });
     const found = await findLimitSets(change.db, change.labId, fields.limit_set_ids);
     if (found.length === fields.limit_set_ids.length) return fields;
     throw invalidFields({ limit_set_ids: ["Choose among the lab's limit sets."] });

@@ -20,6 +20,7 @@ import { tags } from "./020-tags.ts";
 import { textSearch } from "./021-text-search.ts";
 import { sumsAndVerification } from "./022-sums-and-verification.ts";
 import { release } from "./024-release.ts";
+import { reportFormats } from "./023-report-formats.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
 import type { Migration } from "./migration.ts";
@@ -47,6 +48,7 @@ export const MIGRATIONS: readonly Migration[] = [
   tags,
   textSearch,
   sumsAndVerification,
+  reportFormats,
   release,
   filingAddress,
   restores,

@@ -93,7 +93,7 @@ function judgeSet(
 ): Outcome<Judged> {
   const payload = remarks.faults.length === 0 && payloadOf(set.assays, set.counts, remarks);
   const submission =
-    payload && remarks.faults.length === 0 && checkPayload(withFractions(payload), context, remarks);
+    payload && remarks.faults.length === 0 && checkPayload(withFractions(payload, context), context, remarks);
   if (!submission || remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   const evaluation = judgeSubmission(submission, withOrigins(context, set, batches), remarks);
   const text = JSON.stringify({ ...payload, ...(skipCoa && { skip_coa: true }) });

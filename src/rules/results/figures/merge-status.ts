@@ -46,7 +46,7 @@ function namesJudged(
   context: EvaluationContext,
 ): string[] {
   const unheard = new Remarks();
-  const payload = withFractions(payloadOf({ [category]: assay }, context.sample, unheard));
+  const payload = withFractions(payloadOf({ [category]: assay }, context.sample, unheard), context);
   const [read] = readSubmission(payload, context, unheard).categories;
   if (category === "general" || !read?.scale) return [];
   const { rows, unlimited } = judgeAssay(category, { ...read, scale: read.scale }, context, unheard);

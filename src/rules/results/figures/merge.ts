@@ -4,6 +4,7 @@ import type { Catalog } from "../../catalog/compound.ts";
 import type { EvaluationContext } from "../context.ts";
 import { factorsWithin } from "../convert.ts";
 import { isAbsent, isObject } from "../read-values.ts";
+import { withReportUnits } from "../reading/apply-format.ts";
 import { readSubmission } from "../reading/read-submission.ts";
 import { quote, Remarks } from "../remarks.ts";
 import type { Arrival } from "./batches.ts";
@@ -40,7 +41,7 @@ export function mergeFigures(
   const assays = without(earlier, remove, context.catalog, remarks);
   // Other warnings come when the whole is judged.
   const reading = new Remarks();
-  readSubmission(withEarlierInfo(payload, assays), context, reading);
+  readSubmission(withEarlierInfo(payload, assays, context), context, reading);
   remarks.faults.push(...reading.faults);
   if (remarks.faults.length > 0) return { set, replaced: [] };
 
@@ -63,7 +64,7 @@ export function mergeFigures(
       assays[category] = { info, figures };
       continue;
     }
-    if (!("report_units" in info_fields)) delete info.report_units;
+    if (!("report_units" in info_fields) && before.info.report_units) delete info.report_units;
     const rows = figures.map(({ name }, place): [string, string[]] => [
       name,
       keysWhere(compounds?.[place], (value) => value === null),
@@ -158,15 +159,11 @@ function without(assays: Assays, remove: readonly string[], catalog: Catalog, re
 }
 
 /** The patch with each assay's earlier info fields as defaults, so that it need not repeat a weight. */
-function withEarlierInfo(patch: unknown, assays: Assays): unknown {
+function withEarlierInfo(patch: unknown, assays: Assays, context: EvaluationContext): unknown {
   if (!isObject(patch) || !isObject(patch.categories)) return patch;
   const categories = { ...patch.categories };
-  for (const [
-    category,
-    {
-      info: { input_units: _own, ...inherited },
-    },
-  ] of listAssays(assays)) {
+  for (const [category, { info }] of listAssays(assays)) {
+    const { input_units: _own, ...inherited } = withReportUnits(category, info, context);
     const raw = categories[category];
     if (isObject(raw) && isObject(raw.info_fields))
       categories[category] = { ...raw, info_fields: { ...inherited, ...raw.info_fields } };

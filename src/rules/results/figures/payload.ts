@@ -4,9 +4,11 @@ import { CATEGORIES } from "../../catalog/categories.ts";
 import type { CategoryName } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
 import type { Unit } from "../../catalog/units.ts";
+import type { EvaluationContext } from "../context.ts";
 import type { Factors } from "../convert.ts";
 import type { Scalar } from "../read-values.ts";
 import { isAbsent } from "../read-values.ts";
+import { withReportUnits } from "../reading/apply-format.ts";
 import { parsePayload } from "../reading/parse-payload.ts";
 import type { Info } from "../reading/read-info.ts";
 import { factorsOf } from "../reading/scale.ts";
@@ -31,8 +33,11 @@ export function assaysOf(
   const assays: Assays = {};
   for (const category of Object.keys(categories) as CategoryName[]) {
     const assumed = CATEGORIES[category].defaults?.units;
+    // A report format may supply the unit that is reported in, except to a claim, which is written in it.
+    const hasClaim = categories[category]?.compounds?.some((row) => !isAbsent(row.label_claim));
     const info: Info = {
-      ...(assumed && { input_units: assumed, report_units: assumed }),
+      ...(assumed && { input_units: assumed }),
+      ...(assumed && hasClaim && { report_units: assumed }),
       ...present(categories[category]?.info_fields ?? {}),
     };
     const originOf = originsOf(category, info);
@@ -93,14 +98,17 @@ function inOneUnit(category: CategoryName, { info, figures }: Assay, factors: Fa
 }
 
 /** With each ratio as a fraction, for judging. In a submission "1/2" is no decimal, so only our own payloads get this. */
-export function withFractions({ categories }: Payload): unknown {
+export function withFractions({ categories }: Payload, context: EvaluationContext): unknown {
   const exact = (keys: Keys) =>
     Object.fromEntries(
       Object.entries(keys).map(([key, text]) => [key, isRatio(key, text) ? numberOf(text) : text]),
     );
   const assays = Object.entries(categories).map(([category, assay]) => [
     category,
-    { ...assay, compounds: assay.compounds?.map(exact) },
+    {
+      info_fields: withReportUnits(category as CategoryName, assay.info_fields, context),
+      compounds: assay.compounds?.map(exact),
+    },
   ]);
   return { categories: Object.fromEntries(assays) };
 }

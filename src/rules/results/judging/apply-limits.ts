@@ -3,7 +3,7 @@ import type { DecisionRule } from "../../catalog/info-fields.ts";
 import type { Unit } from "../../catalog/units.ts";
 import type { MethodRange } from "../batch-stamp.ts";
 import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
-import { convert } from "../convert.ts";
+import { convert, isPortion } from "../convert.ts";
 import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from "../fraction.ts";
 import type { LimitEntry, LimitSet } from "../limits/limit-set.ts";
 import { flagValue } from "../read-values.ts";
@@ -24,6 +24,8 @@ const STRICTER = {
 type LimitKey = keyof typeof STRICTER;
 
 const LIMIT_KEYS = Object.keys(STRICTER) as LimitKey[];
+/** The limits that are in an entry's own unit. */
+export const BOUND_KEYS = ["limit", "limitrangelow", "limitrangehigh"] as const;
 const LIMIT_WORDS: Record<LimitKey, string> = {
   limit: "limit",
   limitrangelow: "lower bound",
@@ -88,6 +90,11 @@ export function limitFiller(
   return (entry, limits, kept) => {
     const { compound, figures } = entry;
     const hasOwnLimit = figures.limit !== undefined;
+    const bounded = limits.filter((from) => BOUND_KEYS.some((key) => from[key] !== undefined));
+    if (bounded.length > 0) {
+      const isAlsoSent = BOUND_KEYS.some((key) => figures[key]) && !isPortion(scale.input);
+      entry.limitsPortion = !isAlsoSent && bounded.every(({ units }) => isPortion(units));
+    }
     let leading: LimitEntry | undefined;
     for (const key of LIMIT_KEYS) {
       if (limits.every((from) => from[key] === undefined)) continue;

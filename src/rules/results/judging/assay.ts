@@ -3,14 +3,16 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import { DECISION_RULES } from "../../catalog/info-fields.ts";
 import { foundWithoutLimit } from "../assays.ts";
 import type { EvaluationContext } from "../context.ts";
+import { ONE } from "../fraction.ts";
 import type { CategoryResult, CompoundResult, ReplicateResult, TotalResult } from "../lab-data.ts";
 import { type Entry, hasResult } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Scale } from "../reading/scale.ts";
 import { Remarks } from "../remarks.ts";
+import { formatOf, isHeadlined } from "../report-format.ts";
 import { formulaText } from "../totals/formulas.ts";
 import type { Part } from "../totals/sum.ts";
-import { isDry } from "../totals/totals.ts";
+import { dryingRatio, isDry } from "../totals/totals.ts";
 import { printsAsNumber } from "../words.ts";
 import { amountOf } from "./amount.ts";
 import { limitFiller, limitsFor } from "./apply-limits.ts";
@@ -39,19 +41,27 @@ interface SubmittedAssay {
   scale: Scale;
   /** What the sample's moisture assay found, in percent. */
   moisture?: string | undefined;
+  /** The `moisture_percent` that was sent with its cannabinoids. */
+  statedMoisture?: string | undefined;
 }
 
 const DEFAULT_FIGURES = 3;
 
 export function judgeAssay(
   name: AssayCategory,
-  { info, entries, scale, moisture }: SubmittedAssay,
+  { info, entries, scale, moisture, statedMoisture }: SubmittedAssay,
   context: EvaluationContext,
   remarks: Remarks,
 ): JudgedAssay {
   const precision = precisionOf(name, info);
+  const format = formatOf(name, context.formats);
+  // An assay's own figure comes first, as it does for the dry totals.
+  const driedBy = info.moisture_percent?.toString() ?? moisture ?? statedMoisture;
+  const dryingBy = (percent: string | undefined) =>
+    format.basis === "dry" ? { ratio: isDry(info) ? ONE : dryingRatio(percent) } : undefined;
   const settings: RowSettings = {
     scale,
+    drying: dryingBy(driedBy),
     precision,
     digitsSuit: info.digits === undefined ? CATEGORIES[name].defaults.units : undefined,
     decisionRule: DECISION_RULES.find((rule) => rule === info.decision_rule),
@@ -68,9 +78,30 @@ export function judgeAssay(
   const completed = entries.map(complete);
   const assay = { name, info, moisture, settings, limits, complete, context };
   const judged = judgeRows(completed, assay, remarks);
-  const { rows, unlimited } = weighOtherReadings(name, completed, judged, remarks, (others, formulas) =>
-    judgeRows(others, { ...assay, context: { ...context, ...formulas } }, new Remarks()),
+  const moistures =
+    settings.drying && moisture && driedBy && driedBy !== moisture ? { given: driedBy, moisture } : undefined;
+  const { rows, unlimited, leftOut } = weighOtherReadings(
+    name,
+    completed,
+    judged,
+    moistures,
+    remarks,
+    (others, { moisture: other, ...formulas } = {}) => {
+      const read = other ? { ...settings, drying: dryingBy(other) } : settings;
+      return judgeRows(
+        others,
+        { ...assay, settings: read, context: { ...context, ...formulas } },
+        new Remarks(),
+      );
+    },
   );
+  // A format that names the formula is the lab's decision, so the certificate tells of it and nothing is held.
+  const isDecided = format.total_thc_includes_d8 !== undefined;
+  if (leftOut && !isDecided) remarks.warn("other_thc", leftOut.total, leftOut.message);
+  if (settings.drying && !settings.drying.ratio && rows.size > 0) {
+    const message = `${CATEGORIES[name].title} is reported in dry weight, which needs a moisture result.`;
+    remarks.warn("no_moisture", null, message);
+  }
   if (isDry(info) && "moisture_percent" in info) {
     const message =
       "reported_as_wet says that the results are dry already, so moisture_percent was not applied.";
@@ -87,6 +118,8 @@ export function judgeAssay(
     rows === judged.rows ? result : { ...result, ...rows.get(result.name)?.result };
   return {
     info_fields,
+    ...(settings.drying && { dry_basis: { moisture_percent: driedBy ?? null } }),
+    ...(leftOut && isDecided && { left_out: leftOut.message }),
     compounds: judged.compounds.map(latest),
     totals: judged.totals.map(latest),
     rows,
@@ -114,7 +147,8 @@ function judgeRows(
       lod: figures.lod,
       uncertainty: uncertaintyOf(entry, amount),
     });
-    const inPortions = compound.total === true && hasPortions(compound);
+    const inPortions =
+      (compound.total === true || isHeadlined(compound.name, context.formats)) && hasPortions(compound);
     rows.set(compound.name, legibleRowOf(entry, amount, settings, inPortions, remarks));
   }
   const compounds = [...rows.values()].map(({ result }) => result);

@@ -22,7 +22,15 @@ export interface JudgedRows {
   unlimited: readonly CompoundResult[];
 }
 
-type Judge = (entries: readonly Entry[], formulas?: Pick<FormulaContext, "countsEveryThc">) => JudgedRows;
+type Judge = (
+  entries: readonly Entry[],
+  reading?: Pick<FormulaContext, "countsEveryThc"> & { moisture?: string },
+) => JudgedRows;
+
+interface Weighed extends Pick<JudgedRows, "rows" | "unlimited"> {
+  /** Where a total of THC passes only by what its formula leaves out. */
+  leftOut?: { total: string; message: string };
+}
 
 const TOTAL_THC = ["total_thc", "total_thc_dry"];
 
@@ -31,9 +39,10 @@ export function weighOtherReadings(
   category: AssayCategory,
   entries: readonly Entry[],
   judged: JudgedRows,
+  moistures: { given: string; moisture: string } | undefined,
   remarks: Remarks,
   judge: Judge,
-): Pick<JudgedRows, "rows" | "unlimited"> {
+): Weighed {
   let { rows, unlimited } = judged;
   function doubt(other: JudgedRows, why: string, overturns: (own: Verdict, other: Verdict) => boolean): void {
     for (const [name, row] of rows) {
@@ -58,6 +67,12 @@ export function weighOtherReadings(
     unlimited = swapped.unlimited;
   }
 
+  if (moistures) {
+    const { given, moisture } = moistures;
+    const why = `the moisture is given as ${given} % and was measured as ${moisture} %`;
+    doubt(judge(entries, { moisture }), why, (own, other) => own !== other);
+  }
+
   const isLabsTotal = (entry: Entry) =>
     hasResult(entry) && judged.totals.some(({ name }) => name === entry.compound.name);
   const fromParts = entries.some(isLabsTotal)
@@ -79,14 +94,13 @@ export function weighOtherReadings(
       (name) => (every.get(name)?.verdict === "fail" && every.get(name)?.result) || [],
     );
     const amounts = leftOut.map(
-      ({ display_name, report }) => `${display_name} (${[report.text, report.units].join(" ")})`,
+      ({ display_name, report, dry_report: { text, units } = report }) =>
+        `${display_name} (${text} ${units})`,
     );
-    if (failing)
-      remarks.warn(
-        "other_thc",
-        failing.name,
-        `${failing.display_name} leaves out ${listed(amounts)}, and would fail its limit if that were counted.`,
-      );
+    if (failing) {
+      const message = `${failing.display_name} leaves out ${listed(amounts)}, and would fail its limit if that were counted.`;
+      return { rows, unlimited, leftOut: { total: failing.name, message } };
+    }
   }
   return { rows, unlimited };
 }

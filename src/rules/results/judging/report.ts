@@ -61,7 +61,21 @@ export function reportOf(
     const uncertainty = multiply(figures.uncertainty, view.ratio);
     report.uncertainty = toPlaces(uncertainty, uncertaintyPlaces(uncertainty, precision, places));
   }
+  for (const key of ["lod", "loq"] as const) {
+    const [figure, exact] = [figures[key], report[key]];
+    if (figure && exact && exact.length > FIGURES_OF_A_BOUND + 1)
+      report[key] = shortened(exact, multiply(figure, view.ratio), report.limit, precision);
+  }
   return report;
+}
+
+/** A dilution or a moisture gives an LOD digits that mean nothing. Those that tell it from the limit stay. */
+function shortened(exact: string, bound: Fraction, limit: string | undefined, precision: Precision): string {
+  if (!/[1-9][\d.]{3}/.test(exact)) return exact;
+  const places = Math.max(0, placesAsked(bound, precision), placesForFigures(bound, FIGURES_OF_A_BOUND));
+  const text = toPlaces(bound, places);
+  const side = (figure: Fraction) => limit && compare(figure, decimal(limit));
+  return text.length < exact.length && side(decimal(text)) === side(bound) ? text : exact;
 }
 
 export function isOneRoundedDigit(text: string, value: Fraction): boolean {

@@ -27,6 +27,8 @@ import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse }
 export interface RowSettings {
   scale: Scale;
   precision: Precision;
+  /** Where the report format asks for dry weight: what to multiply by, which needs a moisture. */
+  drying?: { ratio: Fraction | undefined } | undefined;
   /** Where `digits` was left out: the unit that the category's default digits were chosen for. */
   digitsSuit?: Unit | undefined;
   /** The assay's, where it names one. */

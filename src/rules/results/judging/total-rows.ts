@@ -7,6 +7,7 @@ import type { LimitEntry } from "../limits/limit-set.ts";
 import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Remarks } from "../remarks.ts";
+import { isHeadlined } from "../report-format.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
 import type { FormulaContext } from "../totals/formulas.ts";
 import { TOTALS } from "../totals/formulas.ts";
@@ -14,7 +15,9 @@ import type { Part } from "../totals/sum.ts";
 import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
-import { type Row, type RowSettings, rowOf, undecided } from "./row.ts";
+import { rowOnBasis } from "./dry-basis.ts";
+import type { Row, RowSettings } from "./row.ts";
+import { undecided } from "./row.ts";
 import { inPercent, relativeTo, rootSumOfSquares } from "./uncertainty.ts";
 
 /** An assay whose compounds have been judged, and whose totals are next. */
@@ -64,17 +67,21 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
     // Its row among the compounds has already warned of coarse rounding.
     const own = compound.total ? entryOf(total, assay) : entry;
     const row = legibleRowOf(own, declared.amount, settings, hasPortions(compound));
-    const hidesFailure = row.verdict !== "fail" && rowOf(own, amount, settings, false).verdict === "fail";
+    const hidesFailure =
+      row.verdict !== "fail" && rowOnBasis(own, amount, settings, false).verdict === "fail";
     checkDeclaredTotal(entry, declared.amount, total, hidesFailure, settings.scale, remarks);
     return row;
   }
   const isAskedFor = parts.length > 0 && (isNamed(compound.name, assay) || isCited(total, assay));
-  if (!entry && !isAskedFor && !total.volunteered) return undefined;
-  checkComputedTotal(total, settings.scale, remarks);
+  // On a dry basis every total has its dry figure already.
+  const isRepeat = settings.drying && total.formula.kind === "dry";
+  if (!entry && !isAskedFor && (isRepeat || !total.volunteered)) return undefined;
+  checkComputedTotal(total, settings.scale, remarks, isRepeat ? undefined : settings.drying?.ratio);
   return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
 }
 
-function isNamed(name: string, { listed, limits }: PartlyJudgedAssay): boolean {
+function isNamed(name: string, { listed, limits, context }: PartlyJudgedAssay): boolean {
+  if (isHeadlined(name, context.formats)) return true;
   return listed.has(name) || (limits.get(name) ?? []).some((limit) => hasLimit(limit) || limit.required);
 }
 
@@ -94,7 +101,7 @@ function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJ
   if (assay.measured.has(compound.name)) return rowOfTotal(stated === undefined ? dried : total, assay);
   if (stated !== undefined) {
     const row = rowOfTotal(total, assay);
-    const other = rowOf(entryOf(dried, assay), dried.amount, assay.settings, false);
+    const other = rowOnBasis(entryOf(dried, assay), dried.amount, assay.settings, false);
     const doubt = `the moisture is given as ${stated} % and was measured as ${found} %`;
     return row && row.verdict !== other.verdict ? undecided(row, doubt) : row;
   }
@@ -102,7 +109,8 @@ function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJ
   const isLimited =
     assay.limits.get(compound.name)?.some(hasLimit) ||
     submittedKeys.some((key) => COMPOUND_KEYS.get(key)?.criterion);
-  if (!isLimited && !(context.settings.dry_weight_potency && context.plantMaterial))
+  const isWanted = isLimited || isHeadlined(compound.name, context.formats);
+  if (!isWanted && !(context.settings.dry_weight_potency && context.plantMaterial))
     return rowOfTotal(total, assay);
   const row = rowOfTotal(dried, assay);
   return row && { ...row, result: { ...row.result, moisture_percent: found } };

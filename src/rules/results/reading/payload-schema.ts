@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { CATEGORIES, type Category } from "../../catalog/categories.ts";
-import { CATEGORY_NAMES, type CategoryName } from "../../catalog/category-names.ts";
+import type { Category } from "../../catalog/categories.ts";
+import { CATEGORIES } from "../../catalog/categories.ts";
+import type { CategoryName } from "../../catalog/category-names.ts";
+import { CATEGORY_NAMES } from "../../catalog/category-names.ts";
 import type { InfoField, InfoFieldKind } from "../../catalog/info-fields.ts";
+import { MAX_DIGITS } from "../../catalog/info-fields.ts";
 import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "../caps.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import { FINDINGS } from "../lab-data.ts";
-import { MAX_DIGITS } from "./read-info.ts";
 import { MAX_COMPOUNDS } from "./read-submission.ts";
 
 const decimalText = z
@@ -36,8 +38,6 @@ const FIELD_SCHEMAS: Record<InfoFieldKind, (field: InfoField, category: Category
   choice: (field) => z.enum(field.choices ?? []),
 };
 
-const REQUIRED_FIELDS = ["input_units", "report_units"];
-
 const compoundSchema = z
   .strictObject({
     name: name.describe("A name or synonym from the compounds list, of this category"),
@@ -58,7 +58,7 @@ function categorySchema(categoryName: CategoryName): z.ZodType {
   const fields = [...category.fields].map(([key, field]) => {
     const schema = FIELD_SCHEMAS[field.kind](field, category);
     const meta = { description: field.description, ...(field.deprecated && { deprecated: true }) };
-    return [key, (REQUIRED_FIELDS.includes(key) ? schema : schema.optional()).meta(meta)];
+    return [key, (key === "input_units" ? schema : schema.optional()).meta(meta)];
   });
   const compounds = z.array(compoundSchema);
   const id = categoryName.replace(/(?:^|_)(.)/g, (_, letter: string) => letter.toUpperCase());

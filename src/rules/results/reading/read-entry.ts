@@ -44,6 +44,8 @@ export interface Entry {
   relativeUncertainty?: RelativeUncertainty | undefined;
   /** Its limit sets', where they name one. */
   decisionRule?: DecisionRule | undefined;
+  /** Whether its limit sets wrote its limits for a portion, such as in mg/serving. No basis applies to those. */
+  limitsPortion?: boolean;
   /** Why a limit set's limit could not be applied to it. */
   unusableLimit?: string;
 }

@@ -1,6 +1,6 @@
 import { CATEGORIES, type Category } from "../../catalog/categories.ts";
 import type { CategoryName } from "../../catalog/category-names.ts";
-import type { InfoField, InfoFieldKind } from "../../catalog/info-fields.ts";
+import { type InfoField, type InfoFieldKind, MAX_DIGITS } from "../../catalog/info-fields.ts";
 import { TRACKER_FIELDS } from "../../catalog/tracker-fields.ts";
 import type { EvaluationContext } from "../context.ts";
 import { compare, type Fraction, HUNDRED, parseDecimal } from "../fraction.ts";
@@ -16,8 +16,8 @@ import {
   wrongType,
 } from "../read-values.ts";
 import { quote, type Remarks } from "../remarks.ts";
+import { formatOf } from "../report-format.ts";
 
-export const MAX_DIGITS = 10;
 export const ZERO_DILUTION = "extra_dilution must be above zero: 10 for tenfold, 1 for none.";
 
 /** The info fields that passed their checks, as sent. */
@@ -77,7 +77,10 @@ export function readInfo(
     }
   }
   if (category.defaults) {
-    for (const key of ["input_units", "report_units"].filter((key) => isAbsent(raw[key]))) {
+    const needed = formatOf(name, context.formats).report_units
+      ? ["input_units"]
+      : ["input_units", "report_units"];
+    for (const key of needed.filter((key) => isAbsent(raw[key]))) {
       if (context.settings.assume_default_units) {
         info[key] = category.defaults.units;
         remarks.warn("assumed_units", key, `${category.title} has no ${key}, so ${info[key]} was assumed.`);

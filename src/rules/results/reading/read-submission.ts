@@ -5,7 +5,9 @@ import type { EvaluationContext } from "../context.ts";
 import type { Fraction } from "../fraction.ts";
 import { isAbsent, isObject, readFlag, wrongType } from "../read-values.ts";
 import { quote, type Remarks } from "../remarks.ts";
+import { formatOf } from "../report-format.ts";
 import { isPartOf } from "../totals/formulas.ts";
+import { applyFormat } from "./apply-format.ts";
 import { checkOnScale, type Entry, findCompound, isDerived, readKeys } from "./read-entry.ts";
 import { type Info, readInfo } from "./read-info.ts";
 import { readScale, type Scale } from "./scale.ts";
@@ -71,7 +73,7 @@ function readCategory(
   remarks: Remarks,
 ): SubmittedCategory {
   const rawInfo = requireObject(raw, "info_fields", remarks);
-  const info = rawInfo ? readInfo(rawInfo, name, context, remarks) : {};
+  const info = rawInfo ? applyFormat(name, readInfo(rawInfo, name, context, remarks), context, remarks) : {};
   const scale = rawInfo && readScale(rawInfo, info, context, remarks);
   const compounds = compoundsIn(raw);
   if (raw.compounds === undefined || raw.compounds === null) {
@@ -84,6 +86,14 @@ function readCategory(
   }
   refuseOtherKeys(raw, ["info_fields", "compounds"], remarks);
   const entries = name === "general" ? [] : readEntries(compounds, name, scale, context, remarks);
+  // The format's unit may change, and must not change what a claim means.
+  const followsFormat = isAbsent(rawInfo?.report_units) && formatOf(name, context.formats).report_units;
+  if (followsFormat && entries.some(({ figures }) => figures.label_claim))
+    remarks.fault(
+      "missing_required_field",
+      "report_units",
+      "Send report_units: label_claim is in that unit.",
+    );
   return { name, info, entries, scale };
 }
 

@@ -1,4 +1,4 @@
-import { absolute, add, compare, decimal, multiply, subtract, ZERO } from "../fraction.ts";
+import { absolute, add, compare, decimal, multiply, ONE, subtract, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified } from "../judging/amount.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";
@@ -13,7 +13,7 @@ const MOST_OF_THE_WHOLE = decimal("1.05");
 const ROUNDING_OF_PARTS = decimal("0.005");
 
 /** Warns where a computed total is based on incomplete parts, and refuses one that is impossible. */
-export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks): void {
+export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks, drying = ONE): void {
   const { compound, amount, parts, untested } = total;
   const lacking = [
     ...(["total_thc", "total_thcs"].includes(compound.name) || compound.members || compound.parts
@@ -29,14 +29,17 @@ export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks)
     remarks.warn("incomplete_total", compound.name, message);
   }
   const { ceiling } = scale;
+  const value = amount.value && multiply(amount.value, drying);
   // A lab's own sum may weigh its parts by potency, and so exceed the whole.
-  if (compound.parts || !amount.value || !ceiling || compare(amount.value, ceiling.value) < 0) return;
-  const comesTo = `${compound.displayName} comes to ${toDecimal(amount.value, 4)} ${scale.input}`;
-  if (compare(amount.value, multiply(ceiling.value, MOST_OF_THE_WHOLE)) > 0) {
+  if (compound.parts || !value || !ceiling || compare(value, ceiling.value) < 0) return;
+  const [basis, causes] =
+    drying === ONE ? ["", "its parts"] : [" of dry weight", "its parts and the moisture"];
+  const comesTo = `${compound.displayName} comes to ${toDecimal(value, 4)} ${scale.input}${basis}`;
+  if (compare(value, multiply(ceiling.value, MOST_OF_THE_WHOLE)) > 0) {
     remarks.fault(
       "invalid_data",
       compound.name,
-      `${comesTo}, which is more than ${ceiling.name}. Check its parts.`,
+      `${comesTo}, which is more than ${ceiling.name}. Check ${causes}.`,
     );
   } else
     remarks.warn("total_above_whole", compound.name, `${comesTo}, which is at or above ${ceiling.name}.`);

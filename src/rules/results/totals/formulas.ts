@@ -1,4 +1,5 @@
 import type { Catalog, Compound } from "../../catalog/compound.ts";
+import { formatOf, type ReportFormat } from "../report-format.ts";
 
 /** The mass that is left when an acidic cannabinoid loses its carboxyl group. */
 export const DECARBOXYLATED = "0.877";
@@ -101,6 +102,7 @@ export const OTHER_THCS = ["d8_thc", ...RARER_THCS, "thco", "d8_thco"];
 export interface FormulaContext {
   catalog: Catalog;
   settings?: { total_thc_includes_d8: boolean };
+  formats?: readonly ReportFormat[];
   /** To see what total THC would come to if it left no THC out. */
   countsEveryThc?: boolean;
 }
@@ -108,7 +110,7 @@ export interface FormulaContext {
 /** Undefined for a compound that can only be measured. */
 export function formulaOf(
   compound: Compound,
-  { settings, countsEveryThc }: FormulaContext,
+  { settings, formats, countsEveryThc }: FormulaContext,
   members = compound.members,
 ): Formula | undefined {
   if (members) return { kind: "parts", parts: members, decarboxylate: false, onRequest: false };
@@ -118,7 +120,8 @@ export function formulaOf(
   }
   const formula = compound.total ? TOTALS.get(compound.name) : undefined;
   if (compound.name !== "total_thc" || formula?.kind !== "parts") return formula;
-  const others = countsEveryThc ? OTHER_THCS : settings?.total_thc_includes_d8 ? ["d8_thc"] : [];
+  const hasD8 = formatOf("cannabinoids", formats).total_thc_includes_d8 ?? settings?.total_thc_includes_d8;
+  const others = countsEveryThc ? OTHER_THCS : hasD8 ? ["d8_thc"] : [];
   return { ...formula, parts: [...formula.parts, ...others] };
 }
 

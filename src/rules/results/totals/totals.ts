@@ -1,11 +1,13 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { CONTAMINANTS } from "../assays.ts";
-import { decimal, divide, type Fraction, HUNDRED, multiply, ONE, subtract } from "../fraction.ts";
+import type { Fraction } from "../fraction.ts";
+import { decimal, divide, HUNDRED, multiply, ONE, parseDecimal, subtract } from "../fraction.ts";
 import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
 import { flagValue } from "../read-values.ts";
 import { isDerived } from "../reading/read-entry.ts";
-import { type Info, numberIn } from "../reading/read-info.ts";
+import type { Info } from "../reading/read-info.ts";
+import type { Scalar } from "../read-values.ts";
 import type { FormulaContext } from "./formulas.ts";
 import { type Formula, factorOf, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
 import { type Part, rankOf, sumOf, type Term } from "./sum.ts";
@@ -139,7 +141,7 @@ function dryTotal(
   info: Info,
 ): Total {
   const wetAmount = declared?.amount ?? wet.amount;
-  const ratio = isDry(info) ? ONE : dryingRatio(info);
+  const ratio = isDry(info) ? ONE : dryingRatio(info.moisture_percent);
   // Drying only concentrates, so even without the moisture the wet total is a lower bound.
   const amount = ratio
     ? scaled(wetAmount, ratio)
@@ -149,9 +151,10 @@ function dryTotal(
   return { compound, formula, amount, parts, untested: [], wet, volunteered };
 }
 
-function dryingRatio(info: Info): Fraction | undefined {
-  const moisture = numberIn(info, "moisture_percent");
-  return moisture && divide(HUNDRED, subtract(HUNDRED, moisture));
+/** What a figure as received is multiplied by to have it in dry weight. */
+export function dryingRatio(moisturePercent: Scalar | null | undefined): Fraction | undefined {
+  const moisture = parseDecimal(String(moisturePercent ?? ""));
+  return moisture ? divide(HUNDRED, subtract(HUNDRED, moisture)) : undefined;
 }
 
 function isWorthShowing({ state }: Amount): boolean {

@@ -1,7 +1,8 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Unit } from "../../catalog/units.ts";
-import { conversion, type Factors } from "../../results/convert.ts";
+import type { Factors } from "../../results/convert.ts";
+import { conversion } from "../../results/convert.ts";
 import { isZero, multiply, ONE } from "../../results/fraction.ts";
 import { toDecimal } from "../../results/rounding.ts";
 import type { Amount } from "../cells/amount.ts";
@@ -19,14 +20,6 @@ const SIGNIFICANT_FIGURES = 15;
 export function chooseUnit(category: AssayCategory, measures: readonly (Measure | undefined)[]): Unit {
   const { units, defaults } = CATEGORIES[category];
   return measures.find((measure) => measure && units.includes(measure.unit))?.unit ?? defaults.units;
-}
-
-/** A category's usual digits suit its usual unit: metals have none, which would print 0.55 ppm as 1. */
-export function digitsFor(category: AssayCategory, unit: Unit): { digits?: number } {
-  const { defaults } = CATEGORIES[category];
-  const found = conversion(unit, defaults.units, {});
-  const places = found.ok ? Math.floor(Math.log10(Number(toDecimal(found.ratio, SIGNIFICANT_FIGURES)))) : 0;
-  return places > 0 ? { digits: defaults.digits + places } : {};
 }
 
 /** The amount as decimal text in `unit`. It keeps its own digits where it needs no converting. */

@@ -1,6 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import { MASS_UNITS, UNIT_NAMES, type Unit } from "../../catalog/units.ts";
+import type { Basis } from "../../results/report-format.ts";
 
 /** The unit of a test for which Metrc takes a verdict and no figure. */
 export const PASS_FAIL = "pass/fail";
@@ -16,6 +17,8 @@ export interface MappedTest {
   compound: string | null;
   /** Null where the name states none: only a result without a figure can then be filed unaided. */
   units: FilingUnit | null;
+  /** Without one, it follows the sample's report format. */
+  basis?: Basis | undefined;
   /** A name that is not required is left out when it has no result. */
   required: boolean;
 }

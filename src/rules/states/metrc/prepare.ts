@@ -91,7 +91,8 @@ function testsOf(packages: FilingSource["packages"]): { tests: MappedTest[]; fau
       if (
         other.category !== test.category ||
         other.compound !== test.compound ||
-        other.units !== test.units
+        other.units !== test.units ||
+        other.basis !== test.basis
       ) {
         const message = `The sample's test packages give ${test.name} different meanings. Correct a mapping.`;
         faults.push({ kind: "conflicting_mapping", category: null, message, name: test.name });

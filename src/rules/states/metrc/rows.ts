@@ -10,6 +10,7 @@ import { listed } from "../../results/remarks.ts";
 import { toPlaces } from "../../results/rounding.ts";
 import { COMPLETED, FAILED } from "../../results/statuses.ts";
 import { isPartOf } from "../../results/totals/formulas.ts";
+import { onBasis } from "./basis.ts";
 import { type ExactAssay, exactAssay } from "./exact-result.ts";
 import { type MappedTest, PASS_FAIL } from "./mapping.ts";
 import { type Conventions, FILED_PLACES, objectionTo, type Quantity, quantityOf } from "./quantity.ts";
@@ -75,16 +76,25 @@ export function filingRows({ results, tests, quantities, conventions, catalog }:
       continue;
     }
 
-    const outcome: Outcome = row
-      ? {
-          subject: row.display_name,
-          failed: row.status === FAILED,
-          quantity: quantityOf(row, assay, units, conventions),
-          labNote: row.regulatornotes,
-          objection: (given) =>
-            !units || units === PASS_FAIL ? null : objectionTo(given, row, assay, units),
-        }
-      : wholeAssay(results, category, assay);
+    const filed = row && results && onBasis(test, row, assay, results);
+    if (row && !filed) {
+      block(
+        "cannot_convert",
+        `${name} needs the sample's moisture, which has no result. Enter it, or correct the mapping.`,
+      );
+      continue;
+    }
+    const outcome: Outcome =
+      row && filed
+        ? {
+            subject: row.display_name,
+            failed: row.status === FAILED,
+            quantity: quantityOf(filed.row, filed.assay, units, conventions),
+            labNote: row.regulatornotes,
+            objection: (given) =>
+              !units || units === PASS_FAIL ? null : objectionTo(given, filed.row, filed.assay, units),
+          }
+        : wholeAssay(results, category, assay);
     const { subject, failed, quantity } = outcome;
     if ("unconvertible" in quantity) {
       block("cannot_convert", `${subject} ${quantity.unconvertible}. Correct the results or the mapping.`);
