@@ -39,6 +39,15 @@ async function scene(settings = {}) {
 }
 
 describe("a figure", () => {
+  test("that was published without a batch joins its sample's when it is corrected", async () => {
+    const { lab, id, join, row } = await scene();
+    const run = (info = {}) => ({ metals: assay("ppm", { lead: "0.1" }, info) });
+    await lab.submit(id, run(), { publish_data: true });
+    await join();
+    await lab.submit(id, run({ extra_dilution: 2 }));
+    expect((await row("lead")).batch_id).toEqual(expect.any(Number));
+  });
+
   test("does not take the dilution of the one before", async () => {
     const { lab, id, merge, row } = await scene();
     await lab.submit(id, pesticides({ myclobutanil: "4" }, { extra_dilution: 100 }));

@@ -46,6 +46,11 @@ export function adoptBatches(set: FigureSet, batches: readonly Joined[], lastPub
   return { ...set, assays };
 }
 
+/** So does one that this submission corrects, though the figure that it corrects was published without a batch. */
+export function correctionsAdopted(set: FigureSet, { batches, revision }: Arrival): FigureSet {
+  return batches.length > 0 ? adoptBatches(set, batches, revision - 1) : set;
+}
+
 /** So does one that was set aside, when it is submitted again. */
 export function withdrawnAdopted(set: FigureSet, batches: readonly Joined[]): FigureSet {
   return { ...set, withdrawn: adoptBatches({ ...set, assays: set.withdrawn }, batches, 0).assays };

@@ -7,7 +7,7 @@ import { flagValue, isObject } from "../read-values.ts";
 import { checkPayload } from "../reading/read-submission.ts";
 import { Remarks } from "../remarks.ts";
 import type { Arrival, Joined } from "./batches.ts";
-import { originsIn } from "./batches.ts";
+import { correctionsAdopted, originsIn } from "./batches.ts";
 import type { Counts, FigureSet } from "./figure-set.ts";
 import { byName, listAssays } from "./figure-set.ts";
 import type { Patch } from "./merge.ts";
@@ -47,7 +47,7 @@ export function judgeReplacement(
   const assays = assaysOf(sent.payload as Payload, context.catalog, (category, info) =>
     originsIn(category, info, arrival),
   );
-  const set = replaceFigures(earlier, assays, arrival, context.sample);
+  const set = correctionsAdopted(replaceFigures(earlier, assays, arrival, context.sample), arrival);
   const evaluation = judgeSubmission(submission, withOrigins(context, set, arrival.batches), remarks);
   return evaluation.ok ? { ...evaluation, set, text: sent.text, isAsSent: true } : evaluation;
 }
@@ -62,7 +62,7 @@ export function judgeMerge(
   const remarks = new Remarks();
   const { set, replaced } = mergeFigures(earlier, patch, arrival, context, remarks);
   const skipCoa = isObject(patch.payload) && flagValue(patch.payload.skip_coa) === true;
-  const judged = judgeSet(set, skipCoa, arrival.batches, context, remarks);
+  const judged = judgeSet(correctionsAdopted(set, arrival), skipCoa, arrival.batches, context, remarks);
   return judged.ok ? { ...judged, replaced } : judged;
 }
 
