@@ -116,12 +116,23 @@ test("results that relied on a format can still be added to once it is taken off
 
 test("a lab's own sum can be headlined, and is dried", async () => {
   const { lab, order, edit } = await labWith();
-  const parts = JSON.stringify([{ name: "d9_thc", factor: "1" }, { name: "thca", factor: "1" }]);
-  await lab.ok.post("/v0/labs/sums", { name: "our_blend", display_name: "Our Blend", category: "cannabinoids", parts });
+  const parts = JSON.stringify([
+    { name: "d9_thc", factor: "1" },
+    { name: "thca", factor: "1" },
+  ]);
+  await lab.ok.post("/v0/labs/sums", {
+    name: "our_blend",
+    display_name: "Our Blend",
+    category: "cannabinoids",
+    parts,
+  });
   await edit({ headline: '["our_blend"]' });
   const id = await order();
   await lab.submit(id, { ...hemp(), ...MOISTURE });
-  expect((await lab.read(id)).lab_data_draft.categories.cannabinoids.totals.at(-1)).toMatchObject({ name: "our_blend", dry_report: { text: "0.36" } });
+  expect((await lab.read(id)).lab_data_draft.categories.cannabinoids.totals.at(-1)).toMatchObject({
+    name: "our_blend",
+    dry_report: { text: "0.36" },
+  });
 });
 
 test("an import is reported in the format's unit and digits, and otherwise in sensible ones", async () => {

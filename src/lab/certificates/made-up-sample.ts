@@ -49,7 +49,9 @@ export function madeUpSample(
   const add = (category: AssayCategory, name: string) => {
     values[category] = { [name]: "0.1234", ...values[category] };
   };
-  const named = format.headline.flatMap((name) => catalog.find(name)?.parts?.map((part) => part.name) ?? name);
+  const named = format.headline.flatMap(
+    (name) => catalog.find(name)?.parts?.map((part) => part.name) ?? name,
+  );
   for (const compound of named.flatMap((name) => catalog.find(name) ?? [])) {
     if (!compound.total) add(compound.category, compound.name);
   }

@@ -44,7 +44,16 @@ export const previewRoute: Route = downloadRoute({
     if (!judged.ok)
       throw invalidRequest(`The made-up sample does not fit this format. ${judged.faults[0]?.error_message}`);
     const client = clientProfile({ profile: toJson({ name: "Made-up client" }) });
-    const nothingElse = { test_types: [], photo: null, additions: [], replaces: null, qc: [], approvals: [], departures: [], signed_in_person: {} };
+    const nothingElse = {
+      test_types: [],
+      photo: null,
+      additions: [],
+      replaces: null,
+      qc: [],
+      approvals: [],
+      departures: [],
+      signed_in_person: {},
+    };
     const snapshot = { ...letterhead, ...NOT_ISSUED, ...nothingElse, client, sample };
     return {
       filename: "preview.pdf",
