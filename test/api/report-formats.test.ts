@@ -239,8 +239,8 @@ describe.skipIf(!hasPoppler)("the certificate", () => {
     const { lab, order, merge } = await labWith();
     const id = await order();
     await lab.submit(id, lead(1), { publish_data: true });
-    await merge(id, { ...hemp("0.1"), ...MOISTURE });
+    await merge(id, { ...hemp("0.1"), ...MOISTURE, ...lead(2) });
     await lab.ok.post(`/v0/labs/sample/${id}/publish`);
-    expect(pdfText(await certificate(lab, id))).toContain("Sample: Incomplete → Pass");
+    expect(pdfText(await certificate(lab, id))).toContain("Sample: Preliminary → Pass");
   });
 });
