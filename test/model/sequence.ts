@@ -13,6 +13,7 @@ const OPENINGS = [
   "createOrder submitTestResults",
   "createOrder submitTestResults publishSample",
   "createOwnOrder submitTestResults",
+  "createOrder submitTestResults uploadCoa mergeTestResults mergeTestResults publishSample",
   "createOrder holdOrder submitTestResults publishSample",
   "createOrder submitTestResults publishSample holdOrder publishSample",
   "editClient editLab createOrder submitTestResults publishSample",
