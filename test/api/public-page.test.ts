@@ -184,6 +184,15 @@ describe("checking a PDF", () => {
     for (const sha256 of [first, "0".repeat(64), "%00"]) expect(await verify(sha256)).toEqual(UNKNOWN);
   });
 
+  test("says of a preliminary certificate that it is one", async () => {
+    const lab = await service.newLab();
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", { name: "Panel", test_type_ids: "1,7" });
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    await lab.submit(id, lead(1));
+    const { public_url } = (await lab.ok.post(`/v0/labs/sample/${id}/publish`, { categories: "metals" })).sample;
+    expect(await verify(await sha256Of(public_url))).toEqual(found(public_url, "but preliminary"));
+  });
+
   test("an uploaded file counts once it is published, and only for the lab that issued it first", async () => {
     const { lab, path, url } = await published();
     const copy = await download(`${url}/coa.pdf`);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { paletteOf } from "../../../rules/palette.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
+import type { Notice } from "../document/certificate.ts";
 import { composeCertificate } from "../document/compose.ts";
 import { factsOf } from "../document/wording.ts";
 import { type Html, html } from "./html.ts";
@@ -44,21 +45,20 @@ export function issuedAnswer(
 ): Html {
   const { lab, sample, id, issued } = composeCertificate(snapshot, NO_RESULTS);
   const genuine = `${lab.name} issued exactly this file`;
-  const notice = noticeMarkup(
-    fate
-      ? {
-          title: `This certificate was ${fate}`,
-          lines: [`${genuine}, but has ${fate} it since. Do not rely on it.`],
-          tone: fate === "replaced" ? "caution" : "fail",
-        }
-      : restoredFrom
-        ? restoreNotice(restoredFrom)
-        : { title: "This certificate is genuine and current", lines: [`${genuine}.`], tone: "pass" },
-  );
+  function standing(): Notice {
+    if (fate) {
+      const lines = [`${genuine}, but has ${fate} it since. Do not rely on it.`];
+      return { title: `This certificate was ${fate}`, lines, tone: fate === "replaced" ? "caution" : "fail" };
+    }
+    if (restoredFrom) return restoreNotice(restoredFrom);
+    return snapshot.preliminary
+      ? { title: "This certificate is genuine, but preliminary", lines: [`${genuine}. Some tests are still to come.`], tone: "caution" }
+      : { title: "This certificate is genuine and current", lines: [`${genuine}.`], tone: "pass" };
+  }
   const facts = factsOf([
     ["Sample", sample.name],
     ["Certificate", id],
     ["Issued", issued],
   ]);
-  return html`${notice}${factsMarkup(facts)}<p class="outcome"><a href="${url}">Open its page</a></p>`;
+  return html`${noticeMarkup(standing())}${factsMarkup(facts)}<p class="outcome"><a href="${url}">Open its page</a></p>`;
 }
