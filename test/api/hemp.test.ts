@@ -150,3 +150,29 @@ test("the hemp report has each current compliance result, and names what a row l
     (await lab.get("/v0/labs/hemp_report.csv", { from: "2021-01-01", to: "2020-12-31" })).body.error_details,
   ).toHaveProperty("from");
 });
+
+test("under a dry format, every THC and a sum are dried with their uncertainty, headlined and reported", async () => {
+  const lab = await service.newLab();
+  const parts = [{ name: "total_thcs", factor: "0.5" }];
+  await lab.ok.post("/v0/labs/sums", { name: "half", display_name: "Half", category: "cannabinoids", parts });
+  const { report_format } = await lab.ok.post("/v0/labs/reportformats", {
+    name: "Hemp",
+    assays: { cannabinoids: { basis: "dry" } },
+    headline: '["half"]',
+  });
+  const limits = [{ ...uncertain("total_thcs"), limit: "0.3", decision_rule: "subtract_uncertainty" }];
+  const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "Hemp", limits });
+  const fields = { name: "Hemp", limit_set_ids: limit_set.id, report_format_id: report_format.id };
+  const { test_package } = await lab.ok.post("/v0/labs/testpackages", fields);
+  const id = await lab.newSample({ test_package_ids: [test_package.id] });
+  expect((await lab.submit(id, plant(), PUBLISH)).status).toBe(1);
+
+  const { lab_data, public_url } = await lab.read(id);
+  expect(rowIn(lab_data, "half").dry_report).toMatchObject({ text: "0.16", uncertainty: "0.016" });
+  expect(await (await fetch(public_url)).text()).toMatch(/Key results"><li>Half/);
+  const undried = await lab.newSample({ test_package_ids: [test_package.id] });
+  await lab.submit(undried, { cannabinoids: plant().cannabinoids }, PUBLISH);
+  const { text } = await lab.get("/v0/labs/hemp_report.csv");
+  expect(text).toMatch(/,Total THCs,,,0.30,Undecided,.*result_percent/);
+  expect(text).toContain(",Total THCs,0.32,0.032,0.30,Pass,");
+});

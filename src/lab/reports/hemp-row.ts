@@ -74,10 +74,17 @@ function decidingTotal(assay: CategoryResult): { total: CompoundResult; dry: Rep
   const rows = distinctRows(assay);
   const limited = TOTALS_OF_THC.flatMap((wanted) => {
     const total = rows.find(({ name }) => name === wanted);
-    const dry = wanted.endsWith("_dry") || isDry(assay.info_fields) ? total?.report : undefined;
+    const dry = total && inDryWeight(total, assay);
     return total && dry?.limit !== undefined ? { total, dry } : [];
   });
   return limited.sort((a, b) => severityOf(b.total) - severityOf(a.total))[0];
+}
+
+function inDryWeight({ name, report, dry_report }: CompoundResult, assay: CategoryResult): Report | undefined {
+  if (dry_report) return dry_report;
+  if (name.endsWith("_dry") || isDry(assay.info_fields)) return report;
+  // A dry format without a moisture has its limit, and no figure.
+  return assay.dry_basis && { units: report.units, limit: report.limit, value: null, text: "" };
 }
 
 /** The certificate's figures, in percent of dry weight. */

@@ -11,14 +11,14 @@ import { isHeadlined } from "../report-format.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
 import type { FormulaContext } from "../totals/formulas.ts";
 import { TOTALS } from "../totals/formulas.ts";
-import type { Part } from "../totals/sum.ts";
+import type { Part, Term } from "../totals/sum.ts";
 import { isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
 import { rowOnBasis } from "./dry-basis.ts";
 import type { Row, RowSettings } from "./row.ts";
 import { undecided } from "./row.ts";
-import { inPercent, relativeTo, rootSumOfSquares } from "./uncertainty.ts";
+import { inPercent, relativeTo, rootSumOfSquares, uncertaintyOf } from "./uncertainty.ts";
 
 /** An assay whose compounds have been judged, and whose totals are next. */
 export interface PartlyJudgedAssay {
@@ -129,10 +129,19 @@ function entryOf(total: Total, assay: PartlyJudgedAssay): Entry {
 }
 
 /** Drying keeps the relative uncertainty: that of the moisture is not added. */
-function inheritedBy(
-  { wet, parts, amount }: Total,
-  assay: PartlyJudgedAssay,
-): RelativeUncertainty | undefined {
-  if (!wet) return rootSumOfSquares(parts, amount);
+function inheritedBy(total: Total, assay: PartlyJudgedAssay): RelativeUncertainty | undefined {
+  const { wet, amount } = total;
+  if (!wet) return rootSumOfSquares(termsAsListed(total, assay), amount);
   return relativeTo(entryOf(wet, assay), assay.measured.get(wet.compound.name)?.amount ?? wet.amount);
+}
+
+/** A total within a sum counts as one term, since it may have an uncertainty of its own. */
+function termsAsListed({ parts, subtotals }: Total, assay: PartlyJudgedAssay): readonly Term[] {
+  if (!subtotals) return parts;
+  const within = subtotals.flatMap(({ total }) => [total, ...total.parts]).map(({ compound }) => compound);
+  const whole = subtotals.map(({ total, weight }): Term => {
+    const { compound, amount } = assay.measured.get(total.compound.name) ?? total;
+    return { compound, amount, weight, lod: undefined, uncertainty: uncertaintyOf(entryOf(total, assay), amount) };
+  });
+  return [...whole, ...parts.filter(({ compound }) => !within.includes(compound))];
 }

@@ -21,6 +21,8 @@ export interface Total {
   untested: readonly Compound[];
   /** Of a dry total: the one that was dried. */
   wet?: Total;
+  /** Of a lab's own sum: the totals among its parts, which `parts` lists by what they are made of. */
+  subtotals?: readonly { total: Total; weight: Fraction }[] | undefined;
   /** Whether to show it even though neither the submission nor a limit set asks for it. */
   volunteered: boolean;
 }
@@ -103,7 +105,11 @@ export function totalsOf(
     // A group is volunteered only if it is fully tested and has more than one part.
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
     const volunteered = enough && !formula.onRequest && isWorthShowing(amount);
-    totals.set(compound.name, { compound, formula, amount, parts, untested, volunteered });
+    const subtotals = compound.parts?.flatMap(({ name, factor }) => {
+      const total = totals.get(name);
+      return total?.compound.total ? { total, weight: decimal(factor) } : [];
+    });
+    totals.set(compound.name, { compound, formula, amount, parts, untested, subtotals, volunteered });
   }
   return [...totals.values()];
 }
