@@ -186,10 +186,14 @@ describe("checking a PDF", () => {
 
   test("says of a preliminary certificate that it is one", async () => {
     const lab = await service.newLab();
-    const { test_package } = await lab.ok.post("/v0/labs/testpackages", { name: "Panel", test_type_ids: "1,7" });
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+      name: "Panel",
+      test_type_ids: "1,7",
+    });
     const id = await lab.newSample({ test_package_ids: [test_package.id] });
     await lab.submit(id, lead(1));
-    const { public_url } = (await lab.ok.post(`/v0/labs/sample/${id}/publish`, { categories: "metals" })).sample;
+    const { public_url } = (await lab.ok.post(`/v0/labs/sample/${id}/publish`, { categories: "metals" }))
+      .sample;
     expect(await verify(await sha256Of(public_url))).toEqual(found(public_url, "but preliminary"));
   });
 

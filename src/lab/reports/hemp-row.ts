@@ -80,7 +80,10 @@ function decidingTotal(assay: CategoryResult): { total: CompoundResult; dry: Rep
   return limited.sort((a, b) => severityOf(b.total) - severityOf(a.total))[0];
 }
 
-function inDryWeight({ name, report, dry_report }: CompoundResult, assay: CategoryResult): Report | undefined {
+function inDryWeight(
+  { name, report, dry_report }: CompoundResult,
+  assay: CategoryResult,
+): Report | undefined {
   if (dry_report) return dry_report;
   if (name.endsWith("_dry") || isDry(assay.info_fields)) return report;
   // A dry format without a moisture has its limit, and no figure.

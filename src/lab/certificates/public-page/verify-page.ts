@@ -52,7 +52,11 @@ export function issuedAnswer(
     }
     if (restoredFrom) return restoreNotice(restoredFrom);
     return snapshot.preliminary
-      ? { title: "This certificate is genuine, but preliminary", lines: [`${genuine}. Some tests are still to come.`], tone: "caution" }
+      ? {
+          title: "This certificate is genuine, but preliminary",
+          lines: [`${genuine}. Some tests are still to come.`],
+          tone: "caution",
+        }
       : { title: "This certificate is genuine and current", lines: [`${genuine}.`], tone: "pass" };
   }
   const facts = factsOf([

@@ -141,7 +141,13 @@ function termsAsListed({ parts, subtotals }: Total, assay: PartlyJudgedAssay): r
   const within = subtotals.flatMap(({ total }) => [total, ...total.parts]).map(({ compound }) => compound);
   const whole = subtotals.map(({ total, weight }): Term => {
     const { compound, amount } = assay.measured.get(total.compound.name) ?? total;
-    return { compound, amount, weight, lod: undefined, uncertainty: uncertaintyOf(entryOf(total, assay), amount) };
+    return {
+      compound,
+      amount,
+      weight,
+      lod: undefined,
+      uncertainty: uncertaintyOf(entryOf(total, assay), amount),
+    };
   });
   return [...whole, ...parts.filter(({ compound }) => !within.includes(compound))];
 }
