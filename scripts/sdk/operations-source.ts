@@ -65,7 +65,10 @@ function methodOf(method: string, path: string, route: Route, resolve: (schema?:
     required: [...parameters.filter((one) => one.required).map((one) => one.name), ...(form.required ?? [])],
   };
   const query = parameters.filter((one) => one.in === "query").map((one) => one.name);
-  const json = fields.filter(([, field]) => field.contentSchema).map(([name]) => name);
+  const json = [
+    ...parameters.filter(({ schema }) => schema.contentSchema).map(({ name }) => name),
+    ...fields.filter(([, field]) => field.contentSchema).map(([name]) => name),
+  ];
 
   const answer = route.responses["200"]?.content?.["application/json"]?.schema;
   const [records, list] = pagedList(resolve(answer)) ?? [];
