@@ -244,6 +244,14 @@ describe("where the state comes first", () => {
     expect(await holds()).toEqual([]);
   });
 
+  test("calling the sample R&D releases only a version that says so", async () => {
+    const { lab, path, holds } = await filing();
+    await lab.ok.patch(path, { purpose: "r_and_d" });
+    expect(await holds()).toEqual(["filing"]);
+    await lab.ok.post(`${path}/publish`);
+    expect(await holds()).toEqual([]);
+  });
+
   test("a filing that is reopened counts no longer", async () => {
     const { lab, filed, hold, holds } = await filing();
     await hold();

@@ -219,7 +219,7 @@ describe.skipIf(!CHROMIUM)("a Pass that is proved", () => {
     expect(await page.getByLabel("In force from").inputValue()).toBe("2021-01-01");
     await press(page, "Save 2 limits");
     await notice(page, "Limits have ended").waitFor({ state: "detached" });
-    await page.getByRole("row", { name: /Ethanol.*Exempt/ }).waitFor();
+    await page.getByRole("row", { name: /Ethanol.*Exempt Actions/ }).waitFor();
 
     const { limit_set: pack } = await lab.ok.post("/v0/labs/limitpack/ca-flower/load");
     await page.goto(`/settings/limits/${pack.id}`);

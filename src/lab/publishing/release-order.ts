@@ -1,12 +1,12 @@
 import { invalidFields } from "../../platform/api-error.ts";
-import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
+import { toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { getClient } from "../accounts/clients.ts";
 import { touchHeld } from "../samples/holds.ts";
 import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
 import { samplesOfOrder } from "../samples/sample-rows.ts";
 import type { OrderRow } from "../samples/tables.ts";
-import { saveAndRelease } from "./release.ts";
+import { saveAndRelease, awaitsFiling } from "./release.ts";
 
 export async function holdOrder(
   change: Change,
@@ -25,10 +25,7 @@ export async function releaseOrder(change: Change, id: string, reason: string | 
   const order = await getOrder(change.db, change, id);
   const { hold_until_paid } = await getClient(change.db, change, order.client_id);
   const isUnpaid = hold_until_paid === 1 && !order.paid && !order.released_unpaid;
-  const unfiled = (await samplesOfOrder(change.db, order)).filter(
-    ({ holds, suspended }) =>
-      holds && !suspended && fromJson(holds).reasons.some(({ code }) => code === "filing"),
-  );
+  const unfiled = (await samplesOfOrder(change.db, order)).filter((sample) => awaitsFiling(sample) && !sample.suspended);
   if (!order.hold && !isUnpaid) {
     if (unfiled.length === 0) return order;
     if (!reason)

@@ -33,12 +33,13 @@ const selectHoldRules = prepared((db, { lab_id, order_id }: Pick<SampleRow, "lab
 export async function holdsOn(
   db: Db,
   { lab_id, order_id, regulator_sample_id, fields }: SampleRow,
-  { isFiled = false, isSuspended = false } = {},
+  { isFiled = false, isSuspended = false, wasUnfiled = false } = {},
 ): Promise<SampleRow["holds"]> {
   const [rules] = await selectHoldRules(db, { lab_id, order_id });
   if (!rules) throw notFound("order");
   const decision = rules.hold && fromJson(rules.hold);
-  const isForState = regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d";
+  // A version that was issued for compliance says so, whatever the sample is called afterwards.
+  const isForState = wasUnfiled || (regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d");
 
   const reasons: Holds["reasons"] = [];
   if (decision) reasons.push({ code: "decision", message: decision.reason });
@@ -48,6 +49,10 @@ export async function holdsOn(
     reasons.push({ code: "filing", message: "It has not been filed with the state." });
   if (isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
   return reasons.length > 0 ? toJson<Holds>({ reasons, message: decision?.message ?? null }) : null;
+}
+
+export function awaitsFiling({ holds }: SampleRow): boolean {
+  return holds !== null && fromJson(holds).reasons.some(({ code }) => code === "filing");
 }
 
 /**

@@ -14,7 +14,7 @@ import type { Rejudgement } from "../submissions/judge-again.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { liftsAfter } from "./lifts.ts";
-import { holdsOn, saveAndRelease } from "./release.ts";
+import { awaitsFiling, holdsOn, saveAndRelease } from "./release.ts";
 import { causesOfReissue, suspends } from "./standing.ts";
 import { noteUpload } from "./uploaded-coa.ts";
 
@@ -89,7 +89,7 @@ async function recordStanding(change: Change, sample: SampleRow, filedVersion: F
     reissue_causes: toJson(causes),
     suspended: toFlag(isSuspended),
     needs_reissue: toFlag(causes.length > 0),
-    holds: sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended })),
+    holds: sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, wasUnfiled: awaitsFiling(sample) })),
   };
   if (isEmpty(changesBetween(sample, columns))) return;
   await saveAndRelease(change, sample, columns);
