@@ -6,7 +6,7 @@ import { touchHeld } from "../samples/holds.ts";
 import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
 import { samplesOfOrder } from "../samples/sample-rows.ts";
 import type { OrderRow } from "../samples/tables.ts";
-import { saveAndRelease, awaitsFiling } from "./release.ts";
+import { awaitsFiling, saveAndRelease } from "./release.ts";
 
 export async function holdOrder(
   change: Change,
@@ -25,7 +25,9 @@ export async function releaseOrder(change: Change, id: string, reason: string | 
   const order = await getOrder(change.db, change, id);
   const { hold_until_paid } = await getClient(change.db, change, order.client_id);
   const isUnpaid = hold_until_paid === 1 && !order.paid && !order.released_unpaid;
-  const unfiled = (await samplesOfOrder(change.db, order)).filter((sample) => awaitsFiling(sample) && !sample.suspended);
+  const unfiled = (await samplesOfOrder(change.db, order)).filter(
+    (sample) => awaitsFiling(sample) && !sample.suspended,
+  );
   if (!order.hold && !isUnpaid) {
     if (unfiled.length === 0) return order;
     if (!reason)

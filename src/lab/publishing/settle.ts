@@ -89,7 +89,8 @@ async function recordStanding(change: Change, sample: SampleRow, filedVersion: F
     reissue_causes: toJson(causes),
     suspended: toFlag(isSuspended),
     needs_reissue: toFlag(causes.length > 0),
-    holds: sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, wasUnfiled: awaitsFiling(sample) })),
+    holds:
+      sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, wasUnfiled: awaitsFiling(sample) })),
   };
   if (isEmpty(changesBetween(sample, columns))) return;
   await saveAndRelease(change, sample, columns);
