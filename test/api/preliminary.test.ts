@@ -148,7 +148,7 @@ describe("a preliminary version", () => {
     expect((await filing()).state).toBe("not_filed");
     expect(await codes()).toContain("missing_result");
     expect((await lab.ok.get(`${root}/regulator_report`)).report.blockers).toContainEqual(
-      expect.objectContaining({ code: "missing_results" }),
+      expect.objectContaining({ code: "missing_test" }),
     );
   });
 });
