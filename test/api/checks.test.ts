@@ -90,7 +90,7 @@ test("a package's tests and limits open checks, and page one marks the lenient l
   ]);
   const page = await (await fetch((await lab.read(id)).public_url)).text();
   expect(page).toMatch(/more lenient limit .* for Lead \(the set has 200 ppb\)/);
-  expect(page).toContain("Incomplete");
+  expect(page).toContain("Pending: Pesticides.");
 });
 
 describe("hold_on_checks", () => {
