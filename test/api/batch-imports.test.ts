@@ -151,6 +151,8 @@ test("a program links its submissions to a file that it stored, and to no other 
   expect((await lab.ok.get(`/v0/labs/sample/${id}/revision/1`)).source_files).toMatchObject([
     { filename: "raw.txt", size: 3 },
   ]);
+  const [file] = (await lab.ok.get(`/v0/labs/results/source/${source_id}`)).source_files;
+  expect(await (await fetch(file.url)).text()).toBe("raw");
   const stranger = await service.newLab();
   await expect(stranger.submit(await stranger.newSample(), {}, { source_id })).rejects.toThrow("source_id");
 });

@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { ofLab } from "../../src/platform/database/scoped.ts";
 import { startServer } from "../../src/server.ts";
 import { createApi } from "../support/api.ts";
-import { FLOWER_ROWS, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
+import { BATCH, FLOWER_ROWS, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
 import { newBatch, newMethod } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
 import { signedHeaders } from "../support/sign.ts";
@@ -296,10 +296,20 @@ describe("no filing lands twice", () => {
     expect(metrc.recorded(first.tag)).toHaveLength(1);
   });
 
-  test("two samples with one tag do not both leave as a CSV", async () => {
+  test("a tag that was typed in lower case is filed as Metrc has it", async () => {
+    const { metrc, published } = await filingLab(service);
+    const tag = metrc.acceptedPackage({ batches: [BATCH] });
+    const sample = await published({ regulator_sample_id: tag.toLowerCase() });
+    await sample.file();
+    await sample.until({ state: "filed" });
+    expect(metrc.recorded(tag)).toHaveLength(1);
+  });
+
+  test("two samples with one tag, in any case, do not both leave as a CSV", async () => {
     const { lab, published } = await filingLab(service);
     const first = await published();
-    const twin = await published({ regulator_sample_id: first.tag });
+    const twin = await published({ regulator_sample_id: first.tag.toLowerCase() });
+    expect((await lab.get("/v0/labs/filings.csv")).body.error_message).toContain(`have the tag ${first.tag}`);
     expect((await lab.get(`${first.path}.csv`)).status).toBe(200);
     expect((await lab.get(`${twin.path}.csv`)).status).toBe(409);
     expect(await twin.codes()).toEqual(["tag_filed"]);

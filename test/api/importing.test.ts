@@ -17,7 +17,7 @@ describe("importing results", () => {
     const lab = await service.newLab();
     const { samples } = await lab.newOrder([{}, { lims_id: "L-2" }, { regulator_sample_id: "1A40" }]);
     await lab.submit(samples[0].id, lead(12));
-    const content = `Sample,Lead (ppm),Arsenic (ppm)\n${samples[0].id.toLowerCase()},0.6,NT\nL-2,ND,0.1\n1A40,<0.05,0.2\nBlank,0,0`;
+    const content = `Sample,Lead (ppm),Arsenic (ppm)\n${samples[0].id.toLowerCase()},0.6,NT\nL-2,ND,0.1\n1a40,<0.05,0.2\nBlank,0,0`;
 
     const { body } = await send(lab, content);
     expect(body).toMatchObject({ submitted: false, counts: { problems: 0, set_aside: 1, left_out: 1 } });

@@ -15,6 +15,17 @@ describe("manifests", () => {
     return (await lab.ok.get("/v0/labs/metrc/manifests")).manifests;
   };
 
+  test("a package that was logged by hand is warned of, whatever the case of its tag", async () => {
+    const { lab, metrc } = await filingLab(service);
+    const [{ PackageLabel }] = metrc.ship([{ batches: [BATCH] }]).packages;
+    const twin = await lab.newSample({ regulator_sample_id: PackageLabel.toLowerCase() });
+    const { id } = await eventually(async () => (await listed(lab))[0] ?? expect.fail());
+    expect((await lab.ok.post(`/v0/labs/metrc/manifest/${id}/order`)).warnings).toContainEqual({
+      code: "duplicate_regulator_id",
+      message: expect.stringContaining(twin),
+    });
+  });
+
   test("one action makes the order, once, and a later change is flagged", async () => {
     const { lab, metrc, packageId } = await filingLab(service, { numericEnums: true }, null);
     const client = await lab.newClient({ license_number: " grow-0001" });

@@ -14,7 +14,7 @@ async function choose(page: Page, record: string, item: string) {
 }
 
 describe.skipIf(!CHROMIUM)("plain records", () => {
-  const { service, open } = useConsole();
+  const { service, open } = useConsole({ outboundAllow: ["127.0.0.0/8"] });
 
   async function asAdmin() {
     const lab = await service.newLab();
@@ -82,6 +82,68 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
       expect((await answer).status()).toBe(412);
       await fresh.getByText("a colleague has changed this mapping").waitFor();
     }
+  });
+
+  test("a page that stays open undoes nothing, however often it is saved", async () => {
+    const { lab, page } = await asAdmin();
+    const save = async (button: string) => {
+      await press(page, button);
+      await page.locator("[data-unsaved]").waitFor({ state: "detached" });
+    };
+    const { report_format } = await lab.ok.post("/v0/labs/reportformats", { name: "Plain" });
+    const path = `/v0/labs/reportformat/${report_format.id}`;
+    await page.goto(`/settings/formats/${report_format.id}`);
+    await page.getByLabel("Heading", { exact: true }).fill("First");
+    await lab.ok.patch(path, { statement: "Theirs" });
+    await save("Save");
+    await page.getByLabel("Heading", { exact: true }).fill("Second");
+    await save("Save");
+    expect((await lab.ok.get(path)).report_format).toMatchObject({ heading: "Second", statement: "Theirs" });
+
+    const custom_fields = { custom_text_1: { label: "Room", print: true } };
+    await page.goto("/settings/certificates");
+    await page.getByText("Names", { exact: true }).click();
+    await page.getByLabel("Custom text 2").fill("Shelf");
+    await lab.ok.patch("/v0/labs/lab", { custom_fields });
+    await press(page, "Save names");
+    await page.getByText("a colleague has changed this lab").waitFor();
+    expect((await lab.ok.get("/v0/labs/lab")).lab.custom_fields).toEqual(custom_fields);
+  });
+
+  test("a stale dialog gives no key a signature back, and keeps a limit set's description", async () => {
+    const { lab, page } = await asAdmin();
+    const colleague = await newPerson(service, lab, "admin");
+    const { key } = await colleague.ok.post("/v0/labs/keys", { name: "Bridge", signs_as: "Ann" });
+    await page.goto("/settings/keys");
+    await choose(page, "Bridge", "Edit");
+    await colleague.ok.patch(`/v0/labs/key/${key.id}`, { signs_as: "" });
+    await page.getByLabel("May sign certificates as").fill("Ann\nBo");
+    await press(page, "Save");
+    await page.getByText("Someone changed this key meanwhile").waitFor();
+
+    const { id } = (await lab.ok.post("/v0/labs/limitsets", { name: "House", limits: [] })).limit_set;
+    const other = await open(colleague, `/settings/limits/${id}`);
+    await press(other, "More actions");
+    await other.getByRole("menuitem", { name: "Rename" }).click();
+    await lab.ok.patch(`/v0/labs/limitset/${id}`, { description: "Theirs" });
+    await other.getByLabel("Name", { exact: true }).fill("Home");
+    await press(other, "Save");
+    await other.getByRole("heading", { name: "Home" }).waitFor();
+    expect((await lab.ok.get(`/v0/labs/limitset/${id}`)).limit_set.description).toBe("Theirs");
+  });
+
+  test("the trail leads to an imported file, and to the client whose webhook it was", async () => {
+    const { lab, page } = await asAdmin();
+    await lab.ok.post(
+      "/v0/labs/results/source",
+      {},
+      { files: { file: { filename: "run.txt", bytes: "raw" } } },
+    );
+    await lab.client.ok.post("/v0/clients/webhooks", { url: "http://127.0.0.1:9/hook" });
+    await page.goto("/audit");
+    const href = (name: string) => page.getByRole("link", { name }).getAttribute("href");
+    expect(await (await fetch(service.url + (await href("run.txt")))).text()).toBe("raw");
+    expect(await href("http://127.0.0.1:9")).toBe(`/clients/${lab.client.id}`);
   });
 
   test("replacing an alias asks first, and a picker tells namesakes apart", async () => {

@@ -296,8 +296,9 @@ describe.skipIf(!CHROMIUM)("settings", () => {
     await choose(page, "Actions for Lead", "Edit");
     const limits = [{ ...LEAD, limit: "100" }];
     await lab.ok.patch(`/v0/labs/limitset/${id}`, { limits });
+    await page.getByLabel("Limit", { exact: true }).fill("7");
     await press(page, "Save limit");
-    await page.getByText("Someone has just changed this set").waitFor();
+    await page.getByText("a colleague has changed this limit set").waitFor();
     expect((await lab.ok.get(`/v0/labs/limitset/${id}`)).limit_set.limits).toEqual(limits);
   });
 

@@ -44,6 +44,19 @@ test("the history names a limit, and the part of it that moved", () => {
   ]);
 });
 
+test("the history shows only the entries of a method's lists that moved", () => {
+  const [blank, lead] = [{ kind: "blank" }, { name: "lead", loq: "0.03" }];
+  const changes = {
+    rules: { from: [blank, { kind: "lcs", low: "80" }], to: [{ kind: "lcs", low: "70" }] },
+    analytes: { from: [lead, { name: "arsenic", loq: "0.03" }], to: [{ name: "arsenic", loq: "0.3" }, lead] },
+  };
+  expect(changeRows(changes, BUILT_IN_CATALOG)).toMatchObject([
+    { label: "Rules, lcs, Low", from: "80", to: "70" },
+    { label: "Rules, blank", from: blank, to: null },
+    { label: "Analytes, Arsenic, LOQ", from: "0.03", to: "0.3" },
+  ]);
+});
+
 test.each([
   ["metrc.edited", { replaced: ["vendor_key", "user_key"] }, ["Replaced: Vendor key, User key"]],
   ["sample.approved", { categories: ["metals", "solvents"] }, ["Heavy Metals, Residual Solvents"]],

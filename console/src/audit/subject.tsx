@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import type { AuditEntry } from "../api/client.ts";
+import { type AuditEntry, pathOf } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { PAGES } from "../pages.ts";
 
@@ -11,7 +12,6 @@ const SUBJECT_PAGES = new Map([
   ["client", "/clients/:id"],
   ["contact", "/clients/:client"],
   ["batch", "/batches/:id"],
-  ["source", "/batches/:batch"],
   ["manifest", "/manifests"],
   ["lab", "/settings/profile"],
   ["email", "/settings/email"],
@@ -31,24 +31,40 @@ const SUBJECT_PAGES = new Map([
 ]);
 
 /** What an entry is about, as it was called then, and whose it was. */
-export function Subject({ subject: { type, id, name, client }, details }: AuditEntry): ReactNode {
-  const { can } = useSession();
-  const number = /^\d+$/.test(id);
-  const label = [!number && id, name !== id && name].filter(Boolean).join(" · ") || `#${id}`;
-  const page = SUBJECT_PAGES.get(type) ?? "";
-  const ids: Record<string, unknown> = { id, client: client?.id, batch: details.batch_id };
-  const [path, param] = page.split(":");
-  const { permission } = PAGES.find((row) => row.path === page) ?? {};
-  // A client's webhooks are its own affair. Its people and keys are on the lab's pages for those.
-  const isOpen =
-    path && (!param || ids[param]) && can(permission ?? "read") && !(client && type === "webhook");
-  const rest = param ? ids[param] : client && permission === "accounts.manage" ? `?client=${client.id}` : "";
+export function Subject({ subject, details }: AuditEntry): ReactNode {
+  const { type, id, name, client } = subject;
+  const isNumbered = /^\d+$/.test(id);
+  const label = [!isNumbered && id, name !== id && name].filter(Boolean).join(" · ") || `#${id}`;
   return (
     <>
-      {isOpen ? <Link to={`${path}${rest}`}>{label}</Link> : label}
+      {type === "source" ? (
+        <SourceLink id={Number(id)} sha256={details.sha256} label={label} />
+      ) : (
+        <PageLink {...subject} label={label} />
+      )}
       {name !== null && !["lab", "metrc", "client"].includes(type) && (
         <span className="muted"> ({client?.name ?? "the lab"})</span>
       )}
     </>
+  );
+}
+
+function PageLink({ type, id, client, label }: AuditEntry["subject"] & { label: string }): ReactNode {
+  const { can } = useSession();
+  // The lab cannot open a client's webhook. The client's people and keys are on the lab's pages for those.
+  const page = SUBJECT_PAGES.get(client && type === "webhook" ? "contact" : type);
+  const { permission = "read" } = PAGES.find((row) => row.path === page) ?? {};
+  if (!page || !can(permission) || (page.endsWith(":client") && !client)) return label;
+  const owner = client && permission === "accounts.manage" ? `?client=${client.id}` : "";
+  return <Link to={page.replace(":id", id).replace(":client", String(client?.id)) + owner}>{label}</Link>;
+}
+
+function SourceLink({ id, sha256, label }: { id: number; sha256: unknown; label: string }): ReactNode {
+  const file = useApi("getSource", { id }).data?.source_files.find((each) => each.sha256 === sha256);
+  if (!file) return label;
+  return (
+    <a download href={pathOf(file.url)}>
+      {label}
+    </a>
   );
 }

@@ -11,11 +11,13 @@ import { Time } from "../ui/time.tsx";
 import { Subject } from "./subject.tsx";
 import { actionText, changeRows, detailLines, valueText } from "./wording.ts";
 
-type NamedList = "listTestPackages" | "listLimitSets";
+type NamedList = "listTestPackages" | "listLimitSets" | "listMethods" | "listReportFormats";
 
 const LISTS_OF_IDS = new Map<string, NamedList>([
   ["test_package_ids", "listTestPackages"],
   ["limit_set_ids", "listLimitSets"],
+  ["method_id", "listMethods"],
+  ["report_format_id", "listReportFormats"],
 ]);
 const MOST_CHANGES_UNFOLDED = 3;
 
@@ -42,7 +44,8 @@ export function Timeline({
               </div>
               <small>
                 {entry.actor.name}
-                {entry.actor.type === "key" && " (API key)"} · <Time value={entry.date_created} />
+                {entry.actor.type === "key" && !entry.actor.name.startsWith("API key") && " (API key)"} ·{" "}
+                <Time value={entry.date_created} />
               </small>
               {entry.reason && <blockquote>{entry.reason}</blockquote>}
               <Details {...entry} />
@@ -76,7 +79,7 @@ function Details({ action, details }: AuditEntry): ReactNode {
 function Changes({ changes }: Pick<AuditEntry, "changes">): ReactNode {
   const catalog = useCatalog().data;
   const lines = changeRows(changes, catalog).map(({ label, field, from, to }) => (
-    <div key={label} className="change">
+    <div key={JSON.stringify([label, from, to])} className="change">
       <span className="muted">{label}: </span>
       {from !== null && (
         <>

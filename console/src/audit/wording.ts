@@ -55,6 +55,9 @@ const FIELD_LABELS = new Map([
   ["license_number", "License number"],
   ["regulator_sample_id", "Regulator's sample id"],
   ["client_id", "Client"],
+  ["method_id", "Method"],
+  ["report_format_id", "Report format"],
+  ["test_type_id", "Test"],
   ["test_type_ids", "Tests"],
 ]);
 
@@ -111,21 +114,59 @@ interface ChangeRow {
 
 /** A row for each change. Where a limit or the like was edited, one for each of its parts that moved. */
 export function changeRows(changes: AuditEntry["changes"], catalog: Catalog | undefined): ChangeRow[] {
-  return Object.entries(changes).flatMap(([field, { from, to }]) => {
-    const label = entryLabel(field, catalog) ?? fieldLabel(field);
-    if (!hasParts(from) || !hasParts(to)) return { label, field, from, to };
-    return Object.keys({ ...from, ...to })
-      .filter((part) => JSON.stringify(from[part]) !== JSON.stringify(to[part]))
-      .map((part) => ({
-        label: `${label}, ${fieldLabel(part)}`,
-        field: part,
-        from: from[part] ?? null,
-        to: to[part],
-      }));
-  });
+  return Object.entries(changes).flatMap(([field, change]) =>
+    movedParts({ ...change, field, label: entryLabel(field, catalog) ?? fieldLabel(field) }, catalog),
+  );
 }
 
-function hasParts(value: unknown): value is Record<string, unknown> {
+function movedParts(row: ChangeRow, catalog: Catalog | undefined): ChangeRow[] {
+  const { label, from, to } = row;
+  if (isEntryList(from) && isEntryList(to)) {
+    return pairsThatDiffer(from, to).flatMap((pair) => {
+      const names = namesOf(pair.to ?? pair.from).map((name) => catalog?.find(name)?.displayName ?? name);
+      return movedParts({ ...row, ...pair, label: [label, ...names].join(", ") }, catalog);
+    });
+  }
+  if (!hasParts(from) || !hasParts(to)) return [row];
+  return Object.keys({ ...from, ...to })
+    .filter((part) => !isSame(from[part], to[part]))
+    .map((part) => ({
+      label: `${label}, ${fieldLabel(part)}`,
+      field: part,
+      from: from[part] ?? null,
+      to: to[part],
+    }));
+}
+
+type Entry = Record<string, unknown>;
+
+/** The entries that changed, came or went in a list such as a method's rules, of which there can be hundreds. */
+function pairsThatDiffer(before: Entry[], after: Entry[]): { from: Entry | null; to: Entry | null }[] {
+  const without = (these: Entry[], those: Entry[]) => these.filter((a) => !those.some((b) => isSame(a, b)));
+  const gone = without(before, after);
+  const pairs = without(after, before).map((to) => {
+    const at = gone.findIndex((entry) => isSame(namesOf(entry), namesOf(to)));
+    return { from: at < 0 ? null : (gone.splice(at, 1)[0] ?? null), to };
+  });
+  return [...pairs, ...gone.map((from) => ({ from, to: null }))];
+}
+
+/** What tells an entry from the others of its list. */
+function namesOf(entry: Entry | null): string[] {
+  return [entry?.kind, entry?.name, entry?.compound, entry?.compounds]
+    .flat()
+    .filter((each) => typeof each === "string");
+}
+
+function isSame(one: unknown, other: unknown): boolean {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+function isEntryList(value: unknown): value is Entry[] {
+  return Array.isArray(value) && value.every(hasParts);
+}
+
+function hasParts(value: unknown): value is Entry {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !("id" in value);
 }
 

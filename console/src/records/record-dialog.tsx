@@ -3,9 +3,9 @@ import { changedFrom } from "../settings/changed.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { readAll, useReplace, warnOfNamesake } from "./namesakes.ts";
-import { FieldControl, readFields } from "./record-field.tsx";
+import { FieldControls, readFields } from "./record-field.tsx";
 import { nameOf, operationOf, type RecordKind, type Saved, send } from "./record-kind.ts";
-import { useEdit } from "./use-edit.ts";
+import { saveEdit } from "./use-edit.ts";
 
 interface Props<Row> {
   kind: RecordKind<Row>;
@@ -22,7 +22,6 @@ export function RecordDialog<Row extends Saved>(props: Props<Row>): ReactNode {
   const { kind, parentId, onClose, onDone } = props;
   const [record] = useState(props.record);
   const named = (row: Row) => nameOf(kind, row);
-  const edit = useEdit(kind.noun, record);
   const replace = useReplace(kind, named);
   const isSavedByName = !record && operationOf(kind, "save") !== undefined;
 
@@ -41,7 +40,7 @@ export function RecordDialog<Row extends Saved>(props: Props<Row>): ReactNode {
 
   function save(values: FormValues): Promise<Row> {
     const entered = readFields(kind.fields, values);
-    if (record) return edit(entered);
+    if (record) return saveEdit(kind.noun, record, entered);
     return isSavedByName ? replace.save(entered) : send(kind, "create", { ...entered, id: parentId });
   }
 
@@ -56,9 +55,7 @@ export function RecordDialog<Row extends Saved>(props: Props<Row>): ReactNode {
       action={save}
     >
       <div className="fields">
-        {kind.fields.map((field) => (
-          <FieldControl key={field.name} {...{ field, record }} />
-        ))}
+        <FieldControls fields={kind.fields} record={record} />
       </div>
     </FormDialog>
   );

@@ -4,7 +4,11 @@ import type { FormValues } from "../ui/form.tsx";
 import { Loading } from "../ui/states.tsx";
 import type { RecordField } from "./record-kind.ts";
 
-export function FieldControl<Row>({ field, record }: { field: RecordField<Row>; record?: Row }): ReactNode {
+export function FieldControls<Row>(props: { fields: readonly RecordField<Row>[]; record?: Row }): ReactNode {
+  return props.fields.map((field) => <FieldControl key={field.name} field={field} record={props.record} />);
+}
+
+function FieldControl<Row>({ field, record }: { field: RecordField<Row>; record?: Row }): ReactNode {
   const { name, label, hint, type, required, input } = field;
   const value = record ? record[name] : field.initial;
   const labelled = { name, label, hint, required };

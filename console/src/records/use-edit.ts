@@ -3,28 +3,43 @@ import { AssayError } from "../api/client.ts";
 import { changedFrom } from "../settings/changed.ts";
 import { type Saved, send } from "./record-kind.ts";
 
+interface EditOptions {
+  /** The fields depend on each other, so a colleague's change to any that was entered stops the save. */
+  whole?: boolean;
+}
+
 /**
- * Saves the fields that differ from the record as it was opened, and never over a colleague's change to one of them.
- * With `whole`, the fields depend on each other, so a colleague's change to any that was entered stops the save.
+ * Saves the fields that differ from the record as it was `seen`, and never over a colleague's change to one of them.
+ * Gives the record as the form now has it, which is without whatever else the colleague changed.
  */
+export async function saveEdit<Row extends Saved>(
+  noun: string,
+  seen: Row,
+  entered: object,
+  { whole }: EditOptions = {},
+): Promise<Row> {
+  // There is only one lab, so its routes take no id.
+  const which = noun === "lab" ? {} : { id: seen.id };
+  const edit = changedFrom(seen, entered);
+  const saveOver = ({ etag }: Row) => send<Row>({ noun }, "edit", { ...which, ...edit }, etag);
+  return saveOver(seen).catch(async (error) => {
+    if (!isStale(error)) throw error;
+    const now = await send<Row>({ noun }, "get", which);
+    const theirs = changedFrom(seen, now);
+    if (Object.keys(whole ? entered : edit).some((name) => name in theirs)) throw changedMeanwhile(noun);
+    const saved = Object.entries(await saveOver(now));
+    return { ...seen, ...Object.fromEntries(saved.filter(([name]) => name in edit)) };
+  });
+}
+
+/** `saveEdit` for a form that stays open, and may be saved again. */
 export function useEdit<Row extends Saved>(
   noun: string,
-  opened: Row | undefined,
-): (entered: object, options?: { whole: boolean }) => Promise<Row> {
-  const seen = useRef(opened as Row);
-
+  opened: Row,
+): (entered: object, options?: EditOptions) => Promise<Row> {
+  const seen = useRef(opened);
   return async (entered, options) => {
-    const { id, etag } = seen.current;
-    const edit = changedFrom(seen.current, entered);
-    const saveOver = (version: string) => send<Row>({ noun }, "edit", { id, ...edit }, version);
-    seen.current = await saveOver(etag).catch(async (error) => {
-      if (!isStale(error)) throw error;
-      const now = await send<Row>({ noun }, "get", { id });
-      const theirs = changedFrom(seen.current, now);
-      if (!Object.keys(options?.whole ? entered : edit).some((name) => name in theirs))
-        return saveOver(now.etag);
-      throw changedMeanwhile(noun);
-    });
+    seen.current = await saveEdit(noun, seen.current, entered, options);
     return seen.current;
   };
 }

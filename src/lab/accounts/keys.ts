@@ -7,6 +7,7 @@ import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import { inScope, ofLab, ownedBy } from "../../platform/database/scoped.ts";
 import { boolean, commaSeparated } from "../../platform/forms/scalars.ts";
 import { clearable, longText, shortText } from "../../platform/forms/text.ts";
+import { etagFrom, requireMatch } from "../../platform/http/if-match.ts";
 import type { Vault } from "../../platform/secrets/vault.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
@@ -89,9 +90,15 @@ export async function createKey(
   return { row, api_key, api_secret };
 }
 
-export async function editKey(change: Change, id: number, edit: KeySettings): Promise<KeyRow> {
+export async function editKey(
+  change: Change,
+  id: number,
+  edit: KeySettings,
+  ifMatch?: string,
+): Promise<KeyRow> {
   const key = await getKey(change.db, change, id);
   if (key.revoked_at) throw invalidRequest("This key is revoked. Make a new one.");
+  requireMatch(keyTag(key), ifMatch, "key");
   const settings = { ...settingsOf(key), ...edit };
   settings.signs_as = signatoriesFor(key.client_id, settings.signs_as);
   const changes = changesBetween(settingsOf(key), settings);
@@ -122,6 +129,10 @@ export function settingsOf({
     allow_from: fromJson(allow_from),
     signs_as,
   };
+}
+
+export function keyTag(key: KeyRow): string {
+  return etagFrom("key", key.id, JSON.stringify(settingsOf(key)));
 }
 
 function signatoriesFor(clientId: number | null, signsAs: string | null | undefined): string | null {

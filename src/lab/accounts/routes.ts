@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { namedJsonField } from "../../platform/forms/json.ts";
+import { requireMatch } from "../../platform/http/if-match.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { clientRoutes } from "./clients.ts";
 import { editLab, getLab } from "./labs.ts";
 import { customFieldsSchema, labProfileSchema, labSettingsSchema } from "./profile.ts";
-import { labSchema, labView, publicLabSchema, publicLabView } from "./views.ts";
+import { labSchema, labTag, labView, publicLabSchema, publicLabView } from "./views.ts";
 
 export const accountRoutes: Route[] = [
   route({
@@ -49,8 +50,12 @@ export const accountRoutes: Route[] = [
       ).optional(),
     },
     answer: { lab: labSchema },
-    handle: ({ write, form, services }) =>
-      write(async (change) => ({ lab: labView(await editLab(change, form), services.links) })),
+    conditional: true,
+    handle: ({ write, form, ifMatch, services }) =>
+      write(async (change) => {
+        requireMatch(labTag(change.lab), ifMatch, "lab");
+        return { lab: labView(await editLab(change, form), services.links) };
+      }),
   }),
   ...clientRoutes,
   route({

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { fromJson } from "../../platform/database/json.ts";
+import { etagField, etagFrom } from "../../platform/http/if-match.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { type Attachment, attachmentSchema, attachmentView } from "../attachments/attachments.ts";
 import type { Links } from "../attachments/links.ts";
@@ -23,6 +24,7 @@ export const labSchema = z
     custom_fields: customFieldsSchema,
     accreditation_mark: attachmentSchema.nullable(),
     signatures: z.array(attachmentSchema),
+    etag: etagField,
   })
   .meta({ id: "Lab" });
 
@@ -42,7 +44,12 @@ export function labView(lab: LabRow, links: Links): z.output<typeof labSchema> {
     custom_fields: customFields(lab),
     accreditation_mark: labFiles(lab, "accreditation_mark", links)[0] ?? null,
     signatures: labFiles(lab, "signature", links),
+    etag: labTag(lab),
   };
+}
+
+export function labTag({ id, profile, settings }: LabRow): string {
+  return etagFrom("lab", id, profile, settings);
 }
 
 function labFiles(

@@ -41,7 +41,7 @@ const SUBJECTS = {
   lab: theLab,
   metrc: theLab,
   person: rowOf("people", ({ name }) => name),
-  key: rowOf("api_keys", ({ id, name }) => name ?? `Unnamed key ${id}`),
+  key: rowOf("api_keys", ({ id, name }) => name ?? `API key ${id}`),
   order: rowOf("orders", ({ id }) => id),
   sample: rowOf("samples", ({ id, fields }) => fromJson(fields).name ?? id),
   batch: rowOf("batches", batchName),

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { invalidFields } from "../../platform/api-error.ts";
+import { invalidFields, notFound } from "../../platform/api-error.ts";
+import { integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import type { Upload } from "../../platform/http/request/multipart.ts";
 import { type Route, route } from "../../platform/http/route.ts";
-import { recordSource, storeSourceFiles } from "../uploads/sources.ts";
+import { recordSource, sourceFileSchema, sourceFilesOf, storeSourceFiles } from "../uploads/sources.ts";
 
 export const preparation_sha256 = shortText
   .describe("Brings the preparation file under the signature")
@@ -38,6 +39,21 @@ export const sourceRoutes: Route[] = [
       const preparation = preparationIn(otherFiles, form.preparation_sha256);
       const stored = await storeSourceFiles(services.files, files.concat(preparation ?? []));
       return write(async (change) => ({ source_id: await recordSource(change, stored, null) }));
+    },
+  }),
+  route({
+    name: "getSource",
+    method: "GET",
+    path: "/v0/labs/results/source/{id}",
+    tag: "Import",
+    summary: "Get the files that results were read from",
+    permission: "read",
+    params: { id: integer },
+    answer: { source_files: z.array(sourceFileSchema) },
+    async handle({ db, caller, params, services }) {
+      const source_files = await sourceFilesOf(db, services.links, caller.labId, params.id);
+      if (source_files.length === 0) throw notFound("source");
+      return { source_files };
     },
   }),
 ];

@@ -1,5 +1,8 @@
 import { hash } from "node:crypto";
+import { z } from "zod";
 import { ApiError } from "../api-error.ts";
+
+export const etagField = z.string().describe("For `If-Match`");
 
 /** An opaque ETag that changes whenever one of its parts does. */
 export function etagFrom(...parts: (string | number)[]): string {

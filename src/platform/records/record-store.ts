@@ -8,7 +8,7 @@ import type { Db } from "../database/database.ts";
 import { ofLab } from "../database/scoped.ts";
 import { jsonContents } from "../forms/json.ts";
 import { type Page, type PageQuery, readPage } from "../forms/paging.ts";
-import { etagFrom, requireMatch } from "../http/if-match.ts";
+import { etagField, etagFrom, requireMatch } from "../http/if-match.ts";
 import { type Changes, changesBetween, isEmpty } from "../writer/audit-note.ts";
 import type { Change } from "../writer/change.ts";
 import type { Declaration, RecordTable, RowOf, Shape, Values } from "./declaration.ts";
@@ -125,7 +125,7 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
   const read = Object.entries(shown).map(([name, field]) => [name, jsonContents.get(field) ?? field]);
   return {
     schema: z
-      .object({ id: z.int(), ...Object.fromEntries(read), etag: z.string().describe("For `If-Match`") })
+      .object({ id: z.int(), ...Object.fromEntries(read), etag: etagField })
       .required()
       .meta({ id: declared.schemaId ?? title }) as z.ZodType as z.ZodType<View<F, S>>,
     view: (row) => ({ id: row.id, ...pick(declared.fromRow(row), shown), etag: etagOf(row) }) as View<F, S>,

@@ -11,7 +11,6 @@ import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { changedFrom } from "../changed.ts";
 import { ShownOnce } from "../shown-once.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { KeyFields, keySettingsIn } from "./key-fields.tsx";
@@ -51,7 +50,9 @@ export function KeysPage(): ReactNode {
         title={`Edit ${nameOf(key)}`}
         submit="Save"
         success="Saved"
-        action={(values) => api[`edit${own}Key`]({ id: key.id, ...changedFrom(key, keySettingsIn(values)) })}
+        action={(values) =>
+          api[`edit${own}Key`]({ id: key.id, ...keySettingsIn(values) }, { ifMatch: key.etag })
+        }
         onClose={close}
       >
         <KeyFields settings={key} ofLab={owner.isLab} />

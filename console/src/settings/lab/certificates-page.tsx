@@ -1,17 +1,28 @@
 import { Image, Plus, Signature, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { DEFAULT_ACCENT } from "../../../../src/rules/palette.ts";
-import { type Attachment, api, pathOf } from "../../api/client.ts";
+import { type Attachment, api, type Lab, pathOf } from "../../api/client.ts";
 import { useAll, useApi } from "../../api/queries.ts";
+import type { RecordField } from "../../records/record-kind.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
-import { Field, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
+import { Field, SelectField, TextField } from "../../ui/fields.tsx";
 import { IMAGE_TYPES, UploadButton } from "../../ui/files/upload-button.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { CustomFieldsCard } from "./custom-fields-card.tsx";
 import { LabForm } from "./lab-form.tsx";
+
+const WORDING: RecordField<Lab>[] = [
+  {
+    name: "accent_color",
+    label: "Accent color",
+    control: (_, value) => <ColorField initial={String(value ?? "")} />,
+  },
+  { name: "accreditation", label: "Accreditation", type: "paragraph" },
+  { name: "disclaimer", label: "Disclaimer", type: "paragraph" },
+];
 
 export function CertificatesPage(): ReactNode {
   const { dialog, show, close } = useDialog();
@@ -142,18 +153,9 @@ export function CertificatesPage(): ReactNode {
               )}
             </Card>
             <Card title="Color and wording">
-              <LabForm lab={lab} fields={["accent_color", "accreditation", "disclaimer"]}>
-                <ColorField initial={lab.accent_color ?? ""} />
-                <TextArea
-                  name="accreditation"
-                  label="Accreditation"
-                  rows={2}
-                  defaultValue={lab.accreditation ?? ""}
-                />
-                <TextArea name="disclaimer" label="Disclaimer" defaultValue={lab.disclaimer ?? ""} />
-              </LabForm>
+              <LabForm fields={WORDING} layout="stack" />
             </Card>
-            <CustomFieldsCard names={lab.custom_fields} />
+            <CustomFieldsCard lab={lab} />
           </>
         )}
       </Loaded>

@@ -1,12 +1,15 @@
 import type { ReactNode } from "react";
 import { CUSTOM_FIELDS } from "../../../../src/rules/samples/custom-fields.ts";
 import { LAB_ONLY_FIELDS } from "../../../../src/rules/samples/fields.ts";
-import { api, type Lab } from "../../api/client.ts";
+import type { Lab } from "../../api/client.ts";
+import { useEdit } from "../../records/use-edit.ts";
 import { Checkbox, TextField } from "../../ui/fields.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
 
-export function CustomFieldsCard({ names }: { names: Lab["custom_fields"] }): ReactNode {
+export function CustomFieldsCard({ lab }: { lab: Lab }): ReactNode {
+  const names = lab.custom_fields;
+  const edit = useEdit("lab", lab);
   return (
     <Card
       title="Custom fields"
@@ -14,7 +17,11 @@ export function CustomFieldsCard({ names }: { names: Lab["custom_fields"] }): Re
     >
       <details className="folded" open={Object.keys(names).length > 0}>
         <summary>Names</summary>
-        <Form action={save} submit="Save names" success="Saved">
+        <Form
+          action={(values) => edit({ custom_fields: namesIn(values) })}
+          submit="Save names"
+          success="Saved"
+        >
           {CUSTOM_FIELDS.map((field) => (
             <div key={field} className="fields custom-field">
               <TextField
@@ -37,11 +44,11 @@ export function CustomFieldsCard({ names }: { names: Lab["custom_fields"] }): Re
 }
 
 /** A field that is to print but has no name is sent too, so that the server asks for one. */
-function save(values: FormValues): Promise<unknown> {
+function namesIn(values: FormValues): Lab["custom_fields"] {
   const named = CUSTOM_FIELDS.flatMap((field) => {
     const label = values.text(`custom_fields.${field}.label`).trim();
     const print = values.checked(`custom_fields.${field}.print`);
     return label || print ? [[field, { label, print }]] : [];
   });
-  return api.editLab({ custom_fields: Object.fromEntries(named) });
+  return Object.fromEntries(named);
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { addDays } from "../../../../src/rules/dashboard/period.ts";
-import { api, type Lab } from "../../api/client.ts";
+import { api } from "../../api/client.ts";
 import { saveDownload } from "../../api/download.ts";
 import { useToday } from "../../api/session.ts";
 import { TextField } from "../../ui/fields.tsx";
@@ -8,24 +8,14 @@ import { Form } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
 import { LabForm } from "./lab-form.tsx";
 
-export function HempReport({ lab, mayEdit }: { lab: Lab; mayEdit: boolean }): ReactNode {
+export function HempReport({ mayEdit }: { mayEdit: boolean }): ReactNode {
   const today = useToday();
   return (
     <Card
       title="Hemp report"
       description="What 7 CFR 990 has a lab report, for each compliance sample that a limit on dry total THC judged."
     >
-      {mayEdit && (
-        <LabForm lab={lab} fields={["dea_registration"]}>
-          <div className="fields">
-            <TextField
-              name="dea_registration"
-              label="DEA registration"
-              defaultValue={lab.dea_registration ?? ""}
-            />
-          </div>
-        </LabForm>
-      )}
+      {mayEdit && <LabForm fields={[{ name: "dea_registration", label: "DEA registration" }]} />}
       <Form
         guarded={false}
         submit="Download hemp report"

@@ -1,33 +1,30 @@
-import { type ReactNode, useRef } from "react";
-import { api, type Input, type Lab } from "../../api/client.ts";
-import { Form, type FormValues } from "../../ui/form.tsx";
-import { changedFrom } from "../changed.ts";
-
-type LabField = keyof Input<"editLab">;
+import type { ReactNode } from "react";
+import type { Lab } from "../../api/client.ts";
+import { useApi } from "../../api/queries.ts";
+import { FieldControls, readFields } from "../../records/record-field.tsx";
+import type { RecordField } from "../../records/record-kind.ts";
+import { useEdit } from "../../records/use-edit.ts";
+import { Form } from "../../ui/form.tsx";
+import { Loaded } from "../../ui/states.tsx";
 
 interface Props {
-  lab: Lab;
-  fields: readonly LabField[];
-  children: ReactNode;
+  fields: readonly RecordField<Lab>[];
+  /** The class that lays the fields out. */
+  layout?: string;
 }
 
-/** Saves some of the lab's fields, whose controls are its children. */
-export function LabForm({ lab, fields, children }: Props): ReactNode {
-  const shown = useRef(lab);
+/** Edits some of the lab's fields. */
+export function LabForm(props: Props): ReactNode {
+  return <Loaded query={useApi("getLab", {})}>{({ lab }) => <Editor {...props} lab={lab} />}</Loaded>;
+}
 
-  async function save(values: FormValues): Promise<void> {
-    const entered = fields.map(
-      (name) =>
-        [name, typeof lab[name] === "boolean" ? values.checked(name) : values.optional(name)] as const,
-    );
-    const edit = changedFrom(shown.current, Object.fromEntries(entered));
-    await api.editLab(edit);
-    shown.current = { ...shown.current, ...edit };
-  }
-
+function Editor({ lab, fields, layout = "fields" }: Props & { lab: Lab }): ReactNode {
+  const edit = useEdit("lab", lab);
   return (
-    <Form action={save} submit="Save" success="Saved">
-      {children}
+    <Form action={(values) => edit(readFields(fields, values))} submit="Save" success="Saved">
+      <div className={layout}>
+        <FieldControls fields={fields} record={lab} />
+      </div>
     </Form>
   );
 }

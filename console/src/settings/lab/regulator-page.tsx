@@ -2,10 +2,11 @@ import { Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { TRACKER_FIELDS } from "../../../../src/rules/catalog/tracker-fields.ts";
 import { dayIn } from "../../../../src/rules/dates.ts";
-import { api } from "../../api/client.ts";
+import { api, type Lab } from "../../api/client.ts";
 import { saveDownload } from "../../api/download.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
+import type { RecordField } from "../../records/record-kind.ts";
 import { LinkButton } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import { Form } from "../../ui/form.tsx";
@@ -19,6 +20,19 @@ import { LabForm } from "./lab-form.tsx";
 const TRACKED_STATES = [
   ...new Set([...TRACKER_FIELDS.values()].map(({ state }) => state.toUpperCase())),
 ].sort();
+
+const FIELDS: RecordField<Lab>[] = [
+  {
+    name: "regulator",
+    label: "State",
+    hint: `Two letters. ${TRACKED_STATES.join(", ")} have tracking fields of their own.`,
+    control: (props, value) => (
+      <TextField {...props} maxLength={2} defaultValue={String(value ?? "").toUpperCase()} />
+    ),
+    read: (values) => values.optional("regulator")?.toLowerCase() ?? null,
+  },
+  { name: "license_number", label: "License number" },
+];
 
 export function RegulatorPage(): ReactNode {
   const mayEdit = useSession().can("settings.manage");
@@ -42,22 +56,7 @@ export function RegulatorPage(): ReactNode {
           <>
             <Card title="Who the lab reports to" description="A report cannot be filed without both.">
               {mayEdit ? (
-                <LabForm lab={lab} fields={["regulator", "license_number"]}>
-                  <div className="fields">
-                    <TextField
-                      name="regulator"
-                      label="State"
-                      hint={`Two letters. ${TRACKED_STATES.join(", ")} have tracking fields of their own.`}
-                      maxLength={2}
-                      defaultValue={lab.regulator?.toUpperCase()}
-                    />
-                    <TextField
-                      name="license_number"
-                      label="License number"
-                      defaultValue={lab.license_number ?? ""}
-                    />
-                  </div>
-                </LabForm>
+                <LabForm fields={FIELDS} />
               ) : (
                 <Facts
                   facts={[
@@ -89,7 +88,7 @@ export function RegulatorPage(): ReactNode {
                 </div>
               </Form>
             </Card>
-            <HempReport {...{ lab, mayEdit }} />
+            <HempReport mayEdit={mayEdit} />
             <Deliveries
               title="Reports sent to your bridge"
               filter={{ type: "regulator_report.ready" }}

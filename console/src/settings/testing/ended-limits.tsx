@@ -8,7 +8,6 @@ import { FormDialog } from "../../ui/dialog.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useDialog } from "../use-dialog.ts";
-import { tagOf } from "./limit-entries.ts";
 
 /** Stands above an admin's every page until each set in use is settled. A set's own page asks by itself. */
 export function EndedLimitsInUse(): ReactNode {
@@ -48,7 +47,7 @@ export function EndedLimits({ sets, enter, children }: Props): ReactNode {
         description="Check them against the rule that is in force. They lose their end date, and you are not asked again. The audit trail keeps your name."
         submit="They still apply"
         success="Limits confirmed"
-        action={async () => api.confirmLimitSet({ id: set.id }, { ifMatch: await tagOf(set) })}
+        action={() => api.confirmLimitSet({ id: set.id }, { ifMatch: set.etag })}
         onClose={close}
       >
         <Ends set={set} />

@@ -1,5 +1,5 @@
-import { AssayError, api, type LimitEntry, type LimitSet } from "../../api/client.ts";
-import { refresh } from "../../api/queries.ts";
+import { AssayError, type LimitEntry, type LimitSet } from "../../api/client.ts";
+import { saveEdit } from "../../records/use-edit.ts";
 
 /** Every condition of an entry, in words. */
 export function conditionsOf(entry: LimitEntry): string[] {
@@ -18,17 +18,9 @@ export function conditionsOf(entry: LimitEntry): string[] {
   ].filter((text): text is string => Boolean(text));
 }
 
-/** The set's ETag. Throws if a colleague has changed it since it was shown. */
-export async function tagOf({ id, version }: LimitSet): Promise<string | undefined> {
-  const { limit_set, etag } = await api.getLimitSet({ id });
-  if (limit_set.version === version) return etag;
-  await refresh();
-  throw new Error("Someone has just changed this set. Close this, look at it as it is now, and try again.");
-}
-
 /** The route replaces every entry, so a set that a colleague has changed meanwhile is left alone. */
 export async function saveLimits(set: LimitSet, limits: LimitEntry[]): Promise<void> {
-  await api.editLimitSet({ id: set.id, limits }, { ifMatch: await tagOf(set) }).catch((error: unknown) => {
+  await saveEdit("limit set", set, { limits }).catch((error: unknown) => {
     throw error instanceof AssayError && error.details.limits
       ? new Error(error.details.limits.join(" "))
       : error;

@@ -16,6 +16,7 @@ import { api, type LimitEntry, type LimitSet } from "../../api/client.ts";
 import { useAction, useAll, useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { warnOfNamesake } from "../../records/namesakes.ts";
+import { saveEdit } from "../../records/use-edit.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -114,7 +115,10 @@ function Actions({ set }: { set: LimitSet }): ReactNode {
         submit="Save"
         success="Saved"
         action={(values) =>
-          api.editLimitSet({ id, name: values.text("name"), description: values.optional("description") })
+          saveEdit("limit set", set, {
+            name: values.text("name"),
+            description: values.optional("description"),
+          })
         }
         onClose={close}
       >

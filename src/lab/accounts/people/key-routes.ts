@@ -2,9 +2,10 @@ import { z } from "zod";
 import { ownedBy } from "../../../platform/database/scoped.ts";
 import { pageAnswer, pageFields, readPage } from "../../../platform/forms/paging.ts";
 import { integer } from "../../../platform/forms/scalars.ts";
+import { etagField } from "../../../platform/http/if-match.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Side } from "../../../platform/http/sides.ts";
-import { createKey, editKey, keySettingsSchema, revokeKey, settingsOf } from "../keys.ts";
+import { createKey, editKey, keySettingsSchema, keyTag, revokeKey, settingsOf } from "../keys.ts";
 import type { KeyRow } from "../tables.ts";
 import { chosenOwner, OWNER_FIELDS } from "./chosen-owner.ts";
 
@@ -21,6 +22,7 @@ const keySchema = z
     date_created: z.string(),
     date_last_used: z.string().nullable().describe("To within a minute"),
     date_revoked: z.string().nullable(),
+    etag: etagField,
   })
   .meta({ id: "ApiKey" });
 
@@ -69,8 +71,9 @@ export function keyRoutes({ audience, root, own }: Side): Route[] {
       params: { id: integer },
       form: keySettingsSchema.shape,
       answer: { key: keySchema },
-      handle: ({ write, params, form }) =>
-        write(async (change) => ({ key: keyView(await editKey(change, params.id, form)) })),
+      conditional: true,
+      handle: ({ write, params, form, ifMatch }) =>
+        write(async (change) => ({ key: keyView(await editKey(change, params.id, form, ifMatch)) })),
     }),
     route({
       ...common,
@@ -95,5 +98,6 @@ function keyView(key: KeyRow): z.output<typeof keySchema> {
     date_created: key.created_at,
     date_last_used: key.last_used_at,
     date_revoked: key.revoked_at,
+    etag: keyTag(key),
   };
 }

@@ -40,7 +40,9 @@ export async function planFiling(
   catalog: Catalog,
 ): Promise<Plan> {
   const filing = await readFiling(db, lab.id, sample.id);
-  const { published_version: version, regulator_sample_id: tag } = sample;
+  const version = sample.published_version;
+  // Metrc knows a tag only in capitals, and one that was typed otherwise can never be corrected.
+  const tag = sample.regulator_sample_id?.toUpperCase();
   const columns = ["snapshot", "revision", "created_at", "date_published"] as const;
   const publication = version === null ? null : await getPublication(db, sample, version, columns);
   const filed = publication ? { ...publication, snapshot: readSnapshot(publication.snapshot) } : {};

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { invalidFields } from "../../../platform/api-error.ts";
 import { ETAG } from "../../../platform/http/envelope.ts";
-import { etagFrom } from "../../../platform/http/if-match.ts";
+import { etagField, etagFrom } from "../../../platform/http/if-match.ts";
 import { savingWarnings, warnOfUsedName } from "../../../platform/records/used-name.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
@@ -28,6 +28,7 @@ export const limitSetSchema = z
         "Limits that are past their known end. They hold every Pass until the next ones are entered, or these are confirmed",
       ),
     limits: z.array(limitEntrySchema),
+    etag: etagField,
   })
   .meta({ id: "LimitSet" });
 
@@ -39,7 +40,15 @@ export function limitSetView(row: LimitSetRow): LimitSetView {
   const ended = endedEntries(fields.limits, dayIn("UTC", new Date())).map(
     ({ category, valid_until = "" }) => [category, { category, valid_until }] as const,
   );
-  return { id, version, date_created, last_modified, ended: [...new Map(ended).values()], ...fields };
+  return {
+    id,
+    version,
+    date_created,
+    last_modified,
+    ended: [...new Map(ended).values()],
+    ...fields,
+    etag: limitSetTag(row),
+  };
 }
 
 export function limitSetAnswer(row: LimitSetRow): { limit_set: LimitSetView; [ETAG]: string } {
