@@ -365,6 +365,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
       [
         "Test packages",
         "Limit sets",
+        "Report formats",
         "Methods",
         "Instruments and lots",
         "Sums",

@@ -35,6 +35,8 @@ const SCRIPTS: [string, string, RegExp][] = [
   ["people.md", "user reset", /http:\S+#/],
   ["regulator.md", "regulator=or", /"010-DEMO".*"whsec_/s],
   ["regulator.md", "reports.csv", /,lead,/],
+  ["regulator.md", "hemp_report", /,lacks/],
+  ["results.md", "labs/sums", /"combined_thc"/],
   ["webhooks.md", "assay api", /"whsec_/],
 ];
 
