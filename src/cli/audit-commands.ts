@@ -1,27 +1,27 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { LabReport } from "../lab/audit/verify.ts";
 import type { KnownHead } from "../lab/audit/verify-chain.ts";
-import type { StoreOptions } from "../platform/store.ts";
-import { id, print, usingStore, withStoreOptions } from "./options.ts";
+import { id, type Options, print, storeCommand, usingStore } from "./options.ts";
 
-interface VerifyOptions extends StoreOptions {
+interface VerifyOptions extends Options {
   lab?: number;
   head?: KnownHead;
-  json?: boolean;
 }
 
 export function registerAuditCommands(program: Command): void {
   const audit = program.command("audit").description("check the audit trail");
 
-  withStoreOptions(audit.command("verify"))
-    .description("name any entry, revision or certificate that was altered or removed in the store")
+  storeCommand(
+    audit,
+    "verify",
+    "name any entry, revision or certificate that was altered or removed in the store",
+  )
     .option("--lab <id>", "check this lab alone", id)
     .option(
       "--head <number:hash>",
       "the head of an earlier export, which the lab's trail must still hold",
       knownHead,
     )
-    .option("--json", "print JSON")
     .action(verify);
 }
 

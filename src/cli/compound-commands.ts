@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import type { StoreOptions } from "../platform/store.ts";
-import { listOption, print, usingStore, withStoreOptions } from "./options.ts";
+import { listOption, type Options, print, storeCommand, usingStore } from "./options.ts";
 import { readOptions } from "./read-options.ts";
 
-interface AddOptions extends StoreOptions {
+interface AddOptions extends Options {
   name: string;
   category: string;
   displayName?: string;
@@ -11,13 +10,12 @@ interface AddOptions extends StoreOptions {
   otherCategory: string[];
   cas?: string;
   acid?: boolean;
-  json?: boolean;
 }
 
 export function registerCompoundCommands(program: Command): void {
   const compound = program.command("compound").description("extend the catalog of compounds");
 
-  withStoreOptions(compound.command("add").description("list a new compound permanently, for every lab"))
+  storeCommand(compound, "add", "list a new compound permanently, for every lab")
     .requiredOption("--name <key>", "the name to submit it by, in lower snake case")
     .requiredOption("--category <category>", "the category that it is tested under")
     .option("--display-name <name>", "what certificates print (default: made from the name)")
@@ -25,7 +23,6 @@ export function registerCompoundCommands(program: Command): void {
     .addOption(listOption("--other-category <category>", "a further category that it is tested under"))
     .option("--cas <number>", "its CAS number, which imports then match")
     .option("--acid", "an acidic cannabinoid, which counts × 0.877 in total cannabinoids")
-    .option("--json", "print JSON")
     .action(add);
 }
 

@@ -1,23 +1,18 @@
 import type { Command } from "commander";
 import type { FileStore } from "../platform/files/file-store.ts";
-import { filesLocation, type StoreOptions } from "../platform/store.ts";
-import { print, storeOptions, usingStore, withStoreOptions } from "./options.ts";
-
-type Options = StoreOptions & { json?: boolean };
+import { filesLocation } from "../platform/store.ts";
+import { type Options, print, storeCommand, storeOptions, usingStore } from "./options.ts";
 
 export function registerFileCommands(program: Command): void {
   const files = program.command("files").description("mend the file store");
 
-  withStoreOptions(files.command("restore"))
-    .description("put back lost or damaged files from a backup, also while serving")
+  storeCommand(files, "restore", "put back lost or damaged files from a backup, also while serving")
     .argument("<backup>", "a backup's file, or the folder or s3://bucket whose newest is meant")
-    .option("--json", "print JSON")
     .action(restore);
 
-  withStoreOptions(files.command("adopt"))
-    .description("make this file store the database's own; stop the servers first")
-    .option("--json", "print JSON")
-    .action(adopt);
+  storeCommand(files, "adopt", "make this file store the database's own; stop the servers first").action(
+    adopt,
+  );
 }
 
 async function openFiles(options: Options): Promise<FileStore> {

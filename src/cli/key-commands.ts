@@ -1,12 +1,10 @@
 import { type Command, Option } from "commander";
+import { operatorOf } from "../platform/actor.ts";
 import { acrossLabs } from "../platform/database/scoped.ts";
-import type { StoreOptions } from "../platform/store.ts";
 import type { Work } from "../platform/writer/change.ts";
-import { id, listOption, print, usingStore, withStoreOptions } from "./options.ts";
+import { id, listOption, type Options, print, storeCommand, usingStore } from "./options.ts";
 import { type OwnerOptions, ownerOf, withOwnerOptions } from "./owner.ts";
 import { readOptions } from "./read-options.ts";
-
-type Options = StoreOptions & { json?: boolean };
 
 interface EditOptions extends Options {
   signsAs?: string;
@@ -22,29 +20,20 @@ interface CreateOptions extends EditOptions, OwnerOptions {
 export function registerKeyCommands(program: Command): void {
   const key = program.command("key").description("manage API keys");
 
-  withOwnerOptions(
-    withStoreOptions(key.command("create").description("make a key, and print its secret once")),
-  )
+  withOwnerOptions(storeCommand(key, "create", "make a key, and print its secret once"))
     .option("--name <name>", "what the key is for")
     .option("--no-signing", "do not require signed requests")
     .option("--read-only", "refuse every write")
     .addOption(listOption("--allow-from <cidr>", "an address range that may use the key"))
     .addOption(signsAsOption())
-    .option("--json", "print JSON")
     .action(create);
 
-  withStoreOptions(
-    key.command("edit").description('change whose signature a key may print; "" for nobody\'s'),
-  )
+  storeCommand(key, "edit", 'change whose signature a key may print; "" for nobody\'s')
     .argument("<id>", "the key's id", id)
     .addOption(signsAsOption().makeOptionMandatory())
-    .option("--json", "print JSON")
     .action(edit);
 
-  withStoreOptions(key.command("revoke").description("revoke a key permanently"))
-    .argument("<id>", "the key's id", id)
-    .option("--json", "print JSON")
-    .action(revoke);
+  storeCommand(key, "revoke", "revoke a key permanently").argument("<id>", "the key's id", id).action(revoke);
 }
 
 /** Repeatable, and not split at commas, which names have. */
@@ -56,7 +45,6 @@ function signsAsOption(): Option {
 }
 
 async function create(options: CreateOptions): Promise<void> {
-  const { operatorOf } = await import("../platform/actor.ts");
   const { createKey, keySettingsSchema } = await import("../lab/accounts/keys.ts");
   const { name, signing, readOnly: read_only, allowFrom: allow_from, signsAs: signs_as } = options;
   const settings = readOptions(keySettingsSchema, { name, signing, read_only, allow_from, signs_as });
@@ -88,7 +76,6 @@ async function revoke(keyId: number, options: Options): Promise<void> {
 }
 
 async function changeKey<T>(keyId: number, options: Options, work: Work<T>): Promise<T> {
-  const { operatorOf } = await import("../platform/actor.ts");
   return usingStore(options, async ({ database, writer }) => {
     const key = await acrossLabs(database.read)
       .selectFrom("api_keys")

@@ -1,39 +1,30 @@
 import type { Command } from "commander";
-import type { StoreOptions } from "../platform/store.ts";
-import { id, print, usingStore, withStoreOptions } from "./options.ts";
+import { operatorOf } from "../platform/actor.ts";
+import { id, type Options, print, storeCommand, usingStore } from "./options.ts";
 import { readOptions } from "./read-options.ts";
-
-type Options = StoreOptions & { json?: boolean };
 
 export function registerLabCommands(program: Command): void {
   const lab = program.command("lab").description("manage labs");
 
-  withStoreOptions(lab.command("create").description("add a lab"))
+  storeCommand(lab, "create", "add a lab")
     .requiredOption("--name <name>", "the lab's name")
     .requiredOption("--code <code>", "2 to 10 letters or digits, which its order ids carry")
     .option("--regulator <state>", "the two letters of the state that it reports to")
     .option("--time-zone <zone>", "an IANA time zone", "UTC")
-    .option("--json", "print JSON")
     .action(create);
 
-  withStoreOptions(lab.command("list").description("list the labs"))
-    .option("--json", "print JSON")
-    .action(list);
+  storeCommand(lab, "list", "list the labs").action(list);
 
-  withStoreOptions(
-    lab.command("confirm-restore").description("say that a lab has put right what a restore lost"),
-  )
+  storeCommand(lab, "confirm-restore", "say that a lab has put right what a restore lost")
     .argument("<id>", "the lab's id", id)
-    .option("--json", "print JSON")
     .action(confirm);
 
   for (const [name, enabled, description] of [
     ["disable", false, "shut out a lab and its clients"],
     ["enable", true, "let a disabled lab in again"],
   ] as const) {
-    withStoreOptions(lab.command(name).description(description))
+    storeCommand(lab, name, description)
       .argument("<id>", "the lab's id", id)
-      .option("--json", "print JSON")
       .action((labId: number, options: Options) => setEnabled(labId, enabled, options));
   }
 }
@@ -69,7 +60,6 @@ async function list(options: Options): Promise<void> {
 }
 
 async function setEnabled(labId: number, enabled: boolean, options: Options): Promise<void> {
-  const { operatorOf } = await import("../platform/actor.ts");
   const { setLabEnabled } = await import("../lab/accounts/labs.ts");
   await usingStore(options, ({ writer }) =>
     writer.write(operatorOf(labId), (change) => setLabEnabled(change, enabled)),
@@ -78,7 +68,6 @@ async function setEnabled(labId: number, enabled: boolean, options: Options): Pr
 }
 
 async function confirm(labId: number, options: Options): Promise<void> {
-  const { operatorOf } = await import("../platform/actor.ts");
   const { confirmRestore } = await import("../lab/recovery/after-restore.ts");
   await usingStore(options, ({ writer }) => writer.write(operatorOf(labId), confirmRestore));
   print(options.json, { id: labId }, [

@@ -10,6 +10,13 @@ export function withStoreOptions(command: Command): Command {
     .option("--files <place>", "a folder or s3://bucket for files (default: in the data folder)");
 }
 
+export type Options = StoreOptions & { json?: boolean };
+
+/** Adds a command that works on the store, and can print its result as JSON. */
+export function storeCommand(parent: Command, name: string, description: string): Command {
+  return withStoreOptions(parent.command(name).description(description)).option("--json", "print JSON");
+}
+
 export function withBackupPlace(command: Command): Command {
   return command.option(
     "--backup-to <place>",

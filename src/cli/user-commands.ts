@@ -1,15 +1,14 @@
 import type { Command } from "commander";
 import type { PersonRow } from "../lab/accounts/people/tables.ts";
-import type { StoreOptions } from "../platform/store.ts";
+import { operatorOf } from "../platform/actor.ts";
 import type { Change } from "../platform/writer/change.ts";
-import { print, publicUrl, usingStore, withStoreOptions } from "./options.ts";
+import { type Options, print, publicUrl, storeCommand, usingStore } from "./options.ts";
 import { type OwnerOptions, ownerOf, withOwnerOptions } from "./owner.ts";
 import { readOptions } from "./read-options.ts";
 
-interface Options extends StoreOptions, OwnerOptions {
+interface PersonOptions extends Options, OwnerOptions {
   email: string;
   publicUrl: string;
-  json?: boolean;
 }
 
 type ForOwner<T> = (change: Change, clientId: number | null) => Promise<T>;
@@ -17,24 +16,23 @@ type ForOwner<T> = (change: Change, clientId: number | null) => Promise<T>;
 export function registerUserCommands(program: Command): void {
   const user = program.command("user").description("manage the people who sign in to the console");
 
-  withLinkOptions(user.command("create").description("add a person, and print a link to set their password"))
+  withLinkOptions(storeCommand(user, "create", "add a person, and print a link to set their password"))
     .requiredOption("--name <name>", "the person's name")
     .requiredOption("--role <role>", "admin, analyst, reviewer or viewer; for a client, admin or viewer")
     .action(create);
 
-  withLinkOptions(user.command("reset").description("print a new link to set a person's password")).action(
-    (options: Options) => printLink(options, (change, clientId) => personNamed(change, clientId, options)),
+  withLinkOptions(storeCommand(user, "reset", "print a new link to set a person's password")).action(
+    (options: PersonOptions) =>
+      printLink(options, (change, clientId) => personNamed(change, clientId, options)),
   );
 
   withPersonOptions(
-    user.command("clear-second-factor").description("clear a person's lost second factor, and sign them out"),
+    storeCommand(user, "clear-second-factor", "clear a person's lost second factor, and sign them out"),
   ).action(clear);
 }
 
 function withPersonOptions(command: Command): Command {
-  return withOwnerOptions(withStoreOptions(command))
-    .requiredOption("--email <email>", "what the person signs in with")
-    .option("--json", "print JSON");
+  return withOwnerOptions(command).requiredOption("--email <email>", "what the person signs in with");
 }
 
 function withLinkOptions(command: Command): Command {
@@ -46,7 +44,7 @@ function withLinkOptions(command: Command): Command {
   );
 }
 
-async function create(options: Options & { name: string; role: string }): Promise<void> {
+async function create(options: PersonOptions & { name: string; role: string }): Promise<void> {
   const { createPerson, personFieldsSchema } = await import("../lab/accounts/people/people.ts");
   const fields = readOptions(personFieldsSchema, {
     email: options.email,
@@ -56,7 +54,7 @@ async function create(options: Options & { name: string; role: string }): Promis
   await printLink(options, (change, clientId) => createPerson(change, clientId, fields));
 }
 
-async function clear(options: Options): Promise<void> {
+async function clear(options: PersonOptions): Promise<void> {
   const { clearSecondFactor } = await import("../lab/accounts/people/second-factor.ts");
   const { id, email } = await asOperator(options, async (change, clientId) => {
     const person = await personNamed(change, clientId, options);
@@ -69,7 +67,7 @@ async function clear(options: Options): Promise<void> {
 async function personNamed(
   { db, labId }: Change,
   clientId: number | null,
-  options: Options,
+  options: PersonOptions,
 ): Promise<PersonRow> {
   const { findPersonByEmail, personFieldsSchema } = await import("../lab/accounts/people/people.ts");
   const { email } = readOptions(personFieldsSchema.pick({ email: true }), { email: options.email });
@@ -78,15 +76,14 @@ async function personNamed(
   return person;
 }
 
-async function asOperator<T>(options: Options, work: ForOwner<T>): Promise<T> {
-  const { operatorOf } = await import("../platform/actor.ts");
+async function asOperator<T>(options: PersonOptions, work: ForOwner<T>): Promise<T> {
   return usingStore(options, async ({ database, writer }) => {
     const { labId, clientId } = await ownerOf(database.read, options);
     return writer.write(operatorOf(labId), (change) => work(change, clientId));
   });
 }
 
-async function printLink(options: Options, personFor: ForOwner<PersonRow>): Promise<void> {
+async function printLink(options: PersonOptions, personFor: ForOwner<PersonRow>): Promise<void> {
   const { issueSignInLink } = await import("../lab/accounts/people/links.ts");
   const made = await asOperator(options, async (change, clientId) => {
     const person = await personFor(change, clientId);

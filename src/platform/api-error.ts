@@ -22,7 +22,7 @@ export class ApiError extends Error {
   }
 }
 
-/** Also the answer for another organisation's record, which must look the same as none. */
+/** Also the answer for another organization's record, which must look the same as none. */
 export function notFound(what: string): ApiError {
   return new ApiError(404, "not_found", `There is no such ${what}.`);
 }

@@ -18,7 +18,7 @@ const SHARED = [
   "sample.reinstated",
 ] as const;
 
-/** What each kind of organisation may subscribe to. */
+/** What each kind of organization may subscribe to. */
 export const EVENT_TYPES = {
   lab: [...SHARED, REPORT_READY],
   client: SHARED,

@@ -85,7 +85,7 @@ describe.skipIf(!CHROMIUM)("signing in", () => {
     const { lab } = await join(email);
     const page = await open(null, "/settings/account");
     await signIn(page, email);
-    await page.getByLabel("Organisation").selectOption({ label: `Test Lab ${lab.code}` });
+    await page.getByLabel("Organization").selectOption({ label: `Test Lab ${lab.code}` });
     await page.getByRole("button", { name: "Sign in" }).click();
     await page.getByText(`Analyst at Test Lab ${lab.code}`).waitFor();
   });

@@ -1,6 +1,5 @@
 import { Layers } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { TEST_TYPES, type TestType } from "../../../src/rules/catalog/test-types.ts";
 import { TEST_STATES } from "../../../src/rules/samples/test-progress.ts";
 import type { Test } from "../api/client.ts";
@@ -14,7 +13,7 @@ import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { SelectionBar, useSelection } from "../ui/selection.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
+import { type Column, PagedTable, rowLink } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
 import { STATE_LABELS, TEST_COLUMNS } from "./test-state.tsx";
@@ -27,9 +26,7 @@ const COLUMNS: Column<Test>[] = [
     header: "Sample",
     cell: ({ sample_id, sample_name }) => (
       <>
-        <Link className="row-link" to={`/samples/${sample_id}`}>
-          {sample_name}
-        </Link>
+        {rowLink(`/samples/${sample_id}`, sample_name)}
         <small className="figures">{sample_id}</small>
       </>
     ),

@@ -7,6 +7,7 @@ import type { Client, Order, OwnOrder } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { Barcode } from "../orders/codes.tsx";
+import { orderTrail } from "../orders/order-trail.ts";
 import type { AnySummary } from "../samples/use-sample.ts";
 import { Button } from "../ui/button.tsx";
 import { Page } from "../ui/page.tsx";
@@ -45,17 +46,13 @@ const COLUMNS: Column<AnySummary>[] = [
 export function CustodyFormPage(): ReactNode {
   const { id = "" } = useParams();
   const query = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
-  const trail = [
-    { to: "/orders", label: "Orders" },
-    { to: `/orders/${id}`, label: `Order ${id}` },
-  ];
   const print = (
     <Button variant="primary" icon={Printer} disabled={!query.data} onClick={() => window.print()}>
       Print
     </Button>
   );
   return (
-    <Page title="Chain of custody" trail={trail} actions={print}>
+    <Page title="Chain of custody" trail={orderTrail(id)} actions={print}>
       <Loaded query={query}>{({ order }) => <CustodyForm order={order} />}</Loaded>
     </Page>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import type { CustodyEntry } from "../api/client.ts";
-import { type Column, Table } from "../ui/table.tsx";
+import { type Column, Table, withNote } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 const COLUMNS: Column<CustodyEntry>[] = [
@@ -20,12 +20,7 @@ const COLUMNS: Column<CustodyEntry>[] = [
   },
   {
     header: "When and who",
-    cell: ({ date, actor }) => (
-      <>
-        <Time value={date} />
-        <small>{actor.name}</small>
-      </>
-    ),
+    cell: ({ date, actor }) => withNote(<Time value={date} />, actor.name),
   },
   { header: "Where", cell: (entry) => entry.location },
   {

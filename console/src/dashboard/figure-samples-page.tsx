@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { FIGURE_NAMES, FIGURES } from "../../../src/rules/dashboard/figures.ts";
 import type { CountedSample } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
@@ -7,7 +6,7 @@ import { counted } from "../ui/counted.ts";
 import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
+import { type Column, PagedTable, rowLink, withNote } from "../ui/table.tsx";
 import { usePeriod } from "./period-picker.tsx";
 import { dayText } from "./wording.ts";
 
@@ -21,14 +20,7 @@ export function FigureSamplesPage(): ReactNode {
   const columns: Column<CountedSample>[] = [
     {
       header: "Sample",
-      cell: ({ sample_id, name }) => (
-        <>
-          <Link className="row-link" to={`/samples/${sample_id}`}>
-            {name}
-          </Link>
-          <small>{sample_id}</small>
-        </>
-      ),
+      cell: ({ sample_id, name }) => withNote(rowLink(`/samples/${sample_id}`, name), sample_id),
     },
     ...(rows === "Client"
       ? []
@@ -36,12 +28,7 @@ export function FigureSamplesPage(): ReactNode {
     { header: rows, desktopOnly: true, cell: ({ label }) => (figure === "volume" ? dayText(label) : label) },
     {
       header: "Counted as",
-      cell: ({ part, days, note }) => (
-        <>
-          {days === null ? parts[part] : counted(days, "day")}
-          <small>{note}</small>
-        </>
-      ),
+      cell: ({ part, days, note }) => withNote(days === null ? parts[part] : counted(days, "day"), note),
     },
   ];
   const when = figure === "backlog" ? "Today" : `${dayText(period.from)} to ${dayText(period.to)}`;

@@ -14,6 +14,8 @@ export type Draw = (plot: Plot, width: number, drawn: Drawn) => PlotOptions;
 
 const ROW_HEIGHT = 26;
 const CHARACTER_WIDTH = 6.4;
+/** What every bar takes from its entry in `cellsOf`. */
+const CELL = { fill: "color", href: "href", title: "title" };
 
 /** The parts side by side, one group for each day, week or month. */
 export const columns: Draw = (plot, width, drawn) => {
@@ -35,14 +37,7 @@ export const columns: Draw = (plot, width, drawn) => {
     x: { axis: null, padding: 0.05, round: false, domain: drawn.parts.map(({ part }) => part) },
     y: { label: null, grid: true, nice: true, ticks: Math.min(most, 5), tickFormat: "d", tickSize: 0 },
     marks: [
-      plot.barY(cellsOf(drawn), {
-        fx: "key",
-        x: "part",
-        y: "count",
-        fill: "color",
-        href: "href",
-        title: "title",
-      }),
+      plot.barY(cellsOf(drawn), { ...CELL, fx: "key", x: "part", y: "count" }),
       plot.ruleY([0], { stroke: "var(--line-strong)" }),
     ],
   };
@@ -53,16 +48,7 @@ export const stacks: Draw = (plot, width, drawn) =>
   rowChart(plot, width, drawn, {
     length: ({ total }) => total,
     text: ({ total }) => String(total),
-    bars: [
-      plot.barX(cellsOf(drawn), {
-        y: "key",
-        x: "count",
-        fill: "color",
-        href: "href",
-        title: "title",
-        stroke: "var(--surface)",
-      }),
-    ],
+    bars: [plot.barX(cellsOf(drawn), { ...CELL, y: "key", x: "count", stroke: "var(--surface)" })],
   });
 
 /** Bars of equal length, split by each part's share. */
@@ -70,16 +56,7 @@ export const shares: Draw = (plot, width, drawn) =>
   rowChart(plot, width, drawn, {
     length: () => 1,
     text: ({ rate, total }) => `${percent(rate)} of ${total}`,
-    bars: [
-      plot.barX(cellsOf(drawn), {
-        y: "key",
-        x: "share",
-        fill: "color",
-        href: "href",
-        title: "title",
-        stroke: "var(--surface)",
-      }),
-    ],
+    bars: [plot.barX(cellsOf(drawn), { ...CELL, y: "key", x: "share", stroke: "var(--surface)" })],
   });
 
 export const failureRates: Draw = (plot, width, drawn) =>
@@ -89,7 +66,7 @@ export const failureRates: Draw = (plot, width, drawn) =>
     bars: [
       plot.barX(
         cellsOf(drawn).filter(({ part }) => part === "failed"),
-        { y: "key", x: "share", fill: "color", href: "href", title: "title" },
+        { ...CELL, y: "key", x: "share" },
       ),
     ],
   });

@@ -14,18 +14,13 @@ import { SelectField } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, PagedTable, Table } from "../ui/table.tsx";
+import { type Column, PagedTable, rowLink, Table, withNote } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 const PACKAGE_COLUMNS: Column<ManifestPackage>[] = [
   {
     header: "Package",
-    cell: ({ name, tag }) => (
-      <>
-        {name}
-        <small>{tag}</small>
-      </>
-    ),
+    cell: ({ name, tag }) => withNote(name, tag),
   },
   { header: "Tests", cell: ({ test_batches }) => test_batches.join(", ") },
   { header: "Quantity", align: "right", cell: ({ quantity }) => quantity },
@@ -42,23 +37,12 @@ export function ManifestsPage(): ReactNode {
   const columns: Column<Manifest>[] = [
     {
       header: "Manifest",
-      cell: ({ manifest_number, last_modified }) => (
-        <>
-          {manifest_number}
-          <small>
-            <Time value={last_modified} dateOnly />
-          </small>
-        </>
-      ),
+      cell: ({ manifest_number, last_modified }) =>
+        withNote(manifest_number, <Time value={last_modified} dateOnly />),
     },
     {
       header: "From",
-      cell: ({ shipper_name, shipper_license }) => (
-        <>
-          {shipper_name}
-          <small>{shipper_license}</small>
-        </>
-      ),
+      cell: ({ shipper_name, shipper_license }) => withNote(shipper_name, shipper_license),
     },
     {
       header: "Contents",
@@ -85,11 +69,7 @@ export function ManifestsPage(): ReactNode {
               <Link to={`/orders/${manifest.order_id}`}>{manifest.order_id}</Link> was canceled
             </small>
           ) : (
-            manifest.order_id && (
-              <Link className="row-link" to={`/orders/${manifest.order_id}`}>
-                {manifest.order_id}
-              </Link>
-            )
+            manifest.order_id && rowLink(`/orders/${manifest.order_id}`, manifest.order_id)
           )}
         </>
       ),

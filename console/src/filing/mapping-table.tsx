@@ -14,7 +14,7 @@ import type { MetrcSuggestion } from "../api/client.ts";
 import { useCatalog } from "../results/use-catalog.ts";
 import { Button } from "../ui/button.tsx";
 import { Loaded } from "../ui/states.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { actionsColumn, type Column, Table } from "../ui/table.tsx";
 import "./mapping.css";
 
 export interface DraftTest extends MetrcSuggestion {
@@ -85,11 +85,8 @@ export function MappingTable({ label, tests, onEdit }: Props): ReactNode {
         />
       ),
     },
-    {
-      header: "Remove",
-      unlabelled: true,
-      align: "right",
-      cell: ({ name }) => (
+    actionsColumn(
+      ({ name }) => (
         <Button
           small
           variant="ghost"
@@ -98,7 +95,8 @@ export function MappingTable({ label, tests, onEdit }: Props): ReactNode {
           onClick={() => onEdit(name, null)}
         />
       ),
-    },
+      "Remove",
+    ),
   ];
   return (
     <Loaded query={useCatalog()}>

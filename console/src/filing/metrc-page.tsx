@@ -4,17 +4,19 @@ import { Link } from "react-router";
 import { api, type MetrcSettings } from "../api/client.ts";
 import { useAction, useAll, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { FieldControls, readFields } from "../records/record-field.tsx";
+import type { RecordField } from "../records/record-kind.ts";
 import { changedFrom } from "../settings/changed.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
-import { Checkbox, SelectField, TextField } from "../ui/fields.tsx";
+import { Checkbox, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
 import { useTouched } from "../ui/hooks/use-touched.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { Table } from "../ui/table.tsx";
+import { rowLink, Table, withNote } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 const BELOW_LOQ = [
@@ -25,6 +27,14 @@ const BELOW_LOQ = [
 const DEADLINE_FROM = [
   { value: "published", label: "Publishing" },
   { value: "tested", label: "The end of the last day of testing" },
+];
+
+const CONVENTIONS: RecordField<MetrcSettings>[] = [
+  { name: "nd_note", label: "Note for ND", read: ({ text }) => text("nd_note") },
+  { name: "below_loq_note", label: "Note for <LOQ", read: ({ text }) => text("below_loq_note") },
+  { name: "below_loq_as", label: "Number for <LOQ", type: "select", required: true, options: BELOW_LOQ },
+  { name: "deadline_hours", label: "Deadline, in hours", type: "number", required: true, input: { min: 1 } },
+  { name: "deadline_from", label: "Counted from", type: "select", required: true, options: DEADLINE_FROM },
 ];
 
 const OUTCOMES = {
@@ -84,14 +94,7 @@ function Mappings({ mayEdit }: { mayEdit: boolean }): ReactNode {
               columns={[
                 {
                   header: "Test package",
-                  cell: ({ id, name }) =>
-                    mayEdit ? (
-                      <Link className="row-link" to={String(id)}>
-                        {name}
-                      </Link>
-                    ) : (
-                      name
-                    ),
+                  cell: ({ id, name }) => (mayEdit ? rowLink(String(id), name) : name),
                 },
                 {
                   header: "Filed under",
@@ -209,12 +212,7 @@ function Rehearsal({ ok, message, checks }: Outcome): ReactNode {
           columns={[
             {
               header: "Read",
-              cell: (check) => (
-                <>
-                  {check.name}
-                  <small>{check.message}</small>
-                </>
-              ),
+              cell: (check) => withNote(check.name, check.message),
             },
             {
               header: "Outcome",
@@ -231,14 +229,8 @@ function Rehearsal({ ok, message, checks }: Outcome): ReactNode {
 function Conventions({ metrc }: { metrc: MetrcSettings }): ReactNode {
   const shown = useRef(metrc);
 
-  async function save({ text }: FormValues): Promise<void> {
-    const edit = changedFrom(shown.current, {
-      nd_note: text("nd_note"),
-      below_loq_note: text("below_loq_note"),
-      below_loq_as: text("below_loq_as") as MetrcSettings["below_loq_as"],
-      deadline_hours: Number(text("deadline_hours")),
-      deadline_from: text("deadline_from") as MetrcSettings["deadline_from"],
-    });
+  async function save(values: FormValues): Promise<void> {
+    const edit = changedFrom(shown.current, readFields(CONVENTIONS, values));
     await api.editMetrc(edit);
     shown.current = { ...shown.current, ...edit };
   }
@@ -250,28 +242,7 @@ function Conventions({ metrc }: { metrc: MetrcSettings }): ReactNode {
     >
       <Form submit="Save rules" success="Saved" action={save}>
         <div className="fields">
-          <TextField name="nd_note" label="Note for ND" defaultValue={metrc.nd_note} />
-          <TextField name="below_loq_note" label="Note for <LOQ" defaultValue={metrc.below_loq_note} />
-          <SelectField
-            name="below_loq_as"
-            label="Number for <LOQ"
-            options={BELOW_LOQ}
-            defaultValue={metrc.below_loq_as}
-          />
-          <TextField
-            name="deadline_hours"
-            label="Deadline, in hours"
-            type="number"
-            min={1}
-            required
-            defaultValue={metrc.deadline_hours}
-          />
-          <SelectField
-            name="deadline_from"
-            label="Counted from"
-            options={DEADLINE_FROM}
-            defaultValue={metrc.deadline_from}
-          />
+          <FieldControls fields={CONVENTIONS} record={metrc} />
         </div>
       </Form>
     </Card>

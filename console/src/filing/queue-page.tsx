@@ -13,7 +13,7 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
 import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
+import { type Column, PagedTable, withNote } from "../ui/table.tsx";
 import { FilingState, TimeLeft } from "./filing-state.tsx";
 
 const COLUMNS: Column<FilingSummary>[] = [
@@ -31,12 +31,8 @@ const COLUMNS: Column<FilingSummary>[] = [
   { header: "Tag", desktopOnly: true, cell: ({ regulator_sample_id }) => regulator_sample_id },
   {
     header: "Filing",
-    cell: (filing) => (
-      <>
-        <FilingState filing={filing} />
-        <small>{filing.message ?? filing.blockers[0]?.message}</small>
-      </>
-    ),
+    cell: (filing) =>
+      withNote(<FilingState filing={filing} />, filing.message ?? filing.blockers[0]?.message),
   },
   { header: "Deadline", align: "right", cell: ({ date_due }) => date_due && <TimeLeft due={date_due} /> },
 ];

@@ -13,7 +13,7 @@ import { SelectField, TextField } from "../ui/fields.tsx";
 import { useAddress } from "../ui/hooks/use-address.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
+import { actionsColumn, type Column, PagedTable, withNote } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { EmailDialog } from "./email-dialog.tsx";
 import { MailOff } from "./mail-off.tsx";
@@ -43,33 +43,18 @@ export function EmailPage(): ReactNode {
   const columns: Column<Email>[] = [
     {
       header: "Email",
-      cell: ({ subject, to }) => (
-        <>
-          <strong>{subject}</strong>
-          <small>{to}</small>
-        </>
-      ),
+      cell: ({ subject, to }) => withNote(<strong>{subject}</strong>, to),
     },
     {
       header: "State",
-      cell: ({ state, last_error }) => (
-        <>
-          <Outcome state={state} />
-          <small>{last_error}</small>
-        </>
-      ),
+      cell: ({ state, last_error }) => withNote(<Outcome state={state} />, last_error),
     },
     { header: "Queued", desktopOnly: true, cell: ({ date_created }) => <Time value={date_created} /> },
-    {
-      header: "Actions",
-      unlabelled: true,
-      align: "right",
-      cell: ({ id }) => (
-        <Button small onClick={() => show(<EmailDialog id={id} onClose={close} />)}>
-          Details
-        </Button>
-      ),
-    },
+    actionsColumn(({ id }) => (
+      <Button small onClick={() => show(<EmailDialog id={id} onClose={close} />)}>
+        Details
+      </Button>
+    )),
   ];
 
   return (

@@ -5,19 +5,16 @@ import { useSession } from "../api/session.ts";
 import { WithPackages } from "../samples/desk/packages.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
 import { Page } from "../ui/page.tsx";
+import { orderTrail } from "./order-trail.ts";
 import { ignoreEnter, useSampleEntry } from "./use-sample-entry.tsx";
 
 export function AddSamplesPage(): ReactNode {
   const { id = "" } = useParams();
-  const trail = [
-    { to: "/orders", label: "Orders" },
-    { to: `/orders/${id}`, label: `Order ${id}` },
-  ];
   return (
     <Page
       narrow
       title="Add samples"
-      trail={trail}
+      trail={orderTrail(id)}
       description="They take the order's next ids, and wait to be received."
     >
       <WithPackages>{(packages) => <AddSamplesForm id={id} packages={packages} />}</WithPackages>

@@ -1,5 +1,6 @@
 import { type ReactNode, useRef, useState } from "react";
-import { AssayError, api, type Order, type OwnOrder } from "../api/client.ts";
+import { api, type Order, type OwnOrder } from "../api/client.ts";
+import { isStale } from "../records/use-edit.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
@@ -20,7 +21,7 @@ export function EditOrderDialog(props: { order: Order | OwnOrder; onClose(): voi
         ? api.editOrder({ ...edit, lims_id: changed("lims_id", order.lims_id) })
         : api.editOwnOrder(edit));
     } catch (error) {
-      if (!(error instanceof AssayError && error.code === "precondition_failed")) throw error;
+      if (!isStale(error)) throw error;
       const { comments } = (await api[ofLab ? "getOrder" : "getOwnOrder"]({ id })).order;
       seen.current = comments;
       throw new Error(

@@ -12,6 +12,7 @@ import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Barcode, QrCode } from "./codes.tsx";
+import { orderTrail } from "./order-trail.ts";
 
 type Labelled = Pick<AnySummary, "id" | "name" | "batch_id" | "client_id" | "test_types">;
 
@@ -31,11 +32,7 @@ export function LabelsPage(): ReactNode {
   const order = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
   const all: AnySummary[] | undefined = order.data?.order.samples;
   const data = all?.filter((sample) => (only ? sample.id === only : !sample.rejection));
-  const trail = [
-    { to: "/orders", label: "Orders" },
-    { to: `/orders/${id}`, label: `Order ${id}` },
-  ];
-  return <Labels samples={{ data, error: order.error, refetch: order.refetch }} trail={trail} />;
+  return <Labels samples={{ data, error: order.error, refetch: order.refetch }} trail={orderTrail(id)} />;
 }
 
 interface Props {

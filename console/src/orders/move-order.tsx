@@ -6,9 +6,10 @@ import {
   type OrderAction,
   type OrderStatusId,
 } from "../../../src/rules/samples/order-statuses.ts";
-import { AssayError, api, type Order, type SampleSummary } from "../api/client.ts";
+import { api, type Order, type SampleSummary } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { isStale } from "../records/use-edit.ts";
 import { OwnWork } from "../review/checks.tsx";
 import { DraftsTable, PublishFields, publicationIn, usePublishing } from "../review/publishing.tsx";
 import { Button } from "../ui/button.tsx";
@@ -151,7 +152,7 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
     try {
       await api.moveOrder({ ...move, reason, override_reason }, { ifMatch: seen?.etag });
     } catch (error) {
-      if (!(error instanceof AssayError) || error.status !== 412) throw error;
+      if (!isStale(error)) throw error;
       setSeen(await api.getOrder({ id: order.id }));
       throw new Error(
         "The order or a draft has changed since you opened this. Review it, then complete the order.",

@@ -4,10 +4,9 @@ import { IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.t
 import { api, type Order, type OwnOrder } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { ClientSelect } from "../clients/client-select.tsx";
-import { Reason } from "../samples/desk/correction-dialogs.tsx";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { TextArea } from "../ui/fields.tsx";
+import { Reason, TextArea } from "../ui/fields.tsx";
 
 export function AddSamplesButton({ order: { status_id } }: { order: Order | OwnOrder }): ReactNode {
   const { can, isLab } = useSession();

@@ -5,7 +5,7 @@ import { useSession } from "../api/session.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { Checkbox, TextArea } from "../ui/fields.tsx";
+import { Checkbox, Reason, TextArea } from "../ui/fields.tsx";
 import { Card, Facts } from "../ui/page.tsx";
 
 /** What keeps the order's results from its client, and the ways to end that. */
@@ -54,7 +54,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
           }
           onClose={onClose}
         >
-          <TextArea required name="reason" label="Reason" hint="The client does not see it." rows={2} />
+          <Reason hint="The client does not see it." />
           <TextArea
             name="message"
             label="Message"
@@ -110,15 +110,7 @@ function ReleaseDialog({ id, unfiled, isUnpaid, onClose }: ReleaseProps): ReactN
           onChange={({ target }) => setGoesAhead(target.checked)}
         />
       )}
-      {goesAhead && (
-        <TextArea
-          required
-          name="reason"
-          label="Why before the state?"
-          hint="Kept in the audit trail."
-          rows={2}
-        />
-      )}
+      {goesAhead && <Reason label="Why before the state?" />}
     </FormDialog>
   );
 }

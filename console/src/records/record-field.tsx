@@ -15,7 +15,7 @@ function FieldControl<Row>({ field, record }: { field: RecordField<Row>; record?
   if (field.control) return field.control(labelled, value, record);
   if (type === "checkbox") return <Checkbox wide {...labelled} defaultChecked={value === true} />;
 
-  const text = { ...labelled, defaultValue: String(value ?? "") };
+  const text = { ...labelled, defaultValue: [value ?? ""].flat().join("\n") };
   if (type === "paragraph") return <TextArea rows={2} {...text} />;
   if (type !== "select" && type !== "choices") return <TextField type={type} {...text} {...input} />;
 

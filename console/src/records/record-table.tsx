@@ -1,10 +1,9 @@
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { wordsFor } from "../../../src/rules/records/words.ts";
 import { type Pages, usePages } from "../api/queries.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Page } from "../ui/page.tsx";
-import { type Column, PagedTable } from "../ui/table.tsx";
+import { actionsColumn, type Column, PagedTable, rowLink } from "../ui/table.tsx";
 import { fieldText } from "./record-field.tsx";
 import { nameOf, type RecordKind, type Saved } from "./record-kind.ts";
 import { type RecordActions, useRecordActions } from "./use-record-actions.tsx";
@@ -27,13 +26,7 @@ export function RecordTable<Row extends Saved>(
 
   const name = (row: Row) => (
     <>
-      {kind.pathOf ? (
-        <Link className="row-link" to={kind.pathOf(row)}>
-          {nameOf(kind, row)}
-        </Link>
-      ) : (
-        <strong>{nameOf(kind, row)}</strong>
-      )}{" "}
+      {kind.pathOf ? rowLink(kind.pathOf(row), nameOf(kind, row)) : <strong>{nameOf(kind, row)}</strong>}{" "}
       {row.archived && <Badge>Archived</Badge>}
       {others.map(
         (field) => field.type === "paragraph" && <small key={field.name}>{fieldText(field, row)}</small>,
@@ -48,7 +41,7 @@ export function RecordTable<Row extends Saved>(
         : [],
     ),
     ...columns,
-    { header: "Actions", unlabelled: true, align: "right", cell: actions.menu },
+    actionsColumn(actions.menu),
   ];
   return (
     <>

@@ -11,7 +11,7 @@ import { Dialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
-import { type Column, PagedTable, Table } from "../ui/table.tsx";
+import { actionsColumn, type Column, PagedTable, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { useSample } from "./use-sample.ts";
 
@@ -35,11 +35,8 @@ const VERSION_COLUMNS: Column<Version>[] = [
   { header: "Published", desktopOnly: true, cell: ({ date_published }) => <Time value={date_published} /> },
   { header: "Of revision", desktopOnly: true, cell: ({ revision }) => revision },
   { header: "Verdict", cell: ({ status }) => status && <Verdict status={status} /> },
-  {
-    header: "Certificate",
-    unlabelled: true,
-    align: "right",
-    cell: ({ coa, version }) =>
+  actionsColumn(
+    ({ coa, version }) =>
       coa && (
         <FileButton
           small
@@ -48,7 +45,8 @@ const VERSION_COLUMNS: Column<Version>[] = [
           aria-label={`Open the certificate of version ${version}`}
         />
       ),
-  },
+    "Certificate",
+  ),
 ];
 
 const REVISION_COLUMNS: Column<Revision>[] = [
@@ -64,12 +62,7 @@ const REVISION_COLUMNS: Column<Revision>[] = [
     ),
   },
   { header: "Verdict", cell: ({ status }) => <Verdict status={status} /> },
-  {
-    header: "Results",
-    unlabelled: true,
-    align: "right",
-    cell: ({ revision }) => <RevisionButton n={revision} />,
-  },
+  actionsColumn(({ revision }) => <RevisionButton n={revision} />, "Results"),
 ];
 
 export function HistoryPage(): ReactNode {

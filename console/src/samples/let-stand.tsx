@@ -7,7 +7,7 @@ import { useDialog } from "../settings/use-dialog.ts";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { TextArea } from "../ui/fields.tsx";
+import { Reason } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { sampleColumns } from "./sample-columns.tsx";
@@ -71,13 +71,7 @@ export function LetStandButton({ chosen, onDone }: { chosen: AnySummary[]; onDon
       >
         {marked.length > MOST && <Notice>These are the first {MOST}. Tick the others afterwards.</Notice>}
         <Table label="Certificates" columns={COLUMNS} rows={samples} rowKey={({ id }) => id} />
-        <TextArea
-          required
-          name="reason"
-          label="Why may they stand?"
-          hint="Kept in the audit trail."
-          rows={2}
-        />
+        <Reason label="Why may they stand?" />
       </FormDialog>,
     );
   return (

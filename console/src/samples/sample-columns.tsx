@@ -1,11 +1,10 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { asLeast, isByWeight } from "../../../src/rules/results/shown.ts";
 import { ClientName } from "../clients/client-name.tsx";
 import { figureText, isAmount } from "../lab-data/figures.ts";
 import { FileButton } from "../ui/button.tsx";
-import type { Column } from "../ui/table.tsx";
+import { actionsColumn, type Column, rowLink } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { DueDate, dueDay, SampleState } from "./sample-state.tsx";
 import type { AnySummary } from "./use-sample.ts";
@@ -16,9 +15,7 @@ const COLUMNS = {
     header: "Sample",
     cell: (sample) => (
       <>
-        <Link className="row-link" to={`/samples/${sample.id}`}>
-          {sample.name}
-        </Link>
+        {rowLink(`/samples/${sample.id}`, sample.name)}
         <small className="figures">{sample.id}</small>
         {!sample.date_published && !sample.suspended && dueDay(sample) && (
           <small className="phone-only">
@@ -66,11 +63,8 @@ const COLUMNS = {
       sample.reissue_causes.map(({ message }) => <small key={message}>{message}</small>),
   },
   state: { header: "Status", cell: (sample) => <SampleState sample={sample} /> },
-  certificate: {
-    header: "Certificate",
-    unlabelled: true,
-    align: "right",
-    cell: ({ id, coa, suspended }) =>
+  certificate: actionsColumn<AnySummary>(
+    ({ id, coa, suspended }) =>
       coa &&
       !suspended && (
         <FileButton
@@ -82,7 +76,8 @@ const COLUMNS = {
           aria-label={`Download the certificate of ${id}`}
         />
       ),
-  },
+    "Certificate",
+  ),
 } satisfies Record<string, Column<AnySummary>>;
 
 export function sampleColumns(...names: (keyof typeof COLUMNS)[]): Column<AnySummary>[] {

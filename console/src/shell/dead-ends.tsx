@@ -13,7 +13,7 @@ export function NotFound(): ReactNode {
         title="There is no such page"
         action={<LinkButton to="/">Go to the start</LinkButton>}
       >
-        Check the address, and that you are signed in to the right organisation.
+        Check the address, and that you are signed in to the right organization.
       </Empty>
     </Page>
   );

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useSession } from "../api/session.ts";
 import { TextField } from "../ui/fields.tsx";
+import { PASSWORD } from "./credentials.ts";
 
 const CODE = { name: "code", label: "Code", autoComplete: "one-time-code", spellCheck: false } as const;
 
@@ -20,13 +21,7 @@ export function SigningFields(): ReactNode {
   const { has_second_factor } = useSession().person;
   return (
     <>
-      <TextField
-        required
-        name="password"
-        type="password"
-        label="Your password"
-        autoComplete="current-password"
-      />
+      <TextField {...PASSWORD} label="Your password" />
       {has_second_factor && (
         <TextField {...CODE} hint="From your authenticator app. One code covers ten minutes of signing." />
       )}

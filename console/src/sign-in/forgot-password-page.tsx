@@ -6,6 +6,7 @@ import { TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { EMAIL } from "./credentials.ts";
 import { Doorway } from "./doorway.tsx";
 
 export function ForgotPasswordPage(): ReactNode {
@@ -29,15 +30,7 @@ export function ForgotPasswordPage(): ReactNode {
             </Notice>
           ) : (
             <Form action={ask} submit="Email me a link" guarded={false}>
-              <TextField
-                name="email"
-                label="Email"
-                inputMode="email"
-                autoComplete="username"
-                autoCapitalize="none"
-                required
-                autoFocus
-              />
+              <TextField {...EMAIL} autoFocus />
             </Form>
           );
         }}

@@ -3,19 +3,14 @@ import type { Person } from "../api/client.ts";
 import { TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { CodeField } from "./code-field.tsx";
+import { PASSWORD } from "./credentials.ts";
 
 /** What a change to someone's second factor asks for. */
 export function ProofFields({ person }: { person: Person }): ReactNode {
   return (
     <>
       <input hidden readOnly autoComplete="username" value={person.email} />
-      <TextField
-        name="password"
-        label="Your password"
-        type="password"
-        autoComplete="current-password"
-        required
-      />
+      <TextField {...PASSWORD} label="Your password" />
       {person.has_second_factor && <CodeField />}
     </>
   );

@@ -5,6 +5,7 @@ import { useSessionQuery } from "../api/session.ts";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
 import { CodeField } from "./code-field.tsx";
+import { EMAIL, PASSWORD } from "./credentials.ts";
 import { Doorway } from "./doorway.tsx";
 import { enter, leaveFor } from "./enter.ts";
 
@@ -37,28 +38,12 @@ export function SignInPage(): ReactNode {
   return (
     <Doorway title="Sign in to Assay" footer={<Link to="/forgot-password">Forgot your password?</Link>}>
       <Form action={signIn} submit="Sign in">
-        <TextField
-          name="email"
-          label="Email"
-          inputMode="email"
-          autoComplete="username"
-          autoCapitalize="none"
-          required
-          autoFocus
-          onChange={forget}
-        />
-        <TextField
-          name="password"
-          label="Password"
-          type="password"
-          autoComplete="current-password"
-          required
-          onChange={forget}
-        />
+        <TextField {...EMAIL} autoFocus onChange={forget} />
+        <TextField {...PASSWORD} label="Password" onChange={forget} />
         {choices.length > 0 && (
           <SelectField
             name="person_id"
-            label="Organisation"
+            label="Organization"
             hint="You have an account in each of these."
             autoFocus
             onChange={() => setNeedsCode(false)}

@@ -1,6 +1,5 @@
 import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import type { TrendSample } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
 import { figureText } from "../lab-data/figures.ts";
@@ -10,7 +9,7 @@ import { SelectField } from "../ui/fields.tsx";
 import { useAddress } from "../ui/hooks/use-address.ts";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, Paged, Table } from "../ui/table.tsx";
+import { type Column, Paged, rowLink, Table, withNote } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { commonestFirst, type Point, pointsOf, productsOf } from "./series.ts";
 import { TrendChart } from "./trend-chart.tsx";
@@ -20,14 +19,8 @@ const EVERY_PRODUCT = "All products";
 const COLUMNS: Column<Point>[] = [
   {
     header: "Batch",
-    cell: ({ sample }) => (
-      <>
-        <Link className="row-link" to={`/samples/${sample.id}`}>
-          {sample.batch_id ?? sample.id}
-        </Link>
-        <small>{sample.name}</small>
-      </>
-    ),
+    cell: ({ sample }) =>
+      withNote(rowLink(`/samples/${sample.id}`, sample.batch_id ?? sample.id), sample.name),
   },
   { header: "Date", desktopOnly: true, cell: ({ sample }) => <Time dateOnly value={sample.date} /> },
   {

@@ -67,6 +67,10 @@ export function TextArea({
   );
 }
 
+export function Reason({ label = "Reason", hint = "Kept in the audit trail." }): ReactNode {
+  return <TextArea required name="reason" rows={2} {...{ label, hint }} />;
+}
+
 /** To a browser, spaces fill a required field. */
 function refuseBlank({ currentTarget: area }: FormEvent<HTMLTextAreaElement>): void {
   area.setCustomValidity(saysSomething(area.value) ? "" : "Write this in words.");

@@ -1,4 +1,5 @@
 import type { KeyboardEvent, MouseEvent, ReactNode } from "react";
+import { Link } from "react-router";
 import type { Pages } from "../api/queries.ts";
 import { Button } from "./button.tsx";
 import { Loaded } from "./states.tsx";
@@ -13,13 +14,36 @@ export interface Column<Row> {
   unlabelled?: boolean;
 }
 
+/** The last column of a table, for each row's menu or button. */
+export function actionsColumn<Row>(cell: Column<Row>["cell"], header = "Actions"): Column<Row> {
+  return { header, unlabelled: true, align: "right", cell };
+}
+
+/** A cell of two lines, the second in small print. */
+export function withNote(main: ReactNode, note: ReactNode): ReactNode {
+  return (
+    <>
+      {main}
+      <small>{note}</small>
+    </>
+  );
+}
+
+/** The link that a click anywhere in its row follows. The arrow keys move between these. */
+export function rowLink(to: string, text: ReactNode): ReactNode {
+  return (
+    <Link className="row-link" to={to}>
+      {text}
+    </Link>
+  );
+}
+
 interface TableProps<Row> {
   label: string;
   columns: readonly Column<Row>[];
   rowKey(row: Row): string | number;
 }
 
-/** A click anywhere in a row follows its `<Link className="row-link">`; the arrow keys move between those. */
 export function Table<Row>({
   label,
   columns,

@@ -59,7 +59,7 @@ export async function createKey(
 ): Promise<NewKey> {
   const keys = ownedBy(change.db, { labId: change.labId, clientId }).selectFrom("api_keys").select("id");
   if ((await keys.where("revoked_at", "is", null).execute()).length >= MAX_KEYS) {
-    throw invalidRequest(`An organisation can have at most ${MAX_KEYS} API keys. Revoke one first.`);
+    throw invalidRequest(`An organization can have at most ${MAX_KEYS} API keys. Revoke one first.`);
   }
   const { name = null, signing = true, read_only = false, allow_from = [] } = settings;
   const signs_as = signatoriesFor(clientId, settings.signs_as);
@@ -141,14 +141,12 @@ function signatoriesFor(clientId: number | null, signsAs: string | null | undefi
   return signsAs || null;
 }
 
-async function getKey(db: Db, scope: Scope, id: number): Promise<KeyRow> {
-  const key = await inScope(db, scope)
+function getKey(db: Db, scope: Scope, id: number): Promise<KeyRow> {
+  return inScope(db, scope)
     .selectFrom("api_keys")
     .selectAll()
     .where("id", "=", id)
-    .executeTakeFirst();
-  if (!key) throw notFound("key");
-  return key;
+    .executeTakeFirstOrThrow(() => notFound("key"));
 }
 
 /** A lab may revoke its own keys and its clients'; a client only its own. */

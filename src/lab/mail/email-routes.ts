@@ -47,10 +47,10 @@ function emailsOf(db: Db, scope: Scope) {
   return ownedBy(db, scope).selectFrom("deliveries").selectAll().where("channel", "=", "email");
 }
 
-async function getEmail(db: Db, scope: Scope, id: number): Promise<DeliveryRow> {
-  const delivery = await emailsOf(db, scope).where("id", "=", id).executeTakeFirst();
-  if (!delivery) throw notFound("email");
-  return delivery;
+function getEmail(db: Db, scope: Scope, id: number): Promise<DeliveryRow> {
+  return emailsOf(db, scope)
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow(() => notFound("email"));
 }
 
 function requireMail({ mailer }: Services): void {

@@ -13,7 +13,7 @@ import type { OrderRow, SampleRow } from "./tables.ts";
 import { packageColumns } from "./tests/sample-tests.ts";
 import { insertTestRows } from "./tests/test-rows.ts";
 
-/** Each character becomes a row of the search index, written while the lab is locked. */
+/** The search index is written while the lab is locked. */
 const MAX_SEARCH_TEXT = 200_000;
 
 /** `order` already counts the new samples, which take its last numbers. */

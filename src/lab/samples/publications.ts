@@ -22,8 +22,7 @@ export async function getPublication<Column extends keyof PublicationRow>(
     .select(columns)
     .where("sample_id", "=", sample.id)
     .where("version", "=", version)
-    .executeTakeFirst();
-  if (!row) throw notFound("version");
+    .executeTakeFirstOrThrow(() => notFound("version"));
   return unpackRow(row, ["client_data"]) as unknown as Pick<PublicationRow, Column>;
 }
 

@@ -29,8 +29,7 @@ export async function getRevision<Column extends keyof RevisionRow>(
     .select(columns)
     .where("sample_id", "=", sample.id)
     .where("revision", "=", revision)
-    .executeTakeFirst();
-  if (!row) throw notFound("revision");
+    .executeTakeFirstOrThrow(() => notFound("revision"));
   return unpackRow(row, ["submitted", "figures", "results"]) as unknown as Pick<RevisionRow, Column>;
 }
 

@@ -1,4 +1,4 @@
-/** The two kinds of organisation that call the API. */
+/** The two kinds of organization that call the API. */
 export type Audience = "lab" | "client";
 
 /** Each permission, and what it lets its holder do. */

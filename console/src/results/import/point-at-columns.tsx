@@ -16,7 +16,7 @@ interface Props {
   onCancel(): void;
 }
 
-/** Shows the file's cells, for a layout that is not recognised. */
+/** Shows the file's cells, for a layout that is not recognized. */
 export function PointAtColumns({ reading, ...props }: Props & { reading: ReadingRequest }): ReactNode {
   const [at, setAt] = useState(0);
   const query = useQuery({

@@ -46,7 +46,7 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
             Layout: <strong>{[...ways].join("; ")}</strong>
           </>
         ) : (
-          "No layout with results was recognised."
+          "No layout with results was recognized."
         )}
       </span>
       <div className="row">

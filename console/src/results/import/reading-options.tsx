@@ -39,7 +39,7 @@ export const HIDDEN_ROWS = [
 /** No saved name starts with a space. */
 const NO_PROFILE = " none";
 
-/** Each is labelled as the importer's messages name it. */
+/** Each is labeled as the importer's messages name it. */
 export function ReadingOptions({
   open,
   keepsControls = false,

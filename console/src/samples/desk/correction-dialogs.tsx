@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
 import { api, type Sample } from "../../api/client.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
-import { TextArea, TextField } from "../../ui/fields.tsx";
+import { Reason, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
 import { useTouched } from "../../ui/hooks/use-touched.ts";
 import { useEntryDoubts } from "./entry-doubts.ts";
@@ -11,10 +11,6 @@ import { PackageChoice, WithPackages } from "./packages.tsx";
 interface Props {
   sample: Sample;
   onClose(): void;
-}
-
-export function Reason({ hint = "Kept in the audit trail." }: { hint?: string }): ReactNode {
-  return <TextArea required name="reason" label="Reason" hint={hint} rows={2} />;
 }
 
 export function RejectDialog({ sample: { id }, onClose }: Props): ReactNode {

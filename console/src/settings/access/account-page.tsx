@@ -3,6 +3,7 @@ import { api, type OpenSession } from "../../api/client.ts";
 import { useAction, useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { useSignOut } from "../../shell/use-sign-out.tsx";
+import { PASSWORD } from "../../sign-in/credentials.ts";
 import { NewPasswordFields, newPasswordIn } from "../../sign-in/new-password.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -10,7 +11,7 @@ import { TextField } from "../../ui/fields.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Card, Facts, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { type Column, Table } from "../../ui/table.tsx";
+import { actionsColumn, type Column, Table } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { deviceName } from "./device-name.ts";
 import { ROLE_LABELS } from "./role-field.tsx";
@@ -28,7 +29,7 @@ const COLUMNS: Column<OpenSession>[] = [
   },
   { header: "Signed in", desktopOnly: true, cell: ({ date_created }) => <Time value={date_created} /> },
   { header: "Last active", desktopOnly: true, cell: ({ date_last_seen }) => <Time value={date_last_seen} /> },
-  { header: "Actions", unlabelled: true, align: "right", cell: (session) => <EndSession {...session} /> },
+  actionsColumn((session) => <EndSession {...session} />),
 ];
 
 export function AccountPage(): ReactNode {
@@ -63,13 +64,7 @@ export function AccountPage(): ReactNode {
         >
           <input hidden readOnly autoComplete="username" value={person.email} />
           <div className="fields">
-            <TextField
-              name="current_password"
-              label="Current password"
-              type="password"
-              autoComplete="current-password"
-              required
-            />
+            <TextField {...PASSWORD} name="current_password" label="Current password" />
             <NewPasswordFields />
           </div>
         </Form>

@@ -3,23 +3,25 @@ import type { ReactNode } from "react";
 import { type ApiKey, api } from "../../api/client.ts";
 import { usePages } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
+import { FieldControls, readFields } from "../../records/record-field.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { type Column, PagedTable } from "../../ui/table.tsx";
+import { actionsColumn, type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { ShownOnce } from "../shown-once.tsx";
 import { useDialog } from "../use-dialog.ts";
-import { KeyFields, keySettingsIn } from "./key-fields.tsx";
+import { CLIENT_KEY_FIELDS, LAB_KEY_FIELDS } from "./key-fields.ts";
 import { useOwner } from "./use-owner.ts";
 
 export function KeysPage(): ReactNode {
   const own = useSession().isLab ? "" : "Own";
   const { client_id, ...owner } = useOwner();
   const keys = usePages(`list${own}Keys`, { client_id });
+  const fields = owner.isLab ? LAB_KEY_FIELDS : CLIENT_KEY_FIELDS;
   const { dialog, show, close } = useDialog();
 
   const create = (): void =>
@@ -27,7 +29,7 @@ export function KeysPage(): ReactNode {
       <FormDialog
         title={`New API key for ${owner.name}`}
         submit="Create key"
-        action={(values) => api[`create${own}Key`]({ ...keySettingsIn(values), client_id })}
+        action={(values) => api[`create${own}Key`]({ ...readFields(fields, values), client_id })}
         onDone={({ api_key, api_secret }) =>
           show(
             <ShownOnce
@@ -40,7 +42,7 @@ export function KeysPage(): ReactNode {
         }
         onClose={close}
       >
-        <KeyFields ofLab={owner.isLab} />
+        <FieldControls fields={fields} />
       </FormDialog>,
     );
 
@@ -51,11 +53,11 @@ export function KeysPage(): ReactNode {
         submit="Save"
         success="Saved"
         action={(values) =>
-          api[`edit${own}Key`]({ id: key.id, ...keySettingsIn(values) }, { ifMatch: key.etag })
+          api[`edit${own}Key`]({ ...readFields(fields, values), id: key.id }, { ifMatch: key.etag })
         }
         onClose={close}
       >
-        <KeyFields settings={key} ofLab={owner.isLab} />
+        <FieldControls fields={fields} record={key} />
       </FormDialog>,
     );
 
@@ -101,11 +103,8 @@ export function KeysPage(): ReactNode {
         date ? <Time value={date} /> : <span className="muted">Never</span>,
     },
     { header: "Created", desktopOnly: true, cell: (key) => <Time value={key.date_created} dateOnly /> },
-    {
-      header: "Actions",
-      unlabelled: true,
-      align: "right",
-      cell: (key) =>
+    actionsColumn(
+      (key) =>
         !key.date_revoked && (
           <Menu label={`Actions for ${nameOf(key)}`}>
             <MenuItem icon={Pencil} onSelect={() => edit(key)}>
@@ -116,7 +115,7 @@ export function KeysPage(): ReactNode {
             </MenuItem>
           </Menu>
         ),
-    },
+    ),
   ];
 
   return (

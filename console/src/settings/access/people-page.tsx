@@ -11,7 +11,7 @@ import type { FormValues } from "../../ui/form.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { type Column, PagedTable } from "../../ui/table.tsx";
+import { actionsColumn, type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { changedFrom } from "../changed.ts";
 import { SettingsForm } from "../lab/settings-form.tsx";
@@ -144,31 +144,26 @@ export function PeoplePage(): ReactNode {
       cell: ({ date_last_signed_in: date }) =>
         date ? <Time value={date} /> : <span className="muted">Never</span>,
     },
-    {
-      header: "Actions",
-      unlabelled: true,
-      align: "right",
-      cell: (person) => (
-        <Menu label={`Actions for ${person.name}`}>
-          <MenuItem icon={Pencil} onSelect={() => edit(person)}>
-            Edit name or role
+    actionsColumn((person) => (
+      <Menu label={`Actions for ${person.name}`}>
+        <MenuItem icon={Pencil} onSelect={() => edit(person)}>
+          Edit name or role
+        </MenuItem>
+        {person.id !== me.id && !(client_id && person.has_password) && (
+          <MenuItem icon={Link2} onSelect={() => relink(person)}>
+            {person.has_password ? "Reset password" : "New invitation link"}
           </MenuItem>
-          {person.id !== me.id && !(client_id && person.has_password) && (
-            <MenuItem icon={Link2} onSelect={() => relink(person)}>
-              {person.has_password ? "Reset password" : "New invitation link"}
-            </MenuItem>
-          )}
-          {person.id !== me.id && !client_id && person.has_second_factor && (
-            <MenuItem icon={ShieldOff} onSelect={() => clear(person)}>
-              Clear second factor
-            </MenuItem>
-          )}
-          <MenuItem icon={UserMinus} danger onSelect={() => remove(person)}>
-            Remove
+        )}
+        {person.id !== me.id && !client_id && person.has_second_factor && (
+          <MenuItem icon={ShieldOff} onSelect={() => clear(person)}>
+            Clear second factor
           </MenuItem>
-        </Menu>
-      ),
-    },
+        )}
+        <MenuItem icon={UserMinus} danger onSelect={() => remove(person)}>
+          Remove
+        </MenuItem>
+      </Menu>
+    )),
   ];
 
   return (

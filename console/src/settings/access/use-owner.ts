@@ -10,7 +10,7 @@ interface Owner {
   trail: { to: string; label: string }[] | undefined;
 }
 
-/** Whose people or keys a page shows: one's own organisation's or, with `?client=ID`, a client's. */
+/** Whose people or keys a page shows: one's own organization's or, with `?client=ID`, a client's. */
 export function useOwner(): Owner {
   const { isLab, organisation_name } = useSession();
   const asked = useSearchParams()[0].get("client");

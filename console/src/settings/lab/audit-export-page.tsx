@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { addDays } from "../../../../src/rules/dashboard/period.ts";
 import { startOfDay } from "../../../../src/rules/dates.ts";
 import { api } from "../../api/client.ts";
 import { saveDownload } from "../../api/download.ts";
@@ -11,15 +12,13 @@ import { Form, type FormValues } from "../../ui/form.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 
-const DAY_MS = 86_400_000;
-
 export function AuditExportPage(): ReactNode {
   const zone = useSession().lab.time_zone;
 
   async function download(values: FormValues): Promise<void> {
     const [first, last] = [values.optional("since"), values.optional("until")];
     if (first && last && last < first) throw new Error("The last day is before the first. Swap them.");
-    const after = last && new Date(Date.parse(last) + DAY_MS).toISOString().slice(0, 10);
+    const after = last && addDays(last, 1);
     const [since, until] = [first, after].map((day) => (day ? startOfDay(zone, day) : undefined));
     await saveDownload(await api.exportAuditEntries({ since, until }));
   }

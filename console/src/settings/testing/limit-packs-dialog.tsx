@@ -7,27 +7,18 @@ import { Badge } from "../../ui/badge.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { SelectField } from "../../ui/fields.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { type Column, Table } from "../../ui/table.tsx";
+import { type Column, Table, withNote } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 
 const COLUMNS: Column<LimitPack["tables"][number]>[] = [
   {
     header: "Table",
-    cell: ({ category, citation }) => (
-      <>
-        {CATEGORIES[category].title}
-        <small>{citation}</small>
-      </>
-    ),
+    cell: ({ category, citation }) => withNote(CATEGORIES[category].title, citation),
   },
   {
     header: "Read in",
-    cell: ({ source, second_hand }) => (
-      <>
-        {second_hand && <Badge tone="caution">Second-hand</Badge>}
-        <small>{source}</small>
-      </>
-    ),
+    cell: ({ source, second_hand }) =>
+      withNote(second_hand && <Badge tone="caution">Second-hand</Badge>, source),
   },
   {
     header: "Known to",

@@ -25,7 +25,7 @@ import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import type { Column } from "../../ui/table.tsx";
+import { actionsColumn, type Column } from "../../ui/table.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { useDisplayName } from "./compounds.tsx";
 import { EndedLimits } from "./ended-limits.tsx";
@@ -175,30 +175,22 @@ function Entries({ set, mayEdit }: { set: LimitSet; mayEdit: boolean }): ReactNo
       />,
     );
 
-  const actions: Column<LimitEntry> = {
-    header: "Actions",
-    unlabelled: true,
-    align: "right",
-    cell: (entry) => (
-      <Menu label={`Actions for ${displayName(entry.name)}`}>
-        <MenuItem
-          icon={Pencil}
-          onSelect={() => show(<LimitDialog set={set} edited={entry} onClose={close} />)}
-        >
-          Edit
-        </MenuItem>
-        <MenuItem
-          icon={CalendarClock}
-          onSelect={() => show(<LimitDialog scheduling set={set} edited={entry} onClose={close} />)}
-        >
-          Schedule a change
-        </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => remove(entry)}>
-          Remove
-        </MenuItem>
-      </Menu>
-    ),
-  };
+  const actions: Column<LimitEntry> = actionsColumn((entry) => (
+    <Menu label={`Actions for ${displayName(entry.name)}`}>
+      <MenuItem icon={Pencil} onSelect={() => show(<LimitDialog set={set} edited={entry} onClose={close} />)}>
+        Edit
+      </MenuItem>
+      <MenuItem
+        icon={CalendarClock}
+        onSelect={() => show(<LimitDialog scheduling set={set} edited={entry} onClose={close} />)}
+      >
+        Schedule a change
+      </MenuItem>
+      <MenuItem icon={Trash2} danger onSelect={() => remove(entry)}>
+        Remove
+      </MenuItem>
+    </Menu>
+  ));
 
   return (
     <>

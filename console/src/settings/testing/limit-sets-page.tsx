@@ -1,6 +1,6 @@
 import { Landmark, Plus, Ruler } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 import { api, type LimitSet } from "../../api/client.ts";
 import { usePages } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
@@ -12,7 +12,7 @@ import { SelectField, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { type Column, PagedTable } from "../../ui/table.tsx";
+import { type Column, PagedTable, rowLink } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { LimitPacksDialog } from "./limit-packs-dialog.tsx";
@@ -22,9 +22,7 @@ const COLUMNS: Column<LimitSet>[] = [
     header: "Limit set",
     cell: ({ id, name, description, archived, ended }) => (
       <>
-        <Link className="row-link" to={String(id)}>
-          {name}
-        </Link>{" "}
+        {rowLink(String(id), name)}{" "}
         {archived ? <Badge>Archived</Badge> : ended.length > 0 && <Badge tone="caution">Limits ended</Badge>}
         <small>{description?.split("\n")[0]}</small>
       </>

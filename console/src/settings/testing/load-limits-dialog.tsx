@@ -18,7 +18,7 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
 import { FILE_TYPES } from "../../ui/files/list-file.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
-import { Notice } from "../../ui/notice.tsx";
+import { Messages } from "../../ui/messages.tsx";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
 import { conditionsOf, saveLimits } from "./limit-entries.ts";
 import { LimitTable } from "./limit-table.tsx";
@@ -93,11 +93,11 @@ export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): v
             <SelectField name="hidden" label="Hidden rows and columns" blank="Ask" options={HIDDEN_ROWS} />
             <SelectField name="encoding" label="Encoding" blank="Detect it" options={ENCODINGS} />
           </div>
-          {reading && (
-            <Notice tone="fail" title={`${counted(reading.counts.problems, "problem")} to put right`}>
-              <Notes notes={reading.problems} />
-            </Notice>
-          )}
+          <Messages
+            tone="fail"
+            title={`${counted(reading?.counts.problems ?? 0, "problem")} to put right`}
+            messages={reading?.problems.map(({ message }) => message) ?? []}
+          />
           {unknown.length > 0 && (
             <div className="fields">
               {unknown.map(({ printed, suggestions }, at) => (
@@ -143,7 +143,7 @@ function Preview({
   );
   const loaded = new Set(limits.map(keyOf));
   const others = set.limits.filter((entry) => !loaded.has(keyOf(entry)));
-  const unread = [...reading.set_aside, ...reading.left_out];
+  const unread = [...reading.set_aside, ...reading.left_out].map(({ message }) => message);
 
   return (
     <Form
@@ -162,11 +162,7 @@ function Preview({
       onDone={onClose}
       onCancel={onClose}
     >
-      {unread.length > 0 && (
-        <Notice tone="caution" title="Not everything in the file was taken">
-          <Notes notes={unread} />
-        </Notice>
-      )}
+      <Messages tone="caution" title="Not everything in the file was taken" messages={unread} />
       <TextField
         name="valid_from"
         label="In force from"
@@ -207,15 +203,5 @@ function Change({ from, to }: { from: LimitEntry | undefined; to: LimitEntry }):
         {from.loq && from.loq !== to.loq && `, LOQ ${from.loq} ${from.units}`}
       </small>
     </>
-  );
-}
-
-function Notes({ notes }: { notes: LimitsPreview["problems"] }): ReactNode {
-  return (
-    <ul>
-      {[...new Set(notes.map(({ message }) => message))].map((message) => (
-        <li key={message}>{message}</li>
-      ))}
-    </ul>
   );
 }

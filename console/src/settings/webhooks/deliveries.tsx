@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 import type { Delivery, Input } from "../../api/client.ts";
 import { usePages } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
+import { useAddress } from "../../ui/hooks/use-address.ts";
 import { Card } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable } from "../../ui/table.tsx";
@@ -19,10 +20,9 @@ interface Props {
 /** The chosen state and the open delivery are in the address, so that either can be shared. */
 export function Deliveries({ title, filter, empty }: Props): ReactNode {
   const own = useSession().isLab ? "" : "Own";
-  const [search, setSearch] = useSearchParams();
-  const state = (search.get("state") || undefined) as Delivery["state"] | undefined;
-  const opened = Number(search.get("delivery"));
-  const kept: Record<string, string> = state ? { state } : {};
+  const address = useAddress();
+  const state = address.get("state") as Delivery["state"] | undefined;
+  const opened = Number(address.get("delivery"));
   const pages = usePages(
     `list${own}Deliveries`,
     { ...filter, state },
@@ -34,11 +34,7 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
       header: "Event",
       cell: ({ id, type, sample_id, order_id, version, date_created }) => (
         <>
-          <Link
-            className="row-link"
-            to={`?${new URLSearchParams({ ...kept, delivery: String(id) })}`}
-            preventScrollReset
-          >
+          <Link className="row-link" to={address.with({ delivery: String(id) })} preventScrollReset>
             {type}
           </Link>
           <small>
@@ -64,8 +60,6 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
     { header: "Queued", desktopOnly: true, cell: ({ date_created }) => <Time value={date_created} /> },
   ];
 
-  const choose = (chosen: Record<string, string>): void =>
-    setSearch(chosen, { replace: true, preventScrollReset: true });
   return (
     <>
       <Card
@@ -76,7 +70,7 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
             className="filter"
             aria-label="Show deliveries"
             value={state ?? ""}
-            onChange={({ target }) => choose(target.value ? { state: target.value } : {})}
+            onChange={({ target }) => address.set({ state: target.value })}
           >
             <option value="">All</option>
             {Object.entries(STATES).map(([value, { children }]) => (
@@ -95,7 +89,7 @@ export function Deliveries({ title, filter, empty }: Props): ReactNode {
           empty={state ? <Empty title={`None is ${state}`} /> : empty}
         />
       </Card>
-      {opened > 0 && <DeliveryDialog id={opened} onClose={() => choose(kept)} />}
+      {opened > 0 && <DeliveryDialog id={opened} onClose={() => address.set({ delivery: undefined })} />}
     </>
   );
 }

@@ -7,7 +7,7 @@ import { Dialog } from "../../ui/dialog.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Facts } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { type Column, Table } from "../../ui/table.tsx";
+import { type Column, Table, withNote } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { Outcome } from "./badges.tsx";
 
@@ -16,14 +16,7 @@ export const REFRESH_MS = 3000;
 const COLUMNS: Column<DeliveryAttempt>[] = [
   {
     header: "Attempt",
-    cell: ({ number, date_started }) => (
-      <>
-        {number}
-        <small>
-          <Time value={date_started} />
-        </small>
-      </>
-    ),
+    cell: ({ number, date_started }) => withNote(number, <Time value={date_started} />),
   },
   {
     header: "Outcome",

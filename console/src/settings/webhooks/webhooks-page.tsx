@@ -1,6 +1,5 @@
 import { Plus, Webhook as WebhookIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "react-router";
 import { api, type Webhook } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
@@ -8,7 +7,7 @@ import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { type Column, Table } from "../../ui/table.tsx";
+import { type Column, rowLink, Table, withNote } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { useDialog } from "../use-dialog.ts";
 import { Enabled } from "./badges.tsx";
@@ -17,14 +16,7 @@ import { SigningSecret, WebhookFields, webhookIn } from "./webhook-fields.tsx";
 const COLUMNS: Column<Webhook>[] = [
   {
     header: "Receiver",
-    cell: ({ id, url, events }) => (
-      <>
-        <Link className="row-link" to={String(id)}>
-          {url}
-        </Link>
-        <small>{events.join(", ")}</small>
-      </>
-    ),
+    cell: ({ id, url, events }) => withNote(rowLink(String(id), url), events.join(", ")),
   },
   { header: "Status", cell: ({ enabled }) => <Enabled enabled={enabled} /> },
   { header: "Added", desktopOnly: true, cell: ({ date_created }) => <Time value={date_created} dateOnly /> },

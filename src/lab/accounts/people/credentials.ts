@@ -20,7 +20,7 @@ function hashesOf(accounts: PersonRow[]): string[] {
   return accounts.flatMap((account) => account.password_hash ?? []);
 }
 
-/** The accounts that this email and password match: several if they are reused across organisations. */
+/** The accounts that this email and password match: several if they are reused across organizations. */
 export async function accountsOpenedBy(db: Db, email: string, password: string): Promise<PersonRow[]> {
   const accounts = await accountsWith(db, email);
   const matches = await matchingHashes(password, hashesOf(accounts));

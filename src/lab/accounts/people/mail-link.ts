@@ -14,7 +14,7 @@ declare module "../../../platform/writer/change.ts" {
 }
 
 /** Any client's admin can invite, and must not be able to send bulk mail in the lab's name. */
-const byAdmins = createRateLimit(100, "emailed links for one organisation", 3600);
+const byAdmins = createRateLimit(100, "emailed links for one organization", 3600);
 
 /** Makes a link on an admin's request, and emails it to its person if mail is on. */
 export async function issueAndMailLink(

@@ -26,14 +26,12 @@ export const personFieldsSchema = z.object({
 type PersonFields = z.output<typeof personFieldsSchema>;
 
 /** A lab finds its own people and its clients'; a client only its own. */
-export async function getPerson(db: Db, scope: Scope, id: number): Promise<PersonRow> {
-  const person = await inScope(db, scope)
+export function getPerson(db: Db, scope: Scope, id: number): Promise<PersonRow> {
+  return inScope(db, scope)
     .selectFrom("people")
     .selectAll()
     .where("id", "=", id)
-    .executeTakeFirst();
-  if (!person) throw notFound("person");
-  return person;
+    .executeTakeFirstOrThrow(() => notFound("person"));
 }
 
 export function findPersonByEmail(db: Db, owner: Scope, email: string): Promise<PersonRow | undefined> {
@@ -53,7 +51,7 @@ export async function createPerson(
   }
   const people = await ownedBy(change.db, owner).selectFrom("people").select("id").execute();
   if (people.length >= MAX_PEOPLE) {
-    throw invalidRequest(`An organisation can have at most ${MAX_PEOPLE} people. Remove someone first.`);
+    throw invalidRequest(`An organization can have at most ${MAX_PEOPLE} people. Remove someone first.`);
   }
   const person = await change.db
     .insertInto("people")

@@ -5,7 +5,7 @@ import type { Role } from "../../../rules/access/roles.ts";
 
 declare module "../../../platform/database/tables.ts" {
   interface Tables {
-    /** An account belongs to one organisation. The same email elsewhere is another account, with its own password. */
+    /** An account belongs to one organization. The same email elsewhere is another account, with its own password. */
     people: {
       id: Generated<number>;
       lab_id: number;

@@ -3,6 +3,7 @@ import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import { addDays } from "../../../rules/dashboard/period.ts";
 import { dayIn, startOfDay } from "../../../rules/dates.ts";
 import { lastTested, type PreparedFiling, prepareFiling } from "../../../rules/states/metrc/prepare.ts";
 import { labProfile } from "../../accounts/profile.ts";
@@ -82,7 +83,9 @@ export async function planFiling(
   const tested = facts.results && lastTested(facts.results);
   const zone = labProfile(lab).time_zone;
   const start =
-    options.deadline_from === "tested" && tested ? endOfDay(zone, tested) : publication.created_at;
+    options.deadline_from === "tested" && tested
+      ? startOfDay(zone, addDays(tested, 1))
+      : publication.created_at;
   const result_date = tested ?? dayIn(zone, publication.date_published);
   return {
     ...plan,
@@ -117,8 +120,4 @@ async function sentUnderTag(db: Db, sample: SampleRow) {
     id: sample_id,
     names: outgoing && fromJson(outgoing).rows.map((row) => row.LabTestTypeName),
   }));
-}
-
-function endOfDay(zone: string, day: string): string {
-  return startOfDay(zone, dayIn("UTC", new Date(Date.parse(day) + 24 * HOUR_MS)));
 }

@@ -3,13 +3,13 @@ import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../../platform/csv.ts
 import type { Db } from "../../../platform/database/database.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
-import { dayIn, startOfDay } from "../../../rules/dates.ts";
+import { addDays } from "../../../rules/dashboard/period.ts";
+import { startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
 import { publishedReport } from "./sample-report.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
 const VERDICTS = { [PASSED]: "pass", [FAILED]: "fail", [COMPLETED]: "completed" };
 
 const COLUMNS = [
@@ -33,7 +33,7 @@ interface Issued {
  */
 export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued[]> {
   const zone = labProfile(lab).time_zone;
-  const nextDay = dayIn("UTC", new Date(Date.parse(day) + DAY_MS));
+  const nextDay = addDays(day, 1);
   const rows = await ofLab(db, lab.id)
     .selectFrom("publications")
     .innerJoin("samples as s", (join) =>

@@ -29,14 +29,12 @@ export function listLimitSets(db: Db, { labId }: Scope, page: PageQuery): Promis
   return readPage(ofLab(db, labId).selectFrom("limit_sets").selectAll(), "id", (row) => row.id, page);
 }
 
-export async function getLimitSet(db: Db, { labId }: Scope, id: number): Promise<LimitSetRow> {
-  const row = await ofLab(db, labId)
+export function getLimitSet(db: Db, { labId }: Scope, id: number): Promise<LimitSetRow> {
+  return ofLab(db, labId)
     .selectFrom("limit_sets")
     .selectAll()
     .where("id", "=", id)
-    .executeTakeFirst();
-  if (!row) throw notFound("limit set");
-  return row;
+    .executeTakeFirstOrThrow(() => notFound("limit set"));
 }
 
 export async function createLimitSet(

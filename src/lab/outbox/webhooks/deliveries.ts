@@ -40,10 +40,10 @@ export function listDeliveries(
   return readPage(query, "id", (delivery) => delivery.id, filters);
 }
 
-export async function getDelivery(db: Db, scope: Scope, id: number): Promise<WebhookDelivery> {
-  const delivery = await deliveriesOf(db, scope).where("id", "=", id).executeTakeFirst();
-  if (!delivery) throw notFound("delivery");
-  return delivery;
+export function getDelivery(db: Db, scope: Scope, id: number): Promise<WebhookDelivery> {
+  return deliveriesOf(db, scope)
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow(() => notFound("delivery"));
 }
 
 /** A disabled webhook's messages are stored as failed, so that they can be sent once it is back. */

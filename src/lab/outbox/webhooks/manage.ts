@@ -36,10 +36,10 @@ export function listWebhooks(db: Db, scope: Scope, page: PageQuery): Promise<Pag
   return readPage(webhooksOf(db, scope), "id", (webhook) => webhook.id, page);
 }
 
-export async function getWebhook(db: Db, scope: Scope, id: number): Promise<WebhookRow> {
-  const webhook = await webhooksOf(db, scope).where("id", "=", id).executeTakeFirst();
-  if (!webhook) throw notFound("webhook");
-  return webhook;
+export function getWebhook(db: Db, scope: Scope, id: number): Promise<WebhookRow> {
+  return webhooksOf(db, scope)
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow(() => notFound("webhook"));
 }
 
 export async function getEnabledWebhook(db: Db, scope: Scope, id: number): Promise<WebhookRow> {

@@ -59,13 +59,11 @@ function asRecords(
   return query as never;
 }
 
-export async function getSample(db: Db, scope: Scope, id: string): Promise<SampleRecord> {
-  const sample = await asRecords(
+export function getSample(db: Db, scope: Scope, id: string): Promise<SampleRecord> {
+  return asRecords(
     scope,
     inScope(db, scope).selectFrom("samples").where("samples.id", "=", id),
-  ).executeTakeFirst();
-  if (!sample) throw notFound("sample");
-  return sample;
+  ).executeTakeFirstOrThrow(() => notFound("sample"));
 }
 
 export async function listSamples(

@@ -21,14 +21,12 @@ export const labOrderFilters = { ...clientOrderFilters, lims_id: scannedId.optio
 
 type OrderFilters = z.output<z.ZodObject<typeof labOrderFilters>>;
 
-export async function getOrder(db: Db, scope: Scope, id: string): Promise<OrderRow> {
-  const order = await inScope(db, scope)
+export function getOrder(db: Db, scope: Scope, id: string): Promise<OrderRow> {
+  return inScope(db, scope)
     .selectFrom("orders")
     .selectAll()
     .where("id", "=", id)
-    .executeTakeFirst();
-  if (!order) throw notFound("order");
-  return order;
+    .executeTakeFirstOrThrow(() => notFound("order"));
 }
 
 export async function listOrders(

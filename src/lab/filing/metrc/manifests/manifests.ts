@@ -88,10 +88,10 @@ export function listManifests(
   );
 }
 
-export async function getManifest(db: Db, labId: number, id: number): Promise<Manifest> {
-  const row = await manifestsOf(db, labId).where("id", "=", id).executeTakeFirst();
-  if (!row) throw notFound("manifest");
-  return row;
+export function getManifest(db: Db, labId: number, id: number): Promise<Manifest> {
+  return manifestsOf(db, labId)
+    .where("id", "=", id)
+    .executeTakeFirstOrThrow(() => notFound("manifest"));
 }
 
 export async function saveManifest(
