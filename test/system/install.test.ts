@@ -39,7 +39,7 @@ describe.skipIf(process.platform !== "linux" || !IS_BUILT)("the install script",
 
   function install(prefix: string, args: string[], input = "") {
     const env = { PATH: `${at("bin")}:${process.env.PATH}`, INSTALL_PREFIX: at(prefix) };
-    return spawnSync("deploy/install.sh", args, { env, input, encoding: "utf8" });
+    return spawnSync(join("deploy", "install.sh"), args, { env, input, encoding: "utf8" });
   }
 
   test("sets up the service and Caddy, asks again after a wrong answer, and prints the admin's link", () => {
