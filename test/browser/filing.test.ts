@@ -122,7 +122,8 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     expect(limits.at(-1).limit_text).toBeUndefined();
     expect(limits.filter(({ name }) => name === "aldicarb")).toMatchObject([
       { limit: "0", valid_from: "2022-11-07", valid_until: "2026-09-30" },
-      { limit: "0.1", valid_from: "2099-01-01", citation: "4 CCR 15719, Category I" },
+      { limit: "0.1", valid_from: "2099-01-01" },
     ]);
+    expect(limits.at(-1).citation).toBeUndefined();
   });
 });
