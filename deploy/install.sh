@@ -5,6 +5,7 @@ set -euo pipefail
 fail() { echo "error: $*" >&2; exit 1; }
 
 domain=${1:-} backup=${2:-}
+domain=${domain,,}
 [[ $domain =~ ^([a-z0-9-]+\.)+[a-z]+$ ]] || fail "Run it as: sudo $0 lims.example.com [BACKUP TO RESTORE]"
 
 root=${INSTALL_PREFIX:-}
@@ -26,8 +27,8 @@ prepare_machine() {
   mkdir -p "$data" "$root/etc/caddy"
   [ -e "$settings" ] || echo "ASSAY_PUBLIC_URL=https://$domain" | install -m 640 /dev/stdin "$settings"
   grep -q '^ASSAY_PUBLIC_URL=' "$settings" || printf '\nASSAY_PUBLIC_URL=https://%s\n' "$domain" >>"$settings"
-  grep -qE "^ASSAY_PUBLIC_URL=.?https://$domain\b" "$settings" ||
-    fail "$settings names another address, which certificates have printed. Give that domain."
+  grep -qE "^ASSAY_PUBLIC_URL=.?https://$domain([^a-z0-9.-]|$)" "$settings" ||
+    fail "$settings names another address. Give that domain or, if no certificate has printed it yet, correct it there."
   chown root:assay "$settings" && chmod 640 "$settings"
   chown -R assay: "$data" && chmod 700 "$data"
 }
@@ -57,11 +58,25 @@ back_up() {
   echo "$said"
 }
 
+# Before anything is stopped, so that a lab which is running goes on if this is refused.
+restore() {
+  local folder=$backup said
+  [ ! -f "$backup" ] || folder=$(dirname "$backup")
+  # Nightly backups on a disk from another machine belong to that machine's user.
+  [ ! -d "$folder/incoming" ] || {
+    chown -f assay "$folder"
+    chown -fR assay "$folder"/{assay-*.tar*,key.age,files,incoming}
+  } || true
+  said=$("$program.new/assay" restore "$backup" 2>&1) || [[ $said =~ ^Restored ]] || {
+    [ ! -e "$program" ] || said+=$'\n'"To replace what this machine holds, first run: sudo systemctl stop assay && sudo mv $data $data.replaced"
+    fail "Nothing was restored. ${said#error: }"
+  }
+  echo "$said"
+}
+
 switch_over() {
-  if [ -e "$program" ]; then
-    systemctl stop assay || true
-    rm -rf "$program.old" && mv "$program" "$program.old"
-  fi
+  systemctl stop assay 2>/dev/null || true
+  [ ! -e "$program" ] || { rm -rf "$program.old" && mv "$program" "$program.old"; }
   rm "$program.new/assay" && mv "$program.new" "$program"
   place assay 755 "$root/usr/local/bin/assay"
   place assay.service 644 "$root/etc/systemd/system/assay.service"
@@ -95,9 +110,10 @@ first_admin() {
 
 prepare_machine
 build
-back_up
+if [ -n "$backup" ]; then restore; else back_up; fi
 switch_over
-[ -z "$backup" ] || assay restore "$backup" || fail "Assay was not started. Mend that, and run this again."
 start
 first_admin
 echo "Assay is at https://$domain. Its settings are in $settings."
+grep -q '^ASSAY_BACKUP_TO' "$settings" ||
+  echo "Backups are on this machine's disk until you name another place there. See docs/backup.md."

@@ -71,7 +71,7 @@ function lacksFiles(advice: string): Error {
 async function restore(location: string, options: RestoreOptions & Printing): Promise<void> {
   const summary = await (await import("../restore.ts")).restore(location, storeOptions(options));
   const keyLost = [
-    `The master key was not there, so a new one is in ${options.data}. If you still have the old one, restore again with it.`,
+    `The master key was not there, so a new one is in ${options.data}. If you still have the old one, restore again with it, into a new store.`,
     ...summary.labs.flatMap(({ code, voided }) =>
       voided.map(({ what, renew }) => `  Void in lab ${code}: ${what}. ${renew}`),
     ),
@@ -85,8 +85,8 @@ async function restore(location: string, options: RestoreOptions & Printing): Pr
   ];
   print(options.json, summary, [
     `Restored ${summary.rows} rows and ${summary.files} files, as of ${summary.created_at}.`,
-    ...(summary.key_lost ? keyLost : ["Serve it with the same master key."]),
     ...(options.nothingLost ? [] : notice),
+    ...(summary.key_lost ? keyLost : ["Serve it with the same master key."]),
     ...summary.lost_files.map(({ sha256 }) => `Missing or damaged beside the backup: ${sha256}`),
   ]);
   if (summary.lost_files.length > 0)

@@ -12,6 +12,7 @@ import { nameOf, prunable } from "../../src/platform/backup/retention.ts";
 import { takeTurn } from "../../src/platform/database/store-settings.ts";
 import { keyOf } from "../../src/platform/files/digest.ts";
 import { openFileStore } from "../../src/platform/files/open-file-store.ts";
+import { restore } from "../../src/restore.ts";
 import { startServer } from "../../src/server.ts";
 import { createApi } from "../support/api.ts";
 import type { TestLab } from "../support/lab.ts";
@@ -62,6 +63,16 @@ describe("a place", () => {
     const store = await openFileStore(join(target.data, "files"));
     expect(String(await store.read(document))).toBe("A made-up manifest");
     expect(await restoreFiles(place, await openFileStore(newPath()))).toEqual([document]);
+  });
+
+  test("does not take the backups of a trial restore for the store's own, but those after a move", async () => {
+    const [place, trial, moved] = [newPath(), emptyStore(), emptyStore()];
+    await backUpToPlace(place, service.options);
+    await restore(place, { ...moved, nothingLost: true });
+    const { path } = await backUpToPlace(place, moved);
+    expect(await restore(place, trial)).toMatchObject({ path });
+    await backUpToPlace(place, trial);
+    await expect(restore(place, emptyStore())).rejects.toThrow(path);
   });
 
   test("with a damaged copy says so on a restore, and has it mended within 32 nights", async () => {
@@ -125,6 +136,13 @@ test("pruning keeps a week, a year's months and three upgrades, and no other sto
     [...kept, ...upgrades.slice(1), ...untouched].map((backup) => nameOf(backup, false)),
   );
   expect(gone).not.toContain("notes.txt");
+});
+
+test("backups made by hand on one day do not push out the week's", () => {
+  const on = (at: string) => ({ at: `2026-03-${at}:00:00.000Z`, store: "0123abcd", beforeUpgrade: false });
+  const nameOn = (at: string) => nameOf(on(at), false);
+  const byHand = [10, 11, 12, 13, 14, 15, 16, 17].map((hour) => `18T${hour}`);
+  expect(prunable(["16T02", "17T02", ...byHand].map(nameOn), on("18T17"))).toEqual([nameOn("18T10")]);
 });
 
 describe("a server", () => {

@@ -101,6 +101,14 @@ describe("a restore", () => {
     await eventually(async () => expect(await attempts()).not.toEqual([]));
   });
 
+  test("does not deny a certificate that it may have lost", async () => {
+    const { open } = await restored({ masterKey });
+    for (const path of ["/c/lost", `/verify/${"0".repeat(64)}`, `/verify/${"0".repeat(64)}/answer`]) {
+      expect(await (await open(service.url + path)).text()).toMatch(/from a backup of \w+ \d+/);
+      expect(await (await fetch(service.url + path)).text()).not.toContain("backup");
+    }
+  });
+
   test("with nothing lost changes nothing", async () => {
     const { api, page, open } = await restored({ masterKey, nothingLost: true });
     expect((await api.ok.get("/v0/labs/audit")).head).toBe(head);

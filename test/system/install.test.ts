@@ -70,11 +70,24 @@ describe.skipIf(process.platform !== "linux" || !IS_BUILT)("the install script",
     });
     expect(readdirSync(at("one/opt")).sort()).toEqual(["assay", "assay.old"]);
     expect(readFileSync(at("one/etc/caddy/Caddyfile"), "utf8").trim()).toBe("import assay.caddy");
-    expect(install("one", ["other.example"]).stderr).toContain("names another address");
+    expect(install("one", ["lims.lab"]).stderr).toContain("names another address");
 
     mkdirSync(at("two/etc"), { recursive: true });
-    writeFileSync(at("two/etc/assay.env"), passphrase);
+    // As it is typed again, in another editor.
+    const typed = "ASSAY_BACKUP_PASSPHRASE=a slip\r\nASSAY_BACKUP_PASSPHRASE = a #1 $ecret phrase \r\n";
+    writeFileSync(at("two/etc/assay.env"), `${typed}ASSAY_DATA=${at("two/elsewhere")}`);
     const restored = install("two", ["lims.lab.example", at("one/var/lib/assay/backups")]);
     expect(restored).toMatchObject({ status: 0, stdout: expect.stringContaining("confirm-restore 1") });
+    expect(readdirSync(at("two/elsewhere"))).toContain("assay.sqlite");
+    expect(readFileSync(at("calls"), "utf8")).toContain(`chown -f assay ${at("one/var/lib/assay/backups")}`);
+  });
+
+  test("asked to restore over a lab, leaves it running and says what to do", () => {
+    writeFileSync(at("calls"), "");
+    expect(install("one", ["lims.lab.example", at("one/var/lib/assay/backups")])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/not empty.*\n.*sudo mv/),
+    });
+    expect(readFileSync(at("calls"), "utf8")).not.toContain("systemctl");
   });
 });

@@ -103,14 +103,14 @@ test.skipIf(!hasSeaweed)(
     const bucket = await openBucket(parseS3Location(s3.location, s3.env));
     const backUp = ["backup", "--data", service.options.data, "--backup-to", s3.location, "--json"];
     const first = basename(JSON.parse(await succeed(backUp, env)).path);
-    const earlier = [1, 2, 3, 4, 5, 6].map((day) => first.replace(/\d{4}-\d\d-\d\d/, `2020-01-0${day}`));
+    const earlier = [1, 2, 3, 4, 5, 6, 7].map((day) => first.replace(/\d{4}-\d\d-\d\d/, `2020-01-0${day}`));
     for (const name of earlier) await bucket.write(name, contentOf(Buffer.from("old")));
     expect(JSON.parse(await succeed(backUp, env)).files).toBe(0);
     expect((await bucket.list("")).filter((name) => earlier.includes(name))).toEqual(earlier.slice(1));
 
     const data = ["--data", join(scratch, "from-bucket")];
     expect(await succeed(["restore", s3.location, ...data], env)).toMatch(
-      /and 2 files.*Void in lab.*confirm-restore/s,
+      /and 2 files.*confirm-restore.*Void in lab/s,
     );
     await succeed(["lab", "confirm-restore", String(lab.id), ...data]);
     expect(await succeed(["audit", "verify", ...data])).toContain(": intact");

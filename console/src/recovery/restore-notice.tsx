@@ -23,7 +23,7 @@ export function RestoreNotice(): ReactNode {
     <div className="page above-page">
       <Notice tone="fail" title="The records were restored from a backup" action={open}>
         Whatever happened after <Time value={restore.date_backed_up} /> is lost. Until you have gone through
-        it, nothing is sent or filed, and public pages call no certificate current.
+        the checks, nothing is sent or filed, and public pages call no certificate current.
       </Notice>
       {dialog}
     </div>
@@ -49,10 +49,16 @@ function RestoreDialog({ restore, onClose }: { restore: Restore; onClose(): void
           <ul>
             {restore.voided.map(({ what, renew }) => (
               <li key={what}>
-                <b>{what}.</b> {renew}
+                <b>{what}:</b> {renew}
               </li>
             ))}
           </ul>
+          <Checkbox
+            wide
+            required
+            name="voided"
+            label="I have renewed or noted these. Confirming ends this list."
+          />
         </Notice>
       )}
     </FormDialog>

@@ -1,6 +1,5 @@
-import { randomUUID, timingSafeEqual } from "node:crypto";
-import type { Db } from "../../platform/database/database.ts";
-import { readSetting, writeSetting } from "../../platform/database/store-settings.ts";
+import { timingSafeEqual } from "node:crypto";
+import { historyId } from "../../platform/database/store-settings.ts";
 import type { Store } from "../../platform/store.ts";
 
 const LIFETIME_SECONDS = 3600;
@@ -9,7 +8,6 @@ const LIFETIME_SECONDS = 3600;
  * files.
  */
 const STEP_SECONDS = 60;
-const SALT = "link_salt";
 
 /**
  * What a link leads to. It names a record, not bytes, so each download can check that it may still be seen. With
@@ -45,17 +43,12 @@ export function linkStep(): number {
   return Math.floor(Date.now() / 1000 / STEP_SECONDS);
 }
 
-/** From the next start on, no link that was signed so far works. */
-export function voidLinks(db: Db): Promise<void> {
-  return writeSetting(db, SALT, randomUUID());
-}
-
 export async function openLinks(
   { database, vault }: Store,
   origin: () => string,
   isPublic: boolean,
 ): Promise<Links> {
-  const salt = (await readSetting(database.read, SALT)) ?? "";
+  const salt = await historyId(database.read);
   const sign = (claim: string): string => vault.hash("link", salt + claim).slice(0, 32);
   return {
     origin,

@@ -14,9 +14,16 @@ import { getPublication } from "../samples/publications.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
 import { tokensIssuedAs } from "./issued-as.ts";
 import { openIssued } from "./issued-file.ts";
-import { currentPage, type Fate, messagePage, type Page, retiredPage } from "./public-page/pages.ts";
+import {
+  currentPage,
+  type Fate,
+  lostAdvice,
+  messagePage,
+  type Page,
+  retiredPage,
+} from "./public-page/pages.ts";
 import { refuseCertificate, refuseLink, sendPage, UNLISTED } from "./public-page/send-page.ts";
-import { issuedAnswer, NOT_ISSUED, NOT_ISSUED_ANSWER, VERIFY_PAGE } from "./public-page/verify-page.ts";
+import { issuedAnswer, NOT_ISSUED, notIssuedAnswer, VERIFY_PAGE } from "./public-page/verify-page.ts";
 
 type Scanned = NonNullable<Awaited<ReturnType<typeof findScanned>>>;
 type ByToken = { Params: { token: string } };
@@ -44,11 +51,14 @@ export async function servePublicPages(
     const scanned = await findScanned(db, token);
     if (!scanned) {
       const advice = "Check the address, or ask the lab that is named on the certificate.";
-      return sendPage(reply.code(404), messagePage("No certificate here", advice));
+      return sendPage(reply.code(404), messagePage("No certificate here", await unlessLost(db, advice)));
     }
     if (!wasReleased(scanned) && !scanned.withdrawn_at) {
       const advice = "The lab has not released it. Try again later, or ask the lab.";
-      return sendPage(reply.code(404), messagePage("This certificate is not available yet", advice));
+      return sendPage(
+        reply.code(404),
+        messagePage("This certificate is not available yet", await unlessLost(db, advice)),
+      );
     }
     if (!stands(scanned)) return sendPage(reply, await retired(services, scanned));
     if (scanned.restore_notice !== null) return sendPage(reply, await current(services, scanned));
@@ -90,13 +100,15 @@ export async function servePublicPages(
 
   app.get<ByFile>("/verify/:sha256", limited, async ({ params }, reply) => {
     const issued = await findIssued(db, params.sha256);
-    if (!issued) return refuseLink(reply, NOT_ISSUED.title, NOT_ISSUED.advice);
+    if (!issued) return refuseLink(reply, NOT_ISSUED.title, await unlessLost(db, NOT_ISSUED.advice));
     return reply.headers(UNLISTED).redirect(services.links.publicPage(issued.public_token));
   });
 
   app.get<ByFile>("/verify/:sha256/answer", limited, async ({ params }, reply) => {
     const issued = await findIssued(db, params.sha256);
-    const { markup } = issued ? await vouchFor(services, issued) : NOT_ISSUED_ANSWER;
+    const { markup } = issued
+      ? await vouchFor(services, issued)
+      : notIssuedAnswer(await unlessLost(db, NOT_ISSUED.advice));
     return sendPage(reply, { body: markup, contentSecurityPolicy: "default-src 'none'" });
   });
 }
@@ -134,8 +146,16 @@ function stands({ version, released_version }: Scanned): boolean {
 }
 
 /** When the records date from, while the lab has not confirmed a restore. */
-function restoredFrom({ restore_notice }: Scanned): string | null {
+function restoredFrom({ restore_notice }: Pick<Scanned, "restore_notice">): string | null {
   return restore_notice === null ? null : fromJson(restore_notice).date_backed_up;
+}
+
+/** An unknown certificate does not say whose it is, so any lab's restore may have lost it. */
+async function unlessLost(db: Db, advice: string): Promise<string> {
+  const restored = db.selectFrom("labs").select("restore_notice").where("restore_notice", "is not", null);
+  const lab = await restored.where("enabled", "=", 1).limit(1).executeTakeFirst();
+  const from = lab && restoredFrom(lab);
+  return from ? lostAdvice(from) : advice;
 }
 
 function fateOf({ withdrawn_at, version, last_released, taken_back }: Scanned): Fate {

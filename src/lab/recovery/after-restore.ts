@@ -4,11 +4,11 @@ import type { RestoreSummary } from "../../platform/backup/restore.ts";
 import { skipIds } from "../../platform/backup/rows.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
+import { beginHistory } from "../../platform/database/store-settings.ts";
 import type { Store } from "../../platform/store.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { NO_LINK } from "../accounts/people/links.ts";
 import type { Voided } from "../accounts/restore-notice.ts";
-import { voidLinks } from "../attachments/links.ts";
 import { anchorTrail } from "../audit/anchor.ts";
 import { voidSecrets } from "./void-secrets.ts";
 
@@ -39,7 +39,7 @@ export async function afterRestore(
     restored.push({ id: lab.id, code: lab.code, voided });
   }
   if (!nothingLost) {
-    await database.transaction(voidLinks);
+    await database.transaction(beginHistory);
     await database.transaction((db) => skipIds(db, database.dialect, gap));
   }
   return restored;

@@ -41,7 +41,7 @@ function* problemsOf({ last_good, failure }: BackupState): Generator<BackupStatu
   }
   if (last_good.on_same_disk) {
     const message =
-      "Backups are on the same disk as the records, and would be lost with it. Ask whoever runs Assay to name another disk or a bucket with --backup-to.";
+      "Backups are on the same disk as the records, and would be lost with it. Ask whoever runs Assay to name another disk or a bucket in ASSAY_BACKUP_TO.";
     yield { code: "same_disk", message };
   }
 }

@@ -9,7 +9,6 @@ const HOUR = 60;
 const WAITS: [table: string, column: string, minutes: number][] = [
   ["deliveries", "due_at", 24 * HOUR],
   ["publications", "coa_due_at", 6 * HOUR],
-  ["metrc_settings", "poll_due_at", HOUR],
   ["metrc_settings", "paused_until", 24 * HOUR],
   ["people", "codes_locked_until", 15],
   ["sessions", "created_at", 0],

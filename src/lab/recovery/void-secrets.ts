@@ -14,7 +14,11 @@ export async function voidSecrets(change: Change, vault: Vault): Promise<Voided[
   const voided: Voided[] = [];
   const owners = await ownerNames(change);
   const note = (what: string, client_id: number | null, renew: string) =>
-    voided.push({ what: client_id === null ? what : `${what} (${owners.get(client_id)})`, renew });
+    voided.push(
+      client_id === null
+        ? { what, renew }
+        : { what: `${what} (${owners.get(client_id)})`, renew: `Tell the client. ${renew}` },
+    );
   const asOwner = (clientId: number | null): Change => ({ ...change, clientId });
 
   for (const key of await rows.selectFrom("api_keys").selectAll().where("revoked_at", "is", null).execute()) {

@@ -2,6 +2,7 @@ import { mkdir, rm, statfs } from "node:fs/promises";
 import { join } from "node:path";
 import type { Db } from "../database/database.ts";
 import { MIGRATIONS } from "../database/migrations/index.ts";
+import { historyId } from "../database/store-settings.ts";
 import { sha256Of } from "../files/digest.ts";
 import { contentAt, type Objects } from "../files/objects.ts";
 import { isBucket, openObjects } from "../files/open-file-store.ts";
@@ -61,11 +62,11 @@ export function backUpToPlace(
   });
 }
 
-/** The first lab's birth never changes, whatever is restored or renewed. */
+/** A restored store gets a new one, so that a trial restore neither prunes the real backups nor passes for them. */
 async function storeTag(db: Db): Promise<string> {
   const lab = await db.selectFrom("labs").select("created_at").orderBy("id").limit(1).executeTakeFirst();
   if (!lab) throw nothingToBackUp();
-  return sha256Of(lab.created_at).slice(0, 8);
+  return sha256Of(lab.created_at + (await historyId(db))).slice(0, 8);
 }
 
 /** A bucket must be told a file's size first, so the file is made in the data folder. */

@@ -76,7 +76,9 @@ async function newestIn(place: Objects): Promise<string> {
     .filter(({ store }, index) => backups.findIndex((backup) => backup.store === store) === index)
     .map(({ name }) => `${place.name.replace(/\/$/, "")}/${name}`);
   if (newest.length > 1)
-    throw new Error(`Several stores are backed up there. Name one of: ${newest.join(", ")}.`);
+    throw new Error(
+      `Several stores are backed up there, or one before and after a restore. Name the one that you mean: ${newest.join(", ")}`,
+    );
   if (!newest[0]) throw new Error(`There is no nightly backup in ${place.name}. Name the file of a backup.`);
   return newest[0];
 }

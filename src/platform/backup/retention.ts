@@ -7,7 +7,7 @@ export interface Listed {
   beforeUpgrade: boolean;
 }
 
-const KEPT = { newest: 7, months: 12, beforeUpgrades: 3 };
+const KEPT = { newest: 7, days: 7, months: 12, beforeUpgrades: 3 };
 
 const NAME =
   /^assay-(\d{4}-\d\d-\d\dT\d\d)(\d\d)(\d\d\.\d{3}Z)-([0-9a-f]{8})(-before-upgrade)?\.tar(\.age)?$/;
@@ -38,10 +38,12 @@ export function backupsAmong(names: readonly string[], now: string): Listed[] {
 export function prunable(names: readonly string[], made: Omit<Listed, "name">): string[] {
   const own = backupsAmong(names, made.at).filter(({ store, at }) => store === made.store && at <= made.at);
   const nightly = own.filter(({ beforeUpgrade }) => !beforeUpgrade);
-  const monthly = nightly.filter(({ at }, index) => at.slice(0, 7) !== nightly[index - 1]?.at.slice(0, 7));
+  const lastOfEach = (period: string) =>
+    nightly.filter(({ at }, index) => !nightly[index - 1]?.at.startsWith(at.slice(0, period.length)));
   const kept = [
     ...nightly.slice(0, KEPT.newest),
-    ...monthly.slice(0, KEPT.months),
+    ...lastOfEach("YYYY-MM-DD").slice(0, KEPT.days),
+    ...lastOfEach("YYYY-MM").slice(0, KEPT.months),
     ...own.filter(({ beforeUpgrade }) => beforeUpgrade).slice(0, KEPT.beforeUpgrades),
   ];
   return own.filter((backup) => !kept.includes(backup)).map(({ name }) => name);

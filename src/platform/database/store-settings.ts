@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Database, Db } from "./database.ts";
 
 // Facts about the whole store, which belong to no lab.
@@ -13,6 +14,18 @@ export async function writeSetting(db: Db, name: string, value: string): Promise
     .values({ name, value })
     .onConflict((conflict) => conflict.column("name").doUpdateSet({ value }))
     .execute();
+}
+
+const HISTORY = "history_id";
+
+/** Tells a restored store from the one that was backed up, which went on, and may still be running. */
+export async function historyId(db: Db): Promise<string> {
+  return (await readSetting(db, HISTORY)) ?? "";
+}
+
+/** No link that was signed so far works any more, and no backup that was made so far counts as the store's own. */
+export function beginHistory(db: Db): Promise<void> {
+  return writeSetting(db, HISTORY, randomUUID());
 }
 
 /**

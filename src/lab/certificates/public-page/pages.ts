@@ -59,15 +59,23 @@ export function currentPage(
 }
 
 export function restoreNotice(restoredFrom: string): Notice {
-  const style = { dateStyle: "long", timeStyle: "long", timeZone: "UTC" } as const;
   return {
-    title: `This record dates from ${new Date(restoredFrom).toLocaleString("en-US", style)}`,
+    title: `This record dates from ${inWords(restoredFrom)}`,
     lines: [
       "The lab has restored its records from a backup, and is still checking them.",
       "This certificate may have been amended or withdrawn since. Ask the lab before you rely on it.",
     ],
     tone: "caution",
   };
+}
+
+/** In place of the usual advice on an unknown certificate, which a restore may have lost. */
+export function lostAdvice(restoredFrom: string): string {
+  return `The lab has restored its records from a backup of ${inWords(restoredFrom)}. A certificate that was issued after that is not known here, even if it is genuine. Ask the lab.`;
+}
+
+function inWords(time: string): string {
+  return new Date(time).toLocaleString("en-US", { dateStyle: "long", timeStyle: "long", timeZone: "UTC" });
 }
 
 /** Why a version does not stand. */

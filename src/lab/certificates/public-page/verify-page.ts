@@ -30,11 +30,9 @@ export const NOT_ISSUED = {
 };
 
 /** What the page shows of a file that no version has. */
-export const NOT_ISSUED_ANSWER: Html = noticeMarkup({
-  title: NOT_ISSUED.title,
-  lines: [NOT_ISSUED.advice],
-  tone: "fail",
-});
+export function notIssuedAnswer(advice: string): Html {
+  return noticeMarkup({ title: NOT_ISSUED.title, lines: [advice], tone: "fail" });
+}
 
 /** What the page shows of a file that a version has. */
 export function issuedAnswer(
