@@ -176,3 +176,33 @@ test("under a dry format, every THC and a sum are dried with their uncertainty, 
   expect(text).toMatch(/,Total THCs,,,0.30,Undecided,.*result_percent/);
   expect(text).toContain(",Total THCs,0.32,0.032,0.30,Pass,");
 });
+
+test.each([
+  ["a submitted limit", { d9_thc: "0.4", total_thc: { limit: "1" } }, {}, "more lenient"],
+  ["other THCs", { d8_thc: "0.5" }, {}, "leaves out Δ8-THC"],
+  ["a named formula", { d8_thc: "0.5" }, { total_thc_includes_d8: false }, "leaves out Δ8-THC"],
+])(
+  "a draft that outlasts a stricter limit only by %s is held, or else marked",
+  async (_by, compounds, format, doubt) => {
+    const lab = await service.newLab();
+    const limits = (limit: string) => [{ category: "cannabinoids", name: "total_thc", units: "%", limit }];
+    const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "Hemp", limits: limits("1") });
+    const assays = { cannabinoids: { basis: "dry", ...format } };
+    const { report_format } = await lab.ok.post("/v0/labs/reportformats", { name: "Dry", assays });
+    const fields = { name: "Hemp", limit_set_ids: limit_set.id, report_format_id: report_format.id };
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", fields);
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    await lab.submit(id, {
+      ...plant(),
+      cannabinoids: assay("%", { d9_thc: "0.1", thca: "0", ...compounds }),
+    });
+    await lab.ok.patch(`/v0/labs/limitset/${limit_set.id}`, { limits: limits("0.3") });
+
+    const publish = `/v0/labs/sample/${id}/publish`;
+    const checks = [{ code: "limits_changed", message: expect.stringContaining(doubt) }];
+    expect((await lab.post(publish)).body).toMatchObject({ error_code: "publication_held", checks });
+    const { sample } = await lab.ok.post(publish, { override_reason: "Received under the old rule" });
+    expect(sample).toMatchObject({ status: 1, departures: checks });
+    expect((await lab.get("/v0/labs/hemp_report.csv")).text).toContain("a certificate without departures");
+  },
+);

@@ -59,7 +59,7 @@ export async function checkFacts(
     results,
     warnings,
     byTodaysRules:
-      results && rulesHaveChanged(lab, sample) ? (await judgeAgain(db, lab, sample, "todays")).results : null,
+      results && rulesHaveChanged(lab, sample) ? await judgeAgain(db, lab, sample, "todays") : null,
     ...(await qualityFacts(db, lab, sample, results)),
     lifts: results ? await liftsBehind(db, lab, sample, results) : [],
     staleUpload: await staleUpload(db, lab, sample, results),

@@ -63,6 +63,7 @@ export function hempRow(
     retest === "yes" && "the date of harvest, to tell a pre-harvest retest from a post-harvest one",
     ...untestedParts(total, cannabinoids).map((part) => `a result for ${part}`),
     total.undecided && "a verdict",
+    snapshot.departures.length > 0 && "a certificate without departures",
     snapshot.preliminary && "a final certificate",
     isSuspended && "a certificate that stands: this one is suspended",
   ];

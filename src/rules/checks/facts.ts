@@ -58,7 +58,7 @@ export interface CheckFacts extends ResultFacts, QualityFacts {
   /** The ids of the test types that were taken off the order after their results came. */
   removedTests: readonly number[];
   /** The same results under today's limit sets and settings. Null if none of those has changed. */
-  byTodaysRules: Results | null;
+  byTodaysRules: { results: Results; warnings: readonly Warning[] } | null;
   /** A `retest_sample_id` that names no sample of the lab. */
   unknownRetest: string | null;
   /** The changes to the sample that improved a verdict. */

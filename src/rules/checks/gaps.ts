@@ -6,8 +6,10 @@ import { listed, quote, type WARNINGS } from "../results/remarks.ts";
 import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../results/statuses.ts";
 import type { CheckFacts, Problem, ResultFacts } from "./facts.ts";
 
+type Judged = Pick<ResultFacts, "results" | "warnings">;
+
 /** A check that is open wherever judging the results gave this warning. */
-export function warned(code: keyof typeof WARNINGS): (facts: ResultFacts) => Problem[] {
+export function warned(code: keyof typeof WARNINGS): (facts: Judged) => Problem[] {
   return ({ warnings }) =>
     warnings
       .filter((warning) => warning.code === code)
@@ -28,13 +30,13 @@ export function notApproved({ unapproved }: CheckFacts): Problem[] {
 /** `hidesFailure`: where results without a verdict would now fail, or else in every other case. */
 export function limitsChanged(hidesFailure: boolean): (facts: CheckFacts) => Problem[] {
   return (facts) =>
-    (facts.results?.status === COMPLETED && facts.byTodaysRules?.status === FAILED) === hidesFailure
-      ? changesByTodaysRules(facts)
+    (facts.results?.status === COMPLETED && facts.byTodaysRules?.results.status === FAILED) === hidesFailure
+      ? [...changesByTodaysRules(facts), ...newDoubts(facts)]
       : [];
 }
 
 export function formatChanged({ results, byTodaysRules }: CheckFacts): Problem[] {
-  const [then, now] = [results, byTodaysRules].map((each) =>
+  const [then, now] = [results, byTodaysRules?.results].map((each) =>
     JSON.stringify(
       each?.report_formats?.map(({ id, version, assays }) => [id, version, Object.keys(assays)]),
     ),
@@ -50,7 +52,7 @@ export function formatChanged({ results, byTodaysRules }: CheckFacts): Problem[]
 
 function changesByTodaysRules({ results, byTodaysRules }: CheckFacts): Problem[] {
   if (!byTodaysRules) return [];
-  const changes = changedVerdicts(results, byTodaysRules);
+  const changes = changedVerdicts(results, byTodaysRules.results);
   const inAssays = changes.filter(({ category }) => category !== null);
   const groups = new Set((inAssays.length > 0 ? inAssays : changes).map(({ category }) => category));
   return [...groups].map((category) => {
@@ -62,6 +64,25 @@ function changesByTodaysRules({ results, byTodaysRules }: CheckFacts): Problem[]
     );
     return { category, message: `By today's limits and settings, ${listed(verdicts)}.` };
   });
+}
+
+/** A Pass can outlast a stricter limit, but only by a submitted limit or by the THCs that a formula leaves out. */
+function newDoubts({ results, warnings, byTodaysRules }: CheckFacts): Problem[] {
+  if (!byTodaysRules) return [];
+  const known = doubtsIn({ results, warnings }).map(({ message }) => message);
+  return doubtsIn(byTodaysRules)
+    .filter(({ message }) => !known.includes(message))
+    .map(({ category, message }) => ({ category, message: `By today's limits and settings, ${message}` }));
+}
+
+function doubtsIn(judged: Judged): Problem[] {
+  return [
+    ...warned("limit_overridden")(judged),
+    ...warned("other_thc")(judged),
+    ...assaysIn(judged.results).flatMap(([category, { left_out }]) =>
+      left_out ? { category, message: left_out } : [],
+    ),
+  ];
 }
 
 /** `byLab`: those in the assays that the lab passed on its own word, or else those in the others. */

@@ -81,7 +81,7 @@ const TABLE = {
   other_thc: { publishing: "a Pass", find: warned("other_thc"),
     when: "A THC that the formula leaves out would fail a limit on total THC" },
   limits_changed: { publishing: "a Pass", find: gaps.limitsChanged(false),
-    when: "A limit set, report format or lab setting has changed so that a verdict would differ" },
+    when: "A limit set, report format or lab setting has changed so that a verdict would differ or be in doubt" },
   limits_now_fail: { publishing: "always", find: gaps.limitsChanged(true),
     when: "Such a change would fail a sample that has no verdict" },
   format_changed: { publishing: "if asked", find: gaps.formatChanged,
