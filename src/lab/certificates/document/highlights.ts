@@ -4,7 +4,6 @@ import { assaysIn } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Report, Results } from "../../../rules/results/lab-data.ts";
 import { canBeDried } from "../../../rules/results/report-format.ts";
 import { AT_LEAST, asShown, isByWeight, leadsDry, type ShownRow } from "../../../rules/results/shown.ts";
-import { COMPLETED } from "../../../rules/results/statuses.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
 import type { FrozenSample } from "../../samples/snapshot.ts";
 import type { Chart, Headline, Notice } from "./certificate.ts";
@@ -13,8 +12,8 @@ import { present, unitSymbol, withUnits } from "./wording.ts";
 
 /** The figures that a buyer looks for first, most wanted first. A report format may name others. */
 // biome-ignore format: a list
-const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cbd_dry", "total_cannabinoids", "total_terpenes",
-  "percent_moisture"];
+const HEADLINES = ["total_thc", "total_thc_dry", "total_thcs", "total_thcs_dry", "total_cbd", "total_cbd_dry",
+  "total_cannabinoids", "total_terpenes", "percent_moisture"];
 const MOST_HEADLINES = 5;
 /** These are sold by their strength. Anything else is sold by the milligrams in a serving. */
 const BY_STRENGTH = ["Plant", "Concentrates & Extracts", "Vapes & Inhalers"];
@@ -32,10 +31,9 @@ export function headlinesOf(results: Results, { category_name }: FrozenSample): 
   const found = (named.length > 0 ? named : HEADLINES).flatMap((name) =>
     assays.flatMap(({ category, shown, rows }) => {
       const row = rows.find((candidate) => candidate.name === name);
-      // On a dry basis, a dry total repeats the total beside it.
-      const isRepeat =
-        named.length === 0 && name.endsWith("_dry") && row?.dry_report && row.status === COMPLETED;
-      return row && !isRepeat ? { row, category, isDry: leadsDry(shown) } : [];
+      return row && (named.length > 0 || addsSomething(row, rows))
+        ? { row, category, isDry: leadsDry(shown) }
+        : [];
     }),
   );
   const anyDry = found.some(({ row, isDry }) => isDry || row.name.endsWith("_dry"));
@@ -44,6 +42,16 @@ export function headlinesOf(results: Results, { category_name }: FrozenSample): 
     const saysBasis = anyDry && canBeDried(category) && !row.name.endsWith("_dry");
     return headline(row, saysBasis && (isDry ? "dry weight" : "as received"), inServings);
   });
+}
+
+/** Total THCs is there for its verdict. On a dry basis a total and its dry twin are one figure, so one of them will do. */
+function addsSomething(row: ShownRow, rows: readonly ShownRow[]): boolean {
+  if (rowVerdict(row)) return true;
+  if (row.name.startsWith("total_thcs")) return false;
+  if (!row.dry_report) return true;
+  return (
+    !row.name.endsWith("_dry") && !rows.some((twin) => twin.name === `${row.name}_dry` && rowVerdict(twin))
+  );
 }
 
 function headline(row: ShownRow, basis: string | false, inServings: boolean): Headline {
