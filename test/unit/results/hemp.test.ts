@@ -44,6 +44,16 @@ describe("total_thcs", () => {
     expect(judge([], required).row("total_thcs")).toBeUndefined();
   });
 
+  test.each([
+    [{ total_thcv: "0.9" }, 3],
+    [{ total_thc: "0.29" }, 3],
+    [{ total_thcv: "0.01" }, 1],
+    [{ total_thcv: "0.14", thcv: "0.14" }, 1],
+    [{ total_thc: "0.14", thcv: "0.142" }, 1],
+  ])("beside the lab's own %j has the status %i", (declared, status) => {
+    expect(judge(limited, { ...required, ...declared }).row("total_thcs").status).toBe(status);
+  });
+
   test.each(Object.keys(required))("can fail without %s, but never pass", (untested) => {
     const rest = Object.fromEntries(Object.entries(required).filter(([name]) => name !== untested));
     const results = judge(limited, rest);
@@ -94,6 +104,14 @@ describe("uncertainty", () => {
       status: 1,
       report: { uncertainty: "0.033" },
     });
+  });
+
+  test("a total takes none from parts that are a small share of it", () => {
+    const { row } = judge([[tenPercent("thca")]], { d9_thc: "0.03", thca: "0.28", cbda: "11.4" });
+    expect(["total_thc", "total_cannabinoids"].map((name) => row(name).report.uncertainty)).toEqual([
+      "0.025",
+      undefined,
+    ]);
   });
 
   test("the lab's own figure for a total takes it too, in both places where it is listed", () => {
@@ -174,7 +192,7 @@ describe("the federal packs", () => {
 
   test("a container passes only where what was not detected could not exceed 0.4 mg", () => {
     const container = { unit_weight: "30", units_per_serving: "1", servings_per_container: "1" };
-    function statusOf(lod: string, d9_thc = "0") {
+    function statusOf(lod: string | undefined, d9_thc = "0") {
       const compounds = {
         d9_thc: { value: d9_thc, lod },
         thca: { value: "0", lod },
@@ -183,5 +201,6 @@ describe("the federal packs", () => {
       return judge([pack("us-hemp-final-product")], compounds, container).status;
     }
     expect([statusOf("0.0004"), statusOf("0.01"), statusOf("0.0004", "0.0014")]).toEqual([1, 3, 2]);
+    expect([statusOf(undefined), statusOf("0"), statusOf(undefined, "0.0014")]).toEqual([3, 3, 2]);
   });
 });

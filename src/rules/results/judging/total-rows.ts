@@ -6,7 +6,7 @@ import type { EvaluationContext } from "../context.ts";
 import type { LimitEntry } from "../limits/limit-set.ts";
 import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
-import type { Remarks } from "../remarks.ts";
+import { listed, type Remarks } from "../remarks.ts";
 import { isHeadlined } from "../report-format.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
 import type { FormulaContext } from "../totals/formulas.ts";
@@ -77,7 +77,17 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
   const isRepeat = settings.drying && total.formula.kind === "dry";
   if (!entry && !isAskedFor && (isRepeat || !total.volunteered)) return undefined;
   checkComputedTotal(total, settings.scale, remarks, isRepeat ? undefined : settings.drying?.ratio);
-  return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
+  const row = legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
+  const isCapped =
+    compound.name === "total_thcs" && row.verdict === "pass" && row.result.per_container?.limit;
+  return isCapped ? doubtingUnbounded(row, parts) : row;
+}
+
+/** A usual LOD hides several times the federal cap on a container, so an ND that has none proves nothing. */
+function doubtingUnbounded(row: Row, parts: readonly Term[]): Row {
+  const names = parts.flatMap(({ compound, amount }) => (amount.most?.n === 0n ? compound.displayName : []));
+  if (names.length === 0) return row;
+  return undecided(row, `without an LOD or LOQ, a container could hold any amount of ${listed(names)}`);
 }
 
 function isNamed(name: string, { listed, limits, context }: PartlyJudgedAssay): boolean {

@@ -48,10 +48,18 @@ export function relativeTo(entry: Entry, amount: Amount): RelativeUncertainty | 
     : undefined;
 }
 
-/** Takes the parts' errors as independent. A part without an uncertainty adds none, which favors no Pass. */
+/**
+ * Takes the parts' errors as independent. A part without an uncertainty adds none, which favors no Pass. Where such
+ * parts are most of the total, any figure would be far too small, so there is none.
+ */
 export function rootSumOfSquares(terms: readonly Term[], total: Amount): RelativeUncertainty | undefined {
   const known = terms.filter(({ amount, uncertainty }) => uncertainty && isQuantified(amount));
   if (known.length === 0 || !total.value || isZero(total.value)) return undefined;
+  const covered = known.reduce(
+    (sum, { amount, weight }) => add(sum, multiply(amount.value ?? ZERO, weight)),
+    ZERO,
+  );
+  if (compare(add(covered, covered), total.value) < 0) return undefined;
   const squares = known.reduce((sum, { uncertainty = ZERO, weight }) => {
     const weighted = multiply(uncertainty, weight);
     return add(sum, multiply(weighted, weighted));

@@ -1,4 +1,14 @@
-import { absolute, add, compare, decimal, multiply, ONE, subtract, ZERO } from "../fraction.ts";
+import {
+  absolute,
+  add,
+  compare,
+  decimal,
+  type Fraction,
+  multiply,
+  ONE,
+  subtract,
+  ZERO,
+} from "../fraction.ts";
 import { type Amount, isQuantified } from "../judging/amount.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";
@@ -68,10 +78,14 @@ function disagrees({ figures }: Entry, declared: Amount, computed: Amount): bool
     return isQuantified(computed) && most !== null && compare(computed.value, most) > 0;
   }
   const { value } = declared;
-  const halfLastDigit = { n: 1n, d: 2n * value.d };
-  const tolerance = add(halfLastDigit, multiply(value, ROUNDING_OF_PARTS));
   const { least, most } = computed;
   const nearest =
     least && compare(value, least) < 0 ? least : most && compare(value, most) > 0 ? most : value;
-  return compare(absolute(subtract(value, nearest)), tolerance) > 0;
+  return compare(absolute(subtract(value, nearest)), roundingOf(value)) > 0;
+}
+
+/** How far the lab's own figure for a total may be from its parts by rounding alone. */
+export function roundingOf(declared: Fraction): Fraction {
+  const halfLastDigit = { n: 1n, d: 2n * declared.d };
+  return add(halfLastDigit, multiply(declared, ROUNDING_OF_PARTS));
 }

@@ -2,12 +2,24 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog, Compound } from "../../catalog/compound.ts";
 import { CONTAMINANTS } from "../assays.ts";
 import type { Fraction } from "../fraction.ts";
-import { decimal, divide, HUNDRED, multiply, ONE, parseDecimal, subtract } from "../fraction.ts";
-import { type Amount, scaled, unknownAmount } from "../judging/amount.ts";
+import {
+  add,
+  compare,
+  decimal,
+  divide,
+  HUNDRED,
+  multiply,
+  ONE,
+  parseDecimal,
+  subtract,
+  ZERO,
+} from "../fraction.ts";
+import { type Amount, isQuantified, scaled, unknownAmount } from "../judging/amount.ts";
 import type { Scalar } from "../read-values.ts";
 import { flagValue } from "../read-values.ts";
 import { isDerived } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
+import { roundingOf } from "./check-total.ts";
 import type { FormulaContext } from "./formulas.ts";
 import { type Formula, factorOf, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
 import { type Part, rankOf, sumOf, type Term } from "./sum.ts";
@@ -29,6 +41,8 @@ export interface Total {
 
 type Parts = Pick<Total, "parts" | "untested">;
 type SumOfParts = Extract<Formula, { kind: "parts" }>;
+
+const WITHIN_TOTAL_THCS = ["total_thc", "total_thcv"];
 
 /** Every total and group of a category: groups first, as the catalog lists them, then the totals. */
 export function totalsOf(
@@ -91,6 +105,17 @@ export function totalsOf(
     }
   }
 
+  /** Where the lab's own figure for a total within it is more than its parts show, a sum could be that much higher. */
+  function allowFor(sum: Amount, name: string): Amount {
+    const declared = measured.get(name);
+    const formula = declared && formulaFor(declared.compound);
+    if (!declared || formula?.kind !== "parts" || !isQuantified(declared.amount) || !sum.most) return sum;
+    const excess = subtract(declared.amount.value, sumOf(partsFor(formula).parts, [], false).most ?? ZERO);
+    if (compare(excess, roundingOf(declared.amount.value)) <= 0) return sum;
+    const doubt = `the submitted ${declared.compound.displayName} is more than its parts account for`;
+    return { ...sum, most: add(sum.most, excess), doubt };
+  }
+
   const totals = new Map<string, Total>();
   for (const compound of derivedIn(category, catalog)) {
     const formula = formulaFor(compound);
@@ -101,7 +126,9 @@ export function totalsOf(
       continue;
     }
     const { parts, untested } = formula.kind === "parts" ? partsFor(formula) : everything(formula);
-    const amount = sumOf(parts, untested, CONTAMINANTS.includes(category));
+    const sum = sumOf(parts, untested, CONTAMINANTS.includes(category));
+    const hasEveryThc = [compound, ...(compound.parts ?? [])].some(({ name }) => name === "total_thcs");
+    const amount = hasEveryThc ? WITHIN_TOTAL_THCS.reduce(allowFor, sum) : sum;
     // A group is volunteered only if it is fully tested and has more than one part.
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
     const volunteered = enough && !formula.onRequest && isWorthShowing(amount);
