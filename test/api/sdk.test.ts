@@ -66,7 +66,7 @@ test("edits under an ETag, clears with null, and throws typed errors", async () 
   expect(stale).toBeInstanceOf(AssayError);
   expect(stale).toMatchObject({ status: 412, code: "precondition_failed", requestId: expect.any(String) });
   await expect(assay.editSample({ sample_id, due_date: "soon" })).rejects.toMatchObject({
-    details: { due_date: [expect.stringContaining("YYYY-MM-DD")] },
+    details: { due_date: [expect.stringContaining("such as 2026-03-18")] },
   });
   await expect(
     assay.submitTestResults({ sample_id, test_results: { categories: lead("x") } }),

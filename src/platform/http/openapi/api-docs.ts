@@ -5,7 +5,7 @@ import { JSON_TYPE } from "../envelope.ts";
 import type { Route } from "../route.ts";
 import { openApiDocument } from "./openapi.ts";
 
-const own = (name: string): URL => new URL(`../../../assets/api-docs/${name}`, import.meta.url);
+const own = (name: string): URL => new URL(`../../../../assets/api-docs/${name}`, import.meta.url);
 const swagger = (name: string): string => createRequire(import.meta.url).resolve(`swagger-ui-dist/${name}`);
 
 const POLICY =
