@@ -1,4 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
+import { isSandbox } from "../../src/lab/filing/metrc/settings.ts";
 import { BATCH, filingLab, flowerResults, LEAD, SALMONELLA, THC } from "../support/filing.ts";
 import { startMetrc } from "../support/metrc.ts";
 import { useService } from "../support/service.ts";
@@ -91,17 +92,54 @@ describe("from a sandbox to the live system", () => {
     const marked = await published({ results: { metals: flowerResults().metals } });
     await lab.ok.post(`${marked.path}/mark`, { note: "Typed in" });
     await connect({ base_url: "" });
-    expect(await sample.filing()).toEqual(filed);
+    expect((await sample.filing()).state).toBe("not_filed");
     await connect(metrc.connection);
     expect((await marked.filing()).state).toBe("filed");
     await connect(toSandbox);
     expect(await sample.filing()).toEqual(filed);
+    const { entries } = await lab.ok.get("/v0/labs/audit");
+    expect(entries.find(({ action }) => action === "metrc.edited").details.filings_restored).toBe(1);
 
     await connect(metrc.connection);
     await sample.publish(flowerResults("42"));
     expect(await sample.filing()).toMatchObject({ state: "not_filed", blockers: [] });
     await connect(toSandbox);
     expect(await sample.filing()).toMatchObject({ state: "needs_person", message: saying("amended") });
+  });
+
+  test("a filing in the sandbox releases nothing, and the sample still waits for the state", async () => {
+    const { lab, connect, published, sandbox, metrc } = await inSandbox();
+    await lab.ok.patch("/v0/labs/lab", { release_after_filing: true });
+    const practiced = async () => {
+      const regulator_sample_id = metrc.acceptedPackage();
+      sandbox.acceptedPackage({ PackageLabel: regulator_sample_id });
+      const sample = await published({ regulator_sample_id });
+      await sample.file();
+      await sample.until({ state: "filed", sandbox: true, message: saying("the state does not have it") });
+      return { ...sample, release: async () => (await lab.read(sample.id)).release.state };
+    };
+    const [marked, live] = [await practiced(), await practiced()];
+    expect([await marked.release(), await live.release()]).toEqual(["held", "held"]);
+    expect((await lab.ok.get("/v0/labs/filings")).filings).toContainEqual(
+      expect.objectContaining({ sample_id: live.id }),
+    );
+
+    await lab.ok.post(`${marked.path}/mark`, { note: "Uploaded to the state" });
+    await connect(metrc.connection);
+    expect([await marked.release(), await live.release()]).toEqual(["released", "held"]);
+    await live.file();
+    await live.until({ state: "filed", sandbox: false });
+    await connect({ base_url: "" });
+    expect([await live.release(), (await live.filing()).state]).toEqual(["released", "filed"]);
+  });
+
+  test.each([
+    ["https://sandbox-api-ca.metrc.com", null, true],
+    ["https://api-ca.metrc.com", "LAB-2", false],
+    ["https://proxy.example", "SBX-7", true],
+    ["https://proxy.example", "lab-1", false],
+  ])("%s under the license %s is a sandbox: %s", (base_url, license_number, expected) => {
+    expect(isSandbox({ base_url, license_number }, "LAB-1")).toBe(expected);
   });
 
   test.each(["results", "record"] as const)(

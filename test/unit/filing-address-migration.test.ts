@@ -13,7 +13,7 @@ test("what release 0.17.0 sent to Metrc is tied to the lab's address, and what a
   onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
 
   await database.transaction(async (db) => {
-    await sql`update metrc_settings set base_url = 'https://metrc.example'`.execute(db);
+    await sql`update metrc_settings set base_url = 'https://sandbox.metrc.example'`.execute(db);
     await sql`insert into filings (lab_id, sample_id, state, step_at, beside_others, quantities) values
       (1, 'sent', 'filed', '2026-03-18T00:00:00.000Z', 0, '[]'), (1, 'marked', 'filed', null, 0, '[]')`.execute(
       db,
@@ -21,9 +21,11 @@ test("what release 0.17.0 sent to Metrc is tied to the lab's address, and what a
   });
   await migrate(database);
 
-  const { rows } = await sql`select sample_id, base_url from filings order by id`.execute(database.read);
+  const { rows } = await sql`select sample_id, base_url, sandbox from filings order by id`.execute(
+    database.read,
+  );
   expect(rows).toEqual([
-    { sample_id: "sent", base_url: "https://metrc.example" },
-    { sample_id: "marked", base_url: null },
+    { sample_id: "sent", base_url: "https://sandbox.metrc.example", sandbox: 1 },
+    { sample_id: "marked", base_url: null, sandbox: 0 },
   ]);
 });

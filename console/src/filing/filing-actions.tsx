@@ -72,11 +72,13 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
           Reopen
         </Button>
       )}
-      {mayFile && isOpen && (version !== null || state === "needs_person") && (
-        <Button icon={CheckCheck} onClick={() => say("markFiled")}>
-          Mark as filed
-        </Button>
-      )}
+      {mayFile &&
+        (isOpen || (state === "filed" && filing.sandbox)) &&
+        (version !== null || state === "needs_person") && (
+          <Button icon={CheckCheck} onClick={() => say("markFiled")}>
+            Mark as filed
+          </Button>
+        )}
       {isReady && state !== "needs_person" && (
         <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
           CSV for Metrc

@@ -12,8 +12,9 @@ const STATES = {
   needs_person: { tone: "caution", label: "Needs attention" },
 } as const;
 
-export function FilingState({ filing: { state, blockers } }: { filing: FilingSummary }): ReactNode {
+export function FilingState({ filing: { state, blockers, sandbox } }: { filing: FilingSummary }): ReactNode {
   if (state === "not_filed" && blockers.length > 0) return <Badge tone="caution">Blocked</Badge>;
+  if (state === "filed" && sandbox) return <Badge tone="caution">In a sandbox</Badge>;
   return <Badge tone={STATES[state].tone}>{STATES[state].label}</Badge>;
 }
 

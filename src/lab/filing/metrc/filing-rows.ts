@@ -13,6 +13,7 @@ export const UNSENT = {
   message: null,
   base_url: null,
   elsewhere: 0,
+  sandbox: 0,
   warnings: toJson<string[]>([]),
   sent_version: null,
   delivery_id: null,
@@ -33,7 +34,7 @@ export async function readFiling(db: Db, labId: number, sampleId: string): Promi
   if (!filing.elsewhere) return filing;
   const { base_url, sent_version } = filing;
   const past = sent_version === null ? "It was queued for" : `Version ${sent_version} went to`;
-  const message = `${past} ${base_url}, and the lab has since connected to another address. File it again if it belongs there.`;
+  const message = `${past} ${base_url}, which is no longer the lab's address for Metrc. File it again if the state does not have it.`;
   return { ...filing, ...UNSENT, beside_others: 0, elsewhere: 1, base_url, message };
 }
 
@@ -43,9 +44,10 @@ export async function readStoredFiling(db: Db, labId: number, sampleId: string):
   return (await query.executeTakeFirst()) ?? UNTOUCHED;
 }
 
+/** The version that the state has. */
 export async function filedVersion(db: Db, labId: number, sampleId: string): Promise<number | null> {
-  const { state, sent_version } = await readFiling(db, labId, sampleId);
-  return state === "filed" ? sent_version : null;
+  const { state, sandbox, sent_version } = await readFiling(db, labId, sampleId);
+  return state === "filed" && !sandbox ? sent_version : null;
 }
 
 /** Puts the sample in the filing queue. */
@@ -75,12 +77,14 @@ export async function saveFiling(
 
 /**
  * Stops what was on its way to another address, and sets aside what went to one. That is kept, since the lab may
- * return from a sandbox or a mistyped address.
+ * return from a sandbox or a mistyped address. Disconnecting sets aside only what went to a sandbox.
+ * Gives the counts for the audit trail.
  */
-export async function followAddress(change: Change, baseUrl: string): Promise<void> {
+export async function followAddress(change: Change, baseUrl: string | null): Promise<Record<string, number>> {
   await touchHeld(change, {});
   const filings = ofLab(change.db, change.labId).updateTable("filings");
-  const others = filings.where("base_url", "<>", baseUrl);
+  const others =
+    baseUrl === null ? filings.where("sandbox", "=", 1) : filings.where("base_url", "<>", baseUrl);
   await others
     .set({ state: "not_filed", delivery_id: null, message: ADDRESS_CHANGED })
     .where("sent_version", "is", null)
@@ -89,6 +93,17 @@ export async function followAddress(change: Change, baseUrl: string): Promise<vo
     .set({ state: "needs_person", delivery_id: null, message: ADDRESS_CHANGED })
     .where("state", "=", "queued")
     .execute();
-  await others.set({ elsewhere: 1 }).execute();
-  await filings.set({ elsewhere: 0 }).where("base_url", "=", baseUrl).execute();
+  const moves = {
+    filings_set_aside: others.set({ elsewhere: 1 }).where("elsewhere", "=", 0),
+    filings_restored: filings
+      .set({ elsewhere: 0 })
+      .where("elsewhere", "=", 1)
+      .where("base_url", "=", baseUrl),
+  };
+  const counts: Record<string, number> = {};
+  for (const [name, move] of Object.entries(moves)) {
+    const { numUpdatedRows } = await move.executeTakeFirstOrThrow();
+    if (numUpdatedRows > 0) counts[name] = Number(numUpdatedRows);
+  }
+  return counts;
 }

@@ -1,14 +1,15 @@
 import { ApiError, invalidFields, invalidRequest } from "../../../platform/api-error.ts";
-import { fromJson, toJson } from "../../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import { labProfile } from "../../accounts/profile.ts";
 import { enqueue } from "../../outbox/queue/queue.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { NOT_CONNECTED } from "./connection.ts";
 import { type FilingFacts, saveFiling, UNSENT } from "./filing-rows.ts";
 import type { Plan } from "./plan.ts";
 import type { Filing } from "./schemas.ts";
-import { getSettings, isConnected, startUsingMetrc } from "./settings.ts";
+import { getSettings, isConnected, isSandbox, startUsingMetrc } from "./settings.ts";
 import type { Outgoing } from "./tables.ts";
 
 export function filingView(plan: Plan): Filing {
@@ -28,6 +29,7 @@ export function filingView(plan: Plan): Filing {
     csv_downloaded: filing.csv_version !== null,
     csv_version: filing.csv_version,
     base_url: filing.base_url,
+    sandbox: filing.sandbox === 1,
     warnings: fromJson(filing.warnings),
     result_date: (sent ?? plan).result_date,
     rows: (sent ?? plan).rows,
@@ -38,6 +40,8 @@ export function filingView(plan: Plan): Filing {
 }
 
 function whyWaiting({ filing, blockers, whyManual }: Plan): string | null {
+  if (filing.state === "filed" && filing.sandbox)
+    return "It went to a sandbox, so the state does not have it.";
   if (filing.state !== "not_filed" || blockers.length > 0) return null;
   return (
     whyManual ??
@@ -76,7 +80,13 @@ export async function queueFiling(change: Change, plan: Plan): Promise<void> {
   // If an unconfirmed recording never appeared, a person may have it resent. A confirmed one resumes at its
   // next step.
   const step = filing.step === "recording" ? null : filing.step;
-  await startSending(change, sample, { step, base_url: settings.base_url, outgoing: toJson(outgoing) });
+  const sandbox = toFlag(isSandbox(settings, labProfile(change.lab).license_number));
+  await startSending(change, sample, {
+    step,
+    base_url: settings.base_url,
+    sandbox,
+    outgoing: toJson(outgoing),
+  });
 }
 
 /** Has the published version's filing carried on from its stored step. */
@@ -135,17 +145,18 @@ export async function giveQuantities(
 /** Records a person's statement that the results are in Metrc. It also ends a queued filing. */
 export async function markFiled(change: Change, plan: Plan, note: string): Promise<void> {
   const { sample, filing } = plan;
-  if (filing.state === "filed") return;
+  if (filing.state === "filed" && !filing.sandbox) return;
   const version = sample.published_version ?? filing.sent_version ?? filing.csv_version;
   if (version === null)
     throw invalidRequest("The sample is not published, so nothing of it can have been filed.");
 
   await startUsingMetrc(change);
   const outgoing = sentOutgoing(plan) ?? plan.outgoing;
+  const { state, sent_version, base_url, sandbox, warnings } = filing;
   await saveFiling(change, sample.id, {
     ...UNSENT,
-    // A mark settles what Assay sent for that address alone. Otherwise it speaks of the state's own system.
-    ...(filing.sent_version !== null && { base_url: filing.base_url, warnings: filing.warnings }),
+    // A mark settles what Assay left unfinished for that address alone. Otherwise it speaks of the state's own system.
+    ...(sent_version !== null && state !== "filed" && { base_url, sandbox, warnings }),
     state: "filed",
     sent_version: version,
     filed_at: change.now,

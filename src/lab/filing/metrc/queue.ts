@@ -12,7 +12,7 @@ import type { Filing } from "./schemas.ts";
 
 type Listed = Omit<Filing, "result_date" | "rows" | "quantities" | "date_filed" | "note">;
 
-/** What is published and not filed, and whatever needs a person. Oldest first, since that is due first. */
+/** What is published and not filed with the state, and whatever needs a person. Oldest first, since that is due first. */
 export async function listUnfiled(
   db: Db,
   lab: LabRow,
@@ -27,7 +27,11 @@ export async function listUnfiled(
     .selectAll("s")
     .select("filings.id as position")
     // Literals, since the planner does not use a partial index with a bound parameter.
-    .where((eb) => eb("filings.state", "<>", sql.lit("filed")).or("filings.elsewhere", "=", sql.lit(1)))
+    .where((eb) =>
+      eb("filings.state", "<>", sql.lit("filed"))
+        .or("filings.elsewhere", "=", sql.lit(1))
+        .or("filings.sandbox", "=", sql.lit(1)),
+    )
     .where((eb) =>
       eb.or([
         eb("filings.state", "in", ["queued", "needs_person"]).and("filings.elsewhere", "=", 0),

@@ -116,6 +116,7 @@ const filingShape = {
   csv_downloaded: z.boolean(),
   csv_version: z.int().nullable().describe("The last version whose CSV was downloaded"),
   base_url: z.string().nullable().describe("The address that Assay sent it to"),
+  sandbox: z.boolean().describe("That address is a sandbox, so the state does not have it"),
   warnings: z.array(z.string()).describe("What Metrc said when the results were sent"),
 };
 

@@ -8,6 +8,7 @@ import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts"
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { isSameId } from "./api/client.ts";
 import { followAddress, openFiling } from "./filing-rows.ts";
 import type { MetrcOptions, settingsSchema } from "./schemas.ts";
 import type { SettingsRow } from "./tables.ts";
@@ -65,6 +66,16 @@ export function isConnected(
 
 export function licenseOf(settings: SettingsRow, lab: LabRow): string | null {
   return settings.license_number ?? (labProfile(lab).license_number?.trim() || null);
+}
+
+/** Metrc's own addresses say which they are. Behind any other, a license that is not the lab's marks a sandbox. */
+export function isSandbox(
+  { base_url, license_number }: Pick<SettingsRow, "base_url" | "license_number">,
+  ownLicense: string | null,
+): boolean {
+  const host = URL.parse(base_url ?? "")?.hostname ?? "";
+  if (host.endsWith(".metrc.com")) return host.startsWith("sandbox");
+  return license_number !== null && !isSameId(ownLicense, license_number);
 }
 
 export function settingsView(settings: SettingsRow, lab: LabRow): z.output<typeof settingsSchema> {
@@ -156,12 +167,12 @@ export async function editSettings(change: Change, vault: Vault, edit: SettingsE
 
   await startUsingMetrc(change);
   await saveSettings(change.db, change.labId, after);
-  if (moved && base_url !== null) await followAddress(change, base_url);
+  const filings = moved ? await followAddress(change, base_url) : {};
   change.audit({
     action: "metrc.edited",
     id: change.labId,
     changes,
-    details: keys.length > 0 ? { replaced: keys } : {},
+    details: { ...(keys.length > 0 && { replaced: keys }), ...filings },
   });
   return after;
 }

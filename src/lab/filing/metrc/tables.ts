@@ -81,6 +81,8 @@ declare module "../../../platform/database/tables.ts" {
       base_url: string | null;
       /** The lab has since connected to another address, for which nothing is filed. */
       elsewhere: Flag;
+      /** That address is for practice, so the state has nothing. */
+      sandbox: Flag;
       /** What Metrc said in answer to the last record. */
       warnings: Json<string[]>;
       /** The last version whose CSV was downloaded. */

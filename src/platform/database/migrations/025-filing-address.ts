@@ -12,10 +12,12 @@ export const filingAddress: Migration = {
 
       alter table filings add column base_url text;
       alter table filings add column elsewhere integer not null default 0;
+      alter table filings add column sandbox integer not null default 0;
       alter table filings add column warnings text not null default '[]';
       update filings set base_url = (select base_url from metrc_settings where lab_id = filings.lab_id)
         where step_at is not null;
+      update filings set sandbox = 1 where lower(base_url) like 'https://sandbox%';
       drop index filings_open;
-      create index filings_open on filings (lab_id, id) where state <> 'filed' or elsewhere = 1`,
+      create index filings_open on filings (lab_id, id) where state <> 'filed' or elsewhere = 1 or sandbox = 1`,
     ),
 };
