@@ -92,6 +92,32 @@ describe("publishing some assays", () => {
     expect([(await seen()).lab_data, sample.lab_data_draft].map(thca)).toEqual(["21.3", "25"]);
   });
 
+  test("sends potency ahead while a failing lead is being confirmed", async () => {
+    const { lab, id, publish, seen, assaysSeen } = await scene();
+    await lab.submit(id, { ...potency(), ...LEADED });
+    await newBatch(lab, await newMethod(lab), [id]);
+    expect((await publish("cannabinoids")).status).toBe(200);
+    expect(await assaysSeen()).toEqual(["cannabinoids"]);
+    expect(await seen()).toMatchObject({ status: 3, preliminary: true });
+    expect(JSON.stringify(await seen())).not.toMatch(/lead|fail/i);
+  });
+
+  test("never passes an assay on a moisture that the draft corrects", async () => {
+    const lab = await service.newLab();
+    const format = { name: "Hemp", assays: { cannabinoids: { basis: "dry" } } };
+    const { report_format } = await lab.ok.post("/v0/labs/reportformats", format);
+    const panel = { name: "Panel", test_type_ids: "1,7", report_format_id: report_format.id };
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", panel);
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    const moisture = (percent_moisture: string) => ({ moisture: assay("%", { percent_moisture }) });
+    await lab.submit(id, moisture("1"), { publish_data: true });
+    const cannabinoids = assay("%", { d9_thc: "0.03", thca: "0.29", total_thc: { limit: "0.3" } });
+    await lab.submit(id, { ...moisture("12"), cannabinoids });
+    const publish = (categories: string) => lab.post(`/v0/labs/sample/${id}/publish`, { categories });
+    expect((await publish("cannabinoids")).text).toContain("would pass only without the rest");
+    expect((await publish("cannabinoids,moisture")).body.sample.status).toBe(2);
+  });
+
   test("never makes a Pass by leaving a failure out", async () => {
     const { lab, id, publish } = await scene({}, "7");
     await lab.submit(id, {
@@ -124,7 +150,7 @@ describe("a preliminary version", () => {
   test.skipIf(!hasPoppler)(
     "says so, and what follows it is no amendment unless it changes something",
     async () => {
-      const { lab, id, publish, printed } = await scene({}, "1,4,5,7");
+      const { lab, id, printed } = await scene({}, "1,4,5,7");
       await lab.submit(id, potency(), { publish_data: true });
       expect(await printed()).toMatch(
         /Preliminary Certificate of Analysis.*Pending: Microbials, Pesticides, Heavy Metals\./,
@@ -135,11 +161,33 @@ describe("a preliminary version", () => {
       await lab.submit(id, { ...potency("22"), ...CLEAN }, { publish_data: true });
       expect(await printed()).toContain("Amended certificate");
       await lab.ok.post(`/v0/labs/order/${id.split(".")[0]}/status/complete`);
-      await publish();
       expect(await printed()).toContain("Incomplete");
       expect(await printed()).not.toMatch(/Preliminary|Amended/);
     },
   );
+
+  test("becomes final when its order is completed, unless the state may have it", async () => {
+    const lab = await service.newLab();
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+      name: "Panel",
+      test_type_ids: "1,7",
+    });
+    const sample = { test_package_ids: [test_package.id] };
+    const { id, samples } = await lab.newOrder([sample, { ...sample, regulator_sample_id: "TAG" }], {
+      status_id: 3,
+    });
+    await lab.submit(samples[0].id, potency(), { publish_data: true });
+    await lab.submit(samples[1].id, LEADED, { publish_data: true });
+    await lab.ok.post(`/v0/labs/order/${id}/status/complete`);
+    const [ended, failed] = [await lab.read(samples[0].id), await lab.read(samples[1].id)];
+    expect([ended, failed]).toMatchObject([
+      { preliminary: false, lab_data: { version: 2 } },
+      { lab_data: { version: 1 } },
+    ]);
+    const page = await (await fetch(ended.public_url)).text();
+    expect(page).toContain("Incomplete");
+    expect(page).not.toMatch(/Pending|Amended/);
+  });
 
   test("is not filed as a Pass", async () => {
     const { lab, published } = await filingLab(service, {}, { auto_file: true });

@@ -51,4 +51,22 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await client.getByText("Preliminary", { exact: true }).first().waitFor();
     await client.getByText("Pending", { exact: true }).waitFor();
   });
+
+  test("completing an order makes its preliminary certificate final, and asks for no reason", async () => {
+    const lab = await service.newLab();
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+      name: "Panel",
+      test_type_ids: "1,7",
+    });
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    await lab.submit(id, { cannabinoids: assay("%", { thca: "21.3" }) }, { publish_data: true });
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id.split(".")[0]}`);
+    await press(page, "Complete order");
+    const dialog = page.getByRole("dialog");
+    await dialog.getByText("Preliminary certificates become final").waitFor();
+    await dialog.getByText("was ordered and has no results").waitFor();
+    await dialog.getByRole("button", { name: "Complete order" }).click();
+    await page.getByText("Order completed").waitFor();
+    expect((await lab.read(id)).preliminary).toBe(false);
+  });
 });

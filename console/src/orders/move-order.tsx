@@ -6,6 +6,7 @@ import {
   type OrderAction,
   type OrderStatusId,
 } from "../../../src/rules/samples/order-statuses.ts";
+import { endsWithOrder } from "../../../src/rules/samples/preliminary.ts";
 import { api, type Order, type SampleSummary } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
@@ -145,7 +146,10 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
     (sample) => !sample.date_published && !sample.rejection && !drafts.includes(sample),
   );
 
-  const open = usePublishing(drafts.map(({ id }) => id));
+  const ending = samples.filter((sample) => !drafts.includes(sample) && endsWithOrder(sample));
+  const open = usePublishing([...drafts, ...ending].map(({ id }) => id));
+  // Ending a preliminary version is no amendment, so only the drafts can owe a reason.
+  const outcomes = new Map([...open.outcomes].filter(([id]) => drafts.some((draft) => draft.id === id)));
 
   const send: MoveProps["send"] = async (move, values) => {
     const { reason, override_reason } = await publicationIn(values, open);
@@ -175,7 +179,12 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
           {bare.map(({ name }) => name).join(", ")}
         </Notice>
       )}
-      <PublishFields named dated={false} open={open} />
+      {ending.length > 0 && (
+        <Notice tone="caution" title="Preliminary certificates become final, without their pending tests">
+          {ending.map(({ name }) => name).join(", ")}
+        </Notice>
+      )}
+      <PublishFields named dated={false} open={{ ...open, outcomes }} />
     </MoveDialog>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { FAILED } from "../../../src/rules/results/statuses.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../../src/rules/samples/order-statuses.ts";
-import { wordFor } from "../../../src/rules/samples/preliminary.ts";
+import { unfinishedWord } from "../../../src/rules/samples/preliminary.ts";
 import type { Sample, SampleSummary } from "../api/client.ts";
 import { useToday } from "../api/session.ts";
 import { Badge, Suspended, Verdict } from "../ui/badge.tsx";
@@ -29,13 +28,10 @@ export function SampleState({ sample }: { sample: AnySummary }): ReactNode {
 export function PublishedVerdict({ sample }: { sample: AnySummary }): ReactNode {
   if (sample.suspended) return <Suspended />;
   if (sample.status === null) return sample.date_published && <Badge>Published</Badge>;
+  const unfinished = unfinishedWord(sample);
   return (
     <>
-      {sample.preliminary && sample.status !== FAILED ? (
-        <Badge tone="caution">{wordFor({ ...sample, status: sample.status })}</Badge>
-      ) : (
-        <Verdict status={sample.status} />
-      )}
+      {unfinished ? <Badge tone="caution">{unfinished}</Badge> : <Verdict status={sample.status} />}
       {sample.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
     </>
   );

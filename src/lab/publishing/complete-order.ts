@@ -1,15 +1,17 @@
 import { requirePermission } from "../../platform/actor.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Check } from "../../rules/checks/checks.ts";
+import { endsWithOrder } from "../../rules/samples/preliminary.ts";
 import type { Links } from "../attachments/links.ts";
+import { summariesOfOrder } from "../samples/lists/sample-queries.ts";
 import { moveOrder } from "../samples/orders/change-order.ts";
-import { hasDraft, samplesOfOrder } from "../samples/sample-rows.ts";
+import { hasDraft } from "../samples/sample-rows.ts";
 import type { OrderRow } from "../samples/tables.ts";
 import { PublicationHeld, type SampleCheck } from "./hold.ts";
 import { publishUnlessHeld } from "./publish.ts";
 import type { Reasons } from "./publish-fields.ts";
 
-/** Completes the order and publishes every sample's drafts, all or nothing. */
+/** Completes the order and publishes every sample's drafts, all or nothing. Preliminary versions become final. */
 export async function completeOrder(
   change: Change,
   links: Links,
@@ -21,13 +23,19 @@ export async function completeOrder(
   const order = await moveOrder(change, id, "complete", message);
   const checks: SampleCheck[] = [];
   const holding: Check[] = [];
-  const drafts = (await samplesOfOrder(change.db, order)).filter(
-    (sample) => hasDraft(sample) && sample.rejection === null,
+  const due = (await summariesOfOrder(change.db, change, id)).filter((sample) =>
+    hasDraft(sample)
+      ? sample.rejection === null
+      : endsWithOrder({
+          ...sample,
+          preliminary: sample.preliminary === 1,
+          needs_reissue: sample.needs_reissue === 1,
+        }),
   );
-  const amendsAny = drafts.some((sample) => sample.publication_count > 0);
-  for (const sample of drafts) {
-    // The reason for amending one sample does not belong on the first certificate of another.
-    const reason = amendsAny && sample.publication_count === 0 ? null : reasons.reason;
+  const amended = due.filter((sample) => hasDraft(sample) && sample.publication_count > 0);
+  for (const sample of due) {
+    // The reason for amending one sample does not belong on the certificate of another.
+    const reason = amended.length === 0 || amended.includes(sample) ? reasons.reason : null;
     // It goes on after a hold, so that one refusal lists the checks of every sample.
     const outcome = await publishUnlessHeld(change, links, sample.id, { ...reasons, reason });
     if (outcome instanceof PublicationHeld) holding.push(...outcome.holding);

@@ -2,9 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { invalidFields } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
+import { verdictOf } from "../../rules/results/assays.ts";
 import { NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { partOf, restOf } from "../../rules/results/figures/split.ts";
+import type { Results } from "../../rules/results/lab-data.ts";
 import { listed } from "../../rules/results/remarks.ts";
 import { PASSED } from "../../rules/results/statuses.ts";
 import { readFigures } from "../samples/figures.ts";
@@ -53,10 +56,7 @@ export async function splitDraft(
     return "nothing new";
   if (uploadedCoa(sample))
     throw refusal("An uploaded certificate cannot go out in part. Publish everything, or remove it.");
-  if (results.status === PASSED && whole.status !== PASSED)
-    throw refusal(
-      `These would pass the sample, and its whole draft does not. ${whole.status_reasons?.join(" ")}`,
-    );
+  requireNoFalsePass(results, whole, categories);
 
   const revisions = { published: published ?? 0, next: sample.revision_count + 2 };
   const rest = await judgeAgain(db, lab, sample, "as_judged", {
@@ -83,6 +83,23 @@ export async function splitDraft(
       };
     },
   };
+}
+
+/** An ordered test that stays behind is pending, which rules a Pass out. Nothing does so for one that was not ordered. */
+function requireNoFalsePass(part: Results, whole: Results, categories: readonly AssayCategory[]): void {
+  const why = whole.status_reasons?.join(" ") ?? "";
+  if (part.status === PASSED && whole.status !== PASSED)
+    throw refusal(
+      `These would pass the sample, and its whole draft does not. ${why} Publish everything. Or, if that test was not ordered, add it to the sample, so that it is listed as pending.`,
+    );
+  const passes = ({ categories: assays }: Results, name: AssayCategory) =>
+    assays[name] && verdictOf(assays[name]) === PASSED;
+  // Its dry weight may rest on a moisture result that the draft corrects.
+  const lifted = categories.find((name) => passes(part, name) && !passes(whole, name));
+  if (lifted)
+    throw refusal(
+      `${CATEGORIES[lifted].title} would pass only without the rest of the draft. ${why} Publish them together.`,
+    );
 }
 
 const refusal = (message: string) => invalidFields({ categories: [message] });

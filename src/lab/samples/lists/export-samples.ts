@@ -4,9 +4,10 @@ import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../../platform/csv.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
+import { STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import type { SampleFields } from "../../../rules/samples/fields.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
-import { wordFor } from "../../../rules/samples/preliminary.ts";
+import { unfinishedWord } from "../../../rules/samples/preliminary.ts";
 import { isSuspendedForClient } from "../../../rules/samples/release.ts";
 import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
 import { getClient } from "../../accounts/clients.ts";
@@ -55,8 +56,14 @@ const LAB_COLUMNS: Columns = {
   queue: ({ sample }) => sample.queue,
 };
 
-function verdictOf({ status, preliminary, order_status_id }: SampleRecord): string | null {
-  return status && wordFor({ status, preliminary: preliminary === 1, order_status_id });
+function verdictOf(sample: SampleRecord): string | null {
+  const unfinished = unfinishedWord({
+    ...sample,
+    preliminary: sample.preliminary === 1,
+    test_types: orderedTestTypes(sample),
+    lab_data: sample.summary && fromJson(sample.summary),
+  });
+  return unfinished ?? (sample.status && STATUS_WORDS[sample.status]);
 }
 
 /** The sample list as CSV, a row a sample. A page is read only when the caller is ready for it. */
