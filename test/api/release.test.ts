@@ -153,6 +153,22 @@ describe("bad news does not wait:", () => {
     expect(await heard("client")).toEqual(["published 1", "suspended 1", "published 2"]);
   });
 
+  test("its contacts are told at once, and what is released in the end says that it amends", async () => {
+    const { lab, publish, hold, release, seen } = await scene();
+    await publish(lead(1));
+    const email = newEmail();
+    const contact = { name: "Pat", email, events: "sample.published" };
+    await lab.ok.post(`/v0/labs/client/${lab.client.id}/contacts`, contact);
+    await hold();
+    await publish(lead(900));
+    await eventually(() =>
+      expect(smtp.to(email)).toMatchObject([{ subject: expect.stringMatching(/^Certificates suspended/) }]),
+    );
+    await publish({ ...lead(900), ...POTENCY });
+    await release();
+    expect(await (await fetch((await seen()).public_url)).text()).toContain("Amended certificate");
+  });
+
   test("it keeps one that is only added to, until that is withdrawn", async () => {
     const { lab, path, publish, hold, seen, heard } = await scene();
     await publish(POTENCY);
@@ -187,6 +203,48 @@ describe("bad news does not wait:", () => {
     expect(await seen()).toMatchObject({ ...NOTHING, suspended: false });
     await lab.ok.patch(path, { servings_per_container: 10 });
     expect(await heard("client")).toEqual(["published 1"]);
+  });
+});
+
+describe("a retest of a held sample", () => {
+  async function retested() {
+    const first = await scene();
+    await first.hold();
+    await first.publish(lead(900));
+    const retest = about(first.lab, await first.lab.newSample({ retest_of: first.id }));
+    await retest.publish(lead(1));
+    expect(await retest.holds()).toEqual(["first_result"]);
+    expect(await retest.seen()).toMatchObject(NOTHING);
+    return { first, retest, page: async () => (await fetch((await retest.seen()).public_url)).text() };
+  }
+
+  test("goes out with the first result, which it prints", async () => {
+    const { first, retest, page } = await retested();
+    await first.release();
+    expect(await page()).toMatch(/The first result was issued [^<]*: Fail/);
+    expect((await first.lab.read(retest.id)).needs_reissue).toBe(false);
+  });
+
+  test("never shows a first result that was withdrawn unseen", async () => {
+    const { first, retest, page } = await retested();
+    await first.lab.ok.post(`${first.path}/withdraw`, { reason: "Mixed up" });
+    expect(await retest.seen()).toMatchObject(NOTHING);
+    await first.lab.ok.post(`${retest.path}/publish`);
+    expect(await page()).not.toContain("The first result");
+  });
+
+  test("waits for it even when it may go before the state", async () => {
+    const { first, retest } = await retested();
+    await first.lab.ok.patch("/v0/labs/lab", { release_after_filing: true });
+    const tagged = about(
+      first.lab,
+      await first.lab.newSample({ retest_of: first.id, regulator_sample_id: "TAG" }),
+    );
+    await tagged.publish(lead(1));
+    await tagged.release({ reason: "The state agreed" });
+    expect(await tagged.holds()).toEqual(["first_result"]);
+    await first.release();
+    expect([await tagged.holds(), await retest.holds()]).toEqual([[], []]);
   });
 });
 

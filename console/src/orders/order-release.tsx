@@ -16,7 +16,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
   const paysFirst = useApi("getClient", { id: order.client_id }).data?.client.hold_until_paid;
   const heldBy = (cause: string) =>
     samples.filter(({ release }) => release?.reasons.some(({ code }) => code === cause)).length;
-  const [unpaid, unfiled] = [heldBy("payment"), heldBy("filing")];
+  const [unpaid, unfiled, retests] = [heldBy("payment"), heldBy("filing"), heldBy("first_result")];
   const isHeld = hold !== null || unpaid + unfiled > 0;
   const onClose = () => setAsking(undefined);
   const button = (question: typeof asking, label: string) => (
@@ -33,7 +33,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
   );
   return (
     <Card title="Release to the client" actions={actions}>
-      {!isHeld && <p className="muted">Nothing is held.</p>}
+      {!isHeld && retests + heldBy("suspended") === 0 && <p className="muted">Nothing is held.</p>}
       <Facts
         facts={[
           ["Held because", hold?.reason],
@@ -41,6 +41,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
           ["Payment", paysFirst && (paid ? "Paid" : "Not paid")],
           ["Waiting for payment", unpaid > 0 && counted(unpaid, "sample")],
           ["Waiting to be filed", unfiled > 0 && counted(unfiled, "sample")],
+          ["Waiting for a first result", retests > 0 && counted(retests, "retest")],
         ]}
       />
       {asking === "hold" && (

@@ -67,10 +67,15 @@ async function tell(
   });
 
   const notice = { type: "notice", to: { name, address: email }, contact_id: id, order_id } as const;
-  await queueNotice(change, { ...notice, news: wanted.filter((item) => !isOfSuspension(item)) }, 0);
+  await queueNotice(change, { ...notice, news: wanted.filter((item) => !mayBeUndone(item)) }, 0);
   // A publication that has not been told yet waits too, since it is news again if the typo is put back.
-  const waiting = [...unsent.filter((item) => !isOfSuspension(item)), ...wanted.filter(isOfSuspension)];
+  const waiting = [...unsent.filter((item) => !isOfSuspension(item)), ...wanted.filter(mayBeUndone)];
   await queueNotice(change, { ...notice, news: waiting }, SECOND_THOUGHTS_MS);
+}
+
+/** A version that a held amendment has replaced never stands again, so that news does not wait. */
+function mayBeUndone(item: News): boolean {
+  return item.type === "sample.suspended" ? !item.amends : item.type === "sample.reinstated";
 }
 
 /** The version whose suspension this would end, or 0. */

@@ -142,6 +142,8 @@ export async function onlyAdds(
     "client_data",
   ]);
   if (!results || !earlier.client_data || earlier.withdrawn_at || sample.suspended) return false;
+  // A held amendment has not reached the client, so whichever version does must say that it is one.
+  if (sample.taken_back === "replaced") return false;
   if (earlier.coa === "uploaded" || (await issuesUpload(db, sample))) return false;
   const [before, after] = [fromJson(earlier.client_data), clientResults(results)];
   const snapshot = readSnapshot(earlier.snapshot);

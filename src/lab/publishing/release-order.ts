@@ -1,12 +1,12 @@
 import { invalidFields } from "../../platform/api-error.ts";
-import { toFlag, toJson } from "../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { getClient } from "../accounts/clients.ts";
-import { touchHeld } from "../samples/holds.ts";
+import { type Holds, touchHeld } from "../samples/holds.ts";
 import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
-import { samplesOfOrder } from "../samples/sample-rows.ts";
+import { samplesOfOrder, saveSample } from "../samples/sample-rows.ts";
 import type { OrderRow } from "../samples/tables.ts";
-import { awaitsFiling, saveAndRelease } from "./release.ts";
+import { isHeldBy } from "./release.ts";
 
 export async function holdOrder(
   change: Change,
@@ -26,7 +26,7 @@ export async function releaseOrder(change: Change, id: string, reason: string | 
   const { hold_until_paid } = await getClient(change.db, change, order.client_id);
   const isUnpaid = hold_until_paid === 1 && !order.paid && !order.released_unpaid;
   const unfiled = (await samplesOfOrder(change.db, order)).filter(
-    (sample) => awaitsFiling(sample) && !sample.suspended,
+    (sample) => isHeldBy(sample, "filing") && !sample.suspended,
   );
   if (!order.hold && !isUnpaid) {
     if (unfiled.length === 0) return order;
@@ -37,7 +37,10 @@ export async function releaseOrder(change: Change, id: string, reason: string | 
   const before_filing = reason ? unfiled : [];
   const details = { unpaid: isUnpaid, before_filing: before_filing.map((sample) => sample.id) };
   change.audit({ action: "order.released", id, reason, details });
-  for (const sample of before_filing) await saveAndRelease(change, sample, { holds: null });
+  for (const sample of before_filing) {
+    const holds = sample.holds && toJson<Holds>({ ...fromJson(sample.holds), before_filing: true });
+    await saveSample(change, sample, { holds }, "lab");
+  }
   await touchHeld(change, { order_id: id });
   return saveOrder(
     change,

@@ -1,3 +1,4 @@
+import { wholeLab } from "../../platform/actor.ts";
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
@@ -10,7 +11,7 @@ import { eventAbout } from "../samples/events.ts";
 import type { Holds } from "../samples/holds.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { getPublication } from "../samples/publications.ts";
-import { saveSample } from "../samples/sample-rows.ts";
+import { findSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 /** The settings are read afresh, since `change.lab` does not show an edit of the same change. */
@@ -29,30 +30,48 @@ const selectHoldRules = prepared((db, { lab_id, order_id }: Pick<SampleRow, "lab
     .where("orders.id", "=", order_id),
 );
 
+/** What has become of a held version since it was issued. */
+interface Since {
+  isFiled: boolean;
+  isSuspended: boolean;
+  needsReissue: boolean;
+}
+
 /** What keeps a version that has not been released from its client, by the records as they are now. */
-export async function holdsOn(
-  db: Db,
-  { lab_id, order_id, regulator_sample_id, fields }: SampleRow,
-  { isFiled = false, isSuspended = false, wasUnfiled = false } = {},
-): Promise<SampleRow["holds"]> {
+export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise<SampleRow["holds"]> {
+  const { lab_id, order_id, regulator_sample_id, fields, retest_of } = sample;
   const [rules] = await selectHoldRules(db, { lab_id, order_id });
   if (!rules) throw notFound("order");
   const decision = rules.hold && fromJson(rules.hold);
-  // A version that was issued for compliance says so, whatever the sample is called afterwards.
-  const isForState = wasUnfiled || (regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d");
+  const before_filing = since && sample.holds ? fromJson(sample.holds).before_filing : undefined;
+  // A version says what it said when it was issued, whatever is edited afterwards.
+  const isForState =
+    (since && isHeldBy(sample, "filing")) ||
+    (regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d");
+  const mayNameUnreleased = since?.needsReissue && isHeldBy(sample, "first_result");
+  const first = retest_of === null ? undefined : await findSampleRow(db, wholeLab(lab_id), retest_of);
 
   const reasons: Holds["reasons"] = [];
   if (decision) reasons.push({ code: "decision", message: decision.reason });
   if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid)
     reasons.push({ code: "payment", message: "The order has not been paid." });
-  if (labSettings(rules).release_after_filing && isForState && !isFiled)
+  if (labSettings(rules).release_after_filing && isForState && !since?.isFiled && !before_filing)
     reasons.push({ code: "filing", message: "It has not been filed with the state." });
-  if (isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
-  return reasons.length > 0 ? toJson<Holds>({ reasons, message: decision?.message ?? null }) : null;
+  if (first?.holds)
+    reasons.push({ code: "first_result", message: `It is a retest of ${first.id}, which is held.` });
+  else if (mayNameUnreleased)
+    reasons.push({
+      code: "first_result",
+      message: "It may name a first result that was never released. Reissue it.",
+    });
+  if (since?.isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
+  return reasons.length > 0
+    ? toJson<Holds>({ reasons, message: decision?.message ?? null, before_filing })
+    : null;
 }
 
-export function awaitsFiling({ holds }: SampleRow): boolean {
-  return holds !== null && fromJson(holds).reasons.some(({ code }) => code === "filing");
+export function isHeldBy({ holds }: SampleRow, cause: Holds["reasons"][number]["code"]): boolean {
+  return holds !== null && fromJson(holds).reasons.some(({ code }) => code === cause);
 }
 
 /**

@@ -14,7 +14,7 @@ import type { Rejudgement } from "../submissions/judge-again.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { liftsAfter } from "./lifts.ts";
-import { awaitsFiling, holdsOn, saveAndRelease } from "./release.ts";
+import { holdsOn, saveAndRelease } from "./release.ts";
 import { causesOfReissue, suspends } from "./standing.ts";
 import { noteUpload } from "./uploaded-coa.ts";
 
@@ -90,7 +90,7 @@ async function recordStanding(change: Change, sample: SampleRow, filedVersion: F
     suspended: toFlag(isSuspended),
     needs_reissue: toFlag(causes.length > 0),
     holds:
-      sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, wasUnfiled: awaitsFiling(sample) })),
+      sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, needsReissue: causes.length > 0 })),
   };
   if (isEmpty(changesBetween(sample, columns))) return;
   await saveAndRelease(change, sample, columns);

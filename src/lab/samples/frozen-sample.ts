@@ -32,14 +32,17 @@ export async function frozenSample(db: Db, sample: SampleRow): Promise<FrozenSam
   return frozen;
 }
 
-/** Uses only the first sample's published result, and only if both samples belong to the same client. */
+/** Uses only the first sample's published result, and only if both have one client. While that is held, so is the retest. */
 async function firstResult(
   db: Db,
   retest: SampleRow,
   id: string,
 ): Promise<Pick<FrozenSample, "retest_of" | "retest_of_status" | "retest_of_published">> {
   const first = await findSampleRow(db, { labId: retest.lab_id, clientId: retest.client_id }, id);
-  if (!first?.released_version) return { retest_of: id };
-  const released = await getPublication(db, first, first.released_version, ["status", "date_published"]);
-  return { retest_of: id, retest_of_status: released.status, retest_of_published: released.date_published };
+  if (!first?.published_version || first.suspended) return { retest_of: id };
+  const { status, date_published } = await getPublication(db, first, first.published_version, [
+    "status",
+    "date_published",
+  ]);
+  return { retest_of: id, retest_of_status: status, retest_of_published: date_published };
 }

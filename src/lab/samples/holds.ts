@@ -16,6 +16,8 @@ export const releaseSchema = z
 export interface Holds extends Pick<z.output<typeof releaseSchema>, "reasons"> {
   /** All that the client is told of them. */
   message: string | null;
+  /** A reviewer has let this version go before the state has it. */
+  before_filing?: true | undefined;
 }
 
 /** Has these samples settled if they are held, since what holds them may have changed. */

@@ -151,11 +151,13 @@ export async function saveSample(
   await reindexSample(change.db, sample, saved);
   await updateTestRows(change.db, sample, saved);
   if (bearsOnResults(sample, saved, seenBy)) change.touch(sample.id);
-  if (saved.released_version !== sample.released_version) await touchRetests(change, sample);
+  if (SHOWN_BY_RETESTS.some((column) => saved[column] !== sample[column])) await touchRetests(change, sample);
   return saved;
 }
 
-/** A retest's certificate prints the first result. */
+/** A retest's certificate prints the first result, and so waits for its release. */
+const SHOWN_BY_RETESTS = ["published_version", "suspended", "holds"] as const;
+
 async function touchRetests(change: Change, { lab_id, id }: SampleRow): Promise<void> {
   const retests = await ofLab(change.db, lab_id)
     .selectFrom("samples")
