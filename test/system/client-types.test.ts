@@ -16,7 +16,7 @@ const PPB = 'input_units: "ppb", report_units: "ppb"';
 const MISTAKES: Record<string, [call: string, complaint: RegExp]> = {
   "wrong-unit": [submit('input_units: "%", report_units: "ppb"', 'value: "1"'), /'"%"' is not assignable/],
   "bare-number": [submit(PPB, "value: 1"), /'number' is not assignable to type 'string'/],
-  "no-units": [submit('input_units: "ppb"', 'value: "1"'), /'report_units' is missing/],
+  "no-units": [submit('report_units: "ppb"', 'value: "1"'), /'input_units' is missing/],
   "foreign-info-field": [submit(`${PPB}, unit_weight: "1"`, 'value: "1"'), /'unit_weight' does not exist/],
   "unknown-category": [submit(PPB, 'value: "1"', "rocks"), /'rocks' does not exist/],
   "no-id": ["assay.getSample({})", /'sample_id' is missing/],

@@ -207,7 +207,7 @@ describe("a typed result", () => {
   });
 
   test.each([
-    ["1,234", "could be 1234 or 1.234. Remove any thousands separator."],
+    ["1,234", "could be 1234 or 1.234. Remove any thousands separator"],
     ["12 ppm", "This column is in ppb"],
     ["12 ng/kg", "This column is in ppb"],
     ["<2", "does not match the row's LOQ"],
