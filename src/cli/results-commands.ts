@@ -47,6 +47,9 @@ function withReadOptions(command: Command): Command {
       new Option("--decimal-mark <mark>", "settles figures such as 1,234").choices(["point", "comma"]),
     )
     .option("--final-concentrations", "an instrument's figures are already those of the product")
+    .option("--nominal-dilution <fold>", "the dilution that the method's LODs allow for")
+    .addOption(new Option("--date-order <order>", "settles dates such as 03/04/2026").choices(["month_first", "day_first"]))
+    .option("--words <word=meaning>", "a word of the lab's own, as in NQ=<LOQ; may be repeated", collect)
     .option("--alias <name=compound>", "what a printed name means; may be repeated", collect)
     .option("--skip <name>", "a sample, file, well, analyte or column to leave out; may be repeated", collect)
     .option("--prefer <mass or mode>", "which to read where an element has several; may be repeated", collect)

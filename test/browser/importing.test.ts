@@ -62,6 +62,34 @@ describe.skipIf(!CHROMIUM)("importing", () => {
     ]);
   });
 
+  test("a compound above its table is pointed at, and what was said of one file is not said of the next", async () => {
+    const lab = await service.newLab();
+    await lab.newSample({ lims_id: "A-1" });
+    const page = await open(await newPerson(service, lab, "analyst"), "/import");
+    const field = (label: string) => page.getByLabel(label, { exact: true });
+    const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
+
+    await field("File of results").setInputFiles(csv("Peak,Lead\nVial,Menge,%Diff\nA-1,NQ,0.2"));
+    await page.getByRole("alert").getByText("layout is unknown").waitFor();
+    await press("Point at the columns");
+    await field("Row 2").check();
+    await field("Column 1 holds").selectOption({ label: "Sample" });
+    await field("Column 2 holds").selectOption({ label: "Result" });
+    await field("The compound is named by").selectOption({ label: "Row 1: Lead" });
+    await expectAccessible(page);
+    await press("Read it this way");
+    await page.getByRole("alert").getByText('the "final concentrations" option').waitFor();
+    await field("Final concentrations").check();
+    await field("Units").fill("ppb");
+    await field("Words").fill("NQ = <LOQ");
+    await press("Read again");
+    await page.getByRole("button", { name: "Import 1 sample" }).waitFor();
+
+    await field("File of results").setInputFiles(csv("Sample,Lead\nA-1,0.9"));
+    await page.getByRole("alert").getByText("0.9 has no unit").waitFor();
+    expect(await field("Units").inputValue()).toBe("");
+  });
+
   test("a rerun on the Import page brings its controls to its batch, or says that it has none", async () => {
     const lab = await service.newLab();
     const id = await lab.newSample({ lims_id: "A-1" });

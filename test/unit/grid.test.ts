@@ -221,7 +221,8 @@ describe("a typed result", () => {
 
 describe("a paste", () => {
   function paste(text: string, at: { row?: number; column?: number } = { row: 0, column: 0 }, edits = NONE) {
-    const target = { category: "metals", columns: ["value", "lod", "loq", "limit"], ...at } as const;
+    const sample = { ids: ["S1", "A-1"], name: "Mint" };
+    const target = { category: "metals", columns: ["value", "lod", "loq", "limit"], sample, ...at } as const;
     const block = readBlock(splitClipboard(text), target);
     const names = block.rows.flatMap(({ printed }) => printed ?? []);
     const meanings = new Map(names.map((name) => [name, matchName(name, catalog).compound?.name ?? null]));
@@ -297,14 +298,19 @@ describe("a paste", () => {
     expect(read(control, "value").ignored).toEqual(["Expected"]);
   });
 
+  test("with a column of samples takes this sample's rows alone", () => {
+    const text = "Sample\tAnalyte\tResult\nA-2\tArsenic\t7\na-1\tLead\t0.9\nA-2\tLead\t0.1";
+    expect(paste(text)?.compounds).toEqual([{ name: "lead", value: "0.9" }]);
+  });
+
   test("learns its decimal mark as a file does", () => {
     expect(paste("0,5\n1,234")?.compounds?.map(({ value }) => value)).toEqual(["0.5", "1.234"]);
     expect(() => paste("0,5\n1.234")).toThrow("could be 1234 or 1.234");
   });
 
   test("with names finds each row, and adds those that are missing", () => {
-    expect(paste("Nickel\t3\nPb\t<LOQ\t1\t2")?.compounds).toEqual([
-      { name: "lead", finding: "below_loq", lod: "1", loq: "2" },
+    expect(paste("Nickel\t3\nPb\t<LOQ")?.compounds).toEqual([
+      { name: "lead", finding: "below_loq" },
       { name: "nickel", value: "3" },
     ]);
   });
@@ -313,7 +319,7 @@ describe("a paste", () => {
     "Action Level\tAnalyte\tStatus\tResult (µg/g)\n0.5\tLead\tPass\t0.1",
     "Analyte\tppm\tLimit\nLead\t0.1\t0.5",
     "Analyte\tResult\tUnits\tLimit\nLead\t0.1\tmg/kg\t0.5",
-    "Lead (ppm)\t0.1\t\t\t0.5",
+    "Analyte\tResult\tLimit\nLead (ppm)\t0.1\t0.5",
   ])("brings its unit to a blank assay, and never relabels figures: %j", (text) => {
     expect(paste(text)).toEqual({
       info_fields: { input_units: "ppm", report_units: "ppb" },
@@ -328,6 +334,12 @@ describe("a paste", () => {
     ["1\n2\n3\n4\n5", "5 rows, and 4 are left"],
     ["1\t2\t3\t4\t5", "wider than the grid"],
     ["Lead\t1\nPb\t2", "are one analyte"],
+    ["Lead\t0.9\t1.5", "could be an LOD, an LOQ or a limit"],
+    ["Sample\tAnalyte\tResult\nA-2\tLead\t1", 'is of "A-2", and this sample is S1'],
+    ["Sample ID\tSample Name\tAnalyte\tResult\nA-2\tMint\tLead\t1", 'is of "A-2"'],
+    ["Sample\tAnalyte\tResult\nA-1\tLead\t1\nA-2\tLead\t2\n\tArsenic\t3", "names no sample"],
+    ["Analyte\tResult\tStatus\nLead\t1\tFail", '"Status" says "Fail"'],
+    ["Analyte\tResult\tDilution\nLead\tND\t1000", '"Dilution" says "1000"'],
     ["Analyte\tResult (ppb)\tLOQ (ppm)\nLead\t1\t2", "mixes ppb and ppm"],
     ["Analyte\tReading\tLOQ\nLead\t1\t2", 'No column is headed "Result"'],
     ["Analyte\tResult\tFlag\nLead\t1\tU", "changes what its result means"],

@@ -1,12 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { taxonomyNames } from "../../../src/rules/samples/taxonomy-names.ts";
+import type { DateOrder } from "../../../src/rules/spreadsheets/cells/date.ts";
 import { api, type NewSample, type OfferedTestPackage } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { PackageChoice } from "../samples/desk/packages.tsx";
 import { SampleControls } from "../samples/sample-fields.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
+import { DateOrderField, ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
 import { valuesOf } from "../ui/form.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -21,9 +22,12 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
   const { isLab } = useSession();
   const [file, setFile] = useState<File>();
   const [defaults, setDefaults] = useState<{ type_id?: number; test_package_ids?: number[] }>({});
-  const preview = usePreview(file, defaults, (file) =>
-    isLab ? api.importSamples({ file, ...defaults }) : api.importOwnSamples({ file, ...defaults }),
+  const [date_order, setDateOrder] = useState<DateOrder>();
+  const options = { ...defaults, date_order };
+  const preview = usePreview(file, options, (file) =>
+    isLab ? api.importSamples({ file, ...options }) : api.importOwnSamples({ file, ...options }),
   );
+  const asksOrder = date_order || preview.data?.problems.some(({ message }) => message.includes('"date order"'));
   const samples = preview.data?.samples ?? [];
 
   function readDefaults(field: HTMLElement): void {
@@ -50,7 +54,10 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
     >
       <ListFileField
         hint="A row for each sample, under headings such as Name, Type, Strain, Batch, Tag and Tests."
-        onFile={setFile}
+        onFile={(chosen) => {
+          setFile(chosen);
+          setDateOrder(undefined);
+        }}
       />
       <details className="folded" onChange={({ currentTarget }) => readDefaults(currentTarget)}>
         <summary>For rows with no type or tests</summary>
@@ -59,6 +66,12 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
           <PackageChoice name="test_package_ids" packages={packages} ordered={[]} />
         </div>
       </details>
+      {asksOrder && (
+        <DateOrderField
+          value={date_order ?? ""}
+          onChange={({ target }) => setDateOrder((target.value || undefined) as DateOrder | undefined)}
+        />
+      )}
       {file && <Loaded query={preview}>{(notes) => <ListNotes notes={notes} />}</Loaded>}
       {samples.length > 0 && <ReadSamples {...{ samples, packages }} />}
     </FormDialog>

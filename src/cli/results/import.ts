@@ -50,7 +50,7 @@ export async function importFiles(paths: string[], flags: ImportFlags): Promise<
 }
 
 async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"importResults">> {
-  const { preparation, aliases } = await readOptionsOf(flags);
+  const { preparation, aliases, words } = await readOptionsOf(flags);
   const files: File[] = [];
   for (const path of paths) {
     console.error(`Reading ${path}`);
@@ -66,6 +66,9 @@ async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"im
     units: flags.units,
     sample: flags.sample,
     decimal_mark: flags.decimalMark,
+    date_order: flags.dateOrder,
+    nominal_dilution: flags.nominalDilution,
+    words,
     final_concentrations: flags.finalConcentrations,
     prefer: flags.prefer && [...flags.prefer],
     hidden: flags.hidden,

@@ -3,6 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { zipSync } from "fflate";
+import type { z } from "zod";
 import {
   MAX_FILE_BYTES,
   MAX_FILES,
@@ -11,15 +12,17 @@ import {
 } from "../../rules/spreadsheets/files/caps.ts";
 import type { InputFile } from "../../rules/spreadsheets/files/sheet.ts";
 import { TABLE_FILE } from "../../rules/spreadsheets/files/sheet.ts";
-import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
+import { type ReadOptions, splitWord } from "../../rules/spreadsheets/options.ts";
+import { nominalDilutionSchema, wordsSchema } from "../../rules/spreadsheets/profile.ts";
 
 export interface ReadFlags
   extends Omit<
     ReadOptions,
-    "preparation" | "aliases" | "profile" | "profiles" | "controls" | "knownSamples"
+    "preparation" | "aliases" | "words" | "profile" | "profiles" | "controls" | "knownSamples"
   > {
   preparation?: string;
   alias?: string[];
+  words?: string[];
 }
 
 export async function readOptionsOf(flags: ReadFlags): Promise<ReadOptions> {
@@ -30,6 +33,9 @@ export async function readOptionsOf(flags: ReadFlags): Promise<ReadOptions> {
     sample,
     decimalMark,
     skip,
+    nominalDilution: checked("--nominal-dilution", nominalDilutionSchema, flags.nominalDilution),
+    dateOrder: flags.dateOrder,
+    words: checked("--words", wordsSchema, flags.words && Object.fromEntries(flags.words.map(splitWord))),
     prefer: flags.prefer,
     hidden: flags.hidden,
     encoding: flags.encoding,
@@ -37,6 +43,12 @@ export async function readOptionsOf(flags: ReadFlags): Promise<ReadOptions> {
     preparation: preparation === undefined ? undefined : await loadFile(preparation),
     aliases: new Map(alias.map(splitAlias)),
   };
+}
+
+function checked<T>(flag: string, schema: z.ZodType<T>, given: unknown): T | undefined {
+  const { data, error } = schema.optional().safeParse(given);
+  if (error) throw new Error(`${flag}: ${error.issues[0]?.message}`);
+  return data;
 }
 
 function splitAlias(alias: string): [printed: string, compound: string] {

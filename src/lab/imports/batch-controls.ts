@@ -6,11 +6,13 @@ import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { mlPerGram } from "../../rules/qc/dilution.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
-import type { MethodDefinition } from "../../rules/qc/method.ts";
-import { decimal, multiply } from "../../rules/results/fraction.ts";
+import { judgeReading } from "../../rules/qc/judge-reading.ts";
+import { type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
+import { compare, decimal, multiply } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
 import type { FileControl } from "../../rules/spreadsheets/read-controls.ts";
 import { addNote, type NoteKind, quote, type Report } from "../../rules/spreadsheets/report.ts";
+import { describeDispute } from "../../rules/spreadsheets/stated-failures.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
 import { batchName, controlsOf, findBatch, methodOf, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { checkControl, type NewControl } from "../quality/check-control.ts";
@@ -84,7 +86,8 @@ export async function planControls(
     const { control, errors } = checkControl(sent, batch, inProduct.method, catalog);
     const same = [...unmatched].find((run) => isSame(run, control));
     const fault =
-      faultOf(batch, control, errors) ?? (!same && rerunFault(batch, method, recorded, control, reason));
+      faultOf(batch, control, errors) ??
+ (!same && (disagreement(found, control, method) ?? rerunFault(batch, method, recorded, control, reason)));
     planned.inFile.push(control);
     if (fault) {
       planned.hasProblem = true;
@@ -118,6 +121,30 @@ function faultOf(batch: BatchRow, { kind }: NewControl, errors: FieldErrors): st
   if (errors.sample_id)
     return `Name it after a sample of the batch, as in "<sample id> ${kind === "duplicate" ? "DUP" : "MS"}", or skip it.`;
   return Object.values(errors)[0]?.[0]?.replace(/^Entry \d+(, \w+)?: /, "");
+}
+
+/** Where the file expects another amount than the method, or fails a control that the method's rules do not. */
+function disagreement(
+  { unsettled, failures }: FileControl,
+  { kind, units, results }: NewControl,
+  { rules }: MethodDefinition,
+): string | undefined {
+  const readings = new Map(results.map((reading) => [reading.name, reading]));
+  for (const { name, column, amounts } of unsettled) {
+    const expected = readings.get(name)?.expected;
+    if (expected && !amounts.some((amount) => compare(decimal(amount), decimal(expected)) === 0))
+      return `The method expects ${expected} ${units} of ${name}, and ${quote(column)} gives another amount, with or without the row's dilution. Correct one, or leave the column out with the "skip" option.`;
+  }
+  const fails = ({ name }: { name: string }) => {
+    const reading = readings.get(name);
+    return reading && judgeReading(reading, units, ruleFor(rules, kind, name)).status === "failed";
+  };
+  // A compound that is not among the results is for another batch to judge.
+  const disputed = failures.find(
+    ({ compounds }) => compounds.every(({ name }) => readings.has(name)) && !compounds.some(fails),
+  );
+  if (!disputed || !KINDS[kind].hasParent) return disputed && describeDispute(disputed, "rule");
+  return `The column ${quote(disputed.column)} says that it fails. To have the method's rule alone judge it against its parent, leave the column out with the "skip" option.`;
 }
 
 function kindOf({ kind, name }: FileControl, { rules }: MethodDefinition): ControlKind {

@@ -7,9 +7,11 @@ import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { CompoundResult, Results, Warning } from "../../rules/results/lab-data.ts";
+import { PASSED } from "../../rules/results/statuses.ts";
+import { askForNominal, isUnbounded, scaleForDilution } from "../../rules/spreadsheets/figures/dilutions.ts";
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
-import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
+import type { CategoryPayload, Payload } from "../../rules/spreadsheets/read-sample.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { readResults } from "../samples/revisions.ts";
@@ -24,6 +26,8 @@ export interface FileFigure extends Pick<CompoundResult, "name" | "value" | "fin
 
 interface Dilution {
   payload: Payload;
+  /** What the analyst must say before the judged results can be taken. */
+  question(results: Results): string | undefined;
   /** For the assays whose dilution could not be worked out, given the judged results. */
   warnings(results: Results): Warning[];
 }
@@ -35,28 +39,46 @@ export function notInBatch(batch: BatchRow, sample: SampleRow, { payload }: File
   return `${sample.id} is not in batch ${batchName(batch)}. Add it to the batch, or skip it.`;
 }
 
-/** Gives each assay its `extra_dilution`, from the sample's preparation against its method's nominal one. */
+/** Gives each assay its `extra_dilution`, from the sample's preparation or the file's dilution against the nominal one. */
 export async function withDilution(
   db: Db,
   sample: SampleRow,
-  { payload, preparation, instrument_dilution }: FileSample,
+  { payload, preparation, dilutions }: FileSample,
   {
     batch,
     final_concentrations,
   }: { batch?: BatchRow | undefined; final_concentrations?: boolean | undefined },
 ): Promise<Dilution> {
-  const fold = preparation?.dilution ?? instrument_dilution ?? "1";
-  const isFromInstrument = preparation !== undefined || final_concentrations === true;
+  const isFromInstrument =
+    preparation !== undefined || final_concentrations === true || Object.keys(dilutions).length > 0;
   const batches = isFromInstrument ? [...(await batchesOf(db, sample)), ...(batch ? [batch] : [])] : [];
-  const categories = structuredClone(payload.categories);
-  const unknown: AssayCategory[] = [];
-  for (const category of Object.keys(categories) as AssayCategory[]) {
-    const info = categories[category]?.info_fields;
-    if (!info || "extra_dilution" in info || !(isFromInstrument || Number(fold) !== 1)) continue;
+  const categories = { ...payload.categories };
+  const unknown: { category: AssayCategory; unscaled: CategoryPayload["compounds"] }[] = [];
+  for (const category of isFromInstrument ? (Object.keys(categories) as AssayCategory[]) : []) {
+    const read = categories[category] as CategoryPayload;
     const own = batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
     const nominal = own && (await methodOf(db, own)).preparation;
-    if (nominal && preparation) Object.assign(info, { extra_dilution: extraDilution(preparation, nominal) });
-    else unknown.push(category);
+    if (nominal && preparation) {
+      const extra_dilution = extraDilution(preparation, nominal);
+      categories[category] = { ...read, info_fields: { ...read.info_fields, extra_dilution } };
+      continue;
+    }
+    const { assay, unscaled } = scaleForDilution(read, dilutions, nominal?.dilution);
+    categories[category] = assay;
+    if (unscaled.length > 0 || !read.compounds.some(({ name }) => dilutions[name])) unknown.push({ category, unscaled });
+  }
+
+  function question(results: Results): string | undefined {
+    const [first] = unknown.flatMap(({ category, unscaled }) => {
+      const { compounds = [], totals = [] } = results.categories[category] ?? {};
+      const hasPass = [...compounds, ...totals].some(({ status }) => status === PASSED);
+      // A preparation's dilution is usually the method's own, so it is asked about only where a Pass rests on it.
+      return unscaled.filter((sent) =>
+        isRangeFilledIn(category, sent, results) ? hasPass || !preparation : hasPass && isUnbounded(sent),
+      );
+    });
+    const dilution = first && dilutions[first.name];
+    return dilution && askForNominal(dilution);
   }
 
   const cause = preparation
@@ -64,14 +86,18 @@ export async function withDilution(
     : "the file has no preparation";
   const warnings = (results: Results) =>
     unknown
-      .filter((category) => isRangeFilledIn(category, payload, results))
-      .map((category) => ({
+      .filter(
+        ({ category, unscaled }) =>
+          unscaled.some(isUnbounded) ||
+          payload.categories[category]?.compounds.some((sent) => isRangeFilledIn(category, sent, results)),
+      )
+      .map(({ category }) => ({
         code: "dilution_unknown",
         message: `The LODs and LOQs of ${CATEGORIES[category].title} were not scaled for dilution, since ${cause}. If it was diluted more than usual, set extra_dilution.`,
         error_category: category,
         error_field: "extra_dilution",
       }));
-  return { payload: { ...payload, categories }, warnings };
+  return { payload: { ...payload, categories }, question, warnings };
 }
 
 /** The file's figures for a sample, as they stand in its judged results. */
@@ -120,11 +146,13 @@ export function filesOf(places: FileSample["places"]): string[] {
   return [...new Set(Object.values(places).map(({ file }) => file))];
 }
 
-function isRangeFilledIn(category: AssayCategory, payload: Payload, results: Results): boolean {
-  return (payload.categories[category]?.compounds ?? []).some((sent) => {
-    const row = rowOf(results, category, sent.name);
-    return (["lod", "loq", "max"] as const).some((key) => row?.[key] !== undefined && !(key in sent));
-  });
+function isRangeFilledIn(
+  category: AssayCategory,
+  sent: CategoryPayload["compounds"][number],
+  results: Results,
+): boolean {
+  const row = rowOf(results, category, sent.name);
+  return (["lod", "loq", "max"] as const).some((key) => row?.[key] !== undefined && !(key in sent));
 }
 
 function rowOf(results: Results, category: AssayCategory, name: string) {

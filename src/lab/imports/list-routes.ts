@@ -15,7 +15,7 @@ import { readSampleCell } from "../../rules/spreadsheets/sample-cells.ts";
 import { clients } from "../accounts/clients.ts";
 import { clientProfileSchema } from "../accounts/profile.ts";
 import { NEW_SAMPLE_SCHEMAS } from "../samples/orders/order-schema.ts";
-import { readingFields, readUpload } from "./read-upload.ts";
+import { readingFields, readUpload, resultFields } from "./read-upload.ts";
 
 const common = {
   method: "POST",
@@ -118,6 +118,7 @@ export const listImportRoutes: Route[] = [
       description: "Stores nothing. Where there is no problem, `samples` is ready for an order.",
       form: {
         encoding: readingFields.encoding,
+        date_order: resultFields.date_order,
         type_id: idFrom(SAMPLE_TYPES, "/v0/sampletypes").describe("For rows that state none").optional(),
         test_package_ids: commaSeparated(integer).describe("For rows that state none").optional(),
       },
@@ -125,8 +126,8 @@ export const listImportRoutes: Route[] = [
         samples: z.array(NEW_SAMPLE_SCHEMAS[audience]).describe("Empty while there is a problem"),
         ...notes,
       },
-      async handle({ services, db, caller, file, form: { encoding, ...defaults } }) {
-        const { items, report } = await readUpload(services, caller, "samples", { file }, { encoding });
+      async handle({ services, db, caller, file, form: { encoding, date_order, ...defaults } }) {
+        const { items, report } = await readUpload(services, caller, "samples", { file }, { encoding, date_order });
         const samples = await newSamples(db, caller, items, defaults, report);
         return { samples: report.counts.problems > 0 ? [] : (samples as never), ...notesOf(report) };
       },

@@ -15,6 +15,7 @@ import { formatOf, type ReportFormat } from "../../rules/results/report-format.t
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
+import { disputedFailure } from "../../rules/spreadsheets/stated-failures.ts";
 import { type PendingResults, submitResults } from "../publishing/submit-results.ts";
 import { isBatched } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
@@ -104,6 +105,8 @@ export async function planSample(
   const pending = await submitResults(services, caller, sample.id, submission);
   const { judgement } = pending;
   const results = resultsIn(judgement);
+  const doubt = diluted.question(results) ?? disputedFailure(inFile.failures, results);
+  if (doubt) return doubt;
   const figures = options.hasControls || isBatched(sample) ? figuresFrom(inFile, results) : [];
   if (await isEarlierRun(db, sample, files, inFile, figures)) {
     return `This file gave the results of ${sample.id} in another batch, so it is no rerun. Import the rerun's file, or skip it.`;

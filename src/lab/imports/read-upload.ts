@@ -8,11 +8,12 @@ import { shortText } from "../../platform/forms/text.ts";
 import type { Upload } from "../../platform/http/request/multipart.ts";
 import type { Services } from "../../platform/services.ts";
 import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
+import { DATE_ORDERS } from "../../rules/spreadsheets/cells/date.ts";
 import { DECIMAL_MARKS } from "../../rules/spreadsheets/cells/number.ts";
 import { findMeasure } from "../../rules/spreadsheets/cells/unit.ts";
 import { MAX_FILE_BYTES, tooLarge as overCap } from "../../rules/spreadsheets/files/caps.ts";
 import { HIDDEN_CHOICES, type ReadOptions } from "../../rules/spreadsheets/options.ts";
-import { profileSettingsSchema } from "../../rules/spreadsheets/profile.ts";
+import { nominalDilutionSchema, profileSettingsSchema, wordsSchema } from "../../rules/spreadsheets/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { aliasesFor, MAX_ALIASES } from "./aliases.ts";
 import { profilesFor } from "./profiles.ts";
@@ -23,7 +24,7 @@ import { runReader } from "./readers.ts";
 export const readingFields = {
   category: z
     .enum(ASSAY_CATEGORIES, `Use one of ${ASSAY_CATEGORIES.join(", ")}.`)
-    .describe("For rows that state none; rows that state another are left out")
+    .describe("For rows that state none and whose compound it has; rows that state another are left out")
     .optional(),
   units: shortText
     .refine((units) => findMeasure(units) !== undefined, "Use a unit such as %, mg/g, ppm, ppb or ug/mL.")
@@ -61,6 +62,12 @@ export const resultFields = {
   final_concentrations: boolean
     .describe("An instrument's figures are already those of the product")
     .optional(),
+  nominal_dilution: nominalDilutionSchema.optional(),
+  date_order: z
+    .enum(DATE_ORDERS, "Use month_first or day_first.")
+    .describe("Settles dates such as 03/04/2026, where no other in their column does")
+    .optional(),
+  words: jsonField(wordsSchema, "The lab's own words for a result, each with one such as `<LOQ`").optional(),
   prefer: jsonField(
     z.array(shortText).max(200),
     "The masses and modes to read where an element has several, such as `He` or `111 Cd`",
@@ -101,7 +108,10 @@ export async function readUpload<Kind extends ReaderKind>(
     units: form.units,
     sample: form.sample || undefined,
     finalConcentrations: form.final_concentrations,
+    nominalDilution: form.nominal_dilution,
     decimalMark: form.decimal_mark,
+    dateOrder: form.date_order,
+    words: form.words,
     aliases: await aliasesFor(services.database.read, scope, form.aliases),
     skip: form.skip,
     encoding: form.encoding,

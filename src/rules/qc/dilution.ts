@@ -9,12 +9,14 @@ export function mlPerGram({ mass_g, volume_ml, dilution }: NominalPreparation): 
   return divide(multiply(decimal(volume_ml), decimal(dilution)), decimal(mass_g));
 }
 
-/**
- * How many times more dilute a sample's extract is than the method's. It is rounded up, so that the LODs which it
- * scales stay short enough to print and never claim too much.
- */
+/** How many times more dilute a sample's extract is than the method's. */
 export function extraDilution(own: NominalPreparation, nominal: NominalPreparation): string {
-  const exact = divide(mlPerGram(own), mlPerGram(nominal));
+  return timesNominal(mlPerGram(own), mlPerGram(nominal));
+}
+
+/** Rounded up, so that the LODs which it scales stay short enough to print and never claim too much. */
+export function timesNominal(own: Fraction, nominal: Fraction): string {
+  const exact = divide(own, nominal);
   const places = Math.max(0, placesForFigures(exact, FIGURES));
   const nearest = round(exact, places);
   return toEcho(compare(nearest, exact) < 0 ? add(nearest, { n: 1n, d: powerOfTen(places) }) : nearest);

@@ -2,6 +2,7 @@ import type { Catalog } from "../catalog/compound.ts";
 import { FACTOR_NAMES } from "../catalog/units.ts";
 import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
 import type { Fault } from "../results/fault.ts";
+import { askForNominal, isUnbounded, scaleForDilution } from "./figures/dilutions.ts";
 import type { InputFile } from "./files/sheet.ts";
 import { noteFaults } from "./note-faults.ts";
 import type { ReadOptions } from "./options.ts";
@@ -9,6 +10,7 @@ import { readResults } from "./read-results.ts";
 import type { Payload } from "./read-sample.ts";
 import { addNote, type Report } from "./report.ts";
 import { listNames } from "./select-samples.ts";
+import { disputedFailure } from "./stated-failures.ts";
 
 const NO_LAB: Omit<EvaluationContext, "catalog"> = {
   today: "9999-12-31",
@@ -43,7 +45,18 @@ export function convertFile(
     );
     return { payload: null, report };
   }
-  const evaluation = evaluate(sample.payload, { ...NO_LAB, catalog });
+  const assays = Object.entries(sample.payload.categories).map(([category, read]) => {
+    const { assay, unscaled } = scaleForDilution(read, sample.dilutions);
+    // Wherever these results are sent, an LOD may be filled in for them.
+    const name = unscaled.find(isUnbounded)?.name ?? "";
+    const dilution = sample.dilutions[name];
+    if (dilution) addNote(report, "problems", sample.places[name] ?? sample.place, askForNominal(dilution));
+    return [category, assay];
+  });
+  const payload: Payload = { categories: Object.fromEntries(assays) };
+  const evaluation = evaluate(payload, { ...NO_LAB, catalog });
+  const dispute = evaluation.ok && disputedFailure(sample.failures, evaluation.results);
+  if (dispute) addNote(report, "problems", sample.place, dispute);
   const faults = evaluation.ok ? [] : evaluation.faults;
   // A weight may be with the sample's earlier results, which a merge keeps.
   for (const fault of faults.filter(lacksFactor)) {
@@ -55,5 +68,5 @@ export function convertFile(
     faults.filter((fault) => !lacksFactor(fault)),
     report,
   );
-  return { payload: report.counts.problems > 0 ? null : sample.payload, report };
+  return { payload: report.counts.problems > 0 ? null : payload, report };
 }

@@ -1,12 +1,13 @@
-import { inferNumberStyle, type Notation } from "./cells/number.ts";
+import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import type { Names } from "./compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "./files/caps.ts";
 import { type OpenedFile, openFiles } from "./files/open-files.ts";
 import { type Cell, type InputFile, type Sheet, textOf } from "./files/sheet.ts";
 import { hasNumber } from "./instruments/outline.ts";
 import { readExport } from "./instruments/recognise.ts";
+import { withDatesSettled, withStatedUnits, withWordsRead } from "./layouts/own-words.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
-import type { Context, Found, SheetReading } from "./layouts/reading.ts";
+import { type Context, type Found, POINT_AT_COLUMNS, type SheetReading } from "./layouts/reading.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
 import { readTransposed } from "./layouts/transposed.ts";
 import { HIDDEN_CAUSE, type ReadOptions } from "./options.ts";
@@ -20,8 +21,8 @@ export interface SheetReadings {
 }
 
 const NO_HEADER =
-  'No header was found. One row a result needs columns such as "Analyte" and "Result"; ' +
-  'one row a sample needs "Sample" and columns such as "Lead (ppb)". Any other layout needs a profile that points at its columns.';
+  `No header was found, so the layout is unknown. ${POINT_AT_COLUMNS} Without one, a row a result needs ` +
+  'columns such as "Analyte" and "Result", and a row a sample needs "Sample" and columns such as "Lead (ppb)".';
 const NO_HEADINGS =
   "No header was found: no row names the columns, so a figure could be anything. Export it with headings, or point at its columns with a profile.";
 
@@ -96,20 +97,19 @@ function readSheet(
     return undefined;
   }
   const profile = findProfile(sheet, options);
-  const found: Found | null = profile?.settings.columns
-    ? readPointed(sheet, profile.settings, context)
-    : (readExport(sheet, workbook, context) ??
-      readSpreadsheet(sheet, context) ??
-      readTransposed(sheet, context));
+  const settings = profile?.settings;
+  const own = { ...context, options: { ...options, skip: [...(options.skip ?? []), ...(settings?.skip ?? [])] } };
+  const found: Found | null = settings?.columns
+    ? readPointed(sheet, settings, own)
+    : (readExport(sheet, workbook, own) ?? readSpreadsheet(sheet, own) ?? readTransposed(sheet, own));
   if (!found?.layout) return found && undefined;
 
-  const readings = withHiddenSettled(
-    profile ? withProfile(found.readings, profile.settings, options) : found.readings,
-    sheet,
-    options,
-    report,
-  );
-  const decimalMark = options.decimalMark ?? profile?.settings.decimal_mark;
+  let readings = withStatedUnits(found.readings, sheet);
+  readings = withWordsRead(readings, { ...settings?.words, ...options.words });
+  readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);
+  if (settings) readings = withProfile(readings, settings, options);
+  readings = withHiddenSettled(readings, sheet, options, report);
+  const decimalMark = options.decimalMark ?? unlessContradicted(settings?.decimal_mark, figuresOf(sheet, readings));
   return {
     readings,
     notation: notationOf(sheet, figuresOf(sheet, readings), { decimalMark }),
@@ -121,6 +121,12 @@ function readSheet(
       headings: found.header?.cells.slice(0, 1000).map((cell) => textOf(cell).slice(0, 255)) ?? [],
     },
   };
+}
+
+/** A profile's decimal mark yields to figures that show the other. */
+function unlessContradicted(saved: DecimalMark | undefined, figures: Iterable<Cell>): DecimalMark | undefined {
+  // Between semicolons, no mark is assumed.
+  return saved && [saved, "unknown"].includes(inferNumberStyle(figures, ";")) ? saved : undefined;
 }
 
 /** A hidden result may be one that the analyst discarded, or one that a filter happens to cover. */

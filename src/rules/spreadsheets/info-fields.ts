@@ -3,7 +3,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { FactorName } from "../catalog/units.ts";
 import { compare, decimal } from "../results/fraction.ts";
 import type { Figure } from "./cells/amount.ts";
-import { readDate } from "./cells/date.ts";
+import { readDate, UNCLEAR_DATE } from "./cells/date.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import { textOf } from "./files/sheet.ts";
 import type { InfoName } from "./layouts/columns.ts";
@@ -44,7 +44,7 @@ export function readInfoFields(
             report,
             "left_out",
             place,
-            `The date ${quote(text)} is unclear. Write it as YYYY-MM-DD.`,
+            `The date ${quote(text)} is unclear. ${UNCLEAR_DATE}`,
             sample,
           );
         else if (!earlier || date > earlier) fields[name] = date;

@@ -1,4 +1,5 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
+import type { DateOrder } from "./cells/date.ts";
 import type { DecimalMark } from "./cells/number.ts";
 import type { InputFile } from "./files/sheet.ts";
 import type { Profile } from "./profile.ts";
@@ -13,7 +14,7 @@ export const HIDDEN_CAUSE =
  * A message names one as `the "decimal mark" option`, which suits a form, and which the command line turns into a flag.
  */
 export interface ReadOptions {
-  /** For rows that state none. Rows that state another are left out. */
+  /** For rows that state none, and whose compound it has. Rows that state another are left out. */
   readonly category?: AssayCategory | undefined;
   /** For figures that state none. With a preparation, the unit of the concentration in the vial. */
   readonly units?: string | undefined;
@@ -21,7 +22,13 @@ export interface ReadOptions {
   readonly sample?: string | undefined;
   readonly preparation?: InputFile | undefined;
   readonly finalConcentrations?: boolean | undefined;
+  /** The dilution that the method's LODs allow for, to compare a file's with. Decimal text. */
+  readonly nominalDilution?: string | undefined;
   readonly decimalMark?: DecimalMark | undefined;
+  /** For a column whose dates do not show it. */
+  readonly dateOrder?: DateOrder | undefined;
+  /** The lab's own words for a result, each with one that is known. */
+  readonly words?: Record<string, string> | undefined;
   /** Of a text file, in place of the detected one. */
   readonly encoding?: string | undefined;
   /** Printed names, each with the compound that it means. */
@@ -48,4 +55,10 @@ export function isSkipped(options: ReadOptions, name: string): boolean {
 
 export function isSameName(a: string, b: string): boolean {
   return a.trim().toLowerCase() === b.trim().toLowerCase();
+}
+
+/** Parts `NQ = <LOQ` into a word and its meaning. */
+export function splitWord(pair: string): [word: string, meaning: string] {
+  const [word = "", ...meaning] = pair.split("=");
+  return [word.trim(), meaning.join("=").trim()];
 }

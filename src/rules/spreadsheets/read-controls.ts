@@ -1,14 +1,19 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Unit } from "../catalog/units.ts";
 import type { QcReading } from "../qc/reading.ts";
+import { convert } from "../results/convert.ts";
+import { decimal, multiply } from "../results/fraction.ts";
+import { toEcho } from "../results/rounding.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import type { ControlKind } from "./controls.ts";
 import { hasFactor } from "./figures/factors.ts";
 import { type Preparations, preparationOf, UNPREPARED } from "./figures/preparation.ts";
 import { textOf } from "./files/sheet.ts";
+import { isSkipped } from "./options.ts";
 import { readSample } from "./read-sample.ts";
 import { addNote, type Place, quote } from "./report.ts";
 import type { ControlReadings, SampleReadings } from "./select-samples.ts";
+import type { StatedFailure } from "./stated-failures.ts";
 
 /** One injection of a control, for a batch's QC. One with compounds of two categories comes once for each. */
 export interface FileControl {
@@ -24,7 +29,15 @@ export interface FileControl {
   readonly category: AssayCategory;
   readonly units: Unit;
   readonly results: QcReading[];
+  /**
+   * Expected amounts that stand beside a dilution, which some programs apply to them and others do not. Each has
+   * both readings, for the method's own amount to settle.
+   */
+  readonly unsettled: { name: string; column: string; amounts: string[] }[];
+  readonly failures: readonly StatedFailure[];
 }
+
+const RECOVERED: readonly ControlKind[] = ["lcs", "spike", "ccv"];
 
 export function readControl(
   found: ControlReadings,
@@ -51,19 +64,40 @@ export function readControl(
   }
   const preparation = isOfVial ? { ...UNPREPARED, units: [...preparations.values()][0]?.units ?? "" } : own;
   const read = (readings: SampleReadings["readings"]) =>
-    Object.entries(readSample({ label, readings }, { ...context, preparation }).payload.categories);
+    readSample({ label, readings }, { ...context, preparation });
 
   // A control's well holds no sample, and so may rightly have no internal control.
   const readings = found.readings.map((entry) =>
     entry.reading.well === undefined ? entry : { ...entry, reading: { ...entry.reading, doubt: undefined } },
   );
-  const expectations = new Map(read(readings.flatMap(asExpected)));
+  const stated = readings.flatMap(({ reading, notation }) => {
+    const { expected, injection } = reading;
+    if (!expected || !RECOVERED.includes(kind) || isSkipped(context.options, expected.column)) return [];
+    if (!/[1-9]/.test(textOf(expected.cell))) return [];
+    return {
+      // The same row with what was expected as its result, so that both are converted alike.
+      reading: { ...reading, result: expected, qualifier: "", doubt: undefined, bounds: {} },
+      notation,
+      isDiluted: injection?.factorsApplied === true && hasFactor(injection.factors, notation),
+    };
+  });
+  const certain = read(stated.filter(({ isDiluted }) => !isDiluted));
+  const diluted = read(stated.filter(({ isDiluted }) => isDiluted));
   const ids = samples.find((sample) => sample.label.ids[0]?.toLowerCase() === parent?.toLowerCase())?.label
     .ids;
-  return read(readings).map(([category, { info_fields, compounds }]) => {
-    const expected = expectations.get(category);
-    const inSameUnit =
-      expected?.info_fields.input_units === info_fields.input_units ? expected.compounds : [];
+  const { payload, failures } = read(readings);
+
+  return Object.entries(payload.categories).map(([key, { info_fields, compounds }]) => {
+    const [category, units] = [key as AssayCategory, info_fields.input_units];
+    function amountIn({ payload: { categories } }: typeof certain, compound: string): string | undefined {
+      const assay = categories[category];
+      const value = assay?.compounds.find((each) => each.name === compound)?.value;
+      if (!assay || !value || assay.info_fields.input_units === units) return value;
+      const converted = convert(decimal(value), assay.info_fields.input_units, units);
+      if (converted) return toEcho(converted);
+      const cause = `What is expected of ${quote(name)} cannot be converted to ${units}. Give both in one unit.`;
+      return void addNote(context.report, "problems", place as Place, cause);
+    }
     return {
       kind,
       name,
@@ -71,27 +105,23 @@ export function readControl(
       parent: hasParent && parent ? (ids ?? [parent]) : undefined,
       after,
       basis: isOfVial ? "vial" : "product",
-      category: category as AssayCategory,
-      units: info_fields.input_units,
+      category,
+      units,
       results: compounds.map(({ name, value, finding, loq, max }) => ({
         name,
         value,
         finding,
         loq,
         max: finding && typeof max === "string" ? max : undefined,
-        expected: inSameUnit.find((each) => each.name === name)?.value,
+        expected: amountIn(certain, name),
       })),
+      unsettled: compounds.flatMap(({ name }) => {
+        const amount = amountIn(diluted, name);
+        if (!amount) return [];
+        const undiluted = multiply(decimal(amount), decimal(diluted.dilutions[name]?.fold ?? "1"));
+        return { name, column: stated[0]?.reading.result.column ?? "", amounts: [amount, toEcho(undiluted)] };
+      }),
+      failures,
     };
   });
-}
-
-/** The same row with what was expected as its result, so that both are converted alike. */
-function asExpected({ reading, notation }: SampleReadings["readings"][number]): SampleReadings["readings"] {
-  const { expected, injection } = reading;
-  if (!expected || !/[1-9]/.test(textOf(expected.cell))) return [];
-  // Programs differ in whether the expected figure has the dilution applied.
-  if (injection?.factorsApplied && hasFactor(injection.factors, notation)) return [];
-  return [
-    { reading: { ...reading, result: expected, qualifier: "", doubt: undefined, bounds: {} }, notation },
-  ];
 }

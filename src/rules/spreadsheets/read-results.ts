@@ -2,30 +2,24 @@ import type { Catalog } from "../catalog/compound.ts";
 import { toDecimal } from "../results/rounding.ts";
 import { readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
-import { instrumentDilution } from "./figures/factors.ts";
 import { type Preparation, preparationOf, readPreparations } from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
 import type { ReadOptions } from "./options.ts";
 import { type FileControl, readControl } from "./read-controls.ts";
-import { type Payload, readSample } from "./read-sample.ts";
+import { type ReadSample, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";
 import type { Choice, Layout } from "./report-schema.ts";
 import { type SampleReadings, selectSamples } from "./select-samples.ts";
 
-export interface FileSample {
+export interface FileSample extends ReadSample {
   /** As the file gives them, the one to show first. Empty where it names no sample. */
   readonly ids: readonly string[];
   /** Its first row. */
   readonly place: Place;
-  readonly payload: Payload;
-  /** The row of each compound. */
-  readonly places: Readonly<Record<string, Place>>;
   /** From the preparation file, as decimal text. */
   readonly preparation?: Record<"mass_g" | "volume_ml" | "dilution" | "ml_per_gram", string> | undefined;
-  /** The largest dilution that the export itself shows for the sample. */
-  readonly instrument_dilution?: string | undefined;
 }
 
 interface FileResults {
@@ -86,17 +80,10 @@ function readAll(
       addNote(report, "problems", place, cause, ids[0]);
       return [];
     }
-    const { payload, places } = readSample(sample, { ...context, preparation });
-    const isGood = isWhole && report.counts.problems === problemsBefore && Object.keys(places).length > 0;
+    const read = readSample(sample, { ...context, preparation });
+    const isGood = isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
     if (!isGood) return [];
-    return {
-      ids,
-      place,
-      payload,
-      places,
-      preparation: preparation && asText(preparation),
-      instrument_dilution: instrumentDilution(sample.readings),
-    };
+    return { ids, place, ...read, preparation: preparation && asText(preparation) };
   });
   const readIds = new Set(samples.map(({ ids }) => ids));
   const unread = found.samples.flatMap(({ label: { ids } }) => (readIds.has(ids) ? [] : (ids[0] ?? [])));

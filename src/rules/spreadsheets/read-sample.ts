@@ -7,16 +7,18 @@ import { digitsFor } from "../results/reading/apply-format.ts";
 import { findMeasure } from "./cells/unit.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts";
+import { type Dilutions, readDilutions } from "./figures/dilutions.ts";
 import { chooseUnit, express, expressAll } from "./figures/express.ts";
 import { readResult } from "./figures/read-result.ts";
 import { type InfoFields, readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
 import { attempt, type Place } from "./report.ts";
 import type { SampleReadings } from "./select-samples.ts";
+import { type StatedFailure, statedFailures } from "./stated-failures.ts";
 
-interface CategoryPayload {
-  info_fields: InfoFields & { input_units: Unit; report_units: Unit; digits?: number };
-  compounds: ({ name: string; value?: string; finding?: Finding; loq?: string } & Record<
+export interface CategoryPayload {
+  info_fields: InfoFields & { input_units: Unit; report_units: Unit; digits?: number; extra_dilution?: string };
+  compounds: ({ name: string; value?: string; finding?: Finding; loq?: string; extra_dilution?: string } & Record<
     string,
     string | boolean | undefined
   >)[];
@@ -35,18 +37,33 @@ const NOT_CONCENTRATIONS: readonly AssayCategory[] = [
   "foreign_matter",
 ];
 
-/** One sample's `test_results`, and the row that each compound came from. */
-export function readSample(
-  { label, readings }: SampleReadings,
-  context: SampleContext,
-): { payload: Payload; places: Record<string, Place> } {
+export interface ReadSample {
+  readonly payload: Payload;
+  /** The row of each compound. */
+  readonly places: Readonly<Record<string, Place>>;
+  readonly dilutions: Dilutions;
+  readonly failures: readonly StatedFailure[];
+}
+
+/** One sample's `test_results`, and what else its rows say that bears on a verdict. */
+export function readSample({ label, readings }: SampleReadings, context: SampleContext): ReadSample {
+  const [sample] = label.ids;
   const payload: Payload = { categories: {} };
   const places: Record<string, Place> = {};
-  for (const [category, entries] of identifyCompounds(readings, label.ids[0], context)) {
-    payload.categories[category] = readCategory(category, entries, label.ids[0], context);
+  const assays = identifyCompounds(readings, sample, context);
+  for (const [category, entries] of assays) {
+    // One unit for a whole sheet is not meant for its moisture or water activity.
+    const withUnits = CATEGORIES[category].units.length === 1 ? entries : entries.map(withStatedUnits);
+    payload.categories[category] = readCategory(category, withUnits, sample, context);
     for (const { compound, reading } of entries) places[compound.name] = reading.place;
   }
-  return { payload, places };
+  const dilutions = readDilutions([...assays.values()].flat(), sample, context);
+  return { payload, places, dilutions, failures: statedFailures(assays) };
+}
+
+function withStatedUnits(entry: Entry): Entry {
+  const { result, statedUnits: units } = entry.reading;
+  return result.units || !units ? entry : { ...entry, reading: { ...entry.reading, result: { ...result, units } } };
 }
 
 function readCategory(

@@ -1,6 +1,6 @@
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../catalog/taxonomy.ts";
 import { CLIENT_FIELDS, PURPOSES, type SampleField } from "../samples/fields.ts";
-import { readDate } from "./cells/date.ts";
+import { readDate, UNCLEAR_DATE } from "./cells/date.ts";
 import { keyOf } from "./cells/heading.ts";
 import { quote, Unreadable } from "./report.ts";
 
@@ -32,7 +32,7 @@ export function readSampleCell(field: string, text: string, packages: readonly N
     case "size_unit":
       return text.toLowerCase();
     case "date":
-      return readDate(text) ?? refuse(`${quote(text)} is no date, or could be two. Write it as 2026-03-18.`);
+      return readDate(text) ?? refuse(`${quote(text)} is no date, or could be two. ${UNCLEAR_DATE}`);
     default:
       return ROUNDED_ID.test(text)
         ? refuse(`${quote(text)} has lost digits. Format the column as text, and type it again.`)

@@ -79,7 +79,7 @@ export function selectSamples(
       const row = `${place.file} ${place.sheet} ${place.row}`;
 
       if (role === "no analyte") {
-        const cause = `${quote(reading.name)} is an internal standard or the like, and no result.`;
+        const cause = `${quote(reading.name)} is an internal standard, a qualifier ion or the like, and no result.`;
         noteOnce(cause, "left_out", reading, cause);
       } else if (role === "rejected") {
         noteOnce(

@@ -206,6 +206,43 @@ Totals without ISTD(s) :                        1.25
     ],
     results: PESTICIDES,
   },
+  "Waters TargetLynx by sample": {
+    rows: [
+      "Quantify Sample Summary Report",
+      ...[
+        ["Blank", "0.01"],
+        ["A-1", "1.25"],
+      ].flatMap(([name, figure]) => [
+        `Sample Name: ${name}   Sample ID:`,
+        "~#~Name~Trace~RT~Area~IS Area~Conc.",
+        `1~1~Boscalid~343 > 307~5.30~399.4~54708.5~${figure}`,
+        "2~2~Malathion~331 > 127~~~54708.5~",
+        "3~3~Carbaryl~202 > 145~3.91~54708.5~~10.5",
+      ]),
+    ],
+    results: PESTICIDES,
+  },
+  "Thermo Xcalibur": {
+    rows: [
+      ["Boscalid", "1.25~NA~~360119~-0.04"],
+      ["Malathion", "NF~NF~Not Found~NF~NF"],
+    ].flatMap(([name, figures]) => [
+      "Component Name~~Curve Index~Weighting Index",
+      `${name}~~Linear~1/X`,
+      "Filename~Sample Type~Sample Name~Exp Amt~Calc Amt~%Diff~Peak Status~Area~Del RT",
+      "Cal_10~Std Bracket Sample~~10~9.8~-0.02~~411000~-0.05",
+      `A-1~Unknown Sample~~NA~${figures}`,
+    ]),
+    results: PESTICIDES,
+  },
+  "Bruker TASQ": {
+    rows: [
+      "Analyte Name~Data Set~SampleType~RT [min]~Area of PI~Quantity [units]~Area [IS]",
+      "Boscalid~A-1~Sample~2.61~716~1.25~2957",
+      "Malathion~A-1~Sample~~~~2957",
+    ],
+    results: PESTICIDES,
+  },
   "Waters Empower": {
     rows: [
       "Peak Results",

@@ -106,7 +106,7 @@ describe("LabSolutions", () => {
 
 describe("MassHunter", () => {
   test("final concentrations are the Final Conc. column", () => {
-    const { results, setAside, leftOut } = read(MASSHUNTER, { finalConcentrations: true, units: "ppb" });
+    const { results, setAside, leftOut } = read(MASSHUNTER, { ...FINAL, units: "ppb", nominalDilution: "2" });
     expect(results).toEqual({
       abamectin: { units: "ppb", value: "25" },
       bifenazate: { units: "ppb", finding: "not_detected" },

@@ -99,7 +99,7 @@ describe("what a figure means", () => {
       "Name,Area,Conc.,Limit\nLead,812,0.9,0.5",
       { lead: ppm("0.9", { limit: "0.5" }) },
     ],
-    ["a heading that is a result's word", long("Pass,Detected", "No,Y"), { lead: ppm("0.42") }],
+    ["a heading that is a result's word", long("Pass,Detected", "Yes,Y"), { lead: ppm("0.42") }],
     [
       "a doubtful column that is skipped",
       long("Detected", "N"),

@@ -277,15 +277,6 @@ describe("samples and tables", () => {
   });
 });
 
-test.each([
-  ["Pass/Fail", "Fail", "Pass", "a result fails only against a limit"],
-  ["Dilution", "100", "1.0", "with this factor already applied"],
-])("an unread column %s that holds %s is pointed out", (heading, telling, harmless, meaning) => {
-  const leftOut = (cell: string) => read(`Analyte,Result (ppm),${heading}\nLead,0.9,${cell}`).leftOut;
-  expect(leftOut(telling)).toContain(meaning);
-  expect(leftOut(harmless)).toMatch(/The column was not read\.$/);
-});
-
 test("a message names an option in words, and on the command line as its flag", () => {
   const { report } = readResults(file('Analyte,Result (ppb)\nLead,"1,234"'), BUILT_IN_CATALOG, {});
   expect(report.problems[0]?.message).toContain('set the "decimal mark" option to point or comma');

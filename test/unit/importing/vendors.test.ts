@@ -13,7 +13,7 @@ import { workbook } from "../../support/workbook.ts";
 import { cellsOf, EXPORTS, type Export } from "./exports.ts";
 import { file, read } from "./files.ts";
 
-const FINAL = { finalConcentrations: true, units: "ppm" };
+const FINAL = { finalConcentrations: true, units: "ppm", nominalDilution: "2" };
 const readAll = (content, options: ReadOptions = FINAL) =>
   readResults(file(content), BUILT_IN_CATALOG, options);
 const joined = (rows: string[], separator = ",") => rows.join("\n").replaceAll("~", separator);

@@ -4,6 +4,7 @@ import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { matchName, type NameMatch } from "../../../../src/rules/spreadsheets/compounds/match-name.ts";
 import { Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 import { useAll } from "../../api/queries.ts";
+import { useSample } from "../../samples/use-sample.ts";
 import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
@@ -42,6 +43,8 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
     names: Stranger[];
   }>();
   const [last, setLast] = useState<{ before: Sheet; edits: Cells }>();
+  const { id, lims_id, regulator_sample_id, name } = useSample().sample;
+  const sample = { ids: [id, lims_id, regulator_sample_id].flatMap((each) => each ?? []), name };
   const aliases = new Map(
     useAll("listAliases", {}).data?.map(({ printed, compound }) => [printed, compound]),
   );
@@ -61,7 +64,7 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
     const table = splitClipboard(event.clipboardData.getData("text/plain"));
     if (table.flat().length <= 1) return;
     event.preventDefault();
-    const target = { category, columns, isAnalyte, ...positionOf(event.target) };
+    const target = { category, columns, isAnalyte, sample, ...positionOf(event.target) };
     orExplain(() => {
       const block = readBlock(table, target);
       const known = new Map<string, string>();

@@ -33,14 +33,8 @@ interface Props {
 const NAMES_AT_A_TIME = 24;
 
 export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Props): ReactNode {
-  const [reading, setReading] = useState<ReadingRequest>({
-    id: Math.random(),
-    files,
-    batchId,
-    options: {},
-    meanings: new Map(),
-    prefer: [],
-  });
+  const [reading, setReading] = useState<ReadingRequest>(() => firstReading(files, batchId));
+  const [filesChosen, setFilesChosen] = useState(0);
   const [isPointing, setPointing] = useState(false);
   const savedAliases = useRef(new Map<number, string>());
   const read = (change: Partial<ReadingRequest>): void =>
@@ -81,7 +75,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
   ];
 
   function body(preview: Preview): ReactNode {
-    const { samples, controls, unknown_names: names, choices, layouts, counts } = preview;
+    const { samples, controls, unknown_names: names, choices, counts } = preview;
     const stray = sample && samples.find(({ sample_id }) => sample_id !== sample.id);
     if (stray) {
       return (
@@ -92,7 +86,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
     }
     return (
       <>
-        <HowRead {...{ reading, layouts }} onPoint={() => setPointing(true)} />
+        <HowRead {...{ reading, preview }} onPoint={() => setPointing(true)} />
         {choices.length > 0 && (
           <ChooseChannels
             {...{ choices, catalog }}
@@ -144,25 +138,17 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
           submitting.reset();
           setPointing(false);
           savedAliases.current.clear();
-          // Resting on earlier controls is chosen for one file.
-          const options = { ...reading.options, keep_controls: undefined };
-          // Name mappings are reset, since "Peak 7" may be a different compound in another file.
-          read({
-            files: chosen,
-            options,
-            meanings: new Map(),
-            prefer: [],
-            pointed: undefined,
-            reason: undefined,
-          });
+          // What was said of one file may be untrue of the next: its unit, its preparation, what "Peak 7" is.
+          setReading(firstReading(chosen, batchId));
+          setFilesChosen(filesChosen + 1);
         }}
       />
       {reading.files.length === 0 && !batchId && <SavedProfiles />}
       {reading.files.length > 0 && (
         <>
           <ReadingOptions
+            key={filesChosen}
             open={needsOptions || query.isError || Object.values(reading.options).some(Boolean)}
-            keepsControls={reading.options.keep_controls}
             onApply={(options) => read({ options })}
           />
           {settled.length > 0 && (
@@ -192,6 +178,10 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
       )}
     </div>
   );
+}
+
+function firstReading(files: File[], batchId: number | undefined): ReadingRequest {
+  return { id: Math.random(), files, batchId, options: {}, meanings: new Map(), prefer: [] };
 }
 
 /** An alias that a colleague has changed since is theirs now. */

@@ -60,6 +60,7 @@ function SheetPointer({ sheet, onPointed }: Pick<Props, "onPointed"> & { sheet: 
   const group = useId();
   const [header, setHeader] = useState<number>();
   const [meanings, setMeanings] = useState<ReadonlyMap<number, Meaning | "">>(new Map());
+  const [place, setPlace] = useState("");
   const width = Math.max(...sheet.rows.map(({ cells }) => cells.length));
   const numbers = Array.from({ length: width }, (_, index) => index + 1);
   const having = (meaning: Meaning) => numbers.filter((number) => meanings.get(number) === meaning);
@@ -69,7 +70,9 @@ function SheetPointer({ sheet, onPointed }: Pick<Props, "onPointed"> & { sheet: 
     having("unit"),
     having("result"),
   ];
-  const lack = whatIsLacking(results.length, compound !== undefined, header !== undefined);
+  const places = compound === undefined ? placesOfCompound(sheet, header) : [];
+  const from = places.find(({ value }) => value === place)?.from;
+  const lack = whatIsLacking(results.length, (compound ?? from) !== undefined, header !== undefined);
 
   /** Only results may have several columns. */
   function mark(number: number, meaning: Meaning | ""): void {
@@ -127,6 +130,16 @@ function SheetPointer({ sheet, onPointed }: Pick<Props, "onPointed"> & { sheet: 
           </tbody>
         </table>
       </section>
+      {places.length > 0 && (
+        <SelectField
+          name="compound_from"
+          label="The compound is named by"
+          blank="Each result's heading"
+          value={from ? place : ""}
+          onChange={({ target }) => setPlace(target.value)}
+          options={places}
+        />
+      )}
       <div className="row spread">
         <span className="muted">
           {lack ?? (header === undefined && "No row of headings is marked, so every row counts as results.")}
@@ -137,7 +150,7 @@ function SheetPointer({ sheet, onPointed }: Pick<Props, "onPointed"> & { sheet: 
           onClick={() =>
             onPointed({
               headings: sheet.rows.find(({ number }) => number === header)?.cells ?? [],
-              columns: { sample, compound, unit, results },
+              columns: { sample, compound, compound_from: from, unit, results },
             })
           }
         >
@@ -148,8 +161,29 @@ function SheetPointer({ sheet, onPointed }: Pick<Props, "onPointed"> & { sheet: 
   );
 }
 
+const MOST_ROWS_ABOVE = 8;
+const MOST_CELLS_OF_A_ROW = 6;
+
+type CompoundFrom = NonNullable<ImportProfileSettings["columns"]>["compound_from"];
+
+/** Where a table of one compound may have its name. */
+function placesOfCompound({ sheet, rows }: SheetExcerpt, header = 0) {
+  const above = rows.filter(({ number }) => number < header).slice(-MOST_ROWS_ABOVE);
+  const cells = above.flatMap(({ number, cells }, at) =>
+    cells
+      .map((text, index) => ({ text, from: { rows_above: above.length - at, column: index + 1 } }))
+      .filter(({ text }) => text)
+      .slice(0, MOST_CELLS_OF_A_ROW)
+      .map(({ text, from }) => ({ label: `Row ${number}: ${text.slice(0, 60)}`, from })),
+  );
+  const places: { label: string; from: CompoundFrom }[] = sheet
+    ? [{ label: `The sheet's name: ${sheet}`, from: "sheet" }, ...cells]
+    : cells;
+  return places.map((each) => ({ ...each, value: JSON.stringify(each.from) }));
+}
+
 function whatIsLacking(results: number, hasCompound: boolean, hasHeader: boolean): string | undefined {
   if (results === 0) return "Mark the column of results.";
-  if (hasCompound) return results > 1 ? "With a column of compounds, mark one column of results." : undefined;
+  if (hasCompound) return results > 1 ? "Where something else names the compound, mark one column of results." : undefined;
   return hasHeader ? undefined : "Mark the row of headings, or the column of compounds.";
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import type { ImportProfile, ImportProfileSettings } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useReplace } from "../../records/namesakes.ts";
@@ -19,12 +20,12 @@ const PROFILE: RecordKind<ImportProfile> = {
 
 interface Props {
   reading: ReadingRequest;
-  layouts: Preview["layouts"];
+  preview: Preview;
   onPoint(): void;
 }
 
 /** Says how the file was read, and offers to read it another way or to keep this one. */
-export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
+export function HowRead({ reading, preview: { layouts, left_out }, onPoint }: Props): ReactNode {
   const [isSaving, setSaving] = useState(false);
   const saved = useApi("listImportProfiles", {}).data?.import_profiles;
   const replace = useReplace<ImportProfile>(PROFILE, ({ name }) => name);
@@ -46,11 +47,11 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
             Layout: <strong>{[...ways].join("; ")}</strong>
           </>
         ) : (
-          "No layout with results was recognised."
+          "The layout is unknown, or has no results."
         )}
       </span>
       <div className="row">
-        <Button small onClick={onPoint}>
+        <Button small variant={first ? undefined : "primary"} onClick={onPoint}>
           Point at the columns
         </Button>
         {first && (
@@ -64,7 +65,7 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
           title="Save as a profile"
           description={
             first.headings.some(Boolean)
-              ? "Every file with these headings will be read with the same columns, masses and modes, units and category, for the whole lab. “Final concentrations” is saved too."
+              ? "Every file with these headings will be read with the same columns, masses and modes and options, “Final concentrations” included, for the whole lab. What a file itself says comes first."
               : "This file has no headings to be known by, so the profile is used when it is chosen among the options."
           }
           submit="Save profile"
@@ -73,7 +74,7 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
           action={(values) =>
             replace.save({
               name: values.text("name"),
-              settings: settingsOf(reading, used?.settings ?? { headings: first.headings }),
+              settings: settingsOf(reading, used?.settings ?? { headings: first.headings }, left_out),
             })
           }
           onClose={() => setSaving(false)}
@@ -95,13 +96,19 @@ export function HowRead({ reading, layouts, onPoint }: Props): ReactNode {
 function settingsOf(
   { options, pointed, prefer, meanings }: ReadingRequest,
   base: ImportProfileSettings,
+  unread: Preview["left_out"],
 ): ImportProfileSettings {
   const leftOut = [...meanings].flatMap(([printed, name]) => (name ? [] : printed));
+  // A sample is skipped for one file only.
+  const columns = options.skip?.filter((name) => unread.some(({ column }) => column && isSameName(column, name))) ?? [];
   return {
     ...base,
     ...pointed,
     prefer: [...prefer, ...(base.prefer ?? [])],
-    skip: [...leftOut, ...(base.skip ?? [])],
+    skip: [...new Set([...leftOut, ...columns, ...(base.skip ?? [])])],
+    words: { ...base.words, ...options.words },
+    date_order: options.date_order ?? base.date_order,
+    nominal_dilution: options.nominal_dilution ?? base.nominal_dilution,
     units: options.units ?? base.units,
     category: options.category ?? base.category,
     decimal_mark: options.decimal_mark ?? base.decimal_mark,

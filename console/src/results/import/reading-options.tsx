@@ -1,16 +1,20 @@
 import type { ReactNode } from "react";
+import { splitWord } from "../../../../src/rules/spreadsheets/options.ts";
 import type { Input } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
-import { FILE_TYPES } from "../../ui/files/list-file.tsx";
+import { DateOrderField, FILE_TYPES } from "../../ui/files/list-file.tsx";
 
 export type Options = Pick<
   Input<"importResults">,
   | "category"
   | "units"
   | "decimal_mark"
+  | "date_order"
+  | "nominal_dilution"
+  | "words"
   | "sample"
   | "skip"
   | "final_concentrations"
@@ -42,11 +46,9 @@ const NO_PROFILE = " none";
 /** Each is labelled as the importer's messages name it. */
 export function ReadingOptions({
   open,
-  keepsControls = false,
   onApply,
 }: {
   open: boolean;
-  keepsControls: boolean | undefined;
   onApply(options: Options): void;
 }): ReactNode {
   const profiles = useApi("listImportProfiles", {}).data?.import_profiles ?? [];
@@ -64,6 +66,7 @@ export function ReadingOptions({
           <SelectField name="category" label="Category" blank="As the file says" options={CATEGORY_OPTIONS} />
           <TextField name="units" label="Units" hint="For figures without one: %, ppb, ug/mL" />
           <SelectField name="decimal_mark" label="Decimal mark" blank="As the figures show" options={MARKS} />
+          <DateOrderField />
           <TextField name="sample" label="Sample" hint="Read only this sample or data file" />
           <TextField
             name="preparation"
@@ -72,6 +75,13 @@ export function ReadingOptions({
             label="Preparation"
             hint="Each sample's mass, extract volume and dilution"
           />
+          <TextField
+            name="nominal_dilution"
+            label="Nominal dilution"
+            inputMode="decimal"
+            hint="The usual dilution, which the LODs allow for"
+          />
+          <TextArea name="words" label="Words" wide={false} rows={1} hint="Your own, one a line: NQ = <LOQ" />
           <TextArea
             name="skip"
             label="Skip"
@@ -106,8 +116,6 @@ export function ReadingOptions({
           />
           <Checkbox
             wide
-            key={String(keepsControls)}
-            defaultChecked={keepsControls}
             name="keep_controls"
             label="Keep earlier controls"
             hint="A rerun whose own controls were skipped or left out then rests on those of the batch's earlier run."
@@ -124,9 +132,13 @@ export function ReadingOptions({
 function optionsOf(data: FormData): Options {
   const text = (name: string) => String(data.get(name) ?? "").trim() || undefined;
   const preparation = data.get("preparation") as File;
+  const words = text("words")?.split(/\s*\n\s*/);
   return {
     category: text("category") as Options["category"],
     decimal_mark: text("decimal_mark") as Options["decimal_mark"],
+    date_order: text("date_order") as Options["date_order"],
+    nominal_dilution: text("nominal_dilution"),
+    words: words && Object.fromEntries(words.map(splitWord)),
     units: text("units"),
     sample: text("sample"),
     skip: text("skip")?.split(/\s*\n\s*/),

@@ -8,7 +8,14 @@ import {
   ANALYTE_HEADINGS,
   BOUND_HEADINGS,
   columnFinder,
+  EXPECTED_HEADINGS,
+  INSTRUMENT_HEADINGS,
+  keysOf,
+  type Column,
+  SAMPLE_HEADINGS,
 } from "../../../../src/rules/spreadsheets/layouts/columns.ts";
+import { saysFail } from "../../../../src/rules/spreadsheets/layouts/doubts.ts";
+import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 
 /** Where a paste lands: the grid's columns, and the cell with the focus if there is one. */
@@ -18,6 +25,8 @@ export interface Target {
   row?: number;
   column?: number;
   isAnalyte?(printed: string): boolean;
+  /** What the grid's sample goes by. A block with a column of samples gives only its rows. */
+  sample?: { ids: readonly string[]; name: string | null };
 }
 
 /** A block from a spreadsheet, with each of its figures under the key that it is for. */
@@ -26,7 +35,7 @@ export interface Block {
   rows: { printed?: string; figures: [key: string, text: string][] }[];
   /** Each unit that its headings or rows state. */
   units: string[];
-  /** The headings of the columns that have no place in the grid. */
+  /** The headings of the columns that have no place in the grid, and the rows of other samples. */
   ignored: string[];
 }
 
@@ -35,9 +44,14 @@ const findColumns = columnFinder({
   value: "result, results, value, concentration, conc, final conc, amount",
   units: ANALYTE_HEADINGS.units,
   qualifiers: "qualifier, qualifiers, flag",
-  expected: "expected, expected amount, exp conc, nominal",
+  expected: `${EXPECTED_HEADINGS}, nominal`,
   ...BOUND_HEADINGS,
 });
+
+const { sample: SAMPLE, limsId, regulatorId } = SAMPLE_HEADINGS;
+/** A bare "ID" may number the peaks. */
+const ID_KEYS = keysOf([SAMPLE, limsId, regulatorId].join()).filter((key) => key !== "id");
+const DILUTION_KEYS = keysOf(INSTRUMENT_HEADINGS.dilution);
 
 const CELL = /(?:"((?:[^"]|"")*)"(?=[\t\n])|([^\t\n]*))([\t\n])/g;
 
@@ -102,8 +116,10 @@ function withDecimalPoints(rows: Block["rows"]): Block["rows"] {
   return rows.map((row) => ({ ...row, figures: row.figures.map(([key, text]) => [key, settle(text)]) }));
 }
 
-function readByHeadings([first = [], ...rest]: readonly string[][], { columns }: Target): Block | null {
-  const { found, rest: others } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
+function readByHeadings([first = [], ...all]: readonly string[][], { columns, sample }: Target): Block | null {
+  const { found, rest: unknown } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
+  const ofSamples = unknown.filter(({ key }) => ID_KEYS.includes(key) || key === "samplename");
+  const others = unknown.filter((column) => !ofSamples.includes(column));
   // Labs often use only the unit as the heading of the results column.
   const byUnit = found.value ? undefined : others.find(({ printed }) => findMeasure(printed));
   if (byUnit) found.value = { ...byUnit, units: byUnit.printed };
@@ -114,6 +130,7 @@ function readByHeadings([first = [], ...rest]: readonly string[][], { columns }:
   }
   const { analyte, units, qualifiers, ...figures } = found;
   if (!analyte && Object.keys(figures).length === 0) return null;
+  const rest = rowsOfSample(all, ofSamples, sample);
 
   // The column of names often goes without a heading, or with the assay's.
   const unclaimed = others.filter((other) => other !== byUnit);
@@ -129,6 +146,8 @@ function readByHeadings([first = [], ...rest]: readonly string[][], { columns }:
       `The qualifier ${quote(qualifier)} changes what its result means. Write that into the result, as ND or <0.05.`,
     );
   }
+  for (const column of unclaimed) refuseTelling(column, rest);
+  if (rest.length < all.length) ignored.push("the rows of other samples");
   const rows = names === undefined ? rest : rest.filter((cells) => cells.some(Boolean));
   const headed = Object.entries({ ...figures, ...(qualifiers && { qualifiers }) });
   const stated = [
@@ -143,6 +162,42 @@ function readByHeadings([first = [], ...rest]: readonly string[][], { columns }:
     units: stated.flatMap((unit) => unit || []),
     ignored,
   };
+}
+
+/** A name counts only in a row with no id, since two samples may share one. */
+function rowsOfSample(rows: string[][], columns: readonly Column[], own: Target["sample"]): string[][] {
+  const idColumns = columns.filter(({ key }) => ID_KEYS.includes(key));
+  const labels = rows.map((cells) => {
+    const textsIn = (some: readonly Column[]) => some.flatMap(({ index }) => cells[index] || []);
+    return textsIn(idColumns).length > 0 ? textsIn(idColumns) : textsIn(columns);
+  });
+  const [first, second] = new Set(labels.flatMap(([label]) => label ?? []));
+  if (first === undefined) return rows;
+  if (!own) {
+    if (second === undefined) return rows;
+    throw new Unreadable(`The block has rows of both ${quote(first)} and ${quote(second)}. Copy those of one.`);
+  }
+  const isOwn = (texts: string[]) => texts.some((text) => own.ids.some((id) => isSameName(id, text)));
+  const isNamesake = ([text = ""]: string[]) => own.name !== null && isSameName(own.name, text);
+  const fits = labels.some(isOwn) ? isOwn : isNamesake;
+  if (!labels.some(fits)) {
+    throw new Unreadable(
+      `The block is of ${quote(first)}, and this sample is ${own.ids[0]}. If it is the same, copy it without the column of samples.`,
+    );
+  }
+  if (second !== undefined && rows.some((cells, at) => labels[at]?.length === 0 && cells.some(Boolean)))
+    throw new Unreadable("A row names no sample, and others name several. Fill in its sample.");
+  return rows.filter((_, at) => labels[at]?.length === 0 || fits(labels[at] ?? []));
+}
+
+/** A column that bears on the verdict cannot simply be left out. */
+function refuseTelling(column: Column, rows: readonly string[][]): void {
+  const isDilution = (text: string) => DILUTION_KEYS.includes(column.key) && /^(?!1(?:[.,]0*)?x?$)\d/i.test(text);
+  const text = rows.map((cells) => cells[column.index] ?? "").find((each) => saysFail(column, each) || isDilution(each));
+  if (!text) return;
+  throw new Unreadable(
+    `The column ${quote(column.printed)} says ${quote(text)}, which the grid would ignore. Import it as a file, or copy it without that column.`,
+  );
 }
 
 function changesMeaning(qualifier: string): boolean {
@@ -162,6 +217,12 @@ function readByPosition(table: readonly string[][], { columns, column }: Target)
     if (texts.slice(keys.length).some(Boolean)) {
       throw new Unreadable(
         "The block is wider than the grid. Copy it with its headings, or add columns first.",
+      );
+    }
+    // After a name and a result, a lab's sheet may have an LOD, an LOQ or a limit.
+    if (named && keys.includes("value") && keys.includes("lod") && texts.slice(1).some(Boolean)) {
+      throw new Unreadable(
+        "Without headings, what follows each result could be an LOD, an LOQ or a limit. Copy the block with its headings.",
       );
     }
     const figures = texts.slice(0, keys.length).map((text, at): [string, string] => [keys[at] ?? "", text]);

@@ -1,8 +1,8 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import type { ImportNote } from "../../api/client.ts";
 import { withFieldLabels } from "../../api/error-wording.ts";
-import { TextField } from "../fields.tsx";
+import { SelectField, TextField } from "../fields.tsx";
 import { Notice } from "../notice.tsx";
 
 // The parts that importing a list of clients and importing a list of samples share.
@@ -41,6 +41,17 @@ export function ListFileField({
       }}
       onChange={({ target }) => onFile(target.files?.[0])}
     />
+  );
+}
+
+const DATE_ORDERS = [
+  { value: "month_first", label: "Month first: 12/31/2026" },
+  { value: "day_first", label: "Day first: 31/12/2026" },
+];
+
+export function DateOrderField(select: Pick<ComponentProps<"select">, "value" | "onChange">): ReactNode {
+  return (
+    <SelectField name="date_order" label="Date order" blank="As the dates show" options={DATE_ORDERS} {...select} />
   );
 }
 

@@ -15,7 +15,7 @@ const ABOVE = "(?:>=?|≥|above)";
 
 /** Matched against the cell in lower case, without spaces and points. */
 const FINDING_WORDS: readonly (readonly [RegExp, Finding])[] = [
-  [/^(?:n\/?d\(.*\)|undetected|bdl|blod|-{3,}|nopeak(?:isdetected)?|notfound)$/, "not_detected"],
+  [/^(?:n\/?d\(.*\)|undetected|bdl|blod|-{3,}|nopeak(?:isdetected)?|notfound|n\/?f)$/, "not_detected"],
   [
     new RegExp(`^(?:n/?d|no(?:t|n|ne)-?detect(?:ed|able)?|absent|absence|negative|neg)${PORTION}$`),
     "not_detected",
@@ -72,5 +72,5 @@ function notAResult(text: string): Unreadable {
   if (/^\d{4}-\d\d-\d\d$/.test(text)) {
     return new Unreadable(`${quote(text)} is a date. Format the cell as a number and type the result again.`);
   }
-  return new Unreadable(`${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT.`);
+  return new Unreadable(`${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT. For a file, say what it means with the "words" option.`);
 }

@@ -54,6 +54,15 @@ export function identifyCompounds(
     addNote(report, "problems", first.place, cause, sample);
   }
 
+  const fits = new Map<AssayCategory, boolean>();
+  /** A run may also measure compounds of another category, but one with none of its own is the wrong file. */
+  function assumedFor({ name, usualCategory }: SheetReading): AssayCategory | undefined {
+    const assumed = options.category ?? usualCategory;
+    if (!assumed || names.knows(name, assumed) || !names.knows(name)) return assumed;
+    fits.set(assumed, fits.get(assumed) ?? chosen.some(({ reading }) => names.knows(reading.name, assumed)));
+    return fits.get(assumed) ? undefined : assumed;
+  }
+
   const named = chosen.flatMap(({ reading, notation }) => {
     const place = placeOfResult(reading);
     const stated = reading.category ? findCategory(reading.category) : undefined;
@@ -72,7 +81,7 @@ export function identifyCompounds(
       );
       return [];
     }
-    const category = stated ?? options.category;
+    const category = stated ?? attempt(report, reading.place, () => assumedFor(reading), sample);
     const compound = attempt(
       report,
       reading.place,

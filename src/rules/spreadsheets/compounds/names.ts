@@ -7,7 +7,7 @@ import { matchName, type NameMatch } from "./match-name.ts";
 
 /** Matches each of a file's names once, however many rows repeat it. */
 export interface Names {
-  knows(printed: string): boolean;
+  knows(printed: string, category?: AssayCategory): boolean;
   resembles(printed: string): boolean;
   /** Refuses a name that is unknown, which the report then lists with its suggestions, or of another category. */
   compound(printed: string, otherName: string | undefined, category: AssayCategory | undefined): Compound;
@@ -51,7 +51,7 @@ export function createNames(
   }
 
   return {
-    knows: (printed) => match(printed).compound !== null,
+    knows: (printed, category) => match(printed, category).compound !== null,
     resembles(printed) {
       const found = match(printed);
       return found.compound !== null || found.suggestions.length > 0;

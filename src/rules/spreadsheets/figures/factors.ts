@@ -1,9 +1,7 @@
 import { compare, type Fraction, ONE, ZERO } from "../../results/fraction.ts";
-import { toDecimal } from "../../results/rounding.ts";
 import type { Figure } from "../cells/amount.ts";
 import { type Notation, readNumberIn } from "../cells/number.ts";
 import { textOf } from "../files/sheet.ts";
-import type { SheetReading } from "../layouts/reading.ts";
 import { attempt, emptyReport, quote, Unreadable } from "../report.ts";
 
 /** `10`, `10x` and `1:10` are all a tenfold dilution. A cell without a digit is none. */
@@ -22,18 +20,4 @@ function factorIfReadable(figure: Figure, notation: Notation): Fraction | undefi
 
 export function hasFactor(factors: readonly Figure[], notation: Notation): boolean {
   return factors.some((figure) => compare(factorIfReadable(figure, notation) ?? ZERO, ONE) !== 0);
-}
-
-export function instrumentDilution(
-  readings: readonly { reading: SheetReading; notation: Notation }[],
-): string | undefined {
-  let largest: Fraction | undefined;
-  for (const { reading, notation } of readings) {
-    const figure = reading.injection?.factors.find(
-      ({ column, cell }) => cell !== "" && /dil|^df$/i.test(column),
-    );
-    const dilution = figure && factorIfReadable(figure, notation);
-    if (dilution && (!largest || compare(dilution, largest) > 0)) largest = dilution;
-  }
-  return largest && toDecimal(largest, 15);
 }

@@ -1,9 +1,10 @@
-import { type CellObject, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
+import { type CellObject, CFB, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
 import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
 import { Unreadable } from "../report.ts";
 import { MAX_CELL_LENGTH, type Usage, use } from "./caps.ts";
 import { formatOf, type NumberFormat } from "./number-formats.ts";
-import { type Cell, type InputFile, type Sheet, tidy } from "./sheet.ts";
+import { type Cell, type InputFile, type Sheet, tidy, UNCALCULATED } from "./sheet.ts";
+import { uncalculatedCells } from "./uncalculated.ts";
 
 // Files of Excel 95, which instruments still write, hold text in a Windows code page.
 set_cptable(codePages);
@@ -40,7 +41,13 @@ function open(bytes: Uint8Array): WorkBook {
   try {
     // Without `cellStyles`, the library does not say which rows are hidden.
     const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellText: false };
-    return read(Buffer.from(bytes), { type: "buffer", ...options });
+    const book: WorkBook & { cfb?: unknown } = read(Buffer.from(bytes), { type: "buffer", bookFiles: true, ...options });
+    const stream = CFB.find(book.cfb, "/Workbook") ?? CFB.find(book.cfb, "/Book");
+    for (const { sheet, row, column } of uncalculatedCells(Buffer.from(stream?.content ?? []))) {
+      const cells = book.Sheets[book.SheetNames[sheet] ?? ""]?.["!data"]?.[row];
+      if (cells) cells[column] = { t: "s", v: UNCALCULATED };
+    }
+    return book;
   } catch {
     throw new Unreadable(
       "This workbook has a password, or is damaged. Open it and save as .xlsx, without a password.",

@@ -56,7 +56,7 @@ function findBlocks(sheet: Sheet, known: Facts, vendor: Vendor, { report }: Cont
     unread = undefined;
   }
 
-  for (const row of sheet.rows) {
+  for (const [at, row] of sheet.rows.entries()) {
     const first = textOf(row.cells[0]);
     if (vendor.sections && /^\[.*\]$/.test(first)) {
       [open, isInSection] = [undefined, vendor.sections.test(first)];
@@ -67,8 +67,10 @@ function findBlocks(sheet: Sheet, known: Facts, vendor: Vendor, { report }: Cont
     } else if (/^ID#?$/i.test(first) && filledTexts(row).length === 2) {
       refuseUnread();
       [open, unread, facts] = [undefined, row, { ...facts, compound: undefined }];
-    } else {
-      const stated = factsIn(row);
+    } else if (vendor.compoundUnder?.test(first)) open = undefined;
+    else {
+      const isCompound = vendor.compoundUnder?.test(textOf(sheet.rows[at - 1]?.cells[0]));
+      const stated = isCompound ? { compound: first } : factsIn(row);
       const entries = Object.entries(stated) as [keyof Facts, string][];
       if (entries.length === 0) open?.rows.push(row);
       // Each page of a report says its sample again, perhaps in the middle of a table.
@@ -101,18 +103,25 @@ function headerTest(vendor: Vendor): (row: Row, facts: Facts) => boolean {
   };
 }
 
-/** TargetLynx does not mark an internal standard, but gives its area beside each compound that it serves. */
+/**
+ * TargetLynx does not mark an internal standard, but gives its area beside each compound that it serves. The areas must
+ * agree in most injections, since noise can agree in one by chance.
+ */
 function withStandardsMarked(readings: SheetReading[]): SheetReading[] {
-  const peak = ({ sample }: SheetReading, area: string | null | undefined) =>
-    `${sample.otherNames[0]} ${area}`;
+  const injectionOf = ({ sample }: SheetReading) => `${sample.key}\n${sample.otherNames[0]}`;
   const standardOf = ({ injection }: SheetReading) =>
     /[1-9].*/.exec(injection?.standardResponse ?? "")?.input;
-  const areas = new Set(readings.filter(standardOf).map((reading) => peak(reading, standardOf(reading))));
-  const isStandard = (reading: SheetReading) => {
-    const area = reading.injection?.response;
-    return (standardOf(reading) ?? area) === area && areas.has(peak(reading, area));
-  };
-  const standards = new Set(readings.filter(isStandard).map(({ name }) => name));
+  const served = readings.filter(standardOf);
+  if (served.length === 0) return readings;
+  const areas = new Set(served.map((reading) => `${injectionOf(reading)}\n${standardOf(reading)}`));
+  const agreeing = new Map<string, Set<string>>();
+  for (const reading of readings) {
+    const [area, injection] = [reading.injection?.response, injectionOf(reading)];
+    if ((standardOf(reading) ?? area) === area && areas.has(`${injection}\n${area}`))
+      agreeing.set(reading.name, (agreeing.get(reading.name) ?? new Set<string>()).add(injection));
+  }
+  const injections = new Set(served.map(injectionOf)).size;
+  const standards = new Set([...agreeing].flatMap(([name, { size }]) => (size * 2 > injections ? name : [])));
   return readings.map((reading) =>
     standards.has(reading.name) ? { ...reading, role: "no analyte" } : reading,
   );

@@ -32,6 +32,10 @@ export function factorsIn(row: Row, { dilution, multiplier, sampleAmount }: Inst
   return [dilution, multiplier, sampleAmount].flatMap((column) => (column ? figureIn(row, column, "") : []));
 }
 
+export function withoutFactors(columns: readonly Column[], { dilution, multiplier }: InstrumentColumns): Column[] {
+  return columns.filter(({ index }) => index !== dilution?.index && index !== multiplier?.index);
+}
+
 /** With a preparation the vial's own concentration is taken, so that no dilution counts twice. */
 export function concentrationOf({ final, vial }: InstrumentColumns, isPrepared: boolean): Column | undefined {
   return isPrepared ? (vial ?? final) : (final ?? vial);
@@ -45,13 +49,15 @@ export function measured(
   known: { factors: readonly Figure[]; isVial: boolean; vendor: Vendor | undefined },
 ): Pick<SheetReading, "result" | "injection"> {
   const hasNoFigure = known.vendor?.noFigure?.test(textOf(result.cell)) ?? false;
-  const { response, standardResponse } = found;
+  const { response, retentionTime, standardResponse } = found;
+  // An area with dashes for its retention time is of no peak that was identified.
+  const area = /^-{3,}$/.test(textIn(row, retentionTime)) ? "" : textIn(row, response);
   return {
     result: hasNoFigure ? { ...result, cell: "" } : result,
     injection: {
       factors: known.factors,
       factorsApplied: !known.isVial,
-      response: response ? textIn(row, response) : hasNoFigure ? "" : null,
+      response: response ? area : hasNoFigure ? "" : null,
       standardResponse: textIn(row, standardResponse),
     },
   };

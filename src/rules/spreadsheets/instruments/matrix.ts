@@ -1,6 +1,7 @@
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { type Column, figureIn, findInstrumentColumns, textIn } from "../layouts/columns.ts";
+import { failureFinder } from "../layouts/doubts.ts";
 import type { Context, Found, SheetReading } from "../layouts/reading.ts";
 import { roleIn } from "../layouts/row-role.ts";
 import { hasSampleColumn, isAligned, placeOf, setAsideText } from "../layouts/table.ts";
@@ -20,9 +21,10 @@ import { hasNumber, isNumber, outlineOf } from "./outline.ts";
 import { readStackedHeader, type StackedHeader } from "./stacked-header.ts";
 import type { Vendor } from "./vendors.ts";
 
-export interface Matrix extends StackedHeader {
+interface Matrix extends StackedHeader {
   readonly top: Row;
   readonly found: InstrumentColumns;
+  readonly unread: readonly Column[];
   readonly rows: Row[];
 }
 
@@ -63,21 +65,22 @@ function matrixAt(rows: readonly Row[], vendor: Vendor): Matrix | null {
   const header = readStackedHeader(rows, vendor);
   if (!header || !rows[0] || header.groups.size === 0) return null;
   const isTransposed = vendor.shape === "transposed";
-  const { found } = findInstrumentColumns(header.side, isTransposed ? undefined : SIDE_HEADINGS);
+  const { found, rest } = findInstrumentColumns(header.side, isTransposed ? undefined : SIDE_HEADINGS);
   // A title such as "Potency Results" may stand over a long table, which has a column of compounds.
   const isLong = () => findInstrumentColumns([...header.groups.values()].flat(), SIDE_HEADINGS).found.analyte;
   const fits = isTransposed
     ? found.analyte
     : (hasSampleColumn(found) || found.dataFile) && !found.analyte && !isLong();
-  return fits ? { ...header, top: rows[0], found, rows: [] } : null;
+  return fits ? { ...header, top: rows[0], found, unread: rest, rows: [] } : null;
 }
 
-export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: Context): SheetReading[] {
+function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: Context): SheetReading[] {
   const { report } = context;
   const { found: side, headings: header, rows } = matrix;
   const groups = groupsOf(sheet, matrix, vendor, context);
   if (groups.length * rows.length > MAX_RESULTS) throw tooLarge("results");
   const isVialSheet = vendor.sheets?.vial?.test(sheet.place.sheet ?? "") ?? false;
+  const failureIn = failureFinder(matrix.unread, context.options);
   const lastColumn = groups.reduce((last, { result }) => Math.max(last, result.index), 0);
 
   return rows.flatMap((row): SheetReading[] => {
@@ -100,7 +103,7 @@ export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: 
       return [];
     }
     const rowSample = injectionIn(row, side);
-    const [rowFactors, role] = [factorsIn(row, side), roleIn(row, side)];
+    const [rowFactors, role, failedIn] = [factorsIn(row, side), roleIn(row, side), failureIn(row)];
     return groups.map(({ name, found, result, sample }) => {
       const units = textIn(row, found.units) || result.units || textIn(row, side.units);
       const figure = { ...figureIn(row, result, units), column: headingOf(name, result) };
@@ -111,6 +114,7 @@ export function readRows(sheet: Sheet, matrix: Matrix, vendor: Vendor, context: 
         sample: sample ?? rowSample,
         name: compound,
         role: role ?? (sample && isNoAnalyte(compound) ? "no analyte" : undefined),
+        failedIn,
         expected: expectedIn(row, found, figure),
         ...measured(row, found, figure, { factors, isVial: isVialSheet || result === found.vial, vendor }),
       };

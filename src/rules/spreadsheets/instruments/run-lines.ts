@@ -36,6 +36,14 @@ function statementsIn(row: Row): [label: string, value: string][] {
   if (row.cells.length > 8 && row.cells.slice(0, 8).every(Boolean)) return [];
   const texts = filledTexts(row);
   const [first = "", second = ""] = texts;
+  // TargetLynx puts a sample's name and its id in one cell.
+  const [, name, id] = /^sample name: ?(.*?) ?sample id: ?(.*)$/i.exec(first) ?? [];
+  if (name !== undefined) {
+    return [
+      ["Sample Name", name],
+      ["Sample ID", id ?? ""],
+    ];
+  }
   const end = texts.slice(0, 3).findIndex((text) => text.endsWith(":"));
   if (end === -1) {
     const [, label, value = ""] = /^([^:]+):(.*)$/.exec(first) ?? [];
@@ -62,5 +70,5 @@ export function titlesOf(facts: Facts): Titles {
     // ChemStation shows an amount of 0, or one with a remark, where it applies none.
     return /^[\d.,]*[1-9][\d.,e+-]*$/i.test(cell) ? { cell, column, units: "" } : [];
   });
-  return { take: () => false, sample: () => label, compound, factors };
+  return { take: () => false, sample: () => label, compound, factors: () => factors };
 }

@@ -15,6 +15,8 @@ export interface Vendor {
   readonly columns?: Partial<Record<InstrumentRole, string>>;
   /** Where a matrix has its groups' names, seen from the row of quantities. */
   readonly names?: "above" | "below" | "beside";
+  /** The heading above a table that has its compound in the cell below. */
+  readonly compoundUnder?: RegExp;
   /** What stands in place of a concentration where there is none. */
   readonly noFigure?: RegExp;
   /** The `[sections]` of a text file that hold results. */
@@ -108,6 +110,24 @@ export const VENDORS: readonly Vendor[] = [
     shape: "long",
     signs: [/^\|Compound \d+:/im],
     columns: { dataFile: "name", sampleName: "sample text", sample: "id" },
+  },
+  {
+    name: "Waters TargetLynx by sample",
+    shape: "long",
+    signs: [/^\|Quantify Sample Summary/im],
+  },
+  {
+    name: "Thermo Xcalibur",
+    shape: "long",
+    signs: [/^\|Component Name\|/im, headings("Filename", "Calc Amt")],
+    columns: { final: "calc amt" },
+    compoundUnder: /^component name$/i,
+  },
+  {
+    name: "Bruker TASQ",
+    shape: "long",
+    signs: [headings("Analyte Name", "Data Set", `Quantity${ANY}`)],
+    columns: { dataFile: "data set", final: "quantity", response: "area of pi" },
   },
   {
     name: "Waters Empower",

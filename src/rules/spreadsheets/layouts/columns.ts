@@ -68,6 +68,9 @@ export const ROLE_HEADINGS = {
   peakType: "peak type, compound type, component type, analyte type, result type",
 };
 
+export const EXPECTED_HEADINGS =
+  "exp conc, expected, expected conc, expected concentration, expected amount, expected value, expected result, exp amt, exp amount, true value, true conc, true concentration, nominal conc, nominal concentration, theoretical conc, theoretical concentration, theoretical amount, specified amount, spike amount, spike added, amount added";
+
 const PLAIN_HEADINGS = {
   ...ANALYTE_HEADINGS,
   ...SAMPLE_HEADINGS,
@@ -77,7 +80,7 @@ const PLAIN_HEADINGS = {
   ...ROLE_HEADINGS,
   qualifier:
     "qualifier, qualifiers, result qualifier, lab qualifier, lab qualifiers, data qualifier, qual, flag, flags, operator, prefix, sign",
-  expected: "expected, expected conc, expected concentration, true value",
+  expected: EXPECTED_HEADINGS,
 };
 
 /** A role that only some vendors' tables have is left without a heading here. */
@@ -87,13 +90,14 @@ export const INSTRUMENT_HEADINGS = {
   limit: BOUND_HEADINGS.limit.replace(" threshold,", ""),
   qualifier: PLAIN_HEADINGS.qualifier.replace(" operator,", ""),
   units: `${ANALYTE_HEADINGS.units}, conc unit, conc units, concentration units, amount units`,
-  dataFile: "data file, data file name, original filename",
+  dataFile: "data file, data file name, original filename, file name",
   final: "final conc, final concentration",
   vial: "calc conc, meas conc, conc calib",
-  expected: `exp conc, std conc, actual concentration, ${PLAIN_HEADINGS.expected}`,
+  expected: `exp conc, std conc, actual concentration, ${EXPECTED_HEADINGS}`,
   response: "area, peak area, resp, response",
+  retentionTime: "ret time, r time, rt, retention time",
   standardResponse: "is area, istd area",
-  dilution: "total dil, dil, dilution, dil factor, dilution factor, df",
+  dilution: "total dil, dil, dilution, dil factor, dilution factor, df, total dilution, sample dilution, dilution ratio, fold dilution",
   multiplier: "multiplier",
   sampleAmount: "sample amt, sample amount",
   vialUnits: "",

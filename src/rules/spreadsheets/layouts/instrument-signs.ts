@@ -21,3 +21,11 @@ export function isFromInstrument(columns: readonly Column[], rows: readonly Row[
     return RUN_FACTS.includes(column.key) || readChannel(column.label) !== undefined;
   });
 }
+
+const NO_COMPOUND =
+  /^(?:|no|x|sn|sd|cv|r2|mz|diff|recovery|accuracy|index|level|vial|position|line)$|^(?:peak|rel|net|is|istd|del|delta|exp)?(?:area|height|resp|rt$|rrt$|ret(?:ention)?time|rtime|cps|intens|ratio|width|dev$|rsd|mass$)/;
+
+/** Whether a heading is one of an instrument's other measurements, which is neither a compound nor a result. */
+export function isMeasurement({ key }: Column): boolean {
+  return NO_COMPOUND.test(key);
+}

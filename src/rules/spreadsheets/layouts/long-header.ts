@@ -39,8 +39,7 @@ export function readLongHeader(table: Table, context: Context, vendor?: Vendor):
   const found = { ...all, ...Object.fromEntries(dropped.map((role) => [role, undefined])) };
   const unread = sorted.rest.filter(({ index }) => index !== result.index);
   if (!vendor || table.pointed) {
-    const unused = [...dropped, "dilution", "multiplier"] as const;
-    noteUnreadColumns(table, [...unread, ...unused.flatMap((role) => all[role] ?? [])]);
+    noteUnreadColumns(table, [...unread, ...dropped.flatMap((role) => all[role] ?? [])]);
     if (!isInjection || found.limit) refuseUnreadLimits(table, unread, found.limit);
   }
   const unitsColumn = (result.index === found.vial?.index && found.vialUnits) || found.units;

@@ -16,7 +16,7 @@ import type { Vendor } from "../instruments/vendors.ts";
 import { addNote } from "../report.ts";
 import { boundsIn } from "./bounds.ts";
 import { type Column, figureIn, figuresIn, findPlainColumns, INFO_HEADINGS, textIn } from "./columns.ts";
-import { doubtFinder } from "./doubts.ts";
+import { doubtFinder, failureFinder } from "./doubts.ts";
 import { readLongHeader } from "./long-header.ts";
 import type { Context, SheetReading } from "./reading.ts";
 import { isResultColumn } from "./result-column.ts";
@@ -43,15 +43,18 @@ export function readLong(
   const { sheet, report } = table;
   const header = readLongHeader(table, context, vendor);
   if (!header) return [];
-  const { found, result, isInjection, unitsColumn } = header;
-  const named = hasSampleColumn(found) || (vendor && found.dataFile);
+  const { found, result, unitsColumn } = header;
+  const named = hasSampleColumn(found) || Boolean(vendor && found.dataFile);
   const doubtIn = doubtFinder(header.unread, context.options);
+  const failureIn = failureFinder(header.unread.concat(found.qualifier ?? []), context.options);
 
   return header.rows.flatMap((row): SheetReading | [] => {
-    if (!named && titles.take(row)) return [];
+    if (titles.take(row, named)) return [];
     const name = nameIn(row, found) || (found.analyte ? "" : (titles.compound ?? ""));
     const text = textIn(row, result);
-    if (vendor ? isNoPeak(row, name, text, vendor, found) : isRemark(row, name, text)) {
+    // Under columns that were pointed at, an unknown word beside a compound is a result all the same.
+    const isPointedAt = table.pointed && text && textIn(row, found.analyte) && context.names.knows(name);
+    if (vendor ? !isPointedAt && isNoPeak(row, name, text, vendor, found) : isRemark(row, name, text)) {
       if (!vendor || (name && filledTexts(row).length === 1 && found.analyte))
         setAsideText(sheet, row, report);
       return [];
@@ -71,7 +74,8 @@ export function readLong(
     ].filter(Boolean);
     const other = others.find((each) => !isSameUnit(each, units));
     const figure = figureIn(row, result, units);
-    const factors = isInjection ? [...(titles.factors ?? []), ...factorsIn(row, found)] : [];
+    const factors = [...titles.factors(), ...factorsIn(row, found)];
+    const isInjection = header.isInjection || (!found.cq && titles.factors().length > 0);
     return {
       place,
       sample,
@@ -83,6 +87,7 @@ export function readLong(
       doubt: other
         ? `The result is given two units, ${units} and ${other}. Keep one.`
         : doubtIn(row, text, units),
+      failedIn: failureIn(row),
       qualifier: textIn(row, found.qualifier),
       info: figuresIn(row, found, INFO_HEADINGS),
       bounds: boundsIn(row, found),

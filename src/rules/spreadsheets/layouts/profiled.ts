@@ -1,13 +1,24 @@
 import { readHeading } from "../cells/heading.ts";
-import { type Row, type Sheet, textOf } from "../files/sheet.ts";
-import { readRows } from "../instruments/matrix.ts";
+import { filledTexts, type Row, type Sheet, textAt, textOf } from "../files/sheet.ts";
 import type { Vendor } from "../instruments/vendors.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import type { Profile, ProfileSettings } from "../profile.ts";
-import { type Column, findInstrumentColumns } from "./columns.ts";
+import { addNote } from "../report.ts";
+import { type Column, columnsOf, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
 import { readLong } from "./long.ts";
 import type { Context, Found, SheetReading } from "./reading.ts";
-import { createTitles } from "./titles.ts";
+import { placeOf, type Table } from "./table.ts";
+import { createTitles, statedUnits, type Titles, titleUnits } from "./titles.ts";
+import { isKnownAnalyte, readWide } from "./wide.ts";
+
+type Pointed = NonNullable<ProfileSettings["columns"]>;
+
+/** A table, with the lines that lead up to its header. */
+interface Section {
+  readonly above: readonly Row[];
+  readonly header: Row;
+  readonly rows: Row[];
+}
 
 const MOST_ROWS_ABOVE = 500;
 
@@ -36,71 +47,98 @@ const POINTED: Vendor = {
   name: "Columns pointed at",
   shape: "long",
   signs: [/^/],
-  columns: {
-    sampleName: "pointed sample",
-    sample: "-none",
-    analyte: "pointed compound",
-    final: "pointed result",
-    vial: "-none",
-  },
+  columns: { analyte: "pointed compound", final: "pointed result", vial: "-none" },
 };
+
+const SAMPLE_KEYS = keysOf(`${SAMPLE_HEADINGS.sample}, ${SAMPLE_HEADINGS.sampleName}`);
+/** Headings that name a sample only if the analyst says so. */
+const VAGUE_KEYS = ["id", "name"];
 
 /** Reads a sheet by the columns that the analyst pointed at. Null where it lacks their header. */
 export function readPointed(sheet: Sheet, settings: ProfileSettings, context: Context): Found | null {
   const { columns: pointed, headings } = settings;
-  if (!pointed) return null;
-  const isHeader = headerTest(settings);
+  const sections = findSections(sheet, settings);
+  if (!pointed || sections.length === 0) return null;
   const titles = createTitles();
-  const width = sheet.rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const blank = { number: 0, cells: Array<string>(width).fill("") };
-  const tables = headings.some(Boolean) ? [] : [{ header: blank as Row, rows: [] as Row[] }];
-  for (const row of sheet.rows) {
-    if (isHeader(spellingsIn(row))) tables.push({ header: row, rows: [] });
-    else if (tables.length > 0) tables.at(-1)?.rows.push(row);
-    else titles.take(row);
-  }
-  if (tables.length === 0) return null;
-
-  const vendor = {
-    ...POINTED,
-    columns: { ...POINTED.columns, ...(pointed.unit && { units: "pointed unit" }) },
-  };
-  const readings = tables.flatMap(({ header, rows }) => {
-    const at = columnLocator(header, headings);
-    const keyed = (number: number | undefined, key: string) => (number ? { ...at(number), key } : []);
-    const results = pointed.results.map((number) => ({ ...at(number), key: "pointedresult", aside: "" }));
-    const side = [
-      keyed(pointed.sample, "pointedsample"),
-      keyed(pointed.unit, "pointedunit"),
-      keyed(pointed.compound, "pointedcompound"),
-    ].flat();
-    const taken = new Set([...side, ...results].map(({ index }) => index));
-    const others = header.cells.flatMap((cell, index) =>
-      cell === "" || taken.has(index) ? [] : { ...readHeading(textOf(cell)), index },
-    );
-    if (pointed.compound) {
-      const table = {
-        sheet,
-        header,
-        rows,
-        report: context.report,
-        pointed: [...side, ...results, ...others],
-      };
-      return readLong(table, titles, "", context, vendor);
+  const readings = sections.flatMap(({ above, header, rows }) => {
+    for (const row of above) titles.take(row);
+    const table = { sheet, header, rows: rows.filter((row) => !statedUnits(row)), report: context.report };
+    const compound = compoundOf(sheet, above, pointed);
+    if (compound === "") {
+      const cause = "The profile finds no compound for this table. Point at its columns again.";
+      addNote(context.report, "problems", placeOf(sheet, header), cause);
+      return [];
     }
-    const groups = new Map<string, Column[]>();
-    // Two columns of one name both stay, to be refused as a compound given twice.
-    for (const column of results)
-      groups.set(groups.has(column.label) ? `${column.label} ` : column.label, [column]);
-    const { found } = findInstrumentColumns([...side, ...others], vendor.columns);
-    return readRows(
-      sheet,
-      { depth: 1, top: header, headings: header, side, groups, found, rows },
-      vendor,
-      context,
-    );
+    const inTitle = above.map(titleUnits).findLast(Boolean);
+    const read = readTable(table, { ...titles, compound }, headings, pointed, context);
+    return inTitle ? read.map((reading) => ({ ...reading, statedUnits: inTitle })) : read;
   });
-  return { layout: POINTED.name, header: tables[0]?.header, readings };
+  return { layout: POINTED.name, header: sections[0]?.header, readings };
+}
+
+function findSections({ rows }: Sheet, settings: ProfileSettings): Section[] {
+  if (!settings.headings.some(Boolean)) {
+    const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+    return [{ above: [], header: { number: 0, cells: Array<string>(width).fill("") }, rows: [...rows] }];
+  }
+  const isHeader = headerTest(settings);
+  const from = settings.columns?.compound_from;
+  const sections: Section[] = [];
+  let labels = new Set<string | undefined>();
+  let pending: Row[] = [];
+  for (const row of rows) {
+    if (!isHeader(spellingsIn(row))) {
+      pending.push(row);
+      continue;
+    }
+    // A later table is led by its compound's line, and by any that start like those above the first table.
+    let start = sections.length > 0 ? Math.max(0, pending.length - (typeof from === "object" ? from.rows_above : 0)) : 0;
+    while (from && start > 0 && labels.has(filledTexts(pending[start - 1] as Row)[0])) start -= 1;
+    const above = pending.splice(start);
+    if (sections.length === 0) labels = new Set(above.map((line) => filledTexts(line)[0]));
+    pending = [];
+    sections.push({ above, header: row, rows: pending });
+  }
+  return sections;
+}
+
+/** Undefined where a column or the headings name the compounds. */
+function compoundOf({ place }: Sheet, above: readonly Row[], { compound_from: from }: Pointed): string | undefined {
+  if (from === undefined) return undefined;
+  if (from === "sheet") return place.sheet ?? "";
+  const row = above.at(-from.rows_above);
+  return row ? textAt(row, from.column - 1).replace(/^(?:compound|component|analyte|name)[\w ]*: ?/i, "") : "";
+}
+
+function readTable(
+  table: Table,
+  titles: Titles,
+  headings: readonly string[],
+  pointed: Pointed,
+  context: Context,
+): SheetReading[] {
+  const at = columnLocator(table.header, headings);
+  const keyed = (number: number | undefined, key: string) => (number ? { ...at(number), key } : []);
+  const results = pointed.results.map((number) => ({ ...at(number), key: "pointedresult", aside: "" }));
+  const chosen = [
+    keyed(pointed.sample, "sampleid"),
+    keyed(pointed.unit, "units"),
+    keyed(pointed.compound, "pointedcompound"),
+    results,
+  ].flat();
+  const overruled = pointed.sample ? SAMPLE_KEYS : VAGUE_KEYS;
+  const others = columnsOf(table.header)
+    .filter(({ index }) => !chosen.some((column) => column.index === index))
+    .map((column) => (overruled.includes(column.key) ? { ...column, key: "overruled" } : column));
+  const whole = { ...table, pointed: [...chosen, ...others] };
+  if (pointed.compound || titles.compound) return readLong(whole, titles, "", context, POINTED);
+
+  // A compound that the method has gained since the profile was saved is read too.
+  const saved = new Set(headings.map(spelling));
+  const added = others.filter(
+    (column) => !saved.has(spelling(column.printed)) && isKnownAnalyte(column, context.names),
+  );
+  return readWide(whole, titles, "", context, new Set([...results, ...added].map(({ index }) => index)));
 }
 
 /** Finds a profile's column by its heading, so that it may move. One without a heading stays in its place. */
@@ -127,12 +165,10 @@ export function withProfile(
   return readings.map((reading) => ({
     ...reading,
     role: reading.role ?? (isSkipped(settings, reading.name) ? "no analyte" : undefined),
-    category: reading.category || (options.category ? undefined : settings.category),
-    result: {
-      ...reading.result,
-      units: reading.result.units || (options.units ? "" : (settings.units ?? "")),
-    },
-    injection: reading.injection && { ...reading.injection, isFinal },
+    usualCategory: settings.category,
+    statedUnits: reading.statedUnits || (options.units ? undefined : settings.units),
+    expected: reading.expected && !isSkipped(settings, reading.expected.column) ? reading.expected : undefined,
+    injection: reading.injection && { ...reading.injection, isFinal, nominalDilution: settings.nominal_dilution },
     prefer: settings.prefer,
   }));
 }

@@ -1,3 +1,4 @@
+import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Figure } from "../cells/amount.ts";
 import type { BoundName } from "../cells/bound.ts";
 import type { Names } from "../compounds/names.ts";
@@ -30,6 +31,8 @@ interface Injection {
   readonly standardResponse?: string;
   /** A profile says that the figure is the product's. */
   readonly isFinal?: boolean | undefined;
+  /** The usual dilution, by a profile. */
+  readonly nominalDilution?: string | undefined;
 }
 
 export const UNKNOWN_INJECTION: Injection = { factors: [], factorsApplied: true, response: null };
@@ -42,7 +45,13 @@ export interface SheetReading {
   /** Tried where the name matches nothing: a CAS number, a short name's meaning. */
   readonly otherName?: string;
   readonly category?: string;
+  /** A profile's, which yields to the compound's own. */
+  readonly usualCategory?: AssayCategory | undefined;
   readonly result: Figure;
+  /** From a line elsewhere on the sheet, for a figure that has no unit of its own. */
+  readonly statedUnits?: string | undefined;
+  /** The heading of a column that says that the row fails. */
+  readonly failedIn?: string | undefined;
   readonly qualifier?: string;
   readonly bounds?: Partial<Record<BoundName, Figure>>;
   readonly info?: Partial<Record<InfoName, Figure>>;
@@ -87,3 +96,5 @@ export function placeOfResult(reading: SheetReading): Place {
 export function placeOfFigure({ place }: SheetReading, { column }: Figure): Place {
   return { file: place.file, sheet: place.sheet, row: place.row, column };
 }
+
+export const POINT_AT_COLUMNS = "Point at its columns with a profile.";

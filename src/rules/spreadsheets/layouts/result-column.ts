@@ -2,7 +2,8 @@ import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
 import { concentrationOf, type InstrumentColumns, NO_CONCENTRATION } from "../instruments/injection.ts";
 import { addNote, quote } from "../report.ts";
 import { type Column, keysOf, textIn } from "./columns.ts";
-import type { Context } from "./reading.ts";
+import { isMeasurement } from "./instrument-signs.ts";
+import { type Context, POINT_AT_COLUMNS } from "./reading.ts";
 import { placeOf, type Table } from "./table.ts";
 
 const RESULT_KEYS = keysOf(
@@ -29,10 +30,7 @@ export function chooseResultColumn(
     .filter(isResultColumn)
     .filter(({ printed }) => !(found.response && printed === "%"));
   if (!found.final && !found.vial && candidates.length === 0) {
-    const cause = rest.some(({ printed }) => printed === "%")
-      ? 'Beside areas, "%" may be a share of the areas, which is no result. If it is a concentration, name it "Conc. (%)".'
-      : NO_CONCENTRATION;
-    lacking.push({ place, cause });
+    lacking.push({ place, cause: whyNoResults(table, rest) });
     return undefined;
   }
   const others = found.final ? [found.final] : withoutVerdicts(candidates, table);
@@ -47,9 +45,21 @@ export function chooseResultColumn(
   return result && withUnits(result);
 }
 
+function whyNoResults({ rows }: Table, unread: readonly Column[]): string {
+  if (unread.some(({ printed }) => printed === "%"))
+    return 'Beside areas, "%" may be a share of the areas, which is no result. If it is a concentration, name it "Conc. (%)".';
+  const hasFigures = (column: Column) => rows.some((row) => /^\d*[.,]?\d+$/.test(textIn(row, column)));
+  const strangers = unread.filter((column) => !isMeasurement(column) && hasFigures(column));
+  if (strangers.length === 0) return NO_CONCENTRATION;
+  const headings = strangers.slice(0, 5).map(({ printed }) => quote(printed));
+  return `The layout is unknown: areas are never results, and a concentration is not known by ${headings.join(" or ")}. ${POINT_AT_COLUMNS} If it has no concentration, export it again with one.`;
+}
+
 function withUnits(column: Column): Column {
   const isBare = isUnit(column) || looksLikeUnit(column.printed);
-  return { ...column, units: column.units || (isBare ? column.printed : column.aside) };
+  // Software with no unit set prints the word in its place.
+  const aside = column.aside.replace(/^units?$/i, "");
+  return { ...column, units: column.units || (isBare ? column.printed : aside) };
 }
 
 function withoutVerdicts(candidates: readonly Column[], { rows }: Table): readonly Column[] {

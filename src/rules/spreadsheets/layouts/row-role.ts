@@ -5,7 +5,7 @@ import type { SheetReading } from "./reading.ts";
 const YES = /^(?:true|yes|y|x)$/i;
 const NO = /^(?:false|no|n|0)$/i;
 const STANDARD_TYPE =
-  /^(?:istd|is|int(?:ernal|\.)? ?(?:standards?|std\.?)|surr(?:ogate)?|system monitoring compounds)$/i;
+  /^(?:istd|is|int(?:ernal|\.)? ?(?:standards?|std\.?)|surr(?:ogate)?|system monitoring compounds|qualifiers?(?: ions?)?)$/i;
 /** ChemStation adds an I to a peak's type, as in `BB I`. */
 const STANDARD_PEAK = /^(?:[a-z+*]{2,4}.{0,3} )?I$/i;
 

@@ -3,12 +3,12 @@ import { isUntested, looksLikeResult } from "../cells/result.ts";
 import type { Names } from "../compounds/names.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import { addNote, quote } from "../report.ts";
-import { columnsOf } from "./columns.ts";
+import { columnsOf, findPlainColumns, textIn } from "./columns.ts";
 import { isLongHeader, readLong } from "./long.ts";
-import type { Context, Found } from "./reading.ts";
-import { setAsideText } from "./table.ts";
+import { type Context, type Found, POINT_AT_COLUMNS } from "./reading.ts";
+import { hasSampleColumn, placeOf, setAsideText } from "./table.ts";
 import { createTitles, statedUnits, titleUnits } from "./titles.ts";
-import { isListOfAnalytes, isWideHeader, readWide } from "./wide.ts";
+import { isListOfAnalytes, isWideHeader, namesCompounds, readWide } from "./wide.ts";
 
 interface Section {
   readonly layout: "long" | "wide";
@@ -26,7 +26,12 @@ const RESULT_WORDS = /^(?:pass(?:ed)?|fail(?:ed)?|detected|present|positive)$/i;
 export function readSpreadsheet(sheet: Sheet, context: Context): Found | null {
   const { names, report } = context;
   const { above, sections } = findSections(sheet, names);
-  if (sections.length === 0) return null;
+  if (!sections[0]) return null;
+  if (!sections.some((section) => hasCompounds(section, names))) {
+    const cause = `The layout is unknown: no column or heading names a compound. ${POINT_AT_COLUMNS}`;
+    addNote(report, "problems", placeOf(sheet, sections[0].header), cause);
+    return { readings: [] };
+  }
 
   const titles = createTitles();
   for (const row of above) if (!titles.take(row)) setAsideText(sheet, row, report);
@@ -47,6 +52,16 @@ export function readSpreadsheet(sheet: Sheet, context: Context): Found | null {
   }
   const layouts = new Set(sections.map(({ layout }) => LAYOUT_NAMES[layout]));
   return { layout: [...layouts].join("; "), header: sections[0]?.header, readings };
+}
+
+/** Without them, headings or samples would be taken for misspelt compounds. */
+function hasCompounds({ layout, header, rows }: Section, names: Names): boolean {
+  const columns = columnsOf(header);
+  if (layout === "wide") return namesCompounds(columns, names);
+  const { found } = findPlainColumns(columns);
+  // A lone column "Name" may as well hold samples.
+  if (found.analyte?.key !== "name" || hasSampleColumn(found) || found.cas || rows.length === 0) return true;
+  return rows.some((row) => names.knows(textIn(row, found.analyte)));
 }
 
 function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Section[] } {

@@ -67,37 +67,12 @@ export function isAligned({ sheet, header, report }: Table, row: Row): boolean {
   return false;
 }
 
-/** Unread columns that an analyst may well expect to count. */
-const DOUBTS = [
-  {
-    heading: /(?:)/,
-    cell: /^fail(?:ed|s)?$/i,
-    meaning: "It says Fail, but a result fails only against a limit, from a Limit column or a limit set.",
-  },
-  {
-    heading: /^pass/,
-    cell: /^(?:no?|false)$/i,
-    meaning:
-      "It says that a result does not pass, but one fails only against a limit, from a Limit column or a limit set.",
-  },
-  {
-    heading: /^(?:dil|df$|multiplier)/,
-    cell: /^(?!1(?:[.,]0*)?$)./,
-    meaning: "The results are taken as final, with this factor already applied.",
-  },
-];
-
 /** Lists the filled columns that nothing was read from, those without a heading too. */
 export function noteUnreadColumns({ sheet, header, rows, report }: Table, unread: readonly Column[]): void {
   const filled = new Set<number>();
   for (const row of rows) row.cells.forEach((cell, index) => void (cell !== "" && filled.add(index)));
-  for (const column of unread.filter(({ index }) => filled.has(index))) {
-    const doubt = DOUBTS.find(
-      ({ heading, cell }) => heading.test(column.key) && rows.some((row) => cell.test(textIn(row, column))),
-    );
-    const cause = doubt ? `The column was not read. ${doubt.meaning}` : "The column was not read.";
-    addNote(report, "left_out", placeOf(sheet, header, column.printed), cause);
-  }
+  for (const { printed } of unread.filter(({ index }) => filled.has(index)))
+    addNote(report, "left_out", placeOf(sheet, header, printed), "The column was not read.");
   for (const index of filled) {
     if (textAt(header, index)) continue;
     addNote(

@@ -2,39 +2,54 @@ import type { Figure } from "../cells/amount.ts";
 import { keyOf } from "../cells/heading.ts";
 import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
-import { ANALYTE_HEADINGS, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
+import { INSTRUMENT_HEADINGS, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
 import { type SampleLabel, sampleLabel } from "./reading.ts";
 
 /** What lines such as `Sample ID: 26-114` say about the rows below them. */
 export interface Titles {
-  /** True if the row was such a line. */
-  take(row: Row): boolean;
+  /** True if the row was such a line. Among rows that name their own sample, only a dilution counts. */
+  take(row: Row, isNamed?: boolean): boolean;
   sample(): SampleLabel;
   /** For a table that has no column of compounds. */
   readonly compound?: string | undefined;
   /** An instrument's dilution, multiplier or sample amount. */
-  readonly factors?: readonly Figure[];
+  factors(): readonly Figure[];
+
 }
 
 const { sample, limsId, regulatorId, sampleName } = SAMPLE_HEADINGS;
 const ID_KEYS = keysOf([sample, limsId, regulatorId].join()).filter((key) => key !== "id");
 const NAME_KEYS = keysOf(sampleName).filter((key) => key !== "name");
-const UNITS_KEYS = keysOf(ANALYTE_HEADINGS.units);
+const UNITS_KEYS = keysOf(`${INSTRUMENT_HEADINGS.units}, reporting units`);
+const DILUTION_KEYS = keysOf(INSTRUMENT_HEADINGS.dilution);
 
 export function createTitles(): Titles {
   let ids: string[] = [];
   let names: string[] = [];
   let label: SampleLabel | undefined;
+  let dilution: Figure[] = [];
+  let isDilutionUsed = false;
+
   return {
+    factors() {
+      isDilutionUsed = true;
+      return dilution;
+    },
     sample() {
       label ??= ids.length > 0 ? sampleLabel(ids, names) : sampleLabel(names, []);
       return label;
     },
-    take(row) {
+    take(row, isNamed) {
       const { key, value } = statementIn(row);
       if (!value) return false;
-      if (!ID_KEYS.includes(key) && !NAME_KEYS.includes(key)) return false;
+      if (DILUTION_KEYS.includes(key)) {
+        dilution = /^1(?:[.,]0*)?x?$/i.test(value) ? [] : [{ cell: value, column: "Dilution", units: "" }];
+        isDilutionUsed = false;
+        return true;
+      }
+      if (isNamed || !(ID_KEYS.includes(key) || NAME_KEYS.includes(key))) return false;
       // Rows have been read under the last sample, so this line starts the next.
+      if (label && isDilutionUsed) dilution = [];
       if (label) [ids, names, label] = [[], [], undefined];
       (ID_KEYS.includes(key) ? ids : names).push(value);
       return true;
@@ -47,9 +62,12 @@ const RESULTS_IN = /^(?:all )?(?:results|values|concentrations)\b.* (?:in|as) (\
 /** The unit in a line such as `Units: ppm` or `All results in ppm`, which holds for the rows below it. */
 export function statedUnits(row: Row): string {
   const texts = filledTexts(row);
-  if (texts.length > 2) return "";
-  const { key, value } = statementIn(row);
-  const units = UNITS_KEYS.includes(key) ? value : (RESULTS_IN.exec(texts.join(" "))?.[1] ?? "");
+  // Among other statements, only a colon tells it from a header.
+  const start = texts.length > 2 ? texts.findIndex((text) => /units? ?:/i.test(text)) : 0;
+  if (start === -1) return "";
+  const cells = texts.slice(start, start + 2);
+  const { key, value } = statementIn({ ...row, cells });
+  const units = UNITS_KEYS.includes(key) ? value : (RESULTS_IN.exec(cells.join(" "))?.[1] ?? "");
   return looksLikeUnit(units) ? units : "";
 }
 
@@ -63,6 +81,6 @@ export function titleUnits(row: Row): string {
 function statementIn(row: Row): { key: string; value: string } {
   const [first = "", second = "", ...more] = filledTexts(row);
   const colon = first.indexOf(":");
-  if (colon === -1) return { key: keyOf(first), value: more.length === 0 ? second : "" };
+  if (colon === -1) return more.length === 0 ? { key: keyOf(first), value: second } : { key: "", value: "" };
   return { key: keyOf(first.slice(0, colon)), value: first.slice(colon + 1).trim() || second };
 }

@@ -4,17 +4,19 @@ import { isSameUnit } from "../cells/unit.ts";
 import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
+import { expectedIn, factorsIn, withoutFactors } from "../instruments/injection.ts";
 import { boundsIn, refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import {
   type Column,
   columnsOf,
   figureIn,
   figuresIn,
+  findInstrumentColumns,
   findPlainColumns,
   INFO_HEADINGS,
   textIn,
 } from "./columns.ts";
-import { doubtFinder } from "./doubts.ts";
+import { doubtFinder, failureFinder } from "./doubts.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
 import { type Context, type Found, type SheetReading, sampleLabel, UNKNOWN_INJECTION } from "./reading.ts";
 import { roleIn } from "./row-role.ts";
@@ -27,7 +29,7 @@ import {
   type Table,
   withUnitsRow,
 } from "./table.ts";
-import { statedUnits, titleUnits } from "./titles.ts";
+import { createTitles, statedUnits, type Titles, titleUnits } from "./titles.ts";
 
 const MOST_TITLE_ROWS = 50;
 
@@ -44,6 +46,7 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
   const header = rows[start];
   if (!header) return null;
   const tables: (Table & { rows: Row[]; units: string })[] = [];
+  const titles = createTitles();
   let units = "";
   for (const [at, row] of rows.entries()) {
     const stated = statedUnits(row) || titleUnits(row);
@@ -55,8 +58,8 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
     else if (units && tables.length > 0 && filledTexts(row).length > 1) {
       tables.push({ ...(tables.at(-1) as Table), rows: [row], units });
       units = "";
-    } else if (at < start) setAsideText(sheet, row, context.report);
-    else tables.at(-1)?.rows.push(row);
+    } else if (at >= start) tables.at(-1)?.rows.push(row);
+    else if (!titles.take(row, true)) setAsideText(sheet, row, context.report);
   }
   return {
     layout: "One column a sample",
@@ -65,7 +68,7 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
       ...header,
       cells: columnsOf(header).flatMap((column) => (hasId(column) ? [] : column.printed)),
     },
-    readings: tables.flatMap((table) => readTable(table, table.units, context)),
+    readings: tables.flatMap((table) => readTable(table, titles, table.units, context)),
   };
 }
 
@@ -95,7 +98,7 @@ function isHeader(row: Row, below: readonly Row[], names: Names): boolean {
   );
 }
 
-function readTable(table: Table, tableUnits: string, { options }: Context): SheetReading[] {
+function readTable(table: Table, titles: Titles, tableUnits: string, { options }: Context): SheetReading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = sortColumns(columns);
@@ -109,10 +112,12 @@ function readTable(table: Table, tableUnits: string, { options }: Context): Shee
     .map((column) => ({ column, sample: sampleLabel([column.label], []) }));
   const unread = rest.filter((column) => !isSample(column));
   if (samples.length * rows.length > MAX_RESULTS) throw tooLarge("results");
-  noteUnreadColumns(table, unread);
+  const { found: factorColumns } = findInstrumentColumns(unread);
+  noteUnreadColumns(table, withoutFactors(unread, factorColumns));
   refuseUnreadLimits(table, unread, found.limit);
   const doubtIn = doubtFinder(unread, options);
-  const injection = isFromInstrument(unread, rows) ? UNKNOWN_INJECTION : undefined;
+  const failureIn = failureFinder(unread, options);
+  const isInjection = isFromInstrument(unread, rows) || titles.factors().length > 0;
 
   return rows.flatMap((row): SheetReading[] => {
     if (!samples.some(({ column }) => textIn(row, column))) {
@@ -130,7 +135,10 @@ function readTable(table: Table, tableUnits: string, { options }: Context): Shee
       qualifier: textIn(row, found.qualifier),
       bounds: boundsIn(row, found),
       info: figuresIn(row, found, INFO_HEADINGS),
-      injection,
+      failedIn: failureIn(row),
+      injection: isInjection
+        ? { ...UNKNOWN_INJECTION, factors: [...titles.factors(), ...factorsIn(row, factorColumns)] }
+        : undefined,
     };
     const rowUnits = [textIn(row, found.units), /[([]/.test(name) ? readHeading(name).units : ""];
     return samples.map(({ column, sample }) => {
@@ -139,7 +147,8 @@ function readTable(table: Table, tableUnits: string, { options }: Context): Shee
       const doubt = other
         ? `The result is given two units, ${units} and ${other}. Keep one.`
         : doubtIn(row, textIn(row, column), units);
-      return { ...shared, sample, doubt, result: figureIn(row, column, units) };
+      const result = figureIn(row, column, units);
+      return { ...shared, sample, doubt, result, expected: expectedIn(row, found, result) };
     });
   });
 }

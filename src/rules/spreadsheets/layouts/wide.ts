@@ -6,7 +6,8 @@ import { findMeasure } from "../cells/unit.ts";
 import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
-import { factorsIn, isNoAnalyte } from "../instruments/injection.ts";
+import { expectedIn, factorsIn, isNoAnalyte, withoutFactors } from "../instruments/injection.ts";
+import { isSkipped } from "../options.ts";
 import { addNote } from "../report.ts";
 import {
   ANALYTE_HEADINGS,
@@ -15,6 +16,7 @@ import {
   type Columns,
   columnFinder,
   columnsOf,
+  EXPECTED_HEADINGS,
   figureIn,
   figuresIn,
   findInstrumentColumns,
@@ -24,9 +26,10 @@ import {
   SAMPLE_HEADINGS,
   textIn,
 } from "./columns.ts";
-import { doubtFinder } from "./doubts.ts";
-import { isFromInstrument } from "./instrument-signs.ts";
+import { doubtFinder, failureFinder } from "./doubts.ts";
+import { isFromInstrument, isMeasurement } from "./instrument-signs.ts";
 import { type Context, type SheetReading, UNKNOWN_INJECTION } from "./reading.ts";
+import { isResultColumn } from "./result-column.ts";
 import { roleIn } from "./row-role.ts";
 import {
   hasSampleColumn,
@@ -47,11 +50,18 @@ const findColumns = columnFinder({
   ...ROLE_HEADINGS,
   category: ANALYTE_HEADINGS.category,
   units: ANALYTE_HEADINGS.units,
+  expected: EXPECTED_HEADINGS,
 });
 
 const BOUND_KEYS = new Map(
   BOUND_NAMES.flatMap((name) => keysOf(BOUND_HEADINGS[name]).map((key) => [key, name] as const)),
 );
+
+/** What a column such as `Lead LOQ` or `Lead Exp. Conc.` can say of its analyte. */
+const COMPANION_KEYS = new Map<string, BoundName | "expected">([
+  ...BOUND_KEYS,
+  ...keysOf(EXPECTED_HEADINGS).map((key) => [key, "expected"] as const),
+]);
 
 /** Columns that often hold numbers or verdicts and are never an analyte. */
 const BOOKKEEPING =
@@ -60,10 +70,10 @@ const BOOKKEEPING =
 interface Analyte {
   readonly column: Column;
   /** Columns such as `Lead LOQ (ppb)`. */
-  readonly bounds: Columns<BoundName>;
+  readonly bounds: Columns<BoundName | "expected">;
 }
 
-const isKnownAnalyte = (column: Column, names: Names): boolean =>
+export const isKnownAnalyte = (column: Column, names: Names): boolean =>
   !BOOKKEEPING.test(column.key) && names.knows(column.label);
 
 /** One row a sample. */
@@ -71,6 +81,15 @@ export function isWideHeader(columns: readonly Column[], names: Names): boolean 
   const { found, rest } = findColumns(columns);
   if (!hasSampleColumn(found) || columns[0]?.printed.endsWith(":")) return false;
   return rest.some((column) => findMeasure(column.units) || isKnownAnalyte(column, names));
+}
+
+/** Whether some heading is, or may well be, a compound. A unit alone also heads `%Diff` and `Conc. (ppm)`. */
+export function namesCompounds(columns: readonly Column[], names: Names): boolean {
+  const { rest } = findColumns(columns);
+  if (rest.some((column) => isKnownAnalyte(column, names))) return true;
+  const others = rest.filter(({ key }) => !BOOKKEEPING.test(key));
+  const mayBe = others.filter((column) => column.units && !isMeasurement(column) && !isResultColumn(column));
+  return (mayBe.length > 0 && mayBe.length === others.length) || mayBe.some(({ label }) => names.resembles(label));
 }
 
 /** The header of one sample's results, with no column to name it. */
@@ -83,48 +102,72 @@ export function readWide(
   titles: Titles,
   tableUnits: string,
   { names, options }: Context,
+  pointedResults?: ReadonlySet<number>,
 ): SheetReading[] {
   const { sheet, report } = table;
-  const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
-  const { found: all, rest } = findColumns(columns);
-  const found = withoutEmptyIds(all, rows);
-  const { analytes, unread } = findAnalytes(rest, rows, names);
-  const factorColumns = isFromInstrument(columns, rows) && findInstrumentColumns(unread).found;
+  const { columns, rows } = withUnitsRow(table, table.pointed ?? columnsOf(table.header));
+  const isPointedAt = ({ index }: Column) => pointedResults?.has(index) ?? false;
+  const { found: all, rest } = findColumns(columns.filter((column) => !isPointedAt(column)));
+  const { dataFile } = findInstrumentColumns(rest).found;
+  const isByFile = !hasSampleColumn(all) && new Set(rows.map((row) => textIn(row, dataFile))).size > 1;
+  const found = withoutEmptyIds(isByFile ? { ...all, sampleName: dataFile } : all, rows);
+  const { analytes, unread } = pointedResults
+    ? sortColumns([...columns.filter(isPointedAt), ...rest], isPointedAt)
+    : sortColumns(rest, analyteTest(rest, rows, names));
+  const isInjection = pointedResults !== undefined || isFromInstrument(columns, rows);
+  const { found: factorColumns } = findInstrumentColumns(unread);
   const doubtIn = doubtFinder(unread, options);
+  const failureIn = failureFinder(unread, options);
   if (analytes.length * rows.length > MAX_RESULTS) throw tooLarge("results");
-  noteUnreadColumns(table, unread);
+  noteUnreadColumns(table, withoutFactors(unread, factorColumns).filter(({ index }) => index !== found.sampleName?.index));
+  refuseStrayBounds(table, unread.filter(({ printed }) => !isSkipped(options, printed)));
   const named = hasSampleColumn(found);
   const boundRows = findBoundRows(table, rows);
 
   return rows.flatMap((row): SheetReading[] => {
-    if (boundRows.has(row) || (!named && titles.take(row))) return [];
+    if (boundRows.has(row) || titles.take(row, named)) return [];
     if (!analytes.some(({ column }) => textIn(row, column))) {
       setAsideText(sheet, row, report);
       return [];
     }
     if (!isAligned(table, row)) return [];
     const rowUnits = textIn(row, found.units) || tableUnits;
+    const factors = [...titles.factors(), ...factorsIn(row, factorColumns)];
     const shared = {
       place: placeOf(sheet, row),
       sample: named ? sampleIn(row, found) : titles.sample(),
       category: textIn(row, found.category),
       info: figuresIn(row, found, INFO_HEADINGS),
-      injection: factorColumns ? { ...UNKNOWN_INJECTION, factors: factorsIn(row, factorColumns) } : undefined,
+      failedIn: failureIn(row),
+      injection: isInjection || titles.factors().length > 0 ? { ...UNKNOWN_INJECTION, factors } : undefined,
     };
     const role = roleIn(row, found);
     return analytes.map(({ column, bounds }) => {
       const common: Partial<Record<BoundName, Figure>> = {};
       for (const [boundRow, name] of boundRows) common[name] = figureIn(boundRow, column);
+      const result = figureIn(row, column, column.units || rowUnits);
       return {
         ...shared,
         name: column.label,
         role: role ?? (isNoAnalyte(column.label) ? "no analyte" : undefined),
         doubt: doubtIn(row, textIn(row, column), column.units || rowUnits),
-        result: figureIn(row, column, column.units || rowUnits),
+        result,
+        expected: expectedIn(row, { expected: bounds.expected ?? found.expected }, result),
         bounds: { ...common, ...figuresIn(row, bounds, BOUND_HEADINGS) },
       };
     });
   });
+}
+
+/** A limit that was ignored would fail nothing, and an LOD that was ignored would give way to the method's. */
+function refuseStrayBounds({ sheet, header, rows, report }: Table, unread: readonly Column[]): void {
+  for (const column of unread) {
+    const isBound = BOUND_KEYS.has(column.key) || /limit|actionlevel|l?loq$|lod$/.test(column.key);
+    if (!isBound || !rows.some((row) => /\d/.test(textIn(row, column)))) continue;
+    const cause =
+      'It is unclear which analyte this is for. Head it as in "Lead Limit", after that analyte, or leave it out with the "skip" option.';
+    addNote(report, "problems", placeOf(sheet, header, column.printed), cause);
+  }
 }
 
 /** Rows labelled `LOQ` or `Action limit`, which hold for every sample of the table. */
@@ -146,31 +189,35 @@ function findBoundRows({ sheet, report }: Table, rows: readonly Row[]): Map<Row,
 }
 
 /** A column that might be an analyte counts as one, so that a misspelt name is a problem and not an omission. */
-function findAnalytes(
+function analyteTest(columns: readonly Column[], rows: readonly Row[], names: Names): (column: Column) => boolean {
+  const unitsInHeadings = columns.some((column) => findMeasure(column.units));
+  return (column) => {
+    if (BOOKKEEPING.test(column.key)) return column.units !== "" && names.knows(column.label);
+    if (names.knows(column.label)) return true;
+    if (isMeasurement(column) || BOUND_KEYS.has(column.key)) return false;
+    if (!rows.some((row) => looksLikeResult(textIn(row, column)))) return false;
+    return column.units !== "" || !unitsInHeadings || names.resembles(column.label);
+  };
+}
+
+function sortColumns(
   columns: readonly Column[],
-  rows: readonly Row[],
-  names: Names,
+  isAnalyte: (column: Column) => boolean,
 ): { analytes: Analyte[]; unread: Column[] } {
   const analytes: Analyte[] = [];
   const unread: Column[] = [];
-  const unitsInHeadings = columns.some((column) => findMeasure(column.units));
   for (const column of columns) {
     const owner = analytes.findLast((analyte) => boundOf(column, analyte.column));
     const bound = owner && boundOf(column, owner.column);
-    const holdsResults = () => rows.some((row) => looksLikeResult(textIn(row, column)));
-    const mayBeAnalyte = () => column.units !== "" || !unitsInHeadings || names.resembles(column.label);
     if (owner && bound && !owner.bounds[bound]) owner.bounds[bound] = column;
-    else if (BOOKKEEPING.test(column.key) && !(column.units && names.knows(column.label)))
-      unread.push(column);
-    else if (names.knows(column.label) || (holdsResults() && mayBeAnalyte()))
-      analytes.push({ column, bounds: {} });
+    else if (isAnalyte(column)) analytes.push({ column, bounds: {} });
     else unread.push(column);
   }
   return { analytes, unread };
 }
 
-function boundOf(column: Column, analyte: Column): BoundName | undefined {
+function boundOf(column: Column, analyte: Column): BoundName | "expected" | undefined {
   const [whole, name] = [keyOf(column.label), keyOf(analyte.label)];
-  if (whole.startsWith(name)) return BOUND_KEYS.get(whole.slice(name.length));
-  return whole.endsWith(name) ? BOUND_KEYS.get(whole.slice(0, -name.length)) : undefined;
+  if (whole.startsWith(name)) return COMPANION_KEYS.get(whole.slice(name.length));
+  return whole.endsWith(name) ? COMPANION_KEYS.get(whole.slice(0, -name.length)) : undefined;
 }

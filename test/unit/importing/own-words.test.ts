@@ -1,0 +1,214 @@
+import * as sheetjs from "@e965/xlsx";
+import { describe, expect, test } from "vitest";
+import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
+import { dateReader } from "../../../src/rules/spreadsheets/cells/date.ts";
+import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";
+import { profileSettingsSchema } from "../../../src/rules/spreadsheets/profile.ts";
+import { LISTS, readList } from "../../../src/rules/spreadsheets/read-list.ts";
+import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
+import { workbook } from "../../support/workbook.ts";
+import { file, read } from "./files.ts";
+
+const FINAL = { finalConcentrations: true, units: "ppm" };
+const ppm = (value: string) => ({ units: "ppm", value });
+const ND = { units: "ppm", finding: "not_detected" };
+const readAll = (content, options: ReadOptions) => readResults(file(content), BUILT_IN_CATALOG, options);
+const by = (settings: object, more = {}) => ({
+  profile: { settings: profileSettingsSchema.parse({ final_concentrations: true, ...settings }) },
+  ...more,
+});
+
+describe("what bears on a verdict", () => {
+  test.each([
+    "Sample,Analyte,Final Conc.,Exp. Conc.,Units\nLCS,Lead,0.46,1,ppm",
+    "Sample,Analyte,Result (ppm),True Value (ppb)\nLCS,Lead,0.46,1000",
+    "Sample,Lead (ppm),Lead Exp. Conc.\nLCS,0.46,1",
+    "Sample,Lead (ppm),Expected\nLCS,0.46,1",
+    "Analyte,Units,Expected,LCS 1\nLead,ppm,1,0.46",
+  ])("a control's expected amount is read from %j", (content) => {
+    const [control] = readAll(content, { controls: true }).controls;
+    expect(Number(control.results[0].expected)).toBe(1);
+  });
+
+  test.each([
+    "Analyte,Result (ppm),Status\nLead,0.9,Fail",
+    "Analyte,Result (ppm),Limit,Pass\nLead,0.9,1,No",
+    "Analyte,Result (ppm),Flag\nLead,0.9,FAILED",
+    "Analyte,Result (ppm),Limit,Status\nLead,0.1,1,Fail\nArsenic,2,1,Fail\nMercury,0.1,1,Pass",
+    "Sample,Lead (ppm),Verdict\nA-1,0.9,Fail",
+    "Analyte,Units,Status,A-1\nLead,ppm,Fail,0.9",
+    "Sample,,Lead Results\nName,QC Status,Final Conc.\nA-1,Failed,0.9",
+  ])("a Fail that no limit bears out is a problem, until its column is skipped: %j", (content) => {
+    expect(read(content, FINAL).problems).toContain("says that Lead fails, and no limit fails it");
+    const skip = ["Status", "Pass", "Flag", "Verdict", "QC Status"];
+    expect(read(content, { ...FINAL, skip }).problems).toBe("");
+  });
+
+  test.each([
+    "Analyte,Result (ppm),Limit,Status\nLead,0.9,0.5,Fail\nArsenic,0.1,1,Pass",
+    "Analyte,Result (ppm),Limit,Status\nLead,0.9,0.5,Fail\nArsenic,0.1,1,Fail",
+    "Sample,Lead (ppm),Lead Limit,Arsenic (ppm),Status\nA-1,0.9,0.5,0.1,Fail",
+    "Analyte,Result (ppm),Ion Ratio\nLead,ND,Fail",
+  ])("a Fail that agrees, or is no verdict, needs no word: %j", (content) => {
+    expect(read(content).problems).toBe("");
+  });
+
+  test("a limit that is no analyte's is a problem", () => {
+    expect(read("Sample,Lead (ppm),Limit\nA-1,0.9,0.5").problems).toContain("unclear which analyte");
+  });
+
+  test.each([
+    "Analyte,Result,Dilution\nLead,ND,1000",
+    "Sample,Lead,DF\nA-1,ND,1000x",
+    "Analyte,Dilution,A-1\nLead,1:1000,ND",
+    "Dilution: 1000\nSample,Analyte,Result\nA-1,Lead,ND",
+    "Name,Area,Conc.,Dil.,Multiplier\nLead,,,100,10",
+  ])("a dilution is divided by the nominal one, or asked about: %j", (content) => {
+    const extra = (nominalDilution: string) =>
+      read(content, { ...FINAL, nominalDilution }).payload?.categories.metals?.info_fields;
+    expect(read(content, FINAL).problems).toMatch(/diluted 1000 times.*"nominal dilution" option/);
+    expect(extra("10")).toMatchObject({ extra_dilution: "100" });
+    expect(extra("2000")).not.toHaveProperty("extra_dilution");
+  });
+
+  test("each result has its own row's dilution", () => {
+    const { results } = read("Analyte,Result,Dilution\nLead,ND,50\nArsenic,ND,5", { ...FINAL, nominalDilution: "5" });
+    expect(results).toEqual({ lead: { ...ND, extra_dilution: "10" }, arsenic: ND });
+  });
+
+  test("noise in a blank makes no internal standard", () => {
+    const block = (name: string, blank: string, sample: string) =>
+      `Compound 1: ${name}\n,Name,Sample Text,Area,IS Area,Conc.\n1,r1,Blank,${blank},\n2,r2,A-1,${sample}`;
+    const blocks = [
+      block("Myclobutanil", "7,", "91234,50210,412.6"),
+      block("Boscalid", "3,7", "840,50210,3.8"),
+      block("Carbaryl", "7,", "50210,,1.01"),
+    ];
+    expect(read(blocks.join("\n"), FINAL).results).toEqual({ myclobutanil: ppm("412.6"), boscalid: ppm("3.8") });
+  });
+
+  test("an .xls formula counts only once it has been calculated", () => {
+    function withFormula(stored: number, flags: number) {
+      const sheet = sheetjs.utils.aoa_to_sheet([["Analyte", "Result (ppm)"], ["Lead", stored]]);
+      sheet.B2.bf = [[["PtgInt", 1]], []];
+      const book = sheetjs.utils.book_new(sheetjs.utils.aoa_to_sheet([["Cover"]]));
+      sheetjs.utils.book_append_sheet(book, sheet, "Run");
+      const bytes: Buffer = sheetjs.write(book, { type: "buffer", bookType: "biff8" });
+      // The record of a formula in row 2, column 2.
+      const at = bytes.toString("latin1").search(/\x06\0.\0\x01\0\x01\0/s);
+      bytes[at + 18] = flags;
+      return read(bytes);
+    }
+    expect(withFormula(0, 2).problems).toContain("no spreadsheet has calculated");
+    expect(withFormula(0, 0).results).toEqual({ lead: ppm("0") });
+    expect(withFormula(0.9, 2).results).toEqual({ lead: ppm("0.9") });
+  });
+});
+
+describe("a file's own words beat a profile's", () => {
+  const LONG = { headings: ["Probe", "Stoff", "Wert"], columns: { sample: 1, compound: 2, results: [3] } };
+  const WIDE = { headings: ["Probe", "Lead"], columns: { sample: 1, results: [2] } };
+
+  test.each<[object, string]>([
+    [LONG, "Units: ppm\nProbe,Stoff,Wert\nA-1,Lead,0.9"],
+    [LONG, "Run: 7,Conc. units:,ppm\nProbe,Stoff,Wert\nA-1,Lead,0.9"],
+    [LONG, "Metals (ppm)\nProbe,Stoff,Wert\nA-1,Lead,0.9"],
+    [WIDE, "Probe,Lead\nA-1,0.9\nAll results in ppm"],
+    [WIDE, "Probe,Lead\n,ppm\nA-1,0.9"],
+    [{ headings: [] }, "Units: ppm\nSample,Lead Results\nName,Final Conc.\nA-1,0.9"],
+  ])("its unit (%#)", (settings, content) => {
+    expect(read(content, by({ ...settings, units: "ppb" })).results).toEqual({ lead: ppm("0.9") });
+  });
+
+  test("its decimal mark, its samples and its compounds' categories", () => {
+    const settings = {
+      headings: ["Stoff", "Wert"],
+      columns: { compound: 1, results: [2] },
+      ...{ units: "ppm", decimal_mark: "comma", category: "pesticides" },
+    };
+    const content = "Sample,Stoff,Wert\nA-2,Boscalid,0.5\nA-1,Boscalid,1.234\nA-1,Aflatoxin B1,0.02";
+    expect(read(content, by(settings, { sample: "A-1" })).payload?.categories).toMatchObject({
+      pesticides: { compounds: [{ name: "boscalid", value: "1.234" }] },
+      mycotoxins: { compounds: [{ value: "0.02" }] },
+    });
+  });
+
+  test("an added compound is read, and any other column is listed", () => {
+    const { results, leftOut } = read("Probe,Lead,Cadmium,Rack\nA-1,0.1,7,4", by({ ...WIDE, units: "ppm" }));
+    expect(results).toEqual({ lead: ppm("0.1"), cadmium: ppm("7") });
+    expect(leftOut).toMatch(/^[^\n]*"Rack": The column was not read\.$/);
+  });
+});
+
+describe("a layout that is not known", () => {
+  test.each([
+    "Sample Name,Menge,%Diff,Del RT\nA-1,8.1,0.2,-0.04",
+    "Name,Conc.\nS-101,8.1\nS-102,0.4",
+    "Analyte,Area,Gehalt\nLead,716,1.84",
+    "Probe,Stoff,Wert\nA-1,Lead,1",
+  ])("is said to be unknown: %j", (content) => {
+    const { problems, report } = read(content, FINAL);
+    expect(problems).toMatch(/layout is unknown.*Point at its columns/);
+    expect(report.unknown_names).toEqual([]);
+  });
+
+  const table = (result: string) => [["Vial", "Menge"], ["A-1", result]];
+  const columns = { sample: 1, results: [2] };
+  const settings = { headings: ["Vial", "Menge"], units: "ppm", words: { nq: "<LOQ" } };
+  const results = { boscalid: ppm("8.1"), malathion: { units: "ppm", finding: "below_loq" } };
+
+  test("may have a sheet for each compound, and words of its own", () => {
+    const book = workbook({ name: "Boscalid", rows: table("8.1") }, { name: "Malathion", rows: table("NQ") });
+    const pointed = { ...settings, columns: { ...columns, compound_from: "sheet" } };
+    expect(read(book, by(pointed)).results).toEqual(results);
+    expect(read(book, by({ ...pointed, words: {} })).problems).toMatch(/"NQ" is not a result.*"words" option/);
+  });
+
+  test("may name each compound above its table", () => {
+    const block = (name: string, result: string) => ["Peak,Curve", `${name},Linear`, ...table(result)].join("\n");
+    const pointed = { ...settings, columns: { ...columns, compound_from: { rows_above: 1, column: 1 } } };
+    const content = `${block("Boscalid", "8.1")}\n\n${block("Compound 2: Malathion", "NQ")}`;
+    expect(read(content, by(pointed)).results).toEqual(results);
+  });
+
+  test.each([{ "0.5": "ND" }, { Fail: "Pass" }, { NQ: "0" }])("cannot be given the words %j", (words) => {
+    expect(profileSettingsSchema.safeParse({ headings: [], words }).success).toBe(false);
+  });
+});
+
+test.each([
+  ["N/F", "Analyte,Result\nBoscalid,N/F"],
+  ["an area of no identified peak", "Name,Ret. Time,Area,Conc.\nBoscalid,-----,3120,-----"],
+  ["a qualifier ion's figure", "Name,Component Type,Area,Conc.\nBoscalid,Quantifiers,,\nBoscalid q,Qualifiers,9,0.4"],
+])("%s is no detection", (_, content) => {
+  expect(read(content, FINAL).results).toEqual({ boscalid: ND });
+});
+
+describe("dates", () => {
+  test.each<[string[], string | null, ("day_first" | "month_first")?]>([
+    [["3/4/2026"], null],
+    [["3/4/2026", "12/13/2026"], "2026-03-04"],
+    [["3/4/2026", "13/12/2026"], "2026-04-03"],
+    [["3/4/2026", "13/12/2026", "12/13/2026"], null],
+    [["3/4/2026"], "2026-03-04", "month_first"],
+    [["3/4/2026", "12/13/2026"], "2026-03-04", "day_first"],
+    [["3/4/26", "12/13/26"], "2026-03-04"],
+    [["18/03/26"], null],
+    [["18-Mar-26"], "2026-03-18"],
+    [["03.04.2026"], "2026-04-03"],
+  ])("the first of %j is %s", (column, date, chosen) => {
+    expect(dateReader(column, chosen)(column[0])).toBe(date);
+  });
+
+  test("of testing are settled by another sample's", () => {
+    const content = "Sample,Lead (ppm),Date tested\nA-1,1,3/4/2026\nA-2,1,3/14/2026";
+    expect(read(content, { sample: "A-1" }).payload?.categories.metals?.info_fields.date_tested).toBe("2026-03-04");
+  });
+});
+
+test("a list's row of sums is no sample, and a number that a workbook cut short is no tag", () => {
+  const rows = [["Name", "Tag"], ["Mint", 6853300000000000], ["Lime", "6853300000000001"], ["Total", 2]];
+  const { items, report } = readList(LISTS.samples, file(workbook({ name: "Samples", rows })), {});
+  expect(items.map(({ cells }) => cells.name.text)).toEqual(["Mint", "Lime"]);
+  expect(report).toMatchObject({ problems: [{ row: 2, column: "Tag" }], set_aside: [{ row: 4 }] });
+});
