@@ -48,7 +48,12 @@ function withReadOptions(command: Command): Command {
     )
     .option("--final-concentrations", "an instrument's figures are already those of the product")
     .option("--nominal-dilution <fold>", "the dilution that the method's LODs allow for")
-    .addOption(new Option("--date-order <order>", "settles dates such as 03/04/2026").choices(["month_first", "day_first"]))
+    .addOption(
+      new Option("--date-order <order>", "settles dates such as 03/04/2026").choices([
+        "month_first",
+        "day_first",
+      ]),
+    )
     .option("--words <word=meaning>", "a word of the lab's own, as in NQ=<LOQ; may be repeated", collect)
     .option("--alias <name=compound>", "what a printed name means; may be repeated", collect)
     .option("--skip <name>", "a sample, file, well, analyte or column to leave out; may be repeated", collect)

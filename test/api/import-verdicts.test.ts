@@ -15,7 +15,8 @@ async function scene(method: object = {}) {
   await newBatch(lab, await newMethod(lab, { ...METHOD, ...method }), [id]);
   async function send(bytes: string, form = {}) {
     const files = { file: { filename: "run.csv", bytes } };
-    return (await lab.post("/v0/labs/results/import", { final_concentrations: true, ...form }, { files })).body;
+    return (await lab.post("/v0/labs/results/import", { final_concentrations: true, ...form }, { files }))
+      .body;
   }
   return { lab, send, metals: async () => (await lab.read(id)).lab_data_draft.categories.metals };
 }
@@ -25,7 +26,9 @@ describe("an ND at a thousandfold dilution", () => {
   const UNDECIDED = { compounds: [{ lod: "1", status: 3 }] };
 
   test("has its LOD scaled by the method's dilution, or by a profile's before that", async () => {
-    const { lab, send, metals } = await scene({ preparation: { mass_g: "1", volume_ml: "50", dilution: "10" } });
+    const { lab, send, metals } = await scene({
+      preparation: { mass_g: "1", volume_ml: "50", dilution: "10" },
+    });
     await send(RUN, { submit: true });
     expect(await metals()).toMatchObject(UNDECIDED);
 

@@ -27,7 +27,8 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
   const preview = usePreview(file, options, (file) =>
     isLab ? api.importSamples({ file, ...options }) : api.importOwnSamples({ file, ...options }),
   );
-  const asksOrder = date_order || preview.data?.problems.some(({ message }) => message.includes('"date order"'));
+  const asksOrder =
+    date_order || preview.data?.problems.some(({ message }) => message.includes('"date order"'));
   const samples = preview.data?.samples ?? [];
 
   function readDefaults(field: HTMLElement): void {

@@ -5,8 +5,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { mlPerGram } from "../../rules/qc/dilution.ts";
-import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { judgeReading } from "../../rules/qc/judge-reading.ts";
+import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
 import { compare, decimal, multiply } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
@@ -87,7 +87,8 @@ export async function planControls(
     const same = [...unmatched].find((run) => isSame(run, control));
     const fault =
       faultOf(batch, control, errors) ??
- (!same && (disagreement(found, control, method) ?? rerunFault(batch, method, recorded, control, reason)));
+      (!same &&
+        (disagreement(found, control, method) ?? rerunFault(batch, method, recorded, control, reason)));
     planned.inFile.push(control);
     if (fault) {
       planned.hasProblem = true;

@@ -65,7 +65,8 @@ export async function withDilution(
     }
     const { assay, unscaled } = scaleForDilution(read, dilutions, nominal?.dilution);
     categories[category] = assay;
-    if (unscaled.length > 0 || !read.compounds.some(({ name }) => dilutions[name])) unknown.push({ category, unscaled });
+    if (unscaled.length > 0 || !read.compounds.some(({ name }) => dilutions[name]))
+      unknown.push({ category, unscaled });
   }
 
   function question(results: Results): string | undefined {

@@ -127,7 +127,13 @@ export const listImportRoutes: Route[] = [
         ...notes,
       },
       async handle({ services, db, caller, file, form: { encoding, date_order, ...defaults } }) {
-        const { items, report } = await readUpload(services, caller, "samples", { file }, { encoding, date_order });
+        const { items, report } = await readUpload(
+          services,
+          caller,
+          "samples",
+          { file },
+          { encoding, date_order },
+        );
         const samples = await newSamples(db, caller, items, defaults, report);
         return { samples: report.counts.problems > 0 ? [] : (samples as never), ...notesOf(report) };
       },

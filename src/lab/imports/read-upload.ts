@@ -13,7 +13,11 @@ import { DECIMAL_MARKS } from "../../rules/spreadsheets/cells/number.ts";
 import { findMeasure } from "../../rules/spreadsheets/cells/unit.ts";
 import { MAX_FILE_BYTES, tooLarge as overCap } from "../../rules/spreadsheets/files/caps.ts";
 import { HIDDEN_CHOICES, type ReadOptions } from "../../rules/spreadsheets/options.ts";
-import { nominalDilutionSchema, profileSettingsSchema, wordsSchema } from "../../rules/spreadsheets/profile.ts";
+import {
+  nominalDilutionSchema,
+  profileSettingsSchema,
+  wordsSchema,
+} from "../../rules/spreadsheets/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { aliasesFor, MAX_ALIASES } from "./aliases.ts";
 import { profilesFor } from "./profiles.ts";

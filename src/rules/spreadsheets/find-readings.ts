@@ -98,7 +98,10 @@ function readSheet(
   }
   const profile = findProfile(sheet, options);
   const settings = profile?.settings;
-  const own = { ...context, options: { ...options, skip: [...(options.skip ?? []), ...(settings?.skip ?? [])] } };
+  const own = {
+    ...context,
+    options: { ...options, skip: [...(options.skip ?? []), ...(settings?.skip ?? [])] },
+  };
   const found: Found | null = settings?.columns
     ? readPointed(sheet, settings, own)
     : (readExport(sheet, workbook, own) ?? readSpreadsheet(sheet, own) ?? readTransposed(sheet, own));
@@ -109,7 +112,8 @@ function readSheet(
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);
   if (settings) readings = withProfile(readings, settings, options);
   readings = withHiddenSettled(readings, sheet, options, report);
-  const decimalMark = options.decimalMark ?? unlessContradicted(settings?.decimal_mark, figuresOf(sheet, readings));
+  const decimalMark =
+    options.decimalMark ?? unlessContradicted(settings?.decimal_mark, figuresOf(sheet, readings));
   return {
     readings,
     notation: notationOf(sheet, figuresOf(sheet, readings), { decimalMark }),
@@ -124,7 +128,10 @@ function readSheet(
 }
 
 /** A profile's decimal mark yields to figures that show the other. */
-function unlessContradicted(saved: DecimalMark | undefined, figures: Iterable<Cell>): DecimalMark | undefined {
+function unlessContradicted(
+  saved: DecimalMark | undefined,
+  figures: Iterable<Cell>,
+): DecimalMark | undefined {
   // Between semicolons, no mark is assumed.
   return saved && [saved, "unknown"].includes(inferNumberStyle(figures, ";")) ? saved : undefined;
 }

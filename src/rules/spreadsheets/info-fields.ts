@@ -40,13 +40,7 @@ export function readInfoFields(
       } else if (name === "date_tested" || name === "date_prepared") {
         const date = readDate(text);
         if (!date)
-          addNote(
-            report,
-            "left_out",
-            place,
-            `The date ${quote(text)} is unclear. ${UNCLEAR_DATE}`,
-            sample,
-          );
+          addNote(report, "left_out", place, `The date ${quote(text)} is unclear. ${UNCLEAR_DATE}`, sample);
         else if (!earlier || date > earlier) fields[name] = date;
       } else {
         const read = () =>

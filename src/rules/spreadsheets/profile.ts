@@ -35,7 +35,9 @@ const columnsSchema = z
     sample: column
       .optional()
       .describe("Without it, a line above the table or the `sample` option names the sample"),
-    compound: column.optional().describe("Without it or `compound_from`, each result's heading is its compound"),
+    compound: column
+      .optional()
+      .describe("Without it or `compound_from`, each result's heading is its compound"),
     compound_from: z
       .union([z.literal("sheet"), z.strictObject({ rows_above: z.int().min(1).max(50), column })])
       .optional()

@@ -70,6 +70,9 @@ export function readControl(
   const readings = found.readings.map((entry) =>
     entry.reading.well === undefined ? entry : { ...entry, reading: { ...entry.reading, doubt: undefined } },
   );
+  const column = readings.find(({ reading }) => reading.expected)?.reading.expected?.column;
+  if (column && isSkipped(context.options, column))
+    addNote(context.report, "left_out", { ...place, column }, "The column was skipped, as asked.");
   const stated = readings.flatMap(({ reading, notation }) => {
     const { expected, injection } = reading;
     if (!expected || !RECOVERED.includes(kind) || isSkipped(context.options, expected.column)) return [];
@@ -119,7 +122,7 @@ export function readControl(
         const amount = amountIn(diluted, name);
         if (!amount) return [];
         const undiluted = multiply(decimal(amount), decimal(diluted.dilutions[name]?.fold ?? "1"));
-        return { name, column: stated[0]?.reading.result.column ?? "", amounts: [amount, toEcho(undiluted)] };
+        return { name, column: column ?? "", amounts: [amount, toEcho(undiluted)] };
       }),
       failures,
     };

@@ -23,7 +23,9 @@ interface ListKind {
 const ROWS_ABOVE_HEADINGS = 10;
 
 const TOTAL = /^(?:(?:grand |sub-? ?)?totals?(?: samples| weight)?|sum)(?::.*)?$/i;
-const DATE_FIELDS = Object.entries(CLIENT_FIELDS).flatMap(([field, { kind }]) => (kind === "date" ? field : []));
+const DATE_FIELDS = Object.entries(CLIENT_FIELDS).flatMap(([field, { kind }]) =>
+  kind === "date" ? field : [],
+);
 
 const SAMPLE_SYNONYMS: Record<string, string> = {
   name: "sample name, product name, product, item name, item, sample",
@@ -75,7 +77,12 @@ export function readList(
   return { items, report };
 }
 
-function rowsOf({ headings, most, what }: ListKind, { place, rows }: Sheet, dateOrder: DateOrder | undefined, report: Report): ListRow[] {
+function rowsOf(
+  { headings, most, what }: ListKind,
+  { place, rows }: Sheet,
+  dateOrder: DateOrder | undefined,
+  report: Report,
+): ListRow[] {
   function refuse(cause: string): never[] {
     addNote(report, "problems", place, cause);
     return [];
@@ -101,7 +108,9 @@ function rowsOf({ headings, most, what }: ListKind, { place, rows }: Sheet, date
   });
   return body.flatMap((row) => {
     const here = { ...place, row: row.number };
-    const total = [filledTexts(row)[0] ?? "", textAt(row, found.name?.index)].find((text) => TOTAL.test(text));
+    const total = [filledTexts(row)[0] ?? "", textAt(row, found.name?.index)].find((text) =>
+      TOTAL.test(text),
+    );
     if (total) {
       addNote(report, "set_aside", here, `${quote(total)} is a row of sums.`);
       return [];

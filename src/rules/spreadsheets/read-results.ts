@@ -81,7 +81,8 @@ function readAll(
       return [];
     }
     const read = readSample(sample, { ...context, preparation });
-    const isGood = isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
+    const isGood =
+      isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
     if (!isGood) return [];
     return { ids, place, ...read, preparation: preparation && asText(preparation) };
   });

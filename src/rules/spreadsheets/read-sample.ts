@@ -17,11 +17,19 @@ import type { SampleReadings } from "./select-samples.ts";
 import { type StatedFailure, statedFailures } from "./stated-failures.ts";
 
 export interface CategoryPayload {
-  info_fields: InfoFields & { input_units: Unit; report_units: Unit; digits?: number; extra_dilution?: string };
-  compounds: ({ name: string; value?: string; finding?: Finding; loq?: string; extra_dilution?: string } & Record<
-    string,
-    string | boolean | undefined
-  >)[];
+  info_fields: InfoFields & {
+    input_units: Unit;
+    report_units: Unit;
+    digits?: number;
+    extra_dilution?: string;
+  };
+  compounds: ({
+    name: string;
+    value?: string;
+    finding?: Finding;
+    loq?: string;
+    extra_dilution?: string;
+  } & Record<string, string | boolean | undefined>)[];
 }
 
 export interface Payload {
@@ -63,7 +71,9 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
 
 function withStatedUnits(entry: Entry): Entry {
   const { result, statedUnits: units } = entry.reading;
-  return result.units || !units ? entry : { ...entry, reading: { ...entry.reading, result: { ...result, units } } };
+  return result.units || !units
+    ? entry
+    : { ...entry, reading: { ...entry.reading, result: { ...result, units } } };
 }
 
 function readCategory(

@@ -72,7 +72,10 @@ describe("what bears on a verdict", () => {
   });
 
   test("each result has its own row's dilution", () => {
-    const { results } = read("Analyte,Result,Dilution\nLead,ND,50\nArsenic,ND,5", { ...FINAL, nominalDilution: "5" });
+    const { results } = read("Analyte,Result,Dilution\nLead,ND,50\nArsenic,ND,5", {
+      ...FINAL,
+      nominalDilution: "5",
+    });
     expect(results).toEqual({ lead: { ...ND, extra_dilution: "10" }, arsenic: ND });
   });
 
@@ -84,18 +87,26 @@ describe("what bears on a verdict", () => {
       block("Boscalid", "3,7", "840,50210,3.8"),
       block("Carbaryl", "7,", "50210,,1.01"),
     ];
-    expect(read(blocks.join("\n"), FINAL).results).toEqual({ myclobutanil: ppm("412.6"), boscalid: ppm("3.8") });
+    expect(read(blocks.join("\n"), FINAL).results).toEqual({
+      myclobutanil: ppm("412.6"),
+      boscalid: ppm("3.8"),
+    });
   });
 
   test("an .xls formula counts only once it has been calculated", () => {
     function withFormula(stored: number, flags: number) {
-      const sheet = sheetjs.utils.aoa_to_sheet([["Analyte", "Result (ppm)"], ["Lead", stored]]);
+      const sheet = sheetjs.utils.aoa_to_sheet([
+        ["Analyte", "Result (ppm)"],
+        ["Lead", stored],
+      ]);
       sheet.B2.bf = [[["PtgInt", 1]], []];
       const book = sheetjs.utils.book_new(sheetjs.utils.aoa_to_sheet([["Cover"]]));
       sheetjs.utils.book_append_sheet(book, sheet, "Run");
       const bytes: Buffer = sheetjs.write(book, { type: "buffer", bookType: "biff8" });
-      // The record of a formula in row 2, column 2.
-      const at = bytes.toString("latin1").search(/\x06\0.\0\x01\0\x01\0/s);
+      const at = bytes.findIndex((_, start) =>
+        /^0600..0001000100$/.test(bytes.toString("hex", start, start + 8)),
+      );
+      // That is the record of the formula in B2.
       bytes[at + 18] = flags;
       return read(bytes);
     }
@@ -152,7 +163,10 @@ describe("a layout that is not known", () => {
     expect(report.unknown_names).toEqual([]);
   });
 
-  const table = (result: string) => [["Vial", "Menge"], ["A-1", result]];
+  const table = (result: string) => [
+    ["Vial", "Menge"],
+    ["A-1", result],
+  ];
   const columns = { sample: 1, results: [2] };
   const settings = { headings: ["Vial", "Menge"], units: "ppm", words: { nq: "<LOQ" } };
   const results = { boscalid: ppm("8.1"), malathion: { units: "ppm", finding: "below_loq" } };
@@ -161,11 +175,14 @@ describe("a layout that is not known", () => {
     const book = workbook({ name: "Boscalid", rows: table("8.1") }, { name: "Malathion", rows: table("NQ") });
     const pointed = { ...settings, columns: { ...columns, compound_from: "sheet" } };
     expect(read(book, by(pointed)).results).toEqual(results);
-    expect(read(book, by({ ...pointed, words: {} })).problems).toMatch(/"NQ" is not a result.*"words" option/);
+    expect(read(book, by({ ...pointed, words: {} })).problems).toMatch(
+      /"NQ" is not a result.*"words" option/,
+    );
   });
 
   test("may name each compound above its table", () => {
-    const block = (name: string, result: string) => ["Peak,Curve", `${name},Linear`, ...table(result)].join("\n");
+    const block = (name: string, result: string) =>
+      ["Peak,Curve", `${name},Linear`, ...table(result)].join("\n");
     const pointed = { ...settings, columns: { ...columns, compound_from: { rows_above: 1, column: 1 } } };
     const content = `${block("Boscalid", "8.1")}\n\n${block("Compound 2: Malathion", "NQ")}`;
     expect(read(content, by(pointed)).results).toEqual(results);
@@ -179,7 +196,10 @@ describe("a layout that is not known", () => {
 test.each([
   ["N/F", "Analyte,Result\nBoscalid,N/F"],
   ["an area of no identified peak", "Name,Ret. Time,Area,Conc.\nBoscalid,-----,3120,-----"],
-  ["a qualifier ion's figure", "Name,Component Type,Area,Conc.\nBoscalid,Quantifiers,,\nBoscalid q,Qualifiers,9,0.4"],
+  [
+    "a qualifier ion's figure",
+    "Name,Component Type,Area,Conc.\nBoscalid,Quantifiers,,\nBoscalid q,Qualifiers,9,0.4",
+  ],
 ])("%s is no detection", (_, content) => {
   expect(read(content, FINAL).results).toEqual({ boscalid: ND });
 });
@@ -202,12 +222,19 @@ describe("dates", () => {
 
   test("of testing are settled by another sample's", () => {
     const content = "Sample,Lead (ppm),Date tested\nA-1,1,3/4/2026\nA-2,1,3/14/2026";
-    expect(read(content, { sample: "A-1" }).payload?.categories.metals?.info_fields.date_tested).toBe("2026-03-04");
+    expect(read(content, { sample: "A-1" }).payload?.categories.metals?.info_fields.date_tested).toBe(
+      "2026-03-04",
+    );
   });
 });
 
 test("a list's row of sums is no sample, and a number that a workbook cut short is no tag", () => {
-  const rows = [["Name", "Tag"], ["Mint", 6853300000000000], ["Lime", "6853300000000001"], ["Total", 2]];
+  const rows = [
+    ["Name", "Tag"],
+    ["Mint", 6853300000000000],
+    ["Lime", "6853300000000001"],
+    ["Total", 2],
+  ];
   const { items, report } = readList(LISTS.samples, file(workbook({ name: "Samples", rows })), {});
   expect(items.map(({ cells }) => cells.name.text)).toEqual(["Mint", "Lime"]);
   expect(report).toMatchObject({ problems: [{ row: 2, column: "Tag" }], set_aside: [{ row: 4 }] });

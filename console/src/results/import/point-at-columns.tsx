@@ -184,6 +184,7 @@ function placesOfCompound({ sheet, rows }: SheetExcerpt, header = 0) {
 
 function whatIsLacking(results: number, hasCompound: boolean, hasHeader: boolean): string | undefined {
   if (results === 0) return "Mark the column of results.";
-  if (hasCompound) return results > 1 ? "Where something else names the compound, mark one column of results." : undefined;
+  if (hasCompound)
+    return results > 1 ? "Where something else names the compound, mark one column of results." : undefined;
   return hasHeader ? undefined : "Mark the row of headings, or the column of compounds.";
 }

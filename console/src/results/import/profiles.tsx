@@ -100,7 +100,8 @@ function settingsOf(
 ): ImportProfileSettings {
   const leftOut = [...meanings].flatMap(([printed, name]) => (name ? [] : printed));
   // A sample is skipped for one file only.
-  const columns = options.skip?.filter((name) => unread.some(({ column }) => column && isSameName(column, name))) ?? [];
+  const columns =
+    options.skip?.filter((name) => unread.some(({ column }) => column && isSameName(column, name))) ?? [];
   return {
     ...base,
     ...pointed,

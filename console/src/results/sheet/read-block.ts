@@ -7,11 +7,11 @@ import { findMeasure } from "../../../../src/rules/spreadsheets/cells/unit.ts";
 import {
   ANALYTE_HEADINGS,
   BOUND_HEADINGS,
+  type Column,
   columnFinder,
   EXPECTED_HEADINGS,
   INSTRUMENT_HEADINGS,
   keysOf,
-  type Column,
   SAMPLE_HEADINGS,
 } from "../../../../src/rules/spreadsheets/layouts/columns.ts";
 import { saysFail } from "../../../../src/rules/spreadsheets/layouts/doubts.ts";
@@ -116,7 +116,10 @@ function withDecimalPoints(rows: Block["rows"]): Block["rows"] {
   return rows.map((row) => ({ ...row, figures: row.figures.map(([key, text]) => [key, settle(text)]) }));
 }
 
-function readByHeadings([first = [], ...all]: readonly string[][], { columns, sample }: Target): Block | null {
+function readByHeadings(
+  [first = [], ...all]: readonly string[][],
+  { columns, sample }: Target,
+): Block | null {
   const { found, rest: unknown } = findColumns(first.map((text, index) => ({ ...readHeading(text), index })));
   const ofSamples = unknown.filter(({ key }) => ID_KEYS.includes(key) || key === "samplename");
   const others = unknown.filter((column) => !ofSamples.includes(column));
@@ -175,7 +178,9 @@ function rowsOfSample(rows: string[][], columns: readonly Column[], own: Target[
   if (first === undefined) return rows;
   if (!own) {
     if (second === undefined) return rows;
-    throw new Unreadable(`The block has rows of both ${quote(first)} and ${quote(second)}. Copy those of one.`);
+    throw new Unreadable(
+      `The block has rows of both ${quote(first)} and ${quote(second)}. Copy those of one.`,
+    );
   }
   const isOwn = (texts: string[]) => texts.some((text) => own.ids.some((id) => isSameName(id, text)));
   const isNamesake = ([text = ""]: string[]) => own.name !== null && isSameName(own.name, text);
@@ -192,8 +197,11 @@ function rowsOfSample(rows: string[][], columns: readonly Column[], own: Target[
 
 /** A column that bears on the verdict cannot simply be left out. */
 function refuseTelling(column: Column, rows: readonly string[][]): void {
-  const isDilution = (text: string) => DILUTION_KEYS.includes(column.key) && /^(?!1(?:[.,]0*)?x?$)\d/i.test(text);
-  const text = rows.map((cells) => cells[column.index] ?? "").find((each) => saysFail(column, each) || isDilution(each));
+  const isDilution = (text: string) =>
+    DILUTION_KEYS.includes(column.key) && /^(?!1(?:[.,]0*)?x?$)\d/i.test(text);
+  const text = rows
+    .map((cells) => cells[column.index] ?? "")
+    .find((each) => saysFail(column, each) || isDilution(each));
   if (!text) return;
   throw new Unreadable(
     `The column ${quote(column.printed)} says ${quote(text)}, which the grid would ignore. Import it as a file, or copy it without that column.`,

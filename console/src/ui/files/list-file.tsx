@@ -51,7 +51,13 @@ const DATE_ORDERS = [
 
 export function DateOrderField(select: Pick<ComponentProps<"select">, "value" | "onChange">): ReactNode {
   return (
-    <SelectField name="date_order" label="Date order" blank="As the dates show" options={DATE_ORDERS} {...select} />
+    <SelectField
+      name="date_order"
+      label="Date order"
+      blank="As the dates show"
+      options={DATE_ORDERS}
+      {...select}
+    />
   );
 }
 

@@ -3,7 +3,8 @@ import { isDate } from "../../results/is-date.ts";
 export const DATE_ORDERS = ["month_first", "day_first"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-export const UNCLEAR_DATE = 'Write it as 2026-03-18, or say which part comes first with the "date order" option.';
+export const UNCLEAR_DATE =
+  'Write it as 2026-03-18, or say which part comes first with the "date order" option.';
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const TIME_OF_DAY = /[T ]\d{1,2}:\d\d.*$/;
@@ -18,7 +19,10 @@ export function readDate(printed: string, order?: DateOrder): string | null {
 }
 
 /** Reads the dates of one column. Any that can be read only one way, as 12/13/2026, settles the others. */
-export function dateReader(column: readonly string[], chosen?: DateOrder): (printed: string) => string | null {
+export function dateReader(
+  column: readonly string[],
+  chosen?: DateOrder,
+): (printed: string) => string | null {
   const shown = new Set(
     column.flatMap((printed) => {
       const { month_first, day_first, mayStartWithYear } = readingsOf(printed);
@@ -32,7 +36,11 @@ export function dateReader(column: readonly string[], chosen?: DateOrder): (prin
 
 /** Each way to read a date. One that leaves no choice, such as 18 Mar 2026, is the same both ways. */
 function readingsOf(printed: string): Record<DateOrder, string | null> & { mayStartWithYear?: boolean } {
-  const parts = printed.replace(TIME_OF_DAY, "").toLowerCase().split(/[-/., ]+/).filter(Boolean);
+  const parts = printed
+    .replace(TIME_OF_DAY, "")
+    .toLowerCase()
+    .split(/[-/., ]+/)
+    .filter(Boolean);
   const [first = "", second = "", third = ""] = parts;
   const only = (date: string | null) => ({ month_first: date, day_first: date });
   if (parts.length !== 3) return only(null);

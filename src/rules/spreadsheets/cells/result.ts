@@ -72,5 +72,7 @@ function notAResult(text: string): Unreadable {
   if (/^\d{4}-\d\d-\d\d$/.test(text)) {
     return new Unreadable(`${quote(text)} is a date. Format the cell as a number and type the result again.`);
   }
-  return new Unreadable(`${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT. For a file, say what it means with the "words" option.`);
+  return new Unreadable(
+    `${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT. For a file, say what it means with the "words" option.`,
+  );
 }

@@ -30,7 +30,9 @@ export function readDilutions(
     const product = (heading: RegExp): Fraction =>
       (reading.injection?.factors ?? [])
         .filter(({ column }) => heading.test(column))
-        .map((figure) => attempt(report, placeOfFigure(reading, figure), () => factorIn(figure, notation), sample))
+        .map((figure) =>
+          attempt(report, placeOfFigure(reading, figure), () => factorIn(figure, notation), sample),
+        )
         .reduce<Fraction>((all, factor) => multiply(all, factor ?? ONE), ONE);
     const multiplier = preparation ? ONE : larger(product(/multiplier/i), ONE);
     const fold = preparation?.dilution ?? multiply(product(/dil|^d\W?f/i), multiplier);

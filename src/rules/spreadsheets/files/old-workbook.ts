@@ -41,7 +41,11 @@ function open(bytes: Uint8Array): WorkBook {
   try {
     // Without `cellStyles`, the library does not say which rows are hidden.
     const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellText: false };
-    const book: WorkBook & { cfb?: unknown } = read(Buffer.from(bytes), { type: "buffer", bookFiles: true, ...options });
+    const book: WorkBook & { cfb?: unknown } = read(Buffer.from(bytes), {
+      type: "buffer",
+      bookFiles: true,
+      ...options,
+    });
     const stream = CFB.find(book.cfb, "/Workbook") ?? CFB.find(book.cfb, "/Book");
     for (const { sheet, row, column } of uncalculatedCells(Buffer.from(stream?.content ?? []))) {
       const cells = book.Sheets[book.SheetNames[sheet] ?? ""]?.["!data"]?.[row];

@@ -32,7 +32,10 @@ export function factorsIn(row: Row, { dilution, multiplier, sampleAmount }: Inst
   return [dilution, multiplier, sampleAmount].flatMap((column) => (column ? figureIn(row, column, "") : []));
 }
 
-export function withoutFactors(columns: readonly Column[], { dilution, multiplier }: InstrumentColumns): Column[] {
+export function withoutFactors(
+  columns: readonly Column[],
+  { dilution, multiplier }: InstrumentColumns,
+): Column[] {
   return columns.filter(({ index }) => index !== dilution?.index && index !== multiplier?.index);
 }
 

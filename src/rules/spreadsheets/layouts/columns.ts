@@ -97,7 +97,8 @@ export const INSTRUMENT_HEADINGS = {
   response: "area, peak area, resp, response",
   retentionTime: "ret time, r time, rt, retention time",
   standardResponse: "is area, istd area",
-  dilution: "total dil, dil, dilution, dil factor, dilution factor, df, total dilution, sample dilution, dilution ratio, fold dilution",
+  dilution:
+    "total dil, dil, dilution, dil factor, dilution factor, df, total dilution, sample dilution, dilution ratio, fold dilution",
   multiplier: "multiplier",
   sampleAmount: "sample amt, sample amount",
   vialUnits: "",

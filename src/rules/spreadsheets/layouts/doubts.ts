@@ -78,12 +78,16 @@ export function doubtFinder(
 const PEAK_CHECK = /ratio|confidence|library|isotop|peak|retention/;
 
 export function saysFail({ key }: Pick<Column, "key">, text: string): boolean {
-  if (/^(?:no?|false)$/i.test(text)) return /^(?:pass(?:e[sd])?$|passfail|meets|compliant|within|inspec$)/.test(key);
+  if (/^(?:no?|false)$/i.test(text))
+    return /^(?:pass(?:e[sd])?$|passfail|meets|compliant|within|inspec$)/.test(key);
   return /^(?:fail(?:ed|s|ure)?\b|oos$|out of spec|exceeds?\b)/i.test(text) && !PEAK_CHECK.test(key);
 }
 
 /** Returns a function that gives the heading of an unread column in which a row is said to fail, if any. */
-export function failureFinder(unread: readonly Column[], options: ReadOptions): (row: Row) => string | undefined {
+export function failureFinder(
+  unread: readonly Column[],
+  options: ReadOptions,
+): (row: Row) => string | undefined {
   const watched = unread.filter(({ printed }) => !isSkipped(options, printed));
   return (row) => watched.find((column) => saysFail(column, textIn(row, column)))?.printed;
 }

@@ -92,7 +92,10 @@ function findSections({ rows }: Sheet, settings: ProfileSettings): Section[] {
       continue;
     }
     // A later table is led by its compound's line, and by any that start like those above the first table.
-    let start = sections.length > 0 ? Math.max(0, pending.length - (typeof from === "object" ? from.rows_above : 0)) : 0;
+    let start =
+      sections.length > 0
+        ? Math.max(0, pending.length - (typeof from === "object" ? from.rows_above : 0))
+        : 0;
     while (from && start > 0 && labels.has(filledTexts(pending[start - 1] as Row)[0])) start -= 1;
     const above = pending.splice(start);
     if (sections.length === 0) labels = new Set(above.map((line) => filledTexts(line)[0]));
@@ -103,11 +106,17 @@ function findSections({ rows }: Sheet, settings: ProfileSettings): Section[] {
 }
 
 /** Undefined where a column or the headings name the compounds. */
-function compoundOf({ place }: Sheet, above: readonly Row[], { compound_from: from }: Pointed): string | undefined {
+function compoundOf(
+  { place }: Sheet,
+  above: readonly Row[],
+  { compound_from: from }: Pointed,
+): string | undefined {
   if (from === undefined) return undefined;
   if (from === "sheet") return place.sheet ?? "";
   const row = above.at(-from.rows_above);
-  return row ? textAt(row, from.column - 1).replace(/^(?:compound|component|analyte|name)[\w ]*: ?/i, "") : "";
+  return row
+    ? textAt(row, from.column - 1).replace(/^(?:compound|component|analyte|name)[\w ]*: ?/i, "")
+    : "";
 }
 
 function readTable(
@@ -167,8 +176,13 @@ export function withProfile(
     role: reading.role ?? (isSkipped(settings, reading.name) ? "no analyte" : undefined),
     usualCategory: settings.category,
     statedUnits: reading.statedUnits || (options.units ? undefined : settings.units),
-    expected: reading.expected && !isSkipped(settings, reading.expected.column) ? reading.expected : undefined,
-    injection: reading.injection && { ...reading.injection, isFinal, nominalDilution: settings.nominal_dilution },
+    expected:
+      reading.expected && !isSkipped(settings, reading.expected.column) ? reading.expected : undefined,
+    injection: reading.injection && {
+      ...reading.injection,
+      isFinal,
+      nominalDilution: settings.nominal_dilution,
+    },
     prefer: settings.prefer,
   }));
 }

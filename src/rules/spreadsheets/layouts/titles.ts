@@ -14,7 +14,6 @@ export interface Titles {
   readonly compound?: string | undefined;
   /** An instrument's dilution, multiplier or sample amount. */
   factors(): readonly Figure[];
-
 }
 
 const { sample, limsId, regulatorId, sampleName } = SAMPLE_HEADINGS;

@@ -89,7 +89,9 @@ export function namesCompounds(columns: readonly Column[], names: Names): boolea
   if (rest.some((column) => isKnownAnalyte(column, names))) return true;
   const others = rest.filter(({ key }) => !BOOKKEEPING.test(key));
   const mayBe = others.filter((column) => column.units && !isMeasurement(column) && !isResultColumn(column));
-  return (mayBe.length > 0 && mayBe.length === others.length) || mayBe.some(({ label }) => names.resembles(label));
+  return (
+    (mayBe.length > 0 && mayBe.length === others.length) || mayBe.some(({ label }) => names.resembles(label))
+  );
 }
 
 /** The header of one sample's results, with no column to name it. */
@@ -119,8 +121,14 @@ export function readWide(
   const doubtIn = doubtFinder(unread, options);
   const failureIn = failureFinder(unread, options);
   if (analytes.length * rows.length > MAX_RESULTS) throw tooLarge("results");
-  noteUnreadColumns(table, withoutFactors(unread, factorColumns).filter(({ index }) => index !== found.sampleName?.index));
-  refuseStrayBounds(table, unread.filter(({ printed }) => !isSkipped(options, printed)));
+  noteUnreadColumns(
+    table,
+    withoutFactors(unread, factorColumns).filter(({ index }) => index !== found.sampleName?.index),
+  );
+  refuseStrayBounds(
+    table,
+    unread.filter(({ printed }) => !isSkipped(options, printed)),
+  );
   const named = hasSampleColumn(found);
   const boundRows = findBoundRows(table, rows);
 
@@ -189,7 +197,11 @@ function findBoundRows({ sheet, report }: Table, rows: readonly Row[]): Map<Row,
 }
 
 /** A column that might be an analyte counts as one, so that a misspelt name is a problem and not an omission. */
-function analyteTest(columns: readonly Column[], rows: readonly Row[], names: Names): (column: Column) => boolean {
+function analyteTest(
+  columns: readonly Column[],
+  rows: readonly Row[],
+  names: Names,
+): (column: Column) => boolean {
   const unitsInHeadings = columns.some((column) => findMeasure(column.units));
   return (column) => {
     if (BOOKKEEPING.test(column.key)) return column.units !== "" && names.knows(column.label);
