@@ -50,7 +50,9 @@ export function convertFile(
     // Wherever these results are sent, an LOD may be filled in for them.
     const name = unscaled.find(isUnbounded)?.name ?? "";
     const dilution = sample.dilutions[name];
-    if (dilution) addNote(report, "problems", sample.places[name] ?? sample.place, askForNominal(dilution));
+    // A preparation's dilution is usually the method's own.
+    const kind = sample.preparation ? "left_out" : "problems";
+    if (dilution) addNote(report, kind, sample.places[name] ?? sample.place, askForNominal(dilution));
     return [category, assay];
   });
   const payload: Payload = { categories: Object.fromEntries(assays) };

@@ -76,7 +76,7 @@ export function readControl(
   const stated = readings.flatMap(({ reading, notation }) => {
     const { expected, injection } = reading;
     if (!expected || !RECOVERED.includes(kind) || isSkipped(context.options, expected.column)) return [];
-    if (!/[1-9]/.test(textOf(expected.cell))) return [];
+    if (!/[1-9#]/.test(textOf(expected.cell))) return [];
     return {
       // The same row with what was expected as its result, so that both are converted alike.
       reading: { ...reading, result: expected, qualifier: "", doubt: undefined, bounds: {} },

@@ -71,6 +71,16 @@ describe("what bears on a verdict", () => {
     expect(extra("2000")).not.toHaveProperty("extra_dilution");
   });
 
+  test("a dilution of 1,000 is never taken for 1", () => {
+    const content = 'Analyte,Result,Dilution\nLead,ND,"1,000"';
+    const options = { ...FINAL, nominalDilution: "10" };
+    expect(read(content, options).problems).toContain('"1,000" is ambiguous');
+    expect(read(content, { ...options, decimalMark: "point" }).payload?.categories.metals?.info_fields).toMatchObject({
+      extra_dilution: "100",
+    });
+    expect(read(content.replace("1,000", "1.000"), FINAL).results).toEqual({ lead: ND });
+  });
+
   test("each result has its own row's dilution", () => {
     const { results } = read("Analyte,Result,Dilution\nLead,ND,50\nArsenic,ND,5", {
       ...FINAL,

@@ -6,6 +6,7 @@ import { readChannel } from "../cells/channel.ts";
 import type { Notation } from "../cells/number.ts";
 import { isUntested } from "../cells/result.ts";
 import { findMeasure } from "../cells/unit.ts";
+import { mayBeFactor } from "../figures/factors.ts";
 import type { Preparation } from "../figures/preparation.ts";
 import { textOf } from "../files/sheet.ts";
 import { placeOfResult, type SheetReading } from "../layouts/reading.ts";
@@ -165,7 +166,7 @@ function withoutRepeats(entries: readonly Entry[], sample: string | undefined, r
 const factorsOf = (factors: readonly Figure[] = []): string =>
   factors
     .map(({ cell }) => textOf(cell))
-    .filter((text) => !/^(?:1(?:[.,]0*)?)?$/.test(text))
+    .filter(mayBeFactor)
     .join();
 
 /** An instrument's report may print one result in several places. */

@@ -4,10 +4,15 @@ import { type Notation, readNumberIn } from "../cells/number.ts";
 import { textOf } from "../files/sheet.ts";
 import { attempt, emptyReport, quote, Unreadable } from "../report.ts";
 
+/** Whether a cell may hold a factor other than 1. `1,000` and `1.000` may. */
+export function mayBeFactor(text: string): boolean {
+  return /\d/.test(text) && !/^1(?:[.,](?!000x?$)0*)?x?$/i.test(text);
+}
+
 /** `10`, `10x` and `1:10` are all a tenfold dilution. A cell without a digit is none. */
 export function factorIn({ cell, column }: Figure, notation: Notation): Fraction {
   const text = textOf(cell);
-  if (/^(?:\D*|1(?:[.,]0*)?)$/.test(text)) return ONE;
+  if (!mayBeFactor(text)) return ONE;
   const number = readNumberIn(cell, notation, /^1 ?: ?| ?[x×]$/i);
   if (number) return number.value;
   throw new Unreadable(`${quote(column)} needs a number, and has ${quote(text)}.`);

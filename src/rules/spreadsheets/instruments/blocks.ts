@@ -1,3 +1,4 @@
+import { controlOf } from "../controls.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import { columnsOf, findInstrumentColumns } from "../layouts/columns.ts";
 import { readLong } from "../layouts/long.ts";
@@ -105,14 +106,16 @@ function headerTest(vendor: Vendor): (row: Row, facts: Facts) => boolean {
 
 /**
  * TargetLynx does not mark an internal standard, but gives its area beside each compound that it serves. The areas must
- * agree in most injections, since noise can agree in one by chance.
+ * agree in most samples, since noise, above all a blank's, can agree by chance.
  */
 function withStandardsMarked(readings: SheetReading[]): SheetReading[] {
   const injectionOf = ({ sample }: SheetReading) => `${sample.key}\n${sample.otherNames[0]}`;
   const standardOf = ({ injection }: SheetReading) =>
     /[1-9].*/.exec(injection?.standardResponse ?? "")?.input;
-  const served = readings.filter(standardOf);
-  if (served.length === 0) return readings;
+  const all = readings.filter(standardOf);
+  if (all.length === 0) return readings;
+  const ofSamples = all.filter(({ sample }) => !controlOf(sample, new Set()));
+  const served = ofSamples.length > 0 ? ofSamples : all;
   const areas = new Set(served.map((reading) => `${injectionOf(reading)}\n${standardOf(reading)}`));
   const agreeing = new Map<string, Set<string>>();
   for (const reading of readings) {

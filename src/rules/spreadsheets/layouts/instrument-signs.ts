@@ -1,4 +1,5 @@
 import { readChannel } from "../cells/channel.ts";
+import { mayBeFactor } from "../figures/factors.ts";
 import type { Row } from "../files/sheet.ts";
 import { type Column, INSTRUMENT_HEADINGS, keysOf, textIn } from "./columns.ts";
 
@@ -17,7 +18,7 @@ export function isFromInstrument(columns: readonly Column[], rows: readonly Row[
     const has = (pattern: RegExp) => rows.some((row) => pattern.test(textIn(row, column)));
     // An "Area" may also be a room of a facility.
     if (MEASUREMENTS.includes(column.key)) return has(/^\d[\d.,e+]*$/i) || !has(/[a-z]{3}/i);
-    if (FACTORS.includes(column.key)) return has(/^(?!1(?:[.,]0*)?x?$)\d/i);
+    if (FACTORS.includes(column.key)) return rows.some((row) => mayBeFactor(textIn(row, column)));
     return RUN_FACTS.includes(column.key) || readChannel(column.label) !== undefined;
   });
 }

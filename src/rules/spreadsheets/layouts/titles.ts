@@ -1,6 +1,7 @@
 import type { Figure } from "../cells/amount.ts";
 import { keyOf } from "../cells/heading.ts";
 import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
+import { mayBeFactor } from "../figures/factors.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
 import { INSTRUMENT_HEADINGS, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
 import { type SampleLabel, sampleLabel } from "./reading.ts";
@@ -42,7 +43,7 @@ export function createTitles(): Titles {
       const { key, value } = statementIn(row);
       if (!value) return false;
       if (DILUTION_KEYS.includes(key)) {
-        dilution = /^1(?:[.,]0*)?x?$/i.test(value) ? [] : [{ cell: value, column: "Dilution", units: "" }];
+        dilution = mayBeFactor(value) ? [{ cell: value, column: "Dilution", units: "" }] : [];
         isDilutionUsed = false;
         return true;
       }
