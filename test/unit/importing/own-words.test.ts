@@ -75,7 +75,9 @@ describe("what bears on a verdict", () => {
     const content = 'Analyte,Result,Dilution\nLead,ND,"1,000"';
     const options = { ...FINAL, nominalDilution: "10" };
     expect(read(content, options).problems).toContain('"1,000" is ambiguous');
-    expect(read(content, { ...options, decimalMark: "point" }).payload?.categories.metals?.info_fields).toMatchObject({
+    expect(
+      read(content, { ...options, decimalMark: "point" }).payload?.categories.metals?.info_fields,
+    ).toMatchObject({
       extra_dilution: "100",
     });
     expect(read(content.replace("1,000", "1.000"), FINAL).results).toEqual({ lead: ND });

@@ -4,6 +4,7 @@ import { readHeading } from "../../../../src/rules/spreadsheets/cells/heading.ts
 import { inferNumberStyle } from "../../../../src/rules/spreadsheets/cells/number.ts";
 import { findingOf, isUntested, looksLikeResult } from "../../../../src/rules/spreadsheets/cells/result.ts";
 import { findMeasure } from "../../../../src/rules/spreadsheets/cells/unit.ts";
+import { mayBeFactor } from "../../../../src/rules/spreadsheets/figures/factors.ts";
 import {
   ANALYTE_HEADINGS,
   BOUND_HEADINGS,
@@ -14,7 +15,6 @@ import {
   keysOf,
   SAMPLE_HEADINGS,
 } from "../../../../src/rules/spreadsheets/layouts/columns.ts";
-import { mayBeFactor } from "../../../../src/rules/spreadsheets/figures/factors.ts";
 import { saysFail } from "../../../../src/rules/spreadsheets/layouts/doubts.ts";
 import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
@@ -198,8 +198,7 @@ function rowsOfSample(rows: string[][], columns: readonly Column[], own: Target[
 
 /** A column that bears on the verdict cannot simply be left out. */
 function refuseTelling(column: Column, rows: readonly string[][]): void {
-  const isDilution = (text: string) =>
-    DILUTION_KEYS.includes(column.key) && mayBeFactor(text);
+  const isDilution = (text: string) => DILUTION_KEYS.includes(column.key) && mayBeFactor(text);
   const text = rows
     .map((cells) => cells[column.index] ?? "")
     .find((each) => saysFail(column, each) || isDilution(each));

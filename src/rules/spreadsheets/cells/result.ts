@@ -50,17 +50,18 @@ export function looksLikeResult(text: string): boolean {
   return looksLikeAmount(text) || findingOf(text) !== undefined;
 }
 
-export function readOutcome(figure: Figure, notation: Notation): Outcome {
+/** `advice` ends the message for an unknown word. */
+export function readOutcome(figure: Figure, notation: Notation, advice = ""): Outcome {
   const text = textOf(figure.cell);
   const finding = findingOf(text);
   if (finding) return { kind: "finding", finding };
   const amount = readAmount(figure, notation);
-  if (!amount || (amount.comparator && isNegative(amount.value))) throw notAResult(text);
+  if (!amount || (amount.comparator && isNegative(amount.value))) throw notAResult(text, advice);
   if (amount.comparator) return { kind: "<≤".includes(amount.comparator) ? "below" : "above", amount };
   return { kind: isNegative(amount.value) ? "negative" : "value", amount };
 }
 
-function notAResult(text: string): Unreadable {
+function notAResult(text: string, advice: string): Unreadable {
   if (/^[-–—]+$/.test(text)) {
     return new Unreadable(`${quote(text)} could mean not detected or not tested. Write ND or NT.`, "dash");
   }
@@ -73,6 +74,6 @@ function notAResult(text: string): Unreadable {
     return new Unreadable(`${quote(text)} is a date. Format the cell as a number and type the result again.`);
   }
   return new Unreadable(
-    `${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT. For a file, say what it means with the "words" option.`,
+    `${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT.${advice}`,
   );
 }

@@ -63,7 +63,8 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
       `unquantified ${reading.name}`,
     );
   }
-  const outcome = readOutcome({ ...reading.result, units }, context.notation);
+  const advice = ' Or say what it means with the "words" option.';
+  const outcome = readOutcome({ ...reading.result, units }, context.notation, advice);
   if (outcome.kind === "finding") return outcome;
   if (outcome.kind === "negative" && !context.isConcentration) {
     throw new Unreadable(`${quote(reading.name)} cannot be negative, and is ${text}. Correct it.`);
