@@ -7,6 +7,7 @@ import { nightlyBackup } from "./backups.ts";
 import { batches } from "./batches.ts";
 import { readsBesideRendering, rendering } from "./certificates.ts";
 import { dashboard } from "./dashboard.ts";
+import { movingIn } from "./history.ts";
 import { imports } from "./imports.ts";
 import { lists } from "./lists.ts";
 import { memory } from "./memory.ts";
@@ -33,6 +34,7 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   beside: readsBesideRendering,
   lists,
   imports,
+  history: movingIn,
   dashboard,
   batches,
   backups: nightlyBackup,

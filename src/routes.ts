@@ -4,6 +4,7 @@ import { auditRoutes } from "./lab/audit/routes.ts";
 import { certificateRoutes } from "./lab/certificates/routes.ts";
 import { metrcRoutes } from "./lab/filing/metrc/routes.ts";
 import { regulatorRoutes } from "./lab/filing/regulator/routes.ts";
+import { historyImportRoute } from "./lab/history/route.ts";
 import { importRoutes } from "./lab/imports/routes.ts";
 import { mailRoutes } from "./lab/mail/routes.ts";
 import { methodRoutes } from "./lab/methods/analytical/methods.ts";
@@ -53,6 +54,7 @@ export const ROUTES: readonly Route[] = [
   ...historyRoutes,
   ...auditRoutes,
   ...importRoutes,
+  historyImportRoute,
   ...reportRoutes,
   trendRoute,
   ...regulatorRoutes,

@@ -91,6 +91,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/certificates", page: "settings/lab/certificates", group: "Lab", label: "Certificates", ...LAB_ADMIN },
   { path: "/settings/email", page: "mail/email", group: "Lab", label: "Email", ...LAB_ADMIN },
   { path: "/settings/backups", page: "recovery/backups", group: "Lab", label: "Backups", ...LAB_ADMIN },
+  { path: "/settings/history", page: "settings/lab/moving-in", group: "Lab", label: "Moving in", ...LAB_ADMIN },
   { path: "/settings/rules", page: "settings/lab/rules", group: "Lab", label: "Lab settings", ...LAB_ADMIN },
 
   { path: "/settings/packages", page: "settings/testing/packages", group: "Testing", label: "Test packages", ...LAB },

@@ -38,16 +38,29 @@ export function registerResultsCommands(program: Command): void {
 }
 
 function withReadOptions(command: Command): Command {
-  return command
+  return withTableOptions(command)
     .option("--category <category>", "for rows that state none, such as pesticides", category)
-    .option("--units <units>", "for figures that state none; with --preparation, those of the vial")
     .option("--sample <id>", "read only this sample, or name the sample of a file that names none")
-    .option("--preparation <file>", "each sample's mass, extract volume and dilution")
-    .addOption(
-      new Option("--decimal-mark <mark>", "settles figures such as 1,234").choices(["point", "comma"]),
+    .option(
+      "--preparation <file>",
+      "each sample's mass, extract volume and dilution; --units is then the vial's",
     )
     .option("--final-concentrations", "an instrument's figures are already those of the product")
     .option("--nominal-dilution <fold>", "the dilution that the method's LODs allow for")
+    .option(
+      "--prefer <mass or mode>",
+      "which to read where an element has several; may be repeated",
+      collect,
+    );
+}
+
+/** What can be said of any table of results, whether or not an instrument wrote it. */
+export function withTableOptions(command: Command): Command {
+  return command
+    .option("--units <units>", "for figures that state none")
+    .addOption(
+      new Option("--decimal-mark <mark>", "settles figures such as 1,234").choices(["point", "comma"]),
+    )
     .addOption(
       new Option("--date-order <order>", "settles dates such as 03/04/2026").choices([
         "month_first",
@@ -57,7 +70,6 @@ function withReadOptions(command: Command): Command {
     .option("--words <word=meaning>", "a word of the lab's own, as in NQ=<LOQ; may be repeated", collect)
     .option("--alias <name=compound>", "what a printed name means; may be repeated", collect)
     .option("--skip <name>", "a sample, file, well, analyte or column to leave out; may be repeated", collect)
-    .option("--prefer <mass or mode>", "which to read where an element has several; may be repeated", collect)
     .addOption(
       new Option("--hidden <action>", "for a workbook's hidden rows and columns").choices(["read", "skip"]),
     )

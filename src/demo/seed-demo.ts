@@ -15,6 +15,7 @@ import { CLIENTS, DRY_FORMAT, HEMP_LIMITS, LAB, LAB_CODE, MINORS, PACKAGES } fro
 import { ORDERS } from "./demo-orders.ts";
 import { type DemoRecord, saveDemoRecord } from "./demo-record.ts";
 import { deskMorning } from "./desk-morning.ts";
+import { moveIn } from "./former-system.ts";
 import { planHistory } from "./history.ts";
 import { type DemoIds, daysAgo, stepsOf } from "./order-steps.ts";
 
@@ -22,7 +23,7 @@ const OPENED_DAYS_AGO = 180;
 const TURNAROUND_DAYS = 5;
 
 /** Gives an empty store the demo's lab and its history. It is one transaction, so no start leaves half a demo. */
-export function seedDemo({ database, vault, links }: Services): Promise<DemoRecord> {
+export function seedDemo({ database, vault, links, files }: Services): Promise<DemoRecord> {
   return database.transaction(async (db) => {
     if (await db.selectFrom("labs").select("id").limit(1).executeTakeFirst()) {
       throw new Error(
@@ -46,6 +47,7 @@ export function seedDemo({ database, vault, links }: Services): Promise<DemoReco
     await writerAt(new Date()).write(operator, (change) => deskMorning(change, ids));
     await writerAt(new Date()).write(operator, (change) => editLab(change, { hold_on_checks: true }));
     await setUpFiling(writerAt(new Date()), operator, vault, ids);
+    await moveIn({ db, writer: writerAt(new Date()), files }, operator);
     const record = { labId: operator.labId, clientId: ids.clients.farm };
     await saveDemoRecord(db, vault, record);
     return record;

@@ -24,7 +24,7 @@ async function samplesOf(lab: Api): Promise<any[]> {
   const pages = await Promise.all(
     [1, 2, 3, 4].map((client_id) => lab.ok.get("/v0/labs/samples", { client_id })),
   );
-  const samples = pages.flatMap((page) => page.samples);
+  const samples = pages.flatMap((page) => page.samples).filter(({ historic }) => !historic);
   return Promise.all(samples.map(async ({ id }: any) => (await lab.ok.get(`/v0/labs/sample/${id}`)).sample));
 }
 
@@ -81,6 +81,15 @@ describe("the demo", () => {
     expect(own.filter(({ departures, suspended }) => suspended || departures.length > 0)).toMatchObject([
       { suspended: true, status: null },
       { status: 1, departures: [{ code: "limit_overridden" }] },
+    ]);
+  });
+
+  it("has samples from a former system, with their certificates", async () => {
+    const { samples: old } = await demo.client.ok.get("/v0/clients/samples", { q: "OLD" });
+    expect(old.map(({ historic, status, coa }) => [historic, status, coa.filename])).toEqual([
+      [true, 1, "OLD-1187.pdf"],
+      [true, 2, "OLD-1102.pdf"],
+      [true, 1, "OLD-1041.pdf"],
     ]);
   });
 

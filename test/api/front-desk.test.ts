@@ -517,8 +517,11 @@ test("spaces around an id do not matter, and counts and the export follow the li
   const [header, row, ...rest] = (await lab.get("/v0/labs/samples/export", { queue: "overdue" })).text
     .trim()
     .split("\r\n");
-  expect([header, rest]).toEqual([expect.stringMatching(/^sample_id,order_id,client,name,.*,queue$/), []]);
-  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive$`));
+  expect([header, rest]).toEqual([
+    expect.stringMatching(/^sample_id,order_id,client,name,.*,queue,former_id$/),
+    [],
+  ]);
+  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive,$`));
   expect((await other.get("/v0/clients/samples/export")).text).not.toMatch(/L1|Mint|queue/);
 });
 

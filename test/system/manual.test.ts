@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
-import { mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -31,6 +31,7 @@ const SCRIPTS: [string, string, RegExp][] = [
   ["importing.md", "aliases", /"Peak 7".*"Peak 7"/s],
   ["importing.md", "limitsets", /"Inhalables".*"lead"/s],
   ["importing.md", "results/export", /,lead,/],
+  ["moving-in.md", "history import", /Would import 1 of 1.*Imported 1 of 1 samples, 1 with/s],
   ["people.md", "user create", /http:\S+#/],
   ["people.md", "user reset", /http:\S+#/],
   ["regulator.md", "regulator=or", /"010-DEMO".*"whsec_/s],
@@ -68,6 +69,7 @@ describe("shell examples", () => {
       [/\d{4}ABC0001\.0001/g, id],
       [/2026-03-18|\$\(date \+%F\)/g, day],
       ["2026-03-01", day],
+      ["--lab 1 history.csv", `--lab ${lab.id} history.csv`],
       ["client_id=3", `client_id=${lab.client.id}`],
       ["42:9f2c…", head],
     ];
@@ -90,6 +92,8 @@ describe("shell examples", () => {
     const files = {
       "bud.jpg": jpeg(),
       "chromatogram.pdf": await pdfSaying("Chromatogram"),
+      "history.csv": codeBlocks("moving-in.md", "csv")[0],
+      "pdfs/2503OLD0412.0001.pdf": await pdfSaying("An old certificate"),
       "hplc.txt": "Sample\tAnalyte\tArea\tConc.\nA-1\tCBD\t9000\t250\n",
       "limits.xlsx": sheet(["Analyte", "Units", "Limit"], ["Lead", "ppm", "0.5"]),
       "metals.xlsx": sheet(["Sample", "Analyte", "Result", "Units"], ["A-1", "Lead", "120", "ppb"]),
@@ -98,6 +102,7 @@ describe("shell examples", () => {
       "results.json": codeBlocks("results.md", "json")[0],
     };
     const cwd = await mkdtemp(join(service.options.data, "example-"));
+    await mkdir(join(cwd, "pdfs"));
     for (const [name, content] of Object.entries(files)) await writeFile(join(cwd, name), content);
 
     const command = [process.execPath, ...ASSAY].map((word) => `'${word}'`).join(" ");

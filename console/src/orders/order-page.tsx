@@ -44,6 +44,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
   const { id, samples } = order;
   const ofLab = isLabOrder(order);
   const selection = useSelection<AnySummary>(samples, (sample) => sample.id);
+  const isHistoric = order.samples.some(({ historic }) => historic);
   const actions = (
     <>
       {samples.some((sample) => sample.lab_data) && (
@@ -58,7 +59,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
         Custody form
       </LinkButton>
       <AddSamplesButton order={order} />
-      {ofLab ? <OrderMoves order={order} /> : <CancelOwnOrder order={order} />}
+      {ofLab ? !isHistoric && <OrderMoves order={order} /> : <CancelOwnOrder order={order} />}
     </>
   );
   return (
@@ -92,7 +93,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
         </div>
         <div className="stack">
           <Details order={order} />
-          {ofLab && <OrderRelease order={order} />}
+          {ofLab && !isHistoric && <OrderRelease order={order} />}
           <Documents order={order} />
         </div>
       </div>

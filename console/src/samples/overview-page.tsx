@@ -14,6 +14,7 @@ import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";
 import { DeskNotices } from "./desk/desk-actions.tsx";
+import { HistoricNotice } from "./historic-notice.tsx";
 import { SampleDetails } from "./sample-details.tsx";
 import { Certificates, Photos } from "./sample-files.tsx";
 import { Held, Standing } from "./standing.tsx";
@@ -28,6 +29,7 @@ export function OverviewPage(): ReactNode {
     <div className="split continued">
       <div className="stack">
         <DeskNotices />
+        <HistoricNotice />
         <Standing
           sample={sample}
           action={
@@ -113,7 +115,7 @@ function LabNotices({ sample, shown }: { sample: Sample; shown: LabData | null }
 
 function NoResults(): ReactNode {
   const { can } = useSession();
-  const { test_types, order_status_id, coa, withdrawn, suspended, rejection } = useAnySample();
+  const { test_types, order_status_id, coa, withdrawn, suspended, rejection, historic } = useAnySample();
   const enter = (
     <LinkButton variant="primary" to="results">
       Enter results
@@ -130,7 +132,7 @@ function NoResults(): ReactNode {
               ? "No current results"
               : "No results yet"
         }
-        action={can("results.submit") && order_status_id !== CANCELED && !rejection && enter}
+        action={can("results.submit") && order_status_id !== CANCELED && !rejection && !historic && enter}
       >
         {test_types.length > 0 && `Ordered: ${test_types.map(({ name }) => name).join(", ")}.`}
       </Empty>

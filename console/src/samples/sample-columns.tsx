@@ -19,7 +19,7 @@ const COLUMNS = {
         <Link className="row-link" to={`/samples/${sample.id}`}>
           {sample.name}
         </Link>
-        <small className="figures">{sample.id}</small>
+        <small className="figures">{sample.former_id ?? sample.id}</small>
         {!sample.date_published && !sample.suspended && dueDay(sample) && (
           <small className="phone-only">
             Due <DueDate sample={sample} />

@@ -19,13 +19,14 @@ const LOCKED = new Map([
 export function SampleDetails(): ReactNode {
   const sample = useAnySample();
   const { can, lab } = useSession();
-  const mayEdit = can("orders.write") && isLabSample(sample);
+  const mayEdit = can("orders.write") && isLabSample(sample) && !sample.historic;
   const fields = ALL_FIELDS.filter((name) => !IN_HEADER.includes(name) && FIELDS[name].kind !== "size_unit");
   return (
     <Card title="Details" description={mayEdit && LOCKED.get(sample.order_status_id)}>
       <Facts
         facts={[
           ["Tests", sample.test_packages.map(({ name }) => name).join(", ")],
+          ["Former id", sample.former_id],
           ["Regulator's id", sample.regulator_sample_id],
           ...fields.map(
             (name): Fact => [
@@ -37,7 +38,7 @@ export function SampleDetails(): ReactNode {
               ),
             ],
           ),
-          ["Ordered", <Time key="ordered" dateOnly value={sample.date_created} />],
+          ["Ordered", sample.historic ? null : <Time key="ordered" dateOnly value={sample.date_created} />],
         ]}
       />
     </Card>

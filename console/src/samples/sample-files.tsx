@@ -15,7 +15,8 @@ export function Certificates(): ReactNode {
   const sample = useAnySample();
   const { id: sample_id, coa, coa_additions, public_url } = sample;
   const drafts = isLabSample(sample) ? sample : undefined;
-  const mayChange = useSession().can("results.submit") && sample.order_status_id !== CANCELED;
+  const mayChange =
+    useSession().can("results.submit") && sample.order_status_id !== CANCELED && !sample.historic;
   const remove = mayChange && ((file_id: string) => api.removeSampleFile({ sample_id, file_id }));
   return (
     <Card title="Certificate">
@@ -72,8 +73,8 @@ export function Certificates(): ReactNode {
 }
 
 export function Photos(): ReactNode {
-  const { id: sample_id, images } = useAnySample();
-  const mayChange = useSession().can("results.submit");
+  const { id: sample_id, images, historic } = useAnySample();
+  const mayChange = useSession().can("results.submit") && !historic;
   if (!mayChange && images.length === 0) return null;
   const add = (
     <UploadButton multiple accept={IMAGE_TYPES} upload={(file) => api.uploadSampleImage({ sample_id, file })}>

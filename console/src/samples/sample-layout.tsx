@@ -64,7 +64,7 @@ function SamplePage(): ReactNode {
   );
   return (
     <Page title={sample.name} badges={<SampleState sample={sample} />} {...{ trail, description, actions }}>
-      {isLabSample(sample) && <LabTabs id={id} />}
+      {isLabSample(sample) && <LabTabs sample={sample} />}
       <Outlet />
     </Page>
   );
@@ -102,8 +102,12 @@ function ClientActions({ sample }: { sample: OwnSample }): ReactNode {
   );
 }
 
-function LabTabs({ id }: { id: string }): ReactNode {
-  const tabs = placesFor(useSession(), "sample").map(({ to, label }) => ({
+/** A historic sample has no use for these. */
+const TABS_OF_WORK = /\/(?:results|review|filing)$/;
+
+function LabTabs({ sample: { id, historic } }: { sample: Sample }): ReactNode {
+  const places = placesFor(useSession(), "sample").filter(({ to }) => !(historic && TABS_OF_WORK.test(to)));
+  const tabs = places.map(({ to, label }) => ({
     to: to.replace(":id", id),
     label,
     end: true,

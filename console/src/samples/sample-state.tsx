@@ -13,6 +13,7 @@ export function SampleState({ sample }: { sample: AnySummary }): ReactNode {
   return (
     <span className="badges">
       <PublishedVerdict sample={sample} />
+      {sample.historic && <Badge>Historic</Badge>}
       {sample.withdrawn && <Badge tone="caution">Withdrawn</Badge>}
       {isLabSample(sample) && sample.needs_reissue && !sample.suspended && (
         <Badge tone="caution">Needs reissue</Badge>

@@ -31,9 +31,13 @@ async function addressOf(q: string, isLab: boolean): Promise<string | null> {
 
   // A scan must never open a sample whose tag only begins with what was scanned.
   const [named, another] = samples.filter((sample) =>
-    [sample.regulator_sample_id, sample.batch_id, sample.name, isLabSample(sample) && sample.lims_id].some(
-      isExactly,
-    ),
+    [
+      sample.former_id,
+      sample.regulator_sample_id,
+      sample.batch_id,
+      sample.name,
+      isLabSample(sample) && sample.lims_id,
+    ].some(isExactly),
   );
   if (named && !another) return `/samples/${named.id}`;
 

@@ -75,7 +75,7 @@ export async function loadRun(path: string): Promise<InputFile> {
 }
 
 /** Stops reading at the limit, so that a huge file is refused at once. */
-async function loadFile(path: string): Promise<InputFile> {
+export async function loadFile(path: string): Promise<InputFile> {
   const bytes = await buffer(createReadStream(path, { end: MAX_FILE_BYTES })).catch(
     (error: NodeJS.ErrnoException) => {
       throw new Error(

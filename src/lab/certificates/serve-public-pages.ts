@@ -181,13 +181,10 @@ async function current({ database, certificates, links }: Services, scanned: Sca
   });
   const url = links.publicPage(public_token);
   const pdf = coa && { url: `${url}/coa.pdf`, sha256 };
-  return currentPage(
-    url,
-    readSnapshot(snapshot),
-    client_data && fromJson(client_data),
-    pdf,
-    restoredFrom(scanned),
-  );
+  const frozen = readSnapshot(snapshot);
+  // The page's notes say how Assay judged the results, and it judged no historic ones.
+  const results = client_data && !frozen.sample.former_id ? fromJson(client_data) : null;
+  return currentPage(url, frozen, results, pdf, restoredFrom(scanned));
 }
 
 async function retired({ database: { read: db }, links }: Services, scanned: Scanned): Promise<Page> {

@@ -27,7 +27,10 @@ export async function matchSample(
   const exact = await candidates(db, scope, ids);
   const found = exact.length > 0 ? exact : await candidates(db, scope, otherCases);
   // An order that was canceled and placed again, or a sample that was logged again, leaves the same ids behind.
-  const open = found.filter(({ sample }) => sample.order_status_id !== CANCELED && sample.rejection === null);
+  const open = found.filter(
+    ({ sample }) =>
+      sample.order_status_id !== CANCELED && sample.rejection === null && sample.former_id === null,
+  );
   const [match, ...others] = open.length > 0 ? open : found;
   const named = ids.map(quote).join(" or ");
   if (!match) {
@@ -48,7 +51,9 @@ async function candidates(db: Db, scope: Scope, ids: readonly string[]): Promise
       .selectAll()
       .where((eb) => (by === "regulator_sample_id" ? hasTag(ids) : eb(by, "in", ids)))
       // Live samples come first, so that the others cannot crowd them out.
-      .orderBy((eb) => eb("order_status_id", "=", CANCELED).or("rejection", "is not", null))
+      .orderBy((eb) =>
+        eb("order_status_id", "=", CANCELED).or("rejection", "is not", null).or("former_id", "is not", null),
+      )
       .orderBy("seq")
       .limit(MOST_CANDIDATES)
       .execute();

@@ -123,7 +123,8 @@ export async function readUpload<Kind extends ReaderKind>(
     prefer: form.prefer,
     controls: form.controls,
     knownSamples: form.knownSamples,
-    ...(kind === "results" && (await profilesFor(services.database.read, scope, form))),
+    ...((kind === "results" || kind === "history") &&
+      (await profilesFor(services.database.read, scope, form))),
   };
   const addedCompounds = catalog.added;
   const job = { kind, files: uploads as [Upload, ...Upload[]], preparation, options, addedCompounds };

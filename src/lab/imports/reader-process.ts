@@ -4,11 +4,15 @@ import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts"
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import { convertFile } from "../../rules/spreadsheets/convert-file.ts";
 import type { InputFile } from "../../rules/spreadsheets/files/sheet.ts";
+import { inParts } from "../../rules/spreadsheets/history/groups.ts";
+import { MOST_SAMPLES } from "../../rules/spreadsheets/history/history.ts";
+import { readHistory } from "../../rules/spreadsheets/history/read-history.ts";
 import { readLimits } from "../../rules/spreadsheets/limits/read-limits.ts";
+import { LISTS } from "../../rules/spreadsheets/lists.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
-import { LISTS, readList } from "../../rules/spreadsheets/read-list.ts";
+import { readList } from "../../rules/spreadsheets/read-list.ts";
 import { readResults } from "../../rules/spreadsheets/read-results.ts";
-import type { Report } from "../../rules/spreadsheets/report.ts";
+import { emptyReport, type Report } from "../../rules/spreadsheets/report.ts";
 import { showSheets } from "../../rules/spreadsheets/show-sheets.ts";
 
 type OneOrMore<T> = readonly [T, ...T[]];
@@ -18,6 +22,15 @@ type Reader = (
   catalog: Catalog,
   options: ReadOptions,
 ) => { items: readonly unknown[]; report: Report };
+
+/** The items are the samples' results. */
+function historyReader(most: number) {
+  return ([file]: OneOrMore<InputFile>, catalog: Catalog, options: ReadOptions) => {
+    const { samples, remarks, issued, unknownNames } = readHistory(file, catalog, options, most);
+    const items = [...inParts(samples)].flatMap(issued);
+    return { items, samples, remarks, report: { ...emptyReport(), unknown_names: unknownNames } };
+  };
+}
 
 const READERS = {
   results(files, catalog, options) {
@@ -32,6 +45,8 @@ const READERS = {
     const { limits, report } = readLimits(file, catalog, options);
     return { items: limits, report };
   },
+  history: historyReader(MOST_SAMPLES.route),
+  longHistory: historyReader(MOST_SAMPLES.command),
   sheets: (files, _catalog, options) => showSheets(files, options),
   clients: ([file], _catalog, options) => readList(LISTS.clients, file, options),
   samples: ([file], _catalog, options) => readList(LISTS.samples, file, options),

@@ -82,7 +82,7 @@ export async function saveAndRelease(
   if (!holds && before.holds && version !== null)
     change.audit({ action: "sample.released", id: sample.id, details: { version } });
 
-  if (!type || release.last_released === null) return sample;
+  if (!type || release.last_released === null || sample.former_id !== null) return sample;
   const { clientId, data } = eventAbout(sample);
   const follows = before.last_released ?? 0;
   change.emit({

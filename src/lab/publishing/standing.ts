@@ -29,7 +29,7 @@ export function suspends({ code }: ReissueCause): boolean {
 
 /** Why the published version no longer stands, worked out from the records as they are now. Nothing, if it does. */
 export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): Promise<ReissueCause[]> {
-  if (sample.published_version === null) return [];
+  if (sample.published_version === null || sample.former_id !== null) return [];
   const columns = ["snapshot", "revision", "let_stand_reason"] as const;
   const { revision, let_stand_reason, ...published } = await getPublication(
     db,

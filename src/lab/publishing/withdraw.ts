@@ -62,5 +62,7 @@ export async function withdrawSample(
       details: { version: each, ...(dropsDraft && { dropped_draft: before.draft_revision }) },
     });
   }
+  // No listener and no filing has heard of a historic sample.
+  if (sample.former_id !== null) return;
   change.emit({ type: "sample.withdrawn", data: { ...eventAbout(sample).data, version, status: null } });
 }

@@ -18,6 +18,7 @@ async function* csvChunks({ db, labId, times }: ReportPeriod, dea: string | null
   const current = ofLab(db, labId)
     .selectFrom("samples")
     .innerJoin("publications", onVersionFor("lab"))
+    .where("samples.former_id", "is", null)
     .select([...ORDER, "publications.snapshot", "publications.client_data", "samples.suspended"]);
 
   yield BYTE_ORDER_MARK + csvRow(HEMP_COLUMNS);

@@ -74,16 +74,25 @@ const RESULT_COLUMNS: Columns<ResultRow> = {
   as_received_result: ({ result }) => result.as_received?.text,
 };
 
+/** What moving to another lab's Assay needs besides. They come last, so that no older column moves. */
+const LAST_COLUMNS: Columns<Snapshot> = {
+  client_license: ({ client }) => client.license_number,
+  date_received: ({ sample }) => sample.date_received,
+  purpose: ({ sample }) => sample.purpose ?? "compliance",
+  former_id: ({ sample }) => sample.former_id,
+};
+
 export function headerLine(audience: Audience): string {
-  return csvRow([...Object.keys(SAMPLE_COLUMNS[audience]), ...Object.keys(RESULT_COLUMNS)]);
+  return csvRow([SAMPLE_COLUMNS[audience], RESULT_COLUMNS, LAST_COLUMNS].flatMap(Object.keys));
 }
 
 /** One line a compound or total, with its figures as the certificate prints them. */
 export function resultLines(published: Published, audience: Audience): string {
   const sample = Object.values(SAMPLE_COLUMNS[audience]).map((column) => column(published));
   const columns = Object.values(RESULT_COLUMNS);
+  const last = Object.values(LAST_COLUMNS).map((column) => column(published.snapshot));
   return resultRows(published.data)
-    .map((row) => csvRow([...sample, ...columns.map((column) => column(row))]))
+    .map((row) => csvRow([...sample, ...columns.map((column) => column(row)), ...last]))
     .join("");
 }
 

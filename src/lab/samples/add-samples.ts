@@ -1,4 +1,5 @@
 import { invalidFields } from "../../platform/api-error.ts";
+import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
@@ -29,56 +30,13 @@ export async function addSamples(
   const { sample_count: lastSeq } = await change.updateLab((row) => ({
     sample_count: row("sample_count", "+", samples.length),
   }));
-  const rows = samples.map((sent, index): SampleRow => {
-    const { test_package_ids, regulator_sample_id = null, ...fields } = sent;
-    const id = `${order.id}.${String(first + index).padStart(4, "0")}`;
-    const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
-      packages.filter((row) => row.id === wanted),
-    );
-    change.audit({
-      action: "sample.created",
-      id,
-      subject: { name: fields.name, client_id: order.client_id },
-      changes: changesBetween({}, sent),
-    });
-    if (fields.replicate_of) change.touch(id);
-    const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
-      lab_id: order.lab_id,
-      id,
+  const rows = samples.map((sent, index) =>
+    newSample(change, order, sent, packages, {
+      id: `${order.id}.${String(first + index).padStart(4, "0")}`,
       seq: lastSeq - samples.length + index + 1,
-      order_id: order.id,
-      client_id: order.client_id,
-      order_status_id: order.status_id,
-      regulator_sample_id,
       verified_on,
-      received_on: null,
-      finished_at: null,
-      version: 1,
-      client_version: 1,
-      created_at: change.now,
-      last_modified: change.now,
-      client_modified: change.now,
-      revision_count: 0,
-      publication_count: 0,
-      ...NO_DRAFT,
-      ...UNREVIEWED,
-      published_version: null,
-      published_status: null,
-      ...packageColumns(ordered),
-      prices: frozenPrices(ordered),
-      progress: toJson({}),
-      removed_tests: toJson([]),
-      rejection: null,
-      in_place_of: null,
-      batches: toJson([]),
-      replicates: null,
-      client_stated: toJson(change.clientId === null ? [] : STATED_FIELDS.filter((name) => fields[name])),
-      files: toJson([]),
-      ...fieldColumns({ id, regulator_sample_id }, fields),
-    };
-    const dated = { ...row, next_due: nextDue(row) };
-    return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now) };
-  });
+    }),
+  );
 
   if (rows.reduce((length, row) => length + row.search_text.length, 0) > MAX_SEARCH_TEXT) {
     throw invalidFields({
@@ -87,8 +45,70 @@ export async function addSamples(
       ],
     });
   }
-  await change.db.insertInto("samples").values(rows).execute();
-  await indexSamples(change.db, rows);
-  await insertTestRows(change.db, rows);
+  await insertSamples(change.db, rows);
   return rows;
+}
+
+/** A new sample's row, with its entry in the audit trail. `columns` are those in which it does not start blank. */
+export function newSample(
+  change: Change,
+  order: OrderRow,
+  sent: NewSample,
+  packages: readonly TestPackageRow[],
+  columns: Partial<SampleRow> & Pick<SampleRow, "id" | "seq">,
+): SampleRow {
+  const { test_package_ids, regulator_sample_id = null, ...fields } = sent;
+  const { id, former_id = null } = columns;
+  const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
+    packages.filter((row) => row.id === wanted),
+  );
+  change.audit({
+    action: "sample.created",
+    id,
+    subject: { name: fields.name, client_id: order.client_id },
+    changes: changesBetween({}, { ...sent, former_id }),
+  });
+  if (fields.replicate_of) change.touch(id);
+  const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
+    lab_id: order.lab_id,
+    order_id: order.id,
+    client_id: order.client_id,
+    order_status_id: order.status_id,
+    regulator_sample_id,
+    former_id,
+    verified_on: null,
+    received_on: null,
+    finished_at: null,
+    version: 1,
+    client_version: 1,
+    created_at: change.now,
+    last_modified: change.now,
+    client_modified: change.now,
+    revision_count: 0,
+    publication_count: 0,
+    ...NO_DRAFT,
+    ...UNREVIEWED,
+    published_version: null,
+    published_status: null,
+    ...packageColumns(ordered),
+    prices: frozenPrices(ordered),
+    progress: toJson({}),
+    removed_tests: toJson([]),
+    rejection: null,
+    in_place_of: null,
+    batches: toJson([]),
+    replicates: null,
+    client_stated: toJson(change.clientId === null ? [] : STATED_FIELDS.filter((name) => fields[name])),
+    files: toJson([]),
+    ...fieldColumns({ id, regulator_sample_id, former_id }, fields),
+    ...columns,
+  };
+  const dated = { ...row, next_due: nextDue(row) };
+  return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now) };
+}
+
+export async function insertSamples(db: Db, rows: readonly SampleRow[]): Promise<void> {
+  await db.insertInto("samples").values(rows).execute();
+  await indexSamples(db, rows);
+  await insertTestRows(db, rows);
 }

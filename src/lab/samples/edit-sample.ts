@@ -8,7 +8,7 @@ import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
 import { industryOf } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
 import type { SampleEdit } from "./field-schemas.ts";
-import { requireEditable } from "./orders/status-guards.ts";
+import { requireEditable, requireNotHistoric } from "./orders/status-guards.ts";
 import { replicateFault } from "./replicates.ts";
 import { retestFault } from "./retests.ts";
 import { editedBy } from "./review-columns.ts";
@@ -21,6 +21,7 @@ export async function editSample(
   sample: SampleRow,
   { values, errors }: ParsedFields<SampleEdit>,
 ): Promise<void> {
+  requireNotHistoric(sample);
   requireEditable(sample.order_status_id);
   const retest_of = await retestFault(change.db, sample, values.retest_of);
   const replicate_of = await replicateFault(change.db, sample, values.replicate_of);

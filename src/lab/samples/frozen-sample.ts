@@ -19,6 +19,7 @@ export async function frozenSample(db: Db, sample: SampleRow): Promise<FrozenSam
     id: sample.id,
     order_id: sample.order_id,
     regulator_sample_id: sample.regulator_sample_id,
+    ...(sample.former_id && { former_id: sample.former_id }),
     ...details,
     date_received: dateReceived(sample),
     ...taxonomyNames(fields),

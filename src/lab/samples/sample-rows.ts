@@ -10,6 +10,7 @@ import { FAILED } from "../../rules/results/statuses.ts";
 import type { SampleFields } from "../../rules/samples/fields.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
 import { reindexSample } from "./search/search-index.ts";
@@ -80,7 +81,7 @@ type FieldColumn =
 
 /** The fields as they are stored, with the copies that lists filter on. */
 export function fieldColumns(
-  sample: Pick<SampleRow, "id" | "regulator_sample_id">,
+  sample: Pick<SampleRow, "id" | "regulator_sample_id" | "former_id">,
   fields: Partial<SampleFields>,
 ): Pick<SampleRow, FieldColumn> {
   return {
@@ -112,7 +113,8 @@ export function queueColumns(
   sample: Omit<SampleRow, "queue" | "failed">,
 ): Pick<SampleRow, "queue" | "failed"> {
   const { order_status_id: status } = sample;
-  if (status === CANCELED || sample.rejection !== null) return { queue: null, failed: 0 };
+  if (status === CANCELED || sample.rejection !== null || sample.former_id !== null)
+    return { queue: null, failed: 0 };
   const failed = toFlag((sample.draft_status ?? sample.published_status) === FAILED);
   if (hasDraft(sample)) return { queue: "awaiting_review", failed };
   if (sample.published_version !== null) {
@@ -137,6 +139,8 @@ export async function saveSample(
   columns: Partial<SampleRow>,
   seenBy: "lab" | "both",
 ): Promise<SampleRow> {
+  const isWithdrawal = columns.published_version === null;
+  if (!isWithdrawal && Object.keys(columns).length > 0) requireNotHistoric(sample);
   const saved: SampleRow = { ...sample, ...columns, version: sample.version + 1, last_modified: change.now };
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });

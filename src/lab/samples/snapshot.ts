@@ -57,6 +57,8 @@ export interface FrozenSample {
   type_name: string | null;
   production_method_name: string | null;
   classification_name: string | null;
+  /** Only of a historic sample. */
+  former_id?: string;
   /** Absent for compliance. */
   purpose?: Purpose;
   retest_of?: string;

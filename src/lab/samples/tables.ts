@@ -58,6 +58,8 @@ declare module "../../platform/database/tables.ts" {
       /** The sample's place in its lab's order of arrival; lists and cursors go by it. */
       seq: number;
       order_id: string;
+      /** Only a historic sample has one: its id in the system that published it. Its `seq` is negative. */
+      former_id: string | null;
       client_id: number;
       order_status_id: OrderStatusId;
       regulator_sample_id: string | null;

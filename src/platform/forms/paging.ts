@@ -8,7 +8,7 @@ export const pageFields = {
   limit: integerIn(1, PAGE_SIZE).describe(`Entries in a page; ${PAGE_SIZE} by default`).optional(),
   cursor: z
     .string()
-    .regex(/^c[0-9a-f]{1,7}$/, "Send the next_cursor of an earlier page.")
+    .regex(/^c(?:-[1-7]?)?[0-9a-f]{1,7}$/, "Send the next_cursor of an earlier page.")
     .describe("The `next_cursor` of the page before")
     .optional(),
 };

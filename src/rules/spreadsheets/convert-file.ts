@@ -1,7 +1,5 @@
 import type { Catalog } from "../catalog/compound.ts";
-import { FACTOR_NAMES } from "../catalog/units.ts";
-import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
-import type { Fault } from "../results/fault.ts";
+import { evaluate } from "../results/evaluate.ts";
 import { askForNominal, isUnbounded, scaleForDilution } from "./figures/dilutions.ts";
 import type { InputFile } from "./files/sheet.ts";
 import { noteFaults } from "./note-faults.ts";
@@ -11,20 +9,7 @@ import type { Payload } from "./read-sample.ts";
 import { addNote, type Report } from "./report.ts";
 import { listNames } from "./select-samples.ts";
 import { disputedFailure } from "./stated-failures.ts";
-
-const NO_LAB: Omit<EvaluationContext, "catalog"> = {
-  today: "9999-12-31",
-  settings: { assume_default_units: false, total_thc_includes_d8: false },
-  regulator: null,
-  sample: { units_per_serving: null, servings_per_container: null },
-  orderedCategories: [],
-  receivedOn: null,
-  plantMaterial: false,
-  limitSets: [],
-};
-
-const lacksFactor = (fault: Fault): boolean =>
-  fault.error_code === "missing_required_field" && FACTOR_NAMES.some((name) => name === fault.error_field);
+import { lacksFactor, NO_LAB } from "./without-lab.ts";
 
 /** One sample's `test_results`, checked as a server would check it. Null where the report has a problem. */
 export function convertFile(

@@ -73,7 +73,7 @@ function readFactor(
 }
 
 function readBasis(text: string, earlier: string | undefined): string {
-  const isWet = /^(?:wet|as[ -](?:received|is))/i.test(text);
+  const isWet = /^(?:wet|as[ _-](?:received|is))/i.test(text);
   if (!isWet && !/^dry/i.test(text)) throw new Unreadable(`${quote(text)} is no basis. Write dry or wet.`);
   if (earlier && earlier !== String(isWet))
     throw new Unreadable("One assay has both dry and wet figures. Keep one basis.");

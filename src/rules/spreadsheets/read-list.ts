@@ -3,6 +3,7 @@ import { type DateOrder, dateReader } from "./cells/date.ts";
 import { readSheets } from "./files/read-sheets.ts";
 import { cellAt, filledTexts, type InputFile, type Sheet, textAt } from "./files/sheet.ts";
 import { type Column, columnFinder, columnsOf } from "./layouts/columns.ts";
+import type { ListKind } from "./lists.ts";
 import type { ReadOptions } from "./options.ts";
 import { addNote, emptyReport, type Place, quote, type Report } from "./report.ts";
 
@@ -12,13 +13,6 @@ export interface ListRow {
   cells: Record<string, { text: string; column: string }>;
 }
 
-interface ListKind {
-  /** For each field, the headings that it goes by. A row needs `name`. */
-  headings: Record<string, string>;
-  most: number;
-  what: string;
-}
-
 /** A title may stand above the headings. */
 const ROWS_ABOVE_HEADINGS = 10;
 
@@ -26,43 +20,6 @@ const TOTAL = /^(?:(?:grand |sub-? ?)?totals?(?: samples| weight)?|sum)(?::.*)?$
 const DATE_FIELDS = Object.entries(CLIENT_FIELDS).flatMap(([field, { kind }]) =>
   kind === "date" ? field : [],
 );
-
-const SAMPLE_SYNONYMS: Record<string, string> = {
-  name: "sample name, product name, product, item name, item, sample",
-  type_id: "sample type, product type, matrix",
-  strain_name: "cultivar",
-  batch_id: "batch id, batch no, batch number",
-  lot_id: "lot id, lot no, lot number",
-  manifest_id: "manifest id, manifest no, manifest number",
-  production_date: "production date, harvest date, harvested, produced",
-  date_samples_collected: "date collected, collection date, date sampled",
-  due_date: "date due",
-  producer_license: "producer's license",
-  notes: "note, comments, comment",
-};
-
-// biome-ignore format: a table
-export const LISTS = {
-  clients: { what: "clients", most: 2000, headings: {
-    name: "client name, client, company name, company, business name, customer name, customer, licensee, name",
-    license_number: "license number, licence number, license no, licence no, license, licence",
-    email: "email, email address, contact email",
-    phone: "phone, phone number, telephone, tel",
-    url: "url, website, web",
-    address_line_1: "address line 1, address 1, street address, address, street",
-    address_line_2: "address line 2, address 2, suite",
-    city: "city, town",
-    state: "state, province",
-    zipcode: "zipcode, zip, postal code, postcode",
-  } },
-  samples: { what: "samples", most: 500, headings: {
-    ...Object.fromEntries(Object.entries(CLIENT_FIELDS).map(([field, { label }]) =>
-      [field, [SAMPLE_SYNONYMS[field] ?? field, field, label].join()])),
-    regulator_sample_id: "regulator sample id, regulator's sample id, regulator's id, regulator id, state sample id, metrc tag, metrc id, package tag, tag",
-    test_package_ids: "tests, test packages, test package, test package ids, packages, panel, test",
-    lims_id: "lims id",
-  } },
-} satisfies Record<string, ListKind>;
 
 /** Reads a spreadsheet with a row of headings and then a row for each record. */
 export function readList(

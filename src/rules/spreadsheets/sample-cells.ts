@@ -50,7 +50,7 @@ function packageIds(text: string, packages: readonly Named[]): number[] {
 function idOf<Id>(text: string, list: readonly Named<Id>[], what: string): Id {
   const key = keyOf(text);
   const [found, twin] = list.filter(({ id, name }) => keyOf(name) === key || String(id) === text);
-  if (found && !twin) return found.id;
+  if (found && (!twin || twin.id === found.id)) return found.id;
   if (twin) refuse(`More than one ${what} is called ${quote(text)}. Write its id.`);
   const near = list.filter(({ name }) => keyOf(name).includes(key));
   const examples = (near.length > 0 ? near : list).slice(0, 3).map(({ name }) => quote(name));

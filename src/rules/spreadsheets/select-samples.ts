@@ -1,8 +1,8 @@
 import type { Notation } from "./cells/number.ts";
 import { type Control, controlOf } from "./controls.ts";
-import type { SheetReadings } from "./find-readings.ts";
 import { type SampleLabel, type SheetReading, sampleLabel } from "./layouts/reading.ts";
 import { isSameName, isSkipped, type ReadOptions } from "./options.ts";
+import type { SheetReadings } from "./read-sheet.ts";
 import { addNote, type NoteKind, quote, type Report } from "./report.ts";
 
 export interface SampleReadings {

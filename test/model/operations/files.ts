@@ -19,6 +19,17 @@ export const fileOperations: Operations = {
   uploadCoaAddition: uploading(() => new File([PDF], "chromatogram.pdf")),
   uploadSampleImage: uploading(() => new File([PNG], "photo.png")),
 
+  // A former system's Pass, under a sample's own id or with that as its LIMS id, must never become that sample's.
+  importHistory: {
+    weight: 1,
+    run(step) {
+      const { id, order } = pickSample(step);
+      const table = `Client,Sample ID,LIMS ID,Type,Date Published,Status,Lead (ppb)
+        ${order.client},${step.pick([id, `Old ${id}`])},${id},Trim,2020-03-07,Pass,12`;
+      return step.send(step.pick(["key", "admin"]), { file: new File([table], "history.csv"), submit: true });
+    },
+  },
+
   removeSampleFile: {
     weight: 8,
     async run(step) {

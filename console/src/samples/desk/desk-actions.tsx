@@ -32,7 +32,7 @@ const ACTIONS: readonly Action[] = [
 
 export function DeskMenu({ sample }: { sample: Sample }): ReactNode {
   const [chosen, setChosen] = useState<Action>();
-  const offered = ACTIONS.filter(({ when }) => when(sample));
+  const offered = ACTIONS.filter(({ when }) => !sample.historic && when(sample));
   if (!useSession().can("orders.write") || offered.length === 0) return null;
   return (
     <>

@@ -9,6 +9,7 @@ import { factsOf, infoText, present, textOf } from "./wording.ts";
 /** The sample's fields in the order printed. A size is followed by its unit, where the sample has one. */
 const SAMPLE_FACTS: readonly (readonly [field: string, label: string])[] = [
   ["id", "Sample ID"],
+  ["former_id", "Former ID"],
   ["order_id", "Order ID"],
   ["regulator_sample_id", "State sample ID"],
   ["manifest_id", "Manifest ID"],

@@ -97,6 +97,7 @@ export async function startUsingMetrc(change: Change): Promise<void> {
     .where("publications.created_at", ">=", new Date(Date.parse(now) - LOOK_BACK_MS).toISOString())
     .whereRef("s.published_version", "=", "publications.version")
     .where("s.regulator_sample_id", "is not", null)
+    .where("s.former_id", "is", null)
     .orderBy("publications.created_at")
     .execute();
   for (const { id } of recent) await openFiling(db, lab.id, id);

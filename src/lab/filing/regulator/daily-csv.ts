@@ -46,6 +46,7 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
       "s.published_version",
       "s.suspended",
     ])
+    .where("s.former_id", "is", null)
     .where("publications.created_at", ">=", startOfDay(zone, day))
     .where("publications.created_at", "<", startOfDay(zone, nextDay))
     .orderBy("publications.created_at")

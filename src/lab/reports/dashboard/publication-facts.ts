@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, type Json } from "../../../platform/database/json.ts";
 import { unpack } from "../../../platform/database/packed.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
@@ -16,11 +17,27 @@ import { assayRow } from "./source.ts";
 const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
 const PARTS: Partial<Record<Status, string>> = { [PASSED]: "passed", [FAILED]: "failed" };
 
+/** Without the versions of historic samples, which are dated the day that they were moved in. */
+function issuedByAssay(db: Db, labId: number) {
+  return ofLab(db, labId)
+    .selectFrom("publications")
+    .innerJoin("samples", (join) =>
+      join
+        .onRef("samples.lab_id", "=", "publications.lab_id")
+        .onRef("samples.id", "=", "publications.sample_id"),
+    )
+    .where("samples.former_id", "is", null);
+}
+
 /** Every version issued in the period: a first one counts as a published sample, and a later one may be an amendment. */
 export async function* versions({ db, labId, zone, period, times }: ReportPeriod): AsyncGenerator<Fact[]> {
-  const issued = ofLab(db, labId)
-    .selectFrom("publications")
-    .select([...ORDER, "amends", "reason", "overridden_checks", "override_reason"]);
+  const issued = issuedByAssay(db, labId).select([
+    ...ORDER,
+    "amends",
+    "reason",
+    "overridden_checks",
+    "override_reason",
+  ]);
   for await (const page of scan(issued, ORDER, times)) {
     yield page.flatMap(
       ({ sample_id, version, created_at, amends, reason, overridden_checks, override_reason }) => {
@@ -53,14 +70,8 @@ export async function* versions({ db, labId, zone, period, times }: ReportPeriod
  * one.
  */
 export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenerator<Fact[]> {
-  const standing = ofLab(db, labId)
-    .selectFrom("publications")
+  const standing = issuedByAssay(db, labId)
     .where("publications.version", "=", 1)
-    .innerJoin("samples", (join) =>
-      join
-        .onRef("samples.lab_id", "=", "publications.lab_id")
-        .onRef("samples.id", "=", "publications.sample_id"),
-    )
     .innerJoin("publications as standing", (join) =>
       join
         .onRef("standing.lab_id", "=", "samples.lab_id")

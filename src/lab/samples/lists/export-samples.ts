@@ -55,6 +55,8 @@ const LAB_COLUMNS: Columns = {
   queue: ({ sample }) => sample.queue,
 };
 
+const LAST_COLUMNS: Columns = { former_id: ({ sample }) => sample.former_id };
+
 function verdictOf({ status, preliminary, order_status_id }: SampleRecord): string | null {
   return status && wordFor({ status, preliminary: preliminary === 1, order_status_id });
 }
@@ -65,7 +67,7 @@ export function exportSamples(db: Db, scope: Scope, filters: SampleFilters): Rea
 }
 
 async function* csvLines(db: Db, scope: Scope, filters: SampleFilters): AsyncIterable<string> {
-  const columns = audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS;
+  const columns = { ...(audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS), ...LAST_COLUMNS };
   const clients = new Map<number, string>();
   yield BYTE_ORDER_MARK + csvRow(Object.keys(columns));
   let cursor: string | undefined;

@@ -14,7 +14,7 @@ import { commonFilters } from "../orders/common-filters.ts";
 import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
-import { hasTag } from "../tags.ts";
+import { hasFormerId, hasTag } from "../tags.ts";
 
 export const QUEUES = [
   "to_receive",
@@ -32,6 +32,7 @@ export const clientSampleFilters = {
   order_status_id: clientOrderFilters.status_id.describe("Another name for `status_id`"),
   order_id: scannedId.optional(),
   regulator_sample_id: scannedId.describe("In any letter case").optional(),
+  former_id: scannedId.describe("A historic sample's, in any letter case").optional(),
   batch_id: scannedId.optional(),
   q: shortText
     .describe("Beginnings of the words of a name or id, an id's last digits, or for a lab the client's name")
@@ -68,6 +69,7 @@ export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters
   const equal = { order_id, lims_id, batch_id, client_id, order_status_id };
   const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
   if (regulator_sample_id !== undefined) conditions.push(hasTag([regulator_sample_id]));
+  if (filters.former_id !== undefined) conditions.push(hasFormerId([filters.former_id]));
   if (queue) conditions.push(await inQueue(db, scope, queue));
   if (filters.reissue_cause) {
     const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);

@@ -25,26 +25,13 @@ export async function createOrder(change: Change, sent: NewOrder): Promise<Order
   const today = dayIn(labProfile(lab).time_zone, now);
   const seq = lab.order_count + 1;
   const status_id = sent.status_id === IN_PROGRESS ? IN_PROGRESS : PLACED;
+  const id = `${today.slice(2, 4)}${today.slice(5, 7)}${lab.code}${String(seq).padStart(4, "0")}`;
   const order: OrderRow = {
-    lab_id: lab.id,
-    id: `${today.slice(2, 4)}${today.slice(5, 7)}${lab.code}${String(seq).padStart(4, "0")}`,
-    seq,
-    client_id: sent.client_id,
-    status_id,
-    industry_id,
+    ...newOrder(change, { id, seq, client_id: sent.client_id, status_id, industry_id }),
     sample_count: sent.samples.length,
     lims_id: sent.lims_id ?? null,
-    created_at: now,
     verified_at: status_id === IN_PROGRESS ? now : null,
-    completed_at: null,
-    last_modified: now,
-    client_modified: now,
-    status_message: null,
     comments: sent.comments ?? null,
-    hold: null,
-    paid: 0,
-    released_unpaid: 0,
-    files: toJson([]),
   };
   await db.insertInto("orders").values(order).execute();
   await change.updateLab({ order_count: seq });
@@ -64,4 +51,27 @@ export async function createOrder(change: Change, sent: NewOrder): Promise<Order
   const samples = await addSamples(change, order, sent.samples, packages, received ? today : null);
   if (received) await noteReceipt(change, samples, "with_order");
   return order;
+}
+
+export function newOrder(
+  { lab, now }: Change,
+  columns: Pick<OrderRow, "id" | "seq" | "client_id" | "status_id" | "industry_id">,
+): OrderRow {
+  return {
+    lab_id: lab.id,
+    ...columns,
+    sample_count: 0,
+    lims_id: null,
+    created_at: now,
+    verified_at: null,
+    completed_at: null,
+    last_modified: now,
+    client_modified: now,
+    status_message: null,
+    comments: null,
+    hold: null,
+    paid: 0,
+    released_unpaid: 0,
+    files: toJson([]),
+  };
 }

@@ -25,8 +25,18 @@ export function requireNotRejected({ id, rejection }: Pick<SampleRow, "id" | "re
   if (rejection !== null) throw invalidSampleStatus(`Sample ${id} was rejected. Restore it first.`);
 }
 
+export function requireNotHistoric({ id, former_id }: Pick<SampleRow, "id" | "former_id">): void {
+  if (former_id === null) return;
+  throw invalidSampleStatus(
+    `Sample ${id} is historic, and stays as it was issued. To correct it, withdraw it and import it again.`,
+  );
+}
+
 /** Guards all work on a sample: results, batches, approval and publishing. */
-export function requireLive(sample: Pick<SampleRow, "id" | "rejection" | "order_status_id">): void {
+export function requireLive(
+  sample: Pick<SampleRow, "id" | "rejection" | "order_status_id" | "former_id">,
+): void {
+  requireNotHistoric(sample);
   if (sample.order_status_id === CANCELED)
     throw invalidOrderStatus(CANCELED, "Undo the cancellation before submitting or publishing results.");
   requireNotRejected(sample);

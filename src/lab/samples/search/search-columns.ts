@@ -3,11 +3,12 @@ import type { SampleFields } from "../../../rules/samples/fields.ts";
 import type { SampleRow } from "../tables.ts";
 
 export function searchColumns(
-  sample: Pick<SampleRow, "id" | "regulator_sample_id">,
+  sample: Pick<SampleRow, "id" | "regulator_sample_id" | "former_id">,
   fields: Partial<SampleFields>,
 ): Pick<SampleRow, "search_text" | "client_search_text"> {
   const seenByClient = [
     sample.id,
+    sample.former_id,
     sample.regulator_sample_id,
     fields.name,
     fields.strain_name,

@@ -16,6 +16,8 @@ const clientShape = {
   order_status_id: z.int(),
   order_status_name: z.string(),
   regulator_sample_id: z.string().nullable(),
+  historic: z.boolean().describe("A former system published it. It stays as it was issued"),
+  former_id: z.string().nullable().describe("A historic sample's id in that system"),
   ...clientFieldShape,
   industry_id: z.int(),
   industry_name: z.string(),

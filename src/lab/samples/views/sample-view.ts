@@ -44,6 +44,8 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     order_status_id: sample.order_status_id,
     order_status_name: statusName(sample.order_status_id),
     regulator_sample_id: sample.regulator_sample_id,
+    historic: sample.former_id !== null,
+    former_id: sample.former_id,
     ...pickFields(CLIENT_FIELDS, fields),
     // The date that the client sent is returned until the lab records its own.
     date_received: dateReceived(sample) ?? fields.date_received ?? null,
@@ -177,18 +179,23 @@ async function labView(db: Db, sample: SampleRecord, links: Links): Promise<Reco
   const { revision, draft_revision, published_version: version, date_published } = sample;
   return {
     ...labFacts(sample, links),
-    lab_data: revision && (await readLabData(db, sample, revision, { version, date_published })),
+    // A historic sample has no revision.
+    lab_data:
+      sample.former_id === null
+        ? revision && (await readLabData(db, sample, revision, { version, date_published }))
+        : await frozenResults(db, sample),
     lab_data_draft: draft_revision && (await readLabData(db, sample, draft_revision, UNPUBLISHED)),
   };
 }
 
 async function clientView(db: Db, sample: SampleRecord, links: Links): Promise<Record<string, unknown>> {
+  return { ...clientFacts(sample, links), lab_data: await frozenResults(db, sample) };
+}
+
+async function frozenResults(db: Db, sample: SampleRecord): Promise<RawJson<LabData | null>> {
   const version = sample.version_seen;
   const publication = version === null ? null : await getPublication(db, sample, version, ["client_data"]);
-  return {
-    ...clientFacts(sample, links),
-    lab_data: new RawJson(withoutNotes(publication?.client_data ?? null)),
-  };
+  return new RawJson(withoutNotes(publication?.client_data ?? null));
 }
 
 /** Releases up to 0.17.0 froze an assay's notes into the client's results, which are hashed and so stay as they are. */

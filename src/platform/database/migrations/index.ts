@@ -23,6 +23,7 @@ import { reportFormats } from "./023-report-formats.ts";
 import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
+import { history } from "./030-history.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -52,4 +53,5 @@ export const MIGRATIONS: readonly Migration[] = [
   release,
   filingAddress,
   restores,
+  history,
 ];

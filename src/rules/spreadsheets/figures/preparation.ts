@@ -1,10 +1,8 @@
 import { compare, decimal, divide, type Fraction, multiply, ONE, ZERO } from "../../results/fraction.ts";
 import type { Figure } from "../cells/amount.ts";
 import { type Notation, readNumberIn } from "../cells/number.ts";
-import type { Measure } from "../cells/unit.ts";
 import { readSheets } from "../files/read-sheets.ts";
 import { type InputFile, type Sheet, textOf } from "../files/sheet.ts";
-import { notationOf } from "../find-readings.ts";
 import {
   type Column,
   columnFinder,
@@ -23,6 +21,7 @@ import {
   withUnitsRow,
 } from "../layouts/table.ts";
 import type { ReadOptions } from "../options.ts";
+import { notationOf } from "../read-sheet.ts";
 import { addNote, attempt, quote, type Report, Unreadable } from "../report.ts";
 
 export interface Preparation {
@@ -173,22 +172,5 @@ function positive(figure: Figure, ornament: RegExp, notation: Notation): Fractio
   if (number && compare(number.value, ZERO) > 0) return number.value;
   throw new Unreadable(
     `${quote(figure.column)} needs a number above zero, and has ${quote(textOf(figure.cell))}.`,
-  );
-}
-
-/** In a solution, ppm means µg/mL and ppb means ng/mL. */
-const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
-  "mg/ml": ONE,
-  ppm: decimal("0.001"),
-  ppb: decimal("0.000001"),
-};
-
-/** Turns the unit of a vial's concentration into one that gives the product's. */
-export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measure {
-  const toMgPerMl = IN_SOLUTION[vial.unit];
-  if (toMgPerMl) return { unit: "mg/g", scale: multiply(multiply(vial.scale, toMgPerMl), mlPerGram) };
-  throw new Unreadable(
-    `With a preparation, the unit is that of the vial, such as µg/mL or ng/mL, and ${vial.unit} is not. ` +
-      `If the figures are the product's already, use the "final concentrations" option.`,
   );
 }

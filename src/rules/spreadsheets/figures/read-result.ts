@@ -9,7 +9,8 @@ import { textOf } from "../files/sheet.ts";
 import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
 import { attempt, quote, type Report, Unreadable } from "../report.ts";
 import { factorIn, hasFactor } from "./factors.ts";
-import { type Preparation, productMeasure } from "./preparation.ts";
+import type { Preparation } from "./preparation.ts";
+import { productMeasure } from "./product-measure.ts";
 
 /** A reading's figures, each with its own unit. */
 interface Result extends Bounds {

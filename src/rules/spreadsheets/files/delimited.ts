@@ -1,4 +1,4 @@
-import { CsvError, parse } from "csv-parse/sync";
+import { CsvError, type Options, parse } from "csv-parse/sync";
 import { Unreadable } from "../report.ts";
 import { MAX_CELL_LENGTH, MAX_COLUMNS, tooLarge, type Usage, use } from "./caps.ts";
 import { type Row, tidy } from "./sheet.ts";
@@ -9,7 +9,25 @@ const SEPARATOR_LINE = /^"?sep=(.)"?[^\n]*/i;
 /** Excel writes one for each row of a sheet that is formatted to its bottom. */
 const EMPTY_ROW = /^(?:[ \t;|,]+|""(?:[ \t;|,]""){0,500})$/gm;
 
+interface Dialect {
+  separator: string;
+  isSpaced: boolean;
+}
+
 export function readDelimited(raw: string, usage: Usage): { rows: Row[]; separator: string } {
+  const { body, ...dialect } = dialectOf(raw);
+  const rows: Row[] = [];
+  const { options, explain } = rowParsing(dialect, (row) => rows.push(row), usage);
+  try {
+    parse(body, options);
+  } catch (error) {
+    explain(error);
+  }
+  return { rows, separator: dialect.separator };
+}
+
+/** How a file separates its cells, which its first lines are enough to tell. */
+export function dialectOf(raw: string): Dialect & { body: string } {
   const declared = SEPARATOR_LINE.exec(raw)?.[1];
   const body = (declared ? raw.replace(SEPARATOR_LINE, "") : raw).replace(EMPTY_ROW, "");
   const unquoted = body
@@ -17,7 +35,7 @@ export function readDelimited(raw: string, usage: Usage): { rows: Row[]; separat
     .slice(0, 200_000)
     .replace(/"[^"]*"/g, "q");
   const separator = declared ?? findSeparator(unquoted.split("\n", 200));
-  return { rows: splitRows(body, separator, unquoted.includes(`${separator} `), usage), separator };
+  return { body, separator, isSpaced: unquoted.includes(`${separator} `) };
 }
 
 /** The separator that most of the first lines hold equally often, commas between digits counting for little. */
@@ -34,22 +52,26 @@ function findSeparator(lines: readonly string[]): string {
   return SEPARATORS[scores.indexOf(Math.max(...scores))] ?? ",";
 }
 
-function splitRows(text: string, delimiter: string, isSpaced: boolean, usage: Usage): Row[] {
-  const rows: Row[] = [];
+/** The parser's options, for a whole text or a stream. A stream has no `usage`, since it keeps no row. */
+export function rowParsing(
+  { separator: delimiter, isSpaced }: Dialect,
+  take: (row: Row) => void,
+  usage?: Usage,
+): { options: Options; explain(error: unknown): never } {
   let last = 0;
   const keep = (record: string[], number: number): null => {
     last = number;
-    use(usage, 1, record.length);
+    if (usage) use(usage, 1, record.length);
     if (record.length > MAX_COLUMNS) throw tooLarge("columns");
     if (record.some((cell) => cell.length > MAX_CELL_LENGTH)) throw tooLarge("cellLength");
     if (record.some((cell) => swallowsRows(cell, delimiter, isSpaced, record.length)))
       throw strayQuote(number);
     const cells = record.map(unwrap);
-    if (cells.some(Boolean)) rows.push({ number, cells });
+    if (cells.some(Boolean)) take({ number, cells });
     return null;
   };
-  try {
-    parse(text, {
+  return {
+    options: {
       delimiter,
       record_delimiter: "\n",
       relax_column_count: true,
@@ -57,11 +79,11 @@ function splitRows(text: string, delimiter: string, isSpaced: boolean, usage: Us
       skip_empty_lines: true,
       ltrim: delimiter !== "\t",
       on_record: (record, { records, empty_lines }) => keep(record, records + empty_lines),
-    });
-  } catch (error) {
-    throw error instanceof CsvError ? strayQuote(last + 1) : error;
-  }
-  return rows;
+    },
+    explain(error) {
+      throw error instanceof CsvError ? strayQuote(last + 1) : error;
+    },
+  };
 }
 
 /**

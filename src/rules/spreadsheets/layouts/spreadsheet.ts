@@ -1,7 +1,7 @@
 import { findCategory } from "../cells/category.ts";
 import { isUntested, looksLikeResult } from "../cells/result.ts";
 import type { Names } from "../compounds/names.ts";
-import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
+import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { addNote, quote } from "../report.ts";
 import { columnsOf, findPlainColumns, textIn } from "./columns.ts";
 import { isLongHeader, readLong } from "./long.ts";
@@ -71,7 +71,7 @@ function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Sec
   for (const row of sheet.rows) {
     const current = sections.at(-1);
     const isResult = (text: string) => looksLikeResult(text) || isUntested(text);
-    const texts = row.cells.map(textOf);
+    const texts = filledTexts(row);
     const hasFigures = texts.some((text) => !RESULT_WORDS.test(text) && isResult(text));
     const hasWords = texts.some((text) => RESULT_WORDS.test(text));
     const layout = hasFigures

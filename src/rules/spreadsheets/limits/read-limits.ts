@@ -15,7 +15,6 @@ import { createNames } from "../compounds/names.ts";
 import { chooseUnit, express, expressAll } from "../figures/express.ts";
 import { readSheets } from "../files/read-sheets.ts";
 import { filledTexts, type InputFile, type Row, type Sheet, textOf } from "../files/sheet.ts";
-import { notationOf } from "../find-readings.ts";
 import { groupProblems } from "../group-problems.ts";
 import { boundsIn, refuseUnreadLimits, withBoundUnits } from "../layouts/bounds.ts";
 import {
@@ -36,6 +35,7 @@ import {
   withUnitsRow,
 } from "../layouts/table.ts";
 import { HIDDEN_CAUSE, isSkipped, type ReadOptions } from "../options.ts";
+import { notationOf } from "../read-sheet.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "../report.ts";
 
 const SET_HEADINGS = {

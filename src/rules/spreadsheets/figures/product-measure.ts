@@ -1,0 +1,21 @@
+import { decimal, type Fraction, multiply, ONE } from "../../results/fraction.ts";
+import type { Measure } from "../cells/unit.ts";
+import { Unreadable } from "../report.ts";
+import type { Preparation } from "./preparation.ts";
+
+/** In a solution, ppm means µg/mL and ppb means ng/mL. */
+const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
+  "mg/ml": ONE,
+  ppm: decimal("0.001"),
+  ppb: decimal("0.000001"),
+};
+
+/** Turns the unit of a vial's concentration into one that gives the product's. */
+export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measure {
+  const toMgPerMl = IN_SOLUTION[vial.unit];
+  if (toMgPerMl) return { unit: "mg/g", scale: multiply(multiply(vial.scale, toMgPerMl), mlPerGram) };
+  throw new Unreadable(
+    `With a preparation, the unit is that of the vial, such as µg/mL or ng/mL, and ${vial.unit} is not. ` +
+      `If the figures are the product's already, use the "final concentrations" option.`,
+  );
+}
