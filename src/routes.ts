@@ -2,6 +2,7 @@ import { peopleRoutes } from "./lab/accounts/people/routes.ts";
 import { accountRoutes } from "./lab/accounts/routes.ts";
 import { auditRoutes } from "./lab/audit/routes.ts";
 import { certificateRoutes } from "./lab/certificates/routes.ts";
+import { recordRoute } from "./lab/dossier/route.ts";
 import { metrcRoutes } from "./lab/filing/metrc/routes.ts";
 import { regulatorRoutes } from "./lab/filing/regulator/routes.ts";
 import { historyImportRoute } from "./lab/history/route.ts";
@@ -17,6 +18,7 @@ import { outboxRoutes } from "./lab/outbox/routes.ts";
 import { checkRoutes } from "./lab/publishing/check-routes.ts";
 import { moveOrderRoute } from "./lab/publishing/move-order-route.ts";
 import { resultRoutes } from "./lab/publishing/routes.ts";
+import { batchFileRoutes } from "./lab/quality/batch-files.ts";
 import { inquiryRoutes } from "./lab/quality/inquiry-routes.ts";
 import { logAgainRoute } from "./lab/quality/log-again.ts";
 import { batchRoutes } from "./lab/quality/routes.ts";
@@ -51,8 +53,10 @@ export const ROUTES: readonly Route[] = [
   ...checkRoutes,
   ...certificateRoutes,
   ...fileRoutes,
+  ...batchFileRoutes,
   ...historyRoutes,
   ...auditRoutes,
+  recordRoute,
   ...importRoutes,
   historyImportRoute,
   ...reportRoutes,

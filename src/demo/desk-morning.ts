@@ -34,4 +34,5 @@ export async function deskMorning(change: Change, ids: DemoIds): Promise<void> {
     location: "Preparation bench",
     note: "For potency",
   });
+  await recordCustody(change, sound, { event: "moved", location: "Freezer 2" });
 }

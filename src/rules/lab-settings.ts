@@ -1,12 +1,12 @@
 import { DEFAULT_REPLICATE_BOUNDS } from "./results/judging/replicates.ts";
 
 /** The console has one form for each group. */
-export type SettingGroup = "results" | "publishing" | "quality" | "sign_in" | "email";
+export type SettingGroup = "results" | "publishing" | "quality" | "storage" | "sign_in" | "email";
 
 interface Setting {
   group: SettingGroup;
-  /** A boolean makes the setting a switch, and a string a decimal number. */
-  initial: boolean | string;
+  /** A boolean makes the setting a switch, a string a decimal number, and null a number of days that may be empty. */
+  initial: boolean | string | null;
   label: string;
   hint?: string;
 }
@@ -90,6 +90,12 @@ const LAB_SETTINGS = {
     label: "Field replicates: highest RPD of solvents (%)",
     hint: "With three or more, it bounds their RSD.",
   },
+  retention_days: {
+    group: "storage",
+    initial: null,
+    label: "Keep samples for (days)",
+    hint: "Counted from a sample's last publication, rejection or cancellation. It is then listed as to dispose of. If empty, none is.",
+  },
   require_second_factor: {
     group: "sign_in",
     initial: false,
@@ -106,8 +112,10 @@ const LAB_SETTINGS = {
 
 type SettingName = keyof typeof LAB_SETTINGS;
 
+type ValueOf<Initial> = Initial extends boolean ? boolean : Initial extends string ? string : number | null;
+
 export type LabSettings = {
-  [Name in SettingName]: (typeof LAB_SETTINGS)[Name]["initial"] extends boolean ? boolean : string;
+  [Name in SettingName]: ValueOf<(typeof LAB_SETTINGS)[Name]["initial"]>;
 };
 
 export const SETTING_ROWS = Object.entries(LAB_SETTINGS) as [SettingName, Setting][];

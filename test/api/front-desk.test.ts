@@ -85,7 +85,7 @@ describe("receiving", () => {
     expect(await lab.read(id)).toMatchObject({ date_received: TODAY, tests: [{ due_date: TODAY }] });
   });
 
-  test("several samples are received all or none", async () => {
+  test("several samples are received at once, unless one is unknown", async () => {
     const lab = await service.newLab();
     const ids = [...idsOf((await lab.newOrder([{}, {}])).samples), ...idsOf((await lab.newOrder()).samples)];
     expect((await lab.post("/v0/labs/samples/receive", { sample_ids: `${ids},none` })).status).toBe(404);

@@ -69,6 +69,7 @@ describe("filters", () => {
       failed: 1,
       needs_reissue: 0,
       held: 0,
+      to_dispose: 0,
     });
   });
 

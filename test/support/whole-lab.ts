@@ -98,7 +98,11 @@ export async function ask(stage: Stage, { key, path, fields }: Question) {
 /** Every successful answer that a GET route gives the lab or its client. */
 export async function readEverything(stage: Stage, lab: TestLab, ids: string[]) {
   const answers = [];
-  for (const operation of OPERATIONS.filter(({ method }) => method === "GET")) {
+  // A sample's record says when it was made, and holds only what other routes give.
+  const repeatable = OPERATIONS.filter(
+    ({ method, name }) => method === "GET" && name !== "exportSampleRecord",
+  );
+  for (const operation of repeatable) {
     const { key } = operation.template.startsWith("/v0/clients/") ? lab.client : lab;
     for (const path of pathsOf(operation, (_name, schema) => (schema.type === "integer" ? [1, 2] : ids))) {
       answers.push(await ask(stage, { key, path, fields: requiredFields(operation, {}) }));

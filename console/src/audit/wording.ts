@@ -51,6 +51,7 @@ const FIELD_LABELS = new Map([
   ["status", "Verdict"],
   ["coa", "Certificate"],
   ["coa_addition", "Addition"],
+  ["attachment", "Private file"],
   ["lims_id", "LIMS id"],
   ["license_number", "License number"],
   ["regulator_sample_id", "Regulator's sample id"],

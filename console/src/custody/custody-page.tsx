@@ -12,6 +12,7 @@ import type { FormValues } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { CustodyTable } from "./custody-table.tsx";
+import { OccurredField, occurredIn } from "./occurred-field.tsx";
 
 type Event = (typeof RECORDED_EVENTS)[number];
 
@@ -21,6 +22,7 @@ const WEIGHT_HINTS: Record<Event, string> = {
   aliquot: "What you took.",
   returned: "What went back to the client. All of it, if left empty.",
   disposed: "All of it, if left empty.",
+  recovered: "What it weighs now.",
 };
 
 export function CustodyPage(): ReactNode {
@@ -49,13 +51,14 @@ export function CustodyPage(): ReactNode {
 
 function EntryDialog({ sample_id, onClose }: { sample_id: string; onClose(): void }): ReactNode {
   const [event, setEvent] = useState<Event>("moved");
-  const record = ({ optional }: FormValues) =>
+  const record = (values: FormValues) =>
     api.recordCustody({
       sample_id,
       event,
-      location: optional("location"),
-      weight: optional("weight"),
-      note: optional("note"),
+      date_occurred: occurredIn(values),
+      location: values.optional("location"),
+      weight: values.optional("weight"),
+      note: values.optional("note"),
     });
   return (
     <FormDialog
@@ -80,7 +83,8 @@ function EntryDialog({ sample_id, onClose }: { sample_id: string; onClose(): voi
         required={event === "aliquot"}
         hint={WEIGHT_HINTS[event]}
       />
-      <TextArea name="note" label="Note" rows={2} />
+      <OccurredField />
+      <TextArea name="note" label="Note" required={event === "recovered"} rows={2} />
     </FormDialog>
   );
 }

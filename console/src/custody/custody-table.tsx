@@ -20,10 +20,17 @@ const COLUMNS: Column<CustodyEntry>[] = [
   },
   {
     header: "When and who",
-    cell: ({ date, actor }) => (
+    cell: ({ date, date_occurred, actor }) => (
       <>
-        <Time value={date} />
-        <small>{actor.name}</small>
+        <Time value={date_occurred} />
+        <small>
+          {actor.name}
+          {date !== date_occurred && (
+            <>
+              , recorded <Time value={date} />
+            </>
+          )}
+        </small>
       </>
     ),
   },

@@ -31,7 +31,7 @@ const MOVES: Record<OrderAction, { label: string; done: string; effect: string }
   cancel: { label: "Cancel order", done: "Order canceled",
     effect: "It takes no more results." },
   uncancel: { label: "Restore order", done: "Order is placed again",
-    effect: "The order goes back to waiting for its samples." },
+    effect: "The order is placed again. Samples that were received stay received." },
 };
 
 const FORWARD: readonly OrderAction[] = ["verify", "complete"];

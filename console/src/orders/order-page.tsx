@@ -12,8 +12,6 @@ import { sampleColumns } from "../samples/sample-columns.tsx";
 import type { AnySummary } from "../samples/use-sample.ts";
 import { Button, LinkButton } from "../ui/button.tsx";
 import { ExportButton } from "../ui/files/export-button.tsx";
-import { FileRow } from "../ui/files/file-list.tsx";
-import { UploadButton } from "../ui/files/upload-button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card, Facts, Page } from "../ui/page.tsx";
 import { SelectionBar, useSelection } from "../ui/selection.tsx";
@@ -23,6 +21,7 @@ import { Time } from "../ui/time.tsx";
 import { EditOrderDialog } from "./edit-order-dialog.tsx";
 import { OrderMoves } from "./move-order.tsx";
 import { AddSamplesButton, CancelOwnOrder, ChangeClient } from "./order-changes.tsx";
+import { OrderFiles, OwnDocuments } from "./order-files.tsx";
 import { OrderRelease } from "./order-release.tsx";
 import { OrderProgress, OrderStatus } from "./order-status.tsx";
 
@@ -94,7 +93,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
         <div className="stack">
           <Details order={order} />
           {ofLab && !isHistoric && <OrderRelease order={order} />}
-          <Documents order={order} />
+          {ofLab ? <OrderFiles id={id} /> : <OwnDocuments documents={order.documents} />}
         </div>
       </div>
     </Page>
@@ -129,32 +128,6 @@ function Details({ order }: { order: AnyOrder }): ReactNode {
         ]}
       />
       {editing && <EditOrderDialog order={order} onClose={() => setEditing(false)} />}
-    </Card>
-  );
-}
-
-function Documents({ order }: { order: AnyOrder }): ReactNode {
-  const { id, documents } = order;
-  const mayChange = useSession().can("orders.write") && isLabOrder(order);
-  if (!mayChange && documents.length === 0) return null;
-  const add = (
-    <UploadButton multiple upload={(file) => api.uploadOrderDocument({ id, file })}>
-      Add documents
-    </UploadButton>
-  );
-  return (
-    <Card title="Documents" actions={mayChange && add}>
-      {documents.length === 0 && (
-        <p className="muted">Such as the manifest or the chain of custody. The client sees them too.</p>
-      )}
-      {documents.map((file) => (
-        <FileRow
-          key={file.id}
-          file={file}
-          note={<Time value={file.date_created} />}
-          remove={mayChange && ((file_id) => api.removeOrderFile({ id, file_id }))}
-        />
-      ))}
     </Card>
   );
 }

@@ -10,6 +10,7 @@ import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useDialog } from "../settings/use-dialog.ts";
 import { LinkButton } from "../ui/button.tsx";
+import { Attachments } from "../ui/files/attachments.tsx";
 import { ExportButton } from "../ui/files/export-button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Card, type Fact, Facts, Page } from "../ui/page.tsx";
@@ -69,14 +70,23 @@ function BatchView({ batch }: { batch: Batch }): ReactNode {
           <ControlsCard batch={batch} mayChange={mayChange} />
           <BatchSamples batch={batch} />
         </div>
-        <Card title="Details">
-          <Facts
-            facts={[
-              ...batchFacts(batch),
-              ["Imported from", files.length > 0 && <SourceFiles key="files" files={files} />],
-            ]}
+        <div className="stack">
+          <Card title="Details">
+            <Facts
+              facts={[
+                ...batchFacts(batch),
+                ["Imported from", files.length > 0 && <SourceFiles key="files" files={files} />],
+              ]}
+            />
+          </Card>
+          <Attachments
+            files={useApi("listBatchFiles", { id: batch.id }).data?.files}
+            example="the signed bench sheet or a corrective-action report"
+            mayChange={can("results.submit")}
+            upload={(file) => api.uploadBatchAttachment({ id: batch.id, file })}
+            remove={(file_id) => api.removeBatchFile({ id: batch.id, file_id })}
           />
-        </Card>
+        </div>
       </div>
       {dialog}
     </Page>

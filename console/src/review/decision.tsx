@@ -1,6 +1,7 @@
 import { Send } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { assaysIn } from "../../../src/rules/results/assays.ts";
+import { isForCompliance } from "../../../src/rules/samples/fields.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
 import { api, type Sample } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
@@ -194,7 +195,7 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
 /** An upgrade turns the setting on only for a lab that files through Assay, so the others are told here. */
 function StateFirstAdvice({ sample }: { sample: Sample }): ReactNode {
   const lab = useApi("getLab", {}).data?.lab;
-  const isForState = sample.regulator_sample_id !== null && sample.purpose !== "r_and_d";
+  const isForState = sample.regulator_sample_id !== null && isForCompliance(sample.purpose);
   if (lab?.regulator !== "ca" || lab.release_after_filing || !isForState) return null;
   return (
     <Notice tone="caution" title="California must have a result before the client">

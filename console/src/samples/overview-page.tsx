@@ -1,5 +1,6 @@
 import { FlaskConical } from "lucide-react";
 import type { ReactNode } from "react";
+import { complianceCaution } from "../../../src/rules/samples/fields.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
 import type { LabData, Sample } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
@@ -16,7 +17,7 @@ import { Empty } from "../ui/states.tsx";
 import { DeskNotices } from "./desk/desk-actions.tsx";
 import { HistoricNotice } from "./historic-notice.tsx";
 import { SampleDetails } from "./sample-details.tsx";
-import { Certificates, Photos } from "./sample-files.tsx";
+import { Certificates, Photos, SampleAttachments } from "./sample-files.tsx";
 import { Held, Standing } from "./standing.tsx";
 import { isLabSample, useAnySample } from "./use-sample.ts";
 
@@ -25,6 +26,7 @@ export function OverviewPage(): ReactNode {
   const wantsDraft = useAddress().get("show") === "draft";
   const draft = isLabSample(sample) ? sample.lab_data_draft : null;
   const shown = wantsDraft ? (draft ?? sample.lab_data) : (sample.lab_data ?? draft);
+  const caution = complianceCaution(sample.purpose);
   return (
     <div className="split continued">
       <div className="stack">
@@ -52,10 +54,9 @@ export function OverviewPage(): ReactNode {
             messages={sample.departures.map(({ message }) => message)}
           />
         )}
-        {shown && sample.purpose === "r_and_d" && (
+        {shown && caution && (
           <Notice tone="caution" title="Not for compliance">
-            This sample was tested for research and development. These results cannot release a product for
-            sale.
+            {caution}
           </Notice>
         )}
         {shown ? (
@@ -73,6 +74,7 @@ export function OverviewPage(): ReactNode {
         {isLabSample(sample) && <SampleTests sample={sample} />}
         {isLabSample(sample) && <SampleQuality sample={sample} />}
         <Photos />
+        {isLabSample(sample) && !sample.historic && <SampleAttachments id={sample.id} />}
       </div>
       <div className="stack">{shown && <ResultsView categories={shown.categories} />}</div>
     </div>

@@ -22,6 +22,11 @@ export const QUEUES = [
     label: "Held",
     empty: "Published results wait here while a hold keeps them from the client.",
   },
+  {
+    name: "to_dispose",
+    label: "To dispose of",
+    empty: "Finished samples come here once they have been kept for as long as the lab's settings say.",
+  },
 ] as const;
 
 /** Why a certificate needs a reissue. */

@@ -39,6 +39,7 @@ const COLUMNS = {
       </>
     ),
   },
+  location: { header: "Kept in", cell: (sample) => isLabSample(sample) && sample.location },
   batch: { header: "Batch", desktopOnly: true, cell: (sample) => sample.batch_id },
   thc: {
     header: "Total THC",

@@ -2,9 +2,11 @@ import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
 import { api } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { FileButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
+import { Attachments } from "../ui/files/attachments.tsx";
 import { FileRow, Photo } from "../ui/files/file-list.tsx";
 import { IMAGE_TYPES, UploadButton } from "../ui/files/upload-button.tsx";
 import { Card } from "../ui/page.tsx";
@@ -97,5 +99,17 @@ export function Photos(): ReactNode {
         </div>
       )}
     </Card>
+  );
+}
+
+export function SampleAttachments({ id: sample_id }: { id: string }): ReactNode {
+  return (
+    <Attachments
+      files={useApi("listSampleFiles", { sample_id }).data?.files}
+      example="an investigation, or a photo that is not for the client"
+      mayChange={useSession().can("results.submit")}
+      upload={(file) => api.uploadSampleAttachment({ sample_id, file })}
+      remove={(file_id) => api.removeSampleFile({ sample_id, file_id })}
+    />
   );
 }

@@ -2,12 +2,13 @@ import { Barcode, Download, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Outlet, useParams } from "react-router";
 import { PLACED } from "../../../src/rules/samples/order-statuses.ts";
-import type { OwnSample, Sample } from "../api/client.ts";
+import { api, type OwnSample, type Sample } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { ClientLink } from "../clients/client-name.tsx";
 import { placesFor } from "../shell/places.ts";
 import { Button, FileButton, LinkButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
+import { ExportButton } from "../ui/files/export-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -83,6 +84,7 @@ function LabActions({ sample }: { sample: Sample }): ReactNode {
       <LinkButton icon={Barcode} to={`/orders/${sample.order_id}/labels?sample=${sample.id}`}>
         Label
       </LinkButton>
+      <ExportButton read={() => api.exportSampleRecord({ sample_id: sample.id })}>Whole record</ExportButton>
       <DeskMenu sample={sample} />
       {editing && <EditSampleDialog onClose={() => setEditing(false)} />}
     </>

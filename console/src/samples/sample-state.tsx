@@ -76,7 +76,8 @@ export function awaitsReceipt(sample: SampleSummary | Sample): boolean {
   const { order_status_id: status, queue, date_received, rejection } = sample;
   // A sample that already has a draft is in another queue.
   return (
-    !rejection && (queue === "to_receive" || status === PLACED || (status === IN_PROGRESS && !date_received))
+    !rejection &&
+    (queue === "to_receive" || ((status === PLACED || status === IN_PROGRESS) && !date_received))
   );
 }
 
@@ -94,6 +95,6 @@ function Progress({ sample }: { sample: AnySummary }): ReactNode {
   if (sample.date_published || sample.withdrawn || sample.suspended || sample.awaiting_release) return null;
   if (status === COMPLETED) return <Badge>No results</Badge>;
   if (isLabSample(sample) && awaitsReceipt(sample)) return <Badge>To receive</Badge>;
-  if (status === PLACED || !sample.date_received) return <Badge>Placed</Badge>;
+  if ((status === PLACED && !isLabSample(sample)) || !sample.date_received) return <Badge>Placed</Badge>;
   return <Badge tone="info">In progress</Badge>;
 }

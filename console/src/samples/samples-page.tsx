@@ -26,6 +26,7 @@ type Queue = (typeof QUEUES)[number];
 
 const LAB_COLUMNS = sampleColumns("sample", "client", "type", "batch", "due", "state", "certificate");
 const REISSUE_COLUMNS = sampleColumns("sample", "client", "causes", "state");
+const STORAGE_COLUMNS = sampleColumns("sample", "client", "location", "published", "state");
 const CLIENT_COLUMNS = sampleColumns(
   "sample",
   "type",
@@ -46,7 +47,9 @@ export function SamplesPage(): ReactNode {
   const client_id = (isLab && Number(address.get("client"))) || undefined;
   const isReissues = queue?.name === "needs_reissue";
   const cause = isReissues ? CAUSES.find(({ value }) => value === address.get("cause"))?.value : undefined;
-  const filters = { q: address.get("q"), queue: queue?.name, client_id, reissue_cause: cause };
+  const location = (isLab && address.get("location")) || undefined;
+  const usualColumns = location || queue?.name === "to_dispose" ? STORAGE_COLUMNS : LAB_COLUMNS;
+  const filters = { q: address.get("q"), queue: queue?.name, client_id, location, reissue_cause: cause };
   const pages = usePages(isLab ? "listSamples" : "listOwnSamples", filters, {
     keepPrevious: true,
     refetchInterval: REFRESH_MS,
@@ -68,13 +71,25 @@ export function SamplesPage(): ReactNode {
     <Page title="Samples" actions={actions}>
       <FirstSteps />
       {cause !== "new_rules" && <NewRulesNotice />}
-      {isLab && <QueueTabs current={queue} filters={{ q: filters.q, client_id }} />}
+      {isLab && <QueueTabs current={queue} filters={{ q: filters.q, client_id, location }} />}
       <div className="row">
         <SearchBox
           label="Search samples"
           placeholder="Search by id, name or batch"
           onEnter={useLocate((q) => address.with({ q }))}
         />
+        {isLab && (
+          <input
+            key={location}
+            className="filter"
+            aria-label="Kept in"
+            placeholder="Kept in…"
+            defaultValue={location}
+            onKeyDown={({ key, currentTarget }) =>
+              key === "Enter" && address.set({ location: currentTarget.value.trim() || undefined })
+            }
+          />
+        )}
         {isReissues && (
           <select
             aria-label="Cause"
@@ -107,9 +122,13 @@ export function SamplesPage(): ReactNode {
       <PagedTable<AnySummary>
         label="Samples"
         pages={pages}
-        columns={isLab ? [selection.column, ...(isReissues ? REISSUE_COLUMNS : LAB_COLUMNS)] : CLIENT_COLUMNS}
+        columns={
+          isLab ? [selection.column, ...(isReissues ? REISSUE_COLUMNS : usualColumns)] : CLIENT_COLUMNS
+        }
         rowKey={({ id }) => id}
-        empty={<NoSamples queue={queue} cause={cause} filtered={Boolean(filters.q ?? client_id)} />}
+        empty={
+          <NoSamples queue={queue} cause={cause} filtered={Boolean(filters.q ?? client_id ?? location)} />
+        }
       />
     </Page>
   );

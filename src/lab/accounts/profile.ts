@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Json } from "../../platform/database/json.ts";
 import { fromJson } from "../../platform/database/json.ts";
-import { boolean, quantity } from "../../platform/forms/scalars.ts";
+import { boolean, integerIn, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { isTimeZone } from "../../rules/dates.ts";
@@ -10,6 +10,7 @@ import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
 import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 
 const optionalText = clearable(shortText);
+const days = clearable(integerIn(0, 3650));
 
 export const clientProfileSchema = z.object({
   name: filled(shortText),
@@ -42,7 +43,9 @@ export const labSettingsSchema = z.object(
   Object.fromEntries(
     SETTING_ROWS.map(([name, { initial, label, hint }]): [string, z.ZodType] => [
       name,
-      (typeof initial === "boolean" ? boolean : quantity).describe(hint ? `${label}. ${hint}` : label),
+      (initial === null ? days : typeof initial === "boolean" ? boolean : quantity).describe(
+        hint ? `${label}. ${hint}` : label,
+      ),
     ]),
   ) as { [Name in keyof LabSettings]: z.ZodType<LabSettings[Name]> },
 );

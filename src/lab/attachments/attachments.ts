@@ -8,12 +8,13 @@ const KINDS = [
   "coa_addition",
   "image",
   "document",
+  "attachment",
   "logo",
   "signature",
   "accreditation_mark",
 ] as const;
 
-/** An uploaded file, as listed in the `files` of the sample, order or lab that it belongs to. */
+/** An uploaded file, as listed in the `files` of the record that it belongs to. */
 export interface Attachment extends Extent {
   id: string;
   kind: (typeof KINDS)[number];
@@ -39,6 +40,11 @@ export interface Attachment extends Extent {
     /** With no draft at the upload: the latest revision then. The one submission that follows is what it was made for. */
     awaitsResultsAfter?: number;
   };
+}
+
+/** No answer or link that is a client's ever has such a file. */
+export function isPrivate({ kind }: Pick<Attachment, "kind">): boolean {
+  return kind === "attachment";
 }
 
 /** False for a published addition that came after this version, or where there is none. */

@@ -19,6 +19,7 @@ export type LinkTarget = { labId: number } & (
   | { kind: "lab_file"; fileId: string; clientId?: number }
   | { kind: "order_file"; orderId: string; fileId: string; clientId?: number }
   | { kind: "sample_file"; sampleId: string; fileId: string; clientId?: number; archive?: true }
+  | { kind: "batch_file" | "instrument_file" | "lot_file"; id: number; fileId: string }
   | { kind: "source_file"; sourceId: number; index: number }
   | { kind: "draft_certificate"; sampleId: string; revision: number }
   /** With `archive`, the lab's own record of it, which opens whether or not the version is released. */

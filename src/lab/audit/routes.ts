@@ -1,20 +1,18 @@
 import { Readable } from "node:stream";
 import { z } from "zod";
-import type { Actor, Caller } from "../../platform/actor.ts";
-import { BYTE_ORDER_MARK, csvRow } from "../../platform/csv.ts";
+import type { Caller } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { type PageQuery, pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
 import { recordId } from "../../platform/forms/text.ts";
 import { type Answer, downloadRoute, type Route, route } from "../../platform/http/route.ts";
-import type { AuditRow } from "../../platform/writer/tables.ts";
 import { getLab } from "../accounts/labs.ts";
+import { asCsv } from "./csv.ts";
 import {
   entrySchema,
   entryView,
   headOf,
   oldestFirst,
   selectEntries,
-  subjectOf,
   type TrailFilters,
   trailFilters,
 } from "./trail.ts";
@@ -28,21 +26,6 @@ const answer = {
   ...pageAnswer,
 };
 
-const CSV_COLUMNS = {
-  seq: "seq",
-  date_created: "at",
-  actor_type: "actor_type",
-  actor_id: "actor_id",
-  actor_name: "actor_name",
-  action: "action",
-  subject_type: "subject_type",
-  subject_id: "subject_id",
-  reason: "reason",
-  changes: "changes",
-  details: "details",
-  hash: "hash",
-} as const satisfies Record<string, keyof AuditRow>;
-
 async function readEntries(
   db: Db,
   caller: Caller,
@@ -53,18 +36,6 @@ async function readEntries(
   const { items, paging } = await readPage(entries, "seq", ({ seq }) => seq, { start, limit, cursor });
   const shown = items.map((entry) => entryView(shownTo(caller.actor, entry)));
   return { entries: shown, head: headOf(await getLab(db, caller)), ...paging };
-}
-
-/** The head is on every row, so that it survives sorting and filtering in a spreadsheet. */
-async function* asCsv(reader: Actor, entries: AsyncIterable<AuditRow>, head: string): AsyncGenerator<string> {
-  yield BYTE_ORDER_MARK +
-    csvRow([...Object.keys(CSV_COLUMNS), "head", "subject_name", "client_id", "client_name"]);
-  for await (const stored of entries) {
-    const entry = shownTo(reader, stored);
-    const { name, client } = subjectOf(entry);
-    const columns = Object.values(CSV_COLUMNS).map((column) => entry[column]);
-    yield csvRow([...columns, head, name, client?.id ?? null, client?.name ?? null]);
-  }
 }
 
 export const auditRoutes: Route[] = [

@@ -48,7 +48,7 @@ export const entrySchema = z
   .meta({ id: "AuditEntry" });
 
 export type TrailFilters = z.output<z.ZodObject<typeof trailFilters>>;
-type Entries = SelectQueryBuilder<Tables, "audit_entries", AuditRow>;
+export type Entries = SelectQueryBuilder<Tables, "audit_entries", AuditRow>;
 
 /** Entries can be long, and whoever reads them all holds one page at a time. */
 const PAGE_SIZE = 200;
@@ -73,16 +73,34 @@ export async function selectEntries(
   if (sample_id === undefined) return { entries };
 
   const { order_id } = await getSampleRow(db, scope, sample_id);
-  const about = (type: string, id: string) =>
-    ofLab(db, scope.labId)
-      .selectFrom("audit_entries")
-      .select("seq")
-      .where("subject_type", "=", type)
-      .where("subject_id", "=", id);
-  // Two ranges of the index. With an OR, the databases would rather read the lab's whole trail in order.
   return {
-    entries: entries.where("seq", "in", about("sample", sample_id).unionAll(about("order", order_id))),
+    entries: entries.where(
+      "seq",
+      "in",
+      seqsAbout(db, scope.labId, { sample: [sample_id], order: [order_id] }),
+    ),
   };
+}
+
+/** Subjects' ids by their type. At least one must be given. */
+type Subjects = Record<string, readonly (string | number)[]>;
+
+/** A range of the index for each subject. With an OR, the databases would rather read the lab's whole trail in order. */
+export function seqsAbout(
+  db: Db,
+  labId: number,
+  subjects: Subjects,
+): SelectQueryBuilder<Tables, "audit_entries", { seq: number }> {
+  return Object.entries(subjects)
+    .filter(([, ids]) => ids.length > 0)
+    .map(([type, ids]) =>
+      ofLab(db, labId)
+        .selectFrom("audit_entries")
+        .select("seq")
+        .where("subject_type", "=", type)
+        .where("subject_id", "in", ids.map(String)),
+    )
+    .reduce((all, more) => all.unionAll(more));
 }
 
 export async function* oldestFirst(entries: Entries): AsyncGenerator<AuditRow> {

@@ -21,7 +21,7 @@ import type { Snapshot } from "../samples/snapshot.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
-import { RenderFailure } from "./pdf/render-job.ts";
+import { type Dossier, RenderFailure } from "./pdf/render-job.ts";
 import { createRenderer } from "./pdf/renderer.ts";
 import { createPrinter, type Printed } from "./printer.ts";
 import { proofread } from "./proofread.ts";
@@ -34,6 +34,8 @@ export interface Certificates {
   draftProblems(sample: SampleRow): Promise<string[]>;
   /** Renders a certificate that belongs to no stored sample. */
   preview(labId: number, snapshot: Snapshot, results: Results): Promise<Buffer>;
+  /** Renders a document that is no certificate. */
+  typeset(dossier: Dossier, labId: number): Promise<Uint8Array>;
   /** Warns of characters that no font has, before the results are stored. */
   proofread(prepared: PreparedSubmission): Promise<Warning[]>;
   /**
@@ -160,6 +162,10 @@ export function createCertificates(needs: CertificateNeeds): Certificates {
         ({ pdf }) => pdf,
         refuseWith(problemOf),
       ),
+    typeset: (dossier, labId) =>
+      renderer
+        .typeset(dossier, labId)
+        .catch(refuseWith(({ message }) => `The PDF could not be rendered. ${message}`)),
     proofread: (prepared) => proofread(db, renderer, prepared),
     async published({ lab_id, id }, version) {
       const { coa, coa_sha256 } = await getPublication(db, { lab_id, id }, version, ["coa", "coa_sha256"]);

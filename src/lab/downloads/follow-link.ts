@@ -7,9 +7,16 @@ import { getLab } from "../accounts/labs.ts";
 import { type Attachment, belongsWith } from "../attachments/attachments.ts";
 import { clientOf, type LinkTarget } from "../attachments/links.ts";
 import { openIssued } from "../certificates/issued-file.ts";
+import { batchHolder } from "../quality/batch-files.ts";
 import { certificateFilename, getPublication } from "../samples/publications.ts";
 import { getSampleRow, uploadedCoa } from "../samples/sample-rows.ts";
-import { type FindHolder, labHolder, orderHolder, sampleHolder } from "../uploads/holders.ts";
+import {
+  equipmentHolder,
+  type FindHolder,
+  labHolder,
+  orderHolder,
+  sampleHolder,
+} from "../uploads/holders.ts";
 import { findSource } from "../uploads/sources.ts";
 import type { SharedCopies } from "./shared-copy.ts";
 
@@ -50,6 +57,12 @@ export async function followLink(
       return attached(labHolder(), target.fileId);
     case "order_file":
       return attached(orderHolder(target.orderId), target.fileId);
+    case "batch_file":
+      return attached(batchHolder(target.id), target.fileId);
+    case "instrument_file":
+      return attached(equipmentHolder("instrument", target.id), target.fileId);
+    case "lot_file":
+      return attached(equipmentHolder("lot", target.id), target.fileId);
     case "sample_file": {
       const { released_version } = await getSampleRow(db, scope, target.sampleId);
       return attached(

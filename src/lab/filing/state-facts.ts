@@ -28,13 +28,15 @@ export async function stateFacts(
   const { regulator, license_number } = labProfile(lab);
   const stored = revision === null ? null : await getRevision(db, sample, revision, ["results", "warnings"]);
   const results = stored && fromJson(stored.results);
+  const purposes = [snapshot?.sample.purpose, fromJson(sample.fields).purpose];
   const version = snapshot?.version ?? null;
   return {
     regulator,
     license: license_number,
     tag: sample.regulator_sample_id,
     isCanceled: sample.order_status_id === CANCELED,
-    isResearch: [snapshot?.sample.purpose, fromJson(sample.fields).purpose].includes("r_and_d"),
+    isResearch: purposes.includes("r_and_d"),
+    isProficiency: purposes.includes("proficiency"),
     version,
     reissueCauses: version === sample.published_version ? await reissueCauses(db, lab, sample) : [],
     orderedCategories: (results && snapshot?.test_types.map(({ category }) => category)) ?? [],

@@ -4,12 +4,14 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { isForCompliance } from "../../rules/samples/fields.ts";
 import { newsOfRelease, nextRelease } from "../../rules/samples/release.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { eventAbout } from "../samples/events.ts";
 import type { Holds } from "../samples/holds.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { getPublication } from "../samples/publications.ts";
+import { isProficiency } from "../samples/purpose.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
@@ -38,11 +40,11 @@ export async function holdsOn(
   const [rules] = await selectHoldRules(db, { lab_id, order_id });
   if (!rules) throw notFound("order");
   const decision = rules.hold && fromJson(rules.hold);
-  const isForState = regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d";
+  const isForState = regulator_sample_id !== null && isForCompliance(fromJson(fields).purpose);
 
   const reasons: Holds["reasons"] = [];
   if (decision) reasons.push({ code: "decision", message: decision.reason });
-  if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid)
+  if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid && !isProficiency({ fields }))
     reasons.push({ code: "payment", message: "The order has not been paid." });
   if (labSettings(rules).release_after_filing && isForState && !isFiled)
     reasons.push({ code: "filing", message: "It has not been filed with the state." });

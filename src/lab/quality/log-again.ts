@@ -65,5 +65,10 @@ async function logAgain(
   const { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests } = old;
   const progress = toJson<Progress>({ in_batch: fromJson(old.progress).in_batch });
   const columns = { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests, progress };
-  return saveSample(change, added, { ...columns, in_place_of: old.id }, "both");
+  return saveSample(
+    change,
+    added,
+    { ...columns, location: old.location, gone: old.gone, in_place_of: old.id },
+    "both",
+  );
 }

@@ -6,6 +6,7 @@ import type { Accepted, BatchEvaluation, RunOutcome } from "../../rules/qc/evalu
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
+import type { Attachment } from "../attachments/attachments.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
 /** A reviewer's acceptance or invalidation. */
@@ -44,6 +45,7 @@ declare module "../../platform/database/tables.ts" {
       /** With the dates that held when the batch was run. */
       equipment: Json<UsedEquipment[]>;
       notes: string | null;
+      files: Generated<Json<Attachment[]>>;
       invalidation: Json<Decision> | null;
       acceptance: Json<Decision & Accepted> | null;
       evaluation: Json<Omit<BatchEvaluation, "status">>;

@@ -10,6 +10,7 @@ import { dayIn } from "../../rules/dates.ts";
 import { sumOfPrices } from "../../rules/samples/prices.ts";
 import { getLab } from "../accounts/labs.ts";
 import { clientProfile, labProfile } from "../accounts/profile.ts";
+import { isClientWork } from "../samples/purpose.ts";
 import { scan, timesOf } from "./scan.ts";
 
 const HEADER =
@@ -22,6 +23,7 @@ async function finishedWork(db: Db, labId: number, zone: string, month: string):
     .innerJoin("clients", "clients.id", "samples.client_id")
     .select(["samples.id", "seq", "order_id", "client_id", "profile", "fields", "finished_at"])
     .select(["test_packages", "prices", "published_version"])
+    .where(isClientWork("samples"))
     .$narrowType<{ finished_at: string }>();
 
   const byClient = new Map<number, { name: string; csv: string }>();

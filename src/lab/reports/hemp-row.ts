@@ -9,6 +9,7 @@ import { toEcho } from "../../rules/results/rounding.ts";
 import { STATUS_WORDS } from "../../rules/results/statuses.ts";
 import { isDry } from "../../rules/results/totals/totals.ts";
 import { printsAsNumber } from "../../rules/results/words.ts";
+import { isForCompliance } from "../../rules/samples/fields.ts";
 import type { FrozenSample, Snapshot } from "../samples/snapshot.ts";
 
 // biome-ignore format: a list
@@ -37,7 +38,7 @@ export function hempRow(
 ): HempRow | null {
   const { sample, lab, version, date_published } = snapshot;
   const judged = cannabinoids && decidingTotal(cannabinoids);
-  if (!judged || sample.purpose === "r_and_d") return null;
+  if (!judged || !isForCompliance(sample.purpose)) return null;
 
   const { total, dry } = judged;
   const retest = retestKind(sample);

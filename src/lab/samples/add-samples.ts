@@ -6,6 +6,7 @@ import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
 import type { NewSample } from "./orders/order-schema.ts";
+import { claimsProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { frozenPrices, reportColumns } from "./report-columns.ts";
 import { UNREVIEWED } from "./review-columns.ts";
 import { fieldColumns, NO_DRAFT, nextDue, queueColumns } from "./sample-rows.ts";
@@ -25,6 +26,8 @@ export async function addSamples(
   packages: readonly TestPackageRow[],
   verified_on: string | null,
 ): Promise<SampleRow[]> {
+  const claimed = samples.findIndex(({ purpose }) => claimsProficiency(change, purpose));
+  if (claimed >= 0) throw invalidFields({ [`samples.${claimed}.purpose`]: [LAB_ONLY_PURPOSE] });
   const first = order.sample_count - samples.length + 1;
   // `change.lab` is the row as it was locked, and one change may add samples twice.
   const { sample_count: lastSeq } = await change.updateLab((row) => ({
@@ -94,6 +97,9 @@ export function newSample(
     prices: frozenPrices(ordered),
     progress: toJson({}),
     removed_tests: toJson([]),
+    location: null,
+    gone: 0,
+    retained_since: null,
     rejection: null,
     in_place_of: null,
     batches: toJson([]),

@@ -7,8 +7,10 @@ import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
 import { industryOf } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
+import { noteCorrectedReceipt } from "./desk/note-receipt.ts";
 import type { SampleEdit } from "./field-schemas.ts";
 import { requireEditable, requireNotHistoric } from "./orders/status-guards.ts";
+import { claimsProficiency, isProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { replicateFault } from "./replicates.ts";
 import { retestFault } from "./retests.ts";
 import { editedBy } from "./review-columns.ts";
@@ -29,6 +31,8 @@ export async function editSample(
     ...errors,
     ...conflicts(sample, values),
     ...overwritesLabText(change, sample, values),
+    ...(claimsProficiency(change, values.purpose) &&
+      !isProficiency(sample) && { purpose: [LAB_ONLY_PURPOSE] }),
     ...(retest_of && { retest_of }),
     ...(replicate_of && { replicate_of }),
   });
@@ -54,7 +58,7 @@ export async function editSample(
     ...editedBy(change, sample),
     client_stated,
   };
-  await saveSample(change, sample, columns, seenBy);
+  await noteCorrectedReceipt(change, sample, await saveSample(change, sample, columns, seenBy));
   // Only the lab reads these, but they may bear on a certificate.
   if (changes.replicate_of || CUSTOM_FIELDS.some((name) => name in changes)) change.touch(sample.id);
 }

@@ -94,12 +94,12 @@ export function fieldColumns(
   };
 }
 
-/** A sample of a Placed order, or one that has not come with the rest of its order. */
+/** A restored order is Placed again, but what the lab had received of it stays received. */
 export function awaitsReceipt(
   sample: Pick<SampleRow, "order_status_id" | "verified_on" | "rejection">,
 ): boolean {
   const { order_status_id: status, verified_on, rejection } = sample;
-  return rejection === null && (status === PLACED || (status === IN_PROGRESS && verified_on === null));
+  return rejection === null && verified_on === null && (status === PLACED || status === IN_PROGRESS);
 }
 
 export function nextDue(sample: Omit<SampleRow, "queue" | "failed" | "next_due">): string | null {
@@ -125,8 +125,13 @@ export function queueColumns(
   }
   if (awaitsReceipt(sample)) return { queue: "to_receive", failed };
   // Completing its order does not finish a sample that was never tested.
-  const isOpen = status === IN_PROGRESS || sample.publication_count === 0;
+  const isOpen = status !== COMPLETED || sample.publication_count === 0;
   return { queue: isOpen ? "in_progress" : null, failed };
+}
+
+/** Whether the lab has the sample, and neither work on it nor a result that might call for more. */
+function isOnlyKept({ verified_on, gone, queue, holds, suspended }: SampleRow): boolean {
+  return verified_on !== null && !gone && queue === null && holds === null && !suspended;
 }
 
 /**
@@ -147,6 +152,10 @@ export async function saveSample(
   saved.released_version = saved.taken_back ? null : saved.last_released;
   saved.next_due = nextDue(saved);
   Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now));
+  const isReissued = saved.publication_count !== sample.publication_count;
+  saved.retained_since = isOnlyKept(saved)
+    ? ((isReissued ? null : sample.retained_since) ?? change.now)
+    : null;
 
   const changed = Object.entries(saved).filter(
     ([column, value]) => value !== sample[column as keyof SampleRow],

@@ -74,6 +74,12 @@ declare module "../../platform/database/tables.ts" {
       received_on: string | null;
       /** When every test had been published, or its order completed with some published. It is set once. */
       finished_at: string | null;
+      /** Where it is kept, by its custody. */
+      location: string | null;
+      /** All of it was returned or disposed of, or its custody has passed to the record in its place. */
+      gone: Flag;
+      /** Since when the lab has only been keeping it. Null while there is work on it, and once it is gone. */
+      retained_since: string | null;
       rejection: Json<{ reason: string; date: string }> | null;
       version: number;
       /**
@@ -157,7 +163,10 @@ declare module "../../platform/database/tables.ts" {
       lab_id: number;
       sample_id: string;
       event: CustodyEvent;
+      /** When it was recorded. */
       at: string;
+      /** When it happened, if that was another time. For a receipt, only the day. */
+      occurred_at: string | null;
       actor_type: ActorType;
       actor_name: string;
       /** Grams, as decimal text: what an aliquot took, and for other events what the sample weighed. */

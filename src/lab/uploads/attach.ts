@@ -2,8 +2,9 @@ import { randomBytes } from "node:crypto";
 import { actorKey } from "../../platform/actor.ts";
 import { invalidFields, invalidRequest, notFound } from "../../platform/api-error.ts";
 import type { ETAG } from "../../platform/http/envelope.ts";
+import type { Changes } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { type Attachment, registerFile } from "../attachments/attachments.ts";
+import { type Attachment, isPrivate, registerFile } from "../attachments/attachments.ts";
 import type { Holder } from "./holders.ts";
 import { KIND_RULES, MEASURES } from "./kinds.ts";
 
@@ -15,7 +16,7 @@ type Candidate = Pick<Attachment, "kind" | "signatory_name" | keyof typeof MEASU
 /** Refuses a file that the record has no room for. Gives the file that it would replace, if any. */
 export function requireRoom(holder: Holder, candidate: Candidate): Attachment | undefined {
   const { kind, signatory_name } = candidate;
-  holder.requireOpen?.();
+  if (!isPrivate(candidate)) holder.requireOpen?.();
   const { plural, replaces, maxCount, maxTotals } = KIND_RULES[kind];
   const ofKind = holder.files.filter((file) => file.kind === kind);
   const replaced = replaces ? ofKind.find((file) => file.signatory_name === signatory_name) : undefined;
@@ -52,15 +53,10 @@ export async function attach(
     uploaded_by: actorKey(change.actor),
   };
   await registerFile(change.db, change.labId, file.sha256);
-  change.audit({
-    action: `${holder.subject}.file_uploaded`,
-    id: holder.id,
-    changes: { [file.kind]: { from: replaced?.filename ?? null, to: file.filename } },
-    details: detailsOf(file),
-  });
+  audit(change, holder, "file_uploaded", file, { from: replaced?.filename ?? null, to: file.filename });
   const others = holder.files.filter((other) => other !== replaced);
   const files = first ? [file, ...others] : [...others, file];
-  return { file, ...(await holder.save(change, files, file.draft ? "lab" : "both")) };
+  return { file, ...(await holder.save(change, files, seenBy(file))) };
 }
 
 /** The bytes stay in the store, where another attachment or a published certificate may be using them. */
@@ -72,27 +68,25 @@ export async function detach(change: Change, holder: Holder, fileId: string): Pr
       `${file.filename} has been published. To take it from the client, withdraw the sample.`,
     );
   }
-  change.audit({
-    action: `${holder.subject}.file_removed`,
-    id: holder.id,
-    changes: { [file.kind]: { from: file.filename, to: null } },
-    details: detailsOf(file),
-  });
+  audit(change, holder, "file_removed", file, { from: file.filename, to: null });
   return holder.save(
     change,
     holder.files.filter((other) => other !== file),
-    file.draft ? "lab" : "both",
+    seenBy(file),
   );
 }
 
-function detailsOf({
-  id,
-  kind,
-  filename,
-  sha256,
-  size,
-  signatory_name,
-  person_id,
-}: Attachment): Record<string, unknown> {
-  return { file_id: id, kind, filename, sha256, size, signatory_name, person_id };
+function seenBy(file: Attachment): "lab" | "both" {
+  return file.draft || isPrivate(file) ? "lab" : "both";
+}
+
+function audit(change: Change, holder: Holder, verb: string, file: Attachment, names: Changes[string]): void {
+  const { id: file_id, kind, filename, sha256, size, signatory_name, person_id } = file;
+  const details = { file_id, kind, filename, sha256, size, signatory_name, person_id };
+  const facts = { id: holder.id, changes: { [kind]: names }, details };
+  change.audit(
+    "name" in holder
+      ? { ...facts, action: `${holder.subject}.${verb}`, subject: { name: holder.name } }
+      : { ...facts, action: `${holder.subject}.${verb}` },
+  );
 }

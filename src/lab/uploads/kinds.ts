@@ -6,6 +6,8 @@ export type Kind = Attachment["kind"];
 interface KindRules {
   plural: string;
   formats: readonly Format[];
+  /** A file of none of the `formats` is kept too, and only ever downloaded. */
+  takesAny?: true;
   /** Hidden from the client until the sample is published. */
   draft: boolean;
   /** A new one takes the place of the old: for a signature, of the same signatory's. */
@@ -43,6 +45,14 @@ export const KIND_RULES: Record<Kind, KindRules> = {
     draft: false,
     replaces: false,
     maxCount: 50,
+  },
+  attachment: {
+    plural: "attachments",
+    formats: ["pdf", ...IMAGES],
+    takesAny: true,
+    draft: false,
+    replaces: false,
+    maxCount: 200,
   },
   logo: { plural: "logos", formats: IMAGES, draft: false, replaces: true, maxCount: 1 },
   accreditation_mark: {

@@ -2,18 +2,20 @@ import { z } from "zod";
 import { boolean, integer } from "../../platform/forms/scalars.ts";
 import { filled, recordId, shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
+import { wordsFor } from "../../rules/records/words.ts";
 import { ownerOfSignature } from "../accounts/signatories.ts";
 import { type Attachment, attachmentSchema, attachmentView } from "../attachments/attachments.ts";
+import { EQUIPMENT_KINDS } from "../methods/equipment/tables.ts";
 import { attach, detach, requireRoom } from "./attach.ts";
-import { type FindHolder, labHolder, orderHolder, sampleHolder } from "./holders.ts";
+import { equipmentHolder, type FindHolder, labHolder, orderHolder, sampleHolder } from "./holders.ts";
 import { titlesOf } from "./inspection/formats.ts";
 import { KIND_RULES, type Kind } from "./kinds.ts";
 import { receiveFile } from "./receive.ts";
 
 /** What the file routes of one kind of record have in common. */
 interface Place extends Pick<Route, "path" | "permission" | "conditional"> {
-  params: Record<string, typeof recordId>;
-  holder(params: Record<string, string>, ifMatch?: string): FindHolder;
+  params: Record<string, z.ZodType<string | number>>;
+  holder(params: Record<string, string | number>, ifMatch?: string): FindHolder;
 }
 
 type Text = Pick<Route, "name" | "summary" | "description">;
@@ -23,13 +25,13 @@ const SAMPLE: Place = {
   params: { sample_id: recordId },
   permission: "results.submit",
   conditional: true,
-  holder: ({ sample_id = "" }, ifMatch) => sampleHolder(sample_id, ifMatch),
+  holder: ({ sample_id }, ifMatch) => sampleHolder(String(sample_id), ifMatch),
 };
 const ORDER: Place = {
   path: "/v0/labs/order/{id}",
   params: { id: recordId },
   permission: "orders.write",
-  holder: ({ id = "" }) => orderHolder(id),
+  holder: ({ id }) => orderHolder(String(id)),
 };
 const LAB: Place = { path: "/v0/labs/lab", params: {}, permission: "settings.manage", holder: labHolder };
 
@@ -52,6 +54,7 @@ const FORMS: Partial<Record<Kind, Partial<typeof FORM_FIELDS>>> = {
 };
 
 function uploadRoute({ holder, path, ...place }: Place, kind: Kind, text: Text): Route {
+  const { formats, takesAny } = KIND_RULES[kind];
   return route({
     ...place,
     ...text,
@@ -59,7 +62,7 @@ function uploadRoute({ holder, path, ...place }: Place, kind: Kind, text: Text):
     path: `${path}/${kind}`,
     tag: "Files",
     form: (FORMS[kind] ?? {}) as typeof FORM_FIELDS,
-    file: { description: `A ${titlesOf(KIND_RULES[kind].formats)} file` },
+    file: { description: takesAny ? "A file of any type" : `A ${titlesOf(formats)} file` },
     answer: { file: attachmentSchema },
     async handle({ db, caller, params, form, file: upload, ifMatch, write, services }) {
       const { signatory_name, set_cover_image: first } = form;
@@ -119,6 +122,25 @@ function removeRoute({ holder, path, params, ...place }: Place, text: Text): Rou
   });
 }
 
+function attachmentRoute(noun: string, place: Place): Route {
+  const { title, one } = wordsFor({ noun });
+  return uploadRoute(place, "attachment", {
+    name: `upload${title}Attachment`,
+    summary: `Attach a private file to ${one}`,
+    description: "Only the lab sees it.",
+  });
+}
+
+/** For a record that has no other files. */
+export function privateFileRoutes(noun: string, place: Place): Route[] {
+  const { title, one } = wordsFor({ noun });
+  return [
+    attachmentRoute(noun, place),
+    listRoute(place, { name: `list${title}Files`, summary: `List ${one}'s attachments` }),
+    removeRoute(place, { name: `remove${title}File`, summary: `Remove ${one}'s attachment` }),
+  ];
+}
+
 export const fileRoutes: Route[] = [
   uploadRoute(SAMPLE, "coa", {
     name: "uploadCoa",
@@ -136,16 +158,30 @@ export const fileRoutes: Route[] = [
     summary: "Upload a picture of a sample",
     description: "The client sees it at once. The first is the certificate's photo.",
   }),
+  attachmentRoute("sample", SAMPLE),
   listRoute(SAMPLE, { name: "listSampleFiles", summary: "List a sample's uploads, drafts included" }),
-  removeRoute(SAMPLE, { name: "removeSampleFile", summary: "Remove a sample's draft file or picture" }),
+  removeRoute(SAMPLE, {
+    name: "removeSampleFile",
+    summary: "Remove a sample's draft file, picture or attachment",
+  }),
 
   uploadRoute(ORDER, "document", {
     name: "uploadOrderDocument",
     summary: "Upload a document for an order",
     description: "The client sees it at once.",
   }),
-  listRoute(ORDER, { name: "listOrderFiles", summary: "List an order's documents" }),
-  removeRoute(ORDER, { name: "removeOrderFile", summary: "Remove an order's document" }),
+  attachmentRoute("order", ORDER),
+  listRoute(ORDER, { name: "listOrderFiles", summary: "List an order's documents and attachments" }),
+  removeRoute(ORDER, { name: "removeOrderFile", summary: "Remove an order's document or attachment" }),
+
+  ...EQUIPMENT_KINDS.flatMap((kind) =>
+    privateFileRoutes(kind, {
+      path: `/v0/labs/${kind}/{id}`,
+      params: { id: integer },
+      permission: "settings.manage",
+      holder: ({ id }) => equipmentHolder(kind, Number(id)),
+    }),
+  ),
 
   uploadRoute(LAB, "logo", { name: "uploadLogo", summary: "Set the lab's logo" }),
   uploadRoute(LAB, "accreditation_mark", {

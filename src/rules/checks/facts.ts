@@ -75,6 +75,7 @@ export interface StateFacts extends ResultFacts {
   tag: string | null;
   isCanceled: boolean;
   isResearch: boolean;
+  isProficiency: boolean;
   /** Null for what is not published. */
   version: number | null;
   reissueCauses: readonly { code: string; message: string }[];

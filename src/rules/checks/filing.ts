@@ -25,6 +25,8 @@ export const noTag = saying(
   (facts) => !facts.tag,
 );
 
+export const proficiencySample = saying("A proficiency test is never filed.", (facts) => facts.isProficiency);
+
 export function needsReissue({ reissueCauses }: StateFacts): Problem[] {
   const causes = reissueCauses.map(({ message }) => message).join(" ");
   return causes ? [about(`The certificate no longer stands. ${causes} Put that right, or reissue it.`)] : [];

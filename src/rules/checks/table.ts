@@ -59,6 +59,8 @@ const TABLE = {
     when: "The sample has no `regulator_sample_id`, which in Metrc is its tag" },
   research_sample: { ...FILINGS, find: filing.researchSample,
     when: 'The sample is for R&D. Metrc takes it if every mapped name has "R&D" or "research" in it' },
+  proficiency_sample: { ...FILINGS, find: filing.proficiencySample,
+    when: "The sample is a proficiency test" },
   no_results: { ...FILINGS, find: filing.noResults,
     when: "There is no result to file, as when only an uploaded certificate was published" },
   no_mapping: { metrc: "always", find: inRows("no_mapping"),

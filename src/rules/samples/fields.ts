@@ -21,9 +21,25 @@ export const PURPOSES = {
   r_and_d: "Research and development",
   retest: "Retest",
   remediation: "After remediation",
+  proficiency: "Proficiency test",
 } as const;
 
 export type Purpose = keyof typeof PURPOSES;
+
+/** What was tested, for each purpose whose results cannot release a product. */
+const NOT_FOR_COMPLIANCE: Partial<Record<Purpose, string>> = {
+  r_and_d: "This sample was tested for research and development.",
+  proficiency: "This sample is a proficiency test of the lab.",
+};
+
+export function isForCompliance(purpose: Purpose | null | undefined): boolean {
+  return complianceCaution(purpose) === null;
+}
+
+export function complianceCaution(purpose: Purpose | null | undefined): string | null {
+  const what = purpose && NOT_FOR_COMPLIANCE[purpose];
+  return what ? `${what} These results cannot release a product for sale.` : null;
+}
 
 export interface SampleField {
   readonly kind: keyof FieldValues;

@@ -176,6 +176,11 @@ export const deskOperations: Operations = {
     },
   },
   recordCustody: bystander(({ id }) => ({ sample_id: id, event: "moved", location: "Shelf 2" })),
+  recordCustodyOfSamples: bystander(({ id }, { pick }) => ({
+    sample_ids: id,
+    event: pick(["moved", "moved", "moved", "disposed"]),
+    location: "Shelf 3",
+  })),
 };
 
 function addOrder(model: Model, { id, status_id, samples }: any, details: Details): Sample {
@@ -204,7 +209,8 @@ function receiving(field: string): Operation {
       const { model, pick, chance, send } = step;
       const [sample, date_received] = [pickSample(step), chance(0.5) ? LONG_AGO : undefined];
       const { ok, body } = await send(pick(STAFF), { [field]: sample.id, date_received });
-      const isKept = ok && body.warnings.some(({ code }) => code === "date_received_kept");
+      const isKept =
+        ok && body.warnings.some(({ code }) => ["date_received_kept", "sample_skipped"].includes(code));
       if (ok && date_received && !isKept) editDetails(model, sample, { received: "long ago" });
     },
   };

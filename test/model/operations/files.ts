@@ -1,7 +1,7 @@
 import { pdfSaying, png } from "../../support/uploads.ts";
 import { isSoundDraft } from "../changes.ts";
 import type { Sample } from "../model.ts";
-import { type Operation, type Operations, pickSample, STAFF, type Step } from "./operation.ts";
+import { bystander, type Operation, type Operations, pickSample, STAFF, type Step } from "./operation.ts";
 
 const [PDF, PNG] = [await pdfSaying("A made-up certificate"), png()];
 
@@ -18,6 +18,7 @@ export const fileOperations: Operations = {
   },
   uploadCoaAddition: uploading(() => new File([PDF], "chromatogram.pdf")),
   uploadSampleImage: uploading(() => new File([PNG], "photo.png")),
+  uploadSampleAttachment: bystander(({ id }) => ({ sample_id: id, file: new File(["Cause"], "report.txt") })),
 
   // A former system's Pass, under a sample's own id or with that as its LIMS id, must never become that sample's.
   importHistory: {

@@ -32,6 +32,8 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
   "It only names the rows of a later filing, whose verdicts are the certificate's": "confirmMetrcMapping",
   "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo uploadAccreditationMark
     uploadSignature removeLabFile`,
+  "Its file is the lab's own, and no certificate or verdict reads it": `uploadOrderAttachment uploadBatchAttachment
+    removeBatchFile uploadInstrumentAttachment removeInstrumentFile uploadLotAttachment removeLotFile`,
   "It only says where messages go": `createWebhook editWebhook deleteWebhook rotateWebhookSecret testWebhook
     createOwnWebhook editOwnWebhook deleteOwnWebhook rotateOwnWebhookSecret testOwnWebhook createContact editContact
     deleteContact sendTestEmail`,

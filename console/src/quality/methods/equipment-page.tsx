@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
 import { equipmentName } from "../../../../src/rules/qc/equipment-name.ts";
-import type { Equipment } from "../../api/client.ts";
-import { usePages } from "../../api/queries.ts";
-import { useToday } from "../../api/session.ts";
+import { api, type Equipment } from "../../api/client.ts";
+import { useApi, usePages } from "../../api/queries.ts";
+import { useSession, useToday } from "../../api/session.ts";
 import type { RecordKind } from "../../records/record-kind.ts";
 import { RecordTable } from "../../records/record-table.tsx";
 import { useRecordActions } from "../../records/use-record-actions.tsx";
@@ -11,6 +11,7 @@ import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
+import { Attachments } from "../../ui/files/attachments.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { Paged } from "../../ui/table.tsx";
@@ -18,8 +19,20 @@ import { Time } from "../../ui/time.tsx";
 import { AffectedTable } from "../affected-table.tsx";
 
 const KINDS = [
-  { api: "Instrument", title: "Instruments", number: "Serial number", until: "Calibration due" },
-  { api: "Lot", title: "Lots of standards", number: "Lot number", until: "Expires" },
+  {
+    api: "Instrument",
+    title: "Instruments",
+    number: "Serial number",
+    until: "Calibration due",
+    paper: "a calibration certificate or a service report",
+  },
+  {
+    api: "Lot",
+    title: "Lots of standards",
+    number: "Lot number",
+    until: "Expires",
+    paper: "the supplier's certificate",
+  },
 ] as const;
 
 type Kind = (typeof KINDS)[number];
@@ -51,6 +64,11 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
       Certificates
     </Button>
   );
+  const files = (item: Equipment) => (
+    <Button small onClick={() => show(<FilesDialog {...{ kind, item }} onClose={close} />)}>
+      Files
+    </Button>
+  );
   const record: RecordKind<Equipment> = {
     noun: kind.api.toLowerCase(),
     permission: "settings.manage",
@@ -68,7 +86,10 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
         kind={record}
         title={kind.title}
         actions={actions}
-        columns={[{ header: "Certificates", unlabelled: true, align: "right", cell: certificates }]}
+        columns={[
+          { header: "Files", unlabelled: true, align: "right", cell: files },
+          { header: "Certificates", unlabelled: true, align: "right", cell: certificates },
+        ]}
         empty={<Empty title="None yet" />}
       />
       {dialog}
@@ -76,15 +97,28 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
   );
 }
 
-function AffectedDialog({
-  kind,
-  item,
-  onClose,
-}: {
+interface ItemProps {
   kind: Kind;
   item: Equipment;
   onClose(): void;
-}): ReactNode {
+}
+
+function FilesDialog({ kind, item, onClose }: ItemProps): ReactNode {
+  const { id } = item;
+  return (
+    <Dialog title={equipmentName(item)} onClose={onClose}>
+      <Attachments
+        files={useApi(`list${kind.api}Files`, { id }).data?.files}
+        example={kind.paper}
+        mayChange={useSession().can("settings.manage")}
+        upload={(file) => api[`upload${kind.api}Attachment`]({ id, file })}
+        remove={(file_id) => api[`remove${kind.api}File`]({ id, file_id })}
+      />
+    </Dialog>
+  );
+}
+
+function AffectedDialog({ kind, item, onClose }: ItemProps): ReactNode {
   const [days, setDays] = useState<{ from?: string; to?: string }>({});
   const pages = usePages(`listAffectedBy${kind.api}`, { id: item.id, ...days }, { keepPrevious: true });
   const day = (name: "from" | "to", label: string) => (

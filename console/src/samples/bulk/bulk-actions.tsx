@@ -1,7 +1,8 @@
-import { Barcode, PackageCheck, Send, Signature } from "lucide-react";
+import { Barcode, PackageCheck, Refrigerator, Send, Signature, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { useSession } from "../../api/session.ts";
+import { DisposeDialog, MoveDialog } from "../../custody/shared-entry-dialogs.tsx";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { ReceiveDialog } from "../desk/receive-dialog.tsx";
 import { ApproveDialog, PublishDialog } from "./release-dialogs.tsx";
@@ -17,6 +18,8 @@ const DIALOGS = {
   receive: { label: "Receive", icon: PackageCheck, permission: "orders.write", Dialog: ReceiveDialog },
   approve: { label: "Approve", icon: Signature, permission: "results.approve", Dialog: ApproveDialog },
   publish: { label: "Publish", icon: Send, permission: "results.publish", Dialog: PublishDialog },
+  move: { label: "Move", icon: Refrigerator, permission: "orders.write", Dialog: MoveDialog },
+  dispose: { label: "Dispose of", icon: Trash2, permission: "orders.write", Dialog: DisposeDialog },
 } as const;
 
 /** What can be done to the ticked samples of any list. */

@@ -6,9 +6,7 @@ import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
-
-/** As many as one request takes. */
-const AT_ONCE = 100;
+import { inParts } from "../bulk/in-parts.ts";
 
 export function ReceiveDialog(props: { ids: string[]; onClose(): void; onDone?(): void }): ReactNode {
   const { ids, onClose, onDone } = props;
@@ -23,12 +21,7 @@ export function ReceiveDialog(props: { ids: string[]; onClose(): void; onDone?()
       location: values.optional("location"),
     };
     if (only) return api.receiveSample({ sample_id: only, weight: values.optional("weight"), ...receipt });
-    const warnings = [];
-    for (let start = 0; start < ids.length; start += AT_ONCE) {
-      const sample_ids = ids.slice(start, start + AT_ONCE);
-      warnings.push(...(await api.receiveSamples({ sample_ids, ...receipt })).warnings);
-    }
-    return { warnings };
+    return inParts(ids, (sample_ids) => api.receiveSamples({ sample_ids, ...receipt }));
   }
 
   return (
@@ -36,7 +29,7 @@ export function ReceiveDialog(props: { ids: string[]; onClose(): void; onDone?()
       title={`Receive ${only ?? counted(ids.length, "sample")}`}
       description="Other samples of the same order go on waiting. The client is told."
       submit="Receive"
-      success={`${counted(ids.length, "sample")} received`}
+      success="Received"
       warn={(values) =>
         dateWarnings({ date_received: values.optional("date_received") }, today).map(({ message }) => message)
       }

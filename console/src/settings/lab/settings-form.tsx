@@ -13,12 +13,18 @@ export function SettingsForm({ group }: { group: SettingGroup }): ReactNode {
       {({ lab }) => (
         <LabForm lab={lab} fields={rows.map(([name]) => name)}>
           <div className="fields pairs">
-            {rows.map(([name, { label, hint }]) => {
+            {rows.map(([name, { label, hint, initial }]) => {
               const [field, value] = [{ name, label, hint }, lab[name]];
               return typeof value === "boolean" ? (
                 <Checkbox key={name} {...field} wide defaultChecked={value} />
               ) : (
-                <TextField key={name} {...field} required inputMode="decimal" defaultValue={value} />
+                <TextField
+                  key={name}
+                  {...field}
+                  required={initial !== null}
+                  inputMode="decimal"
+                  defaultValue={value ?? ""}
+                />
               );
             })}
           </div>

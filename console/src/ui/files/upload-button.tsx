@@ -10,15 +10,18 @@ interface Props {
   accept?: string;
   multiple?: boolean;
   upload(file: File): Promise<unknown>;
+  /** Called once every chosen file has been tried. */
+  onSent?(): void;
 }
 
-export function UploadButton({ children, upload, ...picker }: Props): ReactNode {
+export function UploadButton({ children, upload, onSent, ...picker }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const sending = useAction(async (files: File[]) => {
     const refusals: string[] = [];
     for (const file of files) {
       await upload(file).catch((error: Error) => refusals.push(`${file.name}: ${error.message}`));
     }
+    onSent?.();
     const uploaded = files.length - refusals.length;
     const others = uploaded > 0 ? [`Uploaded ${uploaded} of ${files.length} files.`] : [];
     if (refusals.length > 0) throw new Error([...others, ...refusals].join(" "));

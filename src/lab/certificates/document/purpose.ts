@@ -1,4 +1,5 @@
 import type { Results } from "../../../rules/results/lab-data.ts";
+import { complianceCaution, isForCompliance } from "../../../rules/samples/fields.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Notice } from "./certificate.ts";
 import { VERDICTS } from "./verdicts.ts";
@@ -7,18 +8,12 @@ import { dateIn, present } from "./wording.ts";
 /** The report format's heading, unless it would pass a research sample off as tested for compliance. */
 export function headingOf({ sample }: Snapshot, { report_formats }: Results): string | null {
   const heading = report_formats?.find((format) => format.heading)?.heading ?? null;
-  return sample.purpose === "r_and_d" && /complian/i.test(heading ?? "") ? "Not for Compliance" : heading;
+  return !isForCompliance(sample.purpose) && /complian/i.test(heading ?? "") ? "Not for Compliance" : heading;
 }
 
 export function notForCompliance({ sample }: Snapshot): Notice | null {
-  if (sample.purpose !== "r_and_d") return null;
-  return {
-    title: "Not for compliance",
-    lines: [
-      "This sample was tested for research and development. These results cannot release a product for sale.",
-    ],
-    tone: "caution",
-  };
+  const caution = complianceCaution(sample.purpose);
+  return caution === null ? null : { title: "Not for compliance", lines: [caution], tone: "caution" };
 }
 
 /** What the certificate says of a retest or a remediated sample, and of the result that came before. */

@@ -19,6 +19,27 @@ export interface Proof {
   text: string;
 }
 
+/** A plain document of headed tables, which `dossier.typ` lays out. */
+export interface Dossier {
+  title: string;
+  subtitle: string;
+  notice: string;
+  sections: Section[];
+}
+
+export interface Section {
+  title: string;
+  /** With none, the section says that nothing is recorded. */
+  tables: Table[];
+}
+
+export interface Table {
+  title: string | null;
+  /** Each with its share of the width. Where no column has a heading, the first holds labels. */
+  columns: [heading: string, share: number][];
+  rows: string[][];
+}
+
 export interface RenderedPdf {
   pdf: Uint8Array;
   /** Messages for the lab about anything that had to be left out. */

@@ -5,7 +5,7 @@ import { composeCertificate } from "../document/compose.ts";
 import { createGlyphCheck } from "./glyphs.ts";
 import type { HeldBack } from "./large-pictures.ts";
 import { qrCodeSvg } from "./qr-code.ts";
-import type { Proof, RenderedPdf, RenderJob } from "./render-job.ts";
+import type { Dossier, Proof, RenderedPdf, RenderJob } from "./render-job.ts";
 import { createTypst, type Typst } from "./typst.ts";
 
 const isPdf = (file: FrozenFile) => file.content_type === "application/pdf";
@@ -16,12 +16,17 @@ const largePictures = () => import("./large-pictures.ts");
 /** Rendering blocks in native code, so a server runs it in a child process through `createRenderer`. */
 export function createRenderPdf(
   fontDirs: readonly string[],
-): (job: RenderJob | Proof) => Promise<RenderedPdf> {
+): (job: RenderJob | Proof | Dossier) => Promise<RenderedPdf> {
   const typst = createTypst(fontDirs);
   const checkGlyphs = createGlyphCheck(typst);
 
   return async (job) => {
     if ("text" in job) return { pdf: new Uint8Array(), warnings: checkGlyphs(job.text).warnings };
+    if ("sections" in job) {
+      const pdf = typst.render("dossier.typ", checkGlyphs(job).printable);
+      typst.forget({ all: true });
+      return { pdf, warnings: [] };
+    }
     const { snapshot } = job;
     const certificate = composeCertificate(snapshot, job.results, job.fetchedSignatures);
     const isHeaded = certificate.heading !== null;

@@ -1,6 +1,6 @@
 // Runs in the sandbox that `createRenderer` makes.
 import { type Parcel, pack, unpack } from "./parcel.ts";
-import type { PackedRenderJob, Proof, RenderJob } from "./render-job.ts";
+import type { Dossier, PackedRenderJob, Proof, RenderJob } from "./render-job.ts";
 import { createRenderPdf } from "./render-pdf.ts";
 
 const render = createRenderPdf(JSON.parse(process.env.FONT_DIRS ?? "[]"));
@@ -11,7 +11,9 @@ async function unpacked(job: PackedRenderJob): Promise<RenderJob> {
   return { ...job, files };
 }
 
-export async function work(job: PackedRenderJob | Proof): Promise<{ pdf: Parcel; warnings: string[] }> {
-  const { pdf, warnings } = await render("text" in job ? job : await unpacked(job));
+export async function work(
+  job: PackedRenderJob | Proof | Dossier,
+): Promise<{ pdf: Parcel; warnings: string[] }> {
+  const { pdf, warnings } = await render("files" in job ? await unpacked(job) : job);
   return { pdf: await pack(pdf), warnings };
 }

@@ -3,7 +3,13 @@ import { unavailable } from "../../../platform/api-error.ts";
 import { createFairQueue } from "../../../platform/jobs/fair-queue.ts";
 import { createSandbox, OverLimit } from "../../../platform/jobs/sandbox.ts";
 import { unpack } from "./parcel.ts";
-import { type PackedRenderJob, type Proof, type RenderedPdf, RenderFailure } from "./render-job.ts";
+import {
+  type Dossier,
+  type PackedRenderJob,
+  type Proof,
+  type RenderedPdf,
+  RenderFailure,
+} from "./render-job.ts";
 import type { work } from "./renderer-process.ts";
 
 export interface RendererOptions {
@@ -25,6 +31,7 @@ export interface Renderer {
   render(prepare: () => PackedRenderJob | Promise<PackedRenderJob>, labId?: number): Promise<RenderedPdf>;
   /** The warnings that rendering this text would give. */
   proofread(text: string, labId?: number): Promise<string[]>;
+  typeset(dossier: Dossier, labId: number): Promise<Uint8Array>;
   close(): Promise<void>;
 }
 
@@ -69,7 +76,7 @@ export function createRenderer(options: RendererOptions = {}): Renderer {
   }
 
   async function run(
-    prepare: () => PackedRenderJob | Proof | Promise<PackedRenderJob>,
+    prepare: () => PackedRenderJob | Proof | Dossier | Promise<PackedRenderJob>,
   ): Promise<RenderedPdf> {
     refuseIfClosed();
     const job = await prepare();
@@ -84,6 +91,7 @@ export function createRenderer(options: RendererOptions = {}): Renderer {
   return {
     render: (prepare, labId) => inTurn(() => run(prepare), labId),
     proofread: async (text, labId) => (await inTurn(() => run(() => ({ text })), labId)).warnings,
+    typeset: async (dossier, labId) => (await inTurn(() => run(() => dossier), labId)).pdf,
     async close() {
       closed = true;
       sandbox.stop();

@@ -1,6 +1,7 @@
 import { fromJson, toJson } from "../../../platform/database/json.ts";
 import type { Change, LabEvent } from "../../../platform/writer/change.ts";
 import { createLiveCatalog } from "../../reference/live-catalog.ts";
+import { isProficiency } from "../../samples/purpose.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { ADDRESS_CHANGED, type FilingFacts, readStoredFiling, saveFiling, UNSENT } from "./filing-rows.ts";
@@ -27,7 +28,7 @@ export async function followPublications(change: Change, events: readonly LabEve
     if (sent_version !== null) {
       const message = `The sample was ${what} after version ${sent_version} went to Metrc. Have Metrc's support correct or revoke its results.`;
       await stopFiling(change, sample.id, { message, quantities });
-    } else if (await isTracked(change, sample)) {
+    } else if (filing.state === "queued" || (await isTracked(change, sample))) {
       const downloaded =
         csv_version === null
           ? null
@@ -86,6 +87,7 @@ async function stopFiling(
 
 /** A sample with neither a tag nor a mapped test needs no filing. */
 async function isTracked({ db, labId }: Change, sample: SampleRow): Promise<boolean> {
+  if (isProficiency(sample)) return false;
   if (sample.regulator_sample_id) return true;
   const mappings = await findMappings(
     db,

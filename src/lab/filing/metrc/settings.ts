@@ -8,6 +8,7 @@ import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts"
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { isClientWork } from "../../samples/purpose.ts";
 import { followAddress, openFiling } from "./filing-rows.ts";
 import type { MetrcOptions, settingsSchema } from "./schemas.ts";
 import type { SettingsRow } from "./tables.ts";
@@ -97,7 +98,7 @@ export async function startUsingMetrc(change: Change): Promise<void> {
     .where("publications.created_at", ">=", new Date(Date.parse(now) - LOOK_BACK_MS).toISOString())
     .whereRef("s.published_version", "=", "publications.version")
     .where("s.regulator_sample_id", "is not", null)
-    .where("s.former_id", "is", null)
+    .where(isClientWork("s"))
     .orderBy("publications.created_at")
     .execute();
   for (const { id } of recent) await openFiling(db, lab.id, id);

@@ -6,6 +6,7 @@ import type { LabRow } from "../../../platform/writer/tables.ts";
 import { dayIn, startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { isClientWork } from "../../samples/purpose.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
 import { publishedReport } from "./sample-report.ts";
 
@@ -46,18 +47,19 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
       "s.published_version",
       "s.suspended",
     ])
-    .where("s.former_id", "is", null)
+    .where(isClientWork("s"))
     .where("publications.created_at", ">=", startOfDay(zone, day))
     .where("publications.created_at", "<", startOfDay(zone, nextDay))
     .orderBy("publications.created_at")
     .orderBy("s.seq")
     .orderBy("publications.version")
     .execute();
-  return rows.map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
-    const past = withdrawn_at === null ? "replaced" : "withdrawn";
-    const present = suspended ? "suspended" : "current";
-    return { sample_id, version, standing: version === published_version ? present : past };
-  });
+  return rows
+    .map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
+      const past = withdrawn_at === null ? "replaced" : "withdrawn";
+      const present = suspended ? "suspended" : "current";
+      return { sample_id, version, standing: version === published_version ? present : past };
+    });
 }
 
 export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]): AsyncGenerator<string> {

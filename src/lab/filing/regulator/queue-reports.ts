@@ -4,6 +4,8 @@ import { REPORT_READY } from "../../../rules/event-types.ts";
 import { cancelUnsent, ended, queuedAt } from "../../outbox/queue/queue.ts";
 import { queueMessage } from "../../outbox/webhooks/deliveries.ts";
 import { findListeners, listensTo } from "../../outbox/webhooks/queue-events.ts";
+import { isProficiency } from "../../samples/purpose.ts";
+import { getSampleRow } from "../../samples/sample-rows.ts";
 import { publishedReport } from "./sample-report.ts";
 
 /**
@@ -38,6 +40,7 @@ export async function queueRegulatorReports(change: Change, events: readonly Lab
           .execute();
       }
     } else if (event.type === "sample.published" && bridges.length > 0) {
+      if (isProficiency(await getSampleRow(change.db, change, event.data.sample_id))) continue;
       const report = await publishedReport(change.db, change.lab, event.data.sample_id, event.data.version);
       const data = { ...event.data, report };
       for (const bridge of bridges) {

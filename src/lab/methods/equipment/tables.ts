@@ -1,6 +1,7 @@
 import type { Generated, Selectable } from "kysely";
-import type { Flag } from "../../../platform/database/json.ts";
+import type { Flag, Json } from "../../../platform/database/json.ts";
 import type { Tables } from "../../../platform/database/tables.ts";
+import type { Attachment } from "../../attachments/attachments.ts";
 
 export const EQUIPMENT_KINDS = ["instrument", "lot"] as const;
 
@@ -19,6 +20,7 @@ declare module "../../../platform/database/tables.ts" {
       /** The day that a calibration is due, or that a lot expires. */
       valid_until: string | null;
       archived: Flag;
+      files: Generated<Json<Attachment[]>>;
     };
   }
 }

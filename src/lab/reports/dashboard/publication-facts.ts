@@ -9,6 +9,7 @@ import { dayIn } from "../../../rules/dates.ts";
 import { verdictOf } from "../../../rules/results/assays.ts";
 import type { LabData, Status } from "../../../rules/results/lab-data.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
+import { isForCompliance } from "../../../rules/samples/fields.ts";
 import { clientProfile } from "../../accounts/profile.ts";
 import type { ReportPeriod } from "../period.ts";
 import { scan } from "../scan.ts";
@@ -79,15 +80,15 @@ export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenera
         .onRef("standing.version", "=", "samples.published_version"),
     )
     .innerJoin("clients", "clients.id", "samples.client_id")
-    .select([...ORDER, "samples.client_id", "clients.profile", "standing.summary"])
+    .select([...ORDER, "samples.client_id", "samples.fields", "clients.profile", "standing.summary"])
     // The whole results are long, and only a failure's are needed.
     .select((eb) =>
       eb.case().when("standing.status", "=", FAILED).then(eb.ref("standing.client_data")).end().as("failure"),
     );
 
   for await (const page of scan(standing, ORDER, times)) {
-    yield page.flatMap(({ sample_id, client_id, profile, summary, failure }) => {
-      if (summary === null) return [];
+    yield page.flatMap(({ sample_id, client_id, fields, profile, summary, failure }) => {
+      if (summary === null || !isForCompliance(fromJson(fields).purpose)) return [];
       const { status, categories } = fromJson(summary);
       const sampleIds = [sample_id];
       const judged = (row: Pick<Fact, "figure" | "key" | "label">, verdict: Status): Fact[] => {

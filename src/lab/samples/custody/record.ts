@@ -4,9 +4,10 @@ import type { Db } from "../../../platform/database/database.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { compare, decimal, type Fraction } from "../../../rules/results/fraction.ts";
 import { toEcho } from "../../../rules/results/rounding.ts";
-import { CUSTODY_EVENTS, TAKING_EVENTS, weightAfter } from "../../../rules/samples/custody.ts";
+import { CUSTODY_EVENTS, TAKING_EVENTS, weightAfter, whereabouts } from "../../../rules/samples/custody.ts";
+import { invalidSampleStatus } from "../orders/status-guards.ts";
 import type { CustodyRow, SampleRow } from "../tables.ts";
-import { appendCustody, type CustodyFacts, custodyRows } from "./entries.ts";
+import { appendCustody, type CustodyFacts, custodyRows, noteWhereabouts } from "./entries.ts";
 
 const MAX_ENTRIES = 200;
 
@@ -16,6 +17,7 @@ export const custodyEntrySchema = z
   .object({
     event: z.enum(CUSTODY_EVENTS),
     date: z.string().describe("When it was recorded"),
+    date_occurred: z.string().describe("When it happened: a time or, for a receipt on another day, that day"),
     actor: z.object({ type: z.string(), name: z.string() }),
     location: text,
     weight: text.describe("Grams"),
@@ -26,7 +28,7 @@ export const custodyEntrySchema = z
   })
   .meta({ id: "CustodyEntry" });
 
-type CustodyEntry = z.output<typeof custodyEntrySchema>;
+export type CustodyEntry = z.output<typeof custodyEntrySchema>;
 
 /** Oldest first. */
 export async function readCustody(db: Db, labId: number, sampleId: string): Promise<CustodyEntry[]> {
@@ -38,6 +40,7 @@ export async function readCustody(db: Db, labId: number, sampleId: string): Prom
     return {
       event,
       date: row.at,
+      date_occurred: row.occurred_at ?? row.at,
       actor,
       location,
       weight,
@@ -49,14 +52,43 @@ export async function readCustody(db: Db, labId: number, sampleId: string): Prom
   });
 }
 
+/** Why nothing more can happen to the sample, if so. */
+export async function whyGone(db: Db, { lab_id, id, gone, former_id }: SampleRow): Promise<string | null> {
+  if (former_id !== null) return `Sample ${id} is historic, and has no custody here.`;
+  const rows = await custodyRows(db, lab_id, id);
+  if (!whereabouts(rows).gone) return gone ? `Sample ${id} was logged again. Use the new record.` : null;
+  const isReturned =
+    rows.findLast(({ event }) => event === "returned" || event === "disposed")?.event === "returned";
+  return `Sample ${id} was ${isReturned ? "returned" : "disposed of"}. If the lab has it, record that it is back first.`;
+}
+
 export async function recordCustody(change: Change, sample: SampleRow, facts: CustodyFacts): Promise<void> {
   const rows = await custodyRows(change.db, change.labId, sample.id);
   if (rows.length >= MAX_ENTRIES)
-    throw invalidRequest(`A sample's record of custody holds at most ${MAX_ENTRIES} entries.`);
+    throw invalidRequest(`The custody of ${sample.id} has ${MAX_ENTRIES} entries, which is the limit.`);
+  if (facts.occurred_at && facts.occurred_at > change.now)
+    throw invalidFields({ date_occurred: ["This is in the future. Leave it empty for now."] });
+  await requirePossible(change, sample, rows, facts);
   requireEnoughLeft(rows, facts);
   await appendCustody(change, [sample], facts);
+  if (facts.event !== "collected") await noteWhereabouts(change, sample.id);
   const { note, ...details } = facts;
   change.audit({ action: "sample.custody_recorded", id: sample.id, reason: note, details });
+}
+
+async function requirePossible(
+  { db }: Change,
+  sample: SampleRow,
+  rows: readonly CustodyRow[],
+  { event, note }: CustodyFacts,
+): Promise<void> {
+  if (event === "recovered") {
+    if (!whereabouts(rows).gone) throw invalidSampleStatus(`Sample ${sample.id} has not left the lab.`);
+    if (!note) throw invalidFields({ note: ["Say how it came back, or which entry was wrong."] });
+  } else if (event !== "collected") {
+    const refusal = await whyGone(db, sample);
+    if (refusal) throw invalidSampleStatus(refusal);
+  }
 }
 
 function requireEnoughLeft(rows: readonly CustodyRow[], { event, weight }: CustodyFacts): void {

@@ -1,5 +1,6 @@
 import type { Change } from "../../../platform/writer/change.ts";
-import { appendCustody, type CustodyFacts } from "../custody/entries.ts";
+import { appendCustody, type CustodyFacts, noteWhereabouts } from "../custody/entries.ts";
+import { dateReceived, today } from "../dates.ts";
 import { eventAbout } from "../events.ts";
 import type { SampleRow } from "../tables.ts";
 
@@ -10,6 +11,30 @@ export async function noteReceipt(
   how: Omit<CustodyFacts, "event"> | "with_order",
 ): Promise<void> {
   const withOrder = how === "with_order";
-  await appendCustody(change, samples, { event: "received", ...(!withOrder && how) });
-  for (const sample of samples) change.emit({ type: "sample.received", ...eventAbout(sample), withOrder });
+  const facts = withOrder ? {} : how;
+  const days = samples.map(dateReceived);
+  for (const day of new Set(days)) {
+    const ofDay = samples.filter((_sample, index) => days[index] === day);
+    await appendCustody(change, ofDay, {
+      event: "received",
+      ...facts,
+      occurred_at: day === today(change) ? null : day,
+    });
+  }
+  for (const sample of samples) {
+    if (facts.location) await noteWhereabouts(change, sample.id);
+    change.emit({ type: "sample.received", ...eventAbout(sample), withOrder });
+  }
+}
+
+/** An entry never changes, so a receipt that is taken back or redated gets another that says so. */
+export async function noteCorrectedReceipt(
+  change: Change,
+  before: SampleRow,
+  after: SampleRow,
+): Promise<void> {
+  const [from, to] = [before, after].map((sample) => sample.verified_on && dateReceived(sample));
+  if (from === null || from === to) return;
+  const note = to === null ? "It was marked as not received." : `It was received on ${to}, not on ${from}.`;
+  await appendCustody(change, [after], { event: "receipt_corrected", note });
 }

@@ -3,17 +3,28 @@ import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import type { Warning } from "../../../rules/results/lab-data.ts";
 import { dateWarnings, entryWarning } from "../../../rules/samples/entry-warnings.ts";
-import { PLACED } from "../../../rules/samples/order-statuses.ts";
-import { appendCustody, type CustodyFacts } from "../custody/entries.ts";
+import { PLACED, statusName } from "../../../rules/samples/order-statuses.ts";
+import type { CustodyFacts } from "../custody/entries.ts";
+import { recordCustody } from "../custody/record.ts";
 import { dateReceived, today } from "../dates.ts";
 import { startOrder } from "../orders/change-order.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { requireEditable, requireNotRejected } from "../orders/status-guards.ts";
-import { fieldColumns, getSampleRow, saveSample } from "../sample-rows.ts";
+import { awaitsReceipt, fieldColumns, getSampleRow, saveSample } from "../sample-rows.ts";
 import type { SampleRow } from "../tables.ts";
 import { noteReceipt } from "./note-receipt.ts";
 
-export type Receipt = Omit<CustodyFacts, "event" | "note"> & { date_received?: string | null | undefined };
+export type Receipt = Omit<CustodyFacts, "event" | "note" | "occurred_at"> & {
+  date_received?: string | null | undefined;
+};
+
+export function whyNotReceivable(sample: SampleRow): string | null {
+  if (awaitsReceipt(sample)) return null;
+  if (sample.rejection !== null) return `Sample ${sample.id} was rejected.`;
+  if (sample.verified_on !== null)
+    return `Sample ${sample.id} was received on ${dateReceived(sample)} already.`;
+  return `The order of sample ${sample.id} is ${statusName(sample.order_status_id)}.`;
+}
 
 /** Takes one sample in. For one that is in already, it only records the weight, condition and so on. */
 export async function receiveSample(change: Change, id: string, receipt: Receipt): Promise<Warning[]> {
@@ -28,15 +39,14 @@ export async function receiveSample(change: Change, id: string, receipt: Receipt
   const { date_received: sent, ...facts } = receipt;
   const [known, isNew] = [dateReceived(sample), sample.verified_on === null];
   const day = known ?? sent ?? today(change);
-  const hasFacts = Object.values(facts).some(Boolean);
-  const changes = changesBetween({ date_received: known }, { date_received: day });
-  if (isNew || hasFacts) change.audit({ action: "sample.received", id, changes, details: facts });
   if (isNew) {
+    const changes = changesBetween({ date_received: known }, { date_received: day });
+    change.audit({ action: "sample.received", id, changes, details: facts });
     const columns = { verified_on: day, ...(!known && sent && ownDate(sample, sent)) };
     await noteReceipt(change, [await saveSample(change, sample, columns, "both")], facts);
     await saveOrder(change, sample.order_id, {}, "both");
-  } else if (hasFacts) {
-    await appendCustody(change, [sample], { event: "received", ...facts });
+  } else if (Object.values(facts).some(Boolean)) {
+    await recordCustody(change, sample, { event: "checked", ...facts });
   }
 
   const kept = `Sample ${id} was received on ${day} already. To correct that, edit the sample.`;

@@ -17,8 +17,9 @@ import type { SampleRow } from "../tables.ts";
 import { labSampleSchema } from "../views/sample-schemas.ts";
 import { settledSample } from "../views/sample-view.ts";
 import { correctSample } from "./correct-sample.ts";
-import { receiveSample } from "./receive.ts";
+import { receiveSample, whyNotReceivable } from "./receive.ts";
 import { rejectSample, restoreSample } from "./reject.ts";
+import { forEachSample, severalAnswer } from "./several.ts";
 import { sampleWarnings, warningsAnswer, warningsOfList } from "./warnings.ts";
 
 const common = { method: "POST", tag: "Front desk", permission: "orders.write" } as const;
@@ -46,7 +47,7 @@ const sharedReceipt = {
     .optional(),
   temperature: clearable(temperature).describe("°C").optional(),
   condition: clearable(shortText).optional(),
-  location: clearable(shortText).optional(),
+  location: clearable(shortText.trim()).optional(),
 };
 
 type Outcome = Answer<typeof onSample.answer>;
@@ -120,18 +121,17 @@ export const deskRoutes: Route[] = [
     name: "receiveSamples",
     path: "/v0/labs/samples/receive",
     summary: "Receive several samples",
-    description: "Up to 100 samples of any orders, all or none.",
+    description:
+      "Up to 100 samples of any orders. One that does not wait to be received is skipped, with a warning.",
     form: { sample_ids: commaSeparated(recordId), ...sharedReceipt },
-    answer: warningsAnswer,
+    answer: severalAnswer,
     handle: ({ write, form: { sample_ids, ...receipt } }) =>
-      write(async (change) => {
-        const warnings: Warning[] = [];
-        for (const id of sample_ids) {
-          for (const warning of await receiveSample(change, id, receipt))
-            warnings.push({ ...warning, message: `${id}: ${warning.message}` });
-        }
-        return { warnings };
-      }),
+      write((change) =>
+        forEachSample(change, sample_ids, {
+          whyNot: whyNotReceivable,
+          work: ({ id }) => receiveSample(change, id, receipt),
+        }),
+      ),
   }),
   route({
     ...onSample,

@@ -53,6 +53,7 @@ const LAB_COLUMNS: Columns = {
   status: ({ sample }) => (sample.suspended ? "Suspended" : verdictOf(sample)),
   lims_id: ({ sample }) => sample.lims_id,
   queue: ({ sample }) => sample.queue,
+  location: ({ sample }) => sample.location,
 };
 
 const LAST_COLUMNS: Columns = { former_id: ({ sample }) => sample.former_id };

@@ -8,6 +8,7 @@ import type { Tables } from "../../../platform/database/tables.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
 import { getLab } from "../../accounts/labs.ts";
+import { labSettings } from "../../accounts/profile.ts";
 import { today } from "../dates.ts";
 import { scannedId } from "../field-schemas.ts";
 import { commonFilters } from "../orders/common-filters.ts";
@@ -15,6 +16,8 @@ import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
 import { hasFormerId, hasTag } from "../tags.ts";
+
+const DAY_MS = 86_400_000;
 
 export const QUEUES = [
   "to_receive",
@@ -24,6 +27,7 @@ export const QUEUES = [
   "failed",
   "needs_reissue",
   "held",
+  "to_dispose",
 ] as const;
 export type Queue = (typeof QUEUES)[number];
 
@@ -42,6 +46,7 @@ export const clientSampleFilters = {
 export const labSampleFilters = {
   ...clientSampleFilters,
   lims_id: scannedId.describe("The sample's own").optional(),
+  location: scannedId.describe("Where it is kept, in any letter case").optional(),
   reissue_cause: reissueCauseSchema.shape.code
     .describe("Only those that need a reissue for this cause")
     .optional(),
@@ -70,6 +75,10 @@ export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters
   const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
   if (regulator_sample_id !== undefined) conditions.push(hasTag([regulator_sample_id]));
   if (filters.former_id !== undefined) conditions.push(hasFormerId([filters.former_id]));
+  if (filters.location !== undefined)
+    conditions.push(
+      sql`(samples.location is not null and upper(samples.location) = upper(${filters.location}))`,
+    );
   if (queue) conditions.push(await inQueue(db, scope, queue));
   if (filters.reissue_cause) {
     const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
@@ -85,6 +94,7 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
   if (queue === "needs_reissue")
     return where("samples.needs_reissue", "=", sql.lit(1)).and("samples.order_status_id", "<>", CANCELED);
   if (queue === "held") return where("samples.holds", "is not", null);
+  if (queue === "to_dispose") return pastRetention(labSettings(await getLab(db, scope)).retention_days);
   if (queue !== "overdue") return where("samples.queue", "=", queue);
   const lab = await getLab(db, scope);
   const neverOut = where
@@ -104,4 +114,9 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
       where.exists(neverOut),
     ]),
   ]);
+}
+
+function pastRetention(days: number | null): Expression<SqlBool> {
+  if (days === null) return where.lit(false);
+  return where("samples.retained_since", "<=", new Date(Date.now() - days * DAY_MS).toISOString());
 }

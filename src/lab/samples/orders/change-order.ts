@@ -13,7 +13,7 @@ import {
   TRANSITIONS,
 } from "../../../rules/samples/order-statuses.ts";
 import { today } from "../dates.ts";
-import { noteReceipt } from "../desk/note-receipt.ts";
+import { noteCorrectedReceipt, noteReceipt } from "../desk/note-receipt.ts";
 import { touchHeld } from "../holds.ts";
 import { awaitsReceipt, samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
@@ -142,8 +142,9 @@ async function setStatus(
   const arrived: SampleRow[] = [];
   for (const sample of await samplesOfOrder(change.db, order)) {
     const verified_on = dayOf(sample);
-    await saveSample(change, sample, { order_status_id: status_id, verified_on }, "both");
-    if (verified_on !== null && sample.verified_on === null) arrived.push(sample);
+    const saved = await saveSample(change, sample, { order_status_id: status_id, verified_on }, "both");
+    if (verified_on !== null && sample.verified_on === null) arrived.push(saved);
+    await noteCorrectedReceipt(change, sample, saved);
   }
   await noteReceipt(change, arrived, "with_order");
   return order;

@@ -62,15 +62,17 @@ export function listedOrderView(order: OrderRow, scope: Scope, links: Links): Li
     industry_name: SAMPLE_INDUSTRIES.find(({ id }) => id === order.industry_id)?.name ?? null,
     sample_count: order.sample_count,
     comments: order.comments,
-    documents: fromJson(order.files).map((file) =>
-      attachmentView(file, links, {
-        labId: order.lab_id,
-        kind: "order_file",
-        clientId: order.client_id,
-        orderId: order.id,
-        fileId: file.id,
-      }),
-    ),
+    documents: fromJson(order.files)
+      .filter(({ kind }) => kind === "document")
+      .map((file) =>
+        attachmentView(file, links, {
+          labId: order.lab_id,
+          kind: "order_file",
+          clientId: order.client_id,
+          orderId: order.id,
+          fileId: file.id,
+        }),
+      ),
     date_created: order.created_at,
     date_verified: order.verified_at,
     date_completed: order.completed_at,

@@ -59,6 +59,7 @@ const labShape = {
   ...clientShape,
   ...labOnlyFieldShape,
   queue: z.enum(["to_receive", "in_progress", "awaiting_review"]).nullable(),
+  location: z.string().nullable().describe("Where it is kept, by its custody"),
   price: z.string().nullable().describe("The sum of its packages' prices when they were ordered"),
   tests: z.array(z.object(testShape)),
   release: releaseSchema.nullable().describe("Null while nothing is published"),

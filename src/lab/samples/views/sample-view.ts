@@ -19,6 +19,7 @@ import { dateReceived } from "../dates.ts";
 import { etagOf } from "../etag.ts";
 import { getSample, type SampleRecord } from "../lists/sample-queries.ts";
 import { certificateFilename, getPublication } from "../publications.ts";
+import { isProficiency } from "../purpose.ts";
 import { approvalView } from "../review-schemas.ts";
 import { readLabData, UNPUBLISHED } from "../revisions.ts";
 import type { SampleRow } from "../tables.ts";
@@ -87,7 +88,8 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     suspended: sample.suspended === 1,
     release: sample.published_version === null ? null : releaseView(sample),
     queue: sample.queue,
-    price: sumOfPrices(Object.values(fromJson(sample.prices))),
+    location: sample.location,
+    price: isProficiency(sample) ? null : sumOfPrices(Object.values(fromJson(sample.prices))),
     needs_reissue: sample.needs_reissue === 1,
     reissue_causes: fromJson(sample.reissue_causes),
     approvals: fromJson(sample.approvals).map(approvalView),

@@ -24,6 +24,7 @@ import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
 import { history } from "./030-history.ts";
+import { custody } from "./031-custody.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -54,4 +55,5 @@ export const MIGRATIONS: readonly Migration[] = [
   filingAddress,
   restores,
   history,
+  custody,
 ];

@@ -1,0 +1,21 @@
+import type { Warning } from "../../api/client.ts";
+
+/** As many as one request takes. */
+const AT_ONCE = 100;
+const MOST_SKIPS_NAMED = 3;
+
+/** Does one thing to any number of samples. The warnings count those that were skipped, and name a few. */
+export async function inParts(
+  ids: string[],
+  send: (sample_ids: string[]) => Promise<{ warnings: Warning[] }>,
+): Promise<{ warnings: (Warning | string)[] }> {
+  const all: Warning[] = [];
+  for (let start = 0; start < ids.length; start += AT_ONCE)
+    all.push(...(await send(ids.slice(start, start + AT_ONCE))).warnings);
+  const skips = all.filter(({ code }) => code === "sample_skipped");
+  if (skips.length === 0) return { warnings: all };
+  const others = all.filter(({ code }) => code !== "sample_skipped");
+  return {
+    warnings: [`Skipped ${skips.length} of ${ids.length}.`, ...skips.slice(0, MOST_SKIPS_NAMED), ...others],
+  };
+}
