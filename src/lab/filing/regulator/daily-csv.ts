@@ -54,12 +54,11 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
     .orderBy("s.seq")
     .orderBy("publications.version")
     .execute();
-  return rows
-    .map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
-      const past = withdrawn_at === null ? "replaced" : "withdrawn";
-      const present = suspended ? "suspended" : "current";
-      return { sample_id, version, standing: version === published_version ? present : past };
-    });
+  return rows.map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
+    const past = withdrawn_at === null ? "replaced" : "withdrawn";
+    const present = suspended ? "suspended" : "current";
+    return { sample_id, version, standing: version === published_version ? present : past };
+  });
 }
 
 export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]): AsyncGenerator<string> {
