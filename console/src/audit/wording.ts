@@ -5,9 +5,10 @@ import { TEST_TYPES } from "../../../src/rules/catalog/test-types.ts";
 import { SETTING_ROWS } from "../../../src/rules/lab-settings.ts";
 import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
-import { CLIENT_FIELDS, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
+import { CLIENT_FIELDS, claimText, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
-import type { AuditEntry } from "../api/client.ts";
+import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
+import type { AuditEntry, LabelClaim } from "../api/client.ts";
 import { keyLabel } from "../results/labels.ts";
 
 const ACTIONS = new Map([
@@ -150,6 +151,10 @@ export function valueText(field: string, value: unknown, named = NAMED_IDS.get(f
   if (Array.isArray(value)) return value.map((each) => valueText(field, each, named)).join(", ") || "none";
   if (field === "replaced" && typeof value === "string") return fieldLabel(value);
   if (typeof value !== "object") return named?.find(({ id }) => id === value)?.name ?? String(value);
+  if (field === "label_claims") {
+    const claim = value as LabelClaim;
+    return `${BUILT_IN_CATALOG.find(claim.name)?.displayName ?? claim.name} ${claimText(claim)}`;
+  }
   if ("id" in value && "name" in value) return String(value.name);
   return Object.entries(value)
     .filter(([, each]) => each !== null)

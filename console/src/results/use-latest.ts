@@ -32,13 +32,13 @@ async function readLatest(sample_id: string): Promise<Latest> {
   const [revision] = revisions;
   const stands = revision && (sample.lab_data_draft ?? sample.lab_data);
   const read = stands ? await api.getRevision({ sample_id, n: revision.revision }) : undefined;
-  const { units_per_serving = null, servings_per_container = null } = sample;
+  const { units_per_serving = null, servings_per_container = null, unit_weight, ml_weight } = sample;
   return {
     etag,
     revision,
     ...rules,
     ordered: sample.test_types.map(({ category }) => category),
-    counts: { units_per_serving, servings_per_container },
+    counts: { units_per_serving, servings_per_container, ...(unit_weight && { unit_weight }), ...(ml_weight && { ml_weight }) },
     submitted: read?.test_results ?? '{"categories":{}}',
     reruns: await readReruns(read?.figures ?? []),
   };

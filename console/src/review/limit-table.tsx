@@ -89,7 +89,8 @@ function linesOf(row: CompoundResult): LimitLine[] {
   const { display_name: name, report, label, status } = row;
   const tolerance = row.label_tolerance ? ` ± ${row.label_tolerance}\u00a0%` : "";
   const variance = label?.variance ? `, off by ${label.variance}\u00a0%` : "";
-  const claim = row.label_claim && `Label: ${row.label_claim}${tolerance}${variance}`;
+  const claimed = label?.claim ? `${label.claim.value} ${label.claim.units}` : row.label_claim;
+  const claim = claimed && `Label: ${claimed}${tolerance}${variance}`;
   const portions = [row.per_unit, row.per_serving, row.per_container].flatMap((portion): LimitLine[] =>
     portion?.limit
       ? [

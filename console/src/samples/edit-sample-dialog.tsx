@@ -7,6 +7,7 @@ import type { FormValues } from "../ui/form.tsx";
 import { useTouched } from "../ui/hooks/use-touched.ts";
 import { useEntryDoubts } from "./desk/entry-doubts.ts";
 import { ALL_FIELDS, FIELDS, MAIN_FIELDS } from "./field-groups.ts";
+import { claimsJson } from "./label-claims-field.tsx";
 import { FurtherFields, SampleControls } from "./sample-fields.tsx";
 import { useSample } from "./use-sample.ts";
 
@@ -24,6 +25,8 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
   }
 
   async function save(values: FormValues): Promise<void> {
+    // Removing a claim changes no control.
+    if (values.text("label_claims") !== claimsJson(sample.label_claims)) touched.add("label_claims");
     const edit = Object.fromEntries([...touched].map((name) => [name, values.optional(name)]));
     const send = () => api.editSample({ ...edit, sample_id: sample.id }, { ifMatch: seen.current.etag });
     try {
@@ -67,7 +70,7 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
 }
 
 function changesBetween(before: Sample, after: Sample): string[] {
-  return ALL_FIELDS.filter((name) => before[name] !== after[name]).map(
+  return ALL_FIELDS.filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name])).map(
     (name) =>
       `${FIELDS[name].label} is now ${after[name] === null ? "empty" : `“${valueText(name, after[name])}”`}.`,
   );

@@ -14,10 +14,11 @@ export const MAIN_FIELDS: readonly FieldName[] = ["name", "type_id", "strain_nam
 
 // biome-ignore format: a table
 const CHOSEN: readonly FieldGroup[] = [
-  { title: "Sampling", names: ["purpose", "retest_of", "replicate_of", "date_samples_collected", "date_received", "due_date", "sample_size", "manifest_id",
+  { title: "Sampling", names: ["purpose", "retest_of", "date_samples_collected", "date_received", "due_date", "sample_size", "manifest_id",
     "sampler", "sampling_method", "notes"] },
   { title: "Product", names: ["production_method_id", "classification_id", "production_date", "units_per_serving",
     "servings_per_container", "unit_description", "container_description", "report_heading"] },
+  { title: "Weights and label", names: ["unit_weight", "ml_weight", "label_claims"], labOnly: true },
   { title: "Batch and lot", names: ["batch_size", "batch_size_unit", "lot_id", "lot_size", "lot_size_unit",
     "production_run_id", "production_run_size", "production_run_size_unit"] },
 ];
@@ -28,7 +29,7 @@ const placed = [...MAIN_FIELDS, ...CHOSEN.flatMap(({ names }) => names)];
 export const FIELD_GROUPS: readonly FieldGroup[] = [
   ...CHOSEN,
   { title: "Producer and tracking", names: namesOf(CLIENT_FIELDS).filter((name) => !placed.includes(name)) },
-  { title: "For the lab only", names: namesOf(LAB_ONLY_FIELDS), labOnly: true },
+  { title: "For the lab only", names: namesOf(LAB_ONLY_FIELDS).filter((name) => !placed.includes(name)), labOnly: true },
 ];
 
 export const ALL_FIELDS = [...MAIN_FIELDS, ...FIELD_GROUPS.flatMap(({ names }) => names)];
@@ -40,9 +41,10 @@ export function labelOf(name: FieldName, lab: Session["lab"]): string {
 }
 
 /** What a control's text stands for, in an order's JSON. */
-export function fieldValue(name: FieldName, text: string | null): string | number | boolean | null {
+export function fieldValue(name: FieldName, text: string | null): unknown {
   const { kind }: SampleField = FIELDS[name];
   if (text === null) return null;
+  if (kind === "label_claims") return JSON.parse(text);
   if (kind === "boolean") return text === "true";
   return kind === "type" || kind === "production_method" || kind === "classification" ? Number(text) : text;
 }

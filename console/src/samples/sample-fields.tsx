@@ -7,11 +7,13 @@ import {
   SAMPLE_TYPES,
 } from "../../../src/rules/catalog/taxonomy.ts";
 import { PURPOSES, type SampleField, SIZE_UNITS } from "../../../src/rules/samples/fields.ts";
+import type { LabelClaim } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { type Option, SelectField, TextArea, TextField } from "../ui/fields.tsx";
 import { FIELD_GROUPS, FIELDS, type FieldName, labelOf } from "./field-groups.ts";
+import { LabelClaimsField } from "./label-claims-field.tsx";
 
-export type FieldDefaults = Partial<Record<FieldName, string | number | boolean | null>>;
+export type FieldDefaults = Partial<Record<FieldName, string | number | boolean | LabelClaim[] | null>>;
 
 interface Props {
   /** Goes before each control's name, such as `samples.0.`. */
@@ -71,6 +73,8 @@ function SampleControl({
     required: required && !optional,
     defaultValue: String(defaults[field] ?? ""),
   };
+  if (kind === "label_claims")
+    return <LabelClaimsField {...common} defaultValue={(defaults[field] ?? []) as LabelClaim[]} />;
   const options = OPTIONS[kind];
   if (options) return <SelectField {...common} blank="" options={options} />;
   if (kind === "type" || kind === "production_method") {
@@ -82,7 +86,7 @@ function SampleControl({
   }
   if (PARAGRAPHS.includes(field)) return <TextArea {...common} rows={2} />;
   if (kind === "date") return <TextField {...common} type="date" />;
-  return <TextField {...common} inputMode={kind === "quantity" ? "decimal" : undefined} />;
+  return <TextField {...common} inputMode={kind === "quantity" || kind === "weight" ? "decimal" : undefined} />;
 }
 
 function ByCategory({

@@ -21,7 +21,7 @@ export async function liftsAfter(
   const now = verdictInputs(sample);
   const inputsIn = (judgedBy: SampleRow["judged_by"]) => ({
     ...now,
-    ...(judgedBy && { replicates: undefined, ...fromJson(judgedBy).inputs }),
+    ...(judgedBy && { replicates: undefined, labelClaims: [], ...fromJson(judgedBy).inputs }),
   });
   const [inputs, details] = [inputsIn(sample.judged_by), detailsOf(now)];
   const isUndone = (lift: Lift) =>

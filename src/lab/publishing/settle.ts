@@ -1,7 +1,8 @@
 import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { toFlag, toJson } from "../../platform/database/json.ts";
+import { WEIGHT_NAMES } from "../../rules/catalog/units.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { eventAbout } from "../samples/events.ts";
@@ -73,7 +74,10 @@ async function judgeEdited(change: Change, sample: SampleRow, stands: boolean): 
   try {
     return await judgeAgain(change.db, change.lab, sample, "as_judged");
   } catch (error) {
-    const isLabsEdit = change.clientId === null && sample.client_modified === change.now;
+    // The client cannot see the weights, so its clock does not tell of an edit to them.
+    const judged = sample.judged_by ? fromJson(sample.judged_by).inputs.sample : undefined;
+    const isWeighed = WEIGHT_NAMES.some((name) => judged?.[name] !== fromJson(sample.fields)[name]);
+    const isLabsEdit = change.clientId === null && (sample.client_modified === change.now || isWeighed);
     if ((isLabsEdit && stands) || !(error instanceof ApiError)) throw error;
     return null;
   }

@@ -129,6 +129,7 @@ function noLongerPassing(before: Results, after: Results): string[] {
 function inputsShownBy({ sample, test_types }: Snapshot, results: Results): Partial<VerdictInputs> {
   return {
     sample: results.sample_counts ?? NO_FIGURES.counts,
+    labelClaims: [],
     receivedOn: typeof sample.date_received === "string" ? sample.date_received : null,
     orderedCategories: ASSAY_CATEGORIES.filter((name) =>
       test_types.some(({ category }) => category === name),

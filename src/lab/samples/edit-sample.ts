@@ -11,6 +11,7 @@ import { noteCorrectedReceipt } from "./desk/note-receipt.ts";
 import type { SampleEdit } from "./field-schemas.ts";
 import { requireEditable, requireNotHistoric } from "./orders/status-guards.ts";
 import { claimsProficiency, isProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
+import { claimFaults } from "./label-claims.ts";
 import { replicateFault } from "./replicates.ts";
 import { retestFault } from "./retests.ts";
 import { editedBy } from "./review-columns.ts";
@@ -27,6 +28,7 @@ export async function editSample(
   requireEditable(sample.order_status_id);
   const retest_of = await retestFault(change.db, sample, values.retest_of);
   const replicate_of = await replicateFault(change.db, sample, values.replicate_of);
+  const label_claims = await claimFaults(change.db, change.labId, values.label_claims);
   refuseErrors({
     ...errors,
     ...conflicts(sample, values),
@@ -35,6 +37,7 @@ export async function editSample(
       !isProficiency(sample) && { purpose: [LAB_ONLY_PURPOSE] }),
     ...(retest_of && { retest_of }),
     ...(replicate_of && { replicate_of }),
+    ...(label_claims && { label_claims }),
   });
 
   const { regulator_sample_id: _unchanged, ...edit } = values;

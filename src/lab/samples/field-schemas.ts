@@ -1,5 +1,8 @@
 import { z } from "zod";
-import { jsonText } from "../../platform/forms/json.ts";
+import { jsonContents, jsonText } from "../../platform/forms/json.ts";
+import { jsonList } from "../../platform/forms/json-list.ts";
+import { aboveZero } from "../methods/analytical/schemas.ts";
+import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
 import { boolean, date, idFrom, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
@@ -26,6 +29,8 @@ const KINDS: { [Kind in keyof FieldValues]: z.ZodType<FieldValues[Kind]> } = {
   text: longText,
   date,
   quantity,
+  weight: aboveZero,
+  label_claims: z.array(labelClaimSchema, "Send an array.").max(MAX_CLAIMS, `List at most ${MAX_CLAIMS}.`),
   size_unit: z.enum(SIZE_UNITS, `Use one of ${SIZE_UNITS.join(", ")}.`),
   purpose: z.enum(Object.keys(PURPOSES) as Purpose[], `Use one of ${Object.keys(PURPOSES).join(", ")}.`),
   sample_id: filled(scannedId),
@@ -51,10 +56,15 @@ function shapeOf<Table extends Record<string, SampleField>>(table: Table): Shape
 export const clientFieldShape = shapeOf(CLIENT_FIELDS);
 export const labOnlyFieldShape = shapeOf(LAB_ONLY_FIELDS);
 
+const { label } = LAB_ONLY_FIELDS.label_claims;
+const claimsInForm = clearable(jsonList(labelClaimSchema, MAX_CLAIMS, label)).describe(label);
+jsonContents.set(claimsInForm, KINDS.label_claims);
+
 export const sampleEditSchema = z
   .object({
     ...clientFieldShape,
     ...labOnlyFieldShape,
+    label_claims: claimsInForm,
     regulator_sample_id: optionalId.describe("Cannot be changed; sending it unchanged does no harm"),
   })
   .partial();

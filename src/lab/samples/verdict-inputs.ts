@@ -1,6 +1,7 @@
 import { fromJson } from "../../platform/database/json.ts";
 import { TEST_TYPES } from "../../rules/catalog/test-types.ts";
 import type { Details } from "../../rules/checks/facts.ts";
+import { claimText } from "../../rules/samples/fields.ts";
 import { isPlantMaterial } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
 import type { SampleRow, VerdictInputs } from "./tables.ts";
@@ -14,11 +15,12 @@ export const JUDGING_EDITION = 2;
  */
 export function verdictInputs(sample: SampleRow): VerdictInputs {
   const fields = fromJson(sample.fields);
-  const { units_per_serving = null, servings_per_container = null } = fields;
+  const { units_per_serving = null, servings_per_container = null, unit_weight, ml_weight, label_claims } = fields;
   const ordered = fromJson(sample.test_type_ids);
   const batches = fromJson(sample.batches);
   return {
-    sample: { units_per_serving, servings_per_container },
+    sample: { units_per_serving, servings_per_container, ...(unit_weight && { unit_weight }), ...(ml_weight && { ml_weight }) },
+    ...(label_claims?.[0] && { labelClaims: label_claims }),
     orderedCategories: TEST_TYPES.filter(({ id }) => ordered.includes(id)).map(({ category }) => category),
     receivedOn: dateReceived(sample),
     plantMaterial: isPlantMaterial(fields.type_id),
@@ -32,6 +34,7 @@ export function verdictInputs(sample: SampleRow): VerdictInputs {
 export function detailsOf({
   packages,
   sample,
+  labelClaims,
   receivedOn,
   plantMaterial,
   replicates,
@@ -44,6 +47,9 @@ export function detailsOf({
         .join(", ") || null,
     "units per serving": sample.units_per_serving,
     "servings per container": sample.servings_per_container,
+    "unit weight": sample.unit_weight ?? null,
+    density: sample.ml_weight ?? null,
+    "label claims": labelClaims?.map((claim) => `${claim.name} ${claimText(claim)}`).sort().join(", ") || null,
     "day of receipt": receivedOn,
     type: plantMaterial ? "plant material" : "a product",
     "number of field replicates": replicates ? String(replicates.length) : null,

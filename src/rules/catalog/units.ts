@@ -8,6 +8,16 @@ export const FACTOR_NAMES = [
 
 export type FactorName = (typeof FACTOR_NAMES)[number];
 
+export const FACTOR_WORDS: Record<FactorName, string> = {
+  ml_weight: "density",
+  unit_weight: "unit weight",
+  units_per_serving: "units per serving",
+  servings_per_container: "servings per container",
+};
+
+/** The factors that the lab weighs. */
+export const WEIGHT_NAMES = ["unit_weight", "ml_weight"] as const;
+
 export const MASS_UNITS = [
   "%",
   "mg/container",

@@ -1,15 +1,17 @@
 import { CATEGORIES } from "../catalog/categories.ts";
 import { assaysIn, rowsIn } from "../results/assays.ts";
-import { compare, parseDecimal } from "../results/fraction.ts";
+import { FACTOR_NAMES, FACTOR_WORDS, type Unit } from "../catalog/units.ts";
+import type { LabelClaim } from "../results/context.ts";
+import { convert, type Factors } from "../results/convert.ts";
+import { claimsFor } from "../results/judging/apply-claims.ts";
+import type { CompoundResult } from "../results/lab-data.ts";
+import { factorsOf } from "../results/reading/scale.ts";
+import { claimText } from "../samples/fields.ts";
+import { compare, decimal, parseDecimal } from "../results/fraction.ts";
 import { listed } from "../results/remarks.ts";
-import { exactPlaces, round } from "../results/rounding.ts";
+import { exactPlaces, round, toEcho } from "../results/rounding.ts";
 import { MOISTURE_COMPOUNDS } from "../results/totals/moisture.ts";
 import type { CheckFacts, Problem } from "./facts.ts";
-
-const COUNTS = [
-  ["units_per_serving", "units per serving"],
-  ["servings_per_container", "servings per container"],
-] as const;
 
 const RANGE = [
   ["lod", "loq", "an LOD above its LOQ"],
@@ -34,16 +36,28 @@ function agree(first: string, second: string): boolean {
   return compare(round(a, places), round(b, places)) === 0;
 }
 
-export function countsDisagree({ results, fields }: CheckFacts): Problem[] {
-  return assaysIn(results).flatMap(([category, { info_fields }]) =>
-    COUNTS.flatMap(([key, words]) => {
-      const [used, own] = [info_fields[key], fields[key]];
-      if (order(used, own) === 0) return [];
-      return {
-        category,
-        message: `${CATEGORIES[category].title} uses ${used} ${words}, but the sample has ${own}.`,
-      };
-    }),
+export function countsDisagree({ results, fields, catalog }: CheckFacts): Problem[] {
+  return assaysIn(results).flatMap(([category, assay]) => {
+    const differences = FACTOR_NAMES.flatMap((key) => {
+      const [used, own] = [assay.info_fields[key], fields[key]];
+      const what = key.endsWith("_weight") ? `a ${FACTOR_WORDS[key]} of ${used}` : `${used} ${FACTOR_WORDS[key]}`;
+      return order(used, own) === 0 ? [] : `${what}, but the sample has ${own}`;
+    });
+    const factors = factorsOf(assay.info_fields, results?.sample_counts);
+    for (const [name, claim] of claimsFor(category, { labelClaims: fields.label_claims ?? [], catalog })) {
+      const row = rowsIn(assay).find((each) => each.name === name);
+      if (row && !statesClaim(row, claim, factors))
+        differences.push(`another label claim for ${row.display_name} than the sample's ${claimText(claim)}`);
+    }
+    return differences.map((what) => ({ category, message: `${CATEGORIES[category].title} uses ${what}.` }));
+  });
+}
+
+function statesClaim(row: CompoundResult, { value, units, tolerance }: LabelClaim, factors: Factors): boolean {
+  if (row.label_claim === undefined) return true;
+  const claimed = convert(decimal(value), units, row.report.units as Unit, factors);
+  return (
+    claimed !== null && order(row.label_claim, toEcho(claimed)) === 0 && order(row.label_tolerance, tolerance) === 0
   );
 }
 

@@ -119,7 +119,7 @@ const TABLE = {
   moisture_disagrees: { publishing: "if asked", find: moistureDisagrees,
     when: "`moisture_percent` contradicts the moisture assay" },
   counts_disagree: { publishing: "a Pass", find: countsDisagree,
-    when: "A count in the info fields contradicts the sample's" },
+    when: "A count, weight or label claim in the results contradicts the sample's" },
   dates_out_of_order: { publishing: "if asked", find: datesOutOfOrder,
     when: "Produced, collected, received, prepared, tested and issued are not in that order, or one is in the future" },
   range_inverted: { publishing: "if asked", find: rangeInverted,

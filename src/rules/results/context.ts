@@ -1,5 +1,6 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { Catalog } from "../catalog/compound.ts";
+import type { Unit } from "../catalog/units.ts";
 import type { BatchOf, MethodRange } from "./batch-stamp.ts";
 import type { LimitSet } from "./limits/limit-set.ts";
 import type { ReportFormat } from "./report-format.ts";
@@ -21,9 +22,24 @@ export interface ReplicateBounds {
   replicate_solvents_max_rpd: string;
 }
 
-/** What judging knows of the sample. */
+/** What a product's label says that it holds of a compound or total. */
+export interface LabelClaim {
+  name: string;
+  value: string;
+  units: Unit;
+  /** In percent of the claim. */
+  tolerance?: string | undefined;
+}
+
+/** What judging knows of the sample. An optional key is there only when it is set, as stored inputs are compared. */
 export interface SampleContext {
-  sample: { units_per_serving: string | null; servings_per_container: string | null };
+  sample: {
+    units_per_serving: string | null;
+    servings_per_container: string | null;
+    unit_weight?: string;
+    ml_weight?: string;
+  };
+  labelClaims?: readonly LabelClaim[] | undefined;
   orderedCategories: readonly AssayCategory[];
   /** YYYY-MM-DD. Null until the sample is received. */
   receivedOn: string | null;

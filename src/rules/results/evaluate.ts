@@ -9,6 +9,7 @@ import type { ReplicateResult, Results, Warning } from "./lab-data.ts";
 import { citeLimitSet, entriesInForce } from "./limits/dated-limits.ts";
 import type { Submission } from "./reading/read-submission.ts";
 import { checkPayload } from "./reading/read-submission.ts";
+import { countsOf } from "./reading/scale.ts";
 import { Remarks } from "./remarks.ts";
 import { COMPLETED, PASSED } from "./statuses.ts";
 import { measuredMoisture } from "./totals/moisture.ts";
@@ -60,12 +61,13 @@ export function judgeSubmission(
     };
   }
   const limitSets = given.limitSets.map((set) => citeLimitSet(set, day, [...judged.keys()]));
+  const sample_counts = countsOf(context.sample);
   const results: Results = {
     status,
     ...(reasons.length > 0 && { status_reasons: reasons }),
     ...(limitSets.length > 0 && { limit_sets: limitSets }),
     ...(context.formats?.length && { report_formats: [...context.formats] }),
-    ...(Object.values(context.sample).some((count) => count !== null) && { sample_counts: context.sample }),
+    ...(Object.values(sample_counts).some((count) => count !== null) && { sample_counts }),
     ...(replicates.length > 0 && { replicates }),
     categories,
   };

@@ -96,6 +96,10 @@ const rowShape = {
     .object({
       variance: z.string().nullable().describe("Signed distance from the claim, in percent of the claim"),
       status: statusSchema,
+      claim: z
+        .object({ value: z.string(), units: z.string() })
+        .optional()
+        .describe("As the sample's `label_claims` has it, where that is not in report units"),
     })
     .optional(),
 };

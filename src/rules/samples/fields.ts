@@ -1,9 +1,13 @@
+import type { LabelClaim } from "../results/context.ts";
+
 /** What each kind of field holds. */
 export interface FieldValues {
   name: string;
   text: string;
   date: string;
   quantity: string;
+  weight: string;
+  label_claims: LabelClaim[];
   size_unit: (typeof SIZE_UNITS)[number];
   purpose: Purpose;
   sample_id: string;
@@ -95,6 +99,10 @@ export const STATED_FIELDS = ["date_received", "report_heading", "notes"] as con
 export type StatedField = (typeof STATED_FIELDS)[number];
 
 export const LAB_ONLY_FIELDS = {
+  // Verdicts rest on these, so they are what the lab weighed and read, never a client's word.
+  unit_weight: { kind: "weight", label: "Unit weight (g)" },
+  ml_weight: { kind: "weight", label: "Density (g/ml)" },
+  label_claims: { kind: "label_claims", label: "Label claims" },
   lims_id: { kind: "name", label: "LIMS id" },
   replicate_of: { kind: "sample_id", label: "Field replicate of" },
   custom_field: { kind: "text", label: "Custom field" },
@@ -112,6 +120,10 @@ function numbered<Name extends string, N extends number, Kind extends keyof Fiel
 ): Record<`${Name}_${N}`, { kind: Kind; label: string }> {
   const fields = numbers.map((n) => [`${name}_${n}`, { kind, label: `${label} ${n}` }]);
   return Object.fromEntries(fields);
+}
+
+export function claimText({ value, units, tolerance }: LabelClaim): string {
+  return `${value} ${units}${tolerance === undefined ? "" : ` ± ${tolerance} %`}`;
 }
 
 export type ValuesOf<Table extends Record<string, SampleField>> = {

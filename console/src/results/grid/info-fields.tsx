@@ -3,6 +3,8 @@ import type { ChangeEvent, ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { InfoField } from "../../../../src/rules/catalog/info-fields.ts";
+import { WEIGHT_NAMES } from "../../../../src/rules/catalog/units.ts";
+import { useSample } from "../../samples/use-sample.ts";
 import { flagValue } from "../../../../src/rules/results/read-values.ts";
 import { STATUS_WORDS } from "../../../../src/rules/results/statuses.ts";
 import { useSession } from "../../api/session.ts";
@@ -86,14 +88,20 @@ export function AddField(props: Props): ReactNode {
 /** The usual fields, and each other one that is filled in, asked for or at fault. */
 function shownFields({ category, work, check }: Props): string[] {
   const others = [...CATEGORIES[category].fields.keys()].filter((key) =>
-    [work.cells, check.faults].some((map) => map.has(addressOf(category, "", key))),
+    isAtHand(category, key) || [work.cells, check.faults].some((map) => map.has(addressOf(category, "", key))),
   );
   return [...new Set([...(category === "general" ? GENERAL_BASICS : ASSAY_BASICS), ...others])];
+}
+
+/** An edible's potency means little without its weight. */
+function isAtHand(category: CategoryName, key: string): boolean {
+  return category === "cannabinoids" && key === "unit_weight";
 }
 
 function InfoInput(props: Props & { name: string; field: InfoField }): ReactNode {
   const { name, field, category, work, check } = props;
   const address = addressOf(category, "", name);
+  const { sample } = useSample();
   const options = optionsFor(field, category);
   const held = textAt(work.cells, address);
   const lapses = held !== "" && check.lapsed.includes(address);
@@ -116,7 +124,8 @@ function InfoInput(props: Props & { name: string; field: InfoField }): ReactNode
   };
   if (options) return <SelectField {...control} options={options} blank="–" />;
   if (PARAGRAPHS.test(name) || text.includes("\n")) return <TextArea {...control} rows={2} />;
-  return <TextField {...control} type={field.kind === "date" ? "date" : "text"} />;
+  const ofSample = WEIGHT_NAMES.find((weight) => weight === name);
+  return <TextField {...control} placeholder={(ofSample && sample[ofSample]) ?? undefined} type={field.kind === "date" ? "date" : "text"} />;
 }
 
 function optionsFor({ kind, choices }: InfoField, category: CategoryName): readonly Option[] | undefined {

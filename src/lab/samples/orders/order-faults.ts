@@ -5,6 +5,7 @@ import { industryOf } from "../../../rules/samples/taxonomy-names.ts";
 import { findClient } from "../../accounts/clients.ts";
 import type { TestPackageRow } from "../../methods/tables.ts";
 import { testPackages } from "../../methods/test-packages/test-packages.ts";
+import { claimFaults } from "../label-claims.ts";
 import { replicateFault } from "../replicates.ts";
 import { retestFault } from "../retests.ts";
 import type { OrderRow } from "../tables.ts";
@@ -51,6 +52,8 @@ export async function checkSamples(
     if (fault) faults[`samples.${index}.retest_of`] = fault;
     const unlinked = await replicateFault(change.db, owner, sample.replicate_of);
     if (unlinked) faults[`samples.${index}.replicate_of`] = unlinked;
+    const misclaimed = await claimFaults(change.db, change.labId, sample.label_claims);
+    if (misclaimed) faults[`samples.${index}.label_claims`] = misclaimed;
   }
   return { packages, faults };
 }

@@ -66,7 +66,7 @@ export function judgeMerge(
   return judged.ok ? { ...judged, replaced } : judged;
 }
 
-/** Judges a stored set in a new context. Results that cannot do without a count keep it once the sample has lost it. */
+/** Judges a stored set in a new context. Results that cannot do without a count or weight keep it once the sample has lost it. */
 export function judgeStored(
   set: FigureSet,
   skipCoa: boolean,
@@ -77,11 +77,8 @@ export function judgeStored(
     judgeSet(withCounts(set, sample), skipCoa, batches, { ...context, sample }, new Remarks());
   const judged = judgeWith(context.sample);
   if (judged.ok) return judged;
-  const usable = (key: keyof Counts) => (Number(context.sample[key]) > 0 ? context.sample : set.counts)[key];
-  return judgeWith({
-    units_per_serving: usable("units_per_serving"),
-    servings_per_container: usable("servings_per_container"),
-  });
+  const lost = Object.entries(set.counts).filter(([key]) => !(Number(context.sample[key as keyof Counts]) > 0));
+  return judgeWith({ ...context.sample, ...Object.fromEntries(lost) });
 }
 
 function judgeSet(

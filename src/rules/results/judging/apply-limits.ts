@@ -8,7 +8,7 @@ import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from 
 import type { LimitEntry, LimitSet } from "../limits/limit-set.ts";
 import { flagValue } from "../read-values.ts";
 import type { Entry } from "../reading/read-entry.ts";
-import type { Scale } from "../reading/scale.ts";
+import { type Scale, whyNotConverted } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
 import { inPercent } from "./uncertainty.ts";
@@ -68,7 +68,7 @@ export function limitFiller(
   function strictestOf(key: LimitKey, limits: readonly LimitEntry[]) {
     const portion = PORTION_OF.get(key);
     let strictest: (Written & { from: LimitEntry }) | undefined;
-    let unusable: string | undefined;
+    let unusable: Unit | undefined;
     for (const from of limits) {
       const text = from[key];
       if (text === undefined) continue;
@@ -109,7 +109,7 @@ export function limitFiller(
       }
       if (submitted) continue;
       if (unusable)
-        entry.unusableLimit = `its limit is in ${unusable}, which ${scale.input} cannot be converted to here`;
+        entry.unusableLimit = `its limit is in ${unusable}, ${whyNotConverted(unusable, scale)}`;
       if (!strictest) continue;
       fillFigure(entry, key, strictest);
       leading ??= strictest.from;

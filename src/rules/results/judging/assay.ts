@@ -15,6 +15,7 @@ import type { Part } from "../totals/sum.ts";
 import { dryingRatio, isDry } from "../totals/totals.ts";
 import { printsAsNumber } from "../words.ts";
 import { amountOf } from "./amount.ts";
+import { claimsFor, fillClaim } from "./apply-claims.ts";
 import { limitFiller, limitsFor } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
 import type { JudgedRows } from "./other-readings.ts";
@@ -68,10 +69,13 @@ export function judgeAssay(
   };
   const limits = limitsFor(name, context.limitSets);
   const fillIn = limitFiller(scale, remarks);
+  const claims = claimsFor(name, context);
   const complete = (entry: Entry) => {
     const own = limits.get(entry.compound.name);
     const kept = context.rangeOf?.(name, entry.compound.name);
     if (own || kept) fillIn(entry, own ?? [], kept);
+    const claim = claims.get(entry.compound.name);
+    if (claim) fillClaim(entry, claim, scale);
     return entry;
   };
 

@@ -1,7 +1,7 @@
 import type { Unit } from "../../catalog/units.ts";
 import type { DecimalKey, Figures } from "../compound-keys.ts";
 import { isPortion } from "../convert.ts";
-import { divide, type Fraction, multiply } from "../fraction.ts";
+import { divide, type Fraction, multiply, ONE } from "../fraction.ts";
 import type { Report } from "../lab-data.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale, View } from "../reading/scale.ts";
@@ -24,7 +24,7 @@ export function rowOnBasis(entry: Entry, amount: Amount, settings: RowSettings, 
 
   const keys = limitsPortion(entry, settings) ? [...MEASURED, ...BOUND_KEYS] : MEASURED;
   const dry = rowOf(
-    { ...entry, figures: times(entry.figures, keys, ratio) },
+    { ...entry, figures: times(times(entry.figures, keys, ratio), ["label_claim"], claimRatio(entry, settings, ratio)) },
     dried(amount, ratio),
     { ...settings, scale: keepingPortions(settings.scale, ratio) },
     inPortions,
@@ -36,7 +36,7 @@ export function rowOnBasis(entry: Entry, amount: Amount, settings: RowSettings, 
 function withoutMoisture(row: Row, entry: Entry, amount: Amount, settings: RowSettings): Row {
   const { figures, finding } = entry;
   const isLimited = !limitsPortion(entry, settings) && BOUND_KEYS.some((key) => figures[key]);
-  const isClaimed = figures.label_tolerance && !isPortion(settings.scale.report.units);
+  const isClaimed = figures.label_tolerance && !claimsPortion(entry, settings);
   if (!(isLimited || isClaimed) || finding === "pass" || finding === "fail") return row;
   const least = rowOf(entry, unknownAmount(NO_MOISTURE, amount.least), settings, false);
   if (row.verdict === "fail" && least.verdict === "fail") return row;
@@ -47,6 +47,17 @@ function withoutMoisture(row: Row, entry: Entry, amount: Amount, settings: RowSe
 
 function limitsPortion(entry: Entry, { scale }: RowSettings): boolean {
   return entry.limitsPortion ?? isPortion(scale.input);
+}
+
+function claimsPortion({ claim }: Entry, { scale }: RowSettings): boolean {
+  return isPortion((claim?.units as Unit | undefined) ?? scale.report.units);
+}
+
+/** A claim is for a portion or for dry weight as its own unit says, though it is held in report units. */
+function claimRatio(entry: Entry, settings: RowSettings, drying: Fraction): Fraction {
+  const isOfPortion = claimsPortion(entry, settings);
+  if (isOfPortion === isPortion(settings.scale.report.units)) return ONE;
+  return isOfPortion ? drying : divide(ONE, drying);
 }
 
 function withDryFigures({ result: wet }: Row, { result: dry, verdict }: Row): Row {

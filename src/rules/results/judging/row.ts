@@ -92,6 +92,7 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPor
   if (figures.label_claim) {
     const label = judgeLabel(amount, figures.label_claim, figures, scale.report);
     result.label = { variance: label.variance, status: STATUS_OF[label.verdict] };
+    if (entry.claim) result.label.claim = entry.claim;
     verdict = worse(verdict, label.verdict);
   }
 

@@ -6,6 +6,7 @@ import { flagValue } from "../read-values.ts";
 import { listed, type Remarks } from "../remarks.ts";
 import { FAILED, PASSED } from "../statuses.ts";
 import { WORDS } from "./amount.ts";
+import { claimsFor } from "./apply-claims.ts";
 import { hasLimit } from "./apply-limits.ts";
 import type { JudgedAssay } from "./assay.ts";
 import type { Evidence } from "./sample-verdict.ts";
@@ -100,8 +101,14 @@ function gapsIn(
     remarks.warn("missing_results", null, message);
     gaps.push(message);
   }
+  const displayName = (compound: string) => context.catalog.find(compound)?.displayName ?? compound;
+  for (const [compound, { tolerance }] of assay ? claimsFor(name, context) : []) {
+    if (tolerance === undefined || assay?.rows.has(compound)) continue;
+    const message = `${displayName(compound)} has a label claim and no result.`;
+    remarks.aboutCompound(compound).warn("missing_compound", compound, message);
+    gaps.push(message);
+  }
   if (missing) {
-    const displayName = (compound: string) => context.catalog.find(compound)?.displayName ?? compound;
     for (const compound of missing) {
       const message = `${displayName(compound)} is required by a limit set and has no result.`;
       remarks.aboutCompound(compound).warn("missing_compound", compound, message);

@@ -13,6 +13,7 @@ import type { FormulaContext } from "../totals/formulas.ts";
 import { TOTALS } from "../totals/formulas.ts";
 import type { Part, Term } from "../totals/sum.ts";
 import { isDry, type Total, totalsOf } from "../totals/totals.ts";
+import { claimsFor } from "./apply-claims.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
 import { rowOnBasis } from "./dry-basis.ts";
@@ -80,8 +81,8 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
   return legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
 }
 
-function isNamed(name: string, { listed, limits, context }: PartlyJudgedAssay): boolean {
-  if (isHeadlined(name, context.formats)) return true;
+function isNamed(name: string, { name: category, listed, limits, context }: PartlyJudgedAssay): boolean {
+  if (isHeadlined(name, context.formats) || claimsFor(category, context).has(name)) return true;
   return listed.has(name) || (limits.get(name) ?? []).some((limit) => hasLimit(limit) || limit.required);
 }
 

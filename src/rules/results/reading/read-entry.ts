@@ -46,7 +46,9 @@ export interface Entry {
   decisionRule?: DecisionRule | undefined;
   /** Whether its limit sets wrote its limits for a portion, such as in mg/serving. No basis applies to those. */
   limitsPortion?: boolean;
-  /** Why a limit set's limit could not be applied to it. */
+  /** The sample's label claim, where that is not in report units. */
+  claim?: NonNullable<CompoundResult["label"]>["claim"];
+  /** Why a limit set's limit, or the sample's label claim, could not be applied to it. */
   unusableLimit?: string;
 }
 

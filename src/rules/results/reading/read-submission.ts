@@ -10,7 +10,7 @@ import { isPartOf } from "../totals/formulas.ts";
 import { applyFormat } from "./apply-format.ts";
 import { checkOnScale, type Entry, findCompound, isDerived, readKeys } from "./read-entry.ts";
 import { type Info, readInfo } from "./read-info.ts";
-import { readScale, type Scale } from "./scale.ts";
+import { readScale, type Scale, weightsFor } from "./scale.ts";
 
 export const MAX_COMPOUNDS = 2000;
 
@@ -74,6 +74,7 @@ function readCategory(
 ): SubmittedCategory {
   const rawInfo = requireObject(raw, "info_fields", remarks);
   const info = rawInfo ? applyFormat(name, readInfo(rawInfo, name, context, remarks), context, remarks) : {};
+  for (const [key, weight] of Object.entries(weightsFor(name, context.sample))) info[key] ??= weight;
   const scale = rawInfo && readScale(rawInfo, info, context, remarks);
   const compounds = compoundsIn(raw);
   if (raw.compounds === undefined || raw.compounds === null) {
@@ -131,7 +132,8 @@ export function checkPayload(payload: unknown, context: EvaluationContext, remar
   const submission = readSubmission(payload, context, remarks);
   for (const { name, entries } of submission.categories) {
     for (const { compound, sent } of entries) {
-      if (sent.label_tolerance !== undefined && sent.label_claim === undefined) {
+      const isClaimed = () => context.labelClaims?.some((claim) => context.catalog.find(claim.name) === compound);
+      if (sent.label_tolerance !== undefined && sent.label_claim === undefined && !isClaimed()) {
         const message = "Give the label_claim that label_tolerance is for.";
         remarks
           .about(name)

@@ -1,7 +1,9 @@
-import { CEILINGS, FACTOR_NAMES, type FactorName, REQUIRED_FACTORS, type Unit } from "../../catalog/units.ts";
+import { CATEGORIES } from "../../catalog/categories.ts";
+import type { CategoryName } from "../../catalog/category-names.ts";
+import { CEILINGS, FACTOR_NAMES, FACTOR_WORDS, type FactorName, REQUIRED_FACTORS, type Unit, WEIGHT_NAMES } from "../../catalog/units.ts";
 import { PORTIONS } from "../compound-keys.ts";
 import type { EvaluationContext, SampleContext } from "../context.ts";
-import { type Conversion, conversion, convert, type Factors } from "../convert.ts";
+import { type Conversion, conversion, convert, type Factors, factorsWithin } from "../convert.ts";
 import { decimal, type Fraction, isZero, ONE } from "../fraction.ts";
 import { isAbsent } from "../read-values.ts";
 import type { Remarks } from "../remarks.ts";
@@ -39,7 +41,7 @@ export function readScale(
   remarks: Remarks,
 ): Scale | undefined {
   const [input, report, secondary] = UNIT_FIELDS.map((key) => info[key] as Unit | undefined);
-  const factors = factorsOf(info, context.sample);
+  const factors = factorsOf(info, countsOf(context.sample));
   // Reports each missing factor once, however many conversions need it.
   const faulted = new Set(FACTOR_NAMES.filter((name) => !isAbsent(raw[name]) && !(name in info)));
   for (const units of [input, report, secondary]) {
@@ -93,6 +95,29 @@ export function conversionFault(
   return failure.problem === "zero_factor"
     ? remarks.fault("invalid_data", factor, `${factor} cannot be zero: it converts ${from} to ${to}.`)
     : remarks.fault("conversion_error", factor, `Give the assay's ${factor} to convert ${from} to ${to}.`);
+}
+
+/** A clause that says why the assay's figures cannot be had in these units. */
+export function whyNotConverted(units: Unit, { input, factors }: Scale): string {
+  const found = conversion(input, units, factors);
+  return "factor" in found
+    ? `which needs the sample's ${FACTOR_WORDS[found.factor]}`
+    : `which ${input} cannot be converted to`;
+}
+
+export function countsOf({ units_per_serving, servings_per_container }: SampleContext["sample"]) {
+  return { units_per_serving, servings_per_container };
+}
+
+/** Those of the sample's weights that the category's units can use, as info fields. */
+export function weightsFor(category: CategoryName, sample: SampleContext["sample"]): Info {
+  const weights: Info = {};
+  for (const name of WEIGHT_NAMES) {
+    const weight = sample[name];
+    if (weight && CATEGORIES[category].units.some((units) => factorsWithin(units).includes(name)))
+      weights[name] = weight;
+  }
+  return weights;
 }
 
 /** The weights and counts of an assay: its own, and else the sample's. */
