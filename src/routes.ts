@@ -30,6 +30,7 @@ import { orderRoutes } from "./lab/samples/orders/routes.ts";
 import { sampleRoutes } from "./lab/samples/routes.ts";
 import { historyRoutes } from "./lab/submissions/history-routes.ts";
 import { fileRoutes } from "./lab/uploads/routes.ts";
+import { worksheetRoutes } from "./lab/worksheets/routes.ts";
 import type { Route } from "./platform/http/route.ts";
 
 /** The whole API. The server, the OpenAPI document and the typed client are all made from this list. */
@@ -44,6 +45,7 @@ export const ROUTES: readonly Route[] = [
   ...equipment.instrument.routes,
   ...equipment.lot.routes,
   ...batchRoutes,
+  ...worksheetRoutes,
   ...inquiryRoutes,
   ...orderRoutes,
   moveOrderRoute,

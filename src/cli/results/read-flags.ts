@@ -18,7 +18,7 @@ import { nominalDilutionSchema, wordsSchema } from "../../rules/spreadsheets/pro
 export interface ReadFlags
   extends Omit<
     ReadOptions,
-    "preparation" | "aliases" | "words" | "profile" | "profiles" | "controls" | "knownSamples"
+    "preparation" | "worksheet" | "aliases" | "words" | "profile" | "profiles" | "controls" | "knownSamples"
   > {
   preparation?: string;
   alias?: string[];

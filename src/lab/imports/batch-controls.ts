@@ -96,7 +96,7 @@ export async function planControls(
     } else if (same) {
       unmatched.delete(same);
       noteControl(report, "set_aside", found, "is in the batch already.");
-    } else planned.added.push(control);
+    } else planned.added.push({ ...control, readings: found.readings && toJson(found.readings) });
   }
   planned.hasRerun = matchReruns(method.rules, recorded, planned.added, { reason }).some((id) => id !== null);
   return planned;

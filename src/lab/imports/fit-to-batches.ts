@@ -5,7 +5,7 @@ import type { Upload } from "../../platform/http/request/multipart.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
-import { categoryOfTest } from "../../rules/qc/method.ts";
+import { categoryOfTest, type NominalPreparation } from "../../rules/qc/method.ts";
 import type { CompoundResult, Results, Warning } from "../../rules/results/lab-data.ts";
 import { PASSED } from "../../rules/results/statuses.ts";
 import { askForNominal, isUnbounded, scaleForDilution } from "../../rules/spreadsheets/figures/dilutions.ts";
@@ -28,6 +28,8 @@ interface Dilution {
   payload: Payload;
   /** What the analyst must say before the judged results can be taken. */
   question(results: Results): string | undefined;
+  /** The preparation that each assay's dilution was worked out against. */
+  nominals: Partial<Record<AssayCategory, NominalPreparation>>;
   /** For the assays whose dilution could not be worked out, given the judged results. */
   warnings(results: Results): Warning[];
 }
@@ -54,11 +56,13 @@ export async function withDilution(
   const batches = isFromInstrument ? [...(await batchesOf(db, sample)), ...(batch ? [batch] : [])] : [];
   const categories = { ...payload.categories };
   const unknown: { category: AssayCategory; unscaled: CategoryPayload["compounds"] }[] = [];
+  const nominals: Dilution["nominals"] = {};
   for (const category of isFromInstrument ? (Object.keys(categories) as AssayCategory[]) : []) {
     const read = categories[category] as CategoryPayload;
     const own = batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
     const nominal = own && (await methodOf(db, own)).preparation;
     if (nominal && preparation) {
+      nominals[category] = nominal;
       const extra_dilution = extraDilution(preparation, nominal);
       categories[category] = { ...read, info_fields: { ...read.info_fields, extra_dilution } };
       continue;
@@ -98,7 +102,7 @@ export async function withDilution(
         error_category: category,
         error_field: "extra_dilution",
       }));
-  return { payload: { ...payload, categories }, question, warnings };
+  return { payload: { ...payload, categories }, nominals, question, warnings };
 }
 
 /** The file's figures for a sample, as they stand in its judged results. */

@@ -26,6 +26,7 @@ export interface ImportPlan extends Pick<MatchedFile, "report" | "layouts" | "ch
   batches: PlannedBatch[];
   /** Why controls were run again. */
   reason: string | undefined;
+  prepared: PlanOptions["prepared"];
   /** A hash of the samples, with their versions, and of the controls. */
   digest: string;
 }
@@ -60,7 +61,8 @@ export async function planImport(
   const hash = createHash("sha256").update(JSON.stringify(batches));
   for (const { view, notes } of samples)
     hash.update(rawObject<ImportedSample>(view).text).update(JSON.stringify(notes));
-  return { samples, batches, reason: options.reason, report, layouts, choices, digest: hash.digest("hex") };
+  const { reason, prepared } = options;
+  return { samples, batches, reason, prepared, report, layouts, choices, digest: hash.digest("hex") };
 }
 
 async function planSamples(

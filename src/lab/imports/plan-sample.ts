@@ -16,6 +16,7 @@ import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Payload } from "../../rules/spreadsheets/read-sample.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
 import { disputedFailure } from "../../rules/spreadsheets/stated-failures.ts";
+import { preparationSchema } from "../methods/analytical/schemas.ts";
 import { type PendingResults, submitResults } from "../publishing/submit-results.ts";
 import { isBatched } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
@@ -34,6 +35,7 @@ import {
   withDilution,
 } from "./fit-to-batches.ts";
 import { ID_FIELDS, type Match } from "./match-sample.ts";
+import { type FileRow, fileRowsOf, originsOf, type Prepared } from "./preparations.ts";
 
 export const importedSampleSchema = z
   .object({
@@ -45,6 +47,7 @@ export const importedSampleSchema = z
     matched_by: z.enum(ID_FIELDS),
     etag: z.string().describe("The sample's before the import, for `If-Match`"),
     test_results: testResultsSchema,
+    preparation: preparationSchema.optional().describe("What its figures were worked out with"),
     merged: z.boolean().describe("False where the results start afresh, as a withdrawn sample's do"),
     revision: z.int().describe("The draft's revision after the import"),
     status: statusSchema.describe("The sample's verdict after the import"),
@@ -66,6 +69,8 @@ export interface PlannedSample {
   notes: Warning[];
   /** Empty where they have no bearing on a batch or a control. */
   figures: FileFigure[];
+  /** For worksheets, from the preparation file. */
+  rows: FileRow[];
   /** Left out of a preview that has no need to store it. */
   pending: PendingResults | undefined;
 }
@@ -75,6 +80,8 @@ export interface SampleOptions {
   keep_withdrawn?: boolean | undefined;
   final_concentrations?: boolean | undefined;
   batch?: BatchRow | undefined;
+  /** The batch's worksheet, unless a file brings the preparations. */
+  prepared?: Prepared | undefined;
   files: readonly Upload[];
 }
 
@@ -92,7 +99,7 @@ export async function planSample(
   options: SampleOptions & { hasControls: boolean },
 ): Promise<PlannedSample | string> {
   const db = services.database.read;
-  const { batch, files, keep_withdrawn } = options;
+  const { batch, files, keep_withdrawn, prepared } = options;
   const stray = batch && notInBatch(batch, sample, inFile);
   if (stray) return stray;
   const diluted = await withDilution(db, sample, inFile, options);
@@ -101,7 +108,9 @@ export async function planSample(
   const text = JSON.stringify(
     keepingReportUnits(diluted.payload, earlier, await formatsOfSample(db, sample)),
   );
-  const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id };
+  const origins = originsOf(sample, inFile, diluted.nominals, prepared);
+  if (typeof origins === "string") return origins;
+  const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id, origins };
   const pending = await submitResults(services, caller, sample.id, submission);
   const { judgement } = pending;
   const results = resultsIn(judgement);
@@ -111,6 +120,7 @@ export async function planSample(
   if (await isEarlierRun(db, sample, files, inFile, figures)) {
     return `This file gave the results of ${sample.id} in another batch, so it is no rerun. Import the rerun's file, or skip it.`;
   }
+  const filled = prepared ? undefined : await fileRowsOf(db, sample, inFile, figures);
   const {
     ids: [named = ""],
     place,
@@ -128,6 +138,7 @@ export async function planSample(
       matched_by: by,
       etag: etagOf(sample, "lab"),
       test_results: new RawJson(text),
+      preparation: inFile.preparation,
       merged,
       revision: sample.revision_count + 1,
       status: judgement.status,
@@ -135,7 +146,8 @@ export async function planSample(
       replaced: new RawJson(JSON.stringify(judgement.replaced)),
       warnings: judgement.warnings,
     },
-    notes: diluted.warnings(results),
+    notes: [...diluted.warnings(results), ...(filled?.warnings ?? [])],
+    rows: filled?.rows ?? [],
     figures,
     pending: mustBeStored(sample, options) ? pending : undefined,
   };

@@ -86,7 +86,7 @@ export const resultFields = {
 };
 
 type ReadingForm = z.output<z.ZodObject<typeof readingFields & typeof resultFields>> &
-  Pick<ReadOptions, "controls" | "knownSamples">;
+  Pick<ReadOptions, "controls" | "knownSamples" | "worksheet">;
 
 /** Reads an upload in a process of its own, so that a big file keeps no other request waiting. */
 export async function readUpload<Kind extends ReaderKind>(
@@ -121,6 +121,7 @@ export async function readUpload<Kind extends ReaderKind>(
     encoding: form.encoding,
     hidden: form.hidden,
     prefer: form.prefer,
+    worksheet: form.worksheet,
     controls: form.controls,
     knownSamples: form.knownSamples,
     ...((kind === "results" || kind === "history") &&

@@ -12,6 +12,7 @@ import { batchToImportInto, importedControlSchema } from "./batch-controls.ts";
 import { listImportRoutes } from "./list-routes.ts";
 import { planImport } from "./plan-import.ts";
 import { importedSampleSchema } from "./plan-sample.ts";
+import { preparedIn } from "./preparations.ts";
 import { profileRoutes } from "./profile-routes.ts";
 import type { ReadFile } from "./read-and-match.ts";
 import { readingFields, readUpload, resultFields } from "./read-upload.ts";
@@ -28,7 +29,7 @@ export const importRoutes: Route[] = [
     summary: "Preview or submit a spreadsheet or an instrument's export",
     description:
       "Matches each sample by id, `lims_id` or `regulator_sample_id`, and merges by compound. Without `submit` nothing is stored, " +
-      "and what is wrong with the file is listed under `problems`. An instrument's export needs a `preparation` file or `final_concentrations`.",
+      "and what is wrong with the file is listed under `problems`. An instrument's export needs the worksheet of `batch_id`, a `preparation` file or `final_concentrations`.",
     permission: "results.submit",
     file: {
       description:
@@ -75,11 +76,12 @@ export const importRoutes: Route[] = [
       const preparation = preparationIn(otherFiles, form.preparation_sha256);
       const batch =
         form.batch_id === undefined ? undefined : await batchToImportInto(db, caller, form.batch_id);
+      const prepared = batch && !preparation ? await preparedIn(db, batch) : undefined;
       const deadline = Date.now() + MAX_IMPORT_MS;
       const uploads = { file: files, preparation };
       const read: ReadFile = (more) =>
-        readUpload(services, caller, "results", uploads, { ...form, ...more }, deadline);
-      const plan = await planImport(services, caller, read, { ...form, batch, files, deadline });
+        readUpload(services, caller, "results", uploads, { ...form, ...more, worksheet: prepared?.byName }, deadline);
+      const plan = await planImport(services, caller, read, { ...form, batch, prepared, files, deadline });
       if (!form.submit) {
         return needsDryRun(plan)
           ? services.writer.dryRun(caller, (change) => submitImport(change, plan))

@@ -1,5 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { ApiError, invalidRequest } from "../../platform/api-error.ts";
+import { requireMatch } from "../../platform/http/if-match.ts";
+import { readWorksheet } from "../worksheets/worksheet.ts";
+import { controlRowsOf, fillWorksheets } from "./preparations.ts";
 import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
@@ -43,6 +46,13 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
   const { db, lab } = change;
   const stored = plan.samples.flatMap(({ pending, ...sample }) => (pending ? { ...sample, pending } : []));
   for (const { id, view } of stored) requireUnchanged(await getSampleRow(db, change, id), view.etag);
+  if (plan.prepared) {
+    const { batch, etag } = plan.prepared.worksheet;
+    requireMatch((await readWorksheet(db, await getBatch(db, change, batch.id))).etag, etag, "worksheet");
+  } else {
+    const rows = [...plan.samples.flatMap((sample) => sample.rows), ...plan.batches.flatMap(controlRowsOf)];
+    await fillWorksheets(change, rows, plan.reason);
+  }
   // Each batch lists the files as its own.
   const [first, ...others] = plan.batches;
   const sourceId = files && (await recordSource(change, files, first?.id ?? null));

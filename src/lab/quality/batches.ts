@@ -26,10 +26,10 @@ const STAMPED = ["name", "date_prepared", "date_tested"];
 
 export async function createBatch(
   change: Change,
-  { method_id, sample_ids = [], instrument_id, lot_ids, ...details }: BatchEdit & { method_id: number },
+  { method_id, sample_ids = [], instrument_id, balance_id, lot_ids, ...details }: BatchEdit & { method_id: number },
 ): Promise<BatchRow> {
   const method = await usableMethod(change, method_id);
-  const { equipment, errors } = await chooseEquipment(change, [], { instrument_id, lot_ids });
+  const { equipment, errors } = await chooseEquipment(change, [], { instrument_id, balance_id, lot_ids });
   const fields = {
     analyst: change.actor.name,
     date_prepared: details.date_tested ?? today(change),
@@ -66,11 +66,12 @@ export async function createBatch(
 export async function editBatch(
   change: Change,
   before: BatchRow,
-  { sample_ids, instrument_id, lot_ids, ...details }: BatchEdit,
+  { sample_ids, instrument_id, balance_id, lot_ids, ...details }: BatchEdit,
 ): Promise<BatchRow> {
   requireNotInvalidated(before);
   const { equipment, errors } = await chooseEquipment(change, fromJson(before.equipment), {
     instrument_id,
+    balance_id,
     lot_ids,
   });
   const [had, has] = [fromJson(before.sample_ids), sample_ids ?? fromJson(before.sample_ids)];

@@ -10,7 +10,7 @@ import { convert } from "../../rules/results/convert.ts";
 import { decimal } from "../../rules/results/fraction.ts";
 import { toEcho } from "../../rules/results/rounding.ts";
 import { entryChecker } from "../methods/analytical/entry-checker.ts";
-import type { BatchRow } from "./tables.ts";
+import type { BatchRow, ControlRow } from "./tables.ts";
 
 export interface NewControl {
   kind: ControlKind;
@@ -18,6 +18,7 @@ export interface NewControl {
   results: QcReading[];
   sample_id: string | null;
   label: string | null;
+  readings?: ControlRow["readings"] | undefined;
 }
 
 type SentControl = Pick<NewControl, "kind" | "results"> & Partial<NewControl>;

@@ -13,6 +13,7 @@ import type { SampleRow } from "../samples/tables.ts";
 import { markInBatch } from "../samples/tests/sample-tests.ts";
 import { batchesOf, readingsOf, saveBatch } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
+import { takeOverRows } from "./worksheet-rows.ts";
 
 // `samples.batches` is an input of the sample's verdict, so each save here judges its draft again.
 
@@ -104,6 +105,7 @@ export async function takeOverBatches(change: Change, old: SampleRow, id: string
       .where("batch_id", "=", batch.id)
       .where("sample_id", "=", old.id)
       .execute();
+    await takeOverRows(change, batch, old.id, id);
     const from = fromJson(batch.sample_ids);
     const to = from.includes(old.id)
       ? from.map((member) => (member === old.id ? id : member))

@@ -30,7 +30,7 @@ export async function recordControls(
     throw invalidFields({ results: [`A batch holds at most ${MAX_RUNS} runs of controls.`] });
   }
   const firstRuns = matchReruns((await methodOf(change.db, batch)).rules, runs, controls, rerun);
-  for (const [index, { results, ...control }] of controls.entries()) {
+  for (const [index, { results, readings, ...control }] of controls.entries()) {
     const rerun_of = firstRuns[index] ?? null;
     const reason = rerun.reason ?? null;
     const { id } = await change.db
@@ -46,6 +46,7 @@ export async function recordControls(
         created_at: change.now,
         recorded_by: change.actor.name,
         results: toJson(results),
+        readings,
         outcomes: toJson([]),
       })
       .returning("id")

@@ -36,6 +36,7 @@ const fields = {
     .optional(),
   analyst: filled(shortText).describe("The caller by default").optional(),
   instrument_id: clearable(integer).optional(),
+  balance_id: clearable(integer).describe("The instrument that its samples were weighed on").optional(),
   lot_ids: commaSeparated(integer).describe("The lots of the standards used").optional(),
   date_prepared: date.describe("Today by default").optional(),
   date_tested: clearable(date).describe("By default the day of its first QC or results").optional(),

@@ -80,6 +80,7 @@ export const batchSummarySchema = z
     sample_ids: z.array(z.string()),
     analyst: z.string(),
     instrument: usedSchema.nullable(),
+    balance: usedSchema.nullable(),
     lots: z.array(usedSchema),
     date_prepared: z.string(),
     date_tested: z.string().nullable(),

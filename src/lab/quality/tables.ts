@@ -7,6 +7,9 @@ import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import type { Author } from "../../rules/results/figures/figure-set.ts";
+import type { PreparedControl } from "../../rules/spreadsheets/read-controls.ts";
+import type { RowKey } from "../../rules/worksheet/rows.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
 /** A reviewer's acceptance or invalidation. */
@@ -16,7 +19,15 @@ export interface Decision {
   date: string;
 }
 
-export type UsedEquipment = Pick<EquipmentRow, "id" | "kind" | "name" | "number" | "valid_until">;
+export interface UsedEquipment extends Pick<EquipmentRow, "id" | "name" | "number" | "valid_until"> {
+  /** A balance is one of the lab's instruments. */
+  kind: EquipmentRow["kind"] | "balance";
+}
+
+export interface WorksheetRow extends RowKey {
+  /** By their columns' names. */
+  cells: Record<string, { value: string; by: Author; at: string }>;
+}
 
 export const CONTROL_STATUSES = ["passed", "failed", "waiting", "rerun"] as const;
 
@@ -62,6 +73,7 @@ declare module "../../platform/database/tables.ts" {
     publication_batches: { lab_id: number; batch_id: number; sample_id: string; version: number };
     /** An index of `batches.equipment`. */
     batch_equipment: { lab_id: number; equipment_id: number; batch_id: number };
+    worksheets: { lab_id: number; batch_id: number; entered: Json<WorksheetRow[]> };
     /** One run of a control. Only `status` and `outcomes` ever change. */
     controls: {
       id: Generated<number>;
@@ -80,6 +92,7 @@ declare module "../../platform/database/tables.ts" {
       reason: string | null;
       outcomes: Json<StoredOutcome[]>;
       results: Json<QcReading[]>;
+      readings: Json<PreparedControl> | null;
     };
   }
 }

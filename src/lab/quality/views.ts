@@ -99,6 +99,7 @@ function headOf(batch: BatchRow, method: { name: string; version: number }): Omi
     sample_ids: fromJson(batch.sample_ids),
     analyst,
     instrument: used("instrument")[0] ?? null,
+    balance: used("balance")[0] ?? null,
     lots: used("lot"),
     date_prepared,
     date_tested,

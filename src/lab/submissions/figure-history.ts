@@ -4,6 +4,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import { CATEGORY_NAMES } from "../../rules/catalog/category-names.ts";
 import { originsIn } from "../../rules/results/figures/batches.ts";
 import { isResult, listAssays } from "../../rules/results/figures/figure-set.ts";
+import { authorKey } from "../../rules/results/figures/readings.ts";
 import { joinedBatches } from "../quality/stamps.ts";
 import { readFigures } from "../samples/figures.ts";
 import { recordIdsOf } from "../samples/sample-rows.ts";
@@ -20,6 +21,10 @@ export const figureSchema = z
     batch_id: z.int().nullable(),
     current_batch_id: z.int().nullable().describe("The batch that a result for this compound would join now"),
     source_id: z.int().nullable().describe("The files that it was read from"),
+    readings: z
+      .record(z.string(), z.string())
+      .nullable()
+      .describe("The weights or counts that it was worked out from, named as a worksheet's cells are"),
     authors: z.array(z.object({ type: z.string(), id: z.string(), name: z.string() })),
   })
   .meta({ id: "FigureHistory", description: "One result with its own history" });
@@ -60,7 +65,10 @@ export async function figureHistory(
       batch_id: origin.batch_id,
       current_batch_id: originsIn(category, {}, arrival)(name).batch_id,
       source_id: sources.get(origin.source) ?? null,
-      authors: origin.authors.flatMap((key) => people.get(key) ?? []),
+      readings: origin.readings?.values ?? null,
+      authors: origin.authors.flatMap(
+        (key) => people.get(key) ?? origin.readings?.typists.find((typist) => authorKey(typist) === key) ?? [],
+      ),
     })),
   );
 }

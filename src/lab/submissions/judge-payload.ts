@@ -46,6 +46,7 @@ export interface Submission {
   keepWithdrawn?: boolean | undefined;
   /** The analytical batch that the results are from; by default the one that the sample joined last. */
   batchId?: number | undefined;
+  origins?: Arrival["origins"];
   datePublished?: string | undefined;
 }
 

@@ -47,6 +47,7 @@ export async function judge(
       authors: [actorKey(actor)],
       batches: await joinedBatches(db, sample, inputs.today),
       batchId: submission.batchId,
+      origins: submission.origins,
     },
     earlier: await earlierFigures(db, sample),
     judgedAs: keepsRanges
@@ -68,7 +69,7 @@ export async function judge(
 }
 
 /** The latest figures: the sample's own, or else those of the record that it was logged again for. */
-async function earlierFigures(db: Db, sample: SampleRow): Promise<JudgingJob["earlier"]> {
+export async function earlierFigures(db: Db, sample: SampleRow): Promise<JudgingJob["earlier"]> {
   if (sample.revision_count > 0) {
     const state = (await standingRevision(db, sample)) === null ? "withdrawn" : "standing";
     return { ...(await readPackedFigures(db, sample, sample.revision_count)), state };

@@ -36,6 +36,16 @@ export interface NominalPreparation {
   dilution: string;
 }
 
+export const WORKSHEET_KINDS = ["preparation", "moisture", "plate_count", "direct"] as const;
+
+export type WorksheetKind = (typeof WORKSHEET_KINDS)[number];
+
+/** The colonies on a plate that can be counted, both bounds included. */
+export interface CountableRange {
+  low: number;
+  high: number;
+}
+
 /** All that one version of a method says. */
 export interface MethodDefinition {
   name: string;
@@ -44,6 +54,9 @@ export interface MethodDefinition {
   units: Unit | null;
   analytes: Analyte[];
   preparation: NominalPreparation | null;
+  /** Absent or null for what is usual, as is the range. */
+  worksheet?: WorksheetKind | null | undefined;
+  countable_range?: CountableRange | null | undefined;
 }
 
 type RuleKeys = Record<"needed" | "allowed", (keyof QcRule)[]>;

@@ -8,12 +8,12 @@ export interface Position {
 }
 
 /** After the parent's id, as labs write them. */
-const SUFFIXES: Partial<Record<ControlKind, string>> = {
+export const SUFFIXES: Partial<Record<ControlKind, string>> = {
   duplicate: "DUP",
   spike: "MS",
   spike_duplicate: "MSD",
 };
-const CALIBRATION: ControlKind[] = ["icv", "ccv"];
+export const CALIBRATION: ControlKind[] = ["icv", "ccv"];
 
 /** The order of a run: checks of calibration, other controls, then samples. The first is the proposed parent. */
 export function runOrder(

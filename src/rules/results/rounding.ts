@@ -1,6 +1,7 @@
 import { absolute, type Fraction, powerOfTen } from "./fraction.ts";
 
 const FIGURES_OF_AN_ECHO = 10;
+const FIGURES_OF_A_QUOTIENT = 15;
 
 /** Rounds half away from zero. Negative `places` round to tens, hundreds and so on. */
 export function round(value: Fraction, places: number): Fraction {
@@ -46,6 +47,11 @@ export function toDecimal(value: Fraction, figures: number, atLeastPlaces = 0): 
 /** A converted figure as it is read back in input units. Only this is rounded: verdicts use the fraction. */
 export function toEcho(value: Fraction): string {
   return toDecimal(value, FIGURES_OF_AN_ECHO);
+}
+
+/** A result that was worked out by division, as by a mass of 0.3 g. It has far more figures than any balance gives. */
+export function toQuotient(value: Fraction): string {
+  return toDecimal(value, FIGURES_OF_A_QUOTIENT);
 }
 
 /** The power of ten of the first digit: 2 for 123, -2 for 0.05. */

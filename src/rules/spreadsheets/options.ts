@@ -1,5 +1,6 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
 import type { DateOrder } from "./cells/date.ts";
+import type { NominalPreparation } from "../qc/method.ts";
 import type { DecimalMark } from "./cells/number.ts";
 import type { InputFile } from "./files/sheet.ts";
 import type { Profile } from "./profile.ts";
@@ -21,6 +22,8 @@ export interface ReadOptions {
   /** Reads only this sample, or names the sample of a file that names none. */
   readonly sample?: string | undefined;
   readonly preparation?: InputFile | undefined;
+  /** Preparations by name in lower case, for an export that needs some and comes without a file of them. */
+  readonly worksheet?: ReadonlyMap<string, NominalPreparation> | undefined;
   readonly finalConcentrations?: boolean | undefined;
   /** The dilution that the method's LODs allow for, to compare a file's with. Decimal text. */
   readonly nominalDilution?: string | undefined;

@@ -7,10 +7,10 @@ import { toEcho } from "../results/rounding.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import type { ControlKind } from "./controls.ts";
 import { hasFactor } from "./figures/factors.ts";
-import { type Preparations, preparationOf, UNPREPARED } from "./figures/preparation.ts";
+import { asText, type Preparations, preparationOf, UNPREPARED, whyUnprepared } from "./figures/preparation.ts";
 import { textOf } from "./files/sheet.ts";
 import { isSkipped } from "./options.ts";
-import { readSample } from "./read-sample.ts";
+import { readSample, type Vials } from "./read-sample.ts";
 import { addNote, type Place, quote } from "./report.ts";
 import type { ControlReadings, SampleReadings } from "./select-samples.ts";
 import type { StatedFailure } from "./stated-failures.ts";
@@ -35,6 +35,14 @@ export interface FileControl {
    */
   readonly unsettled: { name: string; column: string; amounts: string[] }[];
   readonly failures: readonly StatedFailure[];
+  readonly readings?: PreparedControl | undefined;
+}
+
+/** What a prepared control was worked out from. */
+export interface PreparedControl {
+  /** Absent where it was taken at the method's nominal preparation. */
+  values?: Readonly<Record<string, string>> | undefined;
+  vials: Vials;
 }
 
 const RECOVERED: readonly ControlKind[] = ["lcs", "spike", "ccv"];
@@ -50,7 +58,8 @@ export function readControl(
   const [name = ""] = label.ids;
   const place = found.readings[0]?.reading.place;
   if (!kind || !place) return [];
-  const own = preparations && preparationOf(label, preparations);
+  // A worksheet lists its one blank or LCS under that kind as well, whatever the file calls it.
+  const own = preparations && (preparationOf(label, preparations) ?? (context.options.worksheet && preparations.get(kind)));
   const isOfVial = preparations !== undefined && !own;
   const hasParent = kind === "spike" || kind === "duplicate";
   if (isOfVial && hasParent) {
@@ -58,7 +67,7 @@ export function readControl(
       context.report,
       "problems",
       place,
-      `The preparation file has no row for ${quote(name)}. Add one, or skip it.`,
+      whyUnprepared(name, context.options),
     );
     return [];
   }
@@ -88,7 +97,9 @@ export function readControl(
   const diluted = read(stated.filter(({ isDiluted }) => isDiluted));
   const ids = samples.find((sample) => sample.label.ids[0]?.toLowerCase() === parent?.toLowerCase())?.label
     .ids;
-  const { payload, failures } = read(readings);
+  const { payload, failures, vials } = read(readings);
+  for (const [compound, { value }] of Object.entries(certain.vials))
+    if (value) vials[compound] = { ...vials[compound], expected: value };
 
   return Object.entries(payload.categories).map(([key, { info_fields, compounds }]) => {
     const [category, units] = [key as AssayCategory, info_fields.input_units];
@@ -125,6 +136,7 @@ export function readControl(
         return { name, column: column ?? "", amounts: [amount, toEcho(undiluted)] };
       }),
       failures,
+      readings: preparations && { values: own && asText(own), vials },
     };
   });
 }

@@ -1,8 +1,7 @@
 import type { Catalog } from "../catalog/compound.ts";
-import { toDecimal } from "../results/rounding.ts";
 import { readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
-import { type Preparation, preparationOf, readPreparations } from "./figures/preparation.ts";
+import { asText, type Preparations, preparationOf, readPreparations, whyUnprepared, worksheetPreparations } from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
@@ -18,8 +17,7 @@ export interface FileSample extends ReadSample {
   readonly ids: readonly string[];
   /** Its first row. */
   readonly place: Place;
-  /** From the preparation file, as decimal text. */
-  readonly preparation?: Record<"mass_g" | "volume_ml" | "dilution" | "ml_per_gram", string> | undefined;
+  readonly preparation?: ReturnType<typeof asText> | undefined;
 }
 
 interface FileResults {
@@ -61,7 +59,7 @@ function readAll(
   const found = selectSamples(sheets, options, report);
   const all = [...found.samples, ...found.controls];
   const whole = { file: all[0]?.readings[0]?.reading.place.file ?? files[0]?.name ?? "" };
-  const preparations = options.preparation && readPreparations(options.preparation, options, report);
+  const preparations = preparationsFor(all, options, report);
   const isSettled = all.length === 0 || attempt(report, whole, () => checkOptions(all, catalog, options));
   // Any problem up to here may have dropped a row from any sample.
   const isWhole = report.counts.problems === 0;
@@ -76,8 +74,7 @@ function readAll(
     const problemsBefore = report.counts.problems;
     const preparation = preparations && preparationOf(sample.label, preparations);
     if (preparations && !preparation && isFromInstrument(sample)) {
-      const cause = `The preparation file has no row for ${quote(ids[0] ?? "")}. Add one, or skip the sample.`;
-      addNote(report, "problems", place, cause, ids[0]);
+      addNote(report, "problems", place, whyUnprepared(ids[0] ?? "", options), ids[0]);
       return [];
     }
     const read = readSample(sample, { ...context, preparation });
@@ -111,14 +108,18 @@ function readAll(
   };
 }
 
-function asText({ grams, millilitres, dilution, mlPerGram }: Preparation): FileSample["preparation"] {
-  const text = (number: typeof grams) => toDecimal(number, 15);
-  return {
-    mass_g: text(grams),
-    volume_ml: text(millilitres),
-    dilution: text(dilution),
-    ml_per_gram: text(mlPerGram),
-  };
+function preparationsFor(
+  samples: readonly SampleReadings[],
+  options: ReadOptions,
+  report: Report,
+): Preparations | undefined {
+  if (options.preparation) return readPreparations(options.preparation, options, report);
+  return options.worksheet && mayBeOfVials(samples, options) ? worksheetPreparations(options.worksheet) : undefined;
+}
+
+function mayBeOfVials(samples: readonly SampleReadings[], { finalConcentrations }: ReadOptions): boolean {
+  const isUnsaid = ({ reading: { injection } }: SampleReadings["readings"][number]) => injection && !injection.isFinal;
+  return !finalConcentrations && samples.some(({ readings }) => readings.some(isUnsaid));
 }
 
 const isFromInstrument = (sample: SampleReadings): boolean =>
@@ -151,11 +152,10 @@ function checkOptions(samples: readonly SampleReadings[], catalog: Catalog, opti
       "The export has peaks and no concentration for any of them. Calibrate and quantify the run, and export it again.",
     );
   }
-  const isUnsaid = !options.preparation && !options.finalConcentrations;
-  if (isUnsaid && readings.some(({ injection }) => injection && !injection.isFinal)) {
+  if (!options.preparation && !options.worksheet && mayBeOfVials(samples, options)) {
     throw new Unreadable(
       "An instrument's concentrations may be those of the vial, not the product. Give each sample's mass, " +
-        'extract volume and dilution in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',
+        'extract volume and dilution in the worksheet of the batch that you import into, or in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',
     );
   }
   return true;

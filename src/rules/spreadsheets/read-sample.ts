@@ -8,7 +8,7 @@ import { findMeasure } from "./cells/unit.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts";
 import { type Dilutions, readDilutions } from "./figures/dilutions.ts";
-import { chooseUnit, express, expressAll } from "./figures/express.ts";
+import { chooseUnit, express, expressAll, expressVial } from "./figures/express.ts";
 import { readResult } from "./figures/read-result.ts";
 import { type InfoFields, readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
@@ -36,6 +36,9 @@ export interface Payload {
   categories: Partial<Record<AssayCategory, CategoryPayload>>;
 }
 
+/** For each compound that was prepared: its keys as if one milliliter held one gram of the sample. */
+export type Vials = Record<string, Record<string, string>>;
+
 const NOT_CONCENTRATIONS: readonly AssayCategory[] = [
   "moisture",
   "water_activity",
@@ -49,6 +52,7 @@ export interface ReadSample {
   readonly payload: Payload;
   /** The row of each compound. */
   readonly places: Readonly<Record<string, Place>>;
+  readonly vials: Vials;
   readonly dilutions: Dilutions;
   readonly failures: readonly StatedFailure[];
 }
@@ -58,15 +62,16 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
   const [sample] = label.ids;
   const payload: Payload = { categories: {} };
   const places: Record<string, Place> = {};
+  const vials: Vials = {};
   const assays = identifyCompounds(readings, sample, context);
   for (const [category, entries] of assays) {
     // One unit for a whole sheet is not meant for its moisture or water activity.
     const withUnits = CATEGORIES[category].units.length === 1 ? entries : entries.map(withStatedUnits);
-    payload.categories[category] = readCategory(category, withUnits, sample, context);
+    payload.categories[category] = readCategory(category, withUnits, sample, context, vials);
     for (const { compound, reading } of entries) places[compound.name] = reading.place;
   }
   const dilutions = readDilutions([...assays.values()].flat(), sample, context);
-  return { payload, places, dilutions, failures: statedFailures(assays) };
+  return { payload, places, vials, dilutions, failures: statedFailures(assays) };
 }
 
 function withStatedUnits(entry: Entry): Entry {
@@ -81,6 +86,7 @@ function readCategory(
   entries: readonly Entry[],
   sample: string | undefined,
   { options, preparation, report }: SampleContext,
+  vials: Vials,
 ): CategoryPayload {
   const { units: allowed, defaults } = CATEGORIES[category];
   // One unit for a whole file is not meant for its moisture or water activity.
@@ -120,7 +126,10 @@ function readCategory(
         ...words,
         ...(qualifiers && { qualifiers }),
       });
-      return attempt(report, placeOfResult(reading), write, sample) ?? [];
+      const written = attempt(report, placeOfResult(reading), write, sample);
+      if (written && preparation && reading.injection)
+        vials[compound.name] = expressVial({ value, ...amounts }, category, unit, factors);
+      return written ?? [];
     },
   );
   return {

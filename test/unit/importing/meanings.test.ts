@@ -296,7 +296,6 @@ describe("controls", () => {
       mass_g: "0.5",
       volume_ml: "5",
       dilution: "2",
-      ml_per_gram: "20",
     });
     expect(controls.slice(1, 4)).toMatchObject([
       { basis: "vial", units: "ppm", results: [{ value: "4.5", expected: "5" }] },

@@ -1,3 +1,7 @@
+import type { FieldErrors } from "../../../platform/api-error.ts";
+import { CATEGORIES } from "../../../rules/catalog/categories.ts";
+import { WORKSHEETS } from "../../../rules/worksheet/kinds.ts";
+import { MAX_COMPOUNDS } from "../../../rules/worksheet/sheet.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import {
@@ -18,7 +22,7 @@ interface MethodFields extends MethodDefinition {
 }
 
 /** Refuses a method that makes no sense as a whole, and gives it with canonical compound names. */
-export function checkMethod(fields: MethodFields, catalog: Catalog): MethodFields {
+export function checkMethod<Fields extends MethodFields>(fields: Fields, catalog: Catalog): Fields {
   const checker = entryChecker(categoryOfTest(fields.test_type_id), catalog);
   const { units, analytes, rules, chart_limits } = fields;
   if (units) checker.requireUnit(units);
@@ -37,8 +41,18 @@ export function checkMethod(fields: MethodFields, catalog: Catalog): MethodField
       compound: checker.compound("chart_limits", index, limit.compound, limit.kind),
     })),
   };
-  refuseErrors(checker.errors);
+  refuseErrors({ ...checker.errors, ...worksheetErrors(fields) });
   return checked;
+}
+
+function worksheetErrors({ test_type_id, worksheet, analytes, countable_range: range }: MethodFields): FieldErrors {
+  const errors: FieldErrors = {};
+  const only = worksheet && WORKSHEETS[worksheet].category;
+  if (only && only !== categoryOfTest(test_type_id)) errors.worksheet = [`This is for ${CATEGORIES[only].title} alone.`];
+  if (worksheet === "direct" && analytes.length > MAX_COMPOUNDS)
+    errors.worksheet = [`Results are typed in for at most ${MAX_COMPOUNDS} compounds.`];
+  if (range && range.low >= range.high) errors.countable_range = ["low must be below high."];
+  return errors;
 }
 
 function checkRule(rule: QcRule, index: number, rules: readonly QcRule[], checker: EntryChecker): QcRule {

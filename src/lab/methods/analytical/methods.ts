@@ -8,12 +8,15 @@ import { type Route, route } from "../../../platform/http/route.ts";
 import { defineRecord } from "../../../platform/records/define-record.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
+import type { MethodDefinition } from "../../../rules/qc/method.ts";
 import { RULE_SETS } from "../../../rules/qc/rule-sets.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
 import { checkMethod } from "./check-method.ts";
 import {
   analyteSchema,
   chartLimitSchema,
+  countableRangeSchema,
+  worksheetKind,
   MAX_ANALYTES,
   MAX_BATCH_SAMPLES,
   preparationSchema,
@@ -22,6 +25,10 @@ import {
 } from "./schemas.ts";
 
 const MAX_RULES = 200;
+
+function withWorksheet({ worksheet = null, countable_range = null, ...definition }: MethodDefinition) {
+  return { ...definition, worksheet, countable_range };
+}
 
 export const methods = defineRecord({
   table: "methods",
@@ -40,6 +47,8 @@ export const methods = defineRecord({
     units: clearable(unitName).describe("The unit of `analytes` and of each rule's `expected`"),
     analytes: jsonList(analyteSchema, MAX_ANALYTES, "The method's compounds, with their LODs and LOQs"),
     preparation: jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    worksheet: clearable(worksheetKind).describe("The kind of its batches' worksheet; by default that of its test"),
+    countable_range: jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default"),
     chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
     archived: boolean.describe("An archived method takes no new batches"),
   },
@@ -49,6 +58,8 @@ export const methods = defineRecord({
     units: null,
     analytes: [],
     preparation: null,
+    worksheet: null,
+    countable_range: null,
     chart_limits: [],
     archived: false,
   },
@@ -60,7 +71,7 @@ export const methods = defineRecord({
   },
   fromRow: (row) => ({
     ...row,
-    ...fromJson(row.definition),
+    ...withWorksheet(fromJson(row.definition)),
     chart_limits: fromJson(row.chart_limits),
     archived: row.archived === 1,
     date_created: row.created_at,

@@ -3,6 +3,7 @@ import { boolean, integerIn, quantity } from "../../../platform/forms/scalars.ts
 import { shortText } from "../../../platform/forms/text.ts";
 import { UNIT_NAMES } from "../../../rules/catalog/units.ts";
 import { CONTROL_KINDS } from "../../../rules/qc/kinds.ts";
+import { WORKSHEET_KINDS } from "../../../rules/qc/method.ts";
 import { parseDecimal } from "../../../rules/results/fraction.ts";
 import { isUncertaintyPercent } from "../../../rules/results/judging/uncertainty.ts";
 
@@ -54,6 +55,14 @@ export const preparationSchema = z
   .strictObject({ mass_g: aboveZero, volume_ml: aboveZero, dilution: aboveZero })
   .meta({ id: "NominalPreparation" });
 
+export const worksheetKind = z.enum(WORKSHEET_KINDS, `Use one of: ${WORKSHEET_KINDS.join(", ")}.`);
+
+const colonies = integerIn(1, 10_000);
+
+export const countableRangeSchema = z
+  .strictObject({ low: colonies, high: colonies })
+  .meta({ id: "CountableRange", description: "The colonies on a plate that is counted" });
+
 export const chartLimitSchema = z
   .strictObject({ compound: shortText, kind: controlKind, mean: quantity, sd: aboveZero })
   .meta({ id: "ChartLimit" });
@@ -65,4 +74,6 @@ export const definitionShape = {
   units: unitName.nullable(),
   analytes: z.array(analyteSchema),
   preparation: preparationSchema.nullable(),
+  worksheet: worksheetKind.nullish(),
+  countable_range: countableRangeSchema.nullish(),
 };

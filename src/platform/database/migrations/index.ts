@@ -23,6 +23,7 @@ import { reportFormats } from "./023-report-formats.ts";
 import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
+import { worksheets } from "./027-worksheets.ts";
 import { history } from "./030-history.ts";
 import { custody } from "./031-custody.ts";
 import type { Migration } from "./migration.ts";
@@ -54,6 +55,7 @@ export const MIGRATIONS: readonly Migration[] = [
   release,
   filingAddress,
   restores,
+  worksheets,
   history,
   custody,
 ];

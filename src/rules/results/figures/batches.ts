@@ -2,7 +2,7 @@ import type { AssayCategory, CategoryName } from "../../catalog/category-names.t
 import type { BatchStamp } from "../batch-stamp.ts";
 import type { Info } from "../reading/read-info.ts";
 import type { Figure, FigureSet, Origin } from "./figure-set.ts";
-import { isResult, mapFigures } from "./figure-set.ts";
+import { isResult, mapFigures, union } from "./figure-set.ts";
 
 /** One of a sample's batches. A list of them is in the order of joining. */
 export interface Joined {
@@ -15,6 +15,8 @@ export interface Arrival extends Pick<Origin, "revision" | "authors"> {
   batches: readonly Joined[];
   /** The batch that an import was made for. */
   batchId?: number | undefined;
+  /** What is known already of the origins of some figures, each named as `metals.lead`. */
+  origins?: Record<string, Partial<Origin>> | undefined;
 }
 
 /** Gives the origin of each figure that arrives in an assay: the batch that it names, or else the one joined last. */
@@ -33,7 +35,9 @@ export function originsIn(
   const origins = new Map(own.map((batch) => [batch, { ...loose, batch_id: batch.id }]));
   return (compound) => {
     const batch = latestFor(compound, named.length > 0 ? named : own);
-    return (batch && origins.get(batch)) ?? loose;
+    const origin = (batch && origins.get(batch)) ?? loose;
+    const known = arrival.origins?.[`${category}.${compound}`];
+    return known ? { ...origin, ...known, authors: union(known.authors ?? [], authors) } : origin;
   };
 }
 

@@ -5,6 +5,25 @@ import type { SampleContext } from "../context.ts";
 import type { Scalar } from "../read-values.ts";
 import type { Info } from "../reading/read-info.ts";
 
+export interface Author {
+  type: string;
+  id: string;
+  name: string;
+}
+
+/** What a figure was worked out from, so that a corrected weight can work it out again. */
+export interface Readings {
+  /** The cells of a worksheet's row. */
+  values: Readonly<Record<string, string>>;
+  typists: readonly Author[];
+  /** The batch whose worksheet they are in, where that may not be the figure's own. */
+  worksheet?: number | undefined;
+  /** The keys that an instrument found, as if one milliliter held one gram of the sample. */
+  vial?: Keys | undefined;
+  /** The method's preparation, against which the figure's dilution was worked out. */
+  nominal?: Readonly<Record<string, string>> | undefined;
+}
+
 /** Where a figure came from. It is fixed when the figure is entered. */
 export interface Origin {
   /** The revision that entered it. */
@@ -16,6 +35,7 @@ export interface Origin {
   source: number;
   /** Each as `type:id`. */
   authors: readonly string[];
+  readings?: Readings;
 }
 
 /** A compound's keys. A converted number that has no decimal form is a ratio, such as "1000/93". */

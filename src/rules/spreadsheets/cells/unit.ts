@@ -6,6 +6,8 @@ import { quote, Unreadable } from "../report.ts";
 export interface Measure {
   readonly unit: Unit;
   readonly scale: Fraction;
+  /** Where a preparation is part of the scale: the same without it. */
+  readonly inVial?: Measure;
 }
 
 const SPELLINGS: readonly (readonly [unit: Unit, scale: string, spellings: string])[] = [

@@ -4,17 +4,11 @@ import type { Unit } from "../../catalog/units.ts";
 import type { Factors } from "../../results/convert.ts";
 import { conversion } from "../../results/convert.ts";
 import { isZero, multiply, ONE } from "../../results/fraction.ts";
-import { toDecimal } from "../../results/rounding.ts";
+import { toQuotient } from "../../results/rounding.ts";
 import type { Amount } from "../cells/amount.ts";
 import type { BoundName, Bounds } from "../cells/bound.ts";
 import type { Measure } from "../cells/unit.ts";
 import { Unreadable } from "../report.ts";
-
-/**
- * The precision for a quotient with no finite decimal form, as with a mass of 0.3 g. Far more than any
- * balance gives.
- */
-const SIGNIFICANT_FIGURES = 15;
 
 /** The first of these units that the category takes, else the category's usual one. */
 export function chooseUnit(category: AssayCategory, measures: readonly (Measure | undefined)[]): Unit {
@@ -36,7 +30,7 @@ export function express(amount: Amount, category: AssayCategory, unit: Unit, fac
   if (measure.unit === unit && measure.scale === ONE) return amount.text;
   const found = conversion(measure.unit, unit, factors);
   if (found.ok)
-    return toDecimal(multiply(multiply(amount.value, measure.scale), found.ratio), SIGNIFICANT_FIGURES);
+    return toQuotient(multiply(multiply(amount.value, measure.scale), found.ratio));
   if (!units.includes(measure.unit)) {
     throw new Unreadable(
       `Results of ${category} cannot be in a unit like ${measure.unit}. Use ${units.join(", ")}.`,
@@ -46,6 +40,19 @@ export function express(amount: Amount, category: AssayCategory, unit: Unit, fac
   throw new Unreadable(
     `${amount.text} is in ${measure.unit}, and other figures for ${category} are in ${unit}. Give them all in one unit${remedy}.`,
   );
+}
+
+/** Those of the amounts that a preparation went into, as they would be without it. */
+export function expressVial(
+  amounts: Readonly<Record<string, Amount | undefined>>,
+  category: AssayCategory,
+  unit: Unit,
+  factors: Factors,
+): Record<string, string> {
+  const found = Object.entries(amounts).flatMap(([name, amount]) =>
+    amount?.measure?.inVial ? [[name, express({ ...amount, measure: amount.measure.inVial }, category, unit, factors)]] : [],
+  );
+  return Object.fromEntries(found);
 }
 
 export function expressAll(

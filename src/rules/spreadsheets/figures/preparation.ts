@@ -1,3 +1,6 @@
+import { mlPerGram } from "../../qc/dilution.ts";
+import type { NominalPreparation } from "../../qc/method.ts";
+import { toQuotient } from "../../results/rounding.ts";
 import { compare, decimal, divide, type Fraction, multiply, ONE, ZERO } from "../../results/fraction.ts";
 import type { Figure } from "../cells/amount.ts";
 import { type Notation, readNumberIn } from "../cells/number.ts";
@@ -108,6 +111,27 @@ export function readPreparations(file: InputFile, options: ReadOptions, report: 
   }
   if (sheets[0] && tables === 0) addNote(report, "problems", { file: sheets[0].place.file }, NO_HEADER);
   return preparations;
+}
+
+export function worksheetPreparations(rows: NonNullable<ReadOptions["worksheet"]>): Preparations {
+  const read = (row: NominalPreparation): Preparation => ({
+    mlPerGram: mlPerGram(row),
+    grams: decimal(row.mass_g),
+    millilitres: decimal(row.volume_ml),
+    dilution: decimal(row.dilution),
+    units: "",
+  });
+  return new Map([...rows].map(([name, row]) => [name, read(row)]));
+}
+
+export function asText({ grams, millilitres, dilution }: Preparation): Record<keyof NominalPreparation, string> {
+  return { mass_g: toQuotient(grams), volume_ml: toQuotient(millilitres), dilution: toQuotient(dilution) };
+}
+
+export function whyUnprepared(name: string, options: ReadOptions): string {
+  return options.preparation
+    ? `The preparation file has no row for ${quote(name)}. Add one, or skip it.`
+    : `The batch's worksheet has no complete row for ${quote(name)}. Fill it in, or skip it.`;
 }
 
 export function preparationOf(

@@ -13,7 +13,8 @@ const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
 /** Turns the unit of a vial's concentration into one that gives the product's. */
 export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measure {
   const toMgPerMl = IN_SOLUTION[vial.unit];
-  if (toMgPerMl) return { unit: "mg/g", scale: multiply(multiply(vial.scale, toMgPerMl), mlPerGram) };
+  const inVial: Measure | undefined = toMgPerMl && { unit: "mg/g", scale: multiply(vial.scale, toMgPerMl) };
+  if (inVial) return { unit: "mg/g", scale: multiply(inVial.scale, mlPerGram), inVial };
   throw new Unreadable(
     `With a preparation, the unit is that of the vial, such as µg/mL or ng/mL, and ${vial.unit} is not. ` +
       `If the figures are the product's already, use the "final concentrations" option.`,

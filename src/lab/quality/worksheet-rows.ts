@@ -1,0 +1,37 @@
+import type { Db } from "../../platform/database/database.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
+import type { Change } from "../../platform/writer/change.ts";
+import type { BatchRow, WorksheetRow } from "./tables.ts";
+
+type BatchKey = Pick<BatchRow, "lab_id" | "id">;
+
+/** The rows in which something has been entered. */
+export async function worksheetRows(db: Db, { lab_id, id }: BatchKey): Promise<WorksheetRow[]> {
+  const found = await ofLab(db, lab_id)
+    .selectFrom("worksheets")
+    .select("entered")
+    .where("batch_id", "=", id)
+    .executeTakeFirst();
+  return found ? fromJson(found.entered) : [];
+}
+
+export async function saveWorksheetRows({ db }: Change, batch: BatchKey, rows: WorksheetRow[]): Promise<void> {
+  const entered = toJson(rows);
+  await db
+    .insertInto("worksheets")
+    .values({ lab_id: batch.lab_id, batch_id: batch.id, entered })
+    .onConflict((conflict) => conflict.column("batch_id").doUpdateSet({ entered }))
+    .execute();
+}
+
+/** Gives a sample's rows, and those of its duplicates and spikes, to the record that takes its place. */
+export async function takeOverRows(change: Change, batch: BatchKey, oldId: string, id: string): Promise<void> {
+  const rows = await worksheetRows(change.db, batch);
+  const renamed = rows.map((row) => ({
+    ...row,
+    sample_id: row.sample_id === oldId ? id : row.sample_id,
+    control: row.control?.replace(oldId, id) ?? null,
+  }));
+  if (rows.length > 0) await saveWorksheetRows(change, batch, renamed);
+}

@@ -1,0 +1,132 @@
+// What a change to a sample's rows means for its results: a merge that brings new figures, or corrects earlier ones.
+
+import { fromJson } from "../../platform/database/json.ts";
+import type { CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Unit } from "../../rules/catalog/units.ts";
+import type { Arrival } from "../../rules/results/figures/batches.ts";
+import type { Assay, Assays, Author, Figure, Keys } from "../../rules/results/figures/figure-set.ts";
+import { byName, listAssays } from "../../rules/results/figures/figure-set.ts";
+import { isRatio, keysIn, numberOf } from "../../rules/results/figures/keys.ts";
+import type { Payload } from "../../rules/results/figures/payload.ts";
+import { restingOn } from "../../rules/results/figures/readings.ts";
+import { factorsOf } from "../../rules/results/reading/scale.ts";
+import { toQuotient } from "../../rules/results/rounding.ts";
+import { FAILED } from "../../rules/results/statuses.ts";
+import { digitsFor } from "../../rules/spreadsheets/figures/express.ts";
+import { WORKSHEETS } from "../../rules/worksheet/kinds.ts";
+import { correctedPreparation, reworkedDilution, reworkedKeys } from "../../rules/worksheet/rework.ts";
+import { assess } from "../../rules/worksheet/sheet.ts";
+import type { SampleRow } from "../samples/tables.ts";
+import { verdictInputs } from "../samples/verdict-inputs.ts";
+import { refusalOfRow } from "./read-edits.ts";
+import { overwrites, type RowEdit, typistsOf, type Worksheet } from "./worksheet.ts";
+
+export interface EarlierFigures {
+  standing: Assays;
+  /** With those that were withdrawn, or are of the record that the sample was logged again for. */
+  all: Assays;
+  /** False for another record's, whose revisions mean nothing in this one. */
+  isOwn: boolean;
+}
+
+export interface SampleEdit {
+  worksheet: Worksheet;
+  sample: SampleRow;
+  earlier: EarlierFigures;
+  edits: readonly RowEdit[];
+  actor: Author;
+}
+
+export interface Merge extends Payload {
+  origins: NonNullable<Arrival["origins"]>;
+  /** The sample has results from the batch, of which the edits change the record. */
+  isCorrection: boolean;
+  warnings: string[];
+}
+
+const RESTS_ON_ROW = "Its results rest on this row, so it cannot be left incomplete. Correct it, or remove them first.";
+
+export function mergeOf(edit: SampleEdit): Merge {
+  return edit.worksheet.sheet.kind === "preparation" ? reworkedFigures(edit) : newFigures(edit);
+}
+
+function newFigures({ worksheet, sample, earlier, edits, actor }: SampleEdit): Merge {
+  const { batch, sheet, category } = worksheet;
+  const merge: Merge = { categories: {}, origins: {}, isCorrection: false, warnings: [] };
+  const joined = fromJson(sample.batches).map(({ id }) => id);
+  const [standing, all] = [byName(earlier.standing[category]), byName(earlier.all[category])];
+  const compounds: Keys[] = [];
+  for (const edit of edits) {
+    const name = String(edit.compound);
+    const [old, { keys }] = [all.get(name), assess(sheet, edit.after)];
+    const isOfRow = old !== undefined && isFromSheet(old, worksheet);
+    const isRerun = joined.indexOf(old?.origin.batch_id ?? -1) > joined.indexOf(batch.id);
+    const hadFigure = assess(sheet, edit.before).keys !== undefined;
+    merge.isCorrection ||= hadFigure || (keys !== undefined && old?.origin.batch_id === batch.id);
+    if (!keys && isOfRow && standing.has(name)) throw refusalOfRow(edit, RESTS_ON_ROW);
+    if (keys && isRerun) merge.warnings.push(`${sample.id} was rerun in a later batch, whose result stays.`);
+    if (!keys || isRerun) continue;
+    compounds.push({ name, ...keys });
+    const readings = { values: edit.after, typists: typistsOf(worksheet, edit, edit.after, actor) };
+    merge.origins[`${category}.${name}`] = restingOn(readings, isOfRow ? historyOf(old, earlier) : undefined);
+  }
+  if (compounds.length === 0) return merge;
+  const [units, info] = [sheet.units as Unit, earlier.standing[category]?.info];
+  const reported = { ...(!info && { report_units: units, ...digitsFor(category, units) }) };
+  const rounded = info?.digits === undefined && WORKSHEETS[sheet.kind].info;
+  merge.categories[category] = { info_fields: { input_units: units, ...reported, ...rounded }, compounds };
+  return merge;
+}
+
+/** One extract can give several assays' figures, so all of the sample's are looked through. */
+function reworkedFigures({ worksheet, sample, earlier, edits, actor }: SampleEdit): Merge {
+  const { batch, sheet, category: own } = worksheet;
+  const [edit] = edits as [RowEdit];
+  const merge: Merge = { categories: {}, origins: {}, isCorrection: false, warnings: [] };
+  if (!overwrites(edit)) return merge;
+
+  for (const [category, assay] of listAssays(earlier.all)) {
+    const ofRow = assay.figures.filter((figure) => isFromSheet(figure, worksheet));
+    if (ofRow.length > 0 && !assess(sheet, edit.after).keys) throw refusalOfRow(edit, RESTS_ON_ROW);
+    const reworked = ofRow.flatMap((figure): Figure | [] => {
+      const { readings } = figure.origin;
+      const values = readings && correctedPreparation(readings.values, edit.before, edit.after);
+      if (!readings || !values) return [];
+      const typists = [...readings.typists, ...typistsOf(worksheet, edit, edit.after, actor)];
+      merge.origins[`${category}.${figure.name}`] = restingOn({ ...readings, values, typists }, historyOf(figure, earlier));
+      const keys = { ...figure.keys, ...reworkedKeys(figure.keys, readings.vial ?? {}, readings.values, values) };
+      return { ...figure, keys, dilution: reworkedDilution(figure, readings, values) };
+    });
+    if (reworked.length > 0)
+      merge.categories[category] = patchOf(category, { ...assay, figures: reworked }, sample, earlier);
+  }
+  const isReworked = Object.keys(merge.origins).length > 0;
+  const hasResults = earlier.all[own]?.figures.some(({ origin }) => origin.batch_id === batch.id) === true;
+  if (hasResults && !isReworked)
+    merge.warnings.push(`The results of ${sample.id} were not worked out from these cells, so they stay as they are.`);
+  return { ...merge, isCorrection: isReworked || hasResults };
+}
+
+/** The figures as a merge takes them: in one unit, and with the assay's weights and basis if it was withdrawn. */
+function patchOf(category: CategoryName, { info, figures }: Assay, sample: SampleRow, { standing }: EarlierFigures) {
+  const [{ units, dilution }] = figures as [Figure];
+  const factors = factorsOf(info, verdictInputs(sample).sample);
+  const compounds = figures.map((figure): Keys => {
+    const { extra_dilution: _own, ...keys } = keysIn(figure.keys, figure.units, units, factors) ?? {};
+    for (const [key, text] of Object.entries(keys)) if (isRatio(key, text)) keys[key] = toQuotient(numberOf(text));
+    return { name: figure.name, ...keys, ...(figure.dilution !== dilution && { extra_dilution: figure.dilution }) };
+  });
+  const { status, ...facts } = info;
+  const withdrawn = !standing[category] && { ...facts, ...(Number(status) === FAILED && { status: FAILED }) };
+  return { info_fields: { ...withdrawn, input_units: units, extra_dilution: dilution }, compounds };
+}
+
+function isFromSheet({ origin: { readings, batch_id } }: Figure, { batch }: Worksheet): boolean {
+  return readings !== undefined && (readings.worksheet ?? batch_id) === batch.id;
+}
+
+/** A corrected figure is the same measurement, so it keeps its batch, its files and its authors. */
+function historyOf({ origin }: Figure, { isOwn }: EarlierFigures) {
+  const { batch_id, date_tested, authors, source } = origin;
+  return { batch_id, date_tested, authors, ...(isOwn && { source }) };
+}

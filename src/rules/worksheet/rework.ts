@@ -1,0 +1,44 @@
+// Works an instrument's figures out again, from what it found in the vial and a corrected preparation.
+
+import { extraDilution, mlPerGram } from "../qc/dilution.ts";
+import type { Figure, Keys, Readings } from "../results/figures/figure-set.ts";
+import { numberOf } from "../results/figures/keys.ts";
+import { decimal, divide, isZero, multiply } from "../results/fraction.ts";
+import { toEcho, toQuotient } from "../results/rounding.ts";
+import { isSameCell } from "./cells.ts";
+import { asPreparation, type Values } from "./kinds.ts";
+
+/**
+ * A figure's preparation after its row went from `before` to `after`, or undefined if it stays. A figure from
+ * another dilution of the same extract shares the row's mass, and keeps its own dilution.
+ */
+export function correctedPreparation(own: Values, before: Values, after: Values): Values | undefined {
+  const corrected = Object.entries(after).filter(
+    ([name, text]) => !isSameCell(text, before[name]) && isSameCell(own[name], before[name]),
+  );
+  return corrected.length > 0 ? { ...own, ...Object.fromEntries(corrected) } : undefined;
+}
+
+/** Those of the keys that came from the vial, under another preparation. */
+export function reworkedKeys(keys: Readonly<Record<string, unknown>>, vial: Keys, from: Values, to: Values): Keys {
+  const reworked: Keys = {};
+  for (const [key, text] of Object.entries(vial)) {
+    const found = decimal(String(text));
+    if (keys[key] === undefined || isZero(found)) continue;
+    const inProduct = (values: Values) => multiply(found, mlPerGram(asPreparation(values)));
+    // One, unless the figure has been put in another unit since. Dividing by what was stored undoes its rounding.
+    const converted = divide(numberOf(String(keys[key])), decimal(toQuotient(inProduct(from))));
+    reworked[key] = toQuotient(multiply(inProduct(to), converted));
+  }
+  return reworked;
+}
+
+/** The dilution that scales the figure's LOD and LOQ. One that someone set by hand changes in proportion. */
+export function reworkedDilution({ dilution }: Figure, { values, nominal }: Readings, to: Values): string {
+  if (!nominal) return dilution;
+  const [then, now] = [values, to].map((each) => extraDilution(asPreparation(each), asPreparation(nominal))) as [
+    string,
+    string,
+  ];
+  return isSameCell(dilution, then) ? now : toEcho(divide(multiply(decimal(dilution), decimal(now)), decimal(then)));
+}
