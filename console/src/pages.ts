@@ -75,6 +75,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/batches/new", page: "quality/new-batch", ...LAB_SUBMITTER },
   { path: "/batches/charts", page: "quality/charts", ...LAB },
   { path: "/batches/:id", page: "quality/batch", ...LAB },
+  { path: "/batches/:id/worksheet", page: "quality/worksheet/worksheet", ...LAB },
   { path: "/batches/:id/bench-sheet", page: "quality/bench-sheet", ...LAB },
 
   { path: "/clients", page: "clients/clients", label: "Clients", icon: Building2, ...LAB },

@@ -4,12 +4,23 @@ import { isSignedOut } from "./query-client.ts";
 const otherTabs = new BroadcastChannel("assay.signed-out");
 otherTabs.onmessage = ({ data }) => data === tab.personId && leave();
 
-/** Where this browser keeps the signed-in person's unsaved results of a sample. */
-export function unsavedKey(labId: number, sampleId: string): string {
-  return `assay.unsaved.${labId}.${tab.personId}.${sampleId}`;
+/** Where this browser keeps the signed-in person's unsaved results of a sample, or of a batch such as "batch 7". */
+export function unsavedKey(labId: number, subject: string): string {
+  return `assay.unsaved.${labId}.${tab.personId}.${subject}`;
 }
 
-/** The samples of which this browser keeps unsaved results, by storage key. */
+/** Stores unsaved work, or with null forgets it. False if the browser refuses to store it. */
+export function keepUnsaved(key: string, text: string | null): boolean {
+  try {
+    if (text === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, text);
+    return true;
+  } catch {
+    return text === null;
+  }
+}
+
+/** The samples and batches of which this browser keeps unsaved results, by storage key. */
 export function keptSamples(): Map<string, string> {
   const own = new RegExp(`^assay\\.unsaved\\.\\d+\\.${tab.personId}\\.(.+)`);
   try {

@@ -8,6 +8,7 @@ import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import { CLIENT_FIELDS, claimText, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
+import { columnsOf, headingOf } from "../../../src/rules/worksheet/sheet.ts";
 import type { AuditEntry, LabelClaim } from "../api/client.ts";
 import { keyLabel } from "../results/labels.ts";
 
@@ -21,6 +22,8 @@ const ACTIONS = new Map([
   ["sample.certificate_failed", "Certificate could not be rendered"],
   ["sample.approved", "Results approved"],
   ["sample.joined_batch", "Added to a batch"],
+  ["sample.readings_corrected", "Readings corrected in a worksheet"],
+  ["batch.worksheet_edited", "Worksheet edited"],
   ["sample.left_batch", "Taken out of a batch"],
   // Releases up to 0.17.0 wrote this one, and suspended nothing.
   ["sample.recalled", "Marked for reissue by its batch's QC"],
@@ -59,6 +62,12 @@ const FIELD_LABELS = new Map([
   ["client_id", "Client"],
   ["test_type_ids", "Tests"],
 ]);
+
+const CELL_LABELS = new Map(
+  (["preparation", "moisture", "plate_count"] as const)
+    .flatMap((kind) => columnsOf({ kind, units: null }))
+    .map((column) => [column.name, headingOf(column)]),
+);
 
 /** Details that tell a reader nothing, or that the entry shows elsewhere. */
 const UNSAID = /(^|_)(id|ids|digests?|sha256)$|^(action|filename|name|size|role|content_type|coa)$/;
@@ -133,6 +142,7 @@ function hasParts(value: unknown): value is Record<string, unknown> {
 
 /** `limits.metals.lead@2026-12-30` is "Lead from 2026-12-30", and `tests.NAME` is a name of Metrc's. */
 function entryLabel(field: string, catalog: Catalog | undefined): string | undefined {
+  if (field.startsWith("rows.")) return field.slice("rows.".length).replaceAll("_", " ");
   if (field.startsWith("tests.")) return `“${field.slice("tests.".length)}”`;
   const [, category, name, date] = /^limits\.(\w+)\.([^@]+)@?(.*)$/.exec(field) ?? [];
   if (!category || !name) return undefined;
@@ -141,7 +151,7 @@ function entryLabel(field: string, catalog: Catalog | undefined): string | undef
 }
 
 export function fieldLabel(field: string): string {
-  return FIELD_LABELS.get(field) ?? keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "));
+  return FIELD_LABELS.get(field) ?? CELL_LABELS.get(field) ?? keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "));
 }
 
 /** `named` gives the names of the lab's own records, where the value is their ids. */

@@ -15,7 +15,7 @@ export function BatchFields({ batch }: { batch?: Batch }): ReactNode {
   const lots = useAll("listLots", {}).data;
   if (!instruments || !lots) return <Loading />;
 
-  const used = [batch?.instrument, ...(batch?.lots ?? [])].flatMap((item) => item?.id ?? []);
+  const used = [batch?.instrument, batch?.balance, ...(batch?.lots ?? [])].flatMap((item) => item?.id ?? []);
   const options = (all: Equipment[], lapsed: string): Option[] =>
     all
       .filter(({ id, archived }) => !archived || used.includes(id))
@@ -49,6 +49,13 @@ export function BatchFields({ batch }: { batch?: Batch }): ReactNode {
         options={options(instruments, "calibration overdue")}
         defaultValue={batch?.instrument?.id}
       />
+      <SelectField
+        name="balance_id"
+        label="Balance"
+        blank="None"
+        options={options(instruments, "calibration overdue")}
+        defaultValue={batch?.balance?.id}
+      />
       {lotOptions.length > 0 && (
         <CheckboxGroup name="lot_ids" label="Standards" options={lotOptions} defaultValue={used} />
       )}
@@ -57,9 +64,10 @@ export function BatchFields({ batch }: { batch?: Batch }): ReactNode {
   );
 }
 
-/** An instrument or lots that were not changed are left out, so that the batch keeps the dates that it recorded. */
+/** Equipment that was not changed is left out, so that the batch keeps the dates that it recorded. */
 export function batchDetails(values: FormValues, batch?: Batch): Omit<Input<"editBatch">, "id"> {
   const instrument_id = Number(values.text("instrument_id")) || null;
+  const balance_id = Number(values.text("balance_id")) || null;
   const lot_ids = values.all("lot_ids").map(Number);
   const sameLots =
     lot_ids.length === batch?.lots.length && batch.lots.every(({ id }) => lot_ids.includes(id));
@@ -70,6 +78,7 @@ export function batchDetails(values: FormValues, batch?: Batch): Omit<Input<"edi
     date_tested: values.optional("date_tested"),
     notes: values.optional("notes"),
     ...(instrument_id !== (batch?.instrument?.id ?? null) && { instrument_id }),
+    ...(balance_id !== (batch?.balance?.id ?? null) && { balance_id }),
     ...(!sameLots && { lot_ids }),
   };
 }

@@ -1,7 +1,7 @@
 import { BatchImport } from "./batch-import.tsx";
 import { SourceFiles } from "./source-files.tsx";
 import "./quality.css";
-import { Ban, Pencil, Printer } from "lucide-react";
+import { Ban, Pencil, Printer, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
@@ -34,6 +34,9 @@ function BatchView({ batch }: { batch: Batch }): ReactNode {
   const mayChange = can("results.submit") && batch.status !== "invalidated";
   const actions = (
     <>
+      <LinkButton icon={Scale} to={`/batches/${batch.id}/worksheet`}>
+        Worksheet
+      </LinkButton>
       <LinkButton icon={Printer} to={`/batches/${batch.id}/bench-sheet`}>
         Bench sheet
       </LinkButton>
@@ -106,6 +109,7 @@ export function batchFacts(batch: Batch): Fact[] {
     ["Prepared", day(batch.date_prepared)],
     ["Tested", day(batch.date_tested)],
     ["Instrument", batch.instrument && equipmentName(batch.instrument)],
+    ["Balance", batch.balance && equipmentName(batch.balance)],
     ["Standards", batch.lots.map(equipmentName).join(", ")],
     ["Notes", batch.notes],
   ];

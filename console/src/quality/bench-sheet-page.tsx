@@ -2,24 +2,34 @@ import "./quality.css";
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { useParams } from "react-router";
+import { preparationText } from "../../../src/rules/qc/dilution.ts";
 import { type Position, runOrder } from "../../../src/rules/qc/run-order.ts";
-import type { Batch } from "../api/client.ts";
+import { subjectOf } from "../../../src/rules/worksheet/rows.ts";
+import { columnsOf, headingOf } from "../../../src/rules/worksheet/sheet.ts";
+import type { Batch, Worksheet } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { Button } from "../ui/button.tsx";
 import { Facts, Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { batchFacts } from "./batch-page.tsx";
+import { savedValues } from "./worksheet/entries.ts";
 
-const TO_FILL_IN = ["Mass (g)", "Volume (mL)", "Dilution", "Notes"];
+/** On paper there is room for two. */
+const PLATES = 2;
 
 export function BenchSheetPage(): ReactNode {
-  const query = useApi("getBatch", { id: Number(useParams().id) });
-  return <Loaded query={query}>{({ batch }) => <BenchSheet batch={batch} />}</Loaded>;
+  const id = Number(useParams().id);
+  const [ofBatch, ofWorksheet] = [useApi("getBatch", { id }), useApi("getWorksheet", { id })];
+  return (
+    <Loaded query={ofBatch}>
+      {({ batch }) => <Loaded query={ofWorksheet}>{({ worksheet }) => <BenchSheet {...{ batch, worksheet }} />}</Loaded>}
+    </Loaded>
+  );
 }
 
-/** The run's order on paper, with room for each preparation. */
-function BenchSheet({ batch }: { batch: Batch }): ReactNode {
+/** The run's order on paper, with what the worksheet has of each row and room for the rest. */
+function BenchSheet({ batch, worksheet }: { batch: Batch; worksheet: Worksheet }): ReactNode {
   const { preparation: nominal, rules } = batch.method;
   const positions = runOrder(batch.name, rules, batch.sample_ids);
   const columns: Column<Position>[] = [
@@ -33,10 +43,18 @@ function BenchSheet({ batch }: { batch: Batch }): ReactNode {
         </>
       ),
     },
-    ...TO_FILL_IN.map((header) => ({ header, cell: () => null })),
+    ...columnsOf(worksheet)
+      .filter(({ plate = 0 }) => plate < PLATES)
+      .map((column) => ({
+        header: headingOf(column),
+        cell({ id }: Position) {
+          const [row, another] = worksheet.rows.filter((each) => subjectOf(each) === id);
+          return row && !another && savedValues(worksheet, row)[column.name];
+        },
+      })),
+    { header: "Notes", cell: () => null },
   ];
-  const preparation =
-    nominal && `${nominal.mass_g} g in ${nominal.volume_ml} mL, diluted ${nominal.dilution}-fold`;
+  const preparation = nominal && preparationText(nominal);
   return (
     <Page
       narrow

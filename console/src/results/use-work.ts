@@ -1,4 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
+import { keepUnsaved } from "../api/sign-out.ts";
 import { type Cells, type Edit, textAt, withEdits } from "./sheet/cells.ts";
 import { isSavedAlready, type Sides, sidesOf } from "./sheet/combine.ts";
 import { enteredUnits, type Setting, type Sheet, sheetOf } from "./sheet/sheet.ts";
@@ -133,11 +134,5 @@ function recall(key: string): Work | null {
 }
 
 function remember(key: string, work: Work | null): boolean {
-  try {
-    if (!work) localStorage.removeItem(key);
-    else localStorage.setItem(key, JSON.stringify({ ...work, base: [...work.base], edits: [...work.edits] }));
-    return true;
-  } catch {
-    return work === null;
-  }
+  return keepUnsaved(key, work && JSON.stringify({ ...work, base: [...work.base], edits: [...work.edits] }));
 }

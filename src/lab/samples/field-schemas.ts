@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { jsonContents, jsonText } from "../../platform/forms/json.ts";
+import { clearableJson, jsonText } from "../../platform/forms/json.ts";
 import { jsonList } from "../../platform/forms/json-list.ts";
 import { aboveZero } from "../methods/analytical/schemas.ts";
 import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
@@ -56,15 +56,11 @@ function shapeOf<Table extends Record<string, SampleField>>(table: Table): Shape
 export const clientFieldShape = shapeOf(CLIENT_FIELDS);
 export const labOnlyFieldShape = shapeOf(LAB_ONLY_FIELDS);
 
-const { label } = LAB_ONLY_FIELDS.label_claims;
-const claimsInForm = clearable(jsonList(labelClaimSchema, MAX_CLAIMS, label)).describe(label);
-jsonContents.set(claimsInForm, KINDS.label_claims);
-
 export const sampleEditSchema = z
   .object({
     ...clientFieldShape,
     ...labOnlyFieldShape,
-    label_claims: claimsInForm,
+    label_claims: clearableJson(jsonList(labelClaimSchema, MAX_CLAIMS, LAB_ONLY_FIELDS.label_claims.label)),
     regulator_sample_id: optionalId.describe("Cannot be changed; sending it unchanged does no harm"),
   })
   .partial();

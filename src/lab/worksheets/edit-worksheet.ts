@@ -15,6 +15,7 @@ import { batchEtag, controlsOf, getBatch, requireNotInvalidated } from "../quali
 import { recordControls } from "../quality/record-controls.ts";
 import { unpackFigures } from "../samples/figures.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import { formatsOfSample } from "../submissions/context.ts";
 import { earlierFigures } from "../submissions/judge-submission.ts";
 import { type Judging, judgingOn } from "../submissions/judging.ts";
 import { commitSubmission, type PreparedSubmission, prepareSubmission } from "../submissions/submit.ts";
@@ -63,7 +64,8 @@ export async function planEdit(db: Db, judging: Judging, caller: Caller, edit: W
   for (const sample of samples) {
     const own = edits.filter(({ sample_id }) => sample_id === sample.id);
     const earlier = await figuresOf(db, sample, catalog);
-    const { categories, origins, ...merge } = mergeOf({ worksheet, sample, earlier, edits: own, actor: caller.actor });
+    const formats = await formatsOfSample(db, sample);
+    const { categories, origins, ...merge } = mergeOf({ worksheet, sample, earlier, formats, edits: own, actor: caller.actor });
     if (merge.isCorrection) plan.corrected.push(sample.id);
     plan.warnings.push(...merge.warnings.map((message) => entryWarning("results_unchanged", "rows", message)));
     if (Object.keys(categories).length === 0) continue;

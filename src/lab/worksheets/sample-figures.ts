@@ -12,7 +12,9 @@ import { restingOn } from "../../rules/results/figures/readings.ts";
 import { factorsOf } from "../../rules/results/reading/scale.ts";
 import { toQuotient } from "../../rules/results/rounding.ts";
 import { FAILED } from "../../rules/results/statuses.ts";
-import { digitsFor } from "../../rules/spreadsheets/figures/express.ts";
+import { digitsFor, withReportUnits } from "../../rules/results/reading/apply-format.ts";
+import type { Info } from "../../rules/results/reading/read-info.ts";
+import { formatOf, type ReportFormat } from "../../rules/results/report-format.ts";
 import { WORKSHEETS } from "../../rules/worksheet/kinds.ts";
 import { correctedPreparation, reworkedDilution, reworkedKeys } from "../../rules/worksheet/rework.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
@@ -33,6 +35,7 @@ export interface SampleEdit {
   worksheet: Worksheet;
   sample: SampleRow;
   earlier: EarlierFigures;
+  formats: readonly ReportFormat[];
   edits: readonly RowEdit[];
   actor: Author;
 }
@@ -50,7 +53,8 @@ export function mergeOf(edit: SampleEdit): Merge {
   return edit.worksheet.sheet.kind === "preparation" ? reworkedFigures(edit) : newFigures(edit);
 }
 
-function newFigures({ worksheet, sample, earlier, edits, actor }: SampleEdit): Merge {
+function newFigures(change: SampleEdit): Merge {
+  const { worksheet, sample, earlier, edits, actor } = change;
   const { batch, sheet, category } = worksheet;
   const merge: Merge = { categories: {}, origins: {}, isCorrection: false, warnings: [] };
   const joined = fromJson(sample.batches).map(({ id }) => id);
@@ -70,16 +74,22 @@ function newFigures({ worksheet, sample, earlier, edits, actor }: SampleEdit): M
     const readings = { values: edit.after, typists: typistsOf(worksheet, edit, edit.after, actor) };
     merge.origins[`${category}.${name}`] = restingOn(readings, isOfRow ? historyOf(old, earlier) : undefined);
   }
-  if (compounds.length === 0) return merge;
-  const [units, info] = [sheet.units as Unit, earlier.standing[category]?.info];
-  const reported = { ...(!info && { report_units: units, ...digitsFor(category, units) }) };
-  const rounded = info?.digits === undefined && WORKSHEETS[sheet.kind].info;
-  merge.categories[category] = { info_fields: { input_units: units, ...reported, ...rounded }, compounds };
+  if (compounds.length > 0) merge.categories[category] = { info_fields: infoOf(change), compounds };
   return merge;
 }
 
+/** The unit and digits that the lab chose for the certificate come first. */
+function infoOf({ worksheet: { sheet, category }, earlier, formats }: SampleEdit): Info {
+  const [units, info, format] = [sheet.units as Unit, earlier.standing[category]?.info, formatOf(category, formats)];
+  const hasUnits = info !== undefined || format.report_units !== undefined;
+  const hasDigits = [info, format].some((chosen) => chosen?.digits !== undefined || chosen?.digits_method);
+  const digits = WORKSHEETS[sheet.kind].info ?? (hasUnits ? {} : digitsFor(category, units));
+  return { input_units: units, ...(!hasUnits && { report_units: units }), ...(!hasDigits && digits) };
+}
+
 /** One extract can give several assays' figures, so all of the sample's are looked through. */
-function reworkedFigures({ worksheet, sample, earlier, edits, actor }: SampleEdit): Merge {
+function reworkedFigures(change: SampleEdit): Merge {
+  const { worksheet, sample, earlier, edits, actor } = change;
   const { batch, sheet, category: own } = worksheet;
   const [edit] = edits as [RowEdit];
   const merge: Merge = { categories: {}, origins: {}, isCorrection: false, warnings: [] };
@@ -98,7 +108,7 @@ function reworkedFigures({ worksheet, sample, earlier, edits, actor }: SampleEdi
       return { ...figure, keys, dilution: reworkedDilution(figure, readings, values) };
     });
     if (reworked.length > 0)
-      merge.categories[category] = patchOf(category, { ...assay, figures: reworked }, sample, earlier);
+      merge.categories[category] = patchOf(category, { ...assay, figures: reworked }, change);
   }
   const isReworked = Object.keys(merge.origins).length > 0;
   const hasResults = earlier.all[own]?.figures.some(({ origin }) => origin.batch_id === batch.id) === true;
@@ -108,7 +118,7 @@ function reworkedFigures({ worksheet, sample, earlier, edits, actor }: SampleEdi
 }
 
 /** The figures as a merge takes them: in one unit, and with the assay's weights and basis if it was withdrawn. */
-function patchOf(category: CategoryName, { info, figures }: Assay, sample: SampleRow, { standing }: EarlierFigures) {
+function patchOf(category: CategoryName, { info, figures }: Assay, { sample, earlier, formats }: SampleEdit) {
   const [{ units, dilution }] = figures as [Figure];
   const factors = factorsOf(info, verdictInputs(sample).sample);
   const compounds = figures.map((figure): Keys => {
@@ -116,8 +126,8 @@ function patchOf(category: CategoryName, { info, figures }: Assay, sample: Sampl
     for (const [key, text] of Object.entries(keys)) if (isRatio(key, text)) keys[key] = toQuotient(numberOf(text));
     return { name: figure.name, ...keys, ...(figure.dilution !== dilution && { extra_dilution: figure.dilution }) };
   });
-  const { status, ...facts } = info;
-  const withdrawn = !standing[category] && { ...facts, ...(Number(status) === FAILED && { status: FAILED }) };
+  const { status, ...facts } = withReportUnits(category, info, { formats });
+  const withdrawn = !earlier.standing[category] && { ...facts, ...(Number(status) === FAILED && { status: FAILED }) };
   return { info_fields: { ...withdrawn, input_units: units, extra_dilution: dilution }, compounds };
 }
 

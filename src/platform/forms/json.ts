@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { MAX_NESTING } from "../../rules/results/caps.ts";
-import { textUpTo } from "./text.ts";
+import { clearable, textUpTo } from "./text.ts";
 
 /** Why a text cannot be taken as JSON, or null if it can. */
 function jsonFault(text: string): string | null {
@@ -60,6 +60,13 @@ export function namedJsonField<T>(name: string, content: z.ZodType<T>, descripti
     .describe(description);
   jsonContents.set(field, content);
   return field;
+}
+
+/** A field of JSON that an empty value clears, as it does any other. */
+export function clearableJson<T>(field: z.ZodType<T>): z.ZodType<T | null> {
+  const cleared = clearable(field).describe(field.description ?? "");
+  jsonContents.set(cleared, jsonContents.get(field) as z.ZodType);
+  return cleared;
 }
 
 /** A form field that holds JSON which its route reads and checks by itself. */

@@ -21,3 +21,7 @@ export function timesNominal(own: Fraction, nominal: Fraction): string {
   const nearest = round(exact, places);
   return toEcho(compare(nearest, exact) < 0 ? add(nearest, { n: 1n, d: powerOfTen(places) }) : nearest);
 }
+
+export function preparationText({ mass_g, volume_ml, dilution }: NominalPreparation): string {
+  return `${mass_g} g in ${volume_ml} mL, diluted ${dilution}-fold`;
+}

@@ -42,7 +42,7 @@ interface Kind {
   info?: Info;
   /** Of its figure, as the worksheet shows it. Without them, that is shown as it was typed. */
   figures?: number;
-  columns(sheet: Sheet): readonly Column[];
+  columns(sheet: Pick<Sheet, "units">): readonly Column[];
   /** Throws `Unreadable` where the cells so far contradict each other. */
   check?(values: Values): void;
   /** The sample's own mass, once that is known. */

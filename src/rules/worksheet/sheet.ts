@@ -21,7 +21,7 @@ const USUAL: Partial<Record<AssayCategory, { kind: WorksheetKind; compound?: str
 /** A worksheet that gives results has a row for each sample and each of these. */
 export const MAX_COMPOUNDS = 30;
 
-const USUAL_RANGE = { low: 25, high: 250 };
+export const USUAL_RANGE = { low: 25, high: 250 };
 /** A mass that is further than this share from the nominal one is queried. */
 const NEAR = decimal("0.25");
 
@@ -48,7 +48,7 @@ export function compoundsOf(method: MethodDefinition, category: AssayCategory): 
   return listed.length > 0 ? listed : [USUAL[category]?.compound ?? []].flat();
 }
 
-export function columnsOf(sheet: Sheet): readonly Column[] {
+export function columnsOf(sheet: Pick<Sheet, "kind" | "units">): readonly Column[] {
   return WORKSHEETS[sheet.kind].columns(sheet);
 }
 

@@ -4,7 +4,9 @@ import { type ReactNode, useState } from "react";
 import { useParams } from "react-router";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../../src/rules/catalog/units.ts";
-import { categoryOfTest } from "../../../../src/rules/qc/method.ts";
+import { categoryOfTest, WORKSHEET_KINDS } from "../../../../src/rules/qc/method.ts";
+import { WORKSHEETS } from "../../../../src/rules/worksheet/kinds.ts";
+import { USUAL_RANGE, usualKind } from "../../../../src/rules/worksheet/sheet.ts";
 import type { Method } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
@@ -24,6 +26,11 @@ const PREPARATION = [
   { name: "mass_g", label: "Sample mass (g)" },
   { name: "volume_ml", label: "Extract volume (mL)" },
   { name: "dilution", label: "Dilution (fold)" },
+] as const;
+
+const COUNTABLE = [
+  { name: "low", label: "Fewest countable colonies" },
+  { name: "high", label: "Most countable colonies" },
 ] as const;
 
 export function MethodPage(): ReactNode {
@@ -52,18 +59,22 @@ export function MethodPage(): ReactNode {
 function MethodForm({ method }: { method: Method }): ReactNode {
   const mayEdit = useSession().can("settings.manage");
   const category = categoryOfTest(method.test_type_id);
+  const kinds = WORKSHEET_KINDS.filter((kind) => (WORKSHEETS[kind].category ?? category) === category);
   const edit = useEdit("method", method);
   const [rules, setRules] = useState(method.rules);
   const [analytes, setAnalytes] = useState<CompoundRow[]>(method.analytes);
 
   function save(values: FormValues) {
     const [mass_g = "", volume_ml = "", dilution = ""] = PREPARATION.map(({ name }) => values.text(name));
+    const [low, high] = [values.text("low"), values.text("high")];
     const entered = {
       name: values.text("name"),
       max_samples: Number(values.text("max_samples")),
       units: values.optional("units") as Unit | null,
       archived: values.checked("archived"),
       preparation: mass_g || volume_ml ? { mass_g, volume_ml, dilution: dilution || "1" } : null,
+      worksheet: values.optional("worksheet"),
+      countable_range: low || high ? { low: Number(low || USUAL_RANGE.low), high: Number(high || USUAL_RANGE.high) } : null,
       analytes: filledRows(analytes, RANGE_COLUMNS),
       rules,
     };
@@ -102,9 +113,30 @@ function MethodForm({ method }: { method: Method }): ReactNode {
       <Card title="Controls" description="Every kind that is listed is required in each batch.">
         <RuleFields {...{ category, rules }} onChange={setRules} />
       </Card>
+      <Card title="Worksheet" description="What is typed in for each sample of a batch.">
+        <div className="fields">
+          <SelectField
+            name="worksheet"
+            label="Kind of worksheet"
+            blank={`As usual: ${WORKSHEETS[usualKind(category)].title.toLowerCase()}`}
+            options={kinds.map((value) => ({ value, label: WORKSHEETS[value].title }))}
+            defaultValue={method.worksheet ?? ""}
+          />
+          {kinds.includes("plate_count") &&
+            COUNTABLE.map(({ name, label }) => (
+              <TextField
+                key={name}
+                type="number"
+                {...{ name, label }}
+                placeholder={String(USUAL_RANGE[name])}
+                defaultValue={method.countable_range?.[name]}
+              />
+            ))}
+        </div>
+      </Card>
       <Card
         title="Nominal preparation"
-        description="An import compares each sample's own with this, and scales its LODs to suit."
+        description="The worksheet starts from it, and an import scales each sample's LODs by how its own differs."
       >
         <div className="fields">
           {PREPARATION.map((field) => (

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { preparationText } from "../../../../src/rules/qc/dilution.ts";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
@@ -106,6 +107,7 @@ function SamplePreview(props: { sample: ImportedSample; catalog: Catalog; open: 
             {sample.sample_id}
             {sample.named !== sample.sample_id && `, in the file as “${sample.named}”`} ·{" "}
             {counted(rows.length, "result")}
+            {sample.preparation && ` · ${preparationText(sample.preparation)}`}
           </small>
         </span>
         {sample.replaced.length > 0 && (

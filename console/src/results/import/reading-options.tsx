@@ -73,7 +73,7 @@ export function ReadingOptions({
             type="file"
             accept={FILE_TYPES}
             label="Preparation"
-            hint="Each sample's mass, extract volume and dilution"
+            hint="Each sample's mass, extract volume and dilution, in place of a batch's worksheet"
           />
           <TextField
             name="nominal_dilution"

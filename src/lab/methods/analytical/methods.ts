@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
-import { jsonField } from "../../../platform/forms/json.ts";
+import { clearableJson, jsonField } from "../../../platform/forms/json.ts";
 import { jsonList } from "../../../platform/forms/json-list.ts";
 import { boolean, idFrom, integerIn } from "../../../platform/forms/scalars.ts";
 import { clearable, filled, shortText } from "../../../platform/forms/text.ts";
@@ -46,9 +46,9 @@ export const methods = defineRecord({
     rules: jsonList(qcRuleSchema, MAX_RULES, "The controls that each batch needs, with their bounds"),
     units: clearable(unitName).describe("The unit of `analytes` and of each rule's `expected`"),
     analytes: jsonList(analyteSchema, MAX_ANALYTES, "The method's compounds, with their LODs and LOQs"),
-    preparation: jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    preparation: clearableJson(jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for")),
     worksheet: clearable(worksheetKind).describe("The kind of its batches' worksheet; by default that of its test"),
-    countable_range: jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default"),
+    countable_range: clearableJson(jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default")),
     chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
     archived: boolean.describe("An archived method takes no new batches"),
   },
