@@ -6,7 +6,7 @@ import { percentile } from "./figures.ts";
 
 export interface Call {
   key: Key;
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PATCH";
   path: string;
   fields?: Record<string, string>;
   /** Sent with a new `Idempotency-Key` each time, as the typed client does. */
@@ -27,7 +27,7 @@ const KEY_PLACE = "#".repeat(randomUUID().length);
 /** Signed and serialised ahead, so that the generator only copies bytes. Good for 30 seconds. */
 function serialise({ key, method, path, fields = {}, idempotent }: Call): Buffer {
   const form = String(new URLSearchParams(fields));
-  const body = method === "POST" ? form : "";
+  const body = method === "GET" ? "" : form;
   const headers = {
     host: "bench",
     ...signedHeaders(key, method, path, Object.entries(fields)),

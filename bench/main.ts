@@ -15,6 +15,7 @@ import { panelSize } from "./panel-size.ts";
 import type { DatabaseKind, Setting } from "./setting.ts";
 import { throughput } from "./throughput.ts";
 import { workday } from "./workday.ts";
+import { worksheet } from "./worksheet.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -37,6 +38,7 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   history: movingIn,
   dashboard,
   batches,
+  worksheet,
   backups: nightlyBackup,
   memory: (setting) => memory(setting, Number(values.minutes)),
 };

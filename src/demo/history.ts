@@ -11,6 +11,7 @@ import { commitSubmission, prepareSubmission } from "../lab/submissions/submit.t
 import type { Change } from "../platform/writer/change.ts";
 import { BUILT_IN_CATALOG } from "../rules/catalog/catalog.ts";
 import { testTypeIdsOf } from "../rules/samples/test-progress.ts";
+import { fillOven } from "./drying-oven.ts";
 import { type Bench, failBatch, runBatch, setUpBench } from "./history-qc.ts";
 import type { Assay } from "./made-up-rows.ts";
 import { daysAgo, type Step } from "./order-steps.ts";
@@ -55,6 +56,8 @@ export async function planHistory(change: Change, links: Links): Promise<Step[]>
     const [client] = regulars;
     if (client && category === "metals") steps.push(todaysMetals({ routine, client, packageId, bench }));
   }
+  const [first] = regulars;
+  if (first) steps.push({ at: daysAgo(0), work: (change) => fillOven(change, first.id) });
   return steps;
 }
 

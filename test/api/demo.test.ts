@@ -113,11 +113,13 @@ describe("the demo", () => {
     expect(figures.volume.rows.filter(({ total }) => total > 0).length).toBeGreaterThan(23);
   });
 
-  it("has batches that passed, failed and were accepted, and a chart with a drift", async () => {
+  it("has batches of each outcome, a worksheet to finish and a chart with a drift", async () => {
     const { batches } = await demo.lab.ok.get("/v0/labs/batches");
-    expect(new Set(batches.map(({ status }) => status))).toEqual(new Set(["passed", "failed", "accepted"]));
+    expect(new Set(batches.map(({ status }) => status))).toEqual(new Set(["open", "passed", "failed", "accepted"]));
+    const { worksheet } = await demo.lab.ok.get(`/v0/labs/batch/${batches[0].id}/worksheet`);
+    expect(worksheet.rows[0]).toMatchObject({ wet_g: "3.512", dry_g: null });
     const asked = { compound: "arsenic", kind: "lcs" };
-    const { chart } = await demo.lab.ok.get(`/v0/labs/method/${batches[0].method_id}/chart`, asked);
+    const { chart } = await demo.lab.ok.get(`/v0/labs/method/${batches.at(-1).method_id}/chart`, asked);
     expect(chart.points.slice(0, 8).flatMap(({ violations }) => violations)).toEqual([]);
     expect(chart.points.at(-1).violations).toEqual(expect.arrayContaining(["2-2s", "4-1s"]));
   });

@@ -90,6 +90,7 @@ beforeAll(async () => {
     sample_ids: sample,
     source_id: (await owner.ok.post("/v0/labs/results/source", {}, FILE)).source_id,
     replicate_of: sample,
+    rows: [{ sample_id: sample, mass_g: "0.5" }],
     compound: "lead",
     results: [{ name: "lead", finding: "not_detected" }],
     limit_set_ids: 1,

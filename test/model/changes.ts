@@ -27,11 +27,13 @@ export interface Run extends Omit<AssayResults, "figures"> {
   dilution?: number;
   /** The batch that it names as its own. */
   batch?: Batch;
+  /** Who typed the weight that its results were worked out with. */
+  weighedBy?: string;
 }
 
 export function addSample(model: Model, id: string, order: Order, details: Details): Sample {
   const blank = { batches: [], results: {}, former: {}, lifts: [], removedTests: [], approved: {} };
-  const sample = { id, order, details, enteredUnder: details, judgedSince: 0, ...blank };
+  const sample = { id, order, details, enteredUnder: details, judgedSince: 0, weights: {}, typed: {}, ...blank };
   model.samples.push(sample);
   return sample;
 }
@@ -48,7 +50,7 @@ export function replaceResults(model: Model, sample: Sample, runs: Run[], author
       if (!twin || (run.batch && run.batch !== twin.origin.batch)) return figure;
       if (same("name", "value", "finding", "lod", "loq", "dilution"))
         return { ...figure, origin: twin.origin };
-      return { ...figure, origin: { batch: twin.origin.batch, authors: [...twin.origin.authors, author] } };
+      return { ...figure, origin: corrected(twin, author) };
     });
     return [run.assay, { ...facts, figures: traced }];
   });
@@ -71,6 +73,20 @@ export function mergeResults(model: Model, sample: Sample, run: Run, author: str
   if (run.status && status === 2 && figures.length > 0) sample.isUnsure = true;
   const before = { ...sample.results, [run.assay]: { ...earlier, status, figures: staying } };
   store(model, sample, overlay(before, { [run.assay]: { ...patch, figures } }));
+}
+
+/** A corrected weight changes every figure that was worked out with it, and brings back those that were withdrawn. */
+export function reweigh(model: Model, sample: Sample, batch: Batch, factor: number, author: string): void {
+  const figures = (overlay(sample.former, sample.results).metals?.figures ?? [])
+    .filter(({ origin }) => origin.isWeighed && origin.batch === batch)
+    .map((figure) => ({
+      ...figure,
+      value: figure.value && Number((figure.value * factor).toFixed(6)),
+      origin: corrected(figure, author),
+    }));
+  if (figures.length === 0) return;
+  const status = (sample.results.metals ?? sample.former.metals)?.status === 2 ? 2 : undefined;
+  store(model, sample, overlay(sample.results, { metals: { status, figures } }));
 }
 
 export function restoreWithdrawn(sample: Sample): void {
@@ -182,6 +198,7 @@ export function logAgain(model: Model, old: Sample, id: string): void {
   old.isRejected = true;
   const { replicateOf, removedTests, isUnsure } = old;
   Object.assign(sample, { replicateOf, removedTests, isUnsure, batches: [...old.batches] });
+  Object.assign(sample, { weights: { ...old.weights }, typed: { ...old.typed } });
   for (const [assay, own] of assaysIn(overlay(old.former, old.results))) {
     const figures = own.figures.map((figure) => ({
       ...figure,
@@ -198,8 +215,13 @@ export function changePackage(model: Model, name: string, change: object): void 
   model.packageHistory.push({ ...today, [name]: { ...today[name], ...change } });
 }
 
-function entered(sample: Sample, { assay, results, dilution = 1, batch, ...facts }: Run, author: string) {
-  const origin = () => ({ batch: batch ?? lastBatch(sample, assay), authors: [author] });
+function corrected({ origin }: Figure, author: string): Figure["origin"] {
+  return { ...origin, wasPublished: false, authors: [...origin.authors, author] };
+}
+
+function entered(sample: Sample, { assay, results, dilution = 1, batch, weighedBy, ...facts }: Run, author: string) {
+  const authors = weighedBy ? [author, weighedBy] : [author];
+  const origin = () => ({ batch: batch ?? lastBatch(sample, assay), authors, isWeighed: weighedBy !== undefined });
   return { ...facts, figures: results.map((result): Figure => ({ ...result, dilution, origin: origin() })) };
 }
 

@@ -118,9 +118,9 @@ export async function openLab(databaseUrl?: string) {
     ids[`${name} limits`] = id;
     await must("confirmMetrcMapping", { test_package_id: ids[name], tests: metrcTests(offered) });
   }
-  for (const [name, { assay, rules }] of Object.entries(METHODS)) {
+  for (const [name, { assay, ...method }] of Object.entries(METHODS)) {
     const { testTypeId: test_type_id, units } = ASSAYS[assay];
-    ids[name] = (await must("createMethod", { name, test_type_id, units, rules })).method.id;
+    ids[name] = (await must("createMethod", { name, test_type_id, units, ...method })).method.id;
   }
   ids.instrument = (await must("createInstrument", { name: "Old", valid_until: LONG_AGO })).instrument.id;
   ids.lot = (await must("createLot", { name: "Old", valid_until: LONG_AGO })).lot.id;
@@ -139,13 +139,13 @@ export async function openLab(databaseUrl?: string) {
 
 const LCS = { kind: "lcs", low: "70", high: "130", expected: "0.5" };
 
-export const METHODS: Record<string, { assay: Assay; rules: object[] }> = {
+export const METHODS: Record<string, { assay: Assay; rules: object[]; worksheet?: string }> = {
   "metals method": { assay: "metals", rules: [LCS] },
   "duplicate method": {
     assay: "metals",
     rules: [LCS, { kind: "duplicate", compounds: ["lead"], max_rpd: "30" }],
   },
-  "pesticides method": { assay: "pesticides", rules: [LCS] },
+  "pesticides method": { assay: "pesticides", rules: [LCS], worksheet: "direct" },
   "cannabinoids method": { assay: "cannabinoids", rules: [LCS] },
 };
 

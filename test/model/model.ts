@@ -18,7 +18,7 @@ export interface Result {
 export interface Figure extends Result {
   dilution: number;
   /** Shared by every copy of one measurement. */
-  origin: { batch?: Batch; authors: string[]; wasPublished?: boolean };
+  origin: { batch?: Batch; authors: string[]; wasPublished?: boolean; isWeighed?: boolean };
 }
 
 export interface AssayResults {
@@ -93,6 +93,10 @@ export interface Sample {
   replicateOf?: Sample;
   /** In the order of joining. */
   batches: Batch[];
+  /** Its mass in each batch's worksheet, by the batch's id. */
+  weights: Record<number, { grams: number; by: string }>;
+  /** The results in its rows of worksheets, by the batch's id and the compound. */
+  typed: Record<string, string>;
   /** The draft, or else what is published. */
   results: Results;
   /** Figures that were withdrawn, or entered before the sample was logged again. */

@@ -1,3 +1,4 @@
+import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/rules/catalog/taxonomy.ts";
@@ -7,7 +8,6 @@ import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import { CLIENT_FIELDS, claimText, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
-import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { columnsOf, headingOf } from "../../../src/rules/worksheet/sheet.ts";
 import type { AuditEntry, LabelClaim } from "../api/client.ts";
 import { keyLabel } from "../results/labels.ts";
@@ -151,7 +151,11 @@ function entryLabel(field: string, catalog: Catalog | undefined): string | undef
 }
 
 export function fieldLabel(field: string): string {
-  return FIELD_LABELS.get(field) ?? CELL_LABELS.get(field) ?? keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "));
+  return (
+    FIELD_LABELS.get(field) ??
+    CELL_LABELS.get(field) ??
+    keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "))
+  );
 }
 
 /** `named` gives the names of the lab's own records, where the value is their ids. */

@@ -22,7 +22,12 @@ const PORTION_COLUMNS: Columns = [
 
 const CLAIM_COLUMNS: Columns = [
   { header: "Label claim", cell: (row) => row.display_name },
-  { header: "Claimed", align, cell: ({ label, label_claim, report }) => `${label?.claim?.value ?? label_claim} ${label?.claim?.units ?? report.units}` },
+  {
+    header: "Claimed",
+    align,
+    cell: ({ label, label_claim, report }) =>
+      `${label?.claim?.value ?? label_claim} ${label?.claim?.units ?? report.units}`,
+  },
   { header: "Variance", align, cell: ({ label }) => label?.variance && `${label.variance} %` },
   {
     header: "Tolerance",

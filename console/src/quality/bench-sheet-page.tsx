@@ -23,7 +23,9 @@ export function BenchSheetPage(): ReactNode {
   const [ofBatch, ofWorksheet] = [useApi("getBatch", { id }), useApi("getWorksheet", { id })];
   return (
     <Loaded query={ofBatch}>
-      {({ batch }) => <Loaded query={ofWorksheet}>{({ worksheet }) => <BenchSheet {...{ batch, worksheet }} />}</Loaded>}
+      {({ batch }) => (
+        <Loaded query={ofWorksheet}>{({ worksheet }) => <BenchSheet {...{ batch, worksheet }} />}</Loaded>
+      )}
     </Loaded>
   );
 }

@@ -38,7 +38,12 @@ async function readLatest(sample_id: string): Promise<Latest> {
     revision,
     ...rules,
     ordered: sample.test_types.map(({ category }) => category),
-    counts: { units_per_serving, servings_per_container, ...(unit_weight && { unit_weight }), ...(ml_weight && { ml_weight }) },
+    counts: {
+      units_per_serving,
+      servings_per_container,
+      ...(unit_weight && { unit_weight }),
+      ...(ml_weight && { ml_weight }),
+    },
     submitted: read?.test_results ?? '{"categories":{}}',
     reruns: await readReruns(read?.figures ?? []),
   };

@@ -29,7 +29,11 @@ const placed = [...MAIN_FIELDS, ...CHOSEN.flatMap(({ names }) => names)];
 export const FIELD_GROUPS: readonly FieldGroup[] = [
   ...CHOSEN,
   { title: "Producer and tracking", names: namesOf(CLIENT_FIELDS).filter((name) => !placed.includes(name)) },
-  { title: "For the lab only", names: namesOf(LAB_ONLY_FIELDS).filter((name) => !placed.includes(name)), labOnly: true },
+  {
+    title: "For the lab only",
+    names: namesOf(LAB_ONLY_FIELDS).filter((name) => !placed.includes(name)),
+    labOnly: true,
+  },
 ];
 
 export const ALL_FIELDS = [...MAIN_FIELDS, ...FIELD_GROUPS.flatMap(({ names }) => names)];

@@ -50,7 +50,10 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
         </select>
       ),
     },
-    { header: "Tolerance (%)", cell: (claim) => <input inputMode="decimal" {...control(claim, "tolerance")} /> },
+    {
+      header: "Tolerance (%)",
+      cell: (claim) => <input inputMode="decimal" {...control(claim, "tolerance")} />,
+    },
     {
       header: "Actions",
       unlabelled: true,
@@ -72,15 +75,24 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
   function add(compound: string): void {
     const [first = USUAL_UNITS] = unitsOf(compound);
     const units = unitsOf(compound).includes(USUAL_UNITS) ? USUAL_UNITS : first;
-    if (!claims.some((claim) => claim.name === compound)) setClaims([...claims, { name: compound, value: "", units }]);
+    if (!claims.some((claim) => claim.name === compound))
+      setClaims([...claims, { name: compound, value: "", units }]);
   }
 
   return (
     <fieldset className="field wide" data-field={name}>
       <legend>{label}</legend>
       <input type="hidden" name={name} value={claimsJson(claims)} />
-      {claims.length > 0 && <Table label={label} columns={columns} rows={claims} rowKey={(claim) => claim.name} />}
-      <CompoundField name={name} label="Add a claim" hint="A result fails if it is further from its claim than the tolerance." value="" onChange={({ target }) => add(target.value)} />
+      {claims.length > 0 && (
+        <Table label={label} columns={columns} rows={claims} rowKey={(claim) => claim.name} />
+      )}
+      <CompoundField
+        name={name}
+        label="Add a claim"
+        hint="A result fails if it is further from its claim than the tolerance."
+        value=""
+        onChange={({ target }) => add(target.value)}
+      />
     </fieldset>
   );
 }

@@ -86,7 +86,9 @@ function SampleControl({
   }
   if (PARAGRAPHS.includes(field)) return <TextArea {...common} rows={2} />;
   if (kind === "date") return <TextField {...common} type="date" />;
-  return <TextField {...common} inputMode={kind === "quantity" || kind === "weight" ? "decimal" : undefined} />;
+  return (
+    <TextField {...common} inputMode={kind === "quantity" || kind === "weight" ? "decimal" : undefined} />
+  );
 }
 
 function ByCategory({

@@ -5,13 +5,13 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { CONTROL_KINDS, controlId } from "../../rules/qc/kinds.ts";
-import { isSameName } from "../../rules/spreadsheets/options.ts";
 import type { NominalPreparation } from "../../rules/qc/method.ts";
 import type { Arrival } from "../../rules/results/figures/batches.ts";
 import { union } from "../../rules/results/figures/figure-set.ts";
 import { restingOn } from "../../rules/results/figures/readings.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { entryWarning } from "../../rules/samples/entry-warnings.ts";
+import { isSameName } from "../../rules/spreadsheets/options.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import { asPreparation, type Values } from "../../rules/worksheet/kinds.ts";
 import { keyOf, type RowKey, subjectOf } from "../../rules/worksheet/rows.ts";
@@ -21,7 +21,14 @@ import type { NewControl } from "../quality/check-control.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { membersOf } from "../worksheets/members.ts";
-import { differs, enterRows, overwrites, readWorksheet, valuesOf, type Worksheet } from "../worksheets/worksheet.ts";
+import {
+  differs,
+  enterRows,
+  overwrites,
+  readWorksheet,
+  valuesOf,
+  type Worksheet,
+} from "../worksheets/worksheet.ts";
 import type { FileFigure } from "./fit-to-batches.ts";
 
 export interface Prepared {
@@ -72,7 +79,9 @@ export function originsOf(
     const shared = { values, typists: cells.map(({ by }) => by), worksheet: prepared?.worksheet.batch.id };
     return compounds.flatMap(({ name }) => {
       const vial = vials[name];
-      return vial ? [[`${category}.${name}`, restingOn({ ...shared, vial, nominal: nominal && { ...nominal } })]] : [];
+      return vial
+        ? [[`${category}.${name}`, restingOn({ ...shared, vial, nominal: nominal && { ...nominal } })]]
+        : [];
     });
   });
   return Object.fromEntries(origins);
@@ -106,14 +115,23 @@ export function controlRowsOf({ id, controls }: { id: number; controls: readonly
   });
 }
 
-export async function fillWorksheets(change: Change, rows: readonly FileRow[], reason?: string): Promise<void> {
+export async function fillWorksheets(
+  change: Change,
+  rows: readonly FileRow[],
+  reason?: string,
+): Promise<void> {
   for (const id of union(rows.map(({ batchId }) => batchId))) {
     const worksheet = await readWorksheet(change.db, await getBatch(change.db, change, id));
     if (worksheet.sheet.kind !== "preparation") continue;
     const edits = rows
       .filter(({ batchId }) => batchId === id)
       .map(({ key, values }) => ({ ...key, before: valuesOf(worksheet, key), after: values }));
-    await enterRows(change, worksheet, edits.filter(({ before, after }) => differs(before, after)), reason);
+    await enterRows(
+      change,
+      worksheet,
+      edits.filter(({ before, after }) => differs(before, after)),
+      reason,
+    );
   }
 }
 

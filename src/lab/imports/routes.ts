@@ -80,7 +80,14 @@ export const importRoutes: Route[] = [
       const deadline = Date.now() + MAX_IMPORT_MS;
       const uploads = { file: files, preparation };
       const read: ReadFile = (more) =>
-        readUpload(services, caller, "results", uploads, { ...form, ...more, worksheet: prepared?.byName }, deadline);
+        readUpload(
+          services,
+          caller,
+          "results",
+          uploads,
+          { ...form, ...more, worksheet: prepared?.byName },
+          deadline,
+        );
       const plan = await planImport(services, caller, read, { ...form, batch, prepared, files, deadline });
       if (!form.submit) {
         return needsDryRun(plan)

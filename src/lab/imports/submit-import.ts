@@ -1,8 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { ApiError, invalidRequest } from "../../platform/api-error.ts";
 import { requireMatch } from "../../platform/http/if-match.ts";
-import { readWorksheet } from "../worksheets/worksheet.ts";
-import { controlRowsOf, fillWorksheets } from "./preparations.ts";
 import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
@@ -14,8 +12,10 @@ import { requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { recordSource, type SourceFile } from "../uploads/sources.ts";
+import { readWorksheet } from "../worksheets/worksheet.ts";
 import type { ImportPlan } from "./plan-import.ts";
 import type { ImportedSample } from "./plan-sample.ts";
+import { controlRowsOf, fillWorksheets } from "./preparations.ts";
 
 export function requireSubmittable(
   { samples, batches, report, digest }: ImportPlan,

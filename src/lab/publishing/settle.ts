@@ -1,10 +1,10 @@
 import { wholeLab } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { WEIGHT_NAMES } from "../../rules/catalog/units.ts";
 import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { WEIGHT_NAMES } from "../../rules/catalog/units.ts";
 import { eventAbout } from "../samples/events.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { shareLevels } from "../samples/replicates.ts";

@@ -26,7 +26,14 @@ const STAMPED = ["name", "date_prepared", "date_tested"];
 
 export async function createBatch(
   change: Change,
-  { method_id, sample_ids = [], instrument_id, balance_id, lot_ids, ...details }: BatchEdit & { method_id: number },
+  {
+    method_id,
+    sample_ids = [],
+    instrument_id,
+    balance_id,
+    lot_ids,
+    ...details
+  }: BatchEdit & { method_id: number },
 ): Promise<BatchRow> {
   const method = await usableMethod(change, method_id);
   const { equipment, errors } = await chooseEquipment(change, [], { instrument_id, balance_id, lot_ids });

@@ -18,7 +18,11 @@ const FIELDS = { instrument: "instrument_id", balance: "balance_id", lot: "lot_i
 
 export function choiceOf(used: readonly UsedEquipment[]): Required<EquipmentChoice> {
   const ids = (kind: EquipmentKind) => used.flatMap((item) => (item.kind === kind ? item.id : []));
-  return { instrument_id: ids("instrument")[0] ?? null, balance_id: ids("balance")[0] ?? null, lot_ids: ids("lot") };
+  return {
+    instrument_id: ids("instrument")[0] ?? null,
+    balance_id: ids("balance")[0] ?? null,
+    lot_ids: ids("lot"),
+  };
 }
 
 /** What the choice names, with today's dates. A kind that it leaves out stays as it was. */

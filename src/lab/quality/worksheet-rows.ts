@@ -16,7 +16,11 @@ export async function worksheetRows(db: Db, { lab_id, id }: BatchKey): Promise<W
   return found ? fromJson(found.entered) : [];
 }
 
-export async function saveWorksheetRows({ db }: Change, batch: BatchKey, rows: WorksheetRow[]): Promise<void> {
+export async function saveWorksheetRows(
+  { db }: Change,
+  batch: BatchKey,
+  rows: WorksheetRow[],
+): Promise<void> {
   const entered = toJson(rows);
   await db
     .insertInto("worksheets")
@@ -26,7 +30,12 @@ export async function saveWorksheetRows({ db }: Change, batch: BatchKey, rows: W
 }
 
 /** Gives a sample's rows, and those of its duplicates and spikes, to the record that takes its place. */
-export async function takeOverRows(change: Change, batch: BatchKey, oldId: string, id: string): Promise<void> {
+export async function takeOverRows(
+  change: Change,
+  batch: BatchKey,
+  oldId: string,
+  id: string,
+): Promise<void> {
   const rows = await worksheetRows(change.db, batch);
   const renamed = rows.map((row) => ({
     ...row,

@@ -1,8 +1,6 @@
 import { z } from "zod";
 import { clearableJson, jsonText } from "../../platform/forms/json.ts";
 import { jsonList } from "../../platform/forms/json-list.ts";
-import { aboveZero } from "../methods/analytical/schemas.ts";
-import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
 import { boolean, date, idFrom, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
@@ -16,6 +14,8 @@ import {
   SIZE_UNITS,
   type ValuesOf,
 } from "../../rules/samples/fields.ts";
+import { aboveZero } from "../methods/analytical/schemas.ts";
+import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
 
 const MAX_METADATA = 65_536;
 

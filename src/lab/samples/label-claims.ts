@@ -32,7 +32,11 @@ export async function claimFaults(
   const faults = claims.flatMap(({ name, units }, index) => {
     const compound = compounds[index];
     if (!compound)
-      return aboutEntry(index, "name", `${quote(name)} is no compound. Choose a name from the list of compounds.`);
+      return aboutEntry(
+        index,
+        "name",
+        `${quote(name)} is no compound. Choose a name from the list of compounds.`,
+      );
     if (compounds.indexOf(compound) < index)
       return aboutEntry(index, "name", `${compound.displayName} is listed twice.`);
     const allowed = CATEGORIES[compound.category].units;

@@ -15,11 +15,22 @@ export const JUDGING_EDITION = 2;
  */
 export function verdictInputs(sample: SampleRow): VerdictInputs {
   const fields = fromJson(sample.fields);
-  const { units_per_serving = null, servings_per_container = null, unit_weight, ml_weight, label_claims } = fields;
+  const {
+    units_per_serving = null,
+    servings_per_container = null,
+    unit_weight,
+    ml_weight,
+    label_claims,
+  } = fields;
   const ordered = fromJson(sample.test_type_ids);
   const batches = fromJson(sample.batches);
   return {
-    sample: { units_per_serving, servings_per_container, ...(unit_weight && { unit_weight }), ...(ml_weight && { ml_weight }) },
+    sample: {
+      units_per_serving,
+      servings_per_container,
+      ...(unit_weight && { unit_weight }),
+      ...(ml_weight && { ml_weight }),
+    },
     ...(label_claims?.[0] && { labelClaims: label_claims }),
     orderedCategories: TEST_TYPES.filter(({ id }) => ordered.includes(id)).map(({ category }) => category),
     receivedOn: dateReceived(sample),
@@ -49,7 +60,11 @@ export function detailsOf({
     "servings per container": sample.servings_per_container,
     "unit weight": sample.unit_weight ?? null,
     density: sample.ml_weight ?? null,
-    "label claims": labelClaims?.map((claim) => `${claim.name} ${claimText(claim)}`).sort().join(", ") || null,
+    "label claims":
+      labelClaims
+        ?.map((claim) => `${claim.name} ${claimText(claim)}`)
+        .sort()
+        .join(", ") || null,
     "day of receipt": receivedOn,
     type: plantMaterial ? "plant material" : "a product",
     "number of field replicates": replicates ? String(replicates.length) : null,

@@ -67,7 +67,8 @@ export async function figureHistory(
       source_id: sources.get(origin.source) ?? null,
       readings: origin.readings?.values ?? null,
       authors: origin.authors.flatMap(
-        (key) => people.get(key) ?? origin.readings?.typists.find((typist) => authorKey(typist) === key) ?? [],
+        (key) =>
+          people.get(key) ?? origin.readings?.typists.find((typist) => authorKey(typist) === key) ?? [],
       ),
     })),
   );

@@ -35,7 +35,9 @@ export function runOf(
   const named = controlNamed(edit.control ?? "", sampleIds);
   // A file may have another name for the one blank, or call a duplicate after its parent's LIMS id.
   const isTheOne = ({ kind, sample_id }: ControlRow) =>
-    kind === named?.kind && sample_id === named.sample_id && (sample_id !== null || !recurs(method.rules, kind));
+    kind === named?.kind &&
+    sample_id === named.sample_id &&
+    (sample_id !== null || !recurs(method.rules, kind));
   const earlier = recorded.findLast(
     (run) =>
       (run.label?.toLowerCase() === edit.control?.toLowerCase() || isTheOne(run)) &&

@@ -54,7 +54,9 @@ export async function planEdit(db: Db, judging: Judging, caller: Caller, edit: W
   requireNotInvalidated(batch);
   const worksheet = await readWorksheet(db, batch);
   const edits = readEdits(worksheet, edit.rows, catalog);
-  const samples = [...(await membersOf(db, batch, union(edits.flatMap(({ sample_id }) => sample_id ?? [])))).values()];
+  const samples = [
+    ...(await membersOf(db, batch, union(edits.flatMap(({ sample_id }) => sample_id ?? [])))).values(),
+  ];
   const plan: Plan = { worksheet, edits, samples, submissions: [], corrected: [], runs: [], warnings: [] };
   for (const row of edits) {
     const { doubt } = assess(worksheet.sheet, row.after);
@@ -65,12 +67,28 @@ export async function planEdit(db: Db, judging: Judging, caller: Caller, edit: W
     const own = edits.filter(({ sample_id }) => sample_id === sample.id);
     const earlier = await figuresOf(db, sample, catalog);
     const formats = await formatsOfSample(db, sample);
-    const { categories, origins, ...merge } = mergeOf({ worksheet, sample, earlier, formats, edits: own, actor: caller.actor });
+    const { categories, origins, ...merge } = mergeOf({
+      worksheet,
+      sample,
+      earlier,
+      formats,
+      edits: own,
+      actor: caller.actor,
+    });
     if (merge.isCorrection) plan.corrected.push(sample.id);
-    plan.warnings.push(...merge.warnings.map((message) => entryWarning("results_unchanged", "rows", message)));
+    plan.warnings.push(
+      ...merge.warnings.map((message) => entryWarning("results_unchanged", "rows", message)),
+    );
     if (Object.keys(categories).length === 0) continue;
     const submission = { text: JSON.stringify({ categories }), merge: true, batchId: batch.id, origins };
-    const judged = prepareSubmission(db, { current: async () => catalog }, caller, sample.id, submission, judging);
+    const judged = prepareSubmission(
+      db,
+      { current: async () => catalog },
+      caller,
+      sample.id,
+      submission,
+      judging,
+    );
     plan.submissions.push(
       await judged.catch((error: unknown) => {
         const row = { sample_id: sample.id, control: null, compound: null };
@@ -83,9 +101,14 @@ export async function planEdit(db: Db, judging: Judging, caller: Caller, edit: W
   const ofControls = edits.filter(({ control }) => control !== null);
   const recorded = ofControls.length > 0 ? await controlsOf(db, batch) : [];
   plan.runs = ofControls.flatMap((row) => runOf(worksheet, row, recorded, catalog) ?? []);
-  const corrected = [...plan.corrected, ...plan.runs.flatMap((run) => (run.rerun_of ? String(run.control.label) : []))];
+  const corrected = [
+    ...plan.corrected,
+    ...plan.runs.flatMap((run) => (run.rerun_of ? String(run.control.label) : [])),
+  ];
   if (corrected.length > 0 && !edit.reason)
-    throw invalidFields({ reason: [`The batch has results of ${listed(corrected)}. Say why the readings change.`] });
+    throw invalidFields({
+      reason: [`The batch has results of ${listed(corrected)}. Say why the readings change.`],
+    });
   return plan;
 }
 
@@ -98,13 +121,22 @@ export async function editWorksheet(
 ): Promise<Warning[]> {
   const { db } = change;
   const { reason } = edit;
-  const plan = planned && (await stillHolds(change, planned)) ? planned : await planEdit(db, judgingOn(db), change, edit);
+  const plan =
+    planned && (await stillHolds(change, planned))
+      ? planned
+      : await planEdit(db, judgingOn(db), change, edit);
   const { worksheet, edits, warnings } = plan;
   requireMatch(worksheet.etag, ifMatch, "worksheet");
   await enterRows(change, worksheet, edits, reason);
   for (const id of plan.corrected) {
     const changes = changesIn(edits.filter(({ sample_id }) => sample_id === id));
-    change.audit({ action: "sample.readings_corrected", id, changes, reason, details: { batch_id: edit.batchId } });
+    change.audit({
+      action: "sample.readings_corrected",
+      id,
+      changes,
+      reason,
+      details: { batch_id: edit.batchId },
+    });
   }
   const sideEffects: Warning[] = [];
   for (const submission of plan.submissions) {
@@ -122,7 +154,11 @@ export async function editWorksheet(
 async function stillHolds(change: Change, { worksheet, samples }: Plan): Promise<boolean> {
   const { db } = change;
   const batch = await getBatch(db, change, worksheet.batch.id);
-  const now = await membersOf(db, batch, samples.map(({ id }) => id));
+  const now = await membersOf(
+    db,
+    batch,
+    samples.map(({ id }) => id),
+  );
   return (
     batchEtag(batch) === batchEtag(worksheet.batch) &&
     (await readWorksheet(db, batch)).etag === worksheet.etag &&

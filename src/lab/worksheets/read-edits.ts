@@ -9,7 +9,15 @@ import { Unreadable } from "../../rules/spreadsheets/report.ts";
 import { controlNamed, flatCells, keyOf, type RowKey, withCells } from "../../rules/worksheet/rows.ts";
 import { assess, columnsOf, MAX_COMPOUNDS } from "../../rules/worksheet/sheet.ts";
 import type { SentRow } from "./schemas.ts";
-import { compoundsIn, differs, type RowEdit, rowName, shownValues, valuesOf, type Worksheet } from "./worksheet.ts";
+import {
+  compoundsIn,
+  differs,
+  type RowEdit,
+  rowName,
+  shownValues,
+  valuesOf,
+  type Worksheet,
+} from "./worksheet.ts";
 
 const MAX_NAMED = 20;
 const MAX_CONTROL_ROWS = 200;
@@ -42,7 +50,8 @@ export function readEdits(worksheet: Worksheet, sent: readonly SentRow[], catalo
       name,
       attempt(name, () => {
         const column = columns.get(name);
-        if (!column) throw new Unreadable(`A worksheet of the kind ${worksheet.sheet.kind} has no such cell.`);
+        if (!column)
+          throw new Unreadable(`A worksheet of the kind ${worksheet.sheet.kind} has no such cell.`);
         return text?.trim() ? column.read(text.trim()) : null;
       }),
     ]);
@@ -56,7 +65,12 @@ export function readEdits(worksheet: Worksheet, sent: readonly SentRow[], catalo
   }
 
   const rows = [...new Map<string, RowKey>([...worksheet.rows, ...edits]).values()];
-  if (union(compounds, rows.map(({ compound }) => compound)).length > MAX_COMPOUNDS)
+  if (
+    union(
+      compounds,
+      rows.map(({ compound }) => compound),
+    ).length > MAX_COMPOUNDS
+  )
     faults.push(`A worksheet has at most ${MAX_COMPOUNDS} compounds.`);
   if (rows.filter(({ control }) => control).length > MAX_CONTROL_ROWS)
     faults.push(`A worksheet has at most ${MAX_CONTROL_ROWS} rows of controls.`);
@@ -96,7 +110,8 @@ function compoundNamed(
     if (only !== undefined && compounds.length === 1) return only;
     throw new Unreadable("Give the row's compound, since the worksheet has not just one.");
   }
-  if (sheet.kind === "preparation") throw new Unreadable("A preparation is for every compound. Leave that out.");
+  if (sheet.kind === "preparation")
+    throw new Unreadable("A preparation is for every compound. Leave that out.");
   const found = catalog.find(name);
   if (found && belongsTo(found, category)) return found.name;
   throw new Unreadable(`${quote(name)} is not a compound of ${CATEGORIES[category].title}.`);

@@ -42,7 +42,11 @@ export const worksheetRoutes: Route[] = [
     permission: "results.submit",
     conditional: true,
     form: {
-      rows: jsonList(sentRowSchema, MAX_BATCH_SAMPLES * MAX_COMPOUNDS, "Each is merged with the row of its sample or control"),
+      rows: jsonList(
+        sentRowSchema,
+        MAX_BATCH_SAMPLES * MAX_COMPOUNDS,
+        "Each is merged with the row of its sample or control",
+      ),
       reason: batchReason.describe("Needed to change a row that has results").optional(),
     },
     answer: { worksheet: worksheetSchema, warnings: z.array(warningSchema) },

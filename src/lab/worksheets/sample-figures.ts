@@ -9,12 +9,12 @@ import { byName, listAssays } from "../../rules/results/figures/figure-set.ts";
 import { isRatio, keysIn, numberOf } from "../../rules/results/figures/keys.ts";
 import type { Payload } from "../../rules/results/figures/payload.ts";
 import { restingOn } from "../../rules/results/figures/readings.ts";
-import { factorsOf } from "../../rules/results/reading/scale.ts";
-import { toQuotient } from "../../rules/results/rounding.ts";
-import { FAILED } from "../../rules/results/statuses.ts";
 import { digitsFor, withReportUnits } from "../../rules/results/reading/apply-format.ts";
 import type { Info } from "../../rules/results/reading/read-info.ts";
+import { factorsOf } from "../../rules/results/reading/scale.ts";
 import { formatOf, type ReportFormat } from "../../rules/results/report-format.ts";
+import { toQuotient } from "../../rules/results/rounding.ts";
+import { FAILED } from "../../rules/results/statuses.ts";
 import { WORKSHEETS } from "../../rules/worksheet/kinds.ts";
 import { correctedPreparation, reworkedDilution, reworkedKeys } from "../../rules/worksheet/rework.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
@@ -47,7 +47,8 @@ export interface Merge extends Payload {
   warnings: string[];
 }
 
-const RESTS_ON_ROW = "Its results rest on this row, so it cannot be left incomplete. Correct it, or remove them first.";
+const RESTS_ON_ROW =
+  "Its results rest on this row, so it cannot be left incomplete. Correct it, or remove them first.";
 
 export function mergeOf(edit: SampleEdit): Merge {
   return edit.worksheet.sheet.kind === "preparation" ? reworkedFigures(edit) : newFigures(edit);
@@ -80,7 +81,11 @@ function newFigures(change: SampleEdit): Merge {
 
 /** The unit and digits that the lab chose for the certificate come first. */
 function infoOf({ worksheet: { sheet, category }, earlier, formats }: SampleEdit): Info {
-  const [units, info, format] = [sheet.units as Unit, earlier.standing[category]?.info, formatOf(category, formats)];
+  const [units, info, format] = [
+    sheet.units as Unit,
+    earlier.standing[category]?.info,
+    formatOf(category, formats),
+  ];
   const hasUnits = info !== undefined || format.report_units !== undefined;
   const hasDigits = [info, format].some((chosen) => chosen?.digits !== undefined || chosen?.digits_method);
   const digits = WORKSHEETS[sheet.kind].info ?? (hasUnits ? {} : digitsFor(category, units));
@@ -103,8 +108,14 @@ function reworkedFigures(change: SampleEdit): Merge {
       const values = readings && correctedPreparation(readings.values, edit.before, edit.after);
       if (!readings || !values) return [];
       const typists = [...readings.typists, ...typistsOf(worksheet, edit, edit.after, actor)];
-      merge.origins[`${category}.${figure.name}`] = restingOn({ ...readings, values, typists }, historyOf(figure, earlier));
-      const keys = { ...figure.keys, ...reworkedKeys(figure.keys, readings.vial ?? {}, readings.values, values) };
+      merge.origins[`${category}.${figure.name}`] = restingOn(
+        { ...readings, values, typists },
+        historyOf(figure, earlier),
+      );
+      const keys = {
+        ...figure.keys,
+        ...reworkedKeys(figure.keys, readings.vial ?? {}, readings.values, values),
+      };
       return { ...figure, keys, dilution: reworkedDilution(figure, readings, values) };
     });
     if (reworked.length > 0)
@@ -113,7 +124,9 @@ function reworkedFigures(change: SampleEdit): Merge {
   const isReworked = Object.keys(merge.origins).length > 0;
   const hasResults = earlier.all[own]?.figures.some(({ origin }) => origin.batch_id === batch.id) === true;
   if (hasResults && !isReworked)
-    merge.warnings.push(`The results of ${sample.id} were not worked out from these cells, so they stay as they are.`);
+    merge.warnings.push(
+      `The results of ${sample.id} were not worked out from these cells, so they stay as they are.`,
+    );
   return { ...merge, isCorrection: isReworked || hasResults };
 }
 
@@ -123,11 +136,19 @@ function patchOf(category: CategoryName, { info, figures }: Assay, { sample, ear
   const factors = factorsOf(info, verdictInputs(sample).sample);
   const compounds = figures.map((figure): Keys => {
     const { extra_dilution: _own, ...keys } = keysIn(figure.keys, figure.units, units, factors) ?? {};
-    for (const [key, text] of Object.entries(keys)) if (isRatio(key, text)) keys[key] = toQuotient(numberOf(text));
-    return { name: figure.name, ...keys, ...(figure.dilution !== dilution && { extra_dilution: figure.dilution }) };
+    for (const [key, text] of Object.entries(keys))
+      if (isRatio(key, text)) keys[key] = toQuotient(numberOf(text));
+    return {
+      name: figure.name,
+      ...keys,
+      ...(figure.dilution !== dilution && { extra_dilution: figure.dilution }),
+    };
   });
   const { status, ...facts } = withReportUnits(category, info, { formats });
-  const withdrawn = !earlier.standing[category] && { ...facts, ...(Number(status) === FAILED && { status: FAILED }) };
+  const withdrawn = !earlier.standing[category] && {
+    ...facts,
+    ...(Number(status) === FAILED && { status: FAILED }),
+  };
   return { info_fields: { ...withdrawn, input_units: units, extra_dilution: dilution }, compounds };
 }
 

@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { filled, shortText, textUpTo } from "../../platform/forms/text.ts";
 import { MAX_PLATES } from "../../rules/worksheet/kinds.ts";
-import { countableRangeSchema, preparationSchema, unitName, worksheetKind } from "../methods/analytical/schemas.ts";
+import {
+  countableRangeSchema,
+  preparationSchema,
+  unitName,
+  worksheetKind,
+} from "../methods/analytical/schemas.ts";
 
 const MAX_CELL = 60;
 
@@ -18,7 +23,11 @@ function cellsOf<Cell extends z.ZodType>(cell: Cell) {
     pan_g: cell.optional(),
     wet_g: cell.describe("With the pan").optional(),
     dry_g: cell.describe("With the pan").optional(),
-    plates: z.array(plate).max(MAX_PLATES, `List at most ${MAX_PLATES}.`).describe("Every plate of the row").optional(),
+    plates: z
+      .array(plate)
+      .max(MAX_PLATES, `List at most ${MAX_PLATES}.`)
+      .describe("Every plate of the row")
+      .optional(),
     result: cell.describe("In the worksheet's `units`: a number, ND, <0.1, Pass and the like").optional(),
   };
 }
@@ -32,10 +41,15 @@ export const sentRowSchema = z
   .strictObject({
     sample_id: shortText.nullish(),
     control: filled(shortText).describe("A control's label, in place of `sample_id`").nullish(),
-    compound: shortText.describe("Needed where the worksheet gives results and has not just one compound").nullish(),
+    compound: shortText
+      .describe("Needed where the worksheet gives results and has not just one compound")
+      .nullish(),
     ...cellsOf(sentCell),
   })
-  .meta({ id: "WorksheetEntry", description: "Cells that are left out stay, and null empties one. A weight may be a balance's own line" });
+  .meta({
+    id: "WorksheetEntry",
+    description: "Cells that are left out stay, and null empties one. A weight may be a balance's own line",
+  });
 
 const rowSchema = z
   .object({

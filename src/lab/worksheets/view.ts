@@ -5,8 +5,8 @@ import { CALIBRATION, runOrder } from "../../rules/qc/run-order.ts";
 import { controlNamed, keyOf, nestedCells, type RowKey } from "../../rules/worksheet/rows.ts";
 import { assess, figureText } from "../../rules/worksheet/sheet.ts";
 import { batchName } from "../quality/batch-rows.ts";
-import type { WorksheetView } from "./schemas.ts";
 import { membersOf } from "./members.ts";
+import type { WorksheetView } from "./schemas.ts";
 import { compoundsIn, shownValues, type Worksheet } from "./worksheet.ts";
 
 export async function worksheetView(db: Db, worksheet: Worksheet): Promise<WorksheetView> {
@@ -32,7 +32,9 @@ export async function worksheetView(db: Db, worksheet: Worksheet): Promise<Works
 /** The run list's rows, and then those of any further controls. A check of calibration is not prepared. */
 function listedRows(worksheet: Worksheet): RowKey[] {
   const { batch, method, sheet, sampleIds, rows } = worksheet;
-  const rules = method.rules.filter(({ kind }) => sheet.kind !== "preparation" || !CALIBRATION.includes(kind));
+  const rules = method.rules.filter(
+    ({ kind }) => sheet.kind !== "preparation" || !CALIBRATION.includes(kind),
+  );
   const run = runOrder(batchName(batch), rules, sampleIds).map(({ id }) =>
     sampleIds.includes(id) ? { sample_id: id, control: null } : { sample_id: null, control: id },
   );

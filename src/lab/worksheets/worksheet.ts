@@ -48,7 +48,8 @@ export async function readWorksheet(db: Db, batch: BatchRow): Promise<Worksheet>
 
 /** The method's compounds, and any others that a row has named. */
 export function compoundsIn({ method, category, sheet, rows }: Worksheet): (string | null)[] {
-  const named = sheet.kind === "preparation" ? [] : [...rows.values()].flatMap(({ compound }) => compound ?? []);
+  const named =
+    sheet.kind === "preparation" ? [] : [...rows.values()].flatMap(({ compound }) => compound ?? []);
   return union(compoundsOf(method, category), named);
 }
 
@@ -103,7 +104,9 @@ export async function enterRows(
 
 /** For the audit trail. */
 export function changesIn(edits: readonly RowEdit[]) {
-  return Object.fromEntries(edits.map((edit) => [`rows.${rowName(edit)}`, { from: edit.before, to: edit.after }]));
+  return Object.fromEntries(
+    edits.map((edit) => [`rows.${rowName(edit)}`, { from: edit.before, to: edit.after }]),
+  );
 }
 
 export function rowName(key: RowKey): string {

@@ -1,16 +1,16 @@
 import { CATEGORIES } from "../catalog/categories.ts";
-import { assaysIn, rowsIn } from "../results/assays.ts";
 import { FACTOR_NAMES, FACTOR_WORDS, type Unit } from "../catalog/units.ts";
+import { assaysIn, rowsIn } from "../results/assays.ts";
 import type { LabelClaim } from "../results/context.ts";
 import { convert, type Factors } from "../results/convert.ts";
+import { compare, decimal, parseDecimal } from "../results/fraction.ts";
 import { claimsFor } from "../results/judging/apply-claims.ts";
 import type { CompoundResult } from "../results/lab-data.ts";
 import { factorsOf } from "../results/reading/scale.ts";
-import { claimText } from "../samples/fields.ts";
-import { compare, decimal, parseDecimal } from "../results/fraction.ts";
 import { listed } from "../results/remarks.ts";
 import { exactPlaces, round, toEcho } from "../results/rounding.ts";
 import { MOISTURE_COMPOUNDS } from "../results/totals/moisture.ts";
+import { claimText } from "../samples/fields.ts";
 import type { CheckFacts, Problem } from "./facts.ts";
 
 const RANGE = [
@@ -40,7 +40,9 @@ export function countsDisagree({ results, fields, catalog }: CheckFacts): Proble
   return assaysIn(results).flatMap(([category, assay]) => {
     const differences = FACTOR_NAMES.flatMap((key) => {
       const [used, own] = [assay.info_fields[key], fields[key]];
-      const what = key.endsWith("_weight") ? `a ${FACTOR_WORDS[key]} of ${used}` : `${used} ${FACTOR_WORDS[key]}`;
+      const what = key.endsWith("_weight")
+        ? `a ${FACTOR_WORDS[key]} of ${used}`
+        : `${used} ${FACTOR_WORDS[key]}`;
       return order(used, own) === 0 ? [] : `${what}, but the sample has ${own}`;
     });
     const factors = factorsOf(assay.info_fields, results?.sample_counts);
@@ -53,11 +55,17 @@ export function countsDisagree({ results, fields, catalog }: CheckFacts): Proble
   });
 }
 
-function statesClaim(row: CompoundResult, { value, units, tolerance }: LabelClaim, factors: Factors): boolean {
+function statesClaim(
+  row: CompoundResult,
+  { value, units, tolerance }: LabelClaim,
+  factors: Factors,
+): boolean {
   if (row.label_claim === undefined) return true;
   const claimed = convert(decimal(value), units, row.report.units as Unit, factors);
   return (
-    claimed !== null && order(row.label_claim, toEcho(claimed)) === 0 && order(row.label_tolerance, tolerance) === 0
+    claimed !== null &&
+    order(row.label_claim, toEcho(claimed)) === 0 &&
+    order(row.label_tolerance, tolerance) === 0
   );
 }
 

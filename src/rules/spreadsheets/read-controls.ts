@@ -7,7 +7,13 @@ import { toEcho } from "../results/rounding.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import type { ControlKind } from "./controls.ts";
 import { hasFactor } from "./figures/factors.ts";
-import { asText, type Preparations, preparationOf, UNPREPARED, whyUnprepared } from "./figures/preparation.ts";
+import {
+  asText,
+  type Preparations,
+  preparationOf,
+  UNPREPARED,
+  whyUnprepared,
+} from "./figures/preparation.ts";
 import { textOf } from "./files/sheet.ts";
 import { isSkipped } from "./options.ts";
 import { readSample, type Vials } from "./read-sample.ts";
@@ -63,12 +69,7 @@ export function readControl(
   const isOfVial = preparations !== undefined && !own;
   const hasParent = kind === "spike" || kind === "duplicate";
   if (isOfVial && hasParent) {
-    addNote(
-      context.report,
-      "problems",
-      place,
-      whyUnprepared(name, context.options),
-    );
+    addNote(context.report, "problems", place, whyUnprepared(name, context.options));
     return [];
   }
   const preparation = isOfVial ? { ...UNPREPARED, units: [...preparations.values()][0]?.units ?? "" } : own;

@@ -114,11 +114,14 @@ function preparationsFor(
   report: Report,
 ): Preparations | undefined {
   if (options.preparation) return readPreparations(options.preparation, options, report);
-  return options.worksheet && mayBeOfVials(samples, options) ? worksheetPreparations(options.worksheet) : undefined;
+  return options.worksheet && mayBeOfVials(samples, options)
+    ? worksheetPreparations(options.worksheet)
+    : undefined;
 }
 
 function mayBeOfVials(samples: readonly SampleReadings[], { finalConcentrations }: ReadOptions): boolean {
-  const isUnsaid = ({ reading: { injection } }: SampleReadings["readings"][number]) => injection && !injection.isFinal;
+  const isUnsaid = ({ reading: { injection } }: SampleReadings["readings"][number]) =>
+    injection && !injection.isFinal;
   return !finalConcentrations && samples.some(({ readings }) => readings.some(isUnsaid));
 }
 

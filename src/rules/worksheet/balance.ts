@@ -20,7 +20,8 @@ export function readWeight(typed: string): string {
   const line = typed.trim().replace(/\s+/g, " ");
   const refusal = REFUSALS.find(([pattern]) => pattern.test(line));
   if (refusal) throw new Unreadable(refusal[1]);
-  if (/- ?[\d.]/.test(line)) throw new Unreadable("A weight cannot be negative. Tare the balance and weigh again.");
+  if (/- ?[\d.]/.test(line))
+    throw new Unreadable("A weight cannot be negative. Tare the balance and weigh again.");
   const [, digits = "", units = "g"] = WEIGHT.exec(line) ?? [];
   // With its leading zero, 0,502 cannot be taken for thousands.
   const number = readNumber(digits.replace(/^[.,]/, "0$&"), { style: "point", stated: false });

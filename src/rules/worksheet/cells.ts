@@ -47,7 +47,9 @@ export function resultKeys(text: string, units: Unit): Keys {
   if (measure && (measure.unit !== units || compare(measure.scale, ONE) !== 0))
     throw new Unreadable(`This column is in ${units}. Give the result in that unit.`);
   if (outcome.kind === "value") return { value: figure };
-  return outcome.kind === "below" ? { finding: "below_loq", loq: figure } : { finding: "above_uloq", max: figure };
+  return outcome.kind === "below"
+    ? { finding: "below_loq", loq: figure }
+    : { finding: "above_uloq", max: figure };
 }
 
 export function readResult(text: string, units: Unit): string {

@@ -87,7 +87,8 @@ export const WORKSHEETS: Readonly<Record<WorksheetKind, Kind>> = {
       { name: "dry_g", title: "Dry with pan", units: "g", read: readMass },
     ],
     check({ pan_g, wet_g, dry_g }) {
-      if (isSmaller(wet_g, dry_g)) throw new Unreadable("The dry weight is above the wet one. Correct one of them.");
+      if (isSmaller(wet_g, dry_g))
+        throw new Unreadable("The dry weight is above the wet one. Correct one of them.");
       if (pan_g && [wet_g, dry_g].some((grams) => grams && !isSmaller(pan_g, grams)))
         throw new Unreadable("The wet and dry weights include the pan, so they must be above its own.");
     },
@@ -105,7 +106,8 @@ export const WORKSHEETS: Readonly<Record<WorksheetKind, Kind>> = {
     columns: () => PLATE_COLUMNS,
     work(values, { countable_range }) {
       const plates = PLATES.filter((plate) => values[plateCell(plate, "colonies")]).map(
-        (plate) => Object.fromEntries(PLATE_CELLS.map((cell) => [cell, values[plateCell(plate, cell)]])) as Plate,
+        (plate) =>
+          Object.fromEntries(PLATE_CELLS.map((cell) => [cell, values[plateCell(plate, cell)]])) as Plate,
       );
       return countPlates(plates, countable_range);
     },
@@ -113,7 +115,12 @@ export const WORKSHEETS: Readonly<Record<WorksheetKind, Kind>> = {
   direct: {
     title: "Results that are read directly",
     columns: ({ units }) => [
-      { name: "result", title: "Result", units: units as Unit, read: (text) => readResult(text, units as Unit) },
+      {
+        name: "result",
+        title: "Result",
+        units: units as Unit,
+        read: (text) => readResult(text, units as Unit),
+      },
     ],
     work: ({ result = "" }, { units }) => resultKeys(result, units as Unit),
   },

@@ -30,13 +30,17 @@ export function countPlates(plates: readonly Plate[], { low, high }: CountableRa
   const loq = perGram(low, most);
   if (countable.length === 0 && crowded.length === 0) {
     const isSterile = all.every(({ colonies }) => colonies === 0);
-    return isSterile ? { finding: "not_detected", lod: perGram(1, most), loq } : { finding: "below_loq", loq };
+    return isSterile
+      ? { finding: "not_detected", lod: perGram(1, most), loq }
+      : { finding: "below_loq", loq };
   }
   if (crowded.length === 0) return { value: countOf(countable), loq };
 
   const least = gramsOf(crowded).reduce(smaller);
   if (countable.some(({ grams }) => compare(grams, least) > 0)) {
-    throw new Unreadable("A plate is crowded although a less dilute one is countable. Check their dilutions.");
+    throw new Unreadable(
+      "A plate is crowded although a less dilute one is countable. Check their dilutions.",
+    );
   }
   if (countable.length > 0) return { value: countOf(countable), loq };
 

@@ -20,7 +20,12 @@ export function correctedPreparation(own: Values, before: Values, after: Values)
 }
 
 /** Those of the keys that came from the vial, under another preparation. */
-export function reworkedKeys(keys: Readonly<Record<string, unknown>>, vial: Keys, from: Values, to: Values): Keys {
+export function reworkedKeys(
+  keys: Readonly<Record<string, unknown>>,
+  vial: Keys,
+  from: Values,
+  to: Values,
+): Keys {
   const reworked: Keys = {};
   for (const [key, text] of Object.entries(vial)) {
     const found = decimal(String(text));
@@ -36,9 +41,10 @@ export function reworkedKeys(keys: Readonly<Record<string, unknown>>, vial: Keys
 /** The dilution that scales the figure's LOD and LOQ. One that someone set by hand changes in proportion. */
 export function reworkedDilution({ dilution }: Figure, { values, nominal }: Readings, to: Values): string {
   if (!nominal) return dilution;
-  const [then, now] = [values, to].map((each) => extraDilution(asPreparation(each), asPreparation(nominal))) as [
-    string,
-    string,
-  ];
-  return isSameCell(dilution, then) ? now : toEcho(divide(multiply(decimal(dilution), decimal(now)), decimal(then)));
+  const [then, now] = [values, to].map((each) =>
+    extraDilution(asPreparation(each), asPreparation(nominal)),
+  ) as [string, string];
+  return isSameCell(dilution, then)
+    ? now
+    : toEcho(divide(multiply(decimal(dilution), decimal(now)), decimal(then)));
 }

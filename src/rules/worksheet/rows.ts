@@ -1,7 +1,7 @@
 import { CONTROL_KINDS, type ControlKind, controlId } from "../qc/kinds.ts";
 import { SUFFIXES } from "../qc/run-order.ts";
-import { columnsOf } from "./sheet.ts";
 import { PLATE_CELLS, plateCell, type Sheet, type Values } from "./kinds.ts";
+import { columnsOf } from "./sheet.ts";
 
 /** What a row is for: a sample or a control, and one compound where the worksheet gives results. */
 export interface RowKey {
@@ -55,9 +55,11 @@ export function flatCells(sheet: Sheet, { plates, ...cells }: RowCells): Record<
 
 export function nestedCells(sheet: Sheet, values: Values): RowCells {
   const columns = columnsOf(sheet);
-  if (sheet.kind !== "plate_count") return Object.fromEntries(columns.map(({ name }) => [name, values[name] ?? null]));
+  if (sheet.kind !== "plate_count")
+    return Object.fromEntries(columns.map(({ name }) => [name, values[name] ?? null]));
   const length = (columns.findLast(({ name }) => values[name])?.plate ?? -1) + 1;
-  const plateAt = (place: number) => PLATE_CELLS.map((cell) => [cell, values[plateCell(place, cell)] ?? null]);
+  const plateAt = (place: number) =>
+    PLATE_CELLS.map((cell) => [cell, values[plateCell(place, cell)] ?? null]);
   return { plates: Array.from({ length }, (_, place) => Object.fromEntries(plateAt(place))) };
 }
 

@@ -72,10 +72,16 @@ export function assess(sheet: Sheet, values: Values): Assessment {
   const columns = columnsOf(sheet);
   const plates = new Set(columns.flatMap(({ name, plate }) => (values[name] ? (plate ?? []) : [])));
   const isUsed = (plate: number) => plates.has(plate) || (plates.size === 0 && plate === 0);
-  const missing = columns.filter(({ name, plate }) => !values[name] && (plate === undefined || isUsed(plate)));
+  const missing = columns.filter(
+    ({ name, plate }) => !values[name] && (plate === undefined || isUsed(plate)),
+  );
   try {
     check?.(values);
-    return { missing, doubt: doubtOf(sheet, values), ...(missing.length === 0 && { keys: work(values, sheet) }) };
+    return {
+      missing,
+      doubt: doubtOf(sheet, values),
+      ...(missing.length === 0 && { keys: work(values, sheet) }),
+    };
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     return { missing, fault: error.message };

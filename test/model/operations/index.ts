@@ -9,11 +9,13 @@ import type { Operations } from "./operation.ts";
 import { publishingOperations } from "./publishing.ts";
 import { resultOperations } from "./results.ts";
 import { settingOperations } from "./settings.ts";
+import { worksheetOperations } from "./worksheets.ts";
 
 export const OPERATIONS: Operations = {
   ...deskOperations,
   ...resultOperations,
   ...batchOperations,
+  ...worksheetOperations,
   ...publishingOperations,
   ...fileOperations,
   ...filingOperations,

@@ -11,6 +11,7 @@ import { type Assay, assaysIn, figuresIn, lastBatch, type Result, type Sample } 
 import { recordLcs, recoveries } from "./batches.ts";
 import { hasResults, type Operations, pickSample, reason, STAFF, type Step } from "./operation.ts";
 import { overriding, requireSoundOnesToPass } from "./publishing.ts";
+import { importVials } from "./worksheets.ts";
 
 export const resultOperations: Operations = {
   submitTestResults: {
@@ -65,6 +66,12 @@ export const resultOperations: Operations = {
     weight: 6,
     async run(step) {
       const { model, pick, chance, send } = step;
+      const weighedIn = (each: Sample) => each.batches.filter(({ id }) => each.weights[id]);
+      const weighed = model.samples.filter((each) => weighedIn(each).length > 0);
+      if (weighed.length > 0 && chance(0.7)) {
+        const [sample, results] = [pick(weighed), drawResults(step, "metals", 0.95).filter(fitsACell)];
+        return results.length > 0 && importVials(step, sample, pick(weighedIn(sample)), results);
+      }
       const sample = pickSample(step);
       const assay = pickAssay(step, sample);
       const results = drawResults(step, assay, 0.7).filter(fitsACell);

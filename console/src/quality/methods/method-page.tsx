@@ -67,14 +67,16 @@ function MethodForm({ method }: { method: Method }): ReactNode {
   function save(values: FormValues) {
     const [mass_g = "", volume_ml = "", dilution = ""] = PREPARATION.map(({ name }) => values.text(name));
     const [low, high] = [values.text("low"), values.text("high")];
+    const hasExtract = (values.optional("worksheet") ?? usualKind(category)) === "preparation";
     const entered = {
       name: values.text("name"),
       max_samples: Number(values.text("max_samples")),
       units: values.optional("units") as Unit | null,
       archived: values.checked("archived"),
-      preparation: mass_g || volume_ml ? { mass_g, volume_ml, dilution: dilution || "1" } : null,
+      preparation: mass_g || volume_ml ? { mass_g, volume_ml: volume_ml || (hasExtract ? "" : "1"), dilution: dilution || "1" } : null,
       worksheet: values.optional("worksheet"),
-      countable_range: low || high ? { low: Number(low || USUAL_RANGE.low), high: Number(high || USUAL_RANGE.high) } : null,
+      countable_range:
+        low || high ? { low: Number(low || USUAL_RANGE.low), high: Number(high || USUAL_RANGE.high) } : null,
       analytes: filledRows(analytes, RANGE_COLUMNS),
       rules,
     };

@@ -1,7 +1,13 @@
 import { Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
 import { isSameCell } from "../../../../src/rules/worksheet/cells.ts";
 import type { Column, Sheet, Values } from "../../../../src/rules/worksheet/kinds.ts";
-import { flatCells, keyOf, nestedCells, type RowKey, withCells } from "../../../../src/rules/worksheet/rows.ts";
+import {
+  flatCells,
+  keyOf,
+  nestedCells,
+  type RowKey,
+  withCells,
+} from "../../../../src/rules/worksheet/rows.ts";
 import { type Assessment, assess, columnsOf, headingOf } from "../../../../src/rules/worksheet/sheet.ts";
 import type { WorksheetEntry, WorksheetRow } from "../../api/client.ts";
 
@@ -31,7 +37,10 @@ export function compoundsIn(edits: Edits): string[] {
 
 export function savedValues(sheet: Sheet, row: WorksheetRow): Values {
   const { mass_g, volume_ml, dilution, pan_g, wet_g, dry_g, plates, result } = row;
-  return withCells({}, flatCells(sheet, { mass_g, volume_ml, dilution, pan_g, wet_g, dry_g, plates, result }));
+  return withCells(
+    {},
+    flatCells(sheet, { mass_g, volume_ml, dilution, pan_g, wet_g, dry_g, plates, result }),
+  );
 }
 
 export function withTyping(sheet: Sheet, edits: Edits, typed: readonly Typing[]): Edits {
@@ -65,17 +74,29 @@ export function entryOf(sheet: Sheet, row: WorksheetRow, edits: Edits): Entry {
     else if (isSameCell(read.value, saved[name])) continue;
     cells[name] = "value" in read ? read.value : null;
     if (saved[name] && saved[name] !== edit.was)
-      doubts.push(`${headingOf(column)} was saved as ${saved[name]} meanwhile, by ${row.entered[name]?.by ?? "the method"}.`);
+      doubts.push(
+        `${headingOf(column)} was saved as ${saved[name]} meanwhile, by ${row.entered[name]?.by ?? "the method"}.`,
+      );
   }
   const values = withCells(saved, cells);
   const { missing, keys, fault, doubt } = assess(sheet, values);
   if (fault) faults.set("", fault);
-  return { row, values, changed: Object.keys(cells), missing, keys, faults, doubts: doubt ? [doubt, ...doubts] : doubts };
+  return {
+    row,
+    values,
+    changed: Object.keys(cells),
+    missing,
+    keys,
+    faults,
+    doubts: doubt ? [doubt, ...doubts] : doubts,
+  };
 }
 
 /** Only the changed cells, except that a list of plates goes whole. */
 export function toSend(sheet: Sheet, { row, values, changed }: Entry): WorksheetEntry {
   const { sample_id, control, compound } = row;
-  const cells = Object.entries(nestedCells(sheet, values)).filter(([name]) => name === "plates" || changed.includes(name));
+  const cells = Object.entries(nestedCells(sheet, values)).filter(
+    ([name]) => name === "plates" || changed.includes(name),
+  );
   return { sample_id, control, compound, ...Object.fromEntries(cells) };
 }

@@ -38,7 +38,10 @@ export function pastedCells(table: readonly string[][], target: Target): Typing[
   return lines.flatMap((cells, at) => {
     if (isNamed && !cells.some(Boolean)) return [];
     const row = isNamed ? rowNamed(cells[0] ?? "", target) : rows[target.row + at];
-    if (!row) throw new Unreadable(`The block has ${lines.length} rows, and ${rows.length - target.row} are left from here.`);
+    if (!row)
+      throw new Unreadable(
+        `The block has ${lines.length} rows, and ${rows.length - target.row} are left from here.`,
+      );
     if (seen.has(row)) throw new Unreadable(`${subjectOf(row)} is in the block twice. Keep one of its rows.`);
     seen.add(row);
     return cells.slice(Number(isNamed)).flatMap((text, place): Typing[] => {
@@ -51,7 +54,9 @@ export function pastedCells(table: readonly string[][], target: Target): Typing[
 
 /** Among the rows of the compound that has the focus. */
 function rowNamed(name: string, { rows, row: focused }: Target): WorksheetRow {
-  const found = rows.find((row) => isSameName(subjectOf(row), name) && row.compound === rows[focused]?.compound);
+  const found = rows.find(
+    (row) => isSameName(subjectOf(row), name) && row.compound === rows[focused]?.compound,
+  );
   if (!found) throw new Unreadable(`${quote(name)} is no sample or control of this batch.`);
   return found;
 }
@@ -65,5 +70,7 @@ function placeOf(heading: string, columns: readonly Column[]): Place {
 function requirePlace(heading: string, columns: readonly Column[]): Place {
   const place = placeOf(heading, columns);
   if (place.column || !heading) return place;
-  throw new Unreadable(`The worksheet has no column ${quote(heading)}. It has ${columns.map(headingOf).join(", ")}.`);
+  throw new Unreadable(
+    `The worksheet has no column ${quote(heading)}. It has ${columns.map(headingOf).join(", ")}.`,
+  );
 }

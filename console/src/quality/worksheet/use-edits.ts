@@ -37,12 +37,17 @@ export function useEdits(key: string, isChanged: (edits: Edits) => boolean): Edi
       hold((now) => ({
         edits: next,
         typing,
-        past: typing !== undefined && typing === now.typing ? now.past : [now.edits, ...now.past.slice(0, MOST_UNDOS)],
+        past:
+          typing !== undefined && typing === now.typing
+            ? now.past
+            : [now.edits, ...now.past.slice(0, MOST_UNDOS)],
       })),
     undo: () => past[0] && hold({ edits: past[0], past: past.slice(1) }),
     markSaved: (sent) =>
       hold((now) => ({
-        edits: Object.fromEntries(Object.entries(now.edits).filter(([address, edit]) => sent[address] !== edit)),
+        edits: Object.fromEntries(
+          Object.entries(now.edits).filter(([address, edit]) => sent[address] !== edit),
+        ),
         past: [],
       })),
   };

@@ -1,5 +1,6 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useId, useRef } from "react";
+import { flushSync } from "react-dom";
 import type { Column, Sheet } from "../../../../src/rules/worksheet/kinds.ts";
 import { keyOf, subjectOf } from "../../../../src/rules/worksheet/rows.ts";
 import { figureText, headingOf } from "../../../../src/rules/worksheet/sheet.ts";
@@ -30,32 +31,33 @@ const LINE_END_MS = 50;
 export function WorksheetGrid(props: Props): ReactNode {
   const { sheet, entries, columns, work, readOnly } = props;
   const weighedAt = useRef(-Infinity);
-  const enter = (typed: readonly Typing[], typing?: string) => work.setEdits(withTyping(sheet, work.edits, typed), typing);
+  const enter = (typed: readonly Typing[], typing?: string) =>
+    work.setEdits(withTyping(sheet, work.edits, typed), typing);
+
+  /** Reads the cell on Enter, and says whether the focus may move on. */
+  function takeLine({ target, timeStamp }: KeyboardEvent, row: WorksheetRow, column: Column): boolean {
+    const [input, address] = [target as HTMLInputElement, addressOf(row, column)];
+    if (!work.edits[address]) return timeStamp - weighedAt.current > LINE_END_MS;
+    const read = readTyped(column, input.value);
+    if ("value" in read && read.value !== null && read.value !== input.value) {
+      weighedAt.current = timeStamp;
+      flushSync(() => enter([[row, column, read.value ?? ""]], address));
+    }
+    // Where the focus stays, the balance's next line takes the place of this one.
+    input.select();
+    return "value" in read;
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     const { row = -1, column: place = -1 } = positionOf(event.target) ?? {};
     const [entry, above, column] = [entries[row], entries[row - 1], columns[place]];
-    if (!entry || !column || readOnly) return moveFocus(event, entries.length);
-    const address = addressOf(entry.row, column);
-    const input = event.target as HTMLInputElement;
-    if (event.key === "Enter") {
-      if (!work.edits[address] && event.timeStamp - weighedAt.current < LINE_END_MS) return;
-      const read = readTyped(column, input.value);
-      // The cell keeps the focus, so that the balance's next line takes the place of one that was refused.
-      if ("fault" in read) return input.select();
-      if (read.value !== null && read.value !== input.value) {
-        weighedAt.current = event.timeStamp;
-        enter([[entry.row, column, read.value]], address);
-        // In the last row the focus stays.
-        requestAnimationFrame(() => document.activeElement === input && input.select());
-      }
-    }
+    if (!entry || !column || (event.key === "Enter" && !takeLine(event, entry.row, column))) return;
     moveFocus(event, entries.length);
     if (event.key === "Escape") {
-      const { [address]: _restored, ...others } = work.edits;
+      const { [addressOf(entry.row, column)]: _restored, ...others } = work.edits;
       work.setEdits(others);
     }
-    if (event.key === "d" && (event.ctrlKey || event.metaKey)) {
+    if (event.key === "d" && (event.ctrlKey || event.metaKey) && !readOnly) {
       event.preventDefault();
       if (above) enter([[entry.row, column, above.values[column.name] ?? ""]]);
     }
@@ -100,7 +102,9 @@ export function WorksheetGrid(props: Props): ReactNode {
   );
 }
 
-function Row(props: Props & { entry: Entry; place: number; enter(typed: Typing[], typing: string): void }): ReactNode {
+function Row(
+  props: Props & { entry: Entry; place: number; enter(typed: Typing[], typing: string): void },
+): ReactNode {
   const { sheet, columns, work, readOnly, compoundOf, entry, place, enter } = props;
   const { row, values, changed, missing, keys, faults, doubts } = entry;
   const id = useId();

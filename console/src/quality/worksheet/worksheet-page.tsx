@@ -87,12 +87,17 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
   );
   const shownPlates = Math.max(plates, (lastUsed?.plate ?? 0) + 1);
   const columns = columnsOf(sheet).filter(({ plate = 0 }) => plate < shownPlates);
-  const isOfSeveral = sheet.kind === "plate_count" || new Set(entries.map(({ row }) => row.compound)).size > 1;
-  const takesCompounds = (sheet.kind === "plate_count" || sheet.kind === "direct") && batch.method.analytes.length === 0;
+  const isOfSeveral =
+    sheet.kind === "plate_count" || new Set(entries.map(({ row }) => row.compound)).size > 1;
+  const takesCompounds =
+    (sheet.kind === "plate_count" || sheet.kind === "direct") && batch.method.analytes.length === 0;
 
   async function send(reason?: string) {
     const rows = changed.map((entry) => toSend(sheet, entry));
-    return { ...(await api.editWorksheet({ id: batch.id, rows, reason }, { ifMatch: sheet.etag })), sent: work.edits };
+    return {
+      ...(await api.editWorksheet({ id: batch.id, rows, reason }, { ifMatch: sheet.etag })),
+      sent: work.edits,
+    };
   }
 
   const saving = useWrite(() => send(), {
@@ -101,7 +106,9 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
       announce("Worksheet saved", answer);
     },
     onError: (error) =>
-      error instanceof AssayError && error.details.reason ? setQuestion("reason") : toast(error.message, "fail"),
+      error instanceof AssayError && error.details.reason
+        ? setQuestion("reason")
+        : toast(error.message, "fail"),
   });
 
   function save(): void {
@@ -117,7 +124,9 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
   return (
     <div className="stack editor sheet" data-unsaved={work.isKept ? undefined : "typed"}>
       {entries.length === 0 ? (
-        <Empty title={batch.sample_ids.length === 0 ? "The batch has no samples" : "The method lists no compound"} />
+        <Empty
+          title={batch.sample_ids.length === 0 ? "The batch has no samples" : "The method lists no compound"}
+        />
       ) : (
         <WorksheetGrid
           {...{ sheet, entries, columns, work, readOnly }}
@@ -152,9 +161,20 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
               )}
             </div>
             <div className="row">
-              <Button variant="ghost" icon={Undo2} aria-label="Undo" disabled={!work.canUndo} onClick={work.undo} />
+              <Button
+                variant="ghost"
+                icon={Undo2}
+                aria-label="Undo"
+                disabled={!work.canUndo}
+                onClick={work.undo}
+              />
               {changed.length > 0 && <Button onClick={() => setQuestion("discard")}>Discard</Button>}
-              <Button variant="primary" disabled={changed.length === 0 || faulty > 0} busy={saving.isPending} onClick={save}>
+              <Button
+                variant="primary"
+                disabled={changed.length === 0 || faulty > 0}
+                busy={saving.isPending}
+                onClick={save}
+              >
                 Save
               </Button>
             </div>
@@ -173,7 +193,9 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
       {(question === "doubts" || question === "reason") && (
         <FormDialog
           title={question === "reason" ? "Correct readings that have results?" : "Save these as they are?"}
-          description={question === "reason" && "The results that rest on them are worked out again, as new drafts."}
+          description={
+            question === "reason" && "The results that rest on them are worked out again, as new drafts."
+          }
           submit="Save worksheet"
           success="Worksheet saved"
           action={(values) => send(values.optional("reason") ?? undefined)}
@@ -181,7 +203,12 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
           onClose={close}
         >
           <Messages tone="caution" messages={doubts} />
-          <TextArea required={question === "reason"} name="reason" label="Reason" hint="Kept in the audit trail." />
+          <TextArea
+            required={question === "reason"}
+            name="reason"
+            label="Reason"
+            hint="Kept in the audit trail."
+          />
         </FormDialog>
       )}
     </div>
@@ -190,11 +217,15 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
 
 /** The saved rows, and empty ones for each compound that was added here, or that has unsaved cells. */
 function rowsOf(batch: Batch, { rows }: Worksheet, added: readonly string[], edits: Edits): WorksheetRow[] {
-  const further = [...new Set([...added, ...compoundsIn(edits)])].filter((name) => !rows.some(({ compound }) => compound === name));
+  const further = [...new Set([...added, ...compoundsIn(edits)])].filter(
+    (name) => !rows.some(({ compound }) => compound === name),
+  );
   const blank = further.flatMap((compound) =>
     runOrder(batch.name, batch.method.rules, batch.sample_ids).map(({ id, type }): WorksheetRow => {
       const sample = batch.samples.find((each) => each.id === id);
-      const subject = sample ? { sample_id: id, control: null, name: sample.name } : { sample_id: null, control: id, name: type };
+      const subject = sample
+        ? { sample_id: id, control: null, name: sample.name }
+        : { sample_id: null, control: id, name: type };
       return { ...subject, compound, entered: {}, figure: null, warning: null };
     }),
   );

@@ -4,10 +4,10 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { InfoField } from "../../../../src/rules/catalog/info-fields.ts";
 import { WEIGHT_NAMES } from "../../../../src/rules/catalog/units.ts";
-import { useSample } from "../../samples/use-sample.ts";
 import { flagValue } from "../../../../src/rules/results/read-values.ts";
 import { STATUS_WORDS } from "../../../../src/rules/results/statuses.ts";
 import { useSession } from "../../api/session.ts";
+import { useSample } from "../../samples/use-sample.ts";
 import { Button } from "../../ui/button.tsx";
 import { type Option, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { FieldErrors } from "../../ui/form.tsx";
@@ -87,8 +87,10 @@ export function AddField(props: Props): ReactNode {
 
 /** The usual fields, and each other one that is filled in, asked for or at fault. */
 function shownFields({ category, work, check }: Props): string[] {
-  const others = [...CATEGORIES[category].fields.keys()].filter((key) =>
-    isAtHand(category, key) || [work.cells, check.faults].some((map) => map.has(addressOf(category, "", key))),
+  const others = [...CATEGORIES[category].fields.keys()].filter(
+    (key) =>
+      isAtHand(category, key) ||
+      [work.cells, check.faults].some((map) => map.has(addressOf(category, "", key))),
   );
   return [...new Set([...(category === "general" ? GENERAL_BASICS : ASSAY_BASICS), ...others])];
 }
@@ -125,7 +127,13 @@ function InfoInput(props: Props & { name: string; field: InfoField }): ReactNode
   if (options) return <SelectField {...control} options={options} blank="–" />;
   if (PARAGRAPHS.test(name) || text.includes("\n")) return <TextArea {...control} rows={2} />;
   const ofSample = WEIGHT_NAMES.find((weight) => weight === name);
-  return <TextField {...control} placeholder={(ofSample && sample[ofSample]) ?? undefined} type={field.kind === "date" ? "date" : "text"} />;
+  return (
+    <TextField
+      {...control}
+      placeholder={(ofSample && sample[ofSample]) ?? undefined}
+      type={field.kind === "date" ? "date" : "text"}
+    />
+  );
 }
 
 function optionsFor({ kind, choices }: InfoField, category: CategoryName): readonly Option[] | undefined {

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { preparationText } from "../../../../src/rules/qc/dilution.ts";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { preparationText } from "../../../../src/rules/qc/dilution.ts";
 import type { Payload } from "../../../../src/rules/results/figures/payload.ts";
 import type { ImportedSample, ImportNote, Replaced } from "../../api/client.ts";
 import { Badge, Verdict } from "../../ui/badge.tsx";

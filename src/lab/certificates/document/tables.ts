@@ -147,8 +147,17 @@ function footnotedLimits(rows: readonly CompoundResult[]): Map<string, string> {
 
 const CLAIM_COLUMNS: readonly ColumnRule[] = [
   RESULT,
-  { heading: "Claim", kind: "figure", cell: (row) => (row.label?.claim ? undefined : row.label_claim), units: reportUnits },
-  { heading: "Claim", kind: "figure", cell: ({ label }) => label?.claim && `${label.claim.value} ${label.claim.units}` },
+  {
+    heading: "Claim",
+    kind: "figure",
+    cell: (row) => (row.label?.claim ? undefined : row.label_claim),
+    units: reportUnits,
+  },
+  {
+    heading: "Claim",
+    kind: "figure",
+    cell: ({ label }) => label?.claim && `${label.claim.value} ${label.claim.units}`,
+  },
   { heading: "Variance", kind: "figure", cell: (row) => row.label?.variance, units: () => "%" },
   {
     heading: "Tolerance",

@@ -1,8 +1,6 @@
 import type { FieldErrors } from "../../../platform/api-error.ts";
-import { CATEGORIES } from "../../../rules/catalog/categories.ts";
-import { WORKSHEETS } from "../../../rules/worksheet/kinds.ts";
-import { MAX_COMPOUNDS } from "../../../rules/worksheet/sheet.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
+import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import {
   type Analyte,
@@ -12,6 +10,8 @@ import {
   ruleKeys,
 } from "../../../rules/qc/method.ts";
 import { compare, decimal } from "../../../rules/results/fraction.ts";
+import { WORKSHEETS } from "../../../rules/worksheet/kinds.ts";
+import { MAX_COMPOUNDS } from "../../../rules/worksheet/sheet.ts";
 import { type EntryChecker, entryChecker } from "./entry-checker.ts";
 import type { ChartLimit } from "./tables.ts";
 
@@ -45,10 +45,16 @@ export function checkMethod<Fields extends MethodFields>(fields: Fields, catalog
   return checked;
 }
 
-function worksheetErrors({ test_type_id, worksheet, analytes, countable_range: range }: MethodFields): FieldErrors {
+function worksheetErrors({
+  test_type_id,
+  worksheet,
+  analytes,
+  countable_range: range,
+}: MethodFields): FieldErrors {
   const errors: FieldErrors = {};
   const only = worksheet && WORKSHEETS[worksheet].category;
-  if (only && only !== categoryOfTest(test_type_id)) errors.worksheet = [`This is for ${CATEGORIES[only].title} alone.`];
+  if (only && only !== categoryOfTest(test_type_id))
+    errors.worksheet = [`This is for ${CATEGORIES[only].title} alone.`];
   if (worksheet === "direct" && analytes.length > MAX_COMPOUNDS)
     errors.worksheet = [`Results are typed in for at most ${MAX_COMPOUNDS} compounds.`];
   if (range && range.low >= range.high) errors.countable_range = ["low must be below high."];

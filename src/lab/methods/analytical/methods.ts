@@ -16,12 +16,12 @@ import {
   analyteSchema,
   chartLimitSchema,
   countableRangeSchema,
-  worksheetKind,
   MAX_ANALYTES,
   MAX_BATCH_SAMPLES,
   preparationSchema,
   qcRuleSchema,
   unitName,
+  worksheetKind,
 } from "./schemas.ts";
 
 const MAX_RULES = 200;
@@ -46,9 +46,15 @@ export const methods = defineRecord({
     rules: jsonList(qcRuleSchema, MAX_RULES, "The controls that each batch needs, with their bounds"),
     units: clearable(unitName).describe("The unit of `analytes` and of each rule's `expected`"),
     analytes: jsonList(analyteSchema, MAX_ANALYTES, "The method's compounds, with their LODs and LOQs"),
-    preparation: clearableJson(jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for")),
-    worksheet: clearable(worksheetKind).describe("The kind of its batches' worksheet; by default that of its test"),
-    countable_range: clearableJson(jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default")),
+    preparation: clearableJson(
+      jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    ),
+    worksheet: clearable(worksheetKind).describe(
+      "The kind of its batches' worksheet; by default that of its test",
+    ),
+    countable_range: clearableJson(
+      jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default"),
+    ),
     chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
     archived: boolean.describe("An archived method takes no new batches"),
   },

@@ -77,7 +77,9 @@ export function judgeStored(
     judgeSet(withCounts(set, sample), skipCoa, batches, { ...context, sample }, new Remarks());
   const judged = judgeWith(context.sample);
   if (judged.ok) return judged;
-  const lost = Object.entries(set.counts).filter(([key]) => !(Number(context.sample[key as keyof Counts]) > 0));
+  const lost = Object.entries(set.counts).filter(
+    ([key]) => !(Number(context.sample[key as keyof Counts]) > 0),
+  );
   return judgeWith({ ...context.sample, ...Object.fromEntries(lost) });
 }
 

@@ -108,8 +108,7 @@ export function limitFiller(
         remarks.aboutCompound(compound.name).warn("limit_overridden", key, message);
       }
       if (submitted) continue;
-      if (unusable)
-        entry.unusableLimit = `its limit is in ${unusable}, ${whyNotConverted(unusable, scale)}`;
+      if (unusable) entry.unusableLimit = `its limit is in ${unusable}, ${whyNotConverted(unusable, scale)}`;
       if (!strictest) continue;
       fillFigure(entry, key, strictest);
       leading ??= strictest.from;

@@ -24,7 +24,10 @@ export function rowOnBasis(entry: Entry, amount: Amount, settings: RowSettings, 
 
   const keys = limitsPortion(entry, settings) ? [...MEASURED, ...BOUND_KEYS] : MEASURED;
   const dry = rowOf(
-    { ...entry, figures: times(times(entry.figures, keys, ratio), ["label_claim"], claimRatio(entry, settings, ratio)) },
+    {
+      ...entry,
+      figures: times(times(entry.figures, keys, ratio), ["label_claim"], claimRatio(entry, settings, ratio)),
+    },
     dried(amount, ratio),
     { ...settings, scale: keepingPortions(settings.scale, ratio) },
     inPortions,

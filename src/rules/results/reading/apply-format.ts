@@ -63,7 +63,11 @@ export function digitsFor(category: AssayCategory, unit: Unit): { digits?: numbe
 }
 
 /** Stored results must stay readable once their unit is no longer assumed, or no format names it. */
-export function withReportUnits(category: CategoryName, info: Info, { formats }: Pick<EvaluationContext, "formats">): Info {
+export function withReportUnits(
+  category: CategoryName,
+  info: Info,
+  { formats }: Pick<EvaluationContext, "formats">,
+): Info {
   const usual = CATEGORIES[category].defaults?.units;
   if (!usual || "report_units" in info || formatOf(category, formats).report_units) return info;
   const input = (info.input_units ?? usual) as Unit;

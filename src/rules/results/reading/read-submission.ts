@@ -132,7 +132,8 @@ export function checkPayload(payload: unknown, context: EvaluationContext, remar
   const submission = readSubmission(payload, context, remarks);
   for (const { name, entries } of submission.categories) {
     for (const { compound, sent } of entries) {
-      const isClaimed = () => context.labelClaims?.some((claim) => context.catalog.find(claim.name) === compound);
+      const isClaimed = () =>
+        context.labelClaims?.some((claim) => context.catalog.find(claim.name) === compound);
       if (sent.label_tolerance !== undefined && sent.label_claim === undefined && !isClaimed()) {
         const message = "Give the label_claim that label_tolerance is for.";
         remarks

@@ -1,6 +1,14 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { CategoryName } from "../../catalog/category-names.ts";
-import { CEILINGS, FACTOR_NAMES, FACTOR_WORDS, type FactorName, REQUIRED_FACTORS, type Unit, WEIGHT_NAMES } from "../../catalog/units.ts";
+import {
+  CEILINGS,
+  FACTOR_NAMES,
+  FACTOR_WORDS,
+  type FactorName,
+  REQUIRED_FACTORS,
+  type Unit,
+  WEIGHT_NAMES,
+} from "../../catalog/units.ts";
 import { PORTIONS } from "../compound-keys.ts";
 import type { EvaluationContext, SampleContext } from "../context.ts";
 import { type Conversion, conversion, convert, type Factors, factorsWithin } from "../convert.ts";

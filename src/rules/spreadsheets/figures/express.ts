@@ -29,8 +29,7 @@ export function express(amount: Amount, category: AssayCategory, unit: Unit, fac
   }
   if (measure.unit === unit && measure.scale === ONE) return amount.text;
   const found = conversion(measure.unit, unit, factors);
-  if (found.ok)
-    return toQuotient(multiply(multiply(amount.value, measure.scale), found.ratio));
+  if (found.ok) return toQuotient(multiply(multiply(amount.value, measure.scale), found.ratio));
   if (!units.includes(measure.unit)) {
     throw new Unreadable(
       `Results of ${category} cannot be in a unit like ${measure.unit}. Use ${units.join(", ")}.`,
@@ -50,7 +49,9 @@ export function expressVial(
   factors: Factors,
 ): Record<string, string> {
   const found = Object.entries(amounts).flatMap(([name, amount]) =>
-    amount?.measure?.inVial ? [[name, express({ ...amount, measure: amount.measure.inVial }, category, unit, factors)]] : [],
+    amount?.measure?.inVial
+      ? [[name, express({ ...amount, measure: amount.measure.inVial }, category, unit, factors)]]
+      : [],
   );
   return Object.fromEntries(found);
 }

@@ -1,7 +1,7 @@
 import { mlPerGram } from "../../qc/dilution.ts";
 import type { NominalPreparation } from "../../qc/method.ts";
-import { toQuotient } from "../../results/rounding.ts";
 import { compare, decimal, divide, type Fraction, multiply, ONE, ZERO } from "../../results/fraction.ts";
+import { toQuotient } from "../../results/rounding.ts";
 import type { Figure } from "../cells/amount.ts";
 import { type Notation, readNumberIn } from "../cells/number.ts";
 import { readSheets } from "../files/read-sheets.ts";
@@ -124,7 +124,11 @@ export function worksheetPreparations(rows: NonNullable<ReadOptions["worksheet"]
   return new Map([...rows].map(([name, row]) => [name, read(row)]));
 }
 
-export function asText({ grams, millilitres, dilution }: Preparation): Record<keyof NominalPreparation, string> {
+export function asText({
+  grams,
+  millilitres,
+  dilution,
+}: Preparation): Record<keyof NominalPreparation, string> {
   return { mass_g: toQuotient(grams), volume_ml: toQuotient(millilitres), dilution: toQuotient(dilution) };
 }
 

@@ -1,0 +1,312 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { verifyTrails } from "../../src/lab/audit/verify.ts";
+import type { Api } from "../support/api.ts";
+import type { TestLab } from "../support/lab.ts";
+import { newPerson } from "../support/people.ts";
+import { newBatch, newMethod } from "../support/quality.ts";
+import { assay, rowIn } from "../support/results.ts";
+import { useService } from "../support/service.ts";
+
+const service = useService();
+
+const MOISTURE = { test_type_id: 10, rules: [] };
+const WEIGHTS = { pan_g: "1.512", wet_g: "3.512", dry_g: "3.277" };
+const METALS = {
+  rules: [],
+  units: "ppm",
+  analytes: [
+    { name: "lead", lod: "0.01", loq: "0.03" },
+    { name: "arsenic", lod: "0.01", loq: "0.03" },
+  ],
+  preparation: { mass_g: "0.5", volume_ml: "50", dilution: "1" },
+};
+const reason = "Misread the balance";
+
+let lab: TestLab;
+
+beforeAll(async () => {
+  lab = await service.newLab();
+});
+
+/** A batch of new samples, with ways to work on its worksheet. */
+async function bench(method: object, count = 1, of = lab) {
+  const ids: string[] = (await of.newOrder(Array(count).fill({}), { status_id: 3 })).samples.map(({ id }) => id);
+  const method_id = await newMethod(of, method);
+  const batch = await newBatch(of, method_id, ids);
+  const path = `${batch.path}/worksheet`;
+  const enter = async (rows: object[], form: object = {}, who: Api = of) => (await who.patch(path, { rows, ...form })).body;
+  return {
+    ...batch,
+    ids,
+    method_id,
+    sample_id: ids[0],
+    enter,
+    /** Enters the first sample's row. */
+    put: (cells: object, form?: object, who?: Api) => enter([{ sample_id: ids[0], ...cells }], form, who),
+    sheet: async () => (await of.ok.get(path)).worksheet,
+    /** Imports an instrument's concentrations in ng/mL, each line with a name, a type and a figure. */
+    async vials(lines: string, form: object = {}, preparation?: string, compound = "Lead") {
+      const files = {
+        file: { filename: "run.csv", bytes: `Sample,,${compound} Results\nName,Type,Calc. Conc.\n${lines}` },
+        ...(preparation && {
+          preparation: { filename: "prep.csv", bytes: `Sample,Mass (g),Volume (mL),Dilution\n${preparation}` },
+        }),
+      };
+      const fields = { batch_id: batch.id, units: "ng/mL", submit: true, ...form };
+      return (await of.post("/v0/labs/results/import", fields, { files })).body;
+    },
+  };
+}
+
+const draftOf = async (id: string) => (await lab.read(id)).lab_data_draft;
+const drafted = async (id: string, name: string) => rowIn(await draftOf(id), name);
+const figuresOf = async (id: string, of = lab) => {
+  const { revision } = (await of.read(id)).lab_data_draft;
+  return (await of.ok.get(`/v0/labs/sample/${id}/revision/${revision}`)).figures;
+};
+
+describe("moisture", () => {
+  test("weights that two people type become a result, and each cell keeps who and when", async () => {
+    const { put, sample_id, id } = await bench(MOISTURE);
+    const ana = await newPerson(service, lab, "analyst", { name: "Ana" });
+    const first = await put({ pan_g: 1.512, wet_g: "ST,+0003.512  g" }, {}, ana);
+    expect(first.worksheet).toMatchObject({ kind: "moisture", rows: [{ wet_g: "3.512", dry_g: null, figure: null }] });
+    expect(await draftOf(sample_id)).toBeNull();
+
+    const [row] = (await put({ pan_g: "1.5120", dry_g: "3.277" })).worksheet.rows;
+    expect(row.figure).toBe("11.75 %");
+    expect(row.entered.pan_g).toEqual({ by: "Ana", at: first.worksheet.rows[0].entered.pan_g.at });
+    expect(row.entered.dry_g.by).not.toBe("Ana");
+    expect(await drafted(sample_id, "percent_moisture")).toMatchObject({ value: "11.75", batch_id: id, report: { text: "11.8" } });
+    expect(await figuresOf(sample_id)).toMatchObject([{ readings: WEIGHTS, authors: [{ name: "Ana" }, { type: "key" }] }]);
+  });
+
+  test("a correction needs a reason, and is a new revision that keeps the limit", async () => {
+    const { put, sample_id } = await bench(MOISTURE);
+    await put(WEIGHTS);
+    const test_results = { categories: { moisture: assay("%", { percent_moisture: { limit: "15" } }) } };
+    await lab.ok.patch(`/v0/labs/sample/${sample_id}/test_results`, { test_results });
+    expect((await put(WEIGHTS)).success).toBe(true);
+    expect((await put({ dry_g: "3.177" })).error_details).toHaveProperty("reason");
+    expect((await put({ dry_g: null }, { reason })).error_message).toContain("rest on this row");
+    expect(await draftOf(sample_id)).toMatchObject({ revision: 2, status: 1 });
+
+    await put({ dry_g: "3.177" }, { reason });
+    expect(await draftOf(sample_id)).toMatchObject({ revision: 3, status: 2 });
+    const { entries } = await lab.ok.get(`/v0/labs/sample/${sample_id}/audit`);
+    expect(entries.find(({ action }) => action === "sample.readings_corrected")).toMatchObject({ reason });
+    expect(await verifyTrails(service.services)).toMatchObject([{ problems: [] }]);
+  });
+
+  test.each([
+    [{ ...WEIGHTS, dry_g: "3.6" }, "dry weight is above"],
+    [{ wet_g: "US,+0003.512  g" }, "had not settled"],
+    [{ mass_g: "1" }, "no such cell"],
+    [{ plates: [{ colonies: 1 }] }, "no such cell"],
+    [{ control: "BLANK-1" }, "either sample_id or control"],
+    [{ sample_id: "2601NONE0001.0001" }, "not in this batch"],
+    [{ sample_id: null, control: "Mystery" }, "is no control"],
+    [{ compound: "lead" }, "not a compound of Moisture"],
+  ])("%j is refused, and so are the rows beside it: %s", async (cells, cause) => {
+    const { ids, enter, sheet } = await bench(MOISTURE, 2);
+    const before = await sheet();
+    const answer = await enter([
+      { sample_id: ids[0], ...WEIGHTS },
+      { sample_id: ids[1], ...cells },
+    ]);
+    expect(answer.error_details.rows[0]).toMatch(new RegExp(`^Entry 2.*${cause}`));
+    expect([await sheet(), await draftOf(ids[0])]).toEqual([before, null]);
+  });
+
+  test("a duplicate's row is recorded as its control, and a correction as a further run", async () => {
+    const { sample_id, put, enter, read } = await bench({ ...MOISTURE, rules: [{ kind: "duplicate", max_rpd: "10" }] });
+    const control = `${sample_id} DUP`;
+    expect((await put(WEIGHTS)).worksheet.rows).toMatchObject([{ sample_id }, { control, name: "Duplicate" }]);
+    await enter([{ control, ...WEIGHTS, dry_g: "3.177" }]);
+    expect((await read()).status).toBe("failed");
+    expect((await enter([{ control, dry_g: "3.27" }])).error_details).toHaveProperty("reason");
+    await enter([{ control, dry_g: "3.27" }], { reason });
+    expect(await read()).toMatchObject({ status: "passed", qc: [{ status: "rerun" }, { sample_id, reason }] });
+  });
+
+  test("a correction in the first batch leaves a rerun's result alone", async () => {
+    const { put, sample_id, method_id } = await bench(MOISTURE);
+    await put(WEIGHTS);
+    const rerun = await newBatch(lab, method_id, [sample_id]);
+    await lab.ok.patch(`${rerun.path}/worksheet`, { rows: [{ sample_id, ...WEIGHTS, dry_g: "3.112" }] });
+    expect((await put({ dry_g: "3.3" }, { reason })).warnings).toMatchObject([{ code: "results_unchanged" }]);
+    expect(await drafted(sample_id, "percent_moisture")).toMatchObject({ value: "20", batch_id: rerun.id });
+  });
+
+  test("saves at the same moment lose no cell, and If-Match stops a stale one", async () => {
+    const { put, sheet, path, sample_id } = await bench(MOISTURE);
+    const { etag } = await sheet();
+    await Promise.all(Object.entries(WEIGHTS).map(([name, grams]) => put({ [name]: grams })));
+    expect(await drafted(sample_id, "percent_moisture")).toMatchObject({ value: "11.75" });
+    const rows = [{ sample_id, dry_g: "3.3" }];
+    const stale = await lab.patch(`${path}/worksheet`, { rows, reason }, { headers: { "if-match": etag } });
+    expect(stale.status).toBe(412);
+  });
+
+  test("an invalidated batch takes nothing", async () => {
+    const { put, path } = await bench(MOISTURE);
+    await lab.ok.post(`${path}/invalidate`, { reason });
+    expect((await put(WEIGHTS)).error_message).toContain("is invalidated");
+  });
+});
+
+test("plates give each of the method's counts, by its countable range", async () => {
+  const analytes = [{ name: "aerobic_bacteria" }, { name: "yeast_and_mold" }];
+  const method = { test_type_id: 4, rules: [], analytes, countable_range: { low: 15, high: 300 } };
+  const { put, sample_id } = await bench(method);
+  const plates = (...counts: [number | string, number | string][]) =>
+    counts.map(([colonies, dilution]) => ({ colonies, dilution, volume_ml: 1 }));
+  expect((await put({ plates: plates([1, 10]) })).error_message).toContain("Give the row's compound");
+
+  await put({ compound: "tamc", plates: plates([212, "1:100"], [198, 100], [27, 1000], [31, 1000]) });
+  const { worksheet } = await put({ compound: "yeast_and_mold", plates: plates([14, 100]) });
+  expect(worksheet.rows.map(({ figure }) => figure)).toEqual(["21000 cfu/g", "<1500 cfu/g"]);
+  expect((await draftOf(sample_id)).categories.microbials.compounds).toMatchObject([
+    { report: { text: "21000", units: "cfu/g" } },
+    { finding: "below_loq", loq: "1500" },
+  ]);
+  await put({ compound: "aerobic_bacteria", plates: plates(["tntc", 100]) }, { reason });
+  expect(await drafted(sample_id, "aerobic_bacteria")).toMatchObject({ finding: "too_numerous", max: "30000" });
+});
+
+test("what is read directly is the result, and a method may choose that kind", async () => {
+  const water = await bench({ test_type_id: 11, rules: [] });
+  expect((await water.put({ result: "1.2" })).error_message).toContain("pure water");
+  await water.put({ result: "0.55" });
+  expect(await drafted(water.sample_id, "water_activity")).toMatchObject({ value: "0.55" });
+
+  const analyzer = await bench({ ...MOISTURE, worksheet: "direct" });
+  await analyzer.put({ result: "9.5 %" });
+  expect(await drafted(analyzer.sample_id, "percent_moisture")).toMatchObject({ value: "9.5" });
+  const path = `/v0/labs/method/${water.method_id}`;
+  expect((await lab.patch(path, { worksheet: "plate_count" })).body.error_details).toHaveProperty("worksheet");
+  expect((await lab.ok.patch(path, { worksheet: "", countable_range: "", preparation: "" })).method.version).toBe(1);
+});
+
+describe("a preparation", () => {
+  test("starts from the method's, queries an odd mass, and is what an import uses", async () => {
+    const { ids, enter, sheet, vials } = await bench(METALS, 2);
+    expect((await sheet()).rows[0]).toMatchObject({ mass_g: null, volume_ml: "50", dilution: "1", entered: {} });
+    const run = `${ids[0]},Sample,1\n${ids[1]},Sample,1`;
+    expect((await vials(run)).error_message).toContain("in the worksheet");
+    expect((await enter([{ sample_id: ids[0], mass_g: "0.25" }])).warnings).toMatchObject([{ code: "unusual_mass" }]);
+    expect((await vials(run)).error_message).toContain(`no complete row for "${ids[1]}"`);
+    expect((await enter([{ sample_id: ids[1], mass_g: "0.5", dilution: "10" }])).warnings).toEqual([]);
+
+    expect((await vials(run)).samples[0].preparation).toEqual({ mass_g: "0.25", volume_ml: "50", dilution: "1" });
+    expect(await drafted(ids[0], "lead")).toMatchObject({ value: "200", lod: "20" });
+    expect(await drafted(ids[1], "lead")).toMatchObject({ value: "1000", lod: "100" });
+  });
+
+  test("once corrected gives exactly what the right weight would have, and keeps the figure's file", async () => {
+    const { put, vials, sample_id } = await bench(METALS);
+    await put({ mass_g: "0.3" });
+    await vials(`${sample_id},Sample,2.5`);
+    await vials(`${sample_id},Sample,<0.6`, {}, undefined, "Arsenic");
+    // A program sends the results back with a limit, in another unit.
+    const lead = { value: "0.416666666666667", limit: "0.5" };
+    const arsenic = { finding: "below_loq", loq: "0.1", limit: "0.5" };
+    await lab.submit(sample_id, { metals: assay("ppm", { lead, arsenic }, { extra_dilution: "1.67" }) });
+    const sources = (await figuresOf(sample_id)).map(({ source_id }) => source_id);
+
+    expect((await put({ mass_g: "0.25" })).error_details).toHaveProperty("reason");
+    expect((await put({ mass_g: "" }, { reason })).error_message).toContain("rest on this row");
+    await put({ mass_g: "0.25" }, { reason });
+    expect((await draftOf(sample_id)).categories.metals.compounds).toMatchObject([
+      { value: "0.5", lod: "0.02", limit: "0.5", status: 1 },
+      { finding: "below_loq", loq: "0.12" },
+    ]);
+    expect(await figuresOf(sample_id)).toMatchObject(sources.map((source_id) => ({ source_id, readings: { mass_g: "0.25" } })));
+  });
+
+  test("from a file fills the worksheet in, and each dilution of an extract keeps its own", async () => {
+    const { put, vials, sheet, sample_id } = await bench(METALS);
+    await vials(`${sample_id},Sample,1`, {}, `${sample_id},0.5,50,1`);
+    const second = await vials(`${sample_id},Sample,1`, {}, `${sample_id},0.5,50,10`, "Arsenic");
+    expect(second.samples[0].warnings).toMatchObject([{ code: "preparation_replaced" }]);
+    expect((await sheet()).rows).toMatchObject([{ mass_g: "0.5", dilution: "10" }]);
+    await put({ mass_g: "0.4", dilution: "20" }, { reason });
+    expect((await figuresOf(sample_id)).map(({ value }) => value)).toEqual(["125", "2500"]);
+  });
+
+  test("corrects a published figure as a draft, and brings a withdrawn one back corrected", async () => {
+    const { put, vials, sample_id, path } = await bench(METALS);
+    await put({ mass_g: "0.5" });
+    await vials(`${sample_id},Sample,1`);
+    await lab.ok.post(`/v0/labs/sample/${sample_id}/publish`, { override_reason: "No limits" });
+    await lab.ok.post(`/v0/labs/sample/${sample_id}/withdraw`, { reason });
+    await put({ mass_g: "0.4" }, { reason });
+    expect(await drafted(sample_id, "lead")).toMatchObject({ value: "125" });
+
+    await lab.ok.post(`/v0/labs/sample/${sample_id}/publish`, { override_reason: "No limits", reason });
+    await put({ mass_g: "0.5" }, { reason });
+    const { lab_data, lab_data_draft } = await lab.read(sample_id);
+    expect([lab_data, lab_data_draft].map((data) => rowIn(data, "lead").value)).toEqual(["125", "100"]);
+    expect((await lab.ok.get(path)).batch.status).toBe("passed");
+  });
+
+  test("follows a sample that is logged again", async () => {
+    const { put, enter, vials, sample_id } = await bench(METALS);
+    await put({ mass_g: "0.5" });
+    await vials(`${sample_id},Sample,1`);
+    const { sample } = await lab.ok.post(`/v0/labs/sample/${sample_id}/log_again`, { reason, regulator_sample_id: "TAG-2" });
+    await enter([{ sample_id: sample.id, mass_g: "0.4" }], { reason });
+    expect(await drafted(sample.id, "lead")).toMatchObject({ value: "125" });
+  });
+
+  test("leaves results that did not come from it, and says so", async () => {
+    const { put, vials, sample_id } = await bench(METALS);
+    await put({ mass_g: "0.5" });
+    await vials(`${sample_id},Sample,1`, { units: "ppm", final_concentrations: true });
+    expect((await put({ mass_g: "0.4" }, { reason })).warnings).toMatchObject([{ code: "results_unchanged" }]);
+    expect(await draftOf(sample_id)).toMatchObject({ revision: 1 });
+  });
+
+  test("of a control is used whatever the file calls it, and its correction judges the batch again", async () => {
+    const rules = [
+      { kind: "blank" },
+      { kind: "lcs", low: "70", high: "130", expected: "0.5" },
+      { kind: "duplicate", max_rpd: "30" },
+    ];
+    const { id, sample_id, enter, vials, read } = await bench({ ...METALS, rules });
+    const duplicate = `${sample_id} DUP`;
+    await enter([
+      { sample_id, mass_g: "0.5" },
+      { control: duplicate, mass_g: "0.25" },
+      { control: `LCS-${id}`, dilution: "2" },
+    ]);
+    const { batch } = await vials(`Blank,Blank,0.2\nLCS,QC,2.5\n${sample_id},Sample,1\n${duplicate},Sample,1`);
+    expect(batch).toMatchObject({ status: "failed", findings: [{ kind: "duplicate" }] });
+    await enter([{ control: duplicate, mass_g: "0.5" }], { reason });
+    expect((await read()).status).toBe("passed");
+    // The blank was taken at the method's preparation.
+    await enter([{ control: `BLANK-${id}`, dilution: "2" }], { reason });
+    expect(await read()).toMatchObject({ status: "failed", findings: [{ kind: "blank" }] });
+  });
+
+  test("makes whoever typed the weight an author, who cannot be the reviewer", async () => {
+    const strict = await service.newLab({ require_review: true });
+    const { put, vials, sample_id } = await bench(METALS, 1, strict);
+    const weigher = await newPerson(service, strict, "reviewer", { name: "Wen" });
+    await put({ mass_g: "0.5" }, {}, weigher);
+    await vials(`${sample_id},Sample,1`);
+    expect((await figuresOf(sample_id, strict))[0].authors).toMatchObject([{ name: "Wen" }, { type: "key" }]);
+    const { body } = await weigher.post(`/v0/labs/sample/${sample_id}/publish`, { override_reason: "No limits" });
+    expect(body.error_code).toBe("review_required");
+  });
+});
+
+test("a batch names its balance, whose calibration counts as its instrument's does", async () => {
+  const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "Analyzer", valid_until: "2020-01-01" });
+  const { path } = await bench(MOISTURE);
+  const { batch } = await lab.ok.patch(path, { balance_id: instrument.id });
+  expect(batch).toMatchObject({ instrument: null, balance: { name: "Analyzer" }, out_of_date: { length: 1 } });
+  const both = await lab.ok.patch(path, { instrument_id: instrument.id });
+  expect(both.batch).toMatchObject({ instrument: { id: instrument.id }, balance: { id: instrument.id } });
+  expect((await lab.patch(path, { balance_id: 999 })).body.error_details).toHaveProperty("balance_id");
+});
