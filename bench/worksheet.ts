@@ -27,9 +27,18 @@ export async function worksheet({ databases, rounds, emptyStore }: Setting): Pro
     async function timed(enter: (lab: BenchLab, batchId: number) => Promise<void>): Promise<number> {
       const lab = labs.pop() as BenchLab;
       const post = async (path: string, fields: Record<string, string>) =>
-        JSON.parse(await fetchText(assay.url, { key: lab.key, method: "POST", path: `/v0/labs/${path}`, fields }));
-      const { method } = await post("methods", { name: "Oven", test_type_id: `${MOISTURE}`, max_samples: `${ROWS}` });
-      const { batch } = await post("batches", { method_id: `${method.id}`, sample_ids: lab.sampleIds.join() });
+        JSON.parse(
+          await fetchText(assay.url, { key: lab.key, method: "POST", path: `/v0/labs/${path}`, fields }),
+        );
+      const { method } = await post("methods", {
+        name: "Oven",
+        test_type_id: `${MOISTURE}`,
+        max_samples: `${ROWS}`,
+      });
+      const { batch } = await post("batches", {
+        method_id: `${method.id}`,
+        sample_ids: lab.sampleIds.join(),
+      });
       const began = performance.now();
       await enter(lab, batch.id);
       return performance.now() - began;
@@ -41,7 +50,12 @@ export async function worksheet({ databases, rounds, emptyStore }: Setting): Pro
 
     async function save({ key, sampleIds }: BenchLab, batchId: number): Promise<void> {
       const rows = JSON.stringify(sampleIds.map((sample_id) => ({ sample_id, ...WEIGHTS })));
-      await fetchText(assay.url, { key, method: "PATCH", path: `/v0/labs/batch/${batchId}/worksheet`, fields: { rows } });
+      await fetchText(assay.url, {
+        key,
+        method: "PATCH",
+        path: `/v0/labs/batch/${batchId}/worksheet`,
+        fields: { rows },
+      });
     }
 
     const median = await alternate(

@@ -18,14 +18,27 @@ const WEIGHED = [
 /** A batch whose pans are in the oven: its worksheet waits for their dry weights. */
 export async function fillOven(change: Change, client_id: number): Promise<void> {
   const test_type_id = ASSAYS.moisture.testType.id;
-  const offer = await testPackages.create(change, { name: "Routine Moisture", price: "20.00", test_type_ids: [test_type_id] });
-  const samples = WEIGHED.map((_, place) => ({ name: `Routine lot 201-${place + 1}`, type_id: 1, test_package_ids: [offer.id] }));
+  const offer = await testPackages.create(change, {
+    name: "Routine Moisture",
+    price: "20.00",
+    test_type_ids: [test_type_id],
+  });
+  const samples = WEIGHED.map((_, place) => ({
+    name: `Routine lot 201-${place + 1}`,
+    type_id: 1,
+    test_package_ids: [offer.id],
+  }));
   const order = await createOrder(change, { client_id, status_id: 3, samples });
   const sample_ids = (await samplesOfOrder(change.db, order)).map(({ id }) => id);
   const preparation = { mass_g: "2", volume_ml: "1", dilution: "1" };
   const method = await methods.create(change, { name: "Loss on Drying", test_type_id, preparation }, catalog);
   const balance = await equipment.instrument.create(change, { name: "Balance 1", number: "DEMO-3" });
-  const batch = await createBatch(change, { method_id: method.id, balance_id: balance.id, sample_ids, analyst: "Demo Analyst" });
+  const batch = await createBatch(change, {
+    method_id: method.id,
+    balance_id: balance.id,
+    sample_ids,
+    analyst: "Demo Analyst",
+  });
   const rows = sample_ids.map((sample_id, place) => ({ sample_id, ...WEIGHED[place] }));
   await editWorksheet(change, { batchId: batch.id, rows, catalog });
 }

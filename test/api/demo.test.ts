@@ -115,7 +115,9 @@ describe("the demo", () => {
 
   it("has batches of each outcome, a worksheet to finish and a chart with a drift", async () => {
     const { batches } = await demo.lab.ok.get("/v0/labs/batches");
-    expect(new Set(batches.map(({ status }) => status))).toEqual(new Set(["open", "passed", "failed", "accepted"]));
+    expect(new Set(batches.map(({ status }) => status))).toEqual(
+      new Set(["open", "passed", "failed", "accepted"]),
+    );
     const { worksheet } = await demo.lab.ok.get(`/v0/labs/batch/${batches[0].id}/worksheet`);
     expect(worksheet.rows[0]).toMatchObject({ wet_g: "3.512", dry_g: null });
     const asked = { compound: "arsenic", kind: "lcs" };

@@ -15,9 +15,11 @@ beforeAll(async () => {
   lab = await service.newLab();
 });
 
-const edit = async (id: string, fields: object) => (await lab.patch(`/v0/labs/sample/${id}`, { ...fields })).body;
+const edit = async (id: string, fields: object) =>
+  (await lab.patch(`/v0/labs/sample/${id}`, { ...fields })).body;
 const draftOf = async (id: string) => (await lab.read(id)).lab_data_draft;
-const checksOf = async (id: string) => (await lab.ok.get(`/v0/labs/sample/${id}/checks`)).checks.map(({ code }) => code);
+const checksOf = async (id: string) =>
+  (await lab.ok.get(`/v0/labs/sample/${id}/checks`)).checks.map(({ code }) => code);
 
 test("a missing weight is named, and the sample's settles the verdict", async () => {
   const id = await lab.newSample((await edibles(lab)).sample);
@@ -26,7 +28,10 @@ test("a missing weight is named, and the sample's settles the verdict", async ()
 
   await edit(id, { unit_weight: "4" });
   const draft = await draftOf(id);
-  expect(draft).toMatchObject({ status: 1, categories: { cannabinoids: { info_fields: { unit_weight: "4" } } } });
+  expect(draft).toMatchObject({
+    status: 1,
+    categories: { cannabinoids: { info_fields: { unit_weight: "4" } } },
+  });
   expect(JSON.stringify(draft.categories.pesticides)).not.toMatch(/unit_weight|per_unit/);
   expect(await checksOf(id)).not.toContain("verdict_lifted");
 
@@ -43,13 +48,23 @@ test("a heavier weight suspends a published Pass", async () => {
 });
 
 test("a submission's own figures overrule the sample's, and the difference opens a check", async () => {
-  const id = await lab.newSample({ ...(await edibles(lab)).sample, unit_weight: "5", label_claims: [TEN_MG] });
+  const id = await lab.newSample({
+    ...(await edibles(lab)).sample,
+    unit_weight: "5",
+    label_claims: [TEN_MG],
+  });
   await lab.submit(id, gummy({ label_claim: "2.6", label_tolerance: "10" }));
-  expect(rowIn(await draftOf(id), "d9_thc")).toMatchObject({ per_container: { value: "104.00" }, label: { variance: "0.00" } });
+  expect(rowIn(await draftOf(id), "d9_thc")).toMatchObject({
+    per_container: { value: "104.00" },
+    label: { variance: "0.00" },
+  });
   const { checks } = await lab.ok.get(`/v0/labs/sample/${id}/checks`);
-  expect(checks.filter(({ code }) => code === "counts_disagree").map(({ message }) => message).join(" ")).toMatch(
-    /a unit weight of 4, but the sample has 5.*another label claim/,
-  );
+  expect(
+    checks
+      .filter(({ code }) => code === "counts_disagree")
+      .map(({ message }) => message)
+      .join(" "),
+  ).toMatch(/a unit weight of 4, but the sample has 5.*another label claim/);
   await edit(id, { unit_weight: "4.0", label_claims: [{ ...TEN_MG, value: "10.4" }] });
   expect(await checksOf(id)).not.toContain("counts_disagree");
 });
@@ -74,11 +89,18 @@ test("a label claim is judged in its own unit, and must be proved", async () => 
   await lab.submit(id, UNWEIGHED);
   expect(rowIn(await draftOf(id), "d9_thc").undecided).toContain("label claim is in mg/serving");
   await edit(id, { unit_weight: "4" });
-  expect(rowIn(await draftOf(id), "d9_thc").label).toEqual({ variance: "4.00", status: 1, claim: { value: "10", units: "mg/serving" } });
+  expect(rowIn(await draftOf(id), "d9_thc").label).toEqual({
+    variance: "4.00",
+    status: 1,
+    claim: { value: "10", units: "mg/serving" },
+  });
   expect(await checksOf(id)).not.toContain("counts_disagree");
 
   await edit(id, { label_claims: [TEN_MG, { ...TEN_MG, name: "cbn" }] });
-  expect(await draftOf(id)).toMatchObject({ status: 3, status_reasons: ["CBN has a label claim and no result."] });
+  expect(await draftOf(id)).toMatchObject({
+    status: 3,
+    status_reasons: ["CBN has a label claim and no result."],
+  });
   await edit(id, { label_claims: [{ ...TEN_MG, value: "5" }] });
   expect((await draftOf(id)).status).toBe(2);
   expect((await edit(id, { label_claims: "" })).sample.label_claims).toBeNull();
@@ -89,14 +111,22 @@ test("a dry basis adds no milligrams to a claimed serving", () => {
   const { row } = accepted(gummy({}, { moisture_percent: "20" }), {
     sample: { units_per_serving: "1", servings_per_container: null },
     labelClaims: [TEN_MG],
-    formats: [formatWith([{ category: "cannabinoids", basis: "dry" }])],
+    formats: [formatWith({ cannabinoids: { basis: "dry" } })],
   });
-  expect(row("d9_thc")).toMatchObject({ dry_report: { text: "3.25" }, label: { variance: "4.00", status: 1 } });
+  expect(row("d9_thc")).toMatchObject({
+    dry_report: { text: "3.25" },
+    label: { variance: "4.00", status: 1 },
+  });
 });
 
 test("a claim that makes no sense is refused", async () => {
   const id = await lab.newSample();
-  for (const label_claims of [[{ ...TEN_MG, name: "thunder" }], [{ ...TEN_MG, units: "aw" }], [TEN_MG, TEN_MG], [{ ...TEN_MG, value: "0" }]]) {
+  for (const label_claims of [
+    [{ ...TEN_MG, name: "thunder" }],
+    [{ ...TEN_MG, units: "aw" }],
+    [TEN_MG, TEN_MG],
+    [{ ...TEN_MG, value: "0" }],
+  ]) {
     expect((await edit(id, { label_claims })).error_details).toHaveProperty("label_claims");
     await expect(lab.newSample({ label_claims })).rejects.toThrow("label_claims");
   }
@@ -104,6 +134,10 @@ test("a claim that makes no sense is refused", async () => {
 
 test("a client can state neither a weight nor a claim", async () => {
   const { id } = (await lab.newOrder()).samples[0];
-  const { body } = await lab.client.patch(`/v0/clients/sample/${id}`, { unit_weight: "1", ml_weight: "1", label_claims: [TEN_MG] });
+  const { body } = await lab.client.patch(`/v0/clients/sample/${id}`, {
+    unit_weight: "1",
+    ml_weight: "1",
+    label_claims: [TEN_MG],
+  });
   expect(Object.keys(body.error_details)).toEqual(["unit_weight", "ml_weight", "label_claims"]);
 });

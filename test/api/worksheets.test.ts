@@ -30,11 +30,14 @@ beforeAll(async () => {
 
 /** A batch of new samples, with ways to work on its worksheet. */
 async function bench(method: object, count = 1, of = lab) {
-  const ids: string[] = (await of.newOrder(Array(count).fill({}), { status_id: 3 })).samples.map(({ id }) => id);
+  const ids: string[] = (await of.newOrder(Array(count).fill({}), { status_id: 3 })).samples.map(
+    ({ id }) => id,
+  );
   const method_id = await newMethod(of, method);
   const batch = await newBatch(of, method_id, ids);
   const path = `${batch.path}/worksheet`;
-  const enter = async (rows: object[], form: object = {}, who: Api = of) => (await who.patch(path, { rows, ...form })).body;
+  const enter = async (rows: object[], form: object = {}, who: Api = of) =>
+    (await who.patch(path, { rows, ...form })).body;
   return {
     ...batch,
     ids,
@@ -49,7 +52,10 @@ async function bench(method: object, count = 1, of = lab) {
       const files = {
         file: { filename: "run.csv", bytes: `Sample,,${compound} Results\nName,Type,Calc. Conc.\n${lines}` },
         ...(preparation && {
-          preparation: { filename: "prep.csv", bytes: `Sample,Mass (g),Volume (mL),Dilution\n${preparation}` },
+          preparation: {
+            filename: "prep.csv",
+            bytes: `Sample,Mass (g),Volume (mL),Dilution\n${preparation}`,
+          },
         }),
       };
       const fields = { batch_id: batch.id, units: "ng/mL", submit: true, ...form };
@@ -70,15 +76,24 @@ describe("moisture", () => {
     const { put, sample_id, id } = await bench(MOISTURE);
     const ana = await newPerson(service, lab, "analyst", { name: "Ana" });
     const first = await put({ pan_g: 1.512, wet_g: "ST,+0003.512  g" }, {}, ana);
-    expect(first.worksheet).toMatchObject({ kind: "moisture", rows: [{ wet_g: "3.512", dry_g: null, figure: null }] });
+    expect(first.worksheet).toMatchObject({
+      kind: "moisture",
+      rows: [{ wet_g: "3.512", dry_g: null, figure: null }],
+    });
     expect(await draftOf(sample_id)).toBeNull();
 
     const [row] = (await put({ pan_g: "1.5120", dry_g: "3.277" })).worksheet.rows;
     expect(row.figure).toBe("11.75 %");
     expect(row.entered.pan_g).toEqual({ by: "Ana", at: first.worksheet.rows[0].entered.pan_g.at });
     expect(row.entered.dry_g.by).not.toBe("Ana");
-    expect(await drafted(sample_id, "percent_moisture")).toMatchObject({ value: "11.75", batch_id: id, report: { text: "11.8" } });
-    expect(await figuresOf(sample_id)).toMatchObject([{ readings: WEIGHTS, authors: [{ name: "Ana" }, { type: "key" }] }]);
+    expect(await drafted(sample_id, "percent_moisture")).toMatchObject({
+      value: "11.75",
+      batch_id: id,
+      report: { text: "11.8" },
+    });
+    expect(await figuresOf(sample_id)).toMatchObject([
+      { readings: WEIGHTS, authors: [{ name: "Ana" }, { type: "key" }] },
+    ]);
   });
 
   test("a correction needs a reason, and is a new revision that keeps the limit", async () => {
@@ -119,14 +134,23 @@ describe("moisture", () => {
   });
 
   test("a duplicate's row is recorded as its control, and a correction as a further run", async () => {
-    const { sample_id, put, enter, read } = await bench({ ...MOISTURE, rules: [{ kind: "duplicate", max_rpd: "10" }] });
+    const { sample_id, put, enter, read } = await bench({
+      ...MOISTURE,
+      rules: [{ kind: "duplicate", max_rpd: "10" }],
+    });
     const control = `${sample_id} DUP`;
-    expect((await put(WEIGHTS)).worksheet.rows).toMatchObject([{ sample_id }, { control, name: "Duplicate" }]);
+    expect((await put(WEIGHTS)).worksheet.rows).toMatchObject([
+      { sample_id },
+      { control, name: "Duplicate" },
+    ]);
     await enter([{ control, ...WEIGHTS, dry_g: "3.177" }]);
     expect((await read()).status).toBe("failed");
     expect((await enter([{ control, dry_g: "3.27" }])).error_details).toHaveProperty("reason");
     await enter([{ control, dry_g: "3.27" }], { reason });
-    expect(await read()).toMatchObject({ status: "passed", qc: [{ status: "rerun" }, { sample_id, reason }] });
+    expect(await read()).toMatchObject({
+      status: "passed",
+      qc: [{ status: "rerun" }, { sample_id, reason }],
+    });
   });
 
   test("a correction in the first batch leaves a rerun's result alone", async () => {
@@ -171,7 +195,10 @@ test("plates give each of the method's counts, by its countable range", async ()
     { finding: "below_loq", loq: "1500" },
   ]);
   await put({ compound: "aerobic_bacteria", plates: plates(["tntc", 100]) }, { reason });
-  expect(await drafted(sample_id, "aerobic_bacteria")).toMatchObject({ finding: "too_numerous", max: "30000" });
+  expect(await drafted(sample_id, "aerobic_bacteria")).toMatchObject({
+    finding: "too_numerous",
+    max: "30000",
+  });
 });
 
 test("what is read directly is the result, and a method may choose that kind", async () => {
@@ -184,21 +211,36 @@ test("what is read directly is the result, and a method may choose that kind", a
   await analyzer.put({ result: "9.5 %" });
   expect(await drafted(analyzer.sample_id, "percent_moisture")).toMatchObject({ value: "9.5" });
   const path = `/v0/labs/method/${water.method_id}`;
-  expect((await lab.patch(path, { worksheet: "plate_count" })).body.error_details).toHaveProperty("worksheet");
-  expect((await lab.ok.patch(path, { worksheet: "", countable_range: "", preparation: "" })).method.version).toBe(1);
+  expect((await lab.patch(path, { worksheet: "plate_count" })).body.error_details).toHaveProperty(
+    "worksheet",
+  );
+  expect(
+    (await lab.ok.patch(path, { worksheet: "", countable_range: "", preparation: "" })).method.version,
+  ).toBe(1);
 });
 
 describe("a preparation", () => {
   test("starts from the method's, queries an odd mass, and is what an import uses", async () => {
     const { ids, enter, sheet, vials } = await bench(METALS, 2);
-    expect((await sheet()).rows[0]).toMatchObject({ mass_g: null, volume_ml: "50", dilution: "1", entered: {} });
+    expect((await sheet()).rows[0]).toMatchObject({
+      mass_g: null,
+      volume_ml: "50",
+      dilution: "1",
+      entered: {},
+    });
     const run = `${ids[0]},Sample,1\n${ids[1]},Sample,1`;
     expect((await vials(run)).error_message).toContain("in the worksheet");
-    expect((await enter([{ sample_id: ids[0], mass_g: "0.25" }])).warnings).toMatchObject([{ code: "unusual_mass" }]);
+    expect((await enter([{ sample_id: ids[0], mass_g: "0.25" }])).warnings).toMatchObject([
+      { code: "unusual_mass" },
+    ]);
     expect((await vials(run)).error_message).toContain(`no complete row for "${ids[1]}"`);
     expect((await enter([{ sample_id: ids[1], mass_g: "0.5", dilution: "10" }])).warnings).toEqual([]);
 
-    expect((await vials(run)).samples[0].preparation).toEqual({ mass_g: "0.25", volume_ml: "50", dilution: "1" });
+    expect((await vials(run)).samples[0].preparation).toEqual({
+      mass_g: "0.25",
+      volume_ml: "50",
+      dilution: "1",
+    });
     expect(await drafted(ids[0], "lead")).toMatchObject({ value: "200", lod: "20" });
     expect(await drafted(ids[1], "lead")).toMatchObject({ value: "1000", lod: "100" });
   });
@@ -221,7 +263,9 @@ describe("a preparation", () => {
       { value: "0.5", lod: "0.02", limit: "0.5", status: 1 },
       { finding: "below_loq", loq: "0.12" },
     ]);
-    expect(await figuresOf(sample_id)).toMatchObject(sources.map((source_id) => ({ source_id, readings: { mass_g: "0.25" } })));
+    expect(await figuresOf(sample_id)).toMatchObject(
+      sources.map((source_id) => ({ source_id, readings: { mass_g: "0.25" } })),
+    );
   });
 
   test("from a file fills the worksheet in, and each dilution of an extract keeps its own", async () => {
@@ -254,7 +298,10 @@ describe("a preparation", () => {
     const { put, enter, vials, sample_id } = await bench(METALS);
     await put({ mass_g: "0.5" });
     await vials(`${sample_id},Sample,1`);
-    const { sample } = await lab.ok.post(`/v0/labs/sample/${sample_id}/log_again`, { reason, regulator_sample_id: "TAG-2" });
+    const { sample } = await lab.ok.post(`/v0/labs/sample/${sample_id}/log_again`, {
+      reason,
+      regulator_sample_id: "TAG-2",
+    });
     await enter([{ sample_id: sample.id, mass_g: "0.4" }], { reason });
     expect(await drafted(sample.id, "lead")).toMatchObject({ value: "125" });
   });
@@ -263,7 +310,9 @@ describe("a preparation", () => {
     const { put, vials, sample_id } = await bench(METALS);
     await put({ mass_g: "0.5" });
     await vials(`${sample_id},Sample,1`, { units: "ppm", final_concentrations: true });
-    expect((await put({ mass_g: "0.4" }, { reason })).warnings).toMatchObject([{ code: "results_unchanged" }]);
+    expect((await put({ mass_g: "0.4" }, { reason })).warnings).toMatchObject([
+      { code: "results_unchanged" },
+    ]);
     expect(await draftOf(sample_id)).toMatchObject({ revision: 1 });
   });
 
@@ -280,7 +329,9 @@ describe("a preparation", () => {
       { control: duplicate, mass_g: "0.25" },
       { control: `LCS-${id}`, dilution: "2" },
     ]);
-    const { batch } = await vials(`Blank,Blank,0.2\nLCS,QC,2.5\n${sample_id},Sample,1\n${duplicate},Sample,1`);
+    const { batch } = await vials(
+      `Blank,Blank,0.2\nLCS,QC,2.5\n${sample_id},Sample,1\n${duplicate},Sample,1`,
+    );
     expect(batch).toMatchObject({ status: "failed", findings: [{ kind: "duplicate" }] });
     await enter([{ control: duplicate, mass_g: "0.5" }], { reason });
     expect((await read()).status).toBe("passed");
@@ -296,16 +347,25 @@ describe("a preparation", () => {
     await put({ mass_g: "0.5" }, {}, weigher);
     await vials(`${sample_id},Sample,1`);
     expect((await figuresOf(sample_id, strict))[0].authors).toMatchObject([{ name: "Wen" }, { type: "key" }]);
-    const { body } = await weigher.post(`/v0/labs/sample/${sample_id}/publish`, { override_reason: "No limits" });
+    const { body } = await weigher.post(`/v0/labs/sample/${sample_id}/publish`, {
+      override_reason: "No limits",
+    });
     expect(body.error_code).toBe("review_required");
   });
 });
 
 test("a batch names its balance, whose calibration counts as its instrument's does", async () => {
-  const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "Analyzer", valid_until: "2020-01-01" });
+  const { instrument } = await lab.ok.post("/v0/labs/instruments", {
+    name: "Analyzer",
+    valid_until: "2020-01-01",
+  });
   const { path } = await bench(MOISTURE);
   const { batch } = await lab.ok.patch(path, { balance_id: instrument.id });
-  expect(batch).toMatchObject({ instrument: null, balance: { name: "Analyzer" }, out_of_date: { length: 1 } });
+  expect(batch).toMatchObject({
+    instrument: null,
+    balance: { name: "Analyzer" },
+    out_of_date: { length: 1 },
+  });
   const both = await lab.ok.patch(path, { instrument_id: instrument.id });
   expect(both.batch).toMatchObject({ instrument: { id: instrument.id }, balance: { id: instrument.id } });
   expect((await lab.patch(path, { balance_id: 999 })).body.error_details).toHaveProperty("balance_id");

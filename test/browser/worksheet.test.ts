@@ -11,10 +11,13 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
 
   async function bench(method: object) {
     const lab = await service.newLab();
-    const { samples } = await lab.newOrder([{ name: "<u id=injected>Kush</u>" }, { name: "Haze" }], { status_id: 3 });
+    const { samples } = await lab.newOrder([{ name: "<u id=injected>Kush</u>" }, { name: "Haze" }], {
+      status_id: 3,
+    });
     const ids: string[] = samples.map(({ id }) => id);
     const batch = await newBatch(lab, await newMethod(lab, { rules: [], ...method }), ids);
-    const drafted = async (id: string, name: string) => rowIn((await lab.read(id)).lab_data_draft, name).value;
+    const drafted = async (id: string, name: string) =>
+      rowIn((await lab.read(id)).lab_data_draft, name).value;
     return { ids, drafted, analyst: await newPerson(service, lab, "analyst"), path: `/batches/${batch.id}` };
   }
 
@@ -48,7 +51,10 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
     await press("Save");
     await press("Save worksheet");
     await page.getByText("Nothing unsaved").waitFor();
-    expect([await drafted(ids[0], "percent_moisture"), await drafted(ids[1], "percent_moisture")]).toEqual(["11.75", "10"]);
+    expect([await drafted(ids[0], "percent_moisture"), await drafted(ids[1], "percent_moisture")]).toEqual([
+      "11.75",
+      "10",
+    ]);
 
     await cell(0, "Dry with pan").fill("3.112");
     await page.keyboard.press("Control+s");
@@ -68,7 +74,11 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
     const { ids, drafted, analyst, path } = await bench({ test_type_id: 4 });
     const page = await open(analyst, `${path}/worksheet`, PHONE);
     await page.getByLabel("Add rows for").selectOption("Total Coliforms");
-    for (const [title, text] of Object.entries({ "Colonies 1": "42", "Volume 1 (mL)": "0.1", "Dilution 1": "1:10" }))
+    for (const [title, text] of Object.entries({
+      "Colonies 1": "42",
+      "Volume 1 (mL)": "0.1",
+      "Dilution 1": "1:10",
+    }))
       await page.getByLabel(`${ids[0]}, Total Coliforms: ${title}`).fill(text);
     await page.getByRole("button", { name: "Save" }).click();
     await page.getByText("Nothing unsaved").waitFor();

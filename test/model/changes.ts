@@ -33,7 +33,16 @@ export interface Run extends Omit<AssayResults, "figures"> {
 
 export function addSample(model: Model, id: string, order: Order, details: Details): Sample {
   const blank = { batches: [], results: {}, former: {}, lifts: [], removedTests: [], approved: {} };
-  const sample = { id, order, details, enteredUnder: details, judgedSince: 0, weights: {}, typed: {}, ...blank };
+  const sample = {
+    id,
+    order,
+    details,
+    enteredUnder: details,
+    judgedSince: 0,
+    weights: {},
+    typed: {},
+    ...blank,
+  };
   model.samples.push(sample);
   return sample;
 }
@@ -219,9 +228,17 @@ function corrected({ origin }: Figure, author: string): Figure["origin"] {
   return { ...origin, wasPublished: false, authors: [...origin.authors, author] };
 }
 
-function entered(sample: Sample, { assay, results, dilution = 1, batch, weighedBy, ...facts }: Run, author: string) {
+function entered(
+  sample: Sample,
+  { assay, results, dilution = 1, batch, weighedBy, ...facts }: Run,
+  author: string,
+) {
   const authors = weighedBy ? [author, weighedBy] : [author];
-  const origin = () => ({ batch: batch ?? lastBatch(sample, assay), authors, isWeighed: weighedBy !== undefined });
+  const origin = () => ({
+    batch: batch ?? lastBatch(sample, assay),
+    authors,
+    isWeighed: weighedBy !== undefined,
+  });
   return { ...facts, figures: results.map((result): Figure => ({ ...result, dilution, origin: origin() })) };
 }
 

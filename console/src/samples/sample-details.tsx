@@ -48,7 +48,7 @@ export function SampleDetails(): ReactNode {
 function shown(sample: FieldDefaults, name: FieldName): ReactNode {
   const value = sample[name];
   if (value === null || value === undefined) return null;
-  if (FIELDS[name].kind === "sample_id") return <Link to={`/samples/${value}`}>{value}</Link>;
+  if (FIELDS[name].kind === "sample_id") return <Link to={`/samples/${value}`}>{String(value)}</Link>;
   if (FIELDS[name].kind === "date") return <Time value={String(value)} />;
   const unit = sample[`${name}_unit` as FieldName];
   return unit ? `${value} ${unit}` : valueText(name, value);

@@ -6,6 +6,7 @@ import type { Catalog } from "../../rules/catalog/compound.ts";
 import { union } from "../../rules/results/figures/figure-set.ts";
 import { quote } from "../../rules/results/remarks.ts";
 import { Unreadable } from "../../rules/spreadsheets/report.ts";
+import { isSameCell } from "../../rules/worksheet/cells.ts";
 import { controlNamed, flatCells, keyOf, type RowKey, withCells } from "../../rules/worksheet/rows.ts";
 import { assess, columnsOf, MAX_COMPOUNDS } from "../../rules/worksheet/sheet.ts";
 import type { SentRow } from "./schemas.ts";
@@ -46,16 +47,17 @@ export function readEdits(worksheet: Worksheet, sent: readonly SentRow[], catalo
     }));
     if (!key) continue;
     const faultsBefore = faults.length;
+    const [before, shown] = [valuesOf(worksheet, key), shownValues(worksheet, key)];
     const typed = Object.entries(flatCells(worksheet.sheet, cells)).map(([name, text]) => [
       name,
       attempt(name, () => {
         const column = columns.get(name);
         if (!column)
           throw new Unreadable(`A worksheet of the kind ${worksheet.sheet.kind} has no such cell.`);
-        return text?.trim() ? column.read(text.trim()) : null;
+        const value = text?.trim() ? column.read(text.trim()) : null;
+        return isSameCell(value, before[name]) ? before[name] : value;
       }),
     ]);
-    const [before, shown] = [valuesOf(worksheet, key), shownValues(worksheet, key)];
     const after = withCells(shown, Object.fromEntries(typed));
     const fault = edits.has(keyOf(key))
       ? `${rowName(key)} is listed twice.`

@@ -26,7 +26,11 @@ export const worksheetOperations: Operations = {
       }
       // The pesticides' method has its results typed in.
       const name = pick(compoundsOf("pesticides"));
-      const { value } = pick([...COMPOUNDS[name].clean, ...COMPOUNDS[name].clean, COMPOUNDS[name].troubled[0]]);
+      const { value } = pick([
+        ...COMPOUNDS[name].clean,
+        ...COMPOUNDS[name].clean,
+        COMPOUNDS[name].troubled[0],
+      ]);
       const [cell, result] = [`${batch.id} ${name}`, String(value ?? "ND")];
       if (!(await enter({ compound: name, result })) || sample.typed[cell] === result) return;
       sample.typed[cell] = result;
@@ -37,7 +41,12 @@ export const worksheetOperations: Operations = {
 };
 
 /** Imports what an instrument found in the sample's vial, which the worksheet's weight turns into these results. */
-export async function importVials({ model, pick, send }: Step, sample: Sample, batch: Batch, results: Result[]) {
+export async function importVials(
+  { model, pick, send }: Step,
+  sample: Sample,
+  batch: Batch,
+  results: Result[],
+) {
   const { grams, by } = sample.weights[batch.id];
   const lines = [
     ["Sample", "", ...results.map(({ name }) => `${COMPOUNDS[name].title} Results`)],

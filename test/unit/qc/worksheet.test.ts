@@ -111,7 +111,10 @@ describe("the grid", () => {
   test("a paste goes by position, by sample ids or by headings", () => {
     expect(paste("3.5\n3.6", 1, 1)).toEqual(["A-2 wet_g 3.5", "A-3 wet_g 3.6"]);
     expect(paste("a-3|3.5\nA-1|3.6", 0, 2)).toEqual(["A-3 dry_g 3.5", "A-1 dry_g 3.6"]);
-    expect(paste("Sample|Dry with pan (mg)|wet_g\nA-2|3277|3.5")).toEqual(["A-2 dry_g 3277 mg", "A-2 wet_g 3.5"]);
+    expect(paste("Sample|Dry with pan (mg)|wet_g\nA-2|3277|3.5")).toEqual([
+      "A-2 dry_g 3277 mg",
+      "A-2 wet_g 3.5",
+    ]);
   });
 
   test.each([
@@ -128,8 +131,15 @@ describe("the grid", () => {
       [rows[0], columns[1], "ST,+0003.512  g"],
     ]);
     const { sample_id, control, compound } = rows[0];
-    expect(toSend(MOISTURE, entryOf(MOISTURE, rows[0], edits))).toEqual({ sample_id, control, compound, wet_g: "3.512" });
+    expect(toSend(MOISTURE, entryOf(MOISTURE, rows[0], edits))).toEqual({
+      sample_id,
+      control,
+      compound,
+      wet_g: "3.512",
+    });
     const theirs = { ...rows[0], wet_g: "3.6", entered: { wet_g: { by: "Bo", at: "" } } };
-    expect(entryOf(MOISTURE, theirs, edits).doubts).toEqual(["Wet with pan (g) was saved as 3.6 meanwhile, by Bo."]);
+    expect(entryOf(MOISTURE, theirs, edits).doubts).toEqual([
+      "Wet with pan (g) was saved as 3.6 meanwhile, by Bo.",
+    ]);
   });
 });

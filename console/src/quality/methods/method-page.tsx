@@ -73,7 +73,10 @@ function MethodForm({ method }: { method: Method }): ReactNode {
       max_samples: Number(values.text("max_samples")),
       units: values.optional("units") as Unit | null,
       archived: values.checked("archived"),
-      preparation: mass_g || volume_ml ? { mass_g, volume_ml: volume_ml || (hasExtract ? "" : "1"), dilution: dilution || "1" } : null,
+      preparation:
+        mass_g || volume_ml
+          ? { mass_g, volume_ml: volume_ml || (hasExtract ? "" : "1"), dilution: dilution || "1" }
+          : null,
       worksheet: values.optional("worksheet"),
       countable_range:
         low || high ? { low: Number(low || USUAL_RANGE.low), high: Number(high || USUAL_RANGE.high) } : null,
