@@ -45,7 +45,6 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
     await page.getByText("1 g is far from the method's 2 g.").waitFor();
     expect(await page.getByRole("button", { name: "Save" }).isDisabled()).toBe(true);
     await expectAccessible(page);
-    await page.screenshot({ path: "/tmp/ws/moisture.png" });
 
     await cell(0, "Dry with pan").fill("3.277");
     await press("Save");
@@ -67,7 +66,6 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
     await page.getByRole("cell", { name: "3.112" }).waitFor();
     await page.goto(`/samples/${ids[0]}/history`);
     await page.getByText("Readings corrected in a worksheet").waitFor();
-    await page.screenshot({ path: "/tmp/ws/history.png" });
   });
 
   test("plates on a phone, for a compound that the method does not list", async () => {
@@ -84,7 +82,6 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
     await page.getByText("Nothing unsaved").waitFor();
     expect(await drafted(ids[0], "coliforms")).toBe("4200");
     await expectAccessible(page);
-    await page.screenshot({ path: "/tmp/ws/plates.png" });
   });
 
   test("a sample's weight and label claims are entered with its details", async () => {
@@ -105,7 +102,6 @@ describe.skipIf(!CHROMIUM)("the bench in the console", { timeout: 300_000 }, () 
       await page.getByLabel("Total THC: claim").fill("10");
       await page.getByLabel("Total THC: tolerance").fill("10");
       await expectAccessible(page);
-      await page.screenshot({ path: "/tmp/ws/claims.png" });
     });
     await page.getByText("Total THC 10 mg/serving ± 10 %").first().waitFor();
     await edit(() => page.getByRole("button", { name: "Remove the claim for Total THC" }).click());

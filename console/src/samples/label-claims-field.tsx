@@ -1,3 +1,4 @@
+import "../quality/quality.css";
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
@@ -80,7 +81,7 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
   }
 
   return (
-    <fieldset className="field wide" data-field={name}>
+    <fieldset className="field wide entry-rows" data-field={name}>
       <legend>{label}</legend>
       <input type="hidden" name={name} value={claimsJson(claims)} />
       {claims.length > 0 && (
