@@ -69,7 +69,9 @@ async function throughBatch(lab: TestLab, orderId: string, packageId: number): P
   const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "ICP-MS" });
   const { lot } = await lab.ok.post("/v0/labs/lots", { name: "Metals mix" });
   const equipment = { instrument_id: instrument.id, lot_ids: lot.id };
-  await (await newBatch(lab, await newMethod(lab), [id], equipment)).run();
+  const batch = await newBatch(lab, await newMethod(lab), [id], equipment);
+  await lab.ok.patch(`${batch.path}/worksheet`, { rows: [{ sample_id: id, mass_g: "0.502" }] });
+  await batch.run();
   await lab.submit(id, lead(40), { publish_data: true });
 
   await lab.ok.post(`/v0/labs/client/${lab.client.id}/contacts`, {
