@@ -294,6 +294,23 @@ describe("a preparation", () => {
     expect((await lab.ok.get(path)).batch.status).toBe("passed");
   });
 
+  test("takes the vial's column of an export that has the product's too", async () => {
+    const { put, id, sample_id } = await bench(METALS);
+    await put({ mass_g: "0.5" });
+    const bytes = `Sample,,Lead Results,\nName,Type,Final Conc.,Calc. Conc.\n${sample_id},Sample,77,1`;
+    const form = { batch_id: id, units: "ng/mL", submit: true };
+    await lab.ok.post("/v0/labs/results/import", form, { files: { file: { filename: "run.csv", bytes } } });
+    expect(await drafted(sample_id, "lead")).toMatchObject({ value: "100" });
+  });
+
+  test("scales the LOD by a corrected dilution, even where the method has no preparation", async () => {
+    const { put, vials, sample_id } = await bench({ ...METALS, preparation: null });
+    await put({ mass_g: "0.5", volume_ml: "50", dilution: "1" });
+    await vials(`${sample_id},Sample,ND`);
+    await put({ dilution: "100" }, { reason });
+    expect(await drafted(sample_id, "lead")).toMatchObject({ finding: "not_detected", lod: "1000" });
+  });
+
   test("follows a sample that is logged again", async () => {
     const { put, enter, vials, sample_id } = await bench(METALS);
     await put({ mass_g: "0.5" });

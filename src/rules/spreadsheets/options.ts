@@ -52,6 +52,10 @@ export interface ReadOptions {
   readonly knownSamples?: ReadonlySet<string> | undefined;
 }
 
+export function isPrepared({ preparation, worksheet }: ReadOptions): boolean {
+  return preparation !== undefined || worksheet !== undefined;
+}
+
 export function isSkipped(options: ReadOptions, name: string): boolean {
   return options.skip?.some((skipped) => isSameName(skipped, name)) ?? false;
 }

@@ -1,11 +1,12 @@
 import type { Catalog } from "../catalog/compound.ts";
 import { readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
-import { asText, type Preparations, preparationOf, readPreparations, whyUnprepared, worksheetPreparations } from "./figures/preparation.ts";
+import { asText, preparationOf, readPreparations, whyUnprepared, worksheetPreparations } from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
-import type { ReadOptions } from "./options.ts";
+import type { SheetReading } from "./layouts/reading.ts";
+import { isPrepared, type ReadOptions } from "./options.ts";
 import { type FileControl, readControl } from "./read-controls.ts";
 import { type ReadSample, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";
@@ -42,9 +43,19 @@ export function readResults(
 ): FileResults {
   const report = emptyReport();
   const finish = groupProblems(report);
-  const read = readAll([input].flat(), catalog, options, report);
+  const files = [input].flat();
+  const worksheet = needsWorksheet(files, catalog, options) ? options.worksheet : undefined;
+  const read = readAll(files, catalog, { ...options, worksheet }, report);
   finish();
   return { ...read, report };
+}
+
+/** A preparation changes which columns are read, so whether the files need one is found out without it. */
+function needsWorksheet(files: readonly InputFile[], catalog: Catalog, { worksheet, ...options }: ReadOptions): boolean {
+  if (!worksheet || options.preparation || options.finalConcentrations) return false;
+  const unheard = emptyReport();
+  const sheets = findReadings(files, options, createNames(catalog, options.aliases, unheard), unheard);
+  return sheets.some(({ readings }) => readings.some(mayBeOfVial));
 }
 
 function readAll(
@@ -59,7 +70,9 @@ function readAll(
   const found = selectSamples(sheets, options, report);
   const all = [...found.samples, ...found.controls];
   const whole = { file: all[0]?.readings[0]?.reading.place.file ?? files[0]?.name ?? "" };
-  const preparations = preparationsFor(all, options, report);
+  const preparations = options.preparation
+    ? readPreparations(options.preparation, options, report)
+    : options.worksheet && worksheetPreparations(options.worksheet);
   const isSettled = all.length === 0 || attempt(report, whole, () => checkOptions(all, catalog, options));
   // Any problem up to here may have dropped a row from any sample.
   const isWhole = report.counts.problems === 0;
@@ -108,22 +121,7 @@ function readAll(
   };
 }
 
-function preparationsFor(
-  samples: readonly SampleReadings[],
-  options: ReadOptions,
-  report: Report,
-): Preparations | undefined {
-  if (options.preparation) return readPreparations(options.preparation, options, report);
-  return options.worksheet && mayBeOfVials(samples, options)
-    ? worksheetPreparations(options.worksheet)
-    : undefined;
-}
-
-function mayBeOfVials(samples: readonly SampleReadings[], { finalConcentrations }: ReadOptions): boolean {
-  const isUnsaid = ({ reading: { injection } }: SampleReadings["readings"][number]) =>
-    injection && !injection.isFinal;
-  return !finalConcentrations && samples.some(({ readings }) => readings.some(isUnsaid));
-}
+const mayBeOfVial = ({ injection }: SheetReading): boolean => injection !== undefined && !injection.isFinal;
 
 const isFromInstrument = (sample: SampleReadings): boolean =>
   sample.readings.some(({ reading }) => reading.injection);
@@ -155,7 +153,7 @@ function checkOptions(samples: readonly SampleReadings[], catalog: Catalog, opti
       "The export has peaks and no concentration for any of them. Calibrate and quantify the run, and export it again.",
     );
   }
-  if (!options.preparation && !options.worksheet && mayBeOfVials(samples, options)) {
+  if (!isPrepared(options) && !options.finalConcentrations && readings.some(mayBeOfVial)) {
     throw new Unreadable(
       "An instrument's concentrations may be those of the vial, not the product. Give each sample's mass, " +
         'extract volume and dilution in the worksheet of the batch that you import into, or in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',

@@ -1,10 +1,10 @@
 // Works an instrument's figures out again, from what it found in the vial and a corrected preparation.
 
-import { extraDilution, mlPerGram } from "../qc/dilution.ts";
+import { extraDilution, mlPerGram, timesNominal } from "../qc/dilution.ts";
 import type { Figure, Keys, Readings } from "../results/figures/figure-set.ts";
 import { numberOf } from "../results/figures/keys.ts";
-import { decimal, divide, isZero, multiply } from "../results/fraction.ts";
-import { toEcho, toQuotient } from "../results/rounding.ts";
+import { decimal, divide, isZero, larger, multiply } from "../results/fraction.ts";
+import { toQuotient } from "../results/rounding.ts";
 import { isSameCell } from "./cells.ts";
 import { asPreparation, type Values } from "./kinds.ts";
 
@@ -38,13 +38,16 @@ export function reworkedKeys(
   return reworked;
 }
 
-/** The dilution that scales the figure's LOD and LOQ. One that someone set by hand changes in proportion. */
+/**
+ * The dilution that scales the figure's LOD and LOQ. Where it is not the method's arithmetic, it changes in
+ * proportion: with the whole preparation, or with the fold where the method has none.
+ */
 export function reworkedDilution({ dilution }: Figure, { values, nominal }: Readings, to: Values): string {
-  if (!nominal) return dilution;
   const [then, now] = [values, to].map((each) =>
-    extraDilution(asPreparation(each), asPreparation(nominal)),
+    nominal ? extraDilution(asPreparation(each), asPreparation(nominal)) : asPreparation(each).dilution,
   ) as [string, string];
-  return isSameCell(dilution, then)
-    ? now
-    : toEcho(divide(multiply(decimal(dilution), decimal(now)), decimal(then)));
+  if (isSameCell(then, now)) return dilution;
+  const scaled = multiply(decimal(dilution), decimal(now));
+  // Nothing but the method's own preparation can show that a sample was less dilute than usual.
+  return timesNominal(nominal ? scaled : larger(scaled, decimal(then)), decimal(then));
 }

@@ -1,3 +1,4 @@
+import { isPrepared } from "../options.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { type Column, figureIn, findInstrumentColumns, textIn } from "../layouts/columns.ts";
@@ -142,7 +143,7 @@ function groupsOf(sheet: Sheet, matrix: Matrix, vendor: Vendor, { options, repor
     }
     const { found } = findInstrumentColumns(columns, headings);
     const sample = isTransposed ? injectionLabel([], name, "") : undefined;
-    return { name, place, found, sample, result: concentrationOf(found, options.preparation !== undefined) };
+    return { name, place, found, sample, result: concentrationOf(found, isPrepared(options)) };
   });
   const groups = all.flatMap(({ result, ...group }) => (result ? { ...group, result } : []));
   if (groups.length === 0) lacking.push({ place: placeOf(sheet, matrix.top), cause: NO_CONCENTRATION });

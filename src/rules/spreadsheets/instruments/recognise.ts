@@ -1,3 +1,4 @@
+import { isPrepared } from "../options.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import type { Context, Found } from "../layouts/reading.ts";
 import { addNote, quote } from "../report.ts";
@@ -43,7 +44,7 @@ function sheetOfResults({ sheets }: Vendor, workbook: readonly Sheet[], { option
   const [final, vial] = [sheets?.final, sheets?.vial].map((name) =>
     workbook.find(({ place }) => name?.test(place.sheet ?? "")),
   );
-  return options.preparation ? (vial ?? final) : (final ?? vial);
+  return isPrepared(options) ? (vial ?? final) : (final ?? vial);
 }
 
 function factsIn(workbook: readonly Sheet[], { sheets }: Vendor): Row[] {

@@ -1,3 +1,4 @@
+import { isPrepared } from "../options.ts";
 import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
 import { readHeading } from "../cells/heading.ts";
 import type { Row } from "../files/sheet.ts";
@@ -63,11 +64,11 @@ function boundsOfVial(
   const unclear = limits
     .map((name) => found[name])
     .find((column) => column && !column.units && !found.limitUnits);
-  if (options.preparation && unclear) {
+  if (isPrepared(options) && unclear) {
     const cause = 'With a preparation, a limit needs a unit of its own, as in "Limit (ppm)".';
     addNote(table.report, "problems", placeOf(table.sheet, table.header, unclear.printed), cause);
   }
-  const isProducts = !options.preparation && !result.key.includes("conc");
+  const isProducts = !isPrepared(options) && !result.key.includes("conc");
   return isProducts ? [] : BOUND_NAMES.filter((name) => !limits.includes(name));
 }
 

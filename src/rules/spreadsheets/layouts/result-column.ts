@@ -1,3 +1,4 @@
+import { isPrepared } from "../options.ts";
 import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
 import { concentrationOf, type InstrumentColumns, NO_CONCENTRATION } from "../instruments/injection.ts";
 import { addNote, quote } from "../report.ts";
@@ -41,7 +42,7 @@ export function chooseResultColumn(
     addNote(table.report, "problems", place, cause);
     return undefined;
   }
-  const result = concentrationOf({ ...found, final: others[0] }, options.preparation !== undefined);
+  const result = concentrationOf({ ...found, final: others[0] }, isPrepared(options));
   return result && withUnits(result);
 }
 
