@@ -6,10 +6,10 @@ import type { Accepted, BatchEvaluation, RunOutcome } from "../../rules/qc/evalu
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
-import type { Attachment } from "../attachments/attachments.ts";
 import type { Author } from "../../rules/results/figures/figure-set.ts";
 import type { PreparedControl } from "../../rules/spreadsheets/read-controls.ts";
 import type { RowKey } from "../../rules/worksheet/rows.ts";
+import type { Attachment } from "../attachments/attachments.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
 /** A reviewer's acceptance or invalidation. */

@@ -1,6 +1,6 @@
 import type { AssayCategory } from "../catalog/category-names.ts";
-import type { DateOrder } from "./cells/date.ts";
 import type { NominalPreparation } from "../qc/method.ts";
+import type { DateOrder } from "./cells/date.ts";
 import type { DecimalMark } from "./cells/number.ts";
 import type { InputFile } from "./files/sheet.ts";
 import type { Profile } from "./profile.ts";

@@ -65,7 +65,9 @@ export function readControl(
   const place = found.readings[0]?.reading.place;
   if (!kind || !place) return [];
   // A worksheet lists its one blank or LCS under that kind as well, whatever the file calls it.
-  const own = preparations && (preparationOf(label, preparations) ?? (context.options.worksheet && preparations.get(kind)));
+  const own =
+    preparations &&
+    (preparationOf(label, preparations) ?? (context.options.worksheet && preparations.get(kind)));
   const isOfVial = preparations !== undefined && !own;
   const hasParent = kind === "spike" || kind === "duplicate";
   if (isOfVial && hasParent) {

@@ -1,7 +1,13 @@
 import type { Catalog } from "../catalog/compound.ts";
 import { readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
-import { asText, preparationOf, readPreparations, whyUnprepared, worksheetPreparations } from "./figures/preparation.ts";
+import {
+  asText,
+  preparationOf,
+  readPreparations,
+  whyUnprepared,
+  worksheetPreparations,
+} from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
@@ -51,7 +57,11 @@ export function readResults(
 }
 
 /** A preparation changes which columns are read, so whether the files need one is found out without it. */
-function needsWorksheet(files: readonly InputFile[], catalog: Catalog, { worksheet, ...options }: ReadOptions): boolean {
+function needsWorksheet(
+  files: readonly InputFile[],
+  catalog: Catalog,
+  { worksheet, ...options }: ReadOptions,
+): boolean {
   if (!worksheet || options.preparation || options.finalConcentrations) return false;
   const unheard = emptyReport();
   const sheets = findReadings(files, options, createNames(catalog, options.aliases, unheard), unheard);

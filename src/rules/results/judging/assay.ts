@@ -152,7 +152,8 @@ function judgeRows(
       uncertainty: uncertaintyOf(entry, amount),
     });
     const inPortions =
-      (compound.total === true || entry.claim !== undefined || isHeadlined(compound.name, context.formats)) && hasPortions(compound);
+      (compound.total === true || entry.claim !== undefined || isHeadlined(compound.name, context.formats)) &&
+      hasPortions(compound);
     rows.set(compound.name, legibleRowOf(entry, amount, settings, inPortions, remarks));
   }
   const compounds = [...rows.values()].map(({ result }) => result);

@@ -1,4 +1,3 @@
-import { isPrepared } from "../options.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { type Column, figureIn, findInstrumentColumns, textIn } from "../layouts/columns.ts";
@@ -6,6 +5,7 @@ import { failureFinder } from "../layouts/doubts.ts";
 import type { Context, Found, SheetReading } from "../layouts/reading.ts";
 import { roleIn } from "../layouts/row-role.ts";
 import { hasSampleColumn, isAligned, placeOf, setAsideText } from "../layouts/table.ts";
+import { isPrepared } from "../options.ts";
 import { addNote } from "../report.ts";
 import {
   concentrationOf,

@@ -1,6 +1,6 @@
-import { isPrepared } from "../options.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import type { Context, Found } from "../layouts/reading.ts";
+import { isPrepared } from "../options.ts";
 import { addNote, quote } from "../report.ts";
 import { readBlocks } from "./blocks.ts";
 import { readMatrix } from "./matrix.ts";

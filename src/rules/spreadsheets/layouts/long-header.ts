@@ -1,10 +1,10 @@
-import { isPrepared } from "../options.ts";
 import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
 import { readHeading } from "../cells/heading.ts";
 import type { Row } from "../files/sheet.ts";
 import type { InstrumentColumns } from "../instruments/injection.ts";
 import { hasNumber } from "../instruments/outline.ts";
 import type { Vendor } from "../instruments/vendors.ts";
+import { isPrepared } from "../options.ts";
 import { addNote } from "../report.ts";
 import { refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import { type Column, columnsOf, findInstrumentColumns, findPlainColumns, textIn } from "./columns.ts";

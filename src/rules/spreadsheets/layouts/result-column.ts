@@ -1,6 +1,6 @@
-import { isPrepared } from "../options.ts";
 import { findMeasure, looksLikeUnit } from "../cells/unit.ts";
 import { concentrationOf, type InstrumentColumns, NO_CONCENTRATION } from "../instruments/injection.ts";
+import { isPrepared } from "../options.ts";
 import { addNote, quote } from "../report.ts";
 import { type Column, keysOf, textIn } from "./columns.ts";
 import { isMeasurement } from "./instrument-signs.ts";
