@@ -4,6 +4,7 @@ import { followPublications } from "./lab/filing/metrc/follow-publications.ts";
 import { queueRegulatorReports } from "./lab/filing/regulator/queue-reports.ts";
 import { queueWebhookEvents } from "./lab/outbox/webhooks/queue-events.ts";
 import { settleSamples } from "./lab/publishing/settle.ts";
+import { followParents } from "./lab/quality/follow-parents.ts";
 import { followHoldRules } from "./lab/samples/holds.ts";
 import type { Database } from "./platform/database/database.ts";
 import { migrate } from "./platform/database/migrate.ts";
@@ -24,6 +25,7 @@ export const SUBSCRIBERS: readonly Subscriber[] = [
   queueRegulatorReports,
   followPublications,
   followHoldRules,
+  followParents,
 ];
 
 const settle: Settler = (change, touched) => settleSamples(change, touched, filedVersion);

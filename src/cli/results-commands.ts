@@ -24,6 +24,7 @@ export function registerResultsCommands(program: Command): void {
     .option("--keep-withdrawn", "for a withdrawn sample, merge over the withdrawn results")
     .option("--batch <id>", "the analytical batch that the files are of; by default, their samples' latest")
     .option("--reason <text>", "why controls that the batch has already were run again")
+    .option("--rerun-of <ids>", "the ids of the CCVs or other controls that were, with commas between")
     .option(
       "--keep-controls",
       "let a rerun whose own controls were left out rest on the batch's earlier ones",

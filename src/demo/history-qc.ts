@@ -18,12 +18,14 @@ export interface Bench {
 }
 
 const ELEMENTS = ["arsenic", "cadmium", "lead", "mercury"];
+const ANALYST = "Demo Analyst";
 const [LOQ, ADDED] = ["0.03", "0.5"];
 /** From this batch on, arsenic's recovery climbs: within the method's bounds, but plain on its chart. */
 const DRIFT_BEGINS = 7;
 const LATEST_BATCH = 14;
 
 export async function setUpBench(change: Change): Promise<Bench> {
+  const valid_until = daysAgo(-180).toISOString().slice(0, 10);
   const method = await methods.create(
     change,
     {
@@ -33,11 +35,11 @@ export async function setUpBench(change: Change): Promise<Bench> {
       units: "ppm",
       analytes: ELEMENTS.map((name) => ({ name, lod: "0.01", loq: LOQ })),
       preparation: { mass_g: "0.5", volume_ml: "50", dilution: "1" },
+      authorized_analysts: [{ name: ANALYST, valid_until }],
       chart_limits: [{ compound: "arsenic", kind: "lcs", mean: "98", sd: "4" }],
     },
     BUILT_IN_CATALOG,
   );
-  const valid_until = daysAgo(-180).toISOString().slice(0, 10);
   const instrument = await equipment.instrument.create(change, {
     name: "ICP-MS 1",
     number: "DEMO-7",
@@ -76,7 +78,7 @@ async function startRun(
   sample_ids: string[],
   check: NewControl,
 ): Promise<BatchRow> {
-  const batch = await createBatch(change, { ...bench, sample_ids, analyst: "Demo Analyst" });
+  const batch = await createBatch(change, { ...bench, sample_ids, analyst: ANALYST });
   const results = ELEMENTS.map((name, at) => ({ name, value: `0.00${(batch.id * (at + 3)) % 7}`, loq: LOQ }));
   return recordControls(change, batch, [{ ...check, kind: "blank", results }, check], {});
 }

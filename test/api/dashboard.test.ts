@@ -179,7 +179,7 @@ test("a price is frozen when ordered, through corrections, and hidden from the c
   ]);
 });
 
-test("a batch with a failed control is a QC failure, also once its rerun has passed", async () => {
+test("a batch with a failed control is a QC failure, until its rerun has passed", async () => {
   const lab = await service.newLab();
   const method = await newMethod(lab);
   const batch = async (name: string) => newBatch(lab, method, [await lab.newSample({ name })]);
@@ -190,9 +190,9 @@ test("a batch with a failed control is a QC failure, also once its rerun has pas
   await rerun.control("lcs", { lead: "0.5", arsenic: "0.5" }, { reason: "New standard" });
 
   const { qc_failures } = (await lab.ok.get("/v0/labs/dashboard")).figures;
-  expect(qc_failures.rows).toMatchObject([{ key: "metals", total: 2, counts: { failed: 1, passed: 1 } }]);
+  expect(qc_failures.rows).toMatchObject([{ key: "metals", total: 1, counts: { failed: 1 } }]);
   const { samples } = await lab.ok.get("/v0/labs/dashboard/samples", { figure: "qc_failures" });
-  expect(samples.map(({ name }) => name)).toEqual(["stuck", "rerun"]);
+  expect(samples.map(({ name }) => name)).toEqual(["stuck"]);
 });
 
 test("a period of many pages loses and doubles nothing, and leaves out a canceled order", async () => {

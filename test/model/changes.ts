@@ -216,6 +216,8 @@ export function logAgain(model: Model, old: Sample, id: string): void {
     sample.former[assay] = { ...own, figures };
   }
   for (const other of model.samples) if (other.replicateOf === old) other.replicateOf = sample;
+  for (const place of model.batches.flatMap(({ unbracketed }) => unbracketed))
+    if (place.sample === old) place.sample = sample;
   for (const { duplicate } of model.batches) if (duplicate?.parent === old) duplicate.parent = sample;
 }
 

@@ -118,9 +118,10 @@ export async function openLab(databaseUrl?: string) {
     ids[`${name} limits`] = id;
     await must("confirmMetrcMapping", { test_package_id: ids[name], tests: metrcTests(offered) });
   }
+  const authorized_analysts = [{ name: "Ana" }, { name: "Ben", valid_until: LONG_AGO }];
   for (const [name, { assay, ...method }] of Object.entries(METHODS)) {
     const { testTypeId: test_type_id, units } = ASSAYS[assay];
-    ids[name] = (await must("createMethod", { name, test_type_id, units, ...method })).method.id;
+    ids[name] = (await must("createMethod", { name, test_type_id, units, authorized_analysts, ...method })).method.id;
   }
   ids.instrument = (await must("createInstrument", { name: "Old", valid_until: LONG_AGO })).instrument.id;
   ids.lot = (await must("createLot", { name: "Old", valid_until: LONG_AGO })).lot.id;
@@ -146,6 +147,7 @@ export const METHODS: Record<string, { assay: Assay; rules: object[]; worksheet?
     rules: [LCS, { kind: "duplicate", compounds: ["lead"], max_rpd: "30" }],
   },
   "pesticides method": { assay: "pesticides", rules: [LCS], worksheet: "direct" },
+  "CCV method": { assay: "metals", rules: [LCS, { ...LCS, kind: "ccv", every: 100 }] },
   "cannabinoids method": { assay: "cannabinoids", rules: [LCS] },
 };
 

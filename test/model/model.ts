@@ -65,6 +65,14 @@ export interface Batch {
   needsDuplicate: boolean;
   /** The lead that a second portion of `parent` held. */
   duplicate?: { parent: Sample; result: Result };
+  /** Its method asks for a CCV around each sample. */
+  needsCcvs: boolean;
+  ccvs: { id: number; isBad: boolean }[];
+  /** Of each sample, the compounds whose latest run lacked a CCV before or after it. */
+  unbracketed: { sample: Sample; compound: string }[];
+  isUnauthorized?: boolean;
+  /** The instrument or lot that it was run with. */
+  used?: string;
   /** Its method takes any recovery. */
   isLenient?: boolean;
   wasAccepted?: boolean;

@@ -21,6 +21,7 @@ const OPENINGS = [
   "createOrder createBatch recordControl submitTestResults publishSample",
   "createOrder createBatch submitTestResults recordControl acceptBatch",
   "createOrder createBatch recordControl editWorksheet importResults editWorksheet",
+  "createOrder createBatch recordControl importResults",
   "createOrder addSamples submitTestResults submitTestResults",
   "createOrder addSamples createBatch recordControl submitTestResults submitTestResults publishSample",
 ].map((opening) => opening.split(" "));

@@ -46,6 +46,7 @@ export function bars(model: Model, sample: Sample, publisher: string): Objection
   const replicates = replicatesOf(model, sample).filter(isLive);
   return [
     ...when(!isLive(sample), "it is rejected or canceled"),
+    ...when(isUnbracketed(sample), "it was run without a CCV before and after it", "metals"),
     ...disagreement(
       sample.results,
       replicates.map(({ results }) => results),
@@ -91,6 +92,11 @@ export function doubts(model: Model, sample: Sample): Objection[] {
         ...when(
           hasExpired && (limits.total_thc || some(({ name, limit }) => name in limits && !limit)),
           "its limits expired",
+          assay,
+        ),
+        ...when(
+          some(({ origin }) => origin.batch?.isUnauthorized),
+          "its analyst was not authorized",
           assay,
         ),
         ...when(isLate, "an instrument or standard was past its date", assay),
@@ -222,10 +228,21 @@ function failedControls(results: Results): Objection[] {
     figures.flatMap(({ name: compound, origin: { batch } }) => {
       if (!batch) return [];
       const isCovered = compound in batch.lcs || compound === "total_thc" || batch.wasAccepted;
-      const isComplete = Object.keys(batch.lcs).length > 0 && (batch.duplicate || !batch.needsDuplicate);
+      const isComplete =
+        Object.keys(batch.lcs).length > 0 &&
+        (batch.duplicate || !batch.needsDuplicate) &&
+        (batch.ccvs.length > 0 || !batch.needsCcvs);
       if (isCovered && isComplete && !hasFailed(batch)) return [];
       return { assay, compound, why: `the controls of ${compound}'s batch have not passed` };
     }),
+  );
+}
+
+function isUnbracketed(sample: Sample): boolean {
+  return figuresIn(sample.results).some(
+    ({ name, origin: { batch } }) =>
+      !batch?.wasAccepted &&
+      batch?.unbracketed.some((place) => place.sample === sample && place.compound === name),
   );
 }
 
@@ -234,7 +251,9 @@ function hasFailed(batch: Batch): boolean {
   const differs =
     parent?.value && parent.dilution === 1 && (!second?.value || !isNear(parent.value, second.value));
   return Boolean(
-    batch.isInvalid || Object.values(batch.lcs).includes("bad") || (differs && !batch.wasAccepted),
+    batch.isInvalid ||
+      Object.values(batch.lcs).includes("bad") ||
+      ((differs || batch.ccvs.some(({ isBad }) => isBad)) && !batch.wasAccepted),
   );
 }
 
@@ -244,7 +263,8 @@ function hasGoodControls(results: Results): boolean {
     const [parent, second] = duplicatePair(batch);
     const repeats = !batch.needsDuplicate || (parent?.value && parent.value === second?.value && !parent.lod);
     const recovers = name in batch.lcs && Object.values(batch.lcs).every((control) => control === "good");
-    return !batch.isInvalid && repeats && recovers;
+    // Which compounds a run's CCVs cover is more than the model follows.
+    return !batch.isInvalid && !batch.needsCcvs && repeats && recovers;
   });
 }
 

@@ -54,8 +54,8 @@ const LOOKS: Record<FigureName, Look> = {
   overrides: { draw: stacks, colors: [AMBER], legend: false, about: "Published with the check still open." },
   qc_failures: {
     draw: stacks,
-    colors: [RED, AMBER, BLUE, PALE],
-    about: "Batches with a failed control, by what became of them.",
+    colors: [RED, AMBER, BLUE],
+    about: "Batches whose QC failed and was not put right by a rerun.",
   },
 };
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { api, type Batch } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { TextArea } from "../ui/fields.tsx";
+import { TextArea, TextField } from "../ui/fields.tsx";
 import { Messages } from "../ui/messages.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { AffectedTable } from "./affected-table.tsx";
@@ -25,7 +25,12 @@ export function EditBatchDialog({ batch, onClose }: Props): ReactNode {
       success="Saved"
       action={(values) =>
         api.editBatch(
-          { id: batch.id, ...batchDetails(values, batch), sample_ids: pickedSamples(values) },
+          {
+            id: batch.id,
+            ...batchDetails(values, batch),
+            sample_ids: pickedSamples(values),
+            reason: values.optional("reason") ?? undefined,
+          },
           { ifMatch: batch.etag },
         )
       }
@@ -33,6 +38,13 @@ export function EditBatchDialog({ batch, onClose }: Props): ReactNode {
     >
       <SamplePicker testTypeId={batch.test_type_id} chosen={batch.sample_ids} />
       <BatchFields batch={batch} />
+      {batch.started && (
+        <TextField
+          name="reason"
+          label="Reason"
+          hint="Only a reviewer, with a reason, takes an instrument or a standard off a batch that has published results."
+        />
+      )}
     </FormDialog>
   );
 }
@@ -64,7 +76,7 @@ export function InvalidateDialog({ batch: { id, name }, onClose }: Props): React
     <FormDialog
       danger
       title={`Invalidate batch ${name}?`}
-      description="This cannot be undone. The certificates that rest on it are suspended, and their clients are told not to rely on them."
+      description="This cannot be undone. The certificates that rest on it are suspended, their clients are told not to rely on them, and its samples return to the backlog."
       submit="Invalidate batch"
       success="Invalidated"
       action={(values) => api.invalidateBatch({ id, reason: values.text("reason") })}

@@ -64,7 +64,7 @@ export function BatchFields({ batch }: { batch?: Batch }): ReactNode {
   );
 }
 
-/** Equipment that was not changed is left out, so that the batch keeps the dates that it recorded. */
+/** An analyst or equipment that was not changed is left out, so that the batch keeps the dates that it recorded. */
 export function batchDetails(values: FormValues, batch?: Batch): Omit<Input<"editBatch">, "id"> {
   const instrument_id = Number(values.text("instrument_id")) || null;
   const balance_id = Number(values.text("balance_id")) || null;
@@ -73,7 +73,7 @@ export function batchDetails(values: FormValues, batch?: Batch): Omit<Input<"edi
     lot_ids.length === batch?.lots.length && batch.lots.every(({ id }) => lot_ids.includes(id));
   return {
     ...(values.text("name") !== batch?.name && { name: values.optional("name") }),
-    analyst: values.text("analyst"),
+    ...(values.text("analyst") !== batch?.analyst && { analyst: values.text("analyst") }),
     date_prepared: values.text("date_prepared"),
     date_tested: values.optional("date_tested"),
     notes: values.optional("notes"),

@@ -21,9 +21,11 @@ export function BatchNotices({ batch }: { batch: Batch }): ReactNode {
     ({ compound, kinds, sample_ids }) =>
       `${displayName(compound)} is missing from: ${kinds.map((kind) => KINDS[kind].title).join(", ")}. Reported by ${sample_ids.join(", ")}.`,
   );
-  const holds = status === "failed" || (!invalidation && batch.uncovered.some(({ accepted }) => !accepted));
+  const unbracketed = batch.unbracketed.map(({ message }) => message);
+  const holdsSome = [...batch.uncovered, ...batch.unbracketed].some(({ accepted }) => !accepted);
+  const holds = status === "failed" || (holdsSome && !invalidation && status !== "open");
   const accept = () =>
-    show(<AcceptDialog batch={batch} doubts={[...findings, ...uncovered]} onClose={close} />);
+    show(<AcceptDialog batch={batch} doubts={[...findings, ...uncovered, ...unbracketed]} onClose={close} />);
   return (
     <>
       {status === "open" && (
@@ -51,7 +53,9 @@ export function BatchNotices({ batch }: { batch: Batch }): ReactNode {
       {invalidation && <Decided tone="fail" deed="Invalidated" {...invalidation} />}
       <Messages tone={acceptance ? "caution" : "fail"} title="Findings" messages={findings} />
       <Messages tone="caution" title="Not covered by the controls" messages={uncovered} />
+      <Messages tone="caution" title="Not between good CCVs" messages={unbracketed} />
       <Messages tone="caution" title="Out of date" messages={batch.out_of_date} />
+      {batch.analyst_not_authorized && <Notice tone="caution" title={batch.analyst_not_authorized} />}
       {dialog}
     </>
   );

@@ -15,7 +15,7 @@ import { Tabs } from "../ui/tabs.tsx";
 import { Time } from "../ui/time.tsx";
 import { BatchStatus, STATUSES } from "./batch-status.tsx";
 
-const COLUMNS: Column<BatchSummary>[] = [
+export const BATCH_COLUMNS: Column<BatchSummary>[] = [
   {
     header: "Batch",
     cell: ({ id, name, method_name }) => (
@@ -71,7 +71,7 @@ export function BatchesPage(): ReactNode {
       <PagedTable
         label="Batches"
         pages={usePages("listBatches", { status }, { keepPrevious: true })}
-        columns={COLUMNS}
+        columns={BATCH_COLUMNS}
         rowKey={({ id }) => id}
         empty={<Empty icon={Layers} title="No batches" />}
       />

@@ -2,13 +2,14 @@ import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
 import { KINDS } from "../../../src/rules/qc/kinds.ts";
 import { categoryOfTest } from "../../../src/rules/qc/method.ts";
-import type { Method } from "../api/client.ts";
+import type { ControlChart, Method } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
 import { CompoundField } from "../settings/testing/compounds.tsx";
 import { SelectField } from "../ui/fields.tsx";
 import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { Tabs } from "../ui/tabs.tsx";
 import { ControlChartCard } from "./control-chart.tsx";
 
 export function ChartsPage(): ReactNode {
@@ -41,21 +42,23 @@ function Charts({ methods }: { methods: Method[] }): ReactNode {
           label="Method"
           options={methods.map(({ id, name }) => ({ value: id, label: name }))}
           value={method.id}
-          onChange={({ target }) => address.set({ method: target.value, compound: undefined })}
+          onChange={({ target }) =>
+            address.set({ method: target.value, compound: undefined, level: undefined })
+          }
         />
         <CompoundField
           name="compound"
           label="Compound"
           category={categoryOfTest(method.test_type_id)}
           value={compound ?? ""}
-          onChange={({ target }) => address.set({ compound: target.value })}
+          onChange={({ target }) => address.set({ compound: target.value, level: undefined })}
         />
         <SelectField
           name="kind"
           label="Control"
           options={kinds.map((value) => ({ value, label: KINDS[value].title }))}
           value={kind ?? ""}
-          onChange={({ target }) => address.set({ kind: target.value })}
+          onChange={({ target }) => address.set({ kind: target.value, level: undefined })}
         />
       </div>
       {kind && compound ? (
@@ -78,6 +81,22 @@ function LoadedChart({
   kind: keyof typeof KINDS;
   compound: string;
 }): ReactNode {
-  const query = useApi("getControlChart", { id: method.id, ...of });
-  return <Loaded query={query}>{({ chart }) => <ControlChartCard {...{ method, chart }} />}</Loaded>;
+  const address = useAddress();
+  const query = useApi("getControlChart", { id: method.id, ...of, level: address.get("level") ?? undefined });
+  const tabsOf = ({ level, levels, level_units }: ControlChart) =>
+    levels.map((each) => ({
+      to: address.with({ level: each }),
+      label: `${each} ${level_units}`,
+      current: each === level,
+    }));
+  return (
+    <Loaded query={query}>
+      {({ chart }) => (
+        <>
+          {chart.levels.length > 1 && <Tabs label="Level" tabs={tabsOf(chart)} />}
+          <ControlChartCard {...{ method, chart }} />
+        </>
+      )}
+    </Loaded>
+  );
 }

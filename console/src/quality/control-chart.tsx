@@ -2,8 +2,10 @@ import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { KINDS } from "../../../src/rules/qc/kinds.ts";
+import { isSameLevel } from "../../../src/rules/qc/levels.ts";
 import { BASELINE_POINTS, WESTGARD_RULES } from "../../../src/rules/qc/westgard.ts";
-import { api, type ChartPoint, type ControlChart, type Method } from "../api/client.ts";
+import { decimal } from "../../../src/rules/results/fraction.ts";
+import { api, type ChartPoint, type ControlChart, type ExcludedPoint, type Method } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { Chart, type Plot } from "../charts/chart.tsx";
 import { useDisplayName } from "../settings/testing/compounds.tsx";
@@ -17,6 +19,7 @@ import { Card } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { ChartedDialog } from "./run-dialogs.tsx";
 
 interface Props {
   method: Method;
@@ -29,29 +32,49 @@ const STATES = {
   violation: { label: "Westgard violation", color: "var(--fail)", symbol: "diamond" },
 } as const;
 
-const COLUMNS: Column<ChartPoint>[] = [
+type Point = Omit<ChartPoint, "violations">;
+
+const COLUMNS: Column<Point>[] = [
   {
     header: "Batch",
     cell: ({ batch_id, batch_name }) => <Link to={`/batches/${batch_id}`}>Batch {batch_name}</Link>,
   },
   { header: "Tested", desktopOnly: true, cell: ({ date }) => date && <Time value={date} /> },
   { header: "Value", align: "right", cell: ({ value }) => value },
-  {
-    header: "Rules",
-    cell: ({ violations }) => violations.map((name) => `${name}: ${WESTGARD_RULES[name].meaning}`).join(". "),
-  },
 ];
+
+const RULES: Column<ChartPoint> = {
+  header: "Rules",
+  cell: ({ violations }) => violations.map((name) => `${name}: ${WESTGARD_RULES[name].meaning}`).join(". "),
+};
+
+const EXCLUSION: Column<ExcludedPoint> = {
+  header: "Left out",
+  cell: ({ exclusion: { reason, by } }) => `${reason} (${by})`,
+};
 
 /** A Levey-Jennings chart, and below it the points that complete a rule. */
 export function ControlChartCard({ method, chart }: Props): ReactNode {
   const { can } = useSession();
   const { dialog, show, close } = useDialog();
   const title = `${KINDS[chart.kind].title}: ${useDisplayName()(chart.compound)}`;
-  if (chart.points.length === 0)
+  if (chart.points.length + chart.excluded.length === 0)
     return <Empty icon={ChartLine} title="This control has no results for this compound" />;
   const marked = chart.points.filter(({ violations }) => violations.length > 0);
+  const actions = (charted: boolean): Column<Point>[] => {
+    const cell = (point: Point) => (
+      <Button small onClick={() => show(<ChartedDialog {...{ point, charted }} onClose={close} />)}>
+        {charted ? "Put back…" : "Leave out…"}
+      </Button>
+    );
+    return can("results.submit") ? [{ header: "Actions", unlabelled: true, align: "right", cell }] : [];
+  };
   const table = (label: string, rows: ChartPoint[]) => (
-    <Table {...{ label, rows }} columns={COLUMNS} rowKey={(point) => point.control_id} />
+    <Table
+      {...{ label, rows }}
+      columns={[...COLUMNS, RULES, ...actions(false)]}
+      rowKey={(point) => point.control_id}
+    />
   );
   const fix = can("settings.manage") && (
     <Button small onClick={() => show(<LimitsDialog {...{ method, chart }} onClose={close} />)}>
@@ -68,6 +91,14 @@ export function ControlChartCard({ method, chart }: Props): ReactNode {
           table={table("Every point", chart.points)}
         />
         {marked.length > 0 && table("Points that complete a Westgard rule", [...marked].reverse())}
+        {chart.excluded.length > 0 && (
+          <Table
+            label="Left out"
+            columns={[...COLUMNS, EXCLUSION, ...actions(true)]}
+            rows={chart.excluded}
+            rowKey={(point) => point.control_id}
+          />
+        )}
       </div>
       {dialog}
     </Card>
@@ -141,9 +172,14 @@ function LimitsDialog({
   onClose,
 }: Props & { onClose(): void }): ReactNode {
   function save(values: FormValues) {
-    const others = method.chart_limits.filter((limit) => limit.compound !== compound || limit.kind !== kind);
+    const level = (chart.levels.length > 1 && chart.level) || undefined;
+    const isOwn = (other?: string) =>
+      other && chart.level ? isSameLevel(decimal(other), decimal(chart.level)) : !level;
+    const others = method.chart_limits.filter(
+      (limit) => limit.compound !== compound || limit.kind !== kind || !isOwn(limit.level),
+    );
     const [mean, sd] = [values.text("mean"), values.text("sd")];
-    const chart_limits = mean || sd ? [...others, { compound, kind, mean, sd }] : others;
+    const chart_limits = mean || sd ? [...others, { compound, kind, level, mean, sd }] : others;
     return api.editMethod({ id: method.id, chart_limits }, { ifMatch: method.etag });
   }
   return (

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../src/rules/catalog/units.ts";
 import { type ControlKind, KINDS } from "../../../src/rules/qc/kinds.ts";
-import { categoryOfTest } from "../../../src/rules/qc/method.ts";
+import { categoryOfTest, recurs } from "../../../src/rules/qc/method.ts";
 import { FINDINGS } from "../../../src/rules/results/lab-data.ts";
 import { FINDING_WORDS } from "../../../src/rules/results/words.ts";
 import { api, type Batch, type ControlReading } from "../api/client.ts";
@@ -10,7 +10,7 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { type CompoundRow, CompoundRows, filledRows } from "./compound-rows.tsx";
-import { controlTitles } from "./methods/wording.ts";
+import { runOptions } from "./methods/wording.ts";
 
 const FURTHER_COLUMNS = {
   amount: { loq: "LOQ" },
@@ -30,8 +30,9 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
   const [rows, setRows] = useState<CompoundRow[]>([...new Set(known)].map((name) => ({ name })));
   const { measure, hasParent } = KINDS[kind];
   const columns = { value: "Result", ...FURTHER_COLUMNS[measure] };
-  const titles = controlTitles(qc);
   const earlier = qc.filter((run) => run.kind === kind && run.rerun_of === null);
+
+  const isRecurring = recurs(method.rules, kind);
 
   const record = (values: FormValues) =>
     api.recordControl({
@@ -39,6 +40,7 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
       kind,
       units: values.text("units") as Unit,
       sample_id: values.optional("sample_id"),
+      label: values.optional("label"),
       rerun_of: Number(values.text("rerun_of")) || undefined,
       reason: values.optional("reason") ?? undefined,
       results: filledRows(rows, columns).flatMap(({ value, ...row }) =>
@@ -71,6 +73,7 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
           options={CATEGORIES[category].units.map((value) => ({ value, label: value }))}
           defaultValue={method.units ?? ""}
         />
+        {isRecurring && <TextField name="label" label="Label" hint="Its name in the run." />}
         {hasParent && (
           <SelectField
             name="sample_id"
@@ -85,8 +88,8 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
               name="rerun_of"
               label="Rerun of"
               blank="None: a further control"
-              options={earlier.map(({ id }) => ({ value: id, label: titles.get(id) ?? "" }))}
-              defaultValue={earlier.find(({ status }) => status === "failed")?.id}
+              options={runOptions(qc, earlier)}
+              defaultValue={isRecurring ? undefined : earlier.find(({ status }) => status === "failed")?.id}
             />
             <TextField
               wide

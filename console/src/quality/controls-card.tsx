@@ -12,6 +12,7 @@ import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { ControlDialog } from "./control-dialog.tsx";
 import { controlTitles } from "./methods/wording.ts";
+import { possibleReruns, ReplaceDialog } from "./run-dialogs.tsx";
 
 export function ControlsCard({ batch, mayChange }: { batch: Batch; mayChange: boolean }): ReactNode {
   const { dialog, show, close } = useDialog();
@@ -28,7 +29,16 @@ export function ControlsCard({ batch, mayChange }: { batch: Batch; mayChange: bo
           <ControlsTable batch={batch} />
           <ul className="control-runs">
             {batch.qc.map((control) => (
-              <RunNote key={control.id} title={titles.get(control.id)} control={control} />
+              <RunNote key={control.id} title={titles.get(control.id)} control={control}>
+                {mayChange && possibleReruns(batch, control).length > 0 && (
+                  <Button
+                    small
+                    onClick={() => show(<ReplaceDialog batch={batch} failed={control} onClose={close} />)}
+                  >
+                    Choose its rerun…
+                  </Button>
+                )}
+              </RunNote>
             ))}
           </ul>
         </div>
@@ -85,8 +95,16 @@ function Outcome({ result }: { result: ControlResult | undefined }): ReactNode {
   );
 }
 
-function RunNote({ title, control }: { title: string | undefined; control: Control }): ReactNode {
-  const { kind, label, sample_id, reason, recorded_by, date_created } = control;
+function RunNote({
+  title,
+  control,
+  children,
+}: {
+  title: string | undefined;
+  control: Control;
+  children: ReactNode;
+}): ReactNode {
+  const { kind, label, sample_id, reason, exclusion, recorded_by, date_created } = control;
   const figure = { amount: "amount found", recovery: "recovery", rpd: "RPD", detection: "finding" }[
     KINDS[kind].measure
   ];
@@ -96,6 +114,7 @@ function RunNote({ title, control }: { title: string | undefined; control: Contr
       {label && ` (${label})`}: {figure}
       {sample_id && `, on ${sample_id}`}. {recorded_by}, <Time value={date_created} />.
       {reason && ` Reason: ${reason}`}
+      {exclusion && ` Left out of the charts: ${exclusion.reason}`} {children}
     </li>
   );
 }

@@ -15,6 +15,7 @@ export interface ImportFlags extends ReadFlags, ConnectionOptions {
   keepWithdrawn?: boolean;
   batch?: string;
   reason?: string;
+  rerunOf?: string;
   keepControls?: boolean;
 }
 
@@ -78,6 +79,7 @@ async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"im
     keep_controls: flags.keepControls,
     batch_id: flags.batch ? Number(flags.batch) : undefined,
     reason: flags.reason,
+    rerun_of: flags.rerunOf?.split(",").map(Number),
   };
 }
 

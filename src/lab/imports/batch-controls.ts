@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Scope, wholeLab } from "../../platform/actor.ts";
-import { ApiError, type FieldErrors, invalidFields } from "../../platform/api-error.ts";
+import { type FieldErrors, invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
@@ -16,7 +16,8 @@ import { describeDispute } from "../../rules/spreadsheets/stated-failures.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
 import { batchName, controlsOf, findBatch, methodOf, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { checkControl, type NewControl } from "../quality/check-control.ts";
-import { matchReruns } from "../quality/record-controls.ts";
+import { matchReruns, type Rerun } from "../quality/reruns.ts";
+import type { PlacedControl } from "../quality/sequences.ts";
 import type { BatchRow, ControlRow } from "../quality/tables.ts";
 import { matchSample } from "./match-sample.ts";
 
@@ -50,6 +51,10 @@ interface PlannedControls {
   added: NewControl[];
   /** With those that it has already. */
   inFile: NewControl[];
+  /** The CCVs among them, by their `injection`. */
+  ccvs: Map<number, PlacedControl>;
+  /** The controls of this batch that the analyst says were run again. */
+  rerun_of: number[];
   /** One of them takes the place of an earlier run. */
   hasRerun: boolean;
   hasProblem: boolean;
@@ -61,12 +66,25 @@ export async function planControls(
   catalog: Catalog,
   batch: BatchRow,
   { controls, report }: { controls: readonly FileControl[]; report: Report },
-  reason: string | undefined,
+  { reason, rerun_of: named = [] }: Rerun,
 ): Promise<PlannedControls> {
   const method = await methodOf(db, batch);
   const recorded = await controlsOf(db, batch);
   const unmatched = new Set(recorded);
-  const planned: PlannedControls = { added: [], inFile: [], hasRerun: false, hasProblem: false };
+  const rerun_of = named.filter((id) => recorded.some((run) => run.id === id));
+  const planned: PlannedControls = {
+    added: [],
+    inFile: [],
+    ccvs: new Map(),
+    rerun_of,
+    hasRerun: false,
+    hasProblem: false,
+  };
+  const sources: FileControl[] = [];
+  function refuse(found: FileControl, fault: string): void {
+    planned.hasProblem = true;
+    noteControl(report, "problems", found, `cannot be recorded. ${fault}`);
+  }
 
   for (const found of controls) {
     const kind = kindOf(found, method);
@@ -85,20 +103,30 @@ export async function planControls(
     const sent = { kind, units: found.units, results: inProduct.results, sample_id, label: found.name };
     const { control, errors } = checkControl(sent, batch, inProduct.method, catalog);
     const same = [...unmatched].find((run) => isSame(run, control));
-    const fault =
-      faultOf(batch, control, errors) ??
-      (!same &&
-        (disagreement(found, control, method) ?? rerunFault(batch, method, recorded, control, reason)));
+    const fault = faultOf(batch, control, errors) ?? (!same && disagreement(found, control, method));
     planned.inFile.push(control);
     if (fault) {
-      planned.hasProblem = true;
-      noteControl(report, "problems", found, `cannot be recorded. ${fault}`);
-    } else if (same) {
+      refuse(found, fault);
+      continue;
+    }
+    if (kind === "ccv")
+      planned.ccvs.set(found.injection, same ? { control_id: same.id } : { added: planned.added.length });
+    if (same) {
       unmatched.delete(same);
       noteControl(report, "set_aside", found, "is in the batch already.");
-    } else planned.added.push({ ...control, readings: found.readings && toJson(found.readings) });
+    } else {
+      planned.added.push({ ...control, readings: found.readings && toJson(found.readings) });
+      sources.push(found);
+    }
   }
-  planned.hasRerun = matchReruns(method.rules, recorded, planned.added, { reason }).some((id) => id !== null);
+
+  if (planned.hasProblem && rerun_of.length > 0) return planned;
+  const reruns = matchReruns(method.rules, recorded, planned.added, { reason, rerun_of });
+  for (const [at, found] of sources.entries()) {
+    const rerun = reruns[at];
+    if (typeof rerun === "number") planned.hasRerun = true;
+    else if (rerun) refuse(found, rerun.message);
+  }
   return planned;
 }
 
@@ -178,20 +206,4 @@ function asInProduct({ basis, results }: FileControl, method: MethodDefinition) 
 
 function isSame(run: ControlRow, { kind, label, units, results }: NewControl): boolean {
   return run.kind === kind && run.label === label && run.units === units && run.results === toJson(results);
-}
-
-function rerunFault(
-  batch: BatchRow,
-  { rules }: MethodDefinition,
-  recorded: readonly ControlRow[],
-  control: NewControl,
-  reason: string | undefined,
-): string | null {
-  try {
-    matchReruns(rules, recorded, [control], { reason });
-    return null;
-  } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    return `Batch ${batchName(batch)} has such a control already. Give the reason why it was run again.`;
-  }
 }

@@ -12,6 +12,7 @@ import { askForNominal, isUnbounded, scaleForDilution } from "../../rules/spread
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { CategoryPayload, Payload } from "../../rules/spreadsheets/read-sample.ts";
+import type { Place } from "../../rules/spreadsheets/report.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { readResults } from "../samples/revisions.ts";
@@ -22,6 +23,7 @@ export interface FileFigure extends Pick<CompoundResult, "name" | "value" | "fin
   category: AssayCategory;
   /** The batch that it goes into. */
   batch_id: number | null;
+  place: Place | undefined;
 }
 
 interface Dilution {
@@ -106,11 +108,11 @@ export async function withDilution(
 }
 
 /** The file's figures for a sample, as they stand in its judged results. */
-export function figuresFrom({ payload }: FileSample, results: Results): FileFigure[] {
+export function figuresFrom({ payload, places }: FileSample, results: Results): FileFigure[] {
   return (Object.keys(payload.categories) as AssayCategory[]).flatMap((category) =>
     (payload.categories[category]?.compounds ?? []).map(({ name }) => {
       const { batch_id = null, value, finding } = rowOf(results, category, name) ?? {};
-      return { category, name, batch_id, value, finding };
+      return { category, name, batch_id, value, finding, place: places[name] };
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
@@ -8,26 +9,31 @@ import { listed } from "../../rules/results/remarks.ts";
 import { addNote } from "../../rules/spreadsheets/report.ts";
 import { batchName, controlsOf, readingsOf } from "../quality/batch-rows.ts";
 import type { NewControl } from "../quality/check-control.ts";
+import { NOT_ALIKE, type Rerun } from "../quality/reruns.ts";
+import type { NewSequence } from "../quality/sequences.ts";
 import type { BatchRow, ControlRow } from "../quality/tables.ts";
 import { assignControls, type BatchShare } from "./assign-controls.ts";
 import { planControls } from "./batch-controls.ts";
 import type { PlannedSample } from "./plan-sample.ts";
+import { planSequences } from "./plan-sequences.ts";
 import type { MatchedFile } from "./read-and-match.ts";
 
 export interface PlannedBatch {
   id: number;
   /** Those that are new to it. */
   controls: NewControl[];
+  rerun_of: number[];
+  sequences: NewSequence[];
 }
 
-export interface BatchOptions {
+export interface BatchOptions extends Rerun {
   batch?: BatchRow | undefined;
-  reason?: string | undefined;
   keep_controls?: boolean | undefined;
 }
 
 /** What a file would bring to one batch. */
-interface Intake extends PlannedBatch {
+interface Intake extends Omit<PlannedBatch, "sequences"> {
+  sequencesFor(going: PlannedSample[]): Promise<NewSequence[]>;
   name: string;
   samples: PlannedSample[];
   /** Samples of the file whose earlier figures would come to rest on its rerun controls, were they left behind. */
@@ -51,6 +57,8 @@ export async function planBatches(
   const intakes: Intake[] = [];
   for (const share of await assignControls(db, catalog, file, samples, options.batch))
     intakes.push(await intakeOf(db, catalog, file, samples, share, options));
+  if (options.rerun_of?.some((id) => !intakes.some(({ rerun_of }) => rerun_of.includes(id))))
+    throw invalidFields({ rerun_of: [NOT_ALIKE] });
 
   const going = new Map(samples.map((sample) => [sample.id, sample]));
   const open = new Set(intakes);
@@ -67,22 +75,28 @@ export async function planBatches(
     for (const { place } of places) addNote(file.report, "problems", place, cause);
     for (const { id } of held.samples) going.delete(id);
   }
-  const batches = intakes
-    .filter(({ isShown }) => isShown)
-    .map((intake) => ({ id: intake.id, controls: open.has(intake) ? intake.controls : [] }));
+  const batches: PlannedBatch[] = [];
+  for (const intake of intakes.filter(({ isShown }) => isShown)) {
+    const { id, controls, rerun_of } = intake;
+    batches.push(
+      open.has(intake)
+        ? { id, controls, rerun_of, sequences: await intake.sequencesFor([...going.values()]) }
+        : { id, controls: [], rerun_of: [], sequences: [] },
+    );
+  }
   return { samples: [...going.values()], batches };
 }
 
 async function intakeOf(
   db: Db,
   catalog: Catalog,
-  { report, named, hasUnreadControl }: MatchedFile,
+  { report, named, sequences, hasUnreadControl }: MatchedFile,
   all: readonly PlannedSample[],
   { batch, controls, isInDoubt }: BatchShare,
   options: BatchOptions,
 ): Promise<Intake> {
   const samples = all.filter(({ figures }) => figures.some(({ batch_id }) => batch_id === batch.id));
-  const planned = await planControls(db, catalog, batch, { controls, report }, options.reason);
+  const planned = await planControls(db, catalog, batch, { controls, report }, options);
   const earlier = await readingsOf(db, batch, fromJson(batch.sample_ids));
   let hasProblem = planned.hasProblem || isInDoubt || hasUnreadControl;
   // Whatever was not read may be a rerun's own control: a skipped sheet, an empty cell, an unknown name.
@@ -113,6 +127,8 @@ async function intakeOf(
     id: batch.id,
     name: batchName(batch),
     controls: planned.added,
+    rerun_of: planned.rerun_of,
+    sequencesFor: (going) => planSequences(db, batch, sequences, planned.ccvs, going),
     samples,
     needed: planned.hasRerun ? named.flatMap(({ id }) => (earlier.get(id)?.length ? id : [])) : [],
     isShown: batch.id === options.batch?.id || controls.length > 0,

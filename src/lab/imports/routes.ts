@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { boolean, integer } from "../../platform/forms/scalars.ts";
+import { boolean, commaSeparated, integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import { RawJson } from "../../platform/http/raw-json.ts";
 import { type Route, route } from "../../platform/http/route.ts";
@@ -50,6 +50,11 @@ export const importRoutes: Route[] = [
         )
         .optional(),
       reason: batchReason.describe("Why controls that the batch has already were run again").optional(),
+      rerun_of: commaSeparated(integer)
+        .describe(
+          "The controls that were. Each is replaced by the file's of the same name, or else its first new one of that kind",
+        )
+        .optional(),
       keep_controls: boolean
         .describe("Let a rerun rest on the batch's earlier controls, where the file's own were left out")
         .optional(),

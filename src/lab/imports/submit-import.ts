@@ -63,9 +63,10 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
     warnings.set(id, (await pending.commit(change, undefined, { notes, sourceId })).warnings);
     await setImmediate();
   }
-  for (const { id, controls } of plan.batches) {
-    if (controls.length > 0)
-      await recordControls(change, await getBatch(db, change, id), controls, { reason: plan.reason });
+  for (const { id, controls, rerun_of, sequences } of plan.batches) {
+    if (controls.length + sequences.length === 0) continue;
+    const rerun = { reason: plan.reason, rerun_of };
+    await recordControls(change, await getBatch(db, change, id), controls, rerun, sequences);
   }
   await change.settle();
 

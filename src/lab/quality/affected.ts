@@ -1,10 +1,11 @@
-import type { SelectQueryBuilder } from "kysely";
+import { type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import { type Page, type PageQuery, readPage } from "../../platform/forms/paging.ts";
+import { date } from "../../platform/forms/scalars.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { BatchRow } from "./tables.ts";
 
@@ -56,21 +57,34 @@ export async function affectedByBatch(db: Db, batch: BatchRow): Promise<Affected
   return (await publishedOn(db, batch.lab_id, [batch.id]).orderBy("samples.seq").execute()).map(view);
 }
 
-/** `from` and `to` narrow it to the batches that were tested on those days and between. */
-export async function affectedByEquipment(
-  db: Db,
-  labId: number,
-  equipmentId: number,
-  { from, to, ...page }: PageQuery & { from?: string | undefined; to?: string | undefined },
-): Promise<Page<Affected>> {
+export const dayFields = {
+  from: date.describe("Only batches tested on this day or later").optional(),
+  to: date.describe("Only batches tested on this day or earlier").optional(),
+};
+
+export type Days = z.output<z.ZodObject<typeof dayFields>>;
+
+/** A batch that has not been tested yet goes by the day of its preparation. */
+export const DAY_OF_BATCH = sql<string>`coalesce(batches.date_tested, batches.date_prepared)`;
+
+export function batchesUsing(db: Db, labId: number, equipmentId: number, { from, to }: Days = {}) {
   let batches = ofLab(db, labId)
     .selectFrom("batch_equipment")
     .innerJoin("batches", "batches.id", "batch_equipment.batch_id")
     .select("batches.id")
     .where("equipment_id", "=", equipmentId);
-  if (from) batches = batches.where("date_tested", ">=", from);
-  if (to) batches = batches.where("date_tested", "<=", to);
-  const query = publishedOn(db, labId, batches);
+  if (from) batches = batches.where(DAY_OF_BATCH, ">=", from);
+  if (to) batches = batches.where(DAY_OF_BATCH, "<=", to);
+  return batches;
+}
+
+export async function affectedByEquipment(
+  db: Db,
+  labId: number,
+  equipmentId: number,
+  { from, to, ...page }: PageQuery & Days,
+): Promise<Page<Affected>> {
+  const query = publishedOn(db, labId, batchesUsing(db, labId, equipmentId, { from, to }));
   const { items, paging } = await readPage(query, "samples.seq", ({ seq }) => seq, page);
   return { items: items.map(view), paging };
 }

@@ -110,6 +110,10 @@ export async function readingsOf(
   return new Map(rows.map(({ sample_id, readings }) => [sample_id, fromJson(readings)]));
 }
 
+export function unbracketedOf({ evaluation }: BatchRow) {
+  return fromJson(evaluation).unbracketed ?? [];
+}
+
 export function invalidBatchStatus(batch: BatchRow, remedy: string): ApiError {
   return invalidRequest(`Batch ${batchName(batch)} is ${batch.status}. ${remedy}`);
 }

@@ -1,14 +1,20 @@
+import { requirePermission } from "../../platform/actor.ts";
 import { type FieldErrors, invalidFields } from "../../platform/api-error.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
 import { refuseErrors } from "../../platform/forms/read-fields.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { CATEGORIES } from "../../rules/catalog/categories.ts";
+import { categoryOfTest } from "../../rules/qc/method.ts";
 import { listed, quote } from "../../rules/results/remarks.ts";
+import { hasResults } from "../../rules/samples/test-progress.ts";
 import { methods } from "../methods/analytical/methods.ts";
 import type { MethodRow } from "../methods/analytical/tables.ts";
 import { today } from "../samples/dates.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { findSampleRow } from "../samples/sample-rows.ts";
+import type { SampleRow } from "../samples/tables.ts";
 import { isStarted, methodOf, requireNotInvalidated, saveBatch } from "./batch-rows.ts";
 import { joinBatch, leaveBatch, restampSamples } from "./membership.ts";
 import { reevaluate } from "./reevaluate.ts";
@@ -45,7 +51,13 @@ export async function createBatch(
   refuseErrors({
     ...errors,
     ...dateErrors({ date_tested: null, ...fields }, today(change)),
-    ...(await sampleErrors(change, sample_ids, sample_ids, fromJson(method.definition).max_samples)),
+    ...(await sampleErrors(
+      change,
+      method.test_type_id,
+      sample_ids,
+      sample_ids,
+      fromJson(method.definition).max_samples,
+    )),
   });
 
   const batch = await change.db
@@ -60,6 +72,7 @@ export async function createBatch(
       last_modified: change.now,
       sample_ids: toJson(sample_ids),
       equipment,
+      authorized_analysts: toJson([]),
       evaluation: toJson({ missing: [], findings: [], covered: {}, qualified: [] }),
     })
     .returningAll()
@@ -74,6 +87,7 @@ export async function editBatch(
   change: Change,
   before: BatchRow,
   { sample_ids, instrument_id, balance_id, lot_ids, ...details }: BatchEdit,
+  reason?: string,
 ): Promise<BatchRow> {
   requireNotInvalidated(before);
   const { equipment, errors } = await chooseEquipment(change, fromJson(before.equipment), {
@@ -82,7 +96,11 @@ export async function editBatch(
     lot_ids,
   });
   const [had, has] = [fromJson(before.sample_ids), sample_ids ?? fromJson(before.sample_ids)];
-  const columns = { ...details, equipment, sample_ids: toJson(has) };
+  const takesAnalysts = isStarted(before) && details.analyst !== undefined;
+  const { authorized_analysts } = takesAnalysts
+    ? await methods.get(change.db, change.labId, before.method_id)
+    : before;
+  const columns = { ...details, equipment, authorized_analysts, sample_ids: toJson(has) };
   const after = { ...before, ...columns };
   const changes = changesBetween(auditedFields(before), auditedFields(after));
   refuseErrors(errors);
@@ -93,19 +111,40 @@ export async function editBatch(
   const { max_samples } = await methodOf(change.db, after);
   refuseErrors({
     ...dateErrors(after, today(change)),
-    ...((method || joining.length > 0) && (await sampleErrors(change, has, joining, max_samples))),
+    ...((method || joining.length > 0) &&
+      (await sampleErrors(change, before.test_type_id, has, joining, max_samples))),
     ...(method &&
       method.test_type_id !== before.test_type_id && { method_id: ["Use a method of the same test."] }),
     ...(isStarted(before) && fixedErrors(before, after, leaving)),
   });
 
+  await guardRecall(change, before, after, reason);
+
   const batch = await saveBatch(change, before, columns);
-  change.audit({ action: "batch.edited", id: batch.id, changes });
+  change.audit({ action: "batch.edited", id: batch.id, reason, changes });
   await indexEquipment(change, batch);
   for (const sampleId of leaving) await leaveBatch(change, batch, sampleId);
   for (const sampleId of joining) await joinBatch(change, batch, sampleId);
   if (method || STAMPED.some((field) => field in changes)) await restampSamples(change, batch);
   return reevaluate(change, batch);
+}
+
+/** Taking an instrument or a lot off a published batch hides its certificates from a recall. */
+async function guardRecall(
+  change: Change,
+  before: BatchRow,
+  after: BatchRow,
+  reason: string | undefined,
+): Promise<void> {
+  const kept = fromJson(after.equipment).map(({ id }) => id);
+  if (fromJson(before.equipment).every(({ id }) => kept.includes(id))) return;
+  const publications = ofLab(change.db, change.labId).selectFrom("publication_batches").select("version");
+  if (!(await publications.where("batch_id", "=", before.id).limit(1).executeTakeFirst())) return;
+  requirePermission(change.actor, "results.publish");
+  if (!reason)
+    throw invalidFields({
+      reason: ["The batch has published results. Say why an instrument or a lot is taken off it."],
+    });
 }
 
 async function usableMethod({ db, labId }: Change, id: number): Promise<MethodRow> {
@@ -116,6 +155,7 @@ async function usableMethod({ db, labId }: Change, id: number): Promise<MethodRo
 
 async function sampleErrors(
   change: Change,
+  testTypeId: number,
   all: string[],
   joining: string[],
   max: number,
@@ -128,9 +168,19 @@ async function sampleErrors(
     if (!sample) messages.push(`There is no sample ${quote(id)}.`);
     else if (fromJson(sample.batches).length >= MAX_BATCHES_OF_A_SAMPLE) {
       messages.push(`${id} is in ${MAX_BATCHES_OF_A_SAMPLE} batches, which is the limit.`);
+    } else if (!mayBeTested(sample, testTypeId)) {
+      const { title } = CATEGORIES[categoryOfTest(testTypeId)];
+      messages.push(`${id} has no ${title} test ordered. Add a package that has it first.`);
     } else requireLive(sample);
   }
   return messages.length > 0 ? { sample_ids: messages } : {};
+}
+
+/** A sample with no packages takes any test, and moisture is run for a dry basis without being ordered. */
+function mayBeTested({ test_type_ids, progress }: SampleRow, testTypeId: number): boolean {
+  const ordered = fromJson(test_type_ids);
+  if (ordered.length === 0 || ordered.includes(testTypeId)) return true;
+  return categoryOfTest(testTypeId) === "moisture" || hasResults(fromJson(progress), testTypeId);
 }
 
 function dateErrors(
@@ -160,5 +210,15 @@ function fixedErrors(before: BatchRow, after: BatchRow, leaving: string[]): Fiel
 function auditedFields(batch: BatchRow) {
   const { name, method_id, analyst, date_prepared, date_tested, notes } = batch;
   const [sample_ids, equipment] = [fromJson(batch.sample_ids), fromJson(batch.equipment)];
-  return { name, method_id, sample_ids, analyst, date_prepared, date_tested, notes, equipment };
+  return {
+    name,
+    method_id,
+    sample_ids,
+    analyst,
+    date_prepared,
+    date_tested,
+    notes,
+    equipment,
+    authorized_analysts: fromJson(batch.authorized_analysts),
+  };
 }

@@ -1,10 +1,8 @@
-import { sql } from "kysely";
 import { z } from "zod";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Unit } from "../../rules/catalog/units.ts";
-import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
+import { KINDS } from "../../rules/qc/kinds.ts";
+import { isSameLevel, levelIn } from "../../rules/qc/levels.ts";
 import { ruleFor } from "../../rules/qc/method.ts";
 import {
   BASELINE_POINTS,
@@ -15,12 +13,13 @@ import {
   WESTGARD_RULES,
 } from "../../rules/qc/westgard.ts";
 import { convert } from "../../rules/results/convert.ts";
-import { add, decimal, type Fraction, fromRatio, multiply } from "../../rules/results/fraction.ts";
-import { placesForFigures } from "../../rules/results/rounding.ts";
+import { add, compare, decimal, type Fraction, multiply } from "../../rules/results/fraction.ts";
+import { placesForFigures, toEcho } from "../../rules/results/rounding.ts";
 import { square, squareRoot, whole, writeFigure } from "../../rules/results/statistics.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
-import type { MethodRow } from "../methods/analytical/tables.ts";
 import { batchName } from "./batch-rows.ts";
+import { type Run, runsOf, type Series } from "./chart-runs.ts";
+import { decisionSchema } from "./schemas.ts";
 
 const MAX_POINTS = 200;
 const FIGURES = 5;
@@ -29,11 +28,22 @@ const LOOK_BACK = WESTGARD_RULES["10x"].count - 1;
 
 const figure = z.string().nullable();
 
+const pointShape = {
+  control_id: z.int(),
+  batch_id: z.int(),
+  batch_name: z.string(),
+  date: z.string().nullable(),
+  value: z.string(),
+};
+
 export const chartSchema = z
   .object({
     compound: z.string(),
     kind: controlKind,
     units: z.string().describe("`%` for a recovery or an RPD"),
+    level: figure.describe("The expected amount that this series is of, for a recovery"),
+    levels: z.array(z.string()).describe("Those among the latest runs, lowest first"),
+    level_units: z.string().nullable(),
     baseline: z.enum(["fixed", "first_points"]),
     baseline_points: z
       .int()
@@ -51,42 +61,54 @@ export const chartSchema = z
       .describe("The mean ± 3 and ± 2 standard deviations"),
     bounds: z.object({ low: figure, high: figure }).describe("What the method's rule allows today"),
     points: z.array(
-      z
-        .object({
-          control_id: z.int(),
-          batch_id: z.int(),
-          batch_name: z.string(),
-          date: z.string().nullable(),
-          value: z.string(),
-          violations: z.array(z.enum(WESTGARD_NAMES)),
-        })
-        .meta({ id: "ChartPoint" }),
+      z.object({ ...pointShape, violations: z.array(z.enum(WESTGARD_NAMES)) }).meta({ id: "ChartPoint" }),
     ),
+    excluded: z
+      .array(z.object({ ...pointShape, exclusion: decisionSchema }).meta({ id: "ExcludedPoint" }))
+      .describe("The runs among them that were left out"),
   })
   .meta({ id: "ControlChart" });
 
-/** The latest points of one control and compound. Every run counts, also one that failed or was run again. */
+/** The latest points of one control, compound and level. A run counts even if it failed or was run again. */
 export async function controlChart(
   db: Db,
-  method: MethodRow,
-  kind: ControlKind,
-  compound: string,
+  series: Series,
+  asked?: string,
 ): Promise<z.output<typeof chartSchema>> {
+  const { method, kind, compound } = series;
   const { rules, units: methodUnits } = fromJson(method.definition);
-  const first = await runsOf(db, method, kind, compound, "asc", BASELINE_POINTS);
-  const latest = (await runsOf(db, method, kind, compound, "desc", MAX_POINTS + LOOK_BACK)).reverse();
-  const units = KINDS[kind].measure === "amount" ? (methodUnits ?? first[0]?.units) : undefined;
+  const { measure } = KINDS[kind];
+  const [oldest] = await runsOf(db, series, "asc", 1);
+  const ownUnits = methodUnits ?? oldest?.units;
+  const levelOf = (run: Run) =>
+    measure === "recovery" && ownUnits ? levelIn(ownUnits, run.expected, run.units) : null;
+
+  const recent = await runsOf(db, series, "desc", MAX_POINTS + LOOK_BACK);
+  const levels: Fraction[] = [];
+  for (const each of recent.map(levelOf))
+    if (each && !levels.some((other) => isSameLevel(each, other))) levels.push(each);
+  const level = asked && measure === "recovery" ? decimal(asked) : levels[0];
+  const isAt = (amount: Fraction | null) => !level || (amount !== null && isSameLevel(amount, level));
+  const suits = (run: Run) => isAt(levelOf(run));
+  const first = await runsOf(db, series, "asc", BASELINE_POINTS, suits);
+  const latest = recent.every(suits)
+    ? recent
+    : await runsOf(db, series, "desc", MAX_POINTS + LOOK_BACK, suits);
+
+  const units = measure === "amount" ? ownUnits : undefined;
   const inUnits = (runs: Run[]) =>
     runs.flatMap((run) => {
       const value = units ? convert(run.value, run.units, units) : run.value;
       return value ? { ...run, value } : [];
     });
-
-  const points = inUnits(latest);
-  const fixed = fromJson(method.chart_limits).find(
+  const runs = inUnits(latest.toReversed());
+  const points = runs.filter(({ exclusion }) => !exclusion);
+  const limits = fromJson(method.chart_limits).filter(
     (limit) => limit.kind === kind && limit.compound === compound,
   );
-  const opening = inUnits(first).map(({ value }) => value);
+  const fixed =
+    limits.find((limit) => limit.level && isAt(decimal(limit.level))) ?? limits.find((limit) => !limit.level);
+  const opening = inUnits(first).flatMap(({ value, exclusion }) => (exclusion ? [] : value));
   const baseline = fixed
     ? { mean: decimal(fixed.mean), variance: square(decimal(fixed.sd)) }
     : baselineOf(opening);
@@ -96,57 +118,28 @@ export async function controlChart(
     compound,
     kind,
     units: units ?? "%",
+    level: level ? toEcho(level) : null,
+    levels: levels.sort(compare).map((each) => toEcho(each)),
+    level_units: (level && ownUnits) ?? null,
     baseline: fixed ? "fixed" : "first_points",
     baseline_points: fixed ? 0 : opening.length,
     ...linesOf(baseline),
     bounds: { low: rule?.low ?? null, high: rule?.high ?? rule?.max_rpd ?? null },
     points: points
-      .map(({ id, run, name, date, value }, index) => ({
-        control_id: id,
-        batch_id: run,
-        batch_name: batchName({ id: run, name }),
-        date,
-        value: written(value),
-        violations: violations[index] ?? [],
-      }))
+      .map((run, index) => ({ ...pointOf(run), violations: violations[index] ?? [] }))
       .slice(-MAX_POINTS),
+    excluded: runs.flatMap((run) => (run.exclusion ? { ...pointOf(run), exclusion: run.exclusion } : [])),
   };
 }
 
-interface Run {
-  id: number;
-  /** The batch's id. */
-  run: number;
-  name: string | null;
-  date: string | null;
-  units: Unit;
-  value: Fraction;
-}
-
-async function runsOf(
-  db: Db,
-  method: MethodRow,
-  kind: ControlKind,
-  compound: string,
-  direction: "asc" | "desc",
-  limit: number,
-): Promise<Run[]> {
-  const rows = await ofLab(db, method.lab_id)
-    .selectFrom("controls")
-    .innerJoin("batches", "batches.id", "controls.batch_id")
-    .select(["controls.id", "batch_id as run", "name", "date_tested as date", "units", "outcomes"])
-    .where("controls.method_id", "=", method.id)
-    .where("kind", "=", kind)
-    // `storeOutcomes` writes these two keys first.
-    .where(sql.ref("outcomes"), "like", `%{"name":"${compound}","exact":"%`)
-    .orderBy("date_tested", direction)
-    .orderBy("controls.id", direction)
-    .limit(limit)
-    .execute();
-  return rows.flatMap(({ outcomes, ...run }) => {
-    const exact = fromJson(outcomes).find(({ name }) => name === compound)?.exact;
-    return exact ? { ...run, value: fromRatio(exact) } : [];
-  });
+function pointOf({ id, run, name, date, value }: Run) {
+  return {
+    control_id: id,
+    batch_id: run,
+    batch_name: batchName({ id: run, name }),
+    date,
+    value: written(value),
+  };
 }
 
 function linesOf(baseline: Baseline | null): Pick<z.output<typeof chartSchema>, "mean" | "sd" | "limits"> {

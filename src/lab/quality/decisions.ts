@@ -1,26 +1,37 @@
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { union } from "../../rules/results/figures/figure-set.ts";
+import { readResults } from "../samples/revisions.ts";
+import { saveSample } from "../samples/sample-rows.ts";
+import type { SampleRow } from "../samples/tables.ts";
 import { type Affected, touchAffected } from "./affected.ts";
-import { invalidBatchStatus, requireNotInvalidated, saveBatch } from "./batch-rows.ts";
+import { invalidBatchStatus, requireNotInvalidated, saveBatch, unbracketedOf } from "./batch-rows.ts";
+import { batchesBehind } from "./batches-behind.ts";
 import { uncoveredIn } from "./coverage.ts";
 import { returnToBacklog } from "./membership.ts";
 import { reevaluate, startBatch } from "./reevaluate.ts";
 import type { BatchRow, Decision } from "./tables.ts";
 
-/** Releases the batch despite its current findings and uncovered compounds. Later ones are not accepted. */
+/** Releases the batch despite its current findings, uncovered compounds and unbracketed samples. Later ones are not accepted. */
 export async function acceptBatch(change: Change, batch: BatchRow, reason: string): Promise<BatchRow> {
   requireNotInvalidated(batch);
   const { findings, missing, qualified } = fromJson(batch.evaluation);
   if (batch.status === "open")
     throw invalidBatchStatus(batch, `It waits for: ${missing.join(", ") || "results"}.`);
   const uncovered = [...new Set((await uncoveredIn(change.db, batch)).map(({ compound }) => compound))];
-  if (batch.status !== "failed" && uncovered.every((compound) => qualified.includes(compound))) {
-    throw invalidBatchStatus(batch, "There is nothing to accept.");
-  }
+  const holdsSome =
+    uncovered.some((compound) => !qualified.includes(compound)) ||
+    unbracketedOf(batch).some(({ accepted }) => !accepted);
+  if (batch.status !== "failed" && !holdsSome) throw invalidBatchStatus(batch, "There is nothing to accept.");
+  const unbracketed = unbracketedOf(batch).map(({ accepted: _, ...sample }) => sample);
   await saveBatch(change, batch, {
-    acceptance: toJson({ ...decisionOf(change, reason), findings, uncovered }),
+    acceptance: toJson({ ...decisionOf(change, reason), findings, uncovered, unbracketed }),
   });
-  const details = { findings: findings.map(({ message }) => message), uncovered };
+  const details = {
+    findings: findings.map(({ message }) => message),
+    uncovered,
+    ...(unbracketed.length > 0 && { unbracketed: unbracketed.map(({ sample_id }) => sample_id) }),
+  };
   change.audit({ action: "batch.accepted", id: batch.id, reason, details });
   return reevaluate(change, batch);
 }
@@ -35,8 +46,9 @@ export async function invalidateBatch(
   const status = "invalidated";
   const invalidation = toJson(decisionOf(change, reason));
   const batch = await saveBatch(change, await startBatch(change, before), { status, invalidation });
-  for (const id of fromJson(batch.sample_ids)) await returnToBacklog(change, batch, id);
   const affected = await touchAffected(change, batch);
+  for (const id of fromJson(batch.sample_ids))
+    await askForRerun(change, batch, await returnToBacklog(change, batch, id));
   change.audit({
     action: "batch.invalidated",
     id: batch.id,
@@ -47,6 +59,17 @@ export async function invalidateBatch(
   return { batch, affected };
 }
 
-function decisionOf({ actor, now }: Change, reason: string): Decision {
+/** Puts the test back among those that wait, unless the sample has been rerun already. */
+async function askForRerun(change: Change, batch: BatchRow, sample: SampleRow): Promise<void> {
+  const results =
+    sample.revision_count > 0 ? await readResults(change.db, sample, sample.revision_count) : null;
+  const behind = await batchesBehind(change.db, sample, results);
+  if (!behind.some((each) => each.batch.id === batch.id)) return;
+  const progress = fromJson(sample.progress);
+  const to_rerun = union(progress.to_rerun ?? [], [batch.test_type_id]);
+  await saveSample(change, sample, { progress: toJson({ ...progress, to_rerun }) }, "lab");
+}
+
+export function decisionOf({ actor, now }: Change, reason: string): Decision {
   return { reason, by: actor.name, date: now };
 }

@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { invalidFields } from "../../platform/api-error.ts";
 import { pageAnswer, pageFields } from "../../platform/forms/paging.ts";
-import { date, integer } from "../../platform/forms/scalars.ts";
+import { integer } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { KINDS } from "../../rules/qc/kinds.ts";
 import { wordsFor } from "../../rules/records/words.ts";
 import { methods } from "../methods/analytical/methods.ts";
-import { controlKind } from "../methods/analytical/schemas.ts";
+import { aboveZero, controlKind } from "../methods/analytical/schemas.ts";
 import { equipment } from "../methods/equipment/equipment.ts";
 import { EQUIPMENT_KINDS, type EquipmentKind } from "../methods/equipment/tables.ts";
 import { sourceFileSchema, sourceFilesOfBatch } from "../uploads/sources.ts";
-import { affectedByBatch, affectedByEquipment, affectedSchema } from "./affected.ts";
+import { affectedByBatch, affectedByEquipment, affectedSchema, dayFields } from "./affected.ts";
 import { getBatch } from "./batch-rows.ts";
 import { chartSchema, controlChart } from "./chart.ts";
 
@@ -25,11 +25,7 @@ function affectedRoute(kind: EquipmentKind): Route {
     name: `listAffectedBy${title}`,
     path: `/v0/labs/${kind}/{id}/affected`,
     summary: `List the published samples that rest on ${one}`,
-    query: {
-      from: date.describe("Only batches tested on this day or later").optional(),
-      to: date.describe("Only batches tested on this day or earlier").optional(),
-      ...pageFields,
-    },
+    query: { ...dayFields, ...pageFields },
     answer: { affected, ...pageAnswer },
     async handle({ db, caller: { labId }, params, query }) {
       const { id } = await equipment[kind].get(db, labId, params.id);
@@ -68,15 +64,19 @@ export const inquiryRoutes: Route[] = [
     name: "getControlChart",
     path: "/v0/labs/method/{id}/chart",
     summary: "Get a control chart, with its Westgard violations",
-    query: { compound: shortText, kind: controlKind },
+    query: {
+      compound: shortText,
+      kind: controlKind,
+      level: aboveZero.describe("One of the chart's `levels`; by default that of the latest run").optional(),
+    },
     answer: { chart: chartSchema },
-    async handle({ db, caller, params, query: { kind, compound }, services }) {
+    async handle({ db, caller, params, query: { kind, compound, level }, services }) {
       const method = await methods.get(db, caller.labId, params.id);
       const name = (await services.catalog.current()).find(compound)?.name;
       if (!name) throw invalidFields({ compound: ["Choose a name from the list of compounds."] });
       if (KINDS[kind].measure === "detection")
         throw invalidFields({ kind: ["This control has no figure to chart."] });
-      return { chart: await controlChart(db, method, kind, name) };
+      return { chart: await controlChart(db, { method, kind, compound: name }, level) };
     },
   }),
 ];

@@ -16,9 +16,11 @@ import { makeRoom } from "../samples/orders/extend-order.ts";
 import type { NewSample } from "../samples/orders/order-schema.ts";
 import { invalidSampleStatus } from "../samples/orders/status-guards.ts";
 import { takeOverReplicates } from "../samples/replicates.ts";
-import { saveSample } from "../samples/sample-rows.ts";
+import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import { batchesOf } from "./batch-rows.ts";
 import { takeOverBatches } from "./membership.ts";
+import { reevaluate } from "./reevaluate.ts";
 
 /** Here, and not with the front desk's other routes, since the new record joins the old one's batches. */
 export const logAgainRoute: Route = route({
@@ -65,10 +67,7 @@ async function logAgain(
   const { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests } = old;
   const progress = toJson<Progress>({ in_batch: fromJson(old.progress).in_batch });
   const columns = { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests, progress };
-  return saveSample(
-    change,
-    added,
-    { ...columns, location: old.location, gone: old.gone, in_place_of: old.id },
-    "both",
-  );
+  const saved = await saveSample(change, added, { ...columns, location: old.location, gone: old.gone, in_place_of: old.id }, "both");
+  for (const batch of await batchesOf(change.db, saved)) await reevaluate(change, batch);
+  return getSampleRow(change.db, change, saved.id);
 }

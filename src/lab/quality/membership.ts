@@ -12,6 +12,7 @@ import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { markInBatch } from "../samples/tests/sample-tests.ts";
 import { batchesOf, readingsOf, saveBatch } from "./batch-rows.ts";
+import { renamed, takeOverPlaces } from "./sequences.ts";
 import type { BatchRow } from "./tables.ts";
 import { takeOverRows } from "./worksheet-rows.ts";
 
@@ -110,7 +111,11 @@ export async function takeOverBatches(change: Change, old: SampleRow, id: string
     const to = from.includes(old.id)
       ? from.map((member) => (member === old.id ? id : member))
       : [...from, id];
-    await saveBatch(change, batch, { sample_ids: toJson(to) });
+    await takeOverPlaces(change, batch, old.id, id);
+    const accepted = batch.acceptance && fromJson(batch.acceptance);
+    const acceptance =
+      accepted && toJson({ ...accepted, unbracketed: renamed(accepted.unbracketed ?? [], old.id, id) });
+    await saveBatch(change, batch, { sample_ids: toJson(to), acceptance });
     change.audit({ action: "batch.edited", id: batch.id, changes: { sample_ids: { from, to } } });
     change.audit({ action: "sample.joined_batch", id, details: { batch_id: batch.id } });
   }

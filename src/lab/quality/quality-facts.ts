@@ -3,6 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { BatchStanding, QualityFacts } from "../../rules/checks/facts.ts";
 import { qcNotPassed } from "../../rules/checks/quality.ts";
+import { whyUnauthorized } from "../../rules/qc/analysts.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import { levelsOf } from "../../rules/results/judging/replicates.ts";
@@ -13,7 +14,7 @@ import { today } from "../samples/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchName } from "./batch-rows.ts";
+import { batchName, unbracketedOf } from "./batch-rows.ts";
 import {
   type BatchBehind,
   batchesBehind,
@@ -33,7 +34,7 @@ export async function qualityFacts(
 ): Promise<QualityFacts> {
   const behind = await batchesBehind(db, sample, results);
   return {
-    batches: await standingsOf(db, lab, behind),
+    batches: await standingsOf(db, lab, sample.id, behind),
     unbatched: labSettings(lab).require_batches ? await unbatched(db, sample, results, behind) : [],
     awaitedReplicates: await awaitedReplicates(db, lab, sample, results),
   };
@@ -46,15 +47,22 @@ export async function batchStandings(
   sample: SampleRow,
   results: Results | null,
 ): Promise<BatchStanding[]> {
-  return standingsOf(db, lab, await batchesBehindResults(db, sample, results));
+  return standingsOf(db, lab, sample.id, await batchesBehindResults(db, sample, results));
 }
 
-async function standingsOf(db: Db, lab: LabRow, behind: readonly BatchBehind[]): Promise<BatchStanding[]> {
+async function standingsOf(
+  db: Db,
+  lab: LabRow,
+  sampleId: string,
+  behind: readonly BatchBehind[],
+): Promise<BatchStanding[]> {
   if (behind.length === 0) return [];
   const catalog = await readCatalog(db, lab.id);
   return behind.map(({ batch, compounds }) => {
     const { missing, qualified } = fromJson(batch.evaluation);
     const uncovered = [...lacking(batch, compounds, catalog)].filter(([name]) => !qualified.includes(name));
+    const own = unbracketedOf(batch).find(({ sample_id, accepted }) => sample_id === sampleId && !accepted);
+    const isUnbracketed = compounds.length === 0 || compounds.some((name) => own?.compounds.includes(name));
     return {
       name: batchName(batch),
       category: categoryOfTest(batch.test_type_id),
@@ -66,6 +74,12 @@ async function standingsOf(db: Db, lab: LabRow, behind: readonly BatchBehind[]):
         kinds,
       })),
       outOfDate: outOfDate(batch, today({ lab })),
+      unbracketed: own && isUnbracketed ? own.fault : null,
+      unauthorized: whyUnauthorized(
+        batch.analyst,
+        fromJson(batch.authorized_analysts),
+        batch.date_tested ?? today({ lab }),
+      ),
     };
   });
 }
@@ -107,7 +121,7 @@ async function awaitedReplicates(
   if (!replicates || compared.length === 0) return [];
   const awaited: string[] = [];
   for (const { id, levels } of fromJson(replicates).filter(({ isOut }) => !isOut)) {
-    const batches = await standingsOf(db, lab, await batchesBehindReplicate(db, lab.id, id, results));
+    const batches = await standingsOf(db, lab, id, await batchesBehindReplicate(db, lab.id, id, results));
     if (!compared.some((name) => name in levels) || qcNotPassed({ batches }).length > 0) awaited.push(id);
   }
   return awaited;

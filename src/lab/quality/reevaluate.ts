@@ -1,27 +1,40 @@
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import { evaluateBatch, type RunOutcome } from "../../rules/qc/evaluate-batch.ts";
+import { evaluateBatch } from "../../rules/qc/evaluate-batch.ts";
+import type { RunOutcome } from "../../rules/qc/judge-reading.ts";
 import { toRatio } from "../../rules/results/fraction.ts";
+import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { methods } from "../methods/analytical/methods.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { today } from "../samples/dates.ts";
 import { touchAffected } from "./affected.ts";
 import { controlsOf, getBatch, hasFallen, isStarted, methodOf, readingsOf, saveBatch } from "./batch-rows.ts";
 import { restampSamples } from "./membership.ts";
+import { sequencesIn } from "./sequences.ts";
 import { qualifierOf } from "./stamps.ts";
 import type { BatchRow, ControlRow } from "./tables.ts";
 import { choiceOf, chooseEquipment } from "./used-equipment.ts";
 
-/** On a batch's first QC or results: fixes the method's version, the day of the test and the equipment's dates. */
+/** On a batch's first QC or results: fixes the method's version, the day of the test, and the dates of equipment and analysts. */
 export async function startBatch(change: Change, batch: BatchRow): Promise<BatchRow> {
   if (isStarted(batch)) return batch;
-  const { definition, version } = await methods.get(change.db, change.labId, batch.method_id);
+  const { definition, version, authorized_analysts } = await methods.get(
+    change.db,
+    change.labId,
+    batch.method_id,
+  );
   const used = fromJson(batch.equipment);
   const { equipment } = await chooseEquipment(change, used, choiceOf(used));
   const date_tested = batch.date_tested ?? today(change);
   change.audit({ action: "batch.started", id: batch.id, details: { method_version: version, date_tested } });
-  return saveBatch(change, batch, { method: definition, method_version: version, date_tested, equipment });
+  return saveBatch(change, batch, {
+    method: definition,
+    method_version: version,
+    date_tested,
+    equipment,
+    authorized_analysts,
+  });
 }
 
 /**
@@ -35,11 +48,17 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
   if (batch.status === "invalidated") return batch;
   const controls = await controlsOf(db, batch);
   const parentIds = controls.flatMap(({ sample_id }) => sample_id ?? []);
+  const parents = await readingsOf(db, batch, parentIds);
   const input = {
     rules: (await methodOf(db, batch)).rules,
     sampleCount: fromJson(batch.sample_ids).length,
     runs: controls.map((control) => ({ ...control, results: fromJson(control.results) })),
-    parents: await readingsOf(db, batch, parentIds),
+    parents,
+    lostParents: await lostAmong(
+      change,
+      parentIds.filter((id) => !parents.get(id)?.length),
+    ),
+    sequences: controls.some(({ kind }) => kind === "ccv") ? await sequencesIn(db, batch) : [],
     accepted: batch.acceptance && fromJson(batch.acceptance),
   };
   const {
@@ -63,8 +82,21 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
     });
   }
   if (hasFallen(saved) !== hasFallen(batch)) await touchAffected(change, saved);
-  if (toJson(qualifierOf(saved)) !== toJson(qualifierOf(before))) await restampSamples(change, saved);
+  const qualifiers = (row: BatchRow) => toJson(fromJson(saved.sample_ids).map((id) => qualifierOf(row, id)));
+  if (qualifiers(saved) !== qualifiers(before)) await restampSamples(change, saved);
   return saved;
+}
+
+async function lostAmong({ db, labId }: Change, sampleIds: readonly string[]): Promise<string[]> {
+  if (sampleIds.length === 0) return [];
+  const samples = await ofLab(db, labId)
+    .selectFrom("samples")
+    .select(["id", "rejection", "order_status_id"])
+    .where("id", "in", sampleIds)
+    .execute();
+  return samples.flatMap(({ id, rejection, order_status_id }) =>
+    rejection || order_status_id === CANCELED ? id : [],
+  );
 }
 
 async function storeOutcomes(

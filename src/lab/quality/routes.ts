@@ -4,7 +4,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import { jsonList } from "../../platform/forms/json-list.ts";
 import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
 import { refuseErrors } from "../../platform/forms/read-fields.ts";
-import { commaSeparated, date, integer } from "../../platform/forms/scalars.ts";
+import { boolean, commaSeparated, date, integer } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import { ETAG } from "../../platform/http/envelope.ts";
 import { downloadRoute, type Route, route } from "../../platform/http/route.ts";
@@ -14,11 +14,13 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { BATCH_STATUSES } from "../../rules/qc/kinds.ts";
 import { getLab } from "../accounts/labs.ts";
 import { controlKind, MAX_ANALYTES, unitName } from "../methods/analytical/schemas.ts";
-import { affectedSchema } from "./affected.ts";
+import { affectedSchema, batchesUsing, DAY_OF_BATCH, dayFields } from "./affected.ts";
 import { getBatch, getUnchangedBatch, methodOf } from "./batch-rows.ts";
 import { createBatch, editBatch } from "./batches.ts";
 import { checkControl } from "./check-control.ts";
 import { acceptBatch, invalidateBatch } from "./decisions.ts";
+import { editControl } from "./edit-control.ts";
+import { recallRoutes } from "./recall.ts";
 import { recordControls } from "./record-controls.ts";
 import { runListCsv } from "./run-list.ts";
 import { batchReason, batchSchema, batchSummarySchema, readingSchema } from "./schemas.ts";
@@ -71,10 +73,17 @@ export const batchRoutes: Route[] = [
       status: z.enum(BATCH_STATUSES, `Use one of: ${BATCH_STATUSES.join(", ")}.`).optional(),
       method_id: integer.optional(),
       sample_id: shortText.describe("The batches that this sample is in").optional(),
+      instrument_id: integer.optional(),
+      lot_id: integer.optional(),
+      ...dayFields,
       ...pageFields,
     },
     answer: { batches: z.array(batchSummarySchema), ...pageAnswer },
-    async handle({ db, caller, query: { status, method_id, sample_id, ...page } }) {
+    async handle({
+      db,
+      caller,
+      query: { status, method_id, sample_id, instrument_id, lot_id, from, to, ...page },
+    }) {
       let batches = ofLab(db, caller.labId).selectFrom("batches").selectAll();
       if (status) batches = batches.where("status", "=", status);
       if (method_id !== undefined) batches = batches.where("method_id", "=", method_id);
@@ -84,6 +93,10 @@ export const batchRoutes: Route[] = [
           .where("sample_id", "=", sample_id);
         batches = batches.where("id", "in", members.select("batch_id"));
       }
+      for (const id of [instrument_id, lot_id])
+        if (id !== undefined) batches = batches.where("id", "in", batchesUsing(db, caller.labId, id));
+      if (from) batches = batches.where(DAY_OF_BATCH, ">=", from);
+      if (to) batches = batches.where(DAY_OF_BATCH, "<=", to);
       const { items, paging } = await readPage(batches, "id", ({ id }) => id, page);
       return { batches: await batchSummaries(db, caller.labId, items), ...paging };
     },
@@ -122,13 +135,19 @@ export const batchRoutes: Route[] = [
     description: "`sample_ids` names every sample. Once the batch has QC or results, none can leave it.",
     permission: "results.submit",
     conditional: true,
-    form: { method_id: integer.optional(), ...fields },
+    form: {
+      method_id: integer.optional(),
+      ...fields,
+      reason: batchReason
+        .describe("From a reviewer, for taking an instrument or a lot off a published batch")
+        .optional(),
+    },
     answer: { ...answer, warnings: savingWarnings },
-    handle: ({ write, params, form, ifMatch }) =>
+    handle: ({ write, params, form: { reason, ...form }, ifMatch }) =>
       write(async (change) =>
         savedBatch(
           change,
-          await editBatch(change, await getUnchangedBatch(change, params.id, ifMatch), form),
+          await editBatch(change, await getUnchangedBatch(change, params.id, ifMatch), form, reason),
           form.name,
         ),
       ),
@@ -140,7 +159,7 @@ export const batchRoutes: Route[] = [
     path: "/v0/labs/batch/{id}/qc",
     summary: "Record a control's results",
     description:
-      "A control that the batch has already is a rerun, which needs a `reason` and leaves the first run in place.",
+      "A control that the batch has already is a rerun, which needs a `reason` and leaves the first run on record. A CCV is a further one, unless `rerun_of` or its `label` names the one that it replaces.",
     permission: "results.submit",
     form: {
       kind: controlKind,
@@ -149,9 +168,7 @@ export const batchRoutes: Route[] = [
       sample_id: clearable(shortText).describe("The parent of a duplicate or spike").optional(),
       label: clearable(shortText).describe("The lab's own name for the control").optional(),
       reason: batchReason.describe("Why the control was run again").optional(),
-      rerun_of: integer
-        .describe("The control that was run again; by default a failed one of its kind")
-        .optional(),
+      rerun_of: integer.describe("The control that was run again").optional(),
     },
     answer,
     async handle({ write, params, form: { reason, rerun_of, ...sent }, services }) {
@@ -160,9 +177,30 @@ export const batchRoutes: Route[] = [
         const batch = await getBatch(change.db, change, params.id);
         const { control, errors } = checkControl(sent, batch, await methodOf(change.db, batch), catalog);
         refuseErrors(errors);
-        return settledBatch(change, await recordControls(change, batch, [control], { reason, rerun_of }));
+        const rerun = { reason, rerun_of: rerun_of === undefined ? [] : [rerun_of] };
+        return settledBatch(change, await recordControls(change, batch, [control], rerun));
       });
     },
+  }),
+  route({
+    tag,
+    name: "editControl",
+    method: "PATCH",
+    path: "/v0/labs/batch/{id}/qc/{control_id}",
+    summary: "Leave a control out of the charts, or say which one it replaces",
+    permission: "results.submit",
+    params: { id: integer, control_id: integer },
+    form: {
+      reason: batchReason,
+      charted: boolean.describe("False leaves it out of the charts. Its batch still counts it").optional(),
+      rerun_of: integer.describe("The earlier control that this one is a rerun of").optional(),
+    },
+    answer,
+    handle: ({ write, params, form }) =>
+      write(async (change) => {
+        const batch = await getBatch(change.db, change, params.id);
+        return settledBatch(change, await editControl(change, batch, params.control_id, form));
+      }),
   }),
   route({
     ...one,
@@ -201,6 +239,7 @@ export const batchRoutes: Route[] = [
         return { ...(await settledBatch(change, batch)), affected };
       }),
   }),
+  ...recallRoutes,
   downloadRoute({
     ...one,
     name: "exportRunList",

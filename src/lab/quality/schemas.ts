@@ -24,6 +24,10 @@ const readingShape = {
 
 export const readingSchema = z.strictObject(readingShape).meta({ id: "ControlReading" });
 
+export const decisionSchema = z
+  .object({ reason: z.string(), by: z.string(), date: z.string() })
+  .meta({ id: "BatchDecision" });
+
 const controlShape = {
   id: z.int(),
   kind: controlKind,
@@ -34,6 +38,7 @@ const controlShape = {
   sample_id: z.string().nullable().describe("The parent"),
   rerun_of: z.int().nullable().describe("The first run of the same control"),
   reason: z.string().nullable(),
+  exclusion: decisionSchema.nullable().describe("Why it is left out of the charts"),
   units: unitName,
   recorded_by: z.string(),
   date_created: z.string(),
@@ -60,9 +65,6 @@ const findingSchema = z
   })
   .meta({ id: "BatchFinding" });
 
-const decisionSchema = z
-  .object({ reason: z.string(), by: z.string(), date: z.string() })
-  .meta({ id: "BatchDecision" });
 const usedSchema = z.object({ id: z.int(), ...equipmentFields }).meta({ id: "UsedEquipment" });
 
 export const batchSummarySchema = z
@@ -111,7 +113,11 @@ export const batchSchema = z
         }),
       )
       .describe("Compounds that samples report and required controls lack"),
+    unbracketed: z
+      .array(z.object({ sample_id: z.string(), message: z.string(), accepted: z.boolean() }))
+      .describe("Samples that lack a good CCV before and after them, within the interval"),
     out_of_date: z.array(z.string()),
+    analyst_not_authorized: z.string().nullable(),
     samples: z.array(
       z
         .object({

@@ -5,24 +5,26 @@ import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { BatchStamp } from "../../rules/results/batch-stamp.ts";
 import type { Joined } from "../../rules/results/figures/batches.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf, batchName, methodOf } from "./batch-rows.ts";
+import { batchesOf, batchName, methodOf, unbracketedOf } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
 export async function joinedBatches(db: Db, sample: SampleRow, today: string): Promise<Joined[]> {
   const joined = (await batchesOf(db, sample)).map(async (batch) => ({
-    stamp: await stampOf(db, batch, today),
+    stamp: await stampOf(db, batch, sample.id, today),
     category: categoryOfTest(batch.test_type_id),
   }));
   return Promise.all(joined);
 }
 
-export function qualifierOf({ acceptance, evaluation }: BatchRow): BatchStamp["qualifier"] {
-  const compounds = fromJson(evaluation).qualified;
+export function qualifierOf(batch: BatchRow, sampleId: string): BatchStamp["qualifier"] {
+  const { acceptance, evaluation } = batch;
+  const own = unbracketedOf(batch).find(({ sample_id, accepted }) => accepted && sample_id === sampleId);
+  const compounds = [...fromJson(evaluation).qualified, ...(own?.compounds ?? [])];
   if (!acceptance || compounds.length === 0) return null;
   return { text: `QC accepted: ${fromJson(acceptance).reason}`, compounds };
 }
 
-async function stampOf(db: Db, batch: BatchRow, today: string): Promise<BatchStamp> {
+async function stampOf(db: Db, batch: BatchRow, sampleId: string, today: string): Promise<BatchStamp> {
   const { name: method, rules, analytes, units } = await methodOf(db, batch);
   const name = batchName(batch);
   const controlIds = rules.flatMap(({ kind }) => {
@@ -40,6 +42,6 @@ async function stampOf(db: Db, batch: BatchRow, today: string): Promise<BatchSta
         uncertainty_percent ? [[name, uncertainty_percent]] : [],
       ),
     ),
-    qualifier: qualifierOf(batch),
+    qualifier: qualifierOf(batch, sampleId),
   };
 }

@@ -2,7 +2,10 @@ import type { Generated, Selectable } from "kysely";
 import type { Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
-import type { Accepted, BatchEvaluation, RunOutcome } from "../../rules/qc/evaluate-batch.ts";
+import type { AuthorizedAnalyst } from "../../rules/qc/analysts.ts";
+import type { Injection } from "../../rules/qc/brackets.ts";
+import type { Accepted, BatchEvaluation } from "../../rules/qc/evaluate-batch.ts";
+import type { RunOutcome } from "../../rules/qc/judge-reading.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
@@ -12,7 +15,7 @@ import type { RowKey } from "../../rules/worksheet/rows.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
-/** A reviewer's acceptance or invalidation. */
+/** An acceptance, an invalidation, or the exclusion of a control from the charts. */
 export interface Decision {
   reason: string;
   by: string;
@@ -55,6 +58,8 @@ declare module "../../platform/database/tables.ts" {
       sample_ids: Json<string[]>;
       /** With the dates that held when the batch was run. */
       equipment: Json<UsedEquipment[]>;
+      /** The method's, as they were when the batch was run. */
+      authorized_analysts: Json<AuthorizedAnalyst[]>;
       notes: string | null;
       files: Generated<Json<Attachment[]>>;
       invalidation: Json<Decision> | null;
@@ -74,7 +79,9 @@ declare module "../../platform/database/tables.ts" {
     /** An index of `batches.equipment`. */
     batch_equipment: { lab_id: number; equipment_id: number; batch_id: number };
     worksheets: { lab_id: number; batch_id: number; entered: Json<WorksheetRow[]> };
-    /** One run of a control. Only `status` and `outcomes` ever change. */
+    /** The order of a run, as a file gave it. */
+    run_sequences: { id: Generated<number>; lab_id: number; batch_id: number; injections: Json<Injection[]> };
+    /** One run of a control. Its `results` never change. */
     controls: {
       id: Generated<number>;
       lab_id: number;
@@ -90,6 +97,7 @@ declare module "../../platform/database/tables.ts" {
       /** What the instrument's file calls it. */
       label: string | null;
       reason: string | null;
+      exclusion: Json<Decision> | null;
       outcomes: Json<StoredOutcome[]>;
       results: Json<QcReading[]>;
       readings: Json<PreparedControl> | null;

@@ -2,11 +2,13 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import { whyUnauthorized } from "../../rules/qc/analysts.ts";
 import { missingControls } from "../../rules/qc/evaluate-batch.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import { today } from "../samples/dates.ts";
 import { affectedByBatch } from "./affected.ts";
-import { batchEtag, batchName, controlsOf, isStarted, methodOf } from "./batch-rows.ts";
+import { batchEtag, batchName, controlsOf, isStarted, methodOf, unbracketedOf } from "./batch-rows.ts";
 import { uncoveredIn } from "./coverage.ts";
 import type { BatchSummary, BatchView } from "./schemas.ts";
 import type { BatchRow, ControlRow, Decision } from "./tables.ts";
@@ -20,6 +22,7 @@ const OF_CONTROL = [
   "sample_id",
   "rerun_of",
   "reason",
+  "exclusion",
   "units",
   "recorded_by",
   "created_at",
@@ -55,6 +58,7 @@ export async function batchView(db: Db, lab: LabRow, batch: BatchRow): Promise<B
   const { version, ...method } = await methodOf(db, batch);
   const { missing, qualified } = fromJson(batch.evaluation);
   const head = headOf(batch, { name: method.name, version });
+  const { authorized_analysts } = isStarted(batch) ? batch : await methods.get(db, lab.id, batch.method_id);
   return {
     ...head,
     qc: (await controlsOf(db, batch)).map((control) => ({
@@ -68,7 +72,17 @@ export async function batchView(db: Db, lab: LabRow, batch: BatchRow): Promise<B
       ...gap,
       accepted: qualified.includes(gap.compound),
     })),
+    unbracketed: unbracketedOf(batch).map(({ sample_id, fault, accepted }) => ({
+      sample_id,
+      message: `${sample_id} has ${fault}.`,
+      accepted,
+    })),
     out_of_date: outOfDate(batch, today({ lab })),
+    analyst_not_authorized: whyUnauthorized(
+      batch.analyst,
+      fromJson(authorized_analysts),
+      batch.date_tested ?? today({ lab }),
+    ),
     samples: await samplesOf(db, batch),
   };
 }
@@ -122,6 +136,7 @@ function controlHead(control: ControlHead): BatchSummary["qc"][number] {
     sample_id,
     rerun_of,
     reason,
+    exclusion: control.exclusion && fromJson(control.exclusion),
     units,
     recorded_by,
     date_created: created_at,

@@ -1,7 +1,7 @@
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { AssayCategory, CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
-import type { RunOutcome } from "../../rules/qc/evaluate-batch.ts";
+import type { RunOutcome } from "../../rules/qc/judge-reading.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { Status } from "../../rules/results/lab-data.ts";
 import type { CustomField } from "../../rules/samples/custom-fields.ts";

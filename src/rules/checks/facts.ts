@@ -27,6 +27,10 @@ export interface BatchStanding {
   uncovered: readonly { compound: string; kinds: readonly ControlKind[] }[];
   /** A sentence for each instrument or lot that was past its date. */
   outOfDate: readonly string[];
+  /** What the sample lacks of CCVs around it, unless a reviewer has accepted that. */
+  unbracketed: string | null;
+  /** A sentence, if its analyst was not authorized to run its method. */
+  unauthorized: string | null;
 }
 
 export interface QualityFacts {

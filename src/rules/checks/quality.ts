@@ -16,11 +16,12 @@ export function qcNotPassed({ batches }: Pick<QualityFacts, "batches">): Problem
   });
 }
 
-function obstacleIn({ status, missing, uncovered }: BatchStanding): string | null {
+function obstacleIn({ status, missing, uncovered, unbracketed }: BatchStanding): string | null {
   if (status === "open")
     return `which still waits for its QC${missing.length > 0 ? `: ${listed(missing)}` : ""}`;
   if (status === "invalidated") return "which was invalidated, so the sample must be rerun in another";
   const wayOn = "so the batch must be accepted or the sample rerun in another";
+  if (unbracketed) return `where the sample has ${unbracketed}, so it must be rerun or the batch accepted`;
   if (!releases(status)) return `whose QC failed, ${wayOn}`;
   if (uncovered.length === 0) return null;
   const controls = [...new Set(uncovered.flatMap(({ kinds }) => kinds))].map((kind) => KINDS[kind].title);
@@ -37,6 +38,12 @@ export function noBatch({ unbatched }: QualityFacts): Problem[] {
 export function outOfDate({ batches }: QualityFacts): Problem[] {
   return batches.flatMap(({ category, name, outOfDate }) =>
     outOfDate.map((sentence) => ({ category, message: `Batch ${name} was run too late. ${sentence}` })),
+  );
+}
+
+export function analystNotAuthorized({ batches }: QualityFacts): Problem[] {
+  return batches.flatMap(({ category, name, unauthorized }) =>
+    unauthorized ? { category, message: `Batch ${name}: ${unauthorized}` } : [],
   );
 }
 

@@ -6,7 +6,7 @@ import * as filing from "./filing.ts";
 import * as gaps from "./gaps.ts";
 import { verdictLifted } from "./lifts.ts";
 import { limitsExpired } from "./limits-expired.ts";
-import { noBatch, outOfDate, qcNotPassed, replicateMissing } from "./quality.ts";
+import { analystNotAuthorized, noBatch, outOfDate, qcNotPassed, replicateMissing } from "./quality.ts";
 import { testsRemoved } from "./removed-tests.ts";
 import { trackerConflict, trackerUnproven } from "./trackers.ts";
 
@@ -128,6 +128,8 @@ const TABLE = {
     when: "A field replicate of the sample has no results yet, or its batch holds them" },
   out_of_date: { publishing: "a Pass", find: outOfDate,
     when: "A batch was run with an instrument or a standard that was past its date" },
+  analyst_not_authorized: { publishing: "a Pass", find: analystNotAuthorized,
+    when: "A batch's method lists who may run it, and its analyst was not among them on the day" },
   unknown_reference: { publishing: "if asked", find: gaps.unknownReference,
     when: "`retest_sample_id` names no sample of the lab" },
 

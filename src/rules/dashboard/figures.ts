@@ -75,7 +75,6 @@ const TABLE = {
       failed: "Unresolved",
       invalidated: "Invalidated",
       accepted: "Accepted",
-      passed: "Passed on a rerun",
     },
   },
 } satisfies Record<string, Figure>;

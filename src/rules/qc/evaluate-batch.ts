@@ -1,9 +1,10 @@
 import type { Catalog } from "../catalog/compound.ts";
 import type { Unit } from "../catalog/units.ts";
 import { membersInUse } from "../results/totals/formulas.ts";
-import { judgeReading, type Outcome } from "./judge-reading.ts";
+import { type Injection, placedIn, type Unbracketed, unbracketedIn } from "./brackets.ts";
+import { judgeReading, type Outcome, type RunOutcome } from "./judge-reading.ts";
 import { type BatchStatus, type ControlKind, KINDS } from "./kinds.ts";
-import { type QcRule, requiredControls, ruleFor } from "./method.ts";
+import { intervalOf, type QcRule, requiredControls, ruleFor } from "./method.ts";
 import type { QcReading, SampleReading } from "./reading.ts";
 
 /** One run of a control. */
@@ -14,6 +15,7 @@ interface ControlRun {
   sample_id: string | null;
   /** The first run of the same control. A rerun takes its place for the compounds that it has. */
   rerun_of: number | null;
+  label: string | null;
   units: Unit;
   results: readonly QcReading[];
 }
@@ -31,6 +33,7 @@ export interface Accepted {
   findings: BatchFinding[];
   /** Compounds that a required control lacks. */
   uncovered: string[];
+  unbracketed?: Unbracketed[];
 }
 
 interface BatchInput {
@@ -40,6 +43,10 @@ interface BatchInput {
   runs: readonly ControlRun[];
   /** The results that each parent has in this batch, by sample id. */
   parents: ReadonlyMap<string, readonly SampleReading[]>;
+  /** The parents that will get no result, since they were rejected or canceled. */
+  lostParents: readonly string[];
+  /** The order of each run that a file gave, oldest first. */
+  sequences: readonly (readonly Injection[])[];
   accepted: Accepted | null;
 }
 
@@ -52,34 +59,44 @@ export interface BatchEvaluation {
   covered: Coverage;
   /** The compounds whose results carry the reason for accepting the batch. */
   qualified: string[];
+  /** Each is held by itself, until it is run again or accepted. */
+  unbracketed?: (Unbracketed & { accepted: boolean })[];
 }
 
 type Coverage = Partial<Record<ControlKind, string[]>>;
 
-/** `stands` is false once a rerun has replaced this compound's result. */
-export type RunOutcome = Outcome & { name: string; stands: boolean };
+const LOST_PARENT: Partial<Outcome> = {
+  found: "no result to compare with, as its parent was rejected or canceled",
+  allowed: "made from another sample",
+};
 
 /** Judges every control of a batch. `outcomes` has a list for each run, in the order of `runs` and their results. */
 export function evaluateBatch(
   input: BatchInput,
   catalog: Catalog,
 ): BatchEvaluation & { outcomes: RunOutcome[][] } {
-  const { rules, runs, accepted } = input;
+  const { rules, runs, sequences, accepted } = input;
   const outcomes = runs.map((run, index) => judgeRun(run, runs.slice(index + 1), input));
-  const standing = runs.flatMap((run, index) =>
-    (outcomes[index] ?? []).filter(({ stands }) => stands).map((outcome) => ({ run, outcome })),
+  const all = runs.map((run, index) => ({ ...run, outcomes: outcomes[index] ?? [] }));
+  const standing = all.flatMap((run) =>
+    run.outcomes.filter(({ stands }) => stands).map((outcome) => ({ run, outcome })),
   );
+  const repeats = repeatsAmong(runs, placedIn(sequences));
+  const distinct = all.filter(({ id }) => !repeats.has(id));
   const findings = standing
     .filter(({ outcome }) => outcome.status === "failed")
     .map(({ run, outcome }) => findingOf(run, outcome, catalog));
 
-  const missing = missingControls(rules, input.sampleCount, runs);
+  const missing = missingControls(rules, input.sampleCount, distinct);
+  if (repeats.size > 0 && missing.some((phrase) => phrase.startsWith(KINDS.ccv.title)))
+    missing.push("a label or figures of its own for each CCV, as one that is recorded twice counts once");
   const covered: Coverage = {};
   for (const [kind, needed] of requiredControls(rules, input.sampleCount)) {
     const { title } = KINDS[kind];
-    const controls = runs.filter((run) => run.kind === kind && run.rerun_of === null);
-    const judged = standing.filter(({ run, outcome }) => run.kind === kind && outcome.status !== "waiting");
-    for (const { id, sample_id } of controls) {
+    const judged = standing.filter(
+      ({ run, outcome }) => run.kind === kind && outcome.status !== "waiting" && !repeats.has(run.id),
+    );
+    for (const { id, sample_id } of usableControls(kind, distinct, input)) {
       if (judged.some(({ run }) => (run.rerun_of ?? run.id) === id)) continue;
       missing.push(`${title} (the ${kind === "spike_duplicate" ? "spike" : "result"} of ${sample_id})`);
     }
@@ -88,12 +105,56 @@ export function evaluateBatch(
     covered[kind] = [...counts].flatMap(([name, count]) => (count >= needed ? name : []));
   }
 
-  const isAccepted = areAccepted(findings, accepted);
+  const every = intervalOf(rules, "ccv");
+  const ccvs = distinct.filter(({ kind }) => kind === "ccv");
+  const excused = new Set(accepted?.unbracketed?.map((sample) => JSON.stringify(sample)));
+  const unbracketed = (Number.isFinite(every) ? unbracketedIn(sequences, ccvs, every) : []).map((sample) => ({
+    ...sample,
+    accepted: excused.has(JSON.stringify(sample)),
+  }));
+  const held = unbracketed.filter((sample) => !sample.accepted).length;
+
+  const hasFailed = !areAccepted(findings, accepted) || (held > 0 && held === input.sampleCount);
   const stillUncovered = uncoveredAmong(accepted?.uncovered ?? [], rules, covered, catalog).keys();
   const doubted = [...new Set([...findings.map(({ compound }) => compound), ...stillUncovered])];
-  const status =
-    missing.length > 0 ? "open" : !isAccepted ? "failed" : doubted.length > 0 ? "accepted" : "passed";
-  return { status, missing, findings, covered, qualified: status === "accepted" ? doubted : [], outcomes };
+  const isQualified = doubted.length > 0 || held < unbracketed.length;
+  const status = missing.length > 0 ? "open" : hasFailed ? "failed" : isQualified ? "accepted" : "passed";
+  const qualified = status === "accepted" ? doubted : [];
+  return { status, missing, findings, covered, qualified, unbracketed, outcomes };
+}
+
+/** The CCVs that say just what another does, with no label or place in a sequence to tell them from it. */
+function repeatsAmong(runs: readonly ControlRun[], placed: readonly number[]): Set<number> {
+  const ccvs = runs
+    .filter(({ kind }) => kind === "ccv")
+    .map((run) => {
+      const figures = run.results.map(({ name, value, finding }) => `${name} ${value ?? finding}`);
+      return { ...run, figures: `${run.units} ${figures.sort()}` };
+    });
+  const repeats = ccvs.filter(
+    ({ id, rerun_of, label, figures }) =>
+      rerun_of === null &&
+      !placed.includes(id) &&
+      !ccvs.some((other) => other.rerun_of === id) &&
+      ccvs.some(
+        (old) =>
+          (old.id < id || placed.includes(old.id)) &&
+          old.figures === figures &&
+          (!label || label === old.label),
+      ),
+  );
+  return new Set(repeats.map(({ id }) => id));
+}
+
+/** The first runs of a kind, less those whose parent is lost. */
+function usableControls(
+  kind: ControlKind,
+  runs: readonly ControlRun[],
+  { lostParents }: BatchInput,
+): ControlRun[] {
+  return runs.filter(
+    (run) => run.kind === kind && run.rerun_of === null && !lostParents.includes(run.sample_id ?? ""),
+  );
 }
 
 export function areAccepted(findings: readonly BatchFinding[], accepted: Accepted | null): boolean {
@@ -153,8 +214,16 @@ function judgeRun(run: ControlRun, later: readonly ControlRun[], input: BatchInp
       ruleFor(input.rules, run.kind, name),
       partners.get(name),
     );
-    return { ...outcome, name, stands: !runAgain.has(name) };
+    const isLost = outcome.status === "waiting" && input.lostParents.includes(run.sample_id ?? "");
+    return { ...outcome, ...(isLost && withoutParent(run, input)), name, stands: !runAgain.has(name) };
   });
+}
+
+/** Such a control fails, until enough others of its kind take its place. */
+function withoutParent({ kind }: ControlRun, input: BatchInput): Partial<Outcome> {
+  const needed = requiredControls(input.rules, input.sampleCount).get(kind) ?? 0;
+  const isReplaced = usableControls(kind, input.runs, input).length >= needed;
+  return { ...LOST_PARENT, status: isReplaced ? "waiting" : "failed" };
 }
 
 /** What a run is compared with. Of two readings of one compound, the later counts. */

@@ -23,6 +23,9 @@ export interface Outcome {
   allowed: string;
 }
 
+/** `stands` is false once a rerun has replaced this compound's result. */
+export type RunOutcome = Outcome & { name: string; stands: boolean };
+
 interface Case {
   reading: QcReading;
   units: Unit;

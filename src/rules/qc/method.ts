@@ -91,6 +91,11 @@ export function requiredControls(rules: readonly QcRule[], sampleCount: number):
   return required;
 }
 
+/** The most samples for each control of this kind. Infinity where the rules do not say. */
+export function intervalOf(rules: readonly QcRule[], kind: ControlKind): number {
+  return Math.min(...rules.map((rule) => (rule.kind === kind && rule.every) || Infinity));
+}
+
 export function categoryOfTest(testTypeId: number): AssayCategory {
   const type = TEST_TYPES.find(({ id }) => id === testTypeId);
   if (!type) throw new RangeError(`No test type has the id ${testTypeId}`);

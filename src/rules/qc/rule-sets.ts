@@ -83,7 +83,7 @@ export const RULE_SETS: readonly RuleSet[] = [
     name: "Rhode Island: chemistry",
     state: "ri",
     source:
-      "An undated copy of 216-RICR-60-05-6.22, for a method that is silent. The rule also asks for a closing standard and blank, and counts controls as samples.",
+      "An undated copy of 216-RICR-60-05-6.22, for a method that is silent. The rule also asks for a closing blank, and counts controls as samples.",
     rules: [
       { kind: "blank", every: 10 },
       { kind: "ccv", low: "85", high: "115", every: 10 },

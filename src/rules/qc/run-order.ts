@@ -1,5 +1,5 @@
 import { CONTROL_KINDS, type ControlKind, controlId, KINDS } from "./kinds.ts";
-import type { QcRule } from "./method.ts";
+import { intervalOf, type QcRule } from "./method.ts";
 
 export interface Position {
   /** A sample's id, or the name by which an import knows the control again. */
@@ -15,7 +15,7 @@ export const SUFFIXES: Partial<Record<ControlKind, string>> = {
 };
 export const CALIBRATION: ControlKind[] = ["icv", "ccv"];
 
-/** The order of a run: checks of calibration, other controls, then samples. The first is the proposed parent. */
+/** The order of a run: checks of calibration, other controls, samples and a closing CCV. The first sample is the proposed parent. */
 export function runOrder(
   batchName: string,
   rules: readonly QcRule[],
@@ -24,18 +24,20 @@ export function runOrder(
   const kinds = [...new Set([...CALIBRATION, ...CONTROL_KINDS])].filter((kind) =>
     rules.some((rule) => rule.kind === kind),
   );
-  const every = (kind: ControlKind) =>
-    Math.min(...rules.map((rule) => (rule.kind === kind && rule.every) || Infinity));
+  const every = (kind: ControlKind) => intervalOf(rules, kind);
+  function control(kind: ControlKind, samplesBefore: number): Position {
+    const number = Number.isFinite(every(kind)) ? `-${Math.ceil(samplesBefore / every(kind)) + 1}` : "";
+    return { id: controlId(kind, batchName) + number, type: KINDS[kind].title };
+  }
 
-  return sampleIds.flatMap((sampleId, index) => {
+  const positions = sampleIds.flatMap((sampleId, index) => {
     const due = kinds.filter((kind) => index % every(kind) === 0);
-    const before = due.flatMap((kind) => {
-      const number = Number.isFinite(every(kind)) ? `-${index / every(kind) + 1}` : "";
-      return SUFFIXES[kind] ? [] : { id: controlId(kind, batchName) + number, type: KINDS[kind].title };
-    });
+    const before = due.flatMap((kind) => (SUFFIXES[kind] ? [] : control(kind, index)));
     const after = due.flatMap((kind) =>
       SUFFIXES[kind] ? { id: `${sampleId} ${SUFFIXES[kind]}`, type: KINDS[kind].title } : [],
     );
     return [...before, { id: sampleId, type: "Sample" }, ...after];
   });
+  const isClosed = positions.length > 0 && Number.isFinite(every("ccv"));
+  return isClosed ? [...positions, control("ccv", sampleIds.length)] : positions;
 }

@@ -10,6 +10,8 @@ export type TestState = (typeof TEST_STATES)[number];
 export interface Progress {
   /** In an analytical batch whose result has not come yet. */
   in_batch?: number[];
+  /** Its results are from a batch that was invalidated, and no others have come. */
+  to_rerun?: number[];
   /** Has results in the latest revision. */
   results?: number[];
   /** Published, and not submitted again since. */
@@ -18,11 +20,12 @@ export interface Progress {
   first_published?: Record<number, string>;
 }
 
-/** `in_batch` comes first, since a test that is being rerun is in a batch whatever its earlier state. */
-const PRECEDENCE = ["in_batch", "published", "approved", "results"] as const;
+/** The first two come first, since a test that must be rerun starts again whatever its earlier state. */
+const PRECEDENCE = ["in_batch", "to_rerun", "published", "approved", "results"] as const;
 
 export function stateOf(progress: Progress & { approved: number[] }, testTypeId: number): TestState {
-  return PRECEDENCE.find((state) => progress[state]?.includes(testTypeId)) ?? "waiting";
+  const state = PRECEDENCE.find((each) => progress[each]?.includes(testTypeId));
+  return state === undefined || state === "to_rerun" ? "waiting" : state;
 }
 
 export function hasResults({ results = [], published = [] }: Progress, testTypeId: number): boolean {
@@ -45,6 +48,7 @@ export function afterSubmission(progress: Progress, tested: { sent: number[]; he
   return {
     ...progress,
     in_batch: notSent(progress.in_batch),
+    to_rerun: notSent(progress.to_rerun),
     results: tested.held,
     published: notSent(progress.published),
   };
@@ -53,6 +57,7 @@ export function afterSubmission(progress: Progress, tested: { sent: number[]; he
 export function afterPublication(progress: Progress, published: number[], now: string): Progress {
   return {
     in_batch: progress.in_batch?.filter((id) => !published.includes(id)),
+    to_rerun: progress.to_rerun?.filter((id) => !published.includes(id)),
     results: progress.results,
     published,
     first_published: { ...Object.fromEntries(published.map((id) => [id, now])), ...progress.first_published },
@@ -61,6 +66,6 @@ export function afterPublication(progress: Progress, published: number[], now: s
 
 /** Withdrawn results do not become a draft again, so only those of a draft beside them are left. */
 export function afterWithdrawal(progress: Progress, hasDraft: boolean): Progress {
-  const { in_batch, results, first_published } = progress;
-  return { in_batch, first_published, ...(hasDraft && { results }) };
+  const { in_batch, to_rerun, results, first_published } = progress;
+  return { in_batch, to_rerun, first_published, ...(hasDraft && { results }) };
 }

@@ -28,8 +28,8 @@ export interface FileControl {
   readonly place: Place;
   /** The ids of the sample that was spiked or prepared twice, as the file gives them. */
   readonly parent?: readonly string[] | undefined;
-  /** How many samples were injected before it. */
-  readonly after: number;
+  /** What a sequence knows it by. */
+  readonly injection: number;
   /** `vial` where the preparation file has no row for it: its figures are then as if 1 mL held 1 g. */
   readonly basis: "product" | "vial";
   readonly category: AssayCategory;
@@ -59,7 +59,7 @@ export function readControl(
   preparations: Preparations | undefined,
   context: Omit<SampleContext, "preparation">,
 ): FileControl[] {
-  const { label, control, after } = found;
+  const { label, control, injection } = found;
   const { kind, parent } = control;
   const [name = ""] = label.ids;
   const place = found.readings[0]?.reading.place;
@@ -120,7 +120,7 @@ export function readControl(
       name,
       place,
       parent: hasParent && parent ? (ids ?? [parent]) : undefined,
-      after,
+      injection,
       basis: isOfVial ? "vial" : "product",
       category,
       units,

@@ -17,6 +17,7 @@ import { type FileControl, readControl } from "./read-controls.ts";
 import { type ReadSample, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";
 import type { Choice, Layout } from "./report-schema.ts";
+import { type FileInjection, sequencesOf } from "./run-sequences.ts";
 import { type SampleReadings, selectSamples } from "./select-samples.ts";
 
 export interface FileSample extends ReadSample {
@@ -34,6 +35,8 @@ interface FileResults {
   readonly otherSamples: string[];
   /** Empty unless the `controls` option asks for them. */
   readonly controls: FileControl[];
+  /** The order of each run that has a CCV among those controls. */
+  readonly sequences: FileInjection[][];
   /** A problem may have cost a control some or all of its results. */
   readonly hasUnreadControl: boolean;
   readonly layouts: Layout[];
@@ -87,7 +90,15 @@ function readAll(
   // Any problem up to here may have dropped a row from any sample.
   const isWhole = report.counts.problems === 0;
   if (!isSettled || (!isWhole && preparations)) {
-    return { samples: [], otherSamples: [], controls: [], hasUnreadControl: true, layouts, choices: [] };
+    return {
+      samples: [],
+      otherSamples: [],
+      controls: [],
+      sequences: [],
+      hasUnreadControl: true,
+      layouts,
+      choices: [],
+    };
   }
 
   const context = { options, names, report, choices: new Map<string, Choice>() };
@@ -125,6 +136,7 @@ function readAll(
     samples,
     otherSamples,
     controls,
+    sequences: sequencesOf(sheets, found),
     hasUnreadControl,
     layouts,
     choices: [...context.choices.values()],

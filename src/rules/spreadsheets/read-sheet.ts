@@ -1,3 +1,4 @@
+import { timesIn } from "./injection-times.ts";
 import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
 import { readExport } from "./instruments/recognise.ts";
@@ -14,6 +15,8 @@ export interface SheetReadings {
   readonly readings: readonly SheetReading[];
   readonly notation: Notation;
   readonly layout: Layout;
+  /** By row number, where controls are read. */
+  readonly times?: ReadonlyMap<number, string> | undefined;
 }
 
 /** Sheets that have the shape of results and hold other figures. */
@@ -55,6 +58,7 @@ export function readSheet(
   return {
     readings,
     notation: notationOf(sheet, figuresOf(sheet, readings), { decimalMark }),
+    times: options.controls ? timesIn(sheet) : undefined,
     layout: {
       ...sheet.place,
       name: found.layout,

@@ -13,8 +13,8 @@ export interface SampleReadings {
 /** One injection of a control. */
 export interface ControlReadings extends SampleReadings {
   readonly control: Control;
-  /** How many samples came before it. */
-  readonly after: number;
+  /** Its number among the controls. */
+  readonly injection: number;
 }
 
 const allNames = (label: SampleLabel): string[] => [...label.ids, ...label.otherNames];
@@ -60,7 +60,7 @@ export function selectSamples(
     const found = controls.get(`${repeat} ${injection}`) ?? {
       label,
       control,
-      after: samples.size,
+      injection: controls.size,
       readings: [],
     };
     controls.set(`${repeat} ${injection}`, found);

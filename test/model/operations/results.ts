@@ -8,7 +8,7 @@ import {
 } from "../changes.ts";
 import { ASSAYS, COMPOUNDS, compoundsOf, PACKAGES } from "../menu.ts";
 import { type Assay, assaysIn, figuresIn, lastBatch, type Result, type Sample } from "../model.ts";
-import { recordLcs, recoveries } from "./batches.ts";
+import { drawCcvs, recordCcvs, recordLcs, recoveries } from "./batches.ts";
 import { hasResults, type Operations, pickSample, reason, STAFF, type Step } from "./operation.ts";
 import { overriding, requireSoundOnesToPass } from "./publishing.ts";
 import { importVials } from "./worksheets.ts";
@@ -81,16 +81,23 @@ export const resultOperations: Operations = {
       const batch = named ?? batches.at(-1);
       const names = results.map(({ name }) => name);
       const lcs = batch && names.includes(compoundsOf(assay)[0]) && chance(0.6) && recoveries(step, names);
+      const ccvs = drawCcvs(step, batch, names.length);
       const lines = [
         ["Sample", ...names.map((name) => `${name} (${ASSAYS[assay].units})`)],
         ...(lcs ? [["LCS", ...Object.values(lcs)]] : []),
+        ...ccvs.before,
         [sample.id, ...results.map(({ value }) => value ?? "ND")],
+        ...ccvs.after,
       ];
       const [who, file] = [pick(STAFF), new File([lines.join("\n")], "run.csv")];
-      if (
-        !(await send(who, { file, submit: true, batch_id: named?.id, reason: lcs ? reason : undefined })).ok
-      )
-        return;
+      const { ok, body } = await send(who, {
+        file,
+        submit: true,
+        batch_id: named?.id,
+        reason: lcs ? reason : undefined,
+      });
+      if (!ok) return;
+      if (batch) recordCcvs(batch, sample, names, ccvs, body.batch?.qc);
       if (lcs) recordLcs(batch, lcs);
       mergeResults(model, sample, { assay, results, batch }, who);
     },

@@ -270,20 +270,14 @@ describe("controls", () => {
     expect(readAll(RUN)).toMatchObject({ controls: [], samples: [{ ids: ["A-1"] }] });
     const { controls } = readAll(RUN, { ...FINAL, controls: true });
     expect(
-      controls.map(({ kind, parent, after, results: [first] }) => [
-        kind,
-        parent?.[0],
-        after,
-        first.value,
-        first.expected,
-      ]),
+      controls.map(({ kind, parent, results: [first] }) => [kind, parent?.[0], first.value, first.expected]),
     ).toEqual([
-      ["blank", undefined, 0, "0.01", undefined],
-      ["ccv", undefined, 0, "4.5", "5"],
-      ["duplicate", "A-1", 1, "2.2", undefined],
-      ["spike", "A-1", 1, "4.9", "3"],
-      ["lcs", undefined, 1, "2.9", "3"],
-      ["ccv", undefined, 1, "5.5", "5"],
+      ["blank", undefined, "0.01", undefined],
+      ["ccv", undefined, "4.5", "5"],
+      ["duplicate", "A-1", "2.2", undefined],
+      ["spike", "A-1", "4.9", "3"],
+      ["lcs", undefined, "2.9", "3"],
+      ["ccv", undefined, "5.5", "5"],
     ]);
   });
 

@@ -99,7 +99,16 @@ describe("a batch", () => {
   });
   const evaluated = (rules: any[], runs: any[], more: any = {}) =>
     evaluateBatch(
-      { rules, runs, sampleCount: 1, parents: new Map(), accepted: null, ...more },
+      {
+        rules,
+        runs,
+        sampleCount: 1,
+        parents: new Map(),
+        lostParents: [],
+        sequences: [],
+        accepted: null,
+        ...more,
+      },
       BUILT_IN_CATALOG,
     );
   const LCS = { kind: "lcs", ...WIDE };
@@ -157,6 +166,6 @@ describe("a batch", () => {
   test("is run with its calibration checks among the samples", () => {
     const rules: any[] = [{ kind: "blank" }, { kind: "spike" }, { kind: "ccv", every: 2 }];
     const order = runOrder("7", rules, ["a", "b", "c"]).map(({ id }) => id);
-    expect(order).toEqual(["CCV-7-1", "BLANK-7", "a", "a MS", "b", "CCV-7-2", "c"]);
+    expect(order).toEqual(["CCV-7-1", "BLANK-7", "a", "a MS", "b", "CCV-7-2", "c", "CCV-7-3"]);
   });
 });

@@ -1,7 +1,7 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { equipmentName } from "../../../../src/rules/qc/equipment-name.ts";
 import { api, type Equipment } from "../../api/client.ts";
-import { useApi, usePages } from "../../api/queries.ts";
+import { useApi } from "../../api/queries.ts";
 import { useSession, useToday } from "../../api/session.ts";
 import type { RecordKind } from "../../records/record-kind.ts";
 import { RecordTable } from "../../records/record-table.tsx";
@@ -10,13 +10,11 @@ import { useDialog } from "../../settings/use-dialog.ts";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
-import { TextField } from "../../ui/fields.tsx";
 import { Attachments } from "../../ui/files/attachments.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { Paged } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { AffectedTable } from "../affected-table.tsx";
+import { RecallDialog } from "./recall-dialog.tsx";
 
 const KINDS = [
   {
@@ -59,9 +57,9 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
         <Time value={day} /> {day < today && !archived && <Badge tone="caution">Past</Badge>}
       </>
     );
-  const certificates = (item: Equipment) => (
-    <Button small onClick={() => show(<AffectedDialog {...{ kind, item }} onClose={close} />)}>
-      Certificates
+  const batches = (item: Equipment) => (
+    <Button small onClick={() => show(<RecallDialog kind={kind.api} item={item} onClose={close} />)}>
+      Batches
     </Button>
   );
   const files = (item: Equipment) => (
@@ -88,7 +86,7 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
         actions={actions}
         columns={[
           { header: "Files", unlabelled: true, align: "right", cell: files },
-          { header: "Certificates", unlabelled: true, align: "right", cell: certificates },
+          { header: "Batches", unlabelled: true, align: "right", cell: batches },
         ]}
         empty={<Empty title="None yet" />}
       />
@@ -114,29 +112,6 @@ function FilesDialog({ kind, item, onClose }: ItemProps): ReactNode {
         upload={(file) => api[`upload${kind.api}Attachment`]({ id, file })}
         remove={(file_id) => api[`remove${kind.api}File`]({ id, file_id })}
       />
-    </Dialog>
-  );
-}
-
-function AffectedDialog({ kind, item, onClose }: ItemProps): ReactNode {
-  const [days, setDays] = useState<{ from?: string; to?: string }>({});
-  const pages = usePages(`listAffectedBy${kind.api}`, { id: item.id, ...days }, { keepPrevious: true });
-  const day = (name: "from" | "to", label: string) => (
-    <TextField
-      type="date"
-      {...{ name, label }}
-      onChange={({ target }) => setDays({ ...days, [name]: target.value || undefined })}
-    />
-  );
-  return (
-    <Dialog wide title={`Certificates that rest on ${equipmentName(item)}`} onClose={onClose}>
-      <div className="fields">
-        {day("from", "Tested from")}
-        {day("to", "Tested until")}
-      </div>
-      <Paged pages={pages} empty={<AffectedTable rows={[]} />}>
-        {(rows) => <AffectedTable rows={rows} />}
-      </Paged>
     </Dialog>
   );
 }

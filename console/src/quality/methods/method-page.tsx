@@ -19,6 +19,7 @@ import { Form, type FormValues } from "../../ui/form.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type CompoundRow, CompoundRows, filledRows } from "../compound-rows.tsx";
+import { AnalystFields } from "./analyst-fields.tsx";
 import { RuleFields } from "./rule-fields.tsx";
 
 const RANGE_COLUMNS = { lod: "LOD", loq: "LOQ", max: "ULOQ", uncertainty_percent: "Uncertainty (%)" };
@@ -63,6 +64,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
   const edit = useEdit("method", method);
   const [rules, setRules] = useState(method.rules);
   const [analytes, setAnalytes] = useState<CompoundRow[]>(method.analytes);
+  const [analysts, setAnalysts] = useState(method.authorized_analysts);
 
   function save(values: FormValues) {
     const [mass_g = "", volume_ml = "", dilution = ""] = PREPARATION.map(({ name }) => values.text(name));
@@ -82,6 +84,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
         low || high ? { low: Number(low || USUAL_RANGE.low), high: Number(high || USUAL_RANGE.high) } : null,
       analytes: filledRows(analytes, RANGE_COLUMNS),
       rules,
+      authorized_analysts: analysts,
     };
     return edit(entered, { whole: true });
   }
@@ -164,6 +167,12 @@ function MethodForm({ method }: { method: Method }): ReactNode {
           rows={analytes}
           onChange={setAnalytes}
         />
+      </Card>
+      <Card
+        title="Who may run it"
+        description="With nobody listed, anyone may. A batch by someone else holds its samples' Pass."
+      >
+        <AnalystFields analysts={analysts} onChange={setAnalysts} />
       </Card>
     </fieldset>
   );

@@ -21,3 +21,15 @@ export function controlTitles(runs: readonly Control[]): Map<number, string> {
     }),
   );
 }
+
+/** Some of a batch's runs to choose among, each with what its file calls it. */
+export function runOptions(
+  all: readonly Control[],
+  runs: readonly Control[],
+): { value: number; label: string }[] {
+  const titles = controlTitles(all);
+  return runs.map(({ id, label, status }) => ({
+    value: id,
+    label: `${titles.get(id)}${label ? ` (${label})` : ""}${status === "failed" ? ", failed" : ""}`,
+  }));
+}

@@ -104,7 +104,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
             />
           </Card>
         )}
-        <BatchPreview preview={preview} onReason={(reason) => read({ reason })} />
+        <BatchPreview preview={preview} onRerun={read} />
         <PreviewView {...{ preview, catalog }} />
         {error && (
           <Notice tone="fail" title="Nothing was imported">

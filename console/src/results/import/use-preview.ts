@@ -15,6 +15,7 @@ export interface ReadingRequest {
   batchId?: number | undefined;
   /** Why the batch's controls were run again. */
   reason?: string | undefined;
+  rerunOf?: number[] | undefined;
 }
 
 export interface Preview extends Output<"importResults"> {
@@ -23,7 +24,7 @@ export interface Preview extends Output<"importResults"> {
 }
 
 export function usePreview(
-  { id, files, options, meanings, prefer, pointed, batchId, reason }: ReadingRequest,
+  { id, files, options, meanings, prefer, pointed, batchId, reason, rerunOf }: ReadingRequest,
   sample?: Sample,
 ): UseQueryResult<Preview> {
   return useQuery({
@@ -40,6 +41,7 @@ export function usePreview(
         file: [...files],
         batch_id: batchId,
         reason,
+        rerun_of: rerunOf,
         prefer: [...prefer],
         aliases: Object.fromEntries(settled.filter((pair): pair is [string, string] => pair[1] !== null)),
         skip: [...(options.skip ?? []), ...settled.flatMap(([printed, name]) => (name ? [] : printed))],

@@ -2,6 +2,7 @@ import type { FieldErrors } from "../../../platform/api-error.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import type { AuthorizedAnalyst } from "../../../rules/qc/analysts.ts";
 import {
   type Analyte,
   categoryOfTest,
@@ -18,6 +19,7 @@ import type { ChartLimit } from "./tables.ts";
 interface MethodFields extends MethodDefinition {
   test_type_id: number;
   chart_limits: ChartLimit[];
+  authorized_analysts: AuthorizedAnalyst[];
   archived: boolean;
 }
 
@@ -38,7 +40,7 @@ export function checkMethod<Fields extends MethodFields>(fields: Fields, catalog
     analytes: analytes.map((analyte, index) => checkAnalyte(analyte, index, checker)),
     chart_limits: chart_limits.map((limit, index) => ({
       ...limit,
-      compound: checker.compound("chart_limits", index, limit.compound, limit.kind),
+      compound: checker.compound("chart_limits", index, limit.compound, `${limit.kind} ${limit.level}`),
     })),
   };
   refuseErrors({ ...checker.errors, ...worksheetErrors(fields) });

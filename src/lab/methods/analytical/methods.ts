@@ -14,6 +14,7 @@ import { noteRulesChanged } from "../../accounts/labs.ts";
 import { checkMethod } from "./check-method.ts";
 import {
   analyteSchema,
+  authorizedAnalystSchema,
   chartLimitSchema,
   countableRangeSchema,
   MAX_ANALYTES,
@@ -25,6 +26,7 @@ import {
 } from "./schemas.ts";
 
 const MAX_RULES = 200;
+const MAX_ANALYSTS = 200;
 
 function withWorksheet({ worksheet = null, countable_range = null, ...definition }: MethodDefinition) {
   return { ...definition, worksheet, countable_range };
@@ -56,6 +58,7 @@ export const methods = defineRecord({
       jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default"),
     ),
     chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
+    authorized_analysts: jsonList(authorizedAnalystSchema, MAX_ANALYSTS, "Who may run it. If empty, anyone"),
     archived: boolean.describe("An archived method takes no new batches"),
   },
   defaults: {
@@ -67,11 +70,14 @@ export const methods = defineRecord({
     worksheet: null,
     countable_range: null,
     chart_limits: [],
+    authorized_analysts: [],
     archived: false,
   },
   fixed: ["test_type_id"],
   shown: {
-    version: z.int().describe("Goes up with any change but to `archived` and `chart_limits`"),
+    version: z
+      .int()
+      .describe("Goes up with any change but to `archived`, `chart_limits` and `authorized_analysts`"),
     date_created: z.string(),
     last_modified: z.string(),
   },
@@ -79,16 +85,18 @@ export const methods = defineRecord({
     ...row,
     ...withWorksheet(fromJson(row.definition)),
     chart_limits: fromJson(row.chart_limits),
+    authorized_analysts: fromJson(row.authorized_analysts),
     archived: row.archived === 1,
     date_created: row.created_at,
   }),
-  toRow({ test_type_id, chart_limits, archived, ...definition }, now, before) {
+  toRow({ test_type_id, chart_limits, authorized_analysts, archived, ...definition }, now, before) {
     const isSame = before && isEmpty(changesBetween(fromJson(before.definition), definition));
     return {
       test_type_id,
       definition: toJson(definition),
       version: (before?.version ?? 0) + (isSame ? 0 : 1),
       chart_limits: toJson(chart_limits),
+      authorized_analysts: toJson(authorized_analysts),
       archived: toFlag(archived),
       created_at: before?.created_at ?? now,
       last_modified: now,

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { boolean, integerIn, quantity } from "../../../platform/forms/scalars.ts";
-import { shortText } from "../../../platform/forms/text.ts";
+import { boolean, date, integerIn, quantity } from "../../../platform/forms/scalars.ts";
+import { filled, shortText } from "../../../platform/forms/text.ts";
 import { UNIT_NAMES } from "../../../rules/catalog/units.ts";
 import { CONTROL_KINDS } from "../../../rules/qc/kinds.ts";
 import { WORKSHEET_KINDS } from "../../../rules/qc/method.ts";
@@ -64,8 +64,21 @@ export const countableRangeSchema = z
   .meta({ id: "CountableRange", description: "The colonies on a plate that is counted" });
 
 export const chartLimitSchema = z
-  .strictObject({ compound: shortText, kind: controlKind, mean: quantity, sd: aboveZero })
+  .strictObject({
+    compound: shortText,
+    kind: controlKind,
+    level: aboveZero.describe("A chart's `level`. Without it, all others").optional(),
+    mean: quantity,
+    sd: aboveZero,
+  })
   .meta({ id: "ChartLimit" });
+
+export const authorizedAnalystSchema = z
+  .strictObject({
+    name: filled(shortText).describe("As a batch's `analyst` gives it"),
+    valid_until: date.describe("The last day that they may run it").optional(),
+  })
+  .meta({ id: "AuthorizedAnalyst" });
 
 export const definitionShape = {
   name: z.string(),

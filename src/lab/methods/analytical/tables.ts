@@ -1,6 +1,7 @@
 import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../../platform/database/json.ts";
 import type { Tables } from "../../../platform/database/tables.ts";
+import type { AuthorizedAnalyst } from "../../../rules/qc/analysts.ts";
 import type { ControlKind } from "../../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../../rules/qc/method.ts";
 
@@ -8,6 +9,8 @@ import type { MethodDefinition } from "../../../rules/qc/method.ts";
 export interface ChartLimit {
   compound: string;
   kind: ControlKind;
+  /** Without it, for every level that has no limits of its own. */
+  level?: string | undefined;
   mean: string;
   sd: string;
 }
@@ -23,6 +26,7 @@ declare module "../../../platform/database/tables.ts" {
       created_at: string;
       last_modified: string;
       chart_limits: Json<ChartLimit[]>;
+      authorized_analysts: Json<AuthorizedAnalyst[]>;
       /** The latest version's. A batch keeps a copy of the one that it was run by. */
       definition: Json<MethodDefinition>;
     };

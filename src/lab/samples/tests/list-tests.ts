@@ -18,7 +18,7 @@ export const testFilters = {
   test_type_id: idFrom(TEST_TYPES, "/v0/testtypes").optional(),
   state: z.enum(TEST_STATES, `Use one of ${TEST_STATES.join(", ")}.`).optional(),
   backlog: boolean
-    .describe("Only the unpublished tests of open orders, those due first at the top")
+    .describe("Only the unpublished tests of open orders and those to rerun, with the first due at the top")
     .optional(),
   ...pageFields,
   cursor: z

@@ -15,7 +15,8 @@ const UPDATED = ["client_id", "state", "backlog", "received_on", "due_date", "fi
 
 function rowsOf(sample: SampleRow): TestRow[] {
   if (sample.rejection !== null || sample.order_status_id === CANCELED) return [];
-  const { first_published } = fromJson(sample.progress);
+  const { first_published, to_rerun } = fromJson(sample.progress);
+  const isOpen = (id: number) => sample.order_status_id !== COMPLETED || to_rerun?.includes(id) === true;
   const received_on = dateReceived(sample);
   return testsOf(sample).map((test) => ({
     lab_id: sample.lab_id,
@@ -23,7 +24,7 @@ function rowsOf(sample: SampleRow): TestRow[] {
     sample_id: sample.id,
     client_id: sample.client_id,
     ...test,
-    backlog: toFlag(test.state !== "published" && sample.order_status_id !== COMPLETED),
+    backlog: toFlag(test.state !== "published" && isOpen(test.test_type_id)),
     received_on,
     first_published_at: first_published?.[test.test_type_id] ?? null,
   }));

@@ -24,6 +24,7 @@ import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
 import { worksheets } from "./027-worksheets.ts";
+import { runs } from "./029-runs.ts";
 import { history } from "./030-history.ts";
 import { custody } from "./031-custody.ts";
 import type { Migration } from "./migration.ts";
@@ -56,6 +57,7 @@ export const MIGRATIONS: readonly Migration[] = [
   filingAddress,
   restores,
   worksheets,
+  runs,
   history,
   custody,
 ];

@@ -5,7 +5,8 @@ import { walkXml } from "./walk-xml.ts";
 export type NumberFormat = (stored: number) => Cell;
 
 const BUILT_IN_PERCENTAGES = [9, 10];
-const BUILT_IN_DATES = [14, 15, 16, 17, 18, 19, 20, 21, 22, 45, 46, 47];
+const BUILT_IN_DATES = [14, 15, 16, 17, 45, 46, 47];
+const BUILT_IN_TIMES = [18, 19, 20, 21, 22];
 const LITERAL = /"[^"]*"|\\./g;
 const TOKEN = /"[^"]*"|\[[^\]]*\]|[\\_*].|general|./gi;
 /** Excel's own limit. */
@@ -38,6 +39,7 @@ export function readNumberFormats(styles: Buffer | undefined, from1904: boolean)
 
 function builtInCode(id: number): string {
   if (BUILT_IN_PERCENTAGES.includes(id)) return "0%";
+  if (BUILT_IN_TIMES.includes(id)) return "yyyy-mm-dd hh:mm:ss";
   return BUILT_IN_DATES.includes(id) ? "yyyy-mm-dd" : "";
 }
 
@@ -78,7 +80,13 @@ function sectionFormat(section: string, from1904: boolean): NumberFormat {
   const symbols = tokens.filter((token) => !/^["\\]|^general$/i.test(token)).join("");
   if (/[dmyhs]/i.test(symbols)) {
     const epoch = from1904 ? Date.UTC(1904, 0, 1) : Date.UTC(1899, 11, 30);
-    return (days) => new Date(epoch + days * DAY_MS).toJSON()?.slice(0, 10) ?? "#DATE!";
+    return (days) => {
+      const hasTime = /h/i.test(symbols) && !Number.isInteger(days);
+      const [start, end] = hasTime ? [days < 1 ? 11 : 0, 19] : [0, 10];
+      return (
+        new Date(epoch + Math.round(days * DAY_MS)).toJSON()?.slice(start, end).replace("T", " ") ?? "#DATE!"
+      );
+    };
   }
   const [first, last] = [tokens.findIndex(isDigit), tokens.findLastIndex(isDigit)];
   if (first === -1) {

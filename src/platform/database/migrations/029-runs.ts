@@ -1,0 +1,21 @@
+import type { Migration } from "./migration.ts";
+import { runStatements } from "./statements.ts";
+
+export const runs: Migration = {
+  name: "029-runs",
+  up: (db, id) =>
+    runStatements(
+      db,
+      `create table run_sequences (
+        id ${id},
+        lab_id integer not null references labs (id),
+        batch_id integer not null references batches (id),
+        injections text not null
+      );
+      create index run_sequences_by_batch on run_sequences (lab_id, batch_id, id);
+
+      alter table controls add column exclusion text;
+      alter table methods add column authorized_analysts text not null default '[]';
+      alter table batches add column authorized_analysts text not null default '[]'`,
+    ),
+};
