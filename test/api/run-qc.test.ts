@@ -63,6 +63,17 @@ describe("the order of a run", () => {
     expect(await held()).toBe("ac");
   });
 
+  test("vouches for no sample that comes later, from a file or typed", async () => {
+    const { ids, batch, send, held } = await scene(4);
+    await send("CCV-1=0.5 a b CCV-2=0.51");
+    expect(await held()).toBe("");
+    await send("c");
+    await lab.submit(ids[3], CLEAN);
+    expect([await held(), await tryPublishing(lab, ids[3])]).toEqual(["cd", HELD]);
+    await batch.control("ccv", { lead: "0.49" });
+    expect(await held()).toBe("");
+  });
+
   test("is put right by a closing CCV or by a rerun, and not by the opening one again", async () => {
     const { batch, send, held } = await scene(3);
     await send("a CCV-1=0.5 b CCV-2=0.51 c");

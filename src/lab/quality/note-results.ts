@@ -9,6 +9,7 @@ import { type RevisionText, resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, getBatch, isStarted, readingsOf, saveBatch } from "./batch-rows.ts";
 import { reevaluate, startBatch } from "./reevaluate.ts";
+import { sequencesIn, unplacedIn } from "./sequences.ts";
 import type { BatchRow } from "./tables.ts";
 
 /** Updates the sample's batches with its new revision. */
@@ -19,7 +20,8 @@ export async function noteResults(change: Change, sample: SampleRow, revision: R
   for (const batch of batches) {
     if (!(await keepReadings(change, batch, sample, results))) continue;
     const current = await getBatch(change.db, change, batch.id);
-    if (!isStarted(batch) || (await isParent(change, batch, sample)))
+    const unplaced = await unplacedIn(change.db, current, await sequencesIn(change.db, current));
+    if (!isStarted(batch) || unplaced.includes(sample.id) || (await isParent(change, batch, sample)))
       await reevaluate(change, await startBatch(change, current));
     // A new result may be one that no control covers, which a reviewer must see before accepting.
     else await saveBatch(change, current, {});

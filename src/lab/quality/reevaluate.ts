@@ -11,7 +11,7 @@ import { today } from "../samples/dates.ts";
 import { touchAffected } from "./affected.ts";
 import { controlsOf, getBatch, hasFallen, isStarted, methodOf, readingsOf, saveBatch } from "./batch-rows.ts";
 import { restampSamples } from "./membership.ts";
-import { sequencesIn } from "./sequences.ts";
+import { sequencesIn, unplacedIn } from "./sequences.ts";
 import { qualifierOf } from "./stamps.ts";
 import type { BatchRow, ControlRow } from "./tables.ts";
 import { choiceOf, chooseEquipment } from "./used-equipment.ts";
@@ -49,6 +49,7 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
   const controls = await controlsOf(db, batch);
   const parentIds = controls.flatMap(({ sample_id }) => sample_id ?? []);
   const parents = await readingsOf(db, batch, parentIds);
+  const sequences = await sequencesIn(db, batch);
   const input = {
     rules: (await methodOf(db, batch)).rules,
     sampleCount: fromJson(batch.sample_ids).length,
@@ -58,7 +59,8 @@ export async function reevaluate(change: Change, before: BatchRow): Promise<Batc
       change,
       parentIds.filter((id) => !parents.get(id)?.length),
     ),
-    sequences: controls.some(({ kind }) => kind === "ccv") ? await sequencesIn(db, batch) : [],
+    sequences,
+    unplaced: await unplacedIn(db, batch, sequences),
     accepted: batch.acceptance && fromJson(batch.acceptance),
   };
   const {

@@ -2,7 +2,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Injection } from "../../rules/qc/brackets.ts";
+import { hasPlace, type Injection } from "../../rules/qc/brackets.ts";
+import { intervalOf } from "../../rules/qc/method.ts";
 import type { BatchRow } from "./tables.ts";
 
 /** A control that the batch has, or the index of one among those being added. */
@@ -19,9 +20,28 @@ function rowsOf(db: Db, batch: BatchRow) {
     .execute();
 }
 
-/** Oldest first. */
+/** The batch's sequences, oldest first, if its method has an interval for CCVs. */
 export async function sequencesIn(db: Db, batch: BatchRow): Promise<Injection[][]> {
+  if (!batch.method || intervalOf(fromJson(batch.method).rules, "ccv") === Infinity) return [];
   return (await rowsOf(db, batch)).map(({ injections }) => fromJson(injections));
+}
+
+/** The samples that have results from the batch and no place in its sequences. None, if it has no sequence. */
+export async function unplacedIn(
+  db: Db,
+  batch: BatchRow,
+  sequences: readonly Injection[][],
+): Promise<string[]> {
+  if (sequences.length === 0) return [];
+  const rows = await ofLab(db, batch.lab_id)
+    .selectFrom("batch_samples")
+    .select("sample_id")
+    .where("batch_id", "=", batch.id)
+    .where("readings", "!=", toJson([]))
+    .execute();
+  return fromJson(batch.sample_ids).filter(
+    (id) => rows.some((row) => row.sample_id === id) && !hasPlace(sequences, id),
+  );
 }
 
 /** A file that is imported again gives the same sequence, which becomes the latest. */

@@ -15,7 +15,7 @@ export interface Ccv {
 export interface Unbracketed {
   sample_id: string;
   /** The newest CCV of its sequence, which tells one run of the sample from another. */
-  control_id: number;
+  control_id: number | null;
   compounds: string[];
   /** What it lacks, to follow "has": "no good CCV after it". */
   fault: string;
@@ -25,11 +25,21 @@ export function placedIn(sequences: readonly (readonly Injection[])[]): number[]
   return sequences.flat().flatMap((entry) => ("control_id" in entry ? entry.control_id : []));
 }
 
-/** The samples whose latest place in a sequence is not bracketed. Both lists are oldest first. */
+export function hasPlace(sequences: readonly (readonly Injection[])[], sampleId: string): boolean {
+  return sequences
+    .flat()
+    .some((entry) => "sample_id" in entry && entry.sample_id === sampleId && entry.compounds.length > 0);
+}
+
+/**
+ * The samples whose latest place in a sequence is not bracketed. Both lists are oldest first. A sequence's CCVs vouch
+ * for it alone, so the samples that have results and no place, `unplaced`, need enough others.
+ */
 export function unbracketedIn(
   sequences: readonly (readonly Injection[])[],
   ccvs: readonly Ccv[],
   every: number,
+  unplaced: readonly string[] = [],
 ): Unbracketed[] {
   const checks = checksOf(ccvs, new Set(placedIn(sequences)));
   const seen = new Set<string>();
@@ -56,6 +66,11 @@ export function unbracketedIn(
         if (!sample.compounds.includes(compound)) sample.compounds.push(compound);
       }
     }
+  }
+  if (checks.loose.length < Math.ceil(unplaced.length / every)) {
+    const compounds = [...new Set(ccvs.flatMap(({ outcomes }) => outcomes.map(({ name }) => name)))];
+    for (const sample_id of unplaced)
+      found.set(sample_id, { sample_id, control_id: null, compounds, fault: "no CCV in its own run" });
   }
   return [...found.values()].sort((a, b) => a.sample_id.localeCompare(b.sample_id));
 }

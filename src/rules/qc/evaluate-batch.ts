@@ -47,6 +47,8 @@ interface BatchInput {
   lostParents: readonly string[];
   /** The order of each run that a file gave, oldest first. */
   sequences: readonly (readonly Injection[])[];
+  /** Where there are sequences, the samples with results that are in none. */
+  unplaced: readonly string[];
   accepted: Accepted | null;
 }
 
@@ -108,7 +110,9 @@ export function evaluateBatch(
   const every = intervalOf(rules, "ccv");
   const ccvs = distinct.filter(({ kind }) => kind === "ccv");
   const excused = new Set(accepted?.unbracketed?.map((sample) => JSON.stringify(sample)));
-  const unbracketed = (Number.isFinite(every) ? unbracketedIn(sequences, ccvs, every) : []).map((sample) => ({
+  const unbracketed = (
+    Number.isFinite(every) ? unbracketedIn(sequences, ccvs, every, input.unplaced) : []
+  ).map((sample) => ({
     ...sample,
     accepted: excused.has(JSON.stringify(sample)),
   }));

@@ -106,6 +106,7 @@ describe("a batch", () => {
         parents: new Map(),
         lostParents: [],
         sequences: [],
+        unplaced: [],
         accepted: null,
         ...more,
       },
