@@ -6,7 +6,7 @@ import type { RunOutcome } from "./judge-reading.ts";
 export type Injection<Check = { control_id: number }> = Check | { sample_id: string; compounds: string[] };
 
 /** One run of a CCV. */
-export interface Ccv {
+interface Ccv {
   id: number;
   rerun_of: number | null;
   outcomes: readonly Pick<RunOutcome, "name" | "status">[];
