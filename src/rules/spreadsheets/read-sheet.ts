@@ -1,6 +1,6 @@
-import { timesIn } from "./injection-times.ts";
 import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
+import { timesIn } from "./injection-times.ts";
 import { readExport } from "./instruments/recognise.ts";
 import { withDatesSettled, withStatedUnits, withWordsRead } from "./layouts/own-words.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";

@@ -1,6 +1,6 @@
-import type { SheetReadings } from "./read-sheet.ts";
 import { secondsOf } from "./injection-times.ts";
 import type { SheetReading } from "./layouts/reading.ts";
+import type { SheetReadings } from "./read-sheet.ts";
 import type { Place } from "./report.ts";
 import type { ControlReadings, SampleReadings } from "./select-samples.ts";
 
