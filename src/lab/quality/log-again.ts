@@ -67,7 +67,12 @@ async function logAgain(
   const { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests } = old;
   const progress = toJson<Progress>({ in_batch: fromJson(old.progress).in_batch });
   const columns = { client_stated, batches, test_type_ids, turnaround_days, prices, removed_tests, progress };
-  const saved = await saveSample(change, added, { ...columns, location: old.location, gone: old.gone, in_place_of: old.id }, "both");
+  const saved = await saveSample(
+    change,
+    added,
+    { ...columns, location: old.location, gone: old.gone, in_place_of: old.id },
+    "both",
+  );
   for (const batch of await batchesOf(change.db, saved)) await reevaluate(change, batch);
   return getSampleRow(change.db, change, saved.id);
 }
