@@ -121,7 +121,9 @@ export async function openLab(databaseUrl?: string) {
   const authorized_analysts = [{ name: "Ana" }, { name: "Ben", valid_until: LONG_AGO }];
   for (const [name, { assay, ...method }] of Object.entries(METHODS)) {
     const { testTypeId: test_type_id, units } = ASSAYS[assay];
-    ids[name] = (await must("createMethod", { name, test_type_id, units, authorized_analysts, ...method })).method.id;
+    ids[name] = (
+      await must("createMethod", { name, test_type_id, units, authorized_analysts, ...method })
+    ).method.id;
   }
   ids.instrument = (await must("createInstrument", { name: "Old", valid_until: LONG_AGO })).instrument.id;
   ids.lot = (await must("createLot", { name: "Old", valid_until: LONG_AGO })).lot.id;

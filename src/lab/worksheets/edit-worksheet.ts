@@ -146,7 +146,12 @@ export async function editWorksheet(
   }
   for (const { control, rerun_of, isFurther } of plan.runs) {
     const batch = await getBatch(db, change, edit.batchId);
-    await recordControls(change, batch, [control], isFurther ? {} : { reason, rerun_of: rerun_of ? [rerun_of] : [] });
+    await recordControls(
+      change,
+      batch,
+      [control],
+      isFurther ? {} : { reason, rerun_of: rerun_of ? [rerun_of] : [] },
+    );
   }
   return [...warnings, ...sideEffects];
 }
