@@ -3,7 +3,7 @@ import { unzipSync } from "fflate";
 import { describe, expect, test, vi } from "vitest";
 import { lead, type TestLab } from "../support/lab.ts";
 import { hasPoppler, pdfText } from "../support/pdf.ts";
-import { newSigner, PASSWORD } from "../support/people.ts";
+import { newPerson, newSigner, PASSWORD } from "../support/people.ts";
 import { metals, newBatch, newMethod } from "../support/quality.ts";
 import { useService } from "../support/service.ts";
 import { png, sending } from "../support/uploads.ts";
@@ -157,6 +157,26 @@ describe("a sample's whole record", () => {
       rest = rest.slice(rest.indexOf(words));
     }
   });
+
+  test.skipIf(!hasPoppler)(
+    "has a worksheet's readings with who entered them, and no other sample's",
+    async () => {
+      const lab = await service.newLab();
+      const [id, other] = [await lab.newSample(), await lab.newSample()];
+      const batch = await newBatch(lab, await newMethod(lab, { test_type_id: 10, rules: [] }), [id, other]);
+      const rows = [
+        { sample_id: id, pan_g: "1.512", wet_g: "3.512", dry_g: "3.277" },
+        { sample_id: other, pan_g: "1.499" },
+      ];
+      await (await newPerson(service, lab, "analyst", { name: "Wei Ying" })).ok.patch(
+        `${batch.path}/worksheet`,
+        { rows },
+      );
+      const story = pdfText((await recordOf(lab, id)).files["record.pdf"]);
+      expect(story).toMatch(/Worksheet of batch.* 3\.277 Wei Ying .*figures rest on.*Dry g: 3\.277/);
+      expect(story).not.toContain("1.499");
+    },
+  );
 
   test("has the record that it was logged again for, and names a file that is lost", async () => {
     const lab = await service.newLab();

@@ -27,7 +27,7 @@ export interface Dossier {
   sections: Section[];
 }
 
-export interface Section {
+interface Section {
   title: string;
   /** With none, the section says that nothing is recorded. */
   tables: Table[];

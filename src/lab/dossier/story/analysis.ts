@@ -12,6 +12,7 @@ import { batchView } from "../../quality/views.ts";
 import { readResults } from "../../samples/revisions.ts";
 import type { Gathered } from "../gather.ts";
 import { eventsIn } from "./events.ts";
+import { figureTables, worksheetTables } from "./preparation.ts";
 import { facts, inWords, joined, table } from "./tables.ts";
 
 /** Each batch that the sample was run in, with its controls, and then what the newest results say of themselves. */
@@ -20,9 +21,13 @@ export async function analysisTables(gathered: Gathered, catalog: Catalog): Prom
   const tables = eventsIn(gathered, "batches", null);
   for (const batch of batches) {
     const view = await batchView(db, lab, batch);
-    tables.push(...batchFacts(batch, view, gathered), ...controls(view, zone, catalog));
+    tables.push(
+      ...batchFacts(batch, view, gathered),
+      ...(await worksheetTables(gathered, batch, catalog)),
+      ...controls(view, zone, catalog),
+    );
   }
-  return [...tables, ...(await statedWithResults(gathered))];
+  return [...tables, ...(await figureTables(gathered, catalog)), ...(await statedWithResults(gathered))];
 }
 
 function batchFacts(batch: BatchRow, view: BatchView, { zone, sample }: Gathered): Table[] {
