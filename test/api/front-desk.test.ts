@@ -518,10 +518,10 @@ test("spaces around an id do not matter, and counts and the export follow the li
     .trim()
     .split("\r\n");
   expect([header, rest]).toEqual([
-    expect.stringMatching(/^sample_id,order_id,client,name,.*,queue,former_id$/),
+    expect.stringMatching(/^sample_id,order_id,client,name,.*,queue,location,former_id$/),
     [],
   ]);
-  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive,$`));
+  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive,,$`));
   expect((await other.get("/v0/clients/samples/export")).text).not.toMatch(/L1|Mint|queue/);
 });
 
