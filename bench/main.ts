@@ -7,6 +7,7 @@ import { nightlyBackup } from "./backups.ts";
 import { batches } from "./batches.ts";
 import { readsBesideRendering, rendering } from "./certificates.ts";
 import { dashboard } from "./dashboard.ts";
+import { movingIn } from "./history.ts";
 import { imports } from "./imports.ts";
 import { lists } from "./lists.ts";
 import { memory } from "./memory.ts";
@@ -14,6 +15,7 @@ import { panelSize } from "./panel-size.ts";
 import type { DatabaseKind, Setting } from "./setting.ts";
 import { throughput } from "./throughput.ts";
 import { workday } from "./workday.ts";
+import { worksheet } from "./worksheet.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -33,8 +35,10 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   beside: readsBesideRendering,
   lists,
   imports,
+  history: movingIn,
   dashboard,
   batches,
+  worksheet,
   backups: nightlyBackup,
   memory: (setting) => memory(setting, Number(values.minutes)),
 };

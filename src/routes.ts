@@ -2,8 +2,10 @@ import { peopleRoutes } from "./lab/accounts/people/routes.ts";
 import { accountRoutes } from "./lab/accounts/routes.ts";
 import { auditRoutes } from "./lab/audit/routes.ts";
 import { certificateRoutes } from "./lab/certificates/routes.ts";
+import { recordRoute } from "./lab/dossier/route.ts";
 import { metrcRoutes } from "./lab/filing/metrc/routes.ts";
 import { regulatorRoutes } from "./lab/filing/regulator/routes.ts";
+import { historyImportRoute } from "./lab/history/route.ts";
 import { importRoutes } from "./lab/imports/routes.ts";
 import { mailRoutes } from "./lab/mail/routes.ts";
 import { methodRoutes } from "./lab/methods/analytical/methods.ts";
@@ -16,6 +18,7 @@ import { outboxRoutes } from "./lab/outbox/routes.ts";
 import { checkRoutes } from "./lab/publishing/check-routes.ts";
 import { moveOrderRoute } from "./lab/publishing/move-order-route.ts";
 import { resultRoutes } from "./lab/publishing/routes.ts";
+import { batchFileRoutes } from "./lab/quality/batch-files.ts";
 import { inquiryRoutes } from "./lab/quality/inquiry-routes.ts";
 import { logAgainRoute } from "./lab/quality/log-again.ts";
 import { batchRoutes } from "./lab/quality/routes.ts";
@@ -27,6 +30,7 @@ import { orderRoutes } from "./lab/samples/orders/routes.ts";
 import { sampleRoutes } from "./lab/samples/routes.ts";
 import { historyRoutes } from "./lab/submissions/history-routes.ts";
 import { fileRoutes } from "./lab/uploads/routes.ts";
+import { worksheetRoutes } from "./lab/worksheets/routes.ts";
 import type { Route } from "./platform/http/route.ts";
 
 /** The whole API. The server, the OpenAPI document and the typed client are all made from this list. */
@@ -41,6 +45,7 @@ export const ROUTES: readonly Route[] = [
   ...equipment.instrument.routes,
   ...equipment.lot.routes,
   ...batchRoutes,
+  ...worksheetRoutes,
   ...inquiryRoutes,
   ...orderRoutes,
   moveOrderRoute,
@@ -50,9 +55,12 @@ export const ROUTES: readonly Route[] = [
   ...checkRoutes,
   ...certificateRoutes,
   ...fileRoutes,
+  ...batchFileRoutes,
   ...historyRoutes,
   ...auditRoutes,
+  recordRoute,
   ...importRoutes,
+  historyImportRoute,
   ...reportRoutes,
   trendRoute,
   ...regulatorRoutes,

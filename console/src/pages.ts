@@ -75,6 +75,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/batches/new", page: "quality/new-batch", ...LAB_SUBMITTER },
   { path: "/batches/charts", page: "quality/charts", ...LAB },
   { path: "/batches/:id", page: "quality/batch", ...LAB },
+  { path: "/batches/:id/worksheet", page: "quality/worksheet/worksheet", ...LAB },
   { path: "/batches/:id/bench-sheet", page: "quality/bench-sheet", ...LAB },
 
   { path: "/clients", page: "clients/clients", label: "Clients", icon: Building2, ...LAB },
@@ -91,6 +92,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/certificates", page: "settings/lab/certificates", group: "Lab", label: "Certificates", ...LAB_ADMIN },
   { path: "/settings/email", page: "mail/email", group: "Lab", label: "Email", ...LAB_ADMIN },
   { path: "/settings/backups", page: "recovery/backups", group: "Lab", label: "Backups", ...LAB_ADMIN },
+  { path: "/settings/history", page: "settings/lab/moving-in", group: "Lab", label: "Moving in", ...LAB_ADMIN },
   { path: "/settings/rules", page: "settings/lab/rules", group: "Lab", label: "Lab settings", ...LAB_ADMIN },
 
   { path: "/settings/packages", page: "settings/testing/packages", group: "Testing", label: "Test packages", ...LAB },

@@ -24,7 +24,7 @@ async function samplesOf(lab: Api): Promise<any[]> {
   const pages = await Promise.all(
     [1, 2, 3, 4].map((client_id) => lab.ok.get("/v0/labs/samples", { client_id })),
   );
-  const samples = pages.flatMap((page) => page.samples);
+  const samples = pages.flatMap((page) => page.samples).filter(({ historic }) => !historic);
   return Promise.all(samples.map(async ({ id }: any) => (await lab.ok.get(`/v0/labs/sample/${id}`)).sample));
 }
 
@@ -84,6 +84,15 @@ describe("the demo", () => {
     ]);
   });
 
+  it("has samples from a former system, with their certificates", async () => {
+    const { samples: old } = await demo.client.ok.get("/v0/clients/samples", { q: "OLD" });
+    expect(old.map(({ historic, status, coa }) => [historic, status, coa.filename])).toEqual([
+      [true, 1, "OLD-1187.pdf"],
+      [true, 2, "OLD-1102.pdf"],
+      [true, 1, "OLD-1041.pdf"],
+    ]);
+  });
+
   it("has drafts that await review, which the client cannot see", async () => {
     const { id, lab_data_draft } = named("Demo Dream, harvest 7");
     expect(lab_data_draft.status).toBe(1);
@@ -104,11 +113,15 @@ describe("the demo", () => {
     expect(figures.volume.rows.filter(({ total }) => total > 0).length).toBeGreaterThan(23);
   });
 
-  it("has batches that passed, failed and were accepted, and a chart with a drift", async () => {
+  it("has batches of each outcome, a worksheet to finish and a chart with a drift", async () => {
     const { batches } = await demo.lab.ok.get("/v0/labs/batches");
-    expect(new Set(batches.map(({ status }) => status))).toEqual(new Set(["passed", "failed", "accepted"]));
+    expect(new Set(batches.map(({ status }) => status))).toEqual(
+      new Set(["open", "passed", "failed", "accepted"]),
+    );
+    const { worksheet } = await demo.lab.ok.get(`/v0/labs/batch/${batches[0].id}/worksheet`);
+    expect(worksheet.rows[0]).toMatchObject({ wet_g: "3.512", dry_g: null });
     const asked = { compound: "arsenic", kind: "lcs" };
-    const { chart } = await demo.lab.ok.get(`/v0/labs/method/${batches[0].method_id}/chart`, asked);
+    const { chart } = await demo.lab.ok.get(`/v0/labs/method/${batches.at(-1).method_id}/chart`, asked);
     expect(chart.points.slice(0, 8).flatMap(({ violations }) => violations)).toEqual([]);
     expect(chart.points.at(-1).violations).toEqual(expect.arrayContaining(["2-2s", "4-1s"]));
   });

@@ -18,7 +18,7 @@ export interface Result {
 export interface Figure extends Result {
   dilution: number;
   /** Shared by every copy of one measurement. */
-  origin: { batch?: Batch; authors: string[]; wasPublished?: boolean };
+  origin: { batch?: Batch; authors: string[]; wasPublished?: boolean; isWeighed?: boolean };
 }
 
 export interface AssayResults {
@@ -65,6 +65,14 @@ export interface Batch {
   needsDuplicate: boolean;
   /** The lead that a second portion of `parent` held. */
   duplicate?: { parent: Sample; result: Result };
+  /** Its method asks for a CCV around each sample. */
+  needsCcvs: boolean;
+  ccvs: { id: number; isBad: boolean }[];
+  /** Of each sample, the compounds whose latest run lacked a CCV before or after it. */
+  unbracketed: { sample: Sample; compound: string }[];
+  isUnauthorized?: boolean;
+  /** The instrument or lot that it was run with. */
+  used?: string;
   /** Its method takes any recovery. */
   isLenient?: boolean;
   wasAccepted?: boolean;
@@ -93,6 +101,10 @@ export interface Sample {
   replicateOf?: Sample;
   /** In the order of joining. */
   batches: Batch[];
+  /** Its mass in each batch's worksheet, by the batch's id. */
+  weights: Record<number, { grams: number; by: string }>;
+  /** The results in its rows of worksheets, by the batch's id and the compound. */
+  typed: Record<string, string>;
   /** The draft, or else what is published. */
   results: Results;
   /** Figures that were withdrawn, or entered before the sample was logged again. */

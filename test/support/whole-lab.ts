@@ -69,7 +69,9 @@ async function throughBatch(lab: TestLab, orderId: string, packageId: number): P
   const { instrument } = await lab.ok.post("/v0/labs/instruments", { name: "ICP-MS" });
   const { lot } = await lab.ok.post("/v0/labs/lots", { name: "Metals mix" });
   const equipment = { instrument_id: instrument.id, lot_ids: lot.id };
-  await (await newBatch(lab, await newMethod(lab), [id], equipment)).run();
+  const batch = await newBatch(lab, await newMethod(lab), [id], equipment);
+  await lab.ok.patch(`${batch.path}/worksheet`, { rows: [{ sample_id: id, mass_g: "0.502" }] });
+  await batch.run();
   await lab.submit(id, lead(40), { publish_data: true });
 
   await lab.ok.post(`/v0/labs/client/${lab.client.id}/contacts`, {
@@ -98,7 +100,11 @@ export async function ask(stage: Stage, { key, path, fields }: Question) {
 /** Every successful answer that a GET route gives the lab or its client. */
 export async function readEverything(stage: Stage, lab: TestLab, ids: string[]) {
   const answers = [];
-  for (const operation of OPERATIONS.filter(({ method }) => method === "GET")) {
+  // A sample's record says when it was made, and holds only what other routes give.
+  const repeatable = OPERATIONS.filter(
+    ({ method, name }) => method === "GET" && name !== "exportSampleRecord",
+  );
+  for (const operation of repeatable) {
     const { key } = operation.template.startsWith("/v0/clients/") ? lab.client : lab;
     for (const path of pathsOf(operation, (_name, schema) => (schema.type === "integer" ? [1, 2] : ids))) {
       answers.push(await ask(stage, { key, path, fields: requiredFields(operation, {}) }));

@@ -1,3 +1,4 @@
+import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/rules/catalog/taxonomy.ts";
@@ -5,9 +6,10 @@ import { TEST_TYPES } from "../../../src/rules/catalog/test-types.ts";
 import { SETTING_ROWS } from "../../../src/rules/lab-settings.ts";
 import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
-import { CLIENT_FIELDS, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
+import { CLIENT_FIELDS, claimText, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
-import type { AuditEntry } from "../api/client.ts";
+import { columnsOf, headingOf } from "../../../src/rules/worksheet/sheet.ts";
+import type { AuditEntry, LabelClaim } from "../api/client.ts";
 import { keyLabel } from "../results/labels.ts";
 
 const ACTIONS = new Map([
@@ -20,6 +22,8 @@ const ACTIONS = new Map([
   ["sample.certificate_failed", "Certificate could not be rendered"],
   ["sample.approved", "Results approved"],
   ["sample.joined_batch", "Added to a batch"],
+  ["sample.readings_corrected", "Readings corrected in a worksheet"],
+  ["batch.worksheet_edited", "Worksheet edited"],
   ["sample.left_batch", "Taken out of a batch"],
   // Releases up to 0.17.0 wrote this one, and suspended nothing.
   ["sample.recalled", "Marked for reissue by its batch's QC"],
@@ -51,6 +55,7 @@ const FIELD_LABELS = new Map([
   ["status", "Verdict"],
   ["coa", "Certificate"],
   ["coa_addition", "Addition"],
+  ["attachment", "Private file"],
   ["lims_id", "LIMS id"],
   ["license_number", "License number"],
   ["regulator_sample_id", "Regulator's sample id"],
@@ -60,6 +65,12 @@ const FIELD_LABELS = new Map([
   ["test_type_id", "Test"],
   ["test_type_ids", "Tests"],
 ]);
+
+const CELL_LABELS = new Map(
+  (["preparation", "moisture", "plate_count"] as const)
+    .flatMap((kind) => columnsOf({ kind, units: null }))
+    .map((column) => [column.name, headingOf(column)]),
+);
 
 /** Details that tell a reader nothing, or that the entry shows elsewhere. */
 const UNSAID = /(^|_)(id|ids|digests?|sha256)$|^(action|filename|name|size|role|content_type|coa)$/;
@@ -172,6 +183,7 @@ function hasParts(value: unknown): value is Entry {
 
 /** `limits.metals.lead@2026-12-30` is "Lead from 2026-12-30", and `tests.NAME` is a name of Metrc's. */
 function entryLabel(field: string, catalog: Catalog | undefined): string | undefined {
+  if (field.startsWith("rows.")) return field.slice("rows.".length).replaceAll("_", " ");
   if (field.startsWith("tests.")) return `“${field.slice("tests.".length)}”`;
   const [, category, name, date] = /^limits\.(\w+)\.([^@]+)@?(.*)$/.exec(field) ?? [];
   if (!category || !name) return undefined;
@@ -180,7 +192,11 @@ function entryLabel(field: string, catalog: Catalog | undefined): string | undef
 }
 
 export function fieldLabel(field: string): string {
-  return FIELD_LABELS.get(field) ?? keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "));
+  return (
+    FIELD_LABELS.get(field) ??
+    CELL_LABELS.get(field) ??
+    keyLabel(field.replace(/_ids$/, "s").replaceAll(".", " "))
+  );
 }
 
 /** `named` gives the names of the lab's own records, where the value is their ids. */
@@ -190,6 +206,10 @@ export function valueText(field: string, value: unknown, named = NAMED_IDS.get(f
   if (Array.isArray(value)) return value.map((each) => valueText(field, each, named)).join(", ") || "none";
   if (field === "replaced" && typeof value === "string") return fieldLabel(value);
   if (typeof value !== "object") return named?.find(({ id }) => id === value)?.name ?? String(value);
+  if (field === "label_claims") {
+    const claim = value as LabelClaim;
+    return `${BUILT_IN_CATALOG.find(claim.name)?.displayName ?? claim.name} ${claimText(claim)}`;
+  }
   if ("id" in value && "name" in value) return String(value.name);
   return Object.entries(value)
     .filter(([, each]) => each !== null)

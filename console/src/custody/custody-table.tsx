@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import type { CustodyEntry } from "../api/client.ts";
-import { type Column, Table, withNote } from "../ui/table.tsx";
+import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 
 const COLUMNS: Column<CustodyEntry>[] = [
@@ -20,7 +20,19 @@ const COLUMNS: Column<CustodyEntry>[] = [
   },
   {
     header: "When and who",
-    cell: ({ date, actor }) => withNote(<Time value={date} />, actor.name),
+    cell: ({ date, date_occurred, actor }) => (
+      <>
+        <Time value={date_occurred} />
+        <small>
+          {actor.name}
+          {date !== date_occurred && (
+            <>
+              , recorded <Time value={date} />
+            </>
+          )}
+        </small>
+      </>
+    ),
   },
   { header: "Where", cell: (entry) => entry.location },
   {

@@ -1,7 +1,7 @@
 import { BatchImport } from "./batch-import.tsx";
 import { SourceFiles } from "./source-files.tsx";
 import "./quality.css";
-import { Ban, Pencil, Printer } from "lucide-react";
+import { Ban, Pencil, Printer, Scale } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams } from "react-router";
 import { equipmentName } from "../../../src/rules/qc/equipment-name.ts";
@@ -10,6 +10,7 @@ import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useDialog } from "../settings/use-dialog.ts";
 import { LinkButton } from "../ui/button.tsx";
+import { Attachments } from "../ui/files/attachments.tsx";
 import { ExportButton } from "../ui/files/export-button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import { Card, type Fact, Facts, Page } from "../ui/page.tsx";
@@ -33,6 +34,9 @@ function BatchView({ batch }: { batch: Batch }): ReactNode {
   const mayChange = can("results.submit") && batch.status !== "invalidated";
   const actions = (
     <>
+      <LinkButton icon={Scale} to={`/batches/${batch.id}/worksheet`}>
+        Worksheet
+      </LinkButton>
       <LinkButton icon={Printer} to={`/batches/${batch.id}/bench-sheet`}>
         Bench sheet
       </LinkButton>
@@ -69,14 +73,23 @@ function BatchView({ batch }: { batch: Batch }): ReactNode {
           <ControlsCard batch={batch} mayChange={mayChange} />
           <BatchSamples batch={batch} />
         </div>
-        <Card title="Details">
-          <Facts
-            facts={[
-              ...batchFacts(batch),
-              ["Imported from", files.length > 0 && <SourceFiles key="files" files={files} />],
-            ]}
+        <div className="stack">
+          <Card title="Details">
+            <Facts
+              facts={[
+                ...batchFacts(batch),
+                ["Imported from", files.length > 0 && <SourceFiles key="files" files={files} />],
+              ]}
+            />
+          </Card>
+          <Attachments
+            files={useApi("listBatchFiles", { id: batch.id }).data?.files}
+            example="the signed bench sheet or a corrective-action report"
+            mayChange={can("results.submit")}
+            upload={(file) => api.uploadBatchAttachment({ id: batch.id, file })}
+            remove={(file_id) => api.removeBatchFile({ id: batch.id, file_id })}
           />
-        </Card>
+        </div>
       </div>
       {dialog}
     </Page>
@@ -96,6 +109,7 @@ export function batchFacts(batch: Batch): Fact[] {
     ["Prepared", day(batch.date_prepared)],
     ["Tested", day(batch.date_tested)],
     ["Instrument", batch.instrument && equipmentName(batch.instrument)],
+    ["Balance", batch.balance && equipmentName(batch.balance)],
     ["Standards", batch.lots.map(equipmentName).join(", ")],
     ["Notes", batch.notes],
   ];

@@ -16,7 +16,7 @@ const COLUMNS = {
     cell: (sample) => (
       <>
         {rowLink(`/samples/${sample.id}`, sample.name)}
-        <small className="figures">{sample.id}</small>
+        <small className="figures">{sample.former_id ?? sample.id}</small>
         {!sample.date_published && !sample.suspended && dueDay(sample) && (
           <small className="phone-only">
             Due <DueDate sample={sample} />
@@ -36,6 +36,7 @@ const COLUMNS = {
       </>
     ),
   },
+  location: { header: "Kept in", cell: (sample) => isLabSample(sample) && sample.location },
   batch: { header: "Batch", desktopOnly: true, cell: (sample) => sample.batch_id },
   thc: {
     header: "Total THC",

@@ -2,12 +2,13 @@ import { Barcode, Download, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Outlet, useParams } from "react-router";
 import { PLACED } from "../../../src/rules/samples/order-statuses.ts";
-import type { OwnSample, Sample } from "../api/client.ts";
+import { api, type OwnSample, type Sample } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { ClientLink } from "../clients/client-name.tsx";
 import { placesFor } from "../shell/places.ts";
 import { Button, FileButton, LinkButton } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
+import { ExportButton } from "../ui/files/export-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
@@ -64,7 +65,7 @@ function SamplePage(): ReactNode {
   );
   return (
     <Page title={sample.name} badges={<SampleState sample={sample} />} {...{ trail, description, actions }}>
-      {isLabSample(sample) && <LabTabs id={id} />}
+      {isLabSample(sample) && <LabTabs sample={sample} />}
       <Outlet />
     </Page>
   );
@@ -83,6 +84,7 @@ function LabActions({ sample }: { sample: Sample }): ReactNode {
       <LinkButton icon={Barcode} to={`/orders/${sample.order_id}/labels?sample=${sample.id}`}>
         Label
       </LinkButton>
+      <ExportButton read={() => api.exportSampleRecord({ sample_id: sample.id })}>Whole record</ExportButton>
       <DeskMenu sample={sample} />
       {editing && <EditSampleDialog onClose={() => setEditing(false)} />}
     </>
@@ -102,8 +104,12 @@ function ClientActions({ sample }: { sample: OwnSample }): ReactNode {
   );
 }
 
-function LabTabs({ id }: { id: string }): ReactNode {
-  const tabs = placesFor(useSession(), "sample").map(({ to, label }) => ({
+/** A historic sample has no use for these. */
+const TABS_OF_WORK = /\/(?:results|review|filing)$/;
+
+function LabTabs({ sample: { id, historic } }: { sample: Sample }): ReactNode {
+  const places = placesFor(useSession(), "sample").filter(({ to }) => !(historic && TABS_OF_WORK.test(to)));
+  const tabs = places.map(({ to, label }) => ({
     to: to.replace(":id", id),
     label,
     end: true,

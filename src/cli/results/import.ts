@@ -15,6 +15,7 @@ export interface ImportFlags extends ReadFlags, ConnectionOptions {
   keepWithdrawn?: boolean;
   batch?: string;
   reason?: string;
+  rerunOf?: string;
   keepControls?: boolean;
 }
 
@@ -50,7 +51,7 @@ export async function importFiles(paths: string[], flags: ImportFlags): Promise<
 }
 
 async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"importResults">> {
-  const { preparation, aliases } = await readOptionsOf(flags);
+  const { preparation, aliases, words } = await readOptionsOf(flags);
   const files: File[] = [];
   for (const path of paths) {
     console.error(`Reading ${path}`);
@@ -66,6 +67,9 @@ async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"im
     units: flags.units,
     sample: flags.sample,
     decimal_mark: flags.decimalMark,
+    date_order: flags.dateOrder,
+    nominal_dilution: flags.nominalDilution,
+    words,
     final_concentrations: flags.finalConcentrations,
     prefer: flags.prefer && [...flags.prefer],
     hidden: flags.hidden,
@@ -75,6 +79,7 @@ async function requestOf(paths: string[], flags: ImportFlags): Promise<Input<"im
     keep_controls: flags.keepControls,
     batch_id: flags.batch ? Number(flags.batch) : undefined,
     reason: flags.reason,
+    rerun_of: flags.rerunOf?.split(",").map(Number),
   };
 }
 

@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { ApiError, invalidRequest } from "../../platform/api-error.ts";
+import { requireMatch } from "../../platform/http/if-match.ts";
 import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
@@ -11,8 +12,10 @@ import { requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { recordSource, type SourceFile } from "../uploads/sources.ts";
+import { readWorksheet } from "../worksheets/worksheet.ts";
 import type { ImportPlan } from "./plan-import.ts";
 import type { ImportedSample } from "./plan-sample.ts";
+import { controlRowsOf, fillWorksheets } from "./preparations.ts";
 
 export function requireSubmittable(
   { samples, batches, report, digest }: ImportPlan,
@@ -43,6 +46,13 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
   const { db, lab } = change;
   const stored = plan.samples.flatMap(({ pending, ...sample }) => (pending ? { ...sample, pending } : []));
   for (const { id, view } of stored) requireUnchanged(await getSampleRow(db, change, id), view.etag);
+  if (plan.prepared) {
+    const { batch, etag } = plan.prepared.worksheet;
+    requireMatch((await readWorksheet(db, await getBatch(db, change, batch.id))).etag, etag, "worksheet");
+  } else {
+    const rows = [...plan.samples.flatMap((sample) => sample.rows), ...plan.batches.flatMap(controlRowsOf)];
+    await fillWorksheets(change, rows, plan.reason);
+  }
   // Each batch lists the files as its own.
   const [first, ...others] = plan.batches;
   const sourceId = files && (await recordSource(change, files, first?.id ?? null));
@@ -53,9 +63,10 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
     warnings.set(id, (await pending.commit(change, undefined, { notes, sourceId })).warnings);
     await setImmediate();
   }
-  for (const { id, controls } of plan.batches) {
-    if (controls.length > 0)
-      await recordControls(change, await getBatch(db, change, id), controls, { reason: plan.reason });
+  for (const { id, controls, rerun_of, sequences } of plan.batches) {
+    if (controls.length + sequences.length === 0) continue;
+    const rerun = { reason: plan.reason, rerun_of };
+    await recordControls(change, await getBatch(db, change, id), controls, rerun, sequences);
   }
   await change.settle();
 

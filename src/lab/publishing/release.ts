@@ -5,12 +5,14 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { isForCompliance } from "../../rules/samples/fields.ts";
 import { newsOfRelease, nextRelease } from "../../rules/samples/release.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { eventAbout } from "../samples/events.ts";
 import type { Holds } from "../samples/holds.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { getPublication } from "../samples/publications.ts";
+import { isProficiency } from "../samples/purpose.ts";
 import { findSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
@@ -47,13 +49,13 @@ export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise
   // A version says what it said when it was issued, whatever is edited afterwards.
   const isForState =
     (since && isHeldBy(sample, "filing")) ||
-    (regulator_sample_id !== null && fromJson(fields).purpose !== "r_and_d");
+    (regulator_sample_id !== null && isForCompliance(fromJson(fields).purpose));
   const mayNameUnreleased = since?.needsReissue && isHeldBy(sample, "first_result");
   const first = retest_of === null ? undefined : await findSampleRow(db, wholeLab(lab_id), retest_of);
 
   const reasons: Holds["reasons"] = [];
   if (decision) reasons.push({ code: "decision", message: decision.reason });
-  if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid)
+  if (rules.hold_until_paid && !rules.paid && !rules.released_unpaid && !isProficiency({ fields }))
     reasons.push({ code: "payment", message: "The order has not been paid." });
   if (labSettings(rules).release_after_filing && isForState && !since?.isFiled && !before_filing)
     reasons.push({ code: "filing", message: "It has not been filed with the state." });
@@ -106,7 +108,7 @@ export async function saveAndRelease(
   if (!holds && before.holds && version !== null)
     change.audit({ action: "sample.released", id: sample.id, details: { version } });
 
-  if (!type || release.last_released === null) return sample;
+  if (!type || release.last_released === null || sample.former_id !== null) return sample;
   const { clientId, data } = eventAbout(sample);
   const follows = before.last_released ?? 0;
   change.emit({

@@ -12,7 +12,9 @@ import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { markInBatch } from "../samples/tests/sample-tests.ts";
 import { batchesOf, readingsOf, saveBatch } from "./batch-rows.ts";
+import { renamed, takeOverPlaces } from "./sequences.ts";
 import type { BatchRow } from "./tables.ts";
+import { takeOverRows } from "./worksheet-rows.ts";
 
 // `samples.batches` is an input of the sample's verdict, so each save here judges its draft again.
 
@@ -104,11 +106,16 @@ export async function takeOverBatches(change: Change, old: SampleRow, id: string
       .where("batch_id", "=", batch.id)
       .where("sample_id", "=", old.id)
       .execute();
+    await takeOverRows(change, batch, old.id, id);
     const from = fromJson(batch.sample_ids);
     const to = from.includes(old.id)
       ? from.map((member) => (member === old.id ? id : member))
       : [...from, id];
-    await saveBatch(change, batch, { sample_ids: toJson(to) });
+    await takeOverPlaces(change, batch, old.id, id);
+    const accepted = batch.acceptance && fromJson(batch.acceptance);
+    const acceptance =
+      accepted && toJson({ ...accepted, unbracketed: renamed(accepted.unbracketed ?? [], old.id, id) });
+    await saveBatch(change, batch, { sample_ids: toJson(to), acceptance });
     change.audit({ action: "batch.edited", id: batch.id, changes: { sample_ids: { from, to } } });
     change.audit({ action: "sample.joined_batch", id, details: { batch_id: batch.id } });
   }

@@ -2,20 +2,35 @@ import type { Generated, Selectable } from "kysely";
 import type { Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
-import type { Accepted, BatchEvaluation, RunOutcome } from "../../rules/qc/evaluate-batch.ts";
+import type { AuthorizedAnalyst } from "../../rules/qc/analysts.ts";
+import type { Injection } from "../../rules/qc/brackets.ts";
+import type { Accepted, BatchEvaluation } from "../../rules/qc/evaluate-batch.ts";
+import type { RunOutcome } from "../../rules/qc/judge-reading.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
+import type { Author } from "../../rules/results/figures/figure-set.ts";
+import type { PreparedControl } from "../../rules/spreadsheets/read-controls.ts";
+import type { RowKey } from "../../rules/worksheet/rows.ts";
+import type { Attachment } from "../attachments/attachments.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";
 
-/** A reviewer's acceptance or invalidation. */
+/** An acceptance, an invalidation, or the exclusion of a control from the charts. */
 export interface Decision {
   reason: string;
   by: string;
   date: string;
 }
 
-export type UsedEquipment = Pick<EquipmentRow, "id" | "kind" | "name" | "number" | "valid_until">;
+export interface UsedEquipment extends Pick<EquipmentRow, "id" | "name" | "number" | "valid_until"> {
+  /** A balance is one of the lab's instruments. */
+  kind: EquipmentRow["kind"] | "balance";
+}
+
+export interface WorksheetRow extends RowKey {
+  /** By their columns' names. */
+  cells: Record<string, { value: string; by: Author; at: string }>;
+}
 
 export const CONTROL_STATUSES = ["passed", "failed", "waiting", "rerun"] as const;
 
@@ -43,7 +58,10 @@ declare module "../../platform/database/tables.ts" {
       sample_ids: Json<string[]>;
       /** With the dates that held when the batch was run. */
       equipment: Json<UsedEquipment[]>;
+      /** The method's, as they were when the batch was run. */
+      authorized_analysts: Json<AuthorizedAnalyst[]>;
       notes: string | null;
+      files: Generated<Json<Attachment[]>>;
       invalidation: Json<Decision> | null;
       acceptance: Json<Decision & Accepted> | null;
       evaluation: Json<Omit<BatchEvaluation, "status">>;
@@ -60,7 +78,10 @@ declare module "../../platform/database/tables.ts" {
     publication_batches: { lab_id: number; batch_id: number; sample_id: string; version: number };
     /** An index of `batches.equipment`. */
     batch_equipment: { lab_id: number; equipment_id: number; batch_id: number };
-    /** One run of a control. Only `status` and `outcomes` ever change. */
+    worksheets: { lab_id: number; batch_id: number; entered: Json<WorksheetRow[]> };
+    /** The order of a run, as a file gave it. */
+    run_sequences: { id: Generated<number>; lab_id: number; batch_id: number; injections: Json<Injection[]> };
+    /** One run of a control. Its `results` never change. */
     controls: {
       id: Generated<number>;
       lab_id: number;
@@ -76,8 +97,10 @@ declare module "../../platform/database/tables.ts" {
       /** What the instrument's file calls it. */
       label: string | null;
       reason: string | null;
+      exclusion: Json<Decision> | null;
       outcomes: Json<StoredOutcome[]>;
       results: Json<QcReading[]>;
+      readings: Json<PreparedControl> | null;
     };
   }
 }

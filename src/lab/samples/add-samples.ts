@@ -1,10 +1,12 @@
 import { invalidFields } from "../../platform/api-error.ts";
+import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
 import type { NewSample } from "./orders/order-schema.ts";
+import { claimsProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { frozenPrices, reportColumns } from "./report-columns.ts";
 import { UNREVIEWED } from "./review-columns.ts";
 import { fieldColumns, NO_DRAFT, nextDue, queueColumns } from "./sample-rows.ts";
@@ -24,61 +26,20 @@ export async function addSamples(
   packages: readonly TestPackageRow[],
   verified_on: string | null,
 ): Promise<SampleRow[]> {
+  const claimed = samples.findIndex(({ purpose }) => claimsProficiency(change, purpose));
+  if (claimed >= 0) throw invalidFields({ [`samples.${claimed}.purpose`]: [LAB_ONLY_PURPOSE] });
   const first = order.sample_count - samples.length + 1;
   // `change.lab` is the row as it was locked, and one change may add samples twice.
   const { sample_count: lastSeq } = await change.updateLab((row) => ({
     sample_count: row("sample_count", "+", samples.length),
   }));
-  const rows = samples.map((sent, index): SampleRow => {
-    const { test_package_ids, regulator_sample_id = null, ...fields } = sent;
-    const id = `${order.id}.${String(first + index).padStart(4, "0")}`;
-    const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
-      packages.filter((row) => row.id === wanted),
-    );
-    change.audit({
-      action: "sample.created",
-      id,
-      subject: { name: fields.name, client_id: order.client_id },
-      changes: changesBetween({}, sent),
-    });
-    if (fields.replicate_of) change.touch(id);
-    const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
-      lab_id: order.lab_id,
-      id,
+  const rows = samples.map((sent, index) =>
+    newSample(change, order, sent, packages, {
+      id: `${order.id}.${String(first + index).padStart(4, "0")}`,
       seq: lastSeq - samples.length + index + 1,
-      order_id: order.id,
-      client_id: order.client_id,
-      order_status_id: order.status_id,
-      regulator_sample_id,
       verified_on,
-      received_on: null,
-      finished_at: null,
-      version: 1,
-      client_version: 1,
-      created_at: change.now,
-      last_modified: change.now,
-      client_modified: change.now,
-      revision_count: 0,
-      publication_count: 0,
-      ...NO_DRAFT,
-      ...UNREVIEWED,
-      published_version: null,
-      published_status: null,
-      ...packageColumns(ordered),
-      prices: frozenPrices(ordered),
-      progress: toJson({}),
-      removed_tests: toJson([]),
-      rejection: null,
-      in_place_of: null,
-      batches: toJson([]),
-      replicates: null,
-      client_stated: toJson(change.clientId === null ? [] : STATED_FIELDS.filter((name) => fields[name])),
-      files: toJson([]),
-      ...fieldColumns({ id, regulator_sample_id }, fields),
-    };
-    const dated = { ...row, next_due: nextDue(row) };
-    return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now) };
-  });
+    }),
+  );
 
   if (rows.reduce((length, row) => length + row.search_text.length, 0) > MAX_SEARCH_TEXT) {
     throw invalidFields({
@@ -87,8 +48,73 @@ export async function addSamples(
       ],
     });
   }
-  await change.db.insertInto("samples").values(rows).execute();
-  await indexSamples(change.db, rows);
-  await insertTestRows(change.db, rows);
+  await insertSamples(change.db, rows);
   return rows;
+}
+
+/** A new sample's row, with its entry in the audit trail. `columns` are those in which it does not start blank. */
+export function newSample(
+  change: Change,
+  order: OrderRow,
+  sent: NewSample,
+  packages: readonly TestPackageRow[],
+  columns: Partial<SampleRow> & Pick<SampleRow, "id" | "seq">,
+): SampleRow {
+  const { test_package_ids, regulator_sample_id = null, ...fields } = sent;
+  const { id, former_id = null } = columns;
+  const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
+    packages.filter((row) => row.id === wanted),
+  );
+  change.audit({
+    action: "sample.created",
+    id,
+    subject: { name: fields.name, client_id: order.client_id },
+    changes: changesBetween({}, { ...sent, former_id }),
+  });
+  if (fields.replicate_of) change.touch(id);
+  const row: Omit<SampleRow, "queue" | "failed" | "next_due"> = {
+    lab_id: order.lab_id,
+    order_id: order.id,
+    client_id: order.client_id,
+    order_status_id: order.status_id,
+    regulator_sample_id,
+    former_id,
+    verified_on: null,
+    received_on: null,
+    finished_at: null,
+    version: 1,
+    client_version: 1,
+    created_at: change.now,
+    last_modified: change.now,
+    client_modified: change.now,
+    revision_count: 0,
+    publication_count: 0,
+    ...NO_DRAFT,
+    ...UNREVIEWED,
+    published_version: null,
+    published_status: null,
+    ...packageColumns(ordered),
+    prices: frozenPrices(ordered),
+    progress: toJson({}),
+    removed_tests: toJson([]),
+    location: null,
+    gone: 0,
+    retained_since: null,
+    rejection: null,
+    in_place_of: null,
+    batches: toJson([]),
+    replicates: null,
+    client_stated: toJson(change.clientId === null ? [] : STATED_FIELDS.filter((name) => fields[name])),
+    files: toJson([]),
+    ...fieldColumns({ id, regulator_sample_id, former_id }, fields),
+    ...columns,
+  };
+  const dated = { ...row, next_due: nextDue(row) };
+  return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now) };
+}
+
+export async function insertSamples(db: Db, rows: readonly SampleRow[]): Promise<void> {
+  await db.insertInto("samples").values(rows).execute();
+  await indexSamples(db, rows);
+  await insertTestRows(db, rows);
 }

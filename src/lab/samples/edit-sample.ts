@@ -7,8 +7,11 @@ import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
 import { industryOf } from "../../rules/samples/taxonomy-names.ts";
 import { dateReceived } from "./dates.ts";
+import { noteCorrectedReceipt } from "./desk/note-receipt.ts";
 import type { SampleEdit } from "./field-schemas.ts";
-import { requireEditable } from "./orders/status-guards.ts";
+import { claimFaults } from "./label-claims.ts";
+import { requireEditable, requireNotHistoric } from "./orders/status-guards.ts";
+import { claimsProficiency, isProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { replicateFault } from "./replicates.ts";
 import { retestFault } from "./retests.ts";
 import { editedBy } from "./review-columns.ts";
@@ -21,15 +24,20 @@ export async function editSample(
   sample: SampleRow,
   { values, errors }: ParsedFields<SampleEdit>,
 ): Promise<void> {
+  requireNotHistoric(sample);
   requireEditable(sample.order_status_id);
   const retest_of = await retestFault(change.db, sample, values.retest_of);
   const replicate_of = await replicateFault(change.db, sample, values.replicate_of);
+  const label_claims = await claimFaults(change.db, change.labId, values.label_claims);
   refuseErrors({
     ...errors,
     ...conflicts(sample, values),
     ...overwritesLabText(change, sample, values),
+    ...(claimsProficiency(change, values.purpose) &&
+      !isProficiency(sample) && { purpose: [LAB_ONLY_PURPOSE] }),
     ...(retest_of && { retest_of }),
     ...(replicate_of && { replicate_of }),
+    ...(label_claims && { label_claims }),
   });
 
   const { regulator_sample_id: _unchanged, ...edit } = values;
@@ -53,7 +61,7 @@ export async function editSample(
     ...editedBy(change, sample),
     client_stated,
   };
-  await saveSample(change, sample, columns, seenBy);
+  await noteCorrectedReceipt(change, sample, await saveSample(change, sample, columns, seenBy));
   // Only the lab reads these, but they may bear on a certificate.
   if (changes.replicate_of || CUSTOM_FIELDS.some((name) => name in changes)) change.touch(sample.id);
 }

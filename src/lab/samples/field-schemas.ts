@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { jsonText } from "../../platform/forms/json.ts";
+import { clearableJson, jsonText } from "../../platform/forms/json.ts";
+import { jsonList } from "../../platform/forms/json-list.ts";
 import { boolean, date, idFrom, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
@@ -13,6 +14,8 @@ import {
   SIZE_UNITS,
   type ValuesOf,
 } from "../../rules/samples/fields.ts";
+import { aboveZero } from "../methods/analytical/schemas.ts";
+import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
 
 const MAX_METADATA = 65_536;
 
@@ -26,6 +29,8 @@ const KINDS: { [Kind in keyof FieldValues]: z.ZodType<FieldValues[Kind]> } = {
   text: longText,
   date,
   quantity,
+  weight: aboveZero,
+  label_claims: z.array(labelClaimSchema, "Send an array.").max(MAX_CLAIMS, `List at most ${MAX_CLAIMS}.`),
   size_unit: z.enum(SIZE_UNITS, `Use one of ${SIZE_UNITS.join(", ")}.`),
   purpose: z.enum(Object.keys(PURPOSES) as Purpose[], `Use one of ${Object.keys(PURPOSES).join(", ")}.`),
   sample_id: filled(scannedId),
@@ -55,6 +60,7 @@ export const sampleEditSchema = z
   .object({
     ...clientFieldShape,
     ...labOnlyFieldShape,
+    label_claims: clearableJson(jsonList(labelClaimSchema, MAX_CLAIMS, LAB_ONLY_FIELDS.label_claims.label)),
     regulator_sample_id: optionalId.describe("Cannot be changed; sending it unchanged does no harm"),
   })
   .partial();

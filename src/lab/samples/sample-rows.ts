@@ -10,6 +10,7 @@ import { FAILED } from "../../rules/results/statuses.ts";
 import type { SampleFields } from "../../rules/samples/fields.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
 import { reindexSample } from "./search/search-index.ts";
@@ -80,7 +81,7 @@ type FieldColumn =
 
 /** The fields as they are stored, with the copies that lists filter on. */
 export function fieldColumns(
-  sample: Pick<SampleRow, "id" | "regulator_sample_id">,
+  sample: Pick<SampleRow, "id" | "regulator_sample_id" | "former_id">,
   fields: Partial<SampleFields>,
 ): Pick<SampleRow, FieldColumn> {
   return {
@@ -93,12 +94,12 @@ export function fieldColumns(
   };
 }
 
-/** A sample of a Placed order, or one that has not come with the rest of its order. */
+/** A restored order is Placed again, but what the lab had received of it stays received. */
 export function awaitsReceipt(
   sample: Pick<SampleRow, "order_status_id" | "verified_on" | "rejection">,
 ): boolean {
   const { order_status_id: status, verified_on, rejection } = sample;
-  return rejection === null && (status === PLACED || (status === IN_PROGRESS && verified_on === null));
+  return rejection === null && verified_on === null && (status === PLACED || status === IN_PROGRESS);
 }
 
 export function nextDue(sample: Omit<SampleRow, "queue" | "failed" | "next_due">): string | null {
@@ -112,7 +113,8 @@ export function queueColumns(
   sample: Omit<SampleRow, "queue" | "failed">,
 ): Pick<SampleRow, "queue" | "failed"> {
   const { order_status_id: status } = sample;
-  if (status === CANCELED || sample.rejection !== null) return { queue: null, failed: 0 };
+  if (status === CANCELED || sample.rejection !== null || sample.former_id !== null)
+    return { queue: null, failed: 0 };
   const failed = toFlag((sample.draft_status ?? sample.published_status) === FAILED);
   if (hasDraft(sample)) return { queue: "awaiting_review", failed };
   if (sample.published_version !== null) {
@@ -123,8 +125,13 @@ export function queueColumns(
   }
   if (awaitsReceipt(sample)) return { queue: "to_receive", failed };
   // Completing its order does not finish a sample that was never tested.
-  const isOpen = status === IN_PROGRESS || sample.publication_count === 0;
+  const isOpen = status !== COMPLETED || sample.publication_count === 0;
   return { queue: isOpen ? "in_progress" : null, failed };
+}
+
+/** Whether the lab has the sample, and neither work on it nor a result that might call for more. */
+function isOnlyKept({ verified_on, gone, queue, holds, suspended }: SampleRow): boolean {
+  return verified_on !== null && !gone && queue === null && holds === null && !suspended;
 }
 
 /**
@@ -137,12 +144,18 @@ export async function saveSample(
   columns: Partial<SampleRow>,
   seenBy: "lab" | "both",
 ): Promise<SampleRow> {
+  const isWithdrawal = columns.published_version === null;
+  if (!isWithdrawal && Object.keys(columns).length > 0) requireNotHistoric(sample);
   const saved: SampleRow = { ...sample, ...columns, version: sample.version + 1, last_modified: change.now };
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });
   saved.released_version = saved.taken_back ? null : saved.last_released;
   saved.next_due = nextDue(saved);
   Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now));
+  const isReissued = saved.publication_count !== sample.publication_count;
+  saved.retained_since = isOnlyKept(saved)
+    ? ((isReissued ? null : sample.retained_since) ?? change.now)
+    : null;
 
   const changed = Object.entries(saved).filter(
     ([column, value]) => value !== sample[column as keyof SampleRow],

@@ -1,7 +1,7 @@
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { AssayCategory, CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
-import type { RunOutcome } from "../../rules/qc/evaluate-batch.ts";
+import type { RunOutcome } from "../../rules/qc/judge-reading.ts";
 import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { Status } from "../../rules/results/lab-data.ts";
 import type { CustomField } from "../../rules/samples/custom-fields.ts";
@@ -57,6 +57,8 @@ export interface FrozenSample {
   type_name: string | null;
   production_method_name: string | null;
   classification_name: string | null;
+  /** Only of a historic sample. */
+  former_id?: string;
   /** Absent for compliance. */
   purpose?: Purpose;
   retest_of?: string;

@@ -6,7 +6,7 @@ import * as filing from "./filing.ts";
 import * as gaps from "./gaps.ts";
 import { verdictLifted } from "./lifts.ts";
 import { limitsExpired } from "./limits-expired.ts";
-import { noBatch, outOfDate, qcNotPassed, replicateMissing } from "./quality.ts";
+import { analystNotAuthorized, noBatch, outOfDate, qcNotPassed, replicateMissing } from "./quality.ts";
 import { testsRemoved } from "./removed-tests.ts";
 import { trackerConflict, trackerUnproven } from "./trackers.ts";
 
@@ -59,6 +59,8 @@ const TABLE = {
     when: "The sample has no `regulator_sample_id`, which in Metrc is its tag" },
   research_sample: { ...FILINGS, find: filing.researchSample,
     when: 'The sample is for R&D. Metrc takes it if every mapped name has "R&D" or "research" in it' },
+  proficiency_sample: { ...FILINGS, find: filing.proficiencySample,
+    when: "The sample is a proficiency test" },
   no_results: { ...FILINGS, find: filing.noResults,
     when: "There is no result to file, as when only an uploaded certificate was published" },
   no_mapping: { metrc: "always", find: inRows("no_mapping"),
@@ -117,7 +119,7 @@ const TABLE = {
   moisture_disagrees: { publishing: "if asked", find: moistureDisagrees,
     when: "`moisture_percent` contradicts the moisture assay" },
   counts_disagree: { publishing: "a Pass", find: countsDisagree,
-    when: "A count in the info fields contradicts the sample's" },
+    when: "A count, weight or label claim in the results contradicts the sample's" },
   dates_out_of_order: { publishing: "if asked", find: datesOutOfOrder,
     when: "Produced, collected, received, prepared, tested and issued are not in that order, or one is in the future" },
   range_inverted: { publishing: "if asked", find: rangeInverted,
@@ -126,6 +128,8 @@ const TABLE = {
     when: "A field replicate of the sample has no results yet, or its batch holds them" },
   out_of_date: { publishing: "a Pass", find: outOfDate,
     when: "A batch was run with an instrument or a standard that was past its date" },
+  analyst_not_authorized: { publishing: "a Pass", find: analystNotAuthorized,
+    when: "A batch's method lists who may run it, and its analyst was not among them on the day" },
   unknown_reference: { publishing: "if asked", find: gaps.unknownReference,
     when: "`retest_sample_id` names no sample of the lab" },
 

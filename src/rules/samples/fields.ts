@@ -1,9 +1,13 @@
+import type { LabelClaim } from "../results/context.ts";
+
 /** What each kind of field holds. */
 export interface FieldValues {
   name: string;
   text: string;
   date: string;
   quantity: string;
+  weight: string;
+  label_claims: LabelClaim[];
   size_unit: (typeof SIZE_UNITS)[number];
   purpose: Purpose;
   sample_id: string;
@@ -21,9 +25,25 @@ export const PURPOSES = {
   r_and_d: "Research and development",
   retest: "Retest",
   remediation: "After remediation",
+  proficiency: "Proficiency test",
 } as const;
 
 export type Purpose = keyof typeof PURPOSES;
+
+/** What was tested, for each purpose whose results cannot release a product. */
+const NOT_FOR_COMPLIANCE: Partial<Record<Purpose, string>> = {
+  r_and_d: "This sample was tested for research and development.",
+  proficiency: "This sample is a proficiency test of the lab.",
+};
+
+export function isForCompliance(purpose: Purpose | null | undefined): boolean {
+  return complianceCaution(purpose) === null;
+}
+
+export function complianceCaution(purpose: Purpose | null | undefined): string | null {
+  const what = purpose && NOT_FOR_COMPLIANCE[purpose];
+  return what ? `${what} These results cannot release a product for sale.` : null;
+}
 
 export interface SampleField {
   readonly kind: keyof FieldValues;
@@ -79,6 +99,10 @@ export const STATED_FIELDS = ["date_received", "report_heading", "notes"] as con
 export type StatedField = (typeof STATED_FIELDS)[number];
 
 export const LAB_ONLY_FIELDS = {
+  // Verdicts rest on these, so they are what the lab weighed and read, never a client's word.
+  unit_weight: { kind: "weight", label: "Unit weight (g)" },
+  ml_weight: { kind: "weight", label: "Density (g/ml)" },
+  label_claims: { kind: "label_claims", label: "Label claims" },
   lims_id: { kind: "name", label: "LIMS id" },
   replicate_of: { kind: "sample_id", label: "Field replicate of" },
   custom_field: { kind: "text", label: "Custom field" },
@@ -96,6 +120,10 @@ function numbered<Name extends string, N extends number, Kind extends keyof Fiel
 ): Record<`${Name}_${N}`, { kind: Kind; label: string }> {
   const fields = numbers.map((n) => [`${name}_${n}`, { kind, label: `${label} ${n}` }]);
   return Object.fromEntries(fields);
+}
+
+export function claimText({ value, units, tolerance }: LabelClaim): string {
+  return `${value} ${units}${tolerance === undefined ? "" : ` ± ${tolerance} %`}`;
 }
 
 export type ValuesOf<Table extends Record<string, SampleField>> = {

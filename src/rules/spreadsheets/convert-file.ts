@@ -1,7 +1,6 @@
 import type { Catalog } from "../catalog/compound.ts";
-import { FACTOR_NAMES } from "../catalog/units.ts";
-import { type EvaluationContext, evaluate } from "../results/evaluate.ts";
-import type { Fault } from "../results/fault.ts";
+import { evaluate } from "../results/evaluate.ts";
+import { askForNominal, isUnbounded, scaleForDilution } from "./figures/dilutions.ts";
 import type { InputFile } from "./files/sheet.ts";
 import { noteFaults } from "./note-faults.ts";
 import type { ReadOptions } from "./options.ts";
@@ -9,20 +8,8 @@ import { readResults } from "./read-results.ts";
 import type { Payload } from "./read-sample.ts";
 import { addNote, type Report } from "./report.ts";
 import { listNames } from "./select-samples.ts";
-
-const NO_LAB: Omit<EvaluationContext, "catalog"> = {
-  today: "9999-12-31",
-  settings: { assume_default_units: false, total_thc_includes_d8: false },
-  regulator: null,
-  sample: { units_per_serving: null, servings_per_container: null },
-  orderedCategories: [],
-  receivedOn: null,
-  plantMaterial: false,
-  limitSets: [],
-};
-
-const lacksFactor = (fault: Fault): boolean =>
-  fault.error_code === "missing_required_field" && FACTOR_NAMES.some((name) => name === fault.error_field);
+import { disputedFailure } from "./stated-failures.ts";
+import { lacksFactor, NO_LAB } from "./without-lab.ts";
 
 /** One sample's `test_results`, checked as a server would check it. Null where the report has a problem. */
 export function convertFile(
@@ -43,7 +30,20 @@ export function convertFile(
     );
     return { payload: null, report };
   }
-  const evaluation = evaluate(sample.payload, { ...NO_LAB, catalog });
+  const assays = Object.entries(sample.payload.categories).map(([category, read]) => {
+    const { assay, unscaled } = scaleForDilution(read, sample.dilutions);
+    // Wherever these results are sent, an LOD may be filled in for them.
+    const name = unscaled.find(isUnbounded)?.name ?? "";
+    const dilution = sample.dilutions[name];
+    // A preparation's dilution is usually the method's own.
+    const kind = sample.preparation ? "left_out" : "problems";
+    if (dilution) addNote(report, kind, sample.places[name] ?? sample.place, askForNominal(dilution));
+    return [category, assay];
+  });
+  const payload: Payload = { categories: Object.fromEntries(assays) };
+  const evaluation = evaluate(payload, { ...NO_LAB, catalog });
+  const dispute = evaluation.ok && disputedFailure(sample.failures, evaluation.results);
+  if (dispute) addNote(report, "problems", sample.place, dispute);
   const faults = evaluation.ok ? [] : evaluation.faults;
   // A weight may be with the sample's earlier results, which a merge keeps.
   for (const fault of faults.filter(lacksFactor)) {
@@ -55,5 +55,5 @@ export function convertFile(
     faults.filter((fault) => !lacksFactor(fault)),
     report,
   );
-  return { payload: report.counts.problems > 0 ? null : sample.payload, report };
+  return { payload: report.counts.problems > 0 ? null : payload, report };
 }

@@ -3,7 +3,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import type { FactorName } from "../catalog/units.ts";
 import { compare, decimal } from "../results/fraction.ts";
 import type { Figure } from "./cells/amount.ts";
-import { readDate } from "./cells/date.ts";
+import { readDate, UNCLEAR_DATE } from "./cells/date.ts";
 import { type Notation, readNumberIn } from "./cells/number.ts";
 import { textOf } from "./files/sheet.ts";
 import type { InfoName } from "./layouts/columns.ts";
@@ -40,13 +40,7 @@ export function readInfoFields(
       } else if (name === "date_tested" || name === "date_prepared") {
         const date = readDate(text);
         if (!date)
-          addNote(
-            report,
-            "left_out",
-            place,
-            `The date ${quote(text)} is unclear. Write it as YYYY-MM-DD.`,
-            sample,
-          );
+          addNote(report, "left_out", place, `The date ${quote(text)} is unclear. ${UNCLEAR_DATE}`, sample);
         else if (!earlier || date > earlier) fields[name] = date;
       } else {
         const read = () =>
@@ -79,7 +73,7 @@ function readFactor(
 }
 
 function readBasis(text: string, earlier: string | undefined): string {
-  const isWet = /^(?:wet|as[ -](?:received|is))/i.test(text);
+  const isWet = /^(?:wet|as[ _-](?:received|is))/i.test(text);
   if (!isWet && !/^dry/i.test(text)) throw new Unreadable(`${quote(text)} is no basis. Write dry or wet.`);
   if (earlier && earlier !== String(isWet))
     throw new Unreadable("One assay has both dry and wet figures. Keep one basis.");

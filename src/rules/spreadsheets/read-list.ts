@@ -1,8 +1,11 @@
 import { CLIENT_FIELDS } from "../samples/fields.ts";
+import { type DateOrder, dateReader } from "./cells/date.ts";
 import { readSheets } from "./files/read-sheets.ts";
-import { type InputFile, type Sheet, textAt } from "./files/sheet.ts";
+import { cellAt, filledTexts, type InputFile, type Sheet, textAt } from "./files/sheet.ts";
 import { type Column, columnFinder, columnsOf } from "./layouts/columns.ts";
-import { addNote, emptyReport, type Place, type Report } from "./report.ts";
+import type { ListKind } from "./lists.ts";
+import type { ReadOptions } from "./options.ts";
+import { addNote, emptyReport, type Place, quote, type Report } from "./report.ts";
 
 /** A row of a list, with the text of each known column that it fills, and that column's heading. */
 export interface ListRow {
@@ -10,67 +13,33 @@ export interface ListRow {
   cells: Record<string, { text: string; column: string }>;
 }
 
-interface ListKind {
-  /** For each field, the headings that it goes by. A row needs `name`. */
-  headings: Record<string, string>;
-  most: number;
-  what: string;
-}
-
 /** A title may stand above the headings. */
 const ROWS_ABOVE_HEADINGS = 10;
 
-const SAMPLE_SYNONYMS: Record<string, string> = {
-  name: "sample name, product name, product, item name, item, sample",
-  type_id: "sample type, product type, matrix",
-  strain_name: "cultivar",
-  batch_id: "batch id, batch no, batch number",
-  lot_id: "lot id, lot no, lot number",
-  manifest_id: "manifest id, manifest no, manifest number",
-  production_date: "production date, harvest date, harvested, produced",
-  date_samples_collected: "date collected, collection date, date sampled",
-  due_date: "date due",
-  producer_license: "producer's license",
-  notes: "note, comments, comment",
-};
-
-// biome-ignore format: a table
-export const LISTS = {
-  clients: { what: "clients", most: 2000, headings: {
-    name: "client name, client, company name, company, business name, customer name, customer, licensee, name",
-    license_number: "license number, licence number, license no, licence no, license, licence",
-    email: "email, email address, contact email",
-    phone: "phone, phone number, telephone, tel",
-    url: "url, website, web",
-    address_line_1: "address line 1, address 1, street address, address, street",
-    address_line_2: "address line 2, address 2, suite",
-    city: "city, town",
-    state: "state, province",
-    zipcode: "zipcode, zip, postal code, postcode",
-  } },
-  samples: { what: "samples", most: 500, headings: {
-    ...Object.fromEntries(Object.entries(CLIENT_FIELDS).map(([field, { label }]) =>
-      [field, [SAMPLE_SYNONYMS[field] ?? field, field, label].join()])),
-    regulator_sample_id: "regulator sample id, regulator's sample id, regulator's id, regulator id, state sample id, metrc tag, metrc id, package tag, tag",
-    test_package_ids: "tests, test packages, test package, test package ids, packages, panel, test",
-    lims_id: "lims id",
-  } },
-} satisfies Record<string, ListKind>;
+const TOTAL = /^(?:(?:grand |sub-? ?)?totals?(?: samples| weight)?|sum)(?::.*)?$/i;
+const DATE_FIELDS = Object.entries(CLIENT_FIELDS).flatMap(([field, { kind }]) =>
+  kind === "date" ? field : [],
+);
 
 /** Reads a spreadsheet with a row of headings and then a row for each record. */
 export function readList(
   kind: ListKind,
   file: InputFile,
-  options: { encoding?: string | undefined },
+  options: Pick<ReadOptions, "encoding" | "dateOrder">,
 ): { items: ListRow[]; report: Report } {
   const report = emptyReport();
   const [sheet, ...others] = readSheets(file, report, options);
   for (const { place } of others) addNote(report, "set_aside", place, "Only the first sheet is read.");
-  const items = sheet ? rowsOf(kind, sheet, report) : [];
+  const items = sheet ? rowsOf(kind, sheet, options.dateOrder, report) : [];
   return { items, report };
 }
 
-function rowsOf({ headings, most, what }: ListKind, { place, rows }: Sheet, report: Report): ListRow[] {
+function rowsOf(
+  { headings, most, what }: ListKind,
+  { place, rows }: Sheet,
+  dateOrder: DateOrder | undefined,
+  report: Report,
+): ListRow[] {
   function refuse(cause: string): never[] {
     addNote(report, "problems", place, cause);
     return [];
@@ -90,13 +59,29 @@ function rowsOf({ headings, most, what }: ListKind, { place, rows }: Sheet, repo
       { ...place, column: printed },
       "This column is not known, so it is not read.",
     );
-  return body.map((row) => {
+  const columns = (Object.entries(found) as [string, Column][]).map(([field, column]) => {
+    const texts = DATE_FIELDS.includes(field) && body.map((row) => textAt(row, column.index));
+    return { field, ...column, readDate: texts ? dateReader(texts, dateOrder) : undefined };
+  });
+  return body.flatMap((row) => {
     const here = { ...place, row: row.number };
+    const total = [filledTexts(row)[0] ?? "", textAt(row, found.name?.index)].find((text) =>
+      TOTAL.test(text),
+    );
+    if (total) {
+      addNote(report, "set_aside", here, `${quote(total)} is a row of sums.`);
+      return [];
+    }
     if (row.cells.slice(header.cells.length).some((cell) => cell !== ""))
       addNote(report, "problems", here, "This row has more cells than there are headings. Check its commas.");
-    const cells = (Object.entries(found) as [string, Column][])
-      .map(([field, { index, printed }]) => [field, { text: textAt(row, index), column: printed }] as const)
-      .filter(([, { text }]) => text !== "");
-    return { place: here, cells: Object.fromEntries(cells) };
+    const cells: ListRow["cells"] = {};
+    for (const { field, index, printed: column, readDate } of columns) {
+      const text = textAt(row, index);
+      if (text) cells[field] = { text: readDate?.(text) ?? text, column };
+      if (typeof cellAt(row, index) === "string" || !/^[1-9]\d{15,}$/.test(text)) continue;
+      const cause = `${quote(text)} has lost digits, since a workbook keeps only 15 of a number. Format the column as text, and type it again.`;
+      addNote(report, "problems", { ...here, column }, cause);
+    }
+    return { place: here, cells };
   });
 }

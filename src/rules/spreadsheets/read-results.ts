@@ -1,31 +1,31 @@
 import type { Catalog } from "../catalog/compound.ts";
-import { toDecimal } from "../results/rounding.ts";
 import { readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
-import { instrumentDilution } from "./figures/factors.ts";
-import { type Preparation, preparationOf, readPreparations } from "./figures/preparation.ts";
+import {
+  asText,
+  preparationOf,
+  readPreparations,
+  whyUnprepared,
+  worksheetPreparations,
+} from "./figures/preparation.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
-import type { ReadOptions } from "./options.ts";
+import type { SheetReading } from "./layouts/reading.ts";
+import { isPrepared, type ReadOptions } from "./options.ts";
 import { type FileControl, readControl } from "./read-controls.ts";
-import { type Payload, readSample } from "./read-sample.ts";
+import { type ReadSample, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";
 import type { Choice, Layout } from "./report-schema.ts";
+import { type FileInjection, sequencesOf } from "./run-sequences.ts";
 import { type SampleReadings, selectSamples } from "./select-samples.ts";
 
-export interface FileSample {
+export interface FileSample extends ReadSample {
   /** As the file gives them, the one to show first. Empty where it names no sample. */
   readonly ids: readonly string[];
   /** Its first row. */
   readonly place: Place;
-  readonly payload: Payload;
-  /** The row of each compound. */
-  readonly places: Readonly<Record<string, Place>>;
-  /** From the preparation file, as decimal text. */
-  readonly preparation?: Record<"mass_g" | "volume_ml" | "dilution" | "ml_per_gram", string> | undefined;
-  /** The largest dilution that the export itself shows for the sample. */
-  readonly instrument_dilution?: string | undefined;
+  readonly preparation?: ReturnType<typeof asText> | undefined;
 }
 
 interface FileResults {
@@ -35,6 +35,8 @@ interface FileResults {
   readonly otherSamples: string[];
   /** Empty unless the `controls` option asks for them. */
   readonly controls: FileControl[];
+  /** The order of each run that has a CCV among those controls. */
+  readonly sequences: FileInjection[][];
   /** A problem may have cost a control some or all of its results. */
   readonly hasUnreadControl: boolean;
   readonly layouts: Layout[];
@@ -50,9 +52,23 @@ export function readResults(
 ): FileResults {
   const report = emptyReport();
   const finish = groupProblems(report);
-  const read = readAll([input].flat(), catalog, options, report);
+  const files = [input].flat();
+  const worksheet = needsWorksheet(files, catalog, options) ? options.worksheet : undefined;
+  const read = readAll(files, catalog, { ...options, worksheet }, report);
   finish();
   return { ...read, report };
+}
+
+/** A preparation changes which columns are read, so whether the files need one is found out without it. */
+function needsWorksheet(
+  files: readonly InputFile[],
+  catalog: Catalog,
+  { worksheet, ...options }: ReadOptions,
+): boolean {
+  if (!worksheet || options.preparation || options.finalConcentrations) return false;
+  const unheard = emptyReport();
+  const sheets = findReadings(files, options, createNames(catalog, options.aliases, unheard), unheard);
+  return sheets.some(({ readings }) => readings.some(mayBeOfVial));
 }
 
 function readAll(
@@ -67,12 +83,22 @@ function readAll(
   const found = selectSamples(sheets, options, report);
   const all = [...found.samples, ...found.controls];
   const whole = { file: all[0]?.readings[0]?.reading.place.file ?? files[0]?.name ?? "" };
-  const preparations = options.preparation && readPreparations(options.preparation, options, report);
+  const preparations = options.preparation
+    ? readPreparations(options.preparation, options, report)
+    : options.worksheet && worksheetPreparations(options.worksheet);
   const isSettled = all.length === 0 || attempt(report, whole, () => checkOptions(all, catalog, options));
   // Any problem up to here may have dropped a row from any sample.
   const isWhole = report.counts.problems === 0;
   if (!isSettled || (!isWhole && preparations)) {
-    return { samples: [], otherSamples: [], controls: [], hasUnreadControl: true, layouts, choices: [] };
+    return {
+      samples: [],
+      otherSamples: [],
+      controls: [],
+      sequences: [],
+      hasUnreadControl: true,
+      layouts,
+      choices: [],
+    };
   }
 
   const context = { options, names, report, choices: new Map<string, Choice>() };
@@ -82,21 +108,14 @@ function readAll(
     const problemsBefore = report.counts.problems;
     const preparation = preparations && preparationOf(sample.label, preparations);
     if (preparations && !preparation && isFromInstrument(sample)) {
-      const cause = `The preparation file has no row for ${quote(ids[0] ?? "")}. Add one, or skip the sample.`;
-      addNote(report, "problems", place, cause, ids[0]);
+      addNote(report, "problems", place, whyUnprepared(ids[0] ?? "", options), ids[0]);
       return [];
     }
-    const { payload, places } = readSample(sample, { ...context, preparation });
-    const isGood = isWhole && report.counts.problems === problemsBefore && Object.keys(places).length > 0;
+    const read = readSample(sample, { ...context, preparation });
+    const isGood =
+      isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
     if (!isGood) return [];
-    return {
-      ids,
-      place,
-      payload,
-      places,
-      preparation: preparation && asText(preparation),
-      instrument_dilution: instrumentDilution(sample.readings),
-    };
+    return { ids, place, ...read, preparation: preparation && asText(preparation) };
   });
   const readIds = new Set(samples.map(({ ids }) => ids));
   const unread = found.samples.flatMap(({ label: { ids } }) => (readIds.has(ids) ? [] : (ids[0] ?? [])));
@@ -117,21 +136,14 @@ function readAll(
     samples,
     otherSamples,
     controls,
+    sequences: sequencesOf(sheets, found),
     hasUnreadControl,
     layouts,
     choices: [...context.choices.values()],
   };
 }
 
-function asText({ grams, millilitres, dilution, mlPerGram }: Preparation): FileSample["preparation"] {
-  const text = (number: typeof grams) => toDecimal(number, 15);
-  return {
-    mass_g: text(grams),
-    volume_ml: text(millilitres),
-    dilution: text(dilution),
-    ml_per_gram: text(mlPerGram),
-  };
-}
+const mayBeOfVial = ({ injection }: SheetReading): boolean => injection !== undefined && !injection.isFinal;
 
 const isFromInstrument = (sample: SampleReadings): boolean =>
   sample.readings.some(({ reading }) => reading.injection);
@@ -163,11 +175,10 @@ function checkOptions(samples: readonly SampleReadings[], catalog: Catalog, opti
       "The export has peaks and no concentration for any of them. Calibrate and quantify the run, and export it again.",
     );
   }
-  const isUnsaid = !options.preparation && !options.finalConcentrations;
-  if (isUnsaid && readings.some(({ injection }) => injection && !injection.isFinal)) {
+  if (!isPrepared(options) && !options.finalConcentrations && readings.some(mayBeOfVial)) {
     throw new Unreadable(
       "An instrument's concentrations may be those of the vial, not the product. Give each sample's mass, " +
-        'extract volume and dilution in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',
+        'extract volume and dilution in the worksheet of the batch that you import into, or in a file with the "preparation" option, or say that they are applied with the "final concentrations" option.',
     );
   }
   return true;

@@ -1,8 +1,8 @@
 import type { Notation } from "./cells/number.ts";
 import { type Control, controlOf } from "./controls.ts";
-import type { SheetReadings } from "./find-readings.ts";
 import { type SampleLabel, type SheetReading, sampleLabel } from "./layouts/reading.ts";
 import { isSameName, isSkipped, type ReadOptions } from "./options.ts";
+import type { SheetReadings } from "./read-sheet.ts";
 import { addNote, type NoteKind, quote, type Report } from "./report.ts";
 
 export interface SampleReadings {
@@ -13,8 +13,8 @@ export interface SampleReadings {
 /** One injection of a control. */
 export interface ControlReadings extends SampleReadings {
   readonly control: Control;
-  /** How many samples came before it. */
-  readonly after: number;
+  /** Its number among the controls. */
+  readonly injection: number;
 }
 
 const allNames = (label: SampleLabel): string[] => [...label.ids, ...label.otherNames];
@@ -60,7 +60,7 @@ export function selectSamples(
     const found = controls.get(`${repeat} ${injection}`) ?? {
       label,
       control,
-      after: samples.size,
+      injection: controls.size,
       readings: [],
     };
     controls.set(`${repeat} ${injection}`, found);
@@ -79,7 +79,7 @@ export function selectSamples(
       const row = `${place.file} ${place.sheet} ${place.row}`;
 
       if (role === "no analyte") {
-        const cause = `${quote(reading.name)} is an internal standard or the like, and no result.`;
+        const cause = `${quote(reading.name)} is an internal standard, a qualifier ion or the like, and no result.`;
         noteOnce(cause, "left_out", reading, cause);
       } else if (role === "rejected") {
         noteOnce(

@@ -9,11 +9,13 @@ import type { Operations } from "./operation.ts";
 import { publishingOperations } from "./publishing.ts";
 import { resultOperations } from "./results.ts";
 import { settingOperations } from "./settings.ts";
+import { worksheetOperations } from "./worksheets.ts";
 
 export const OPERATIONS: Operations = {
   ...deskOperations,
   ...resultOperations,
   ...batchOperations,
+  ...worksheetOperations,
   ...publishingOperations,
   ...fileOperations,
   ...filingOperations,
@@ -32,6 +34,8 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
   "It only names the rows of a later filing, whose verdicts are the certificate's": "confirmMetrcMapping",
   "Its file belongs to an order or to the lab, and is no result": `uploadOrderDocument removeOrderFile uploadLogo uploadAccreditationMark
     uploadSignature removeLabFile`,
+  "Its file is the lab's own, and no certificate or verdict reads it": `uploadOrderAttachment uploadBatchAttachment
+    removeBatchFile uploadInstrumentAttachment removeInstrumentFile uploadLotAttachment removeLotFile`,
   "It only says where messages go": `createWebhook editWebhook deleteWebhook rotateWebhookSecret testWebhook
     createOwnWebhook editOwnWebhook deleteOwnWebhook rotateOwnWebhookSecret testOwnWebhook createContact editContact
     deleteContact sendTestEmail`,

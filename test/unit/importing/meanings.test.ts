@@ -99,7 +99,7 @@ describe("what a figure means", () => {
       "Name,Area,Conc.,Limit\nLead,812,0.9,0.5",
       { lead: ppm("0.9", { limit: "0.5" }) },
     ],
-    ["a heading that is a result's word", long("Pass,Detected", "No,Y"), { lead: ppm("0.42") }],
+    ["a heading that is a result's word", long("Pass,Detected", "Yes,Y"), { lead: ppm("0.42") }],
     [
       "a doubtful column that is skipped",
       long("Detected", "N"),
@@ -270,20 +270,14 @@ describe("controls", () => {
     expect(readAll(RUN)).toMatchObject({ controls: [], samples: [{ ids: ["A-1"] }] });
     const { controls } = readAll(RUN, { ...FINAL, controls: true });
     expect(
-      controls.map(({ kind, parent, after, results: [first] }) => [
-        kind,
-        parent?.[0],
-        after,
-        first.value,
-        first.expected,
-      ]),
+      controls.map(({ kind, parent, results: [first] }) => [kind, parent?.[0], first.value, first.expected]),
     ).toEqual([
-      ["blank", undefined, 0, "0.01", undefined],
-      ["ccv", undefined, 0, "4.5", "5"],
-      ["duplicate", "A-1", 1, "2.2", undefined],
-      ["spike", "A-1", 1, "4.9", "3"],
-      ["lcs", undefined, 1, "2.9", "3"],
-      ["ccv", undefined, 1, "5.5", "5"],
+      ["blank", undefined, "0.01", undefined],
+      ["ccv", undefined, "4.5", "5"],
+      ["duplicate", "A-1", "2.2", undefined],
+      ["spike", "A-1", "4.9", "3"],
+      ["lcs", undefined, "2.9", "3"],
+      ["ccv", undefined, "5.5", "5"],
     ]);
   });
 
@@ -296,7 +290,6 @@ describe("controls", () => {
       mass_g: "0.5",
       volume_ml: "5",
       dilution: "2",
-      ml_per_gram: "20",
     });
     expect(controls.slice(1, 4)).toMatchObject([
       { basis: "vial", units: "ppm", results: [{ value: "4.5", expected: "5" }] },

@@ -3,7 +3,7 @@ import { SETTING_ROWS, type SettingGroup } from "../../../../src/rules/lab-setti
 import { LabForm } from "./lab-form.tsx";
 
 const SWITCH = { type: "checkbox" } as const;
-const FIGURE = { required: true, input: { inputMode: "decimal" } } as const;
+const FIGURE = { input: { inputMode: "decimal" } } as const;
 
 /** The form for one group of the lab's settings. */
 export function SettingsForm({ group }: { group: SettingGroup }): ReactNode {
@@ -12,7 +12,7 @@ export function SettingsForm({ group }: { group: SettingGroup }): ReactNode {
       name,
       label,
       hint,
-      ...(typeof initial === "boolean" ? SWITCH : FIGURE),
+      ...(typeof initial === "boolean" ? SWITCH : { ...FIGURE, required: initial !== null }),
     }),
   );
   return <LabForm fields={fields} layout="fields pairs" />;

@@ -8,6 +8,7 @@ import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts"
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { isClientWork } from "../../samples/purpose.ts";
 import { isSameId } from "./api/client.ts";
 import { followAddress, openFiling } from "./filing-rows.ts";
 import type { MetrcOptions, settingsSchema } from "./schemas.ts";
@@ -108,6 +109,7 @@ export async function startUsingMetrc(change: Change): Promise<void> {
     .where("publications.created_at", ">=", new Date(Date.parse(now) - LOOK_BACK_MS).toISOString())
     .whereRef("s.published_version", "=", "publications.version")
     .where("s.regulator_sample_id", "is not", null)
+    .where(isClientWork("s"))
     .orderBy("publications.created_at")
     .execute();
   for (const { id } of recent) await openFiling(db, lab.id, id);

@@ -7,6 +7,7 @@ import { addDays } from "../../../rules/dashboard/period.ts";
 import { startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
+import { isClientWork } from "../../samples/purpose.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
 import { publishedReport } from "./sample-report.ts";
 
@@ -46,6 +47,7 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
       "s.published_version",
       "s.suspended",
     ])
+    .where(isClientWork("s"))
     .where("publications.created_at", ">=", startOfDay(zone, day))
     .where("publications.created_at", "<", startOfDay(zone, nextDay))
     .orderBy("publications.created_at")

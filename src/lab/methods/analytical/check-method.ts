@@ -1,5 +1,8 @@
+import type { FieldErrors } from "../../../platform/api-error.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
+import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import type { AuthorizedAnalyst } from "../../../rules/qc/analysts.ts";
 import {
   type Analyte,
   categoryOfTest,
@@ -8,17 +11,20 @@ import {
   ruleKeys,
 } from "../../../rules/qc/method.ts";
 import { compare, decimal } from "../../../rules/results/fraction.ts";
+import { WORKSHEETS } from "../../../rules/worksheet/kinds.ts";
+import { MAX_COMPOUNDS } from "../../../rules/worksheet/sheet.ts";
 import { type EntryChecker, entryChecker } from "./entry-checker.ts";
 import type { ChartLimit } from "./tables.ts";
 
 interface MethodFields extends MethodDefinition {
   test_type_id: number;
   chart_limits: ChartLimit[];
+  authorized_analysts: AuthorizedAnalyst[];
   archived: boolean;
 }
 
 /** Refuses a method that makes no sense as a whole, and gives it with canonical compound names. */
-export function checkMethod(fields: MethodFields, catalog: Catalog): MethodFields {
+export function checkMethod<Fields extends MethodFields>(fields: Fields, catalog: Catalog): Fields {
   const checker = entryChecker(categoryOfTest(fields.test_type_id), catalog);
   const { units, analytes, rules, chart_limits } = fields;
   if (units) checker.requireUnit(units);
@@ -34,11 +40,27 @@ export function checkMethod(fields: MethodFields, catalog: Catalog): MethodField
     analytes: analytes.map((analyte, index) => checkAnalyte(analyte, index, checker)),
     chart_limits: chart_limits.map((limit, index) => ({
       ...limit,
-      compound: checker.compound("chart_limits", index, limit.compound, limit.kind),
+      compound: checker.compound("chart_limits", index, limit.compound, `${limit.kind} ${limit.level}`),
     })),
   };
-  refuseErrors(checker.errors);
+  refuseErrors({ ...checker.errors, ...worksheetErrors(fields) });
   return checked;
+}
+
+function worksheetErrors({
+  test_type_id,
+  worksheet,
+  analytes,
+  countable_range: range,
+}: MethodFields): FieldErrors {
+  const errors: FieldErrors = {};
+  const only = worksheet && WORKSHEETS[worksheet].category;
+  if (only && only !== categoryOfTest(test_type_id))
+    errors.worksheet = [`This is for ${CATEGORIES[only].title} alone.`];
+  if (worksheet === "direct" && analytes.length > MAX_COMPOUNDS)
+    errors.worksheet = [`Results are typed in for at most ${MAX_COMPOUNDS} compounds.`];
+  if (range && range.low >= range.high) errors.countable_range = ["low must be below high."];
+  return errors;
 }
 
 function checkRule(rule: QcRule, index: number, rules: readonly QcRule[], checker: EntryChecker): QcRule {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
-import { jsonField } from "../../../platform/forms/json.ts";
+import { clearableJson, jsonField } from "../../../platform/forms/json.ts";
 import { jsonList } from "../../../platform/forms/json-list.ts";
 import { boolean, idFrom, integerIn } from "../../../platform/forms/scalars.ts";
 import { clearable, filled, shortText } from "../../../platform/forms/text.ts";
@@ -8,20 +8,29 @@ import { type Route, route } from "../../../platform/http/route.ts";
 import { defineRecord } from "../../../platform/records/define-record.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
+import type { MethodDefinition } from "../../../rules/qc/method.ts";
 import { RULE_SETS } from "../../../rules/qc/rule-sets.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
 import { checkMethod } from "./check-method.ts";
 import {
   analyteSchema,
+  authorizedAnalystSchema,
   chartLimitSchema,
+  countableRangeSchema,
   MAX_ANALYTES,
   MAX_BATCH_SAMPLES,
   preparationSchema,
   qcRuleSchema,
   unitName,
+  worksheetKind,
 } from "./schemas.ts";
 
 const MAX_RULES = 200;
+const MAX_ANALYSTS = 200;
+
+function withWorksheet({ worksheet = null, countable_range = null, ...definition }: MethodDefinition) {
+  return { ...definition, worksheet, countable_range };
+}
 
 export const methods = defineRecord({
   table: "methods",
@@ -39,8 +48,17 @@ export const methods = defineRecord({
     rules: jsonList(qcRuleSchema, MAX_RULES, "The controls that each batch needs, with their bounds"),
     units: clearable(unitName).describe("The unit of `analytes` and of each rule's `expected`"),
     analytes: jsonList(analyteSchema, MAX_ANALYTES, "The method's compounds, with their LODs and LOQs"),
-    preparation: jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    preparation: clearableJson(
+      jsonField(preparationSchema.nullable(), "The preparation that the LODs hold for"),
+    ),
+    worksheet: clearable(worksheetKind).describe(
+      "The kind of its batches' worksheet; by default that of its test",
+    ),
+    countable_range: clearableJson(
+      jsonField(countableRangeSchema.nullable(), "For a plate count; 25 to 250 by default"),
+    ),
     chart_limits: jsonList(chartLimitSchema, MAX_ANALYTES, "Fixed means and deviations for control charts"),
+    authorized_analysts: jsonList(authorizedAnalystSchema, MAX_ANALYSTS, "Who may run it. If empty, anyone"),
     archived: boolean.describe("An archived method takes no new batches"),
   },
   defaults: {
@@ -49,29 +67,36 @@ export const methods = defineRecord({
     units: null,
     analytes: [],
     preparation: null,
+    worksheet: null,
+    countable_range: null,
     chart_limits: [],
+    authorized_analysts: [],
     archived: false,
   },
   fixed: ["test_type_id"],
   shown: {
-    version: z.int().describe("Goes up with any change but to `archived` and `chart_limits`"),
+    version: z
+      .int()
+      .describe("Goes up with any change but to `archived`, `chart_limits` and `authorized_analysts`"),
     date_created: z.string(),
     last_modified: z.string(),
   },
   fromRow: (row) => ({
     ...row,
-    ...fromJson(row.definition),
+    ...withWorksheet(fromJson(row.definition)),
     chart_limits: fromJson(row.chart_limits),
+    authorized_analysts: fromJson(row.authorized_analysts),
     archived: row.archived === 1,
     date_created: row.created_at,
   }),
-  toRow({ test_type_id, chart_limits, archived, ...definition }, now, before) {
+  toRow({ test_type_id, chart_limits, authorized_analysts, archived, ...definition }, now, before) {
     const isSame = before && isEmpty(changesBetween(fromJson(before.definition), definition));
     return {
       test_type_id,
       definition: toJson(definition),
       version: (before?.version ?? 0) + (isSame ? 0 : 1),
       chart_limits: toJson(chart_limits),
+      authorized_analysts: toJson(authorized_analysts),
       archived: toFlag(archived),
       created_at: before?.created_at ?? now,
       last_modified: now,

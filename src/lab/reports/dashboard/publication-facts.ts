@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, type Json } from "../../../platform/database/json.ts";
 import { unpack } from "../../../platform/database/packed.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
@@ -8,6 +9,7 @@ import { dayIn } from "../../../rules/dates.ts";
 import { verdictOf } from "../../../rules/results/assays.ts";
 import type { LabData, Status } from "../../../rules/results/lab-data.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
+import { isForCompliance } from "../../../rules/samples/fields.ts";
 import { clientProfile } from "../../accounts/profile.ts";
 import type { ReportPeriod } from "../period.ts";
 import { scan } from "../scan.ts";
@@ -16,11 +18,27 @@ import { assayRow } from "./source.ts";
 const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
 const PARTS: Partial<Record<Status, string>> = { [PASSED]: "passed", [FAILED]: "failed" };
 
+/** Without the versions of historic samples, which are dated the day that they were moved in. */
+function issuedByAssay(db: Db, labId: number) {
+  return ofLab(db, labId)
+    .selectFrom("publications")
+    .innerJoin("samples", (join) =>
+      join
+        .onRef("samples.lab_id", "=", "publications.lab_id")
+        .onRef("samples.id", "=", "publications.sample_id"),
+    )
+    .where("samples.former_id", "is", null);
+}
+
 /** Every version issued in the period: a first one counts as a published sample, and a later one may be an amendment. */
 export async function* versions({ db, labId, zone, period, times }: ReportPeriod): AsyncGenerator<Fact[]> {
-  const issued = ofLab(db, labId)
-    .selectFrom("publications")
-    .select([...ORDER, "amends", "reason", "overridden_checks", "override_reason"]);
+  const issued = issuedByAssay(db, labId).select([
+    ...ORDER,
+    "amends",
+    "reason",
+    "overridden_checks",
+    "override_reason",
+  ]);
   for await (const page of scan(issued, ORDER, times)) {
     yield page.flatMap(
       ({ sample_id, version, created_at, amends, reason, overridden_checks, override_reason }) => {
@@ -53,14 +71,8 @@ export async function* versions({ db, labId, zone, period, times }: ReportPeriod
  * one.
  */
 export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenerator<Fact[]> {
-  const standing = ofLab(db, labId)
-    .selectFrom("publications")
+  const standing = issuedByAssay(db, labId)
     .where("publications.version", "=", 1)
-    .innerJoin("samples", (join) =>
-      join
-        .onRef("samples.lab_id", "=", "publications.lab_id")
-        .onRef("samples.id", "=", "publications.sample_id"),
-    )
     .innerJoin("publications as standing", (join) =>
       join
         .onRef("standing.lab_id", "=", "samples.lab_id")
@@ -68,15 +80,15 @@ export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenera
         .onRef("standing.version", "=", "samples.published_version"),
     )
     .innerJoin("clients", "clients.id", "samples.client_id")
-    .select([...ORDER, "samples.client_id", "clients.profile", "standing.summary"])
+    .select([...ORDER, "samples.client_id", "samples.fields", "clients.profile", "standing.summary"])
     // The whole results are long, and only a failure's are needed.
     .select((eb) =>
       eb.case().when("standing.status", "=", FAILED).then(eb.ref("standing.client_data")).end().as("failure"),
     );
 
   for await (const page of scan(standing, ORDER, times)) {
-    yield page.flatMap(({ sample_id, client_id, profile, summary, failure }) => {
-      if (summary === null) return [];
+    yield page.flatMap(({ sample_id, client_id, fields, profile, summary, failure }) => {
+      if (summary === null || !isForCompliance(fromJson(fields).purpose)) return [];
       const { status, categories } = fromJson(summary);
       const sampleIds = [sample_id];
       const judged = (row: Pick<Fact, "figure" | "key" | "label">, verdict: Status): Fact[] => {

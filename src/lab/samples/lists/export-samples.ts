@@ -54,7 +54,10 @@ const LAB_COLUMNS: Columns = {
   status: ({ sample }) => (sample.suspended ? "Suspended" : verdictOf(sample)),
   lims_id: ({ sample }) => sample.lims_id,
   queue: ({ sample }) => sample.queue,
+  location: ({ sample }) => sample.location,
 };
+
+const LAST_COLUMNS: Columns = { former_id: ({ sample }) => sample.former_id };
 
 function verdictOf(sample: SampleRecord): string | null {
   const unfinished = unfinishedWord({
@@ -72,7 +75,7 @@ export function exportSamples(db: Db, scope: Scope, filters: SampleFilters): Rea
 }
 
 async function* csvLines(db: Db, scope: Scope, filters: SampleFilters): AsyncIterable<string> {
-  const columns = audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS;
+  const columns = { ...(audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS), ...LAST_COLUMNS };
   const clients = new Map<number, string>();
   yield BYTE_ORDER_MARK + csvRow(Object.keys(columns));
   let cursor: string | undefined;

@@ -19,6 +19,7 @@ import { dateReceived } from "../dates.ts";
 import { etagOf } from "../etag.ts";
 import { getSample, type SampleRecord } from "../lists/sample-queries.ts";
 import { certificateFilename, getPublication } from "../publications.ts";
+import { isProficiency } from "../purpose.ts";
 import { approvalView } from "../review-schemas.ts";
 import { readLabData, UNPUBLISHED } from "../revisions.ts";
 import type { SampleRow } from "../tables.ts";
@@ -44,6 +45,8 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     order_status_id: sample.order_status_id,
     order_status_name: statusName(sample.order_status_id),
     regulator_sample_id: sample.regulator_sample_id,
+    historic: sample.former_id !== null,
+    former_id: sample.former_id,
     ...pickFields(CLIENT_FIELDS, fields),
     // The date that the client sent is returned until the lab records its own.
     date_received: dateReceived(sample) ?? fields.date_received ?? null,
@@ -85,7 +88,8 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     suspended: sample.suspended === 1,
     release: sample.published_version === null ? null : releaseView(sample),
     queue: sample.queue,
-    price: sumOfPrices(Object.values(fromJson(sample.prices))),
+    location: sample.location,
+    price: isProficiency(sample) ? null : sumOfPrices(Object.values(fromJson(sample.prices))),
     needs_reissue: sample.needs_reissue === 1,
     reissue_causes: fromJson(sample.reissue_causes),
     approvals: fromJson(sample.approvals).map(approvalView),
@@ -177,18 +181,23 @@ async function labView(db: Db, sample: SampleRecord, links: Links): Promise<Reco
   const { revision, draft_revision, published_version: version, date_published } = sample;
   return {
     ...labFacts(sample, links),
-    lab_data: revision && (await readLabData(db, sample, revision, { version, date_published })),
+    // A historic sample has no revision.
+    lab_data:
+      sample.former_id === null
+        ? revision && (await readLabData(db, sample, revision, { version, date_published }))
+        : await frozenResults(db, sample),
     lab_data_draft: draft_revision && (await readLabData(db, sample, draft_revision, UNPUBLISHED)),
   };
 }
 
 async function clientView(db: Db, sample: SampleRecord, links: Links): Promise<Record<string, unknown>> {
+  return { ...clientFacts(sample, links), lab_data: await frozenResults(db, sample) };
+}
+
+async function frozenResults(db: Db, sample: SampleRecord): Promise<RawJson<LabData | null>> {
   const version = sample.version_seen;
   const publication = version === null ? null : await getPublication(db, sample, version, ["client_data"]);
-  return {
-    ...clientFacts(sample, links),
-    lab_data: new RawJson(withoutNotes(publication?.client_data ?? null)),
-  };
+  return new RawJson(withoutNotes(publication?.client_data ?? null));
 }
 
 /** Releases up to 0.17.0 froze an assay's notes into the client's results, which are hashed and so stay as they are. */

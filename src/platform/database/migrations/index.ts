@@ -23,6 +23,10 @@ import { reportFormats } from "./023-report-formats.ts";
 import { release } from "./024-release.ts";
 import { filingAddress } from "./025-filing-address.ts";
 import { restores } from "./026-restores.ts";
+import { worksheets } from "./027-worksheets.ts";
+import { runs } from "./029-runs.ts";
+import { history } from "./030-history.ts";
+import { custody } from "./031-custody.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -52,4 +56,8 @@ export const MIGRATIONS: readonly Migration[] = [
   release,
   filingAddress,
   restores,
+  worksheets,
+  runs,
+  history,
+  custody,
 ];

@@ -15,7 +15,7 @@ const ABOVE = "(?:>=?|≥|above)";
 
 /** Matched against the cell in lower case, without spaces and points. */
 const FINDING_WORDS: readonly (readonly [RegExp, Finding])[] = [
-  [/^(?:n\/?d\(.*\)|undetected|bdl|blod|-{3,}|nopeak(?:isdetected)?|notfound)$/, "not_detected"],
+  [/^(?:n\/?d\(.*\)|undetected|bdl|blod|-{3,}|nopeak(?:isdetected)?|notfound|n\/?f)$/, "not_detected"],
   [
     new RegExp(`^(?:n/?d|no(?:t|n|ne)-?detect(?:ed|able)?|absent|absence|negative|neg)${PORTION}$`),
     "not_detected",
@@ -50,17 +50,18 @@ export function looksLikeResult(text: string): boolean {
   return looksLikeAmount(text) || findingOf(text) !== undefined;
 }
 
-export function readOutcome(figure: Figure, notation: Notation): Outcome {
+/** `advice` ends the message for an unknown word. */
+export function readOutcome(figure: Figure, notation: Notation, advice = ""): Outcome {
   const text = textOf(figure.cell);
   const finding = findingOf(text);
   if (finding) return { kind: "finding", finding };
   const amount = readAmount(figure, notation);
-  if (!amount || (amount.comparator && isNegative(amount.value))) throw notAResult(text);
+  if (!amount || (amount.comparator && isNegative(amount.value))) throw notAResult(text, advice);
   if (amount.comparator) return { kind: "<≤".includes(amount.comparator) ? "below" : "above", amount };
   return { kind: isNegative(amount.value) ? "negative" : "value", amount };
 }
 
-function notAResult(text: string): Unreadable {
+function notAResult(text: string, advice: string): Unreadable {
   if (/^[-–—]+$/.test(text)) {
     return new Unreadable(`${quote(text)} could mean not detected or not tested. Write ND or NT.`, "dash");
   }
@@ -72,5 +73,7 @@ function notAResult(text: string): Unreadable {
   if (/^\d{4}-\d\d-\d\d$/.test(text)) {
     return new Unreadable(`${quote(text)} is a date. Format the cell as a number and type the result again.`);
   }
-  return new Unreadable(`${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT.`);
+  return new Unreadable(
+    `${quote(text)} is not a result. Give a number, or ND, <LOQ, <0.05, TNTC or NT.${advice}`,
+  );
 }

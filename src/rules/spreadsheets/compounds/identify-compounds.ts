@@ -6,6 +6,7 @@ import { readChannel } from "../cells/channel.ts";
 import type { Notation } from "../cells/number.ts";
 import { isUntested } from "../cells/result.ts";
 import { findMeasure } from "../cells/unit.ts";
+import { mayBeFactor } from "../figures/factors.ts";
 import type { Preparation } from "../figures/preparation.ts";
 import { textOf } from "../files/sheet.ts";
 import { placeOfResult, type SheetReading } from "../layouts/reading.ts";
@@ -54,6 +55,15 @@ export function identifyCompounds(
     addNote(report, "problems", first.place, cause, sample);
   }
 
+  const fits = new Map<AssayCategory, boolean>();
+  /** A run may also measure compounds of another category, but one with none of its own is the wrong file. */
+  function assumedFor({ name, usualCategory }: SheetReading): AssayCategory | undefined {
+    const assumed = options.category ?? usualCategory;
+    if (!assumed || names.knows(name, assumed) || !names.knows(name)) return assumed;
+    fits.set(assumed, fits.get(assumed) ?? chosen.some(({ reading }) => names.knows(reading.name, assumed)));
+    return fits.get(assumed) ? undefined : assumed;
+  }
+
   const named = chosen.flatMap(({ reading, notation }) => {
     const place = placeOfResult(reading);
     const stated = reading.category ? findCategory(reading.category) : undefined;
@@ -72,7 +82,7 @@ export function identifyCompounds(
       );
       return [];
     }
-    const category = stated ?? options.category;
+    const category = stated ?? attempt(report, reading.place, () => assumedFor(reading), sample);
     const compound = attempt(
       report,
       reading.place,
@@ -156,7 +166,7 @@ function withoutRepeats(entries: readonly Entry[], sample: string | undefined, r
 const factorsOf = (factors: readonly Figure[] = []): string =>
   factors
     .map(({ cell }) => textOf(cell))
-    .filter((text) => !/^(?:1(?:[.,]0*)?)?$/.test(text))
+    .filter(mayBeFactor)
     .join();
 
 /** An instrument's report may print one result in several places. */

@@ -9,7 +9,8 @@ import { textOf } from "../files/sheet.ts";
 import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
 import { attempt, quote, type Report, Unreadable } from "../report.ts";
 import { factorIn, hasFactor } from "./factors.ts";
-import { type Preparation, productMeasure } from "./preparation.ts";
+import type { Preparation } from "./preparation.ts";
+import { productMeasure } from "./product-measure.ts";
 
 /** A reading's figures, each with its own unit. */
 interface Result extends Bounds {
@@ -63,7 +64,8 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
       `unquantified ${reading.name}`,
     );
   }
-  const outcome = readOutcome({ ...reading.result, units }, context.notation);
+  const advice = ' Or say what it means with the "words" option.';
+  const outcome = readOutcome({ ...reading.result, units }, context.notation, advice);
   if (outcome.kind === "finding") return outcome;
   if (outcome.kind === "negative" && !context.isConcentration) {
     throw new Unreadable(`${quote(reading.name)} cannot be negative, and is ${text}. Correct it.`);

@@ -4,6 +4,7 @@ import type { Row } from "../files/sheet.ts";
 import type { InstrumentColumns } from "../instruments/injection.ts";
 import { hasNumber } from "../instruments/outline.ts";
 import type { Vendor } from "../instruments/vendors.ts";
+import { isPrepared } from "../options.ts";
 import { addNote } from "../report.ts";
 import { refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import { type Column, columnsOf, findInstrumentColumns, findPlainColumns, textIn } from "./columns.ts";
@@ -39,8 +40,7 @@ export function readLongHeader(table: Table, context: Context, vendor?: Vendor):
   const found = { ...all, ...Object.fromEntries(dropped.map((role) => [role, undefined])) };
   const unread = sorted.rest.filter(({ index }) => index !== result.index);
   if (!vendor || table.pointed) {
-    const unused = [...dropped, "dilution", "multiplier"] as const;
-    noteUnreadColumns(table, [...unread, ...unused.flatMap((role) => all[role] ?? [])]);
+    noteUnreadColumns(table, [...unread, ...dropped.flatMap((role) => all[role] ?? [])]);
     if (!isInjection || found.limit) refuseUnreadLimits(table, unread, found.limit);
   }
   const unitsColumn = (result.index === found.vial?.index && found.vialUnits) || found.units;
@@ -64,11 +64,11 @@ function boundsOfVial(
   const unclear = limits
     .map((name) => found[name])
     .find((column) => column && !column.units && !found.limitUnits);
-  if (options.preparation && unclear) {
+  if (isPrepared(options) && unclear) {
     const cause = 'With a preparation, a limit needs a unit of its own, as in "Limit (ppm)".';
     addNote(table.report, "problems", placeOf(table.sheet, table.header, unclear.printed), cause);
   }
-  const isProducts = !options.preparation && !result.key.includes("conc");
+  const isProducts = !isPrepared(options) && !result.key.includes("conc");
   return isProducts ? [] : BOUND_NAMES.filter((name) => !limits.includes(name));
 }
 
