@@ -1,26 +1,14 @@
-import {
-  absolute,
-  add,
-  compare,
-  decimal,
-  type Fraction,
-  multiply,
-  ONE,
-  subtract,
-  ZERO,
-} from "../fraction.ts";
+import { absolute, compare, decimal, multiply, ONE, subtract, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified } from "../judging/amount.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import type { Scale } from "../reading/scale.ts";
 import { listed, type Remarks } from "../remarks.ts";
 import { toDecimal } from "../rounding.ts";
+import { roundingOf } from "./sum.ts";
 import type { Total } from "./totals.ts";
 
 /** Measurement error can take a pure isolate a little past the whole, but no further than this. */
 const MOST_OF_THE_WHOLE = decimal("1.05");
-
-/** A lab works its total out before it rounds the parts, so the two may differ by this share. */
-const ROUNDING_OF_PARTS = decimal("0.005");
 
 /** Warns where a computed total is based on incomplete parts, and refuses one that is impossible. */
 export function checkComputedTotal(total: Total, scale: Scale, remarks: Remarks, drying = ONE): void {
@@ -82,10 +70,4 @@ function disagrees({ figures }: Entry, declared: Amount, computed: Amount): bool
   const nearest =
     least && compare(value, least) < 0 ? least : most && compare(value, most) > 0 ? most : value;
   return compare(absolute(subtract(value, nearest)), roundingOf(value)) > 0;
-}
-
-/** How far the lab's own figure for a total may be from its parts by rounding alone. */
-export function roundingOf(declared: Fraction): Fraction {
-  const halfLastDigit = { n: 1n, d: 2n * declared.d };
-  return add(halfLastDigit, multiply(declared, ROUNDING_OF_PARTS));
 }

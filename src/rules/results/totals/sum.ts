@@ -1,5 +1,5 @@
 import type { Compound } from "../../catalog/compound.ts";
-import { add, compare, type Fraction, isZero, larger, multiply, ZERO } from "../fraction.ts";
+import { add, compare, decimal, type Fraction, isZero, larger, multiply, ZERO } from "../fraction.ts";
 import { type Amount, isQuantified, type State, unknownAmount } from "../judging/amount.ts";
 import { listed } from "../remarks.ts";
 
@@ -77,4 +77,13 @@ function blunter(a: Amount["sensitivity"], b: Amount["sensitivity"]): Amount["se
   return a && b
     ? { dilution: larger(a.dilution, b.dilution), loq: a.loq && b.loq && larger(a.loq, b.loq) }
     : (a ?? b);
+}
+
+/** A lab works its total out before it rounds the parts, so the two may differ by this share. */
+const ROUNDING_OF_PARTS = decimal("0.005");
+
+/** How far the lab's own figure for a total may be from its parts by rounding alone. */
+export function roundingOf(declared: Fraction): Fraction {
+  const halfLastDigit = { n: 1n, d: 2n * declared.d };
+  return add(halfLastDigit, multiply(declared, ROUNDING_OF_PARTS));
 }

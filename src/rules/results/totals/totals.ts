@@ -19,10 +19,9 @@ import type { Scalar } from "../read-values.ts";
 import { flagValue } from "../read-values.ts";
 import { isDerived } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
-import { roundingOf } from "./check-total.ts";
 import type { FormulaContext } from "./formulas.ts";
 import { type Formula, factorOf, formulaOf, membersInUse, TOTALS } from "./formulas.ts";
-import { type Part, rankOf, sumOf, type Term } from "./sum.ts";
+import { type Part, rankOf, roundingOf, sumOf, type Term } from "./sum.ts";
 
 /** A total or group as worked out from the submitted results, whether or not it will be shown. */
 export interface Total {
