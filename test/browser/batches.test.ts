@@ -44,8 +44,7 @@ describe.skipIf(!CHROMIUM)("a batch in the console", () => {
 
     const run = `Sample,Lead (ppm)\nBlank,ND\nLCS,0.3\n${ids.map((id) => `${id},0.1\n`).join("")}`;
     await page
-      .locator("input[type=file]")
-      .first()
+      .getByLabel("File of results")
       .setInputFiles({ name: "run.csv", mimeType: "text/csv", buffer: Buffer.from(run) });
     await page.getByText("LCS, Lead: recovery 60 % (must be 70 to 130 %).").waitFor();
     await expectAccessible(page);

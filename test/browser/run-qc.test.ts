@@ -20,14 +20,11 @@ describe.skipIf(!CHROMIUM)("a run's QC in the console", () => {
     const page = await open(await newPerson(service, lab, "admin"), `/settings/methods/${method}`);
     const press = (name: string) => page.getByRole("button", { name, exact: true }).click();
     const drop = (...rows: string[]) =>
-      page
-        .locator("input[type=file]")
-        .first()
-        .setInputFiles({
-          name: "run.csv",
-          mimeType: "text/csv",
-          buffer: Buffer.from(["Sample,Lead (ppm)", ...rows].join("\n")),
-        });
+      page.getByLabel("File of results").setInputFiles({
+        name: "run.csv",
+        mimeType: "text/csv",
+        buffer: Buffer.from(["Sample,Lead (ppm)", ...rows].join("\n")),
+      });
     await press("Add an analyst");
     await page.getByLabel("Analyst 1", { exact: true }).fill("Ana Ruiz");
     await press("Save");

@@ -10,8 +10,8 @@ import type { CompoundResult, Results, Warning } from "../../rules/results/lab-d
 import { PASSED } from "../../rules/results/statuses.ts";
 import { askForNominal, isUnbounded, scaleForDilution } from "../../rules/spreadsheets/figures/dilutions.ts";
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
+import type { CategoryPayload, Payload } from "../../rules/spreadsheets/payload.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
-import type { CategoryPayload, Payload } from "../../rules/spreadsheets/read-sample.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";

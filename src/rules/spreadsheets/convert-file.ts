@@ -4,8 +4,8 @@ import { askForNominal, isUnbounded, scaleForDilution } from "./figures/dilution
 import type { InputFile } from "./files/sheet.ts";
 import { noteFaults } from "./note-faults.ts";
 import type { ReadOptions } from "./options.ts";
+import type { Payload } from "./payload.ts";
 import { readResults } from "./read-results.ts";
-import type { Payload } from "./read-sample.ts";
 import { addNote, type Report } from "./report.ts";
 import { listNames } from "./select-samples.ts";
 import { disputedFailure } from "./stated-failures.ts";

@@ -1,8 +1,7 @@
 import { CATEGORIES } from "../catalog/categories.ts";
 import type { AssayCategory } from "../catalog/category-names.ts";
-import { FACTOR_NAMES, type Unit } from "../catalog/units.ts";
+import { FACTOR_NAMES } from "../catalog/units.ts";
 import { decimal } from "../results/fraction.ts";
-import type { Finding } from "../results/lab-data.ts";
 import { digitsFor } from "../results/reading/apply-format.ts";
 import { findMeasure } from "./cells/unit.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
@@ -10,31 +9,12 @@ import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts
 import { type Dilutions, readDilutions } from "./figures/dilutions.ts";
 import { chooseUnit, express, expressAll, expressVial } from "./figures/express.ts";
 import { readResult } from "./figures/read-result.ts";
-import { type InfoFields, readInfoFields } from "./info-fields.ts";
+import { readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
+import type { CategoryPayload, Payload } from "./payload.ts";
 import { attempt, type Place } from "./report.ts";
 import type { SampleReadings } from "./select-samples.ts";
 import { type StatedFailure, statedFailures } from "./stated-failures.ts";
-
-export interface CategoryPayload {
-  info_fields: InfoFields & {
-    input_units: Unit;
-    report_units: Unit;
-    digits?: number;
-    extra_dilution?: string;
-  };
-  compounds: ({
-    name: string;
-    value?: string;
-    finding?: Finding;
-    loq?: string;
-    extra_dilution?: string;
-  } & Record<string, string | boolean | undefined>)[];
-}
-
-export interface Payload {
-  categories: Partial<Record<AssayCategory, CategoryPayload>>;
-}
 
 /** For each compound that was prepared: its keys as if one milliliter held one gram of the sample. */
 export type Vials = Record<string, Record<string, string>>;

@@ -3,7 +3,7 @@ import { compare, decimal, type Fraction, isZero, larger, multiply, ONE } from "
 import { toDecimal } from "../../results/rounding.ts";
 import type { Entry, SampleContext } from "../compounds/identify-compounds.ts";
 import { placeOfFigure } from "../layouts/reading.ts";
-import type { CategoryPayload } from "../read-sample.ts";
+import type { CategoryPayload } from "../payload.ts";
 import { attempt } from "../report.ts";
 import { factorIn } from "./factors.ts";
 

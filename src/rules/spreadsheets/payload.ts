@@ -1,0 +1,24 @@
+import type { AssayCategory } from "../catalog/category-names.ts";
+import type { Unit } from "../catalog/units.ts";
+import type { Finding } from "../results/lab-data.ts";
+import type { InfoFields } from "./info-fields.ts";
+
+export interface CategoryPayload {
+  info_fields: InfoFields & {
+    input_units: Unit;
+    report_units: Unit;
+    digits?: number;
+    extra_dilution?: string;
+  };
+  compounds: ({
+    name: string;
+    value?: string;
+    finding?: Finding;
+    loq?: string;
+    extra_dilution?: string;
+  } & Record<string, string | boolean | undefined>)[];
+}
+
+export interface Payload {
+  categories: Partial<Record<AssayCategory, CategoryPayload>>;
+}
