@@ -37,7 +37,9 @@ async function photos(stage: Stage, lab: TestLab) {
   const id = await lab.newSample();
   const picture = photo(8160, 6120);
   for (let count = 0; count < 20; count++) {
-    const bytes = Buffer.concat([picture], 2_600_000 + count);
+    // Padded before the end mark, since whatever follows it is left out as metadata.
+    const padded = Buffer.concat([picture.subarray(0, -2)], 2_600_000 + count);
+    const bytes = Buffer.concat([padded, picture.subarray(-2)]);
     await lab.ok.post(`/v0/labs/sample/${id}/coa_addition`, {}, sending(bytes, "plate.jpg"));
   }
   return async () => {
