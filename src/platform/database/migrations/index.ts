@@ -27,6 +27,9 @@ import { worksheets } from "./027-worksheets.ts";
 import { runs } from "./029-runs.ts";
 import { history } from "./030-history.ts";
 import { custody } from "./031-custody.ts";
+import { clientAccounts } from "./032-client-accounts.ts";
+import { portal } from "./033-portal.ts";
+import { desk } from "./034-desk.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -60,4 +63,7 @@ export const MIGRATIONS: readonly Migration[] = [
   runs,
   history,
   custody,
+  clientAccounts,
+  portal,
+  desk,
 ];
