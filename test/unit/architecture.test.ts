@@ -100,6 +100,12 @@ test.each([
   expect(imports.filter(({ target }) => !under(target, [part, ...allowed]))).toEqual([]);
 });
 
+test("a migration stands alone, so that no later change alters a released one", () => {
+  const folder = "src/platform/database/migrations";
+  const allowed = [folder, "src/platform/database/database.ts"];
+  expect(OWN.filter(({ file, target }) => under(file, [folder]) && !under(target, allowed))).toEqual([]);
+});
+
 test("rules read no clock", () => {
   const readers = SOURCES.filter(
     ({ file, text }) => topOf(file) === "rules" && /Date\.now\(|new Date\(\)/.test(text),

@@ -1,7 +1,6 @@
+import { brotliDecompressSync } from "node:zlib";
 import type { Kysely } from "kysely";
 import { sql } from "kysely";
-import type { Packed } from "../packed.ts";
-import { unpack } from "../packed.ts";
 import type { Migration } from "./migration.ts";
 import { runStatements } from "./statements.ts";
 
@@ -73,8 +72,15 @@ interface OldResults {
   >;
 }
 
+/** As release 0.17.0 stored long results. */
+function unpack(stored: string): string {
+  return stored.startsWith("z")
+    ? brotliDecompressSync(Buffer.from(stored.slice(1), "base64")).toString()
+    : stored;
+}
+
 async function resultsOf(db: Kysely<unknown>, { lab_id, id }: Key, revision?: number): Promise<OldResults> {
-  const { rows } = await sql<{ results: Packed<string> }>`
+  const { rows } = await sql<{ results: string }>`
     select results from revisions where lab_id = ${lab_id} and sample_id = ${id}
       and revision <= ${revision ?? 2 ** 31 - 1} order by revision desc limit 1`.execute(db);
   return rows[0] ? JSON.parse(unpack(rows[0].results)) : { categories: {} };

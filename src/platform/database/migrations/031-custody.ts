@@ -1,5 +1,4 @@
 import { type Kysely, sql } from "kysely";
-import { whereabouts } from "../../../rules/samples/custody.ts";
 import type { Migration } from "./migration.ts";
 import { runStatements } from "./statements.ts";
 
@@ -43,18 +42,37 @@ export const custody: Migration = {
   },
 };
 
-/** Whether a stated weight was all that was left takes exact arithmetic. */
+interface Entry {
+  event: string;
+  weight: string | null;
+}
+
 async function markGone(db: Kysely<unknown>): Promise<void> {
   const taken = await sql<{ lab_id: number; sample_id: string }>`
     select distinct lab_id, sample_id from custody_entries where event in ('returned', 'disposed')`.execute(
     db,
   );
   for (const { lab_id, sample_id } of taken.rows) {
-    const entries = await sql<Parameters<typeof whereabouts>[0][number]>`
-      select * from custody_entries where lab_id = ${lab_id} and sample_id = ${sample_id} order by id`.execute(
+    const entries = await sql<Entry>`
+      select event, weight from custody_entries where lab_id = ${lab_id} and sample_id = ${sample_id} order by id`.execute(
       db,
     );
-    if (whereabouts(entries.rows).gone)
+    if (leftWhole(entries.rows))
       await sql`update samples set gone = 1 where lab_id = ${lab_id} and id = ${sample_id}`.execute(db);
   }
+}
+
+/** Less than any balance shows, and more than floating point loses. */
+const NOTHING_G = 1e-9;
+
+// This repeats rules/samples/custody, since a migration must not change when that does.
+function leftWhole(entries: readonly Entry[]): boolean {
+  let left = Number.NaN;
+  for (const { event, weight } of entries) {
+    const leaves = event === "returned" || event === "disposed";
+    if (leaves || event === "aliquot") left = weight === null ? 0 : left - Number(weight);
+    else if (weight !== null && (event !== "collected" || Number.isNaN(left))) left = Number(weight);
+    if (leaves && Math.abs(left) < NOTHING_G) return true;
+  }
+  return false;
 }
