@@ -107,16 +107,33 @@ describe("where a sample is", () => {
     },
   );
 
-  test("a move that is written down late does not undo a later one, and none is in the future", async () => {
+  test("a move that is written down late does not undo a later one, and none is in the future or before the receipt", async () => {
     const lab = await service.newLab();
-    const id = await lab.newSample();
+    const id = await lab.newSample({ date_received: "2026-03-02" });
     const moved = (location: string, date_occurred?: string) =>
       lab.post(at(id, "custody"), { event: "moved", location, date_occurred });
     await moved("Freezer");
     const earlier = hoursAgo(2);
     expect((await moved("Bench", earlier)).body.custody.at(-1).date_occurred).toBe(earlier);
     expect((await lab.read(id)).location).toBe("Freezer");
-    expect((await moved("Bench", hoursAgo(-2))).body.error_details).toHaveProperty("date_occurred");
+    for (const time of [hoursAgo(-2), "2026-02-28T12:00:00Z"])
+      expect((await moved("Bench", time)).body.error_details).toHaveProperty("date_occurred");
+  });
+
+  test("one that has not come is not moved with the rest, and one that went back is not received", async () => {
+    const lab = await service.newLab();
+    const [returned, awaited] = idsOf((await lab.newOrder([{}, {}])).samples);
+    await lab.ok.post(at(returned, "reject"), { reason: "No manifest" });
+    const sample_ids = [returned, awaited].join();
+    const all = async (action: string, form = {}) =>
+      (await lab.ok.post(`/v0/labs/samples/${action}`, { sample_ids, ...form })).sample_ids;
+    expect(await all("custody", { event: "returned" })).toEqual([returned]);
+    await lab.ok.post(at(returned, "restore"), { reason: "The manifest came" });
+    expect(await all("receive")).toEqual([awaited]);
+    expect((await lab.post(at(returned, "receive"))).body.error_message).toContain("was returned");
+    await lab.ok.post(at(returned, "custody"), { event: "recovered", note: "Brought again" });
+    expect(await all("receive", { location: "Desk" })).toEqual([returned]);
+    expect(await listed(lab, { location: "Desk" })).toEqual([returned]);
   });
 
   test("samples are listed by location, and moved or disposed of together, unseen by their client", async () => {

@@ -2,10 +2,13 @@ import { z } from "zod";
 import { invalidFields, invalidRequest } from "../../../platform/api-error.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import { dayIn } from "../../../rules/dates.ts";
 import { compare, decimal, type Fraction } from "../../../rules/results/fraction.ts";
 import { toEcho } from "../../../rules/results/rounding.ts";
 import { CUSTODY_EVENTS, TAKING_EVENTS, weightAfter, whereabouts } from "../../../rules/samples/custody.ts";
-import { invalidSampleStatus } from "../orders/status-guards.ts";
+import { labProfile } from "../../accounts/profile.ts";
+import { dateReceived } from "../dates.ts";
+import { invalidSampleStatus, requireNotHistoric } from "../orders/status-guards.ts";
 import type { CustodyRow, SampleRow } from "../tables.ts";
 import { appendCustody, type CustodyFacts, custodyRows, noteWhereabouts } from "./entries.ts";
 
@@ -66,9 +69,8 @@ export async function recordCustody(change: Change, sample: SampleRow, facts: Cu
   const rows = await custodyRows(change.db, change.labId, sample.id);
   if (rows.length >= MAX_ENTRIES)
     throw invalidRequest(`The custody of ${sample.id} has ${MAX_ENTRIES} entries, which is the limit.`);
-  if (facts.occurred_at && facts.occurred_at > change.now)
-    throw invalidFields({ date_occurred: ["This is in the future. Leave it empty for now."] });
   await requirePossible(change, sample, rows, facts);
+  requireInTime(change, sample, facts);
   requireEnoughLeft(rows, facts);
   await appendCustody(change, [sample], facts);
   if (facts.event !== "collected") await noteWhereabouts(change, sample.id);
@@ -82,6 +84,7 @@ async function requirePossible(
   rows: readonly CustodyRow[],
   { event, note }: CustodyFacts,
 ): Promise<void> {
+  requireNotHistoric(sample);
   if (event === "recovered") {
     if (!whereabouts(rows).gone) throw invalidSampleStatus(`Sample ${sample.id} has not left the lab.`);
     if (!note) throw invalidFields({ note: ["Say how it came back, or which entry was wrong."] });
@@ -89,6 +92,15 @@ async function requirePossible(
     const refusal = await whyGone(db, sample);
     if (refusal) throw invalidSampleStatus(refusal);
   }
+}
+
+function requireInTime({ lab, now }: Change, sample: SampleRow, { event, occurred_at }: CustodyFacts): void {
+  if (!occurred_at) return;
+  const refuse = (message: string) => invalidFields({ date_occurred: [message] });
+  if (occurred_at > now) throw refuse("This is in the future. Leave it empty for now.");
+  const received = event === "collected" ? null : dateReceived(sample);
+  if (received && dayIn(labProfile(lab).time_zone, occurred_at) < received)
+    throw refuse(`The lab did not have ${sample.id} until ${received}.`);
 }
 
 function requireEnoughLeft(rows: readonly CustodyRow[], { event, weight }: CustodyFacts): void {

@@ -5,7 +5,7 @@ import { clearable, recordId, shortText, textUpTo } from "../../../platform/form
 import { type Route, route } from "../../../platform/http/route.ts";
 import { RECORDED_EVENTS, SHARED_EVENTS } from "../../../rules/samples/custody.ts";
 import { forEachSample, severalAnswer } from "../desk/several.ts";
-import { getSampleRow } from "../sample-rows.ts";
+import { awaitsReceipt, getSampleRow } from "../sample-rows.ts";
 import { custodyEntrySchema, readCustody, recordCustody, whyGone } from "./record.ts";
 
 const common = {
@@ -63,7 +63,7 @@ export const custodyRoutes: Route[] = [
     path: "/v0/labs/samples/custody",
     tag: "Front desk",
     summary: "Move, return or dispose of several samples",
-    description: "Up to 100 samples, each as a whole. One that has left the lab is skipped, with a warning.",
+    description: "Up to 100 samples, each as a whole. One that is not in the lab is skipped, with a warning.",
     permission: "orders.write",
     form: {
       sample_ids: commaSeparated(recordId),
@@ -76,7 +76,8 @@ export const custodyRoutes: Route[] = [
         if (facts.event === "moved" && !facts.location)
           throw invalidFields({ location: ["Say where they were moved to."] });
         return forEachSample(change, sample_ids, {
-          whyNot: (sample) => whyGone(change.db, sample),
+          whyNot: (sample) =>
+            awaitsReceipt(sample) ? `Sample ${sample.id} has not been received.` : whyGone(change.db, sample),
           work: (sample) => recordCustody(change, sample, { ...facts, occurred_at }).then(() => []),
         });
       }),

@@ -1,3 +1,4 @@
+import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, toJson } from "../../../platform/database/json.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
@@ -5,11 +6,11 @@ import type { Warning } from "../../../rules/results/lab-data.ts";
 import { dateWarnings, entryWarning } from "../../../rules/samples/entry-warnings.ts";
 import { PLACED, statusName } from "../../../rules/samples/order-statuses.ts";
 import type { CustodyFacts } from "../custody/entries.ts";
-import { recordCustody } from "../custody/record.ts";
+import { recordCustody, whyGone } from "../custody/record.ts";
 import { dateReceived, today } from "../dates.ts";
 import { startOrder } from "../orders/change-order.ts";
 import { saveOrder } from "../orders/order-queries.ts";
-import { requireEditable, requireNotRejected } from "../orders/status-guards.ts";
+import { invalidSampleStatus, requireEditable, requireNotRejected } from "../orders/status-guards.ts";
 import { awaitsReceipt, fieldColumns, getSampleRow, saveSample } from "../sample-rows.ts";
 import type { SampleRow } from "../tables.ts";
 import { noteReceipt } from "./note-receipt.ts";
@@ -18,8 +19,8 @@ export type Receipt = Omit<CustodyFacts, "event" | "note" | "occurred_at"> & {
   date_received?: string | null | undefined;
 };
 
-export function whyNotReceivable(sample: SampleRow): string | null {
-  if (awaitsReceipt(sample)) return null;
+export async function whyNotReceivable(db: Db, sample: SampleRow): Promise<string | null> {
+  if (awaitsReceipt(sample)) return whyGone(db, sample);
   if (sample.rejection !== null) return `Sample ${sample.id} was rejected.`;
   if (sample.verified_on !== null)
     return `Sample ${sample.id} was received on ${dateReceived(sample)} already.`;
@@ -31,13 +32,16 @@ export async function receiveSample(change: Change, id: string, receipt: Receipt
   let sample = await getSampleRow(change.db, change, id);
   requireEditable(sample.order_status_id);
   requireNotRejected(sample);
+  const isNew = sample.verified_on === null;
+  const refusal = isNew && (await whyGone(change.db, sample));
+  if (refusal) throw invalidSampleStatus(refusal);
   if (sample.order_status_id === PLACED) {
     await startOrder(change, sample.order_id);
     sample = await getSampleRow(change.db, change, id);
   }
 
   const { date_received: sent, ...facts } = receipt;
-  const [known, isNew] = [dateReceived(sample), sample.verified_on === null];
+  const known = dateReceived(sample);
   const day = known ?? sent ?? today(change);
   if (isNew) {
     const changes = changesBetween({ date_received: known }, { date_received: day });

@@ -128,7 +128,7 @@ export const deskRoutes: Route[] = [
     handle: ({ write, form: { sample_ids, ...receipt } }) =>
       write((change) =>
         forEachSample(change, sample_ids, {
-          whyNot: whyNotReceivable,
+          whyNot: (sample) => whyNotReceivable(change.db, sample),
           work: ({ id }) => receiveSample(change, id, receipt),
         }),
       ),
