@@ -134,6 +134,7 @@ test("nothing changes it, every view of it opens, and new results find the livin
     await lab.post(`${path}/publish`),
     await lab.post(`${path}/rejudge`),
     await lab.post(`${path}/coa`, {}, sending(await pdfSaying("New"), "new.pdf")),
+    await lab.post(`${path}/custody`, { event: "collected" }),
     await lab.post(`${path}/filing/mark`, { note: "By hand" }),
     await lab.post(`${order}/status/revise`),
   ])
@@ -182,6 +183,47 @@ test("another run adds only what was missing, or was withdrawn", async () => {
   expect(await lab.read(first.samples[0].id)).toMatchObject({ withdrawn: true, lab_data: null, queue: null });
 });
 
+test("it takes a private file, which changes nothing for its client", async () => {
+  const lab = await service.newLab();
+  const client = await lab.newClient({ license_number: LICENSE });
+  const [{ id }] = (await moveIn(lab, historyTable({}))).samples;
+  const seen = async () => (await client.get(`/v0/clients/sample/${id}`)).text;
+  const before = await seen();
+  const path = `/v0/labs/sample/${id}`;
+  const { file } = await lab.ok.post(`${path}/attachment`, {}, sending(Buffer.from("Raw data"), "run.txt"));
+  expect(String((await download(file.url)).bytes)).toBe("Raw data");
+  await lab.ok.delete(`${path}/file/${file.id}`);
+  expect(await seen()).toBe(before);
+});
+
+test("the wrong client loses sight of a withdrawn sample once the right one has it", async () => {
+  const lab = await service.newLab();
+  const wrong = await lab.newClient({ license_number: LICENSE });
+  for (const { id } of (await moveIn(lab, historyTable({ id: "A" }, { id: "B" }))).samples)
+    await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "A mistake" });
+  const right = { client: "Blue Hill", license: "C11-9" };
+  await moveIn(lab, historyTable({ id: "A", ...right }, { id: "B", name: "Another of that id", ...right }));
+
+  for (const filter of [{}, { q: "Dream" }])
+    expect((await wrong.ok.get("/v0/clients/samples", filter)).samples).toMatchObject([{ former_id: "B" }]);
+  expect((await wrong.ok.get("/v0/clients/orders")).orders).toHaveLength(1);
+});
+
+test("a lab's export brings no held result to its client, and joins no two clients", async () => {
+  const [from, to] = [await service.newLab(), await service.newLab()];
+  const unpaid = await from.newClient({ name: "Unpaid", hold_until_paid: true });
+  for (const client of [from.client, await from.newClient(), unpaid]) {
+    const { samples } = await from.newOrder([{}], { client_id: client.id, status_id: 3 });
+    await from.submit(samples[0].id, lead(1), { publish_data: true });
+  }
+  const { problems, counts } = await moveIn(to, await from.ok.get("/v0/labs/results/export"));
+  expect(counts).toMatchObject({ imported: 0, refused: 3 });
+  expect(problems.map(({ message }) => message)).toEqual([
+    expect.stringContaining("held from its client"),
+    expect.stringContaining("more than one client id"),
+  ]);
+});
+
 test("a zip that is none is refused", async () => {
   const files = {
     file: { filename: "a.csv", bytes: historyTable({}) },
@@ -223,7 +265,7 @@ test("a lab moves out and back by its export", async () => {
   expect(await moveIn(to, exported)).toMatchObject({ problems: [], counts: { imported: 5 } });
   const essence = (text: string) =>
     rowsOf(text)
-      .map(({ sample_id, order_id, former_id, secondary_result, secondary_units, ...row }) =>
+      .map(({ sample_id, order_id, client_id, former_id, secondary_result, secondary_units, ...row }) =>
         JSON.stringify({ id: former_id || sample_id, ...row }),
       )
       .sort();

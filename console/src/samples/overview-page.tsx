@@ -74,7 +74,7 @@ export function OverviewPage(): ReactNode {
         {isLabSample(sample) && <SampleTests sample={sample} />}
         {isLabSample(sample) && <SampleQuality sample={sample} />}
         <Photos />
-        {isLabSample(sample) && !sample.historic && <SampleAttachments id={sample.id} />}
+        {isLabSample(sample) && <SampleAttachments id={sample.id} />}
       </div>
       <div className="stack">{shown && <ResultsView categories={shown.categories} />}</div>
     </div>

@@ -24,6 +24,7 @@ import type { OrderRow, PublicationRow, SampleRow } from "../samples/tables.ts";
 import { type CheckedSample, FIRST_DAY } from "./check-sample.ts";
 import { knownIds } from "./known-ids.ts";
 import type { KeptCertificate } from "./old-certificates.ts";
+import { takeFromWrongClients } from "./wrong-client.ts";
 
 export interface ReadySample extends CheckedSample {
   owner: Owner;
@@ -77,6 +78,10 @@ export async function storeSamples(
     made.map(({ sample }) => sample),
   );
   for (const { ready, sample } of made) await publish(change, ready, sample);
+  await takeFromWrongClients(
+    change,
+    made.map(({ sample }) => sample),
+  );
   return new Map(made.map(({ ready, sample }) => [ready, sample.id]));
 }
 

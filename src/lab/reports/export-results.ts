@@ -25,6 +25,8 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
     .select([
       "samples.seq",
       "samples.lims_id",
+      "samples.client_id",
+      "samples.holds",
       "samples.suspended",
       "publications.snapshot",
       "publications.client_data",
@@ -37,13 +39,15 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
       limit: SAMPLES_AT_A_TIME,
       cursor,
     });
-    for (const { snapshot, client_data, lims_id, suspended } of items) {
+    for (const { snapshot, client_data, lims_id, client_id, holds, suspended } of items) {
       if (!client_data) continue;
       yield resultLines(
         {
           snapshot: readSnapshot(snapshot),
           data: fromJson(unpack(client_data)),
           limsId: lims_id,
+          clientId: client_id,
+          isHeld: holds !== null,
           isSuspended: suspended === 1,
         },
         audience,

@@ -6,11 +6,13 @@ import { asShown, isByWeight, leadsDry, type ShownRow, shownVerdict } from "../.
 import { COMPLETED, FAILED, PASSED } from "../../rules/results/statuses.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
 
-/** A sample's current publication. The client can see all of it except `limsId`. */
+/** A sample's current publication. The client can see only its snapshot and data. */
 interface Published {
   readonly snapshot: Snapshot;
   readonly data: LabData;
   readonly limsId: string | null;
+  readonly clientId: number;
+  readonly isHeld: boolean;
   /** Only the lab is given such results. */
   readonly isSuspended: boolean;
 }
@@ -75,22 +77,31 @@ const RESULT_COLUMNS: Columns<ResultRow> = {
 };
 
 /** What moving to another lab's Assay needs besides. They come last, so that no older column moves. */
-const LAST_COLUMNS: Columns<Snapshot> = {
-  client_license: ({ client }) => client.license_number,
-  date_received: ({ sample }) => sample.date_received,
-  purpose: ({ sample }) => sample.purpose ?? "compliance",
-  former_id: ({ sample }) => sample.former_id,
+const CLIENT_LAST_COLUMNS: Columns<Published> = {
+  client_license: ({ snapshot }) => snapshot.client.license_number,
+  date_received: ({ snapshot }) => snapshot.sample.date_received,
+  purpose: ({ snapshot }) => snapshot.sample.purpose ?? "compliance",
+  former_id: ({ snapshot }) => snapshot.sample.former_id,
+};
+
+const LAST_COLUMNS: Readonly<Record<Audience, Columns<Published>>> = {
+  client: CLIENT_LAST_COLUMNS,
+  lab: {
+    ...CLIENT_LAST_COLUMNS,
+    client_id: ({ clientId }) => clientId,
+    held: ({ isHeld }) => String(isHeld),
+  },
 };
 
 export function headerLine(audience: Audience): string {
-  return csvRow([SAMPLE_COLUMNS[audience], RESULT_COLUMNS, LAST_COLUMNS].flatMap(Object.keys));
+  return csvRow([SAMPLE_COLUMNS[audience], RESULT_COLUMNS, LAST_COLUMNS[audience]].flatMap(Object.keys));
 }
 
 /** One line a compound or total, with its figures as the certificate prints them. */
 export function resultLines(published: Published, audience: Audience): string {
   const sample = Object.values(SAMPLE_COLUMNS[audience]).map((column) => column(published));
   const columns = Object.values(RESULT_COLUMNS);
-  const last = Object.values(LAST_COLUMNS).map((column) => column(published.snapshot));
+  const last = Object.values(LAST_COLUMNS[audience]).map((column) => column(published));
   return resultRows(published.data)
     .map((row) => csvRow([...sample, ...columns.map((column) => column(row)), ...last]))
     .join("");

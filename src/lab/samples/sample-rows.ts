@@ -145,7 +145,8 @@ export async function saveSample(
   seenBy: "lab" | "both",
 ): Promise<SampleRow> {
   const isWithdrawal = columns.published_version === null;
-  if (!isWithdrawal && Object.keys(columns).length > 0) requireNotHistoric(sample);
+  if (!isWithdrawal && Object.keys(columns).some((column) => column !== "files" && column !== "client_id"))
+    requireNotHistoric(sample);
   const saved: SampleRow = { ...sample, ...columns, version: sample.version + 1, last_modified: change.now };
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });

@@ -13,7 +13,7 @@ import { equipment } from "../methods/equipment/equipment.ts";
 import type { EquipmentKind } from "../methods/equipment/tables.ts";
 import { etagOf, requireUnchanged } from "../samples/etag.ts";
 import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
-import { invalidOrderStatus } from "../samples/orders/status-guards.ts";
+import { invalidOrderStatus, requireNotHistoric } from "../samples/orders/status-guards.ts";
 import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 
 /** A record that lists files. The audit trail looks up the name of one that gives none. */
@@ -45,6 +45,7 @@ export function sampleHolder(id: string, ifMatch?: string): FindHolder {
       files: fromJson(sample.files),
       target: (file) => ({ labId: scope.labId, kind: "sample_file", sampleId: id, fileId: file.id }),
       requireOpen() {
+        requireNotHistoric(sample);
         if (sample.order_status_id !== CANCELED) return;
         throw invalidOrderStatus(CANCELED, "Undo the cancellation before uploading files to its samples.");
       },

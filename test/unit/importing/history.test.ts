@@ -203,12 +203,24 @@ describe("clients", () => {
       [1, 1, 3],
     ],
     [["blue hill|C11-9"], [2]],
+    [["Blue Hill|C11-9", "Stranger|C11-9"], Array(2).fill("doubt")],
+    [["A|12345", "B|12345", "C|12345", "D|12345"], Array(4).fill("doubt")],
+    [["Green Acre|GAAA-NKJL-BXYZ", "Green Acre|XXXX-XXXX-XXXX"], Array(2).fill("doubt")],
     [
-      ["Old Name|C11-1", "Old Name|"],
-      [1, 1],
+      ["One|XXXX-XXXX-XXXX", "Two|XXXX-XXXX-XXXX"],
+      ["One", "Two"],
+    ],
+    [["Smith||7", "Smith||8", "A|C11-9|9", "B|C11-9|10"], Array(4).fill("doubt")],
+    [
+      ["Smith||7", "Smith|", "Green Acre|C11-1|8", "Acre|C11-1|9"],
+      ["Smith", "Smith", 1, 1],
     ],
     [
-      ["Fresh|", "Renamed|C11-9", "Fresh|C11-9"],
+      ["Brand|C11-1", "Brand|"],
+      [1, "doubt"],
+    ],
+    [
+      ["Renamed|", "Renamed|C11-9", "Fresh|C11-9"],
       ["Renamed", "Renamed", "Renamed"],
     ],
     [
@@ -222,7 +234,9 @@ describe("clients", () => {
       [1, "doubt"],
     ],
   ])("%j", ([written, expected]) => {
-    const rows = written.map((row) => row.split("|")).map(([name, license]) => ({ name, license }));
+    const rows = written
+      .map((row) => row.split("|"))
+      .map(([name, license, number]) => ({ name, license, number }));
     const found = rows.map(clientMatcher(known, rows));
     expect(found.map((match) => ("doubt" in match ? "doubt" : (match.id ?? match.name)))).toEqual(expected);
   });
@@ -248,6 +262,12 @@ describe("certificates", () => {
       ["7.pdf", "A-3.pdf"],
       ["7.pdf", "7.pdf", null],
     ],
+    [
+      ["A-1|acre/coa.pdf", "B-1|C:\\old\\mill\\coa.pdf", "C-1|https://old/3/C-1.pdf"],
+      ["pdfs/hill/coa.pdf", "pdfs/mill/coa.pdf", "pdfs/C-1.pdf"],
+      [null, "pdfs/mill/coa.pdf", "pdfs/C-1.pdf"],
+    ],
+    [["A-1|acre/coa.pdf"], ["hill/coa.pdf"], [null]],
     [["A-1|7.pdf", "B-1|7.pdf"], ["7.pdf"], ["problem", "problem"]],
     [
       ["A-1|b/7.pdf", "A-2|7.pdf"],

@@ -30,6 +30,8 @@ export const FIELD_HEADINGS = {
 export const DETAIL_HEADINGS = {
   client: LISTS.clients.headings.name.replace(/, name$/, ""),
   license: `client license, client license number, ${LISTS.clients.headings.license_number}`,
+  clientNumber: "client id, client no, client number, customer id, customer no, customer number",
+  held: "held, on hold",
   certificate: "certificate, certificate file, coa, coa file, coa filename, pdf, pdf file",
   ...FIELD_HEADINGS,
 };

@@ -16,6 +16,12 @@ const spelling = (text: string): string => tidy(text).replaceAll("\\", "/").toUp
 const pathKey = (path: string): string => spelling(path).replace(/\.PDF$/, "");
 const nameKey = (path: string): string => pathKey(path).replace(/^.*\//, "");
 
+/** The path, and then without its first folder, and so on down to the name. */
+function endingsOf(path: string): string[] {
+  const parts = pathKey(path).split("/");
+  return parts.map((_, at) => parts.slice(at).join("/"));
+}
+
 interface Matches<File> {
   /** The sample's PDF, or why it has none. */
   of(sample: PastSample): { file?: File; remarks: Remark[] };
@@ -29,20 +35,25 @@ export function matchCertificates<File extends { path: string }>(
   ownerOf: (sample: PastSample) => unknown,
 ): Matches<File> {
   const byId = new Map(samples.map((sample) => [spelling(sample.id), sample]));
-  const [byPath, byName] = [new Map<string, File[]>(), new Map<string, File[]>()];
+  const [byPath, byEnding] = [new Map<string, File[]>(), new Map<string, File[]>()];
   const candidates = new Map<PastSample, File[]>();
   for (const file of files) {
     addTo(byPath, pathKey(file.path), file);
-    addTo(byName, nameKey(file.path), file);
+    for (const ending of endingsOf(file.path)) addTo(byEnding, ending, file);
     for (const sample of samplesNamed(nameKey(file.path), byId)) addTo(candidates, sample, file);
+  }
+  /** Each client's folder may have a COA.pdf, so one in another folder than the row says needs the sample's id. */
+  function filesNamed(path: string, withId: readonly File[]): File[] {
+    const name = nameKey(path);
+    const inFolders = endingsOf(path).slice(0, -1);
+    if (inFolders.length === 0) return byEnding.get(name) ?? [];
+    const fitting = inFolders.map((ending) => byPath.get(ending) ?? byEnding.get(ending));
+    return fitting.find(Boolean) ?? byPath.get(name) ?? withId.filter((file) => nameKey(file.path) === name);
   }
   const claimants = new Map<File, PastSample[]>();
   for (const sample of samples) {
-    const { certificate: named } = sample;
-    if (named) {
-      const inFolder = pathKey(named) !== nameKey(named) && byPath.get(pathKey(named));
-      candidates.set(sample, inFolder || (byName.get(nameKey(named)) ?? []));
-    }
+    if (sample.certificate)
+      candidates.set(sample, filesNamed(sample.certificate, candidates.get(sample) ?? []));
     for (const file of candidates.get(sample) ?? []) addTo(claimants, file, sample);
   }
   // One report may cover a whole order, but only the table can say so, and only of one client's samples.

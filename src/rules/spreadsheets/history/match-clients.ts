@@ -1,5 +1,6 @@
 import { comparable } from "../../samples/entry-warnings.ts";
 import { quote } from "../report.ts";
+import { listNames } from "../select-samples.ts";
 import { addTo } from "./groups.ts";
 import type { PastSample } from "./past-sample.ts";
 
@@ -14,8 +15,19 @@ export interface Owner {
 
 export type ClientMatch = Owner | { doubt: string };
 
+/** Some of Oklahoma's licenses have no digit. */
+const IN_FOURS = /^(?!(.)\1{3})[a-z]{4}(?:-[a-z]{4}){2}$/i;
+/** A business has a few names over the years. A license with more is a placeholder, or the lab's or a distributor's. */
+const MOST_NAMES = 3;
+
 /** "N/A", "pending" and "0000" stand in many clients' rows, and tell none apart. */
-const licenseKey = (text: string | null): string => (/[1-9]/.test(text ?? "") ? comparable(text) : "");
+function licenseKey(text: string | null): string {
+  return text && (/[1-9]/.test(text) || IN_FOURS.test(text.trim())) ? comparable(text) : "";
+}
+
+/** Whether the former system kept these rows under more than one client. */
+const wereApart = (rows: readonly Named[]): boolean =>
+  new Set(rows.flatMap(({ number }) => comparable(number) || [])).size > 1;
 
 function grouped<T>(items: readonly T[], keyOf: (item: T) => string): (key: string) => T[] {
   const groups = new Map<string, T[]>();
@@ -28,12 +40,13 @@ function grouped<T>(items: readonly T[], keyOf: (item: T) => string): (key: stri
  * the order of the rows, nor on which of their clients an earlier run has made.
  */
 export function clientMatcher(known: readonly Owner[], rows: readonly Named[]): (row: Named) => ClientMatch {
-  const distinct = [...new Map(rows.map((row) => [`${row.name}\n${row.license}`, row])).values()];
+  const distinct = [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
   const licensed = distinct.filter(({ license }) => licenseKey(license));
   const knownByLicense = grouped(known, ({ license_number }) => licenseKey(license_number));
   const knownByName = grouped(known, ({ name }) => comparable(name));
   const rowsByLicense = grouped(licensed, ({ license }) => licenseKey(license));
   const rowsByName = grouped(licensed, ({ name }) => comparable(name));
+  const allByName = grouped(distinct, ({ name }) => comparable(name));
 
   function byLicense({ license }: Named): ClientMatch {
     const key = licenseKey(license);
@@ -51,11 +64,16 @@ export function clientMatcher(known: readonly Owner[], rows: readonly Named[]): 
     ];
     const other = licenses.find((each) => ![key, ""].includes(licenseKey(each)));
     const [namesake = { name, license_number: license }, second] = namesakes;
-    if (!other && !second) return namesake;
-    const clash = other ? `also goes with ${quote(other)}` : "fits more than one client";
-    return {
-      doubt: `No client has the license ${quote(license)}, and the name ${quote(name)} ${clash}. Correct it, or first give that license to a client.`,
-    };
+    const unheld = (clash: string) => ({
+      doubt: `No client has the license ${quote(license)}, and ${clash}. Correct it, or first give that license to a client.`,
+    });
+    if (other) return unheld(`the name ${quote(name)} also goes with ${quote(other)}`);
+    if (second) return unheld(`the name ${quote(name)} fits more than one client`);
+    // A client that the lab has is found by its name alone here, so no other name may come with it.
+    const hasOtherNames = new Set(names.map(comparable)).size > (namesakes.size > 0 ? 1 : MOST_NAMES);
+    if (hasOtherNames || wereApart(rowsByLicense(key)))
+      return unheld(`it stands with more than one client: ${listNames([...new Set(names)])}`);
+    return namesake;
   }
 
   function byName({ name }: Named): ClientMatch {
@@ -65,9 +83,14 @@ export function clientMatcher(known: readonly Owner[], rows: readonly Named[]): 
       ...knownByName(key),
       ...rowsByName(key).map(match),
     ]);
-    return another
-      ? { doubt: `${quote(name)} could be more than one client. Give the row a license.` }
-      : only;
+    // The name may be a brand's, whose other samples came under its distributor's license.
+    const isAlias = !("doubt" in only) && comparable(only.name) !== key;
+    if (another || isAlias)
+      return { doubt: `${quote(name)} could be more than one client. Give the row a license.` };
+    if (!wereApart(allByName(key))) return only;
+    return {
+      doubt: `${quote(name)} has more than one client id. Give each its own name or license, or leave that column out with the "skip" option.`,
+    };
   }
 
   const matches = new Map<string, ClientMatch>();

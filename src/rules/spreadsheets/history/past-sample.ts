@@ -20,7 +20,8 @@ export interface Entry {
 
 /** A sample of a former system, without its results. */
 export interface PastSample extends Pick<Entry, "index" | "id" | "place"> {
-  client: { name: string; license: string };
+  /** With its number in the former system, which only tells namesakes apart. */
+  client: { name: string; license: string; number?: string | undefined };
   /** As an order's JSON has them, and not yet checked against its schema. */
   fields: Record<string, unknown>;
   /** The last day on which it was published, or that moment as a timestamp. */
@@ -33,6 +34,8 @@ export interface PastSample extends Pick<Entry, "index" | "id" | "place"> {
 const DATES = ["date_received", "production_date", "date_samples_collected"] as const;
 /** What an export puts before text that a spreadsheet could take for a formula. */
 const FORMULA_GUARD = /(^|;)'(?=\s*"*[=+\-@])/g;
+
+const NOT_HELD = /^(?:false|no?|0|-*)$/i;
 
 const unguarded = (text = ""): string => text.replace(FORMULA_GUARD, "$1");
 
@@ -64,6 +67,10 @@ export function describeSamples(
     }
     inColumn("id", () => readField("id", id));
     inColumn("license", () => readField("license", details.license ?? ""));
+    if (!NOT_HELD.test(details.held ?? ""))
+      inColumn("held", () =>
+        refuse("It is held from its client, who would see it at once. Release it first."),
+      );
     const lastPublished = inColumn("published", () => {
       const dates = [...published.values()].map((text) => parseTimestamp(text) ?? dayOf(text));
       return dates.sort().at(-1) ?? refuse("The date is missing.");
@@ -72,7 +79,11 @@ export function describeSamples(
       index,
       id: unguarded(id),
       place,
-      client: { name: unguarded(details.client), license: unguarded(details.license) },
+      client: {
+        name: unguarded(details.client),
+        license: unguarded(details.license),
+        number: details.clientNumber,
+      },
       fields,
       published: lastPublished ?? "",
       certificate: details.certificate,
