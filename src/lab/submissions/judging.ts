@@ -61,8 +61,8 @@ export function createJudging(
       maxThreads: THREADS,
       concurrentTasksPerWorker: 16,
       idleTimeout: IDLE_MS,
-      // Nothing outlives one job, so a small space for new objects is enough.
-      resourceLimits: { maxYoungGenerationSizeMb: 6 },
+      // Nothing outlives one job. With less room than several need, the collector keeps copying the one in hand.
+      resourceLimits: { maxYoungGenerationSizeMb: 24 },
     });
   let second = { since: 0, jobs: 0, busy: false };
 

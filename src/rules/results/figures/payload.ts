@@ -9,7 +9,7 @@ import type { Factors } from "../convert.ts";
 import type { Scalar } from "../read-values.ts";
 import { isAbsent } from "../read-values.ts";
 import { withReportUnits } from "../reading/apply-format.ts";
-import { parsePayload } from "../reading/parse-payload.ts";
+import { parseAccepted } from "../reading/parse-payload.ts";
 import type { Info } from "../reading/read-info.ts";
 import { factorsOf } from "../reading/scale.ts";
 import { listed, type Remarks } from "../remarks.ts";
@@ -114,7 +114,5 @@ export function withFractions({ categories }: Payload, context: EvaluationContex
 }
 
 export function storedPayload(text: string): Payload {
-  const parsed = parsePayload(text);
-  if (!parsed.ok) throw new Error("A stored revision cannot be read.");
-  return parsed.payload as Payload;
+  return parseAccepted(text) as Payload;
 }

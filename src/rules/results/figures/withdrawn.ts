@@ -35,7 +35,9 @@ export function stillWithdrawn(withdrawn: Assays, assays: Assays): Assays {
 function laidOver(lower: Assays, upper: Assays): Assays {
   const joined = listAssays(upper).map(([category, assay]) => [
     category,
-    { ...assay, figures: [...new Map([...byName(lower[category]), ...byName(assay)]).values()] },
+    lower[category]
+      ? { ...assay, figures: [...new Map([...byName(lower[category]), ...byName(assay)]).values()] }
+      : assay,
   ]);
   return { ...lower, ...Object.fromEntries(joined) };
 }

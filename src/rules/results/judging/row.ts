@@ -64,13 +64,15 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPor
     againstLimit(amount, figures.limit, rule),
     againstRange(amount, figures.limitrangelow, figures.limitrangehigh),
   );
-  const result: CompoundResult = {
-    name: compound.name,
-    display_name: compound.displayName,
-    ...sent,
-    status: STATUS_OF.none,
-    report: reportOf(amount, figures, scale.report, precision, rule),
-  };
+  // A spread amid other keys is several times slower, and this runs for every row.
+  const result: CompoundResult = Object.assign(
+    { name: compound.name, display_name: compound.displayName },
+    sent,
+    {
+      status: STATUS_OF.none,
+      report: reportOf(amount, figures, scale.report, precision, rule),
+    },
+  );
   if (scale.secondary) result.secondary_report = reportOf(amount, figures, scale.secondary, precision, rule);
   if (isEstimated) Object.assign(result, entry.relativeUncertainty?.origin);
   if (entry.decisionRule) result.decision_rule = decisionRule;

@@ -10,9 +10,9 @@ import { listed, type Remarks } from "../remarks.ts";
 import { isHeadlined } from "../report-format.ts";
 import { checkComputedTotal, checkDeclaredTotal } from "../totals/check-total.ts";
 import type { FormulaContext } from "../totals/formulas.ts";
-import { TOTALS } from "../totals/formulas.ts";
+import { formulaOf, TOTALS } from "../totals/formulas.ts";
 import type { Part, Term } from "../totals/sum.ts";
-import { isDry, type Total, totalsOf } from "../totals/totals.ts";
+import { derivedIn, dryTotal, isDry, type Total, totalsOf } from "../totals/totals.ts";
 import { claimsFor } from "./apply-claims.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
@@ -43,12 +43,17 @@ export interface PartlyJudgedAssay {
 export function judgeTotals(assay: PartlyJudgedAssay): [Total, Row][] {
   const { name, info, moisture, measured, context } = assay;
   const dries = moisture !== undefined && CATEGORIES[name].fields.has("moisture_percent") && !isDry(info);
-  const byAssay = dries ? totalsOf(name, { ...info, moisture_percent: moisture }, measured, context) : [];
-  return totalsOf(name, info, measured, context).flatMap((total): [Total, Row][] => {
-    const dried = total.formula.kind === "dry" && byAssay.find(({ compound }) => compound === total.compound);
-    const row = dries && dried ? rowOfDryTotal(total, dried, moisture, assay) : rowOfTotal(total, assay);
-    return row ? [[total, row]] : [];
-  });
+  const totalOf = totalsOf(name, info, measured, context);
+  const judged: [Total, Row][] = [];
+  for (const compound of derivedIn(name, context.catalog).values()) {
+    const isIdle = formulaOf(compound, context)?.onRequest && !isAskedFor(compound, assay);
+    const total = isIdle ? undefined : totalOf(compound.name);
+    if (!total) continue;
+    const { wet } = total;
+    const row = dries && wet ? rowOfDryTotal({ ...total, wet }, moisture, assay) : rowOfTotal(total, assay);
+    if (row) judged.push([total, row]);
+  }
+  return judged;
 }
 
 /** Drying a serving does not add to its milligrams, so a dry total times a wet weight would overstate them. */
@@ -73,10 +78,10 @@ function rowOfTotal(total: Total, assay: PartlyJudgedAssay): Row | undefined {
     checkDeclaredTotal(entry, declared.amount, total, hidesFailure, settings.scale, remarks);
     return row;
   }
-  const isAskedFor = parts.length > 0 && (isNamed(compound.name, assay) || isCited(total, assay));
+  const isWanted = parts.length > 0 && isAskedFor(compound, assay);
   // On a dry basis every total has its dry figure already.
   const isRepeat = settings.drying && total.formula.kind === "dry";
-  if (!entry && !isAskedFor && (isRepeat || !total.volunteered)) return undefined;
+  if (!entry && !isWanted && (isRepeat || !total.volunteered)) return undefined;
   checkComputedTotal(total, settings.scale, remarks, isRepeat ? undefined : settings.drying?.ratio);
   const row = legibleRowOf(entryOf(total, assay), amount, settings, hasPortions(compound), remarks);
   const isCapped =
@@ -96,20 +101,27 @@ function isNamed(name: string, { name: category, listed, limits, context }: Part
   return listed.has(name) || (limits.get(name) ?? []).some((limit) => hasLimit(limit) || limit.required);
 }
 
-/** Whether the formula of a dry total or a sum that is shown rests on this total, so that its own must be shown too. */
-function isCited({ compound: { name, total }, formula }: Total, assay: PartlyJudgedAssay): boolean {
-  if (!total || !formula.onRequest) return false;
+/** A total is also asked for where the formula of a dry total or a sum that is shown rests on it. */
+function isAskedFor(compound: Compound, assay: PartlyJudgedAssay): boolean {
+  const { name, total } = compound;
+  if (isNamed(name, assay)) return true;
+  if (!total || !formulaOf(compound, assay.context)?.onRequest) return false;
   const sums = assay.context.catalog.added.filter(({ parts }) => parts?.some((part) => part.name === name));
   return [`${name}_dry`, ...sums.map((sum) => sum.name)].some((citing) => isNamed(citing, assay));
 }
 
-/** `dried` is the same total by the moisture assay's result, `found`, in place of `moisture_percent`. */
-function rowOfDryTotal(total: Total, dried: Total, found: string, assay: PartlyJudgedAssay): Row | undefined {
-  const { compound } = total;
-  const { info, context } = assay;
+/** `found` is the moisture assay's result, which may stand in place of `moisture_percent`. */
+function rowOfDryTotal(
+  total: Total & { wet: Total },
+  found: string,
+  assay: PartlyJudgedAssay,
+): Row | undefined {
+  const { compound, wet } = total;
+  const { info, context, measured } = assay;
+  const dried = dryTotal(total, measured.get(wet.compound.name), { ...info, moisture_percent: found });
   const stated = info.moisture_percent;
   // The lab's own figure stands, and a moisture serves only to check it.
-  if (assay.measured.has(compound.name)) return rowOfTotal(stated === undefined ? dried : total, assay);
+  if (measured.has(compound.name)) return rowOfTotal(stated === undefined ? dried : total, assay);
   if (stated !== undefined) {
     const row = rowOfTotal(total, assay);
     const other = rowOnBasis(entryOf(dried, assay), dried.amount, assay.settings, false);

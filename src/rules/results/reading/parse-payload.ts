@@ -12,6 +12,9 @@ interface Level {
 }
 
 const NUMBER = /-?\d[\d.eE+-]*/y;
+/** A double holds any 15 digits. */
+const MAY_LOSE_DIGITS = /[\d.]{16}|\d[eE]/;
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 /**
  * Parses a form field of results or limits, and guards against two silent losses in `JSON.parse`: a duplicate
@@ -35,6 +38,11 @@ export function parsePayload(text: string, field = "test_results"): ParsedPayloa
   const safe = scan(text, field, remarks);
   if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   return { ok: true, payload: safe === text ? payload : JSON.parse(safe) };
+}
+
+/** As `parsePayload`, for text that it has accepted before. */
+export function parseAccepted(text: string): unknown {
+  return JSON.parse(MAY_LOSE_DIGITS.test(text) ? scan(text, "", new Remarks()) : text);
 }
 
 /** Walks text that is known to be JSON, and gives it back with the numbers at risk in quotes. */
@@ -74,7 +82,8 @@ function scan(text: string, field: string, remarks: Remarks): string {
 
 function closingQuote(text: string, opening: number): number {
   let at = opening + 1;
-  while (text[at] !== '"') at += text[at] === "\\" ? 2 : 1;
+  for (let code = text.charCodeAt(at); code !== QUOTE; code = text.charCodeAt(at))
+    at += code === BACKSLASH ? 2 : 1;
   return at;
 }
 

@@ -43,13 +43,13 @@ type SumOfParts = Extract<Formula, { kind: "parts" }>;
 
 const WITHIN_TOTAL_THCS = ["total_thc", "total_thcv"];
 
-/** Every total and group of a category: groups first, as the catalog lists them, then the totals. */
+/** Gives a function that works out any total or group of the category, once, when it is first asked for. */
 export function totalsOf(
   category: AssayCategory,
   info: Info,
   results: ReadonlyMap<string, Part>,
   context: FormulaContext,
-): Total[] {
+): (name: string) => Total | undefined {
   const { catalog } = context;
   // Cycle numbers fall as the amount rises, so adding them up would mean nothing.
   const measured = info.input_units === "cq" ? new Map<string, Part>() : results;
@@ -115,14 +115,12 @@ export function totalsOf(
     return { ...sum, most: add(sum.most, excess), doubt };
   }
 
-  const totals = new Map<string, Total>();
-  for (const compound of derivedIn(category, catalog)) {
+  function workOut(compound: Compound): Total | undefined {
     const formula = formulaFor(compound);
-    if (!formula) continue;
+    if (!formula) return undefined;
     if (formula.kind === "dry") {
-      const wet = totals.get(formula.wet);
-      if (wet) totals.set(compound.name, dryTotal(compound, formula, wet, measured.get(formula.wet), info));
-      continue;
+      const wet = totalOf(formula.wet);
+      return wet && dryTotal({ compound, formula, wet }, measured.get(formula.wet), info);
     }
     const { parts, untested } = formula.kind === "parts" ? partsFor(formula) : everything(formula);
     const sum = sumOf(parts, untested, CONTAMINANTS.includes(category));
@@ -132,12 +130,19 @@ export function totalsOf(
     const enough = !compound.members || (untested.length === 0 && parts.length > 1);
     const volunteered = enough && !formula.onRequest && isWorthShowing(amount);
     const subtotals = compound.parts?.flatMap(({ name, factor }) => {
-      const total = totals.get(name);
+      const total = totalOf(name);
       return total?.compound.total ? { total, weight: decimal(factor) } : [];
     });
-    totals.set(compound.name, { compound, formula, amount, parts, untested, subtotals, volunteered });
+    return { compound, formula, amount, parts, untested, subtotals, volunteered };
   }
-  return [...totals.values()];
+
+  const totals = new Map<string, Total | undefined>();
+  function totalOf(name: string): Total | undefined {
+    const compound = derivedIn(category, catalog).get(name);
+    if (compound && !totals.has(name)) totals.set(name, workOut(compound));
+    return totals.get(name);
+  }
+  return totalOf;
 }
 
 function termOf({ compound, amount, lod, uncertainty }: Part, weight: Fraction): Term {
@@ -145,17 +150,21 @@ function termOf({ compound, amount, lod, uncertainty }: Part, weight: Fraction):
 }
 
 /** By a category's list of compounds, which a catalog never changes. */
-const derivedLists = new WeakMap<readonly Compound[], Compound[]>();
+const derivedLists = new WeakMap<readonly Compound[], ReadonlyMap<string, Compound>>();
 
-function derivedIn(category: AssayCategory, catalog: Catalog): Compound[] {
+/** Every total and group of a category, by name: groups first, as the catalog lists them, then the totals. */
+export function derivedIn(category: AssayCategory, catalog: Catalog): ReadonlyMap<string, Compound> {
   const compounds = catalog.inCategory(category);
-  const derived = derivedLists.get(compounds) ?? [
+  const known = derivedLists.get(compounds);
+  if (known) return known;
+  const inOrder = [
     ...compounds.filter((compound) => compound.members),
     ...[...TOTALS.keys()].flatMap((name) =>
       compounds.filter((total) => total.name === name && total.category === category),
     ),
     ...compounds.filter((compound) => compound.parts),
   ];
+  const derived = new Map(inOrder.map((compound) => [compound.name, compound]));
   derivedLists.set(compounds, derived);
   return derived;
 }
@@ -165,10 +174,9 @@ export function isDry(info: Info): boolean {
   return flagValue(info.reported_as_wet) === false;
 }
 
-function dryTotal(
-  compound: Compound,
-  formula: Formula,
-  wet: Total,
+/** `declared` is the lab's own figure for the wet total. */
+export function dryTotal(
+  { compound, formula, wet }: Pick<Total, "compound" | "formula"> & { wet: Total },
   declared: Part | undefined,
   info: Info,
 ): Total {

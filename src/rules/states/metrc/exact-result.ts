@@ -58,8 +58,8 @@ function recomputeTotals(assay: CategoryResult, category: AssayCategory, catalog
   const settings = { assume_default_units: false, total_thc_includes_d8: formula.includes("Δ8-THC") };
   const moisture_percent = assay.totals.find((total) => total.moisture_percent)?.moisture_percent;
   const info = { ...(moisture_percent && { moisture_percent }), ...assay.info_fields };
-  const totals = totalsOf(category, info, parts, { catalog, settings });
-  return new Map(totals.map(({ compound, amount }) => [compound.name, amount.value]));
+  const totalOf = totalsOf(category, info, parts, { catalog, settings });
+  return new Map(assay.totals.map(({ name }) => [name, totalOf(name)?.amount.value ?? null]));
 }
 
 /** Guards against a total that an earlier release worked out by another rule. */
