@@ -118,6 +118,18 @@ describe("verdict_lifted", () => {
     expect(await holding()).toEqual(["verdict_lifted"]);
   });
 
+  test("opens too where a newer draft stood in their place during the edit", async () => {
+    const { lab, id, path, edit, holding } = await scene(3, { servings_per_container: "20" });
+    await lab.submit(id, gummy(), { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "Disputed" });
+    const merge = { test_results: { categories: lead(1) } };
+    await lab.ok.patch(`${path}/test_results`, merge);
+    await edit({ servings_per_container: 10 });
+    expect(await holding()).toEqual([]);
+    await lab.ok.patch(`${path}/test_results`, { ...merge, keep_withdrawn: true });
+    expect(await holding()).toEqual(["verdict_lifted"]);
+  });
+
   test.each(["count", "package"])(
     "closes on a rerun that would pass under the earlier %s too",
     async (what) => {

@@ -6,18 +6,21 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Lift } from "../../rules/checks/facts.ts";
 import { improvedBetween, liftBetween } from "../../rules/checks/lifts.ts";
+import { figuresIn, isResult } from "../../rules/results/figures/figure-set.ts";
+import { restoreWithdrawn } from "../../rules/results/figures/withdrawn.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { getRevision } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { detailsOf, verdictInputs } from "../samples/verdict-inputs.ts";
-import { judgeAgain, type Rejudgement } from "../submissions/judge-again.ts";
+import { judgeAgain, type Rejudgement, type Supposing } from "../submissions/judge-again.ts";
 
 /** The sample's lifts, once an edit has had its results judged again. */
 export async function liftsAfter(
-  { db, clientId }: Change,
+  change: Change,
   sample: SampleRow,
   judged: Rejudgement,
 ): Promise<SampleRow["lifts"]> {
+  const { db, clientId } = change;
   const now = verdictInputs(sample);
   const inputsIn = (judgedBy: SampleRow["judged_by"]) => ({
     ...now,
@@ -27,31 +30,51 @@ export async function liftsAfter(
   const isUndone = (lift: Lift) =>
     Object.entries(lift.before).every(([name, value]) => details[name] === value);
   const lifts = fromJson(sample.lifts).filter((lift) => !isUndone(lift));
-  const lift = liftBetween(
-    { details: detailsOf(inputs), results: judged.earlier },
-    { details, results: judged.results },
-    clientId !== null,
-  );
-  if (!lift || lifts.some(({ before, improved }) => isDeepStrictEqual({ before, improved }, lift)))
-    return toJson(lifts);
+  function note(earlier: Results, results: Results): void {
+    const lift = liftBetween(
+      { details: detailsOf(inputs), results: earlier },
+      { details, results },
+      clientId !== null,
+    );
+    if (lift && !lifts.some(({ before, improved }) => isDeepStrictEqual({ before, improved }, lift)))
+      lifts.push({ ...lift, inputs });
+  }
   // It is no lift for the lab to put back what the results were entered under.
   const entered = inputsIn((await getRevision(db, sample, judged.origin, ["judged_by"])).judged_by);
-  const isPutBack = clientId === null && isDeepStrictEqual(detailsOf(entered), details);
-  return toJson(isPutBack ? lifts : [...lifts, { ...lift, inputs }]);
+  if (clientId !== null || !isDeepStrictEqual(detailsOf(entered), details))
+    note(judged.earlier, judged.results);
+
+  // Withdrawn figures can come back beside these.
+  if (figuresIn(judged.set.withdrawn).some(isResult)) {
+    const before = await resultsIf(db, change.lab, sample, { amend: restoreWithdrawn, asIf: inputs });
+    const after = await resultsIf(db, change.lab, sample, { amend: restoreWithdrawn });
+    if (before && after) note(before, after);
+  }
+  return toJson(lifts);
 }
 
 /** The lifts that these results rest on. A rerun that would have passed before the edit owes it nothing. */
 export async function liftsBehind(db: Db, lab: LabRow, sample: SampleRow, results: Results): Promise<Lift[]> {
   const behind: Lift[] = [];
   for (const { inputs, ...lift } of fromJson(sample.lifts)) {
-    try {
-      const unedited = await judgeAgain(db, lab, sample, "as_judged", { asIf: inputs });
-      const improved = improvedBetween(unedited.results, results);
-      if (lift.improved.some((part) => improved.includes(part))) behind.push(lift);
-    } catch (error) {
-      if (!(error instanceof ApiError)) throw error;
-      behind.push(lift);
-    }
+    const unedited = await resultsIf(db, lab, sample, { asIf: inputs });
+    const improved = unedited && improvedBetween(unedited, results);
+    if (!improved || lift.improved.some((part) => improved.includes(part))) behind.push(lift);
   }
   return behind;
+}
+
+/** Null where the figures cannot be judged that way. */
+async function resultsIf(
+  db: Db,
+  lab: LabRow,
+  sample: SampleRow,
+  supposed: Supposing,
+): Promise<Results | null> {
+  try {
+    return (await judgeAgain(db, lab, sample, "as_judged", supposed)).results;
+  } catch (error) {
+    if (error instanceof ApiError) return null;
+    throw error;
+  }
 }

@@ -29,13 +29,14 @@ export type Rules = "as_judged" | "as_issued" | "todays";
 export interface Rejudgement extends NewRevision {
   /** The submitted revision that the figures came from. */
   origin: number;
+  set: FigureSet;
   earlier: Results;
   results: Results;
   /** Whether the results differ at all from the earlier ones. */
   differs: boolean;
 }
 
-interface Options {
+export interface Supposing {
   /** By default the latest. */
   revision?: number;
   /** Changes the figures before they are judged. */
@@ -50,7 +51,7 @@ export async function judgeAgain(
   lab: LabRow,
   sample: SampleRow,
   rules: Rules,
-  { revision = sample.revision_count, amend = (set) => set, asIf }: Options = {},
+  { revision = sample.revision_count, amend = (set) => set, asIf }: Supposing = {},
 ): Promise<Rejudgement> {
   const row = await getRevision(db, sample, revision, [
     "results",
@@ -99,6 +100,7 @@ export async function judgeAgain(
   const written = revisionText(judged);
   return {
     origin: row.origin ?? revision,
+    set: judged.set,
     earlier,
     results: judged.results,
     // A check may rest on a warning alone.
