@@ -51,8 +51,10 @@ export const deskOperations: Operations = {
       await lab.must("pollManifests", {});
       const { manifests } = await lab.must("listManifests", { limit: 1 });
       const { ok, body } = await send(pick(STAFF), { id: manifests[0].id, client_id: lab.ids[client] });
-      const details = { packages: [name], servings: null, received: null };
-      if (ok) addOrder(model, body.order, details);
+      if (!ok) return;
+      // The model takes a serving for one unit, which no manifest says.
+      await lab.must("editSample", { sample_id: body.order.samples[0].id, units_per_serving: 1 });
+      addOrder(model, body.order, { packages: [name], servings: null, received: null });
     },
   },
 
