@@ -2,6 +2,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import type { Api } from "../support/api.ts";
 import { useService } from "../support/service.ts";
+import { workbook } from "../support/workbook.ts";
 
 const service = useService();
 
@@ -47,6 +48,7 @@ test("a lab previews its clients, adds them, and adds none twice", async () => {
 
   const refused = await send(`${CLIENTS}\r\n;C11-9;;;`, { submit: true });
   expect(refused.body.error_details.file).toEqual(["list.csv, row 7: The name is missing."]);
+  expect((await send("Name,License\nFarm,4.12E+15")).body.problems).toMatchObject([{ column: "License" }]);
   expect(await count()).toBe(1);
   await send(CLIENTS, { submit: true });
   await send(CLIENTS, { submit: true });
@@ -100,4 +102,43 @@ test("a client's spreadsheet becomes the samples of an order", async () => {
   expect(messagesOf((await send(["Name", ...Array(501).fill("A")])).body.problems)).toEqual([
     expect.stringContaining("at most 500 samples"),
   ]);
+});
+
+test("businesses that share a placeholder for a license are told apart by name", async () => {
+  const lab = await service.newLab();
+  const list = "Name,License\nHill,N/A\nDale,n/a\nFen,Pending\nMoor,Pending\nhill,Pending";
+  const added = async () =>
+    (await upload(lab, "/v0/labs/clients/import", list, { submit: true })).body.clients.map(
+      ({ name }) => name,
+    );
+  expect([await added(), await added()]).toEqual([["Hill", "Dale", "Fen", "Moor"], []]);
+  const another = await lab.ok.post("/v0/labs/clients", { name: "Heath", license_number: "N/A" });
+  expect(another.warnings).toEqual([]);
+});
+
+test.each([
+  ["clients", {}],
+  ["samples", { type_id: 1 }],
+])("a hidden row of %s is read only if that is asked", async (kind, form) => {
+  const lab = await service.newLab();
+  const list = workbook({ name: "List", rows: [["Name"], ["Hill"], ["Dale"]], hiddenRows: [2] });
+  const send = async (more = {}) =>
+    (await upload(lab, `/v0/labs/${kind}/import`, list, { ...form, ...more })).body;
+  expect((await send()).problems).toMatchObject([{ row: 2 }]);
+  expect((await send({ hidden: "skip" }))[kind]).toMatchObject([{ name: "Dale" }]);
+  expect((await send({ hidden: "read" }))[kind]).toHaveLength(2);
+});
+
+test("tags in use are found together, and a client finds only its own", async () => {
+  const lab = await service.newLab();
+  const [id, rejected] = [
+    await lab.newSample({ regulator_sample_id: "1A41" }),
+    await lab.newSample({ regulator_sample_id: "1A42" }),
+  ];
+  await lab.ok.post(`/v0/labs/sample/${rejected}/reject`, { reason: "Broken" });
+  const query = { tags: "1a41,1A42,1A43" };
+  const found = [{ id, regulator_sample_id: "1A41" }];
+  expect((await lab.ok.get("/v0/labs/samples/tags", query)).in_use).toEqual(found);
+  expect((await lab.client.ok.get("/v0/clients/samples/tags", query)).in_use).toEqual(found);
+  expect((await (await lab.newClient()).ok.get("/v0/clients/samples/tags", query)).in_use).toEqual([]);
 });

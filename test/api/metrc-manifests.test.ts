@@ -148,7 +148,7 @@ describe("manifests", () => {
   test("a client without a license is known by its name, or by a person's earlier choice", async () => {
     const { lab, metrc } = await filingLab(service);
     const [namesake, alike] = [
-      await lab.newClient({ name: "MADE UP growers" }),
+      await lab.newClient({ name: "MADE UP growers", license_number: "Pending" }),
       await lab.newClient({ name: "Finch Farm" }),
     ];
     await lab.newClient({ name: "Wren", license_number: "GROW-0009" });

@@ -6,6 +6,7 @@ import { lead, type TestLab } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { hasPoppler, pdfPages } from "../support/pdf.ts";
 import { newPerson, newSigner, PASSWORD } from "../support/people.ts";
+import { workbook } from "../support/workbook.ts";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const confirm = (page: Page, name: string) =>
@@ -13,7 +14,7 @@ const confirm = (page: Page, name: string) =>
 const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
 const listed = (page: Page) =>
   expect.poll(() => page.locator(".row-link").allTextContents(), { timeout: 30_000 });
-const choose = (page: Page, csv: string) =>
+const choose = (page: Page, csv: string | Uint8Array) =>
   page
     .getByLabel("Spreadsheet", { exact: true })
     .setInputFiles({ name: "list.csv", mimeType: "text/csv", buffer: Buffer.from(csv) });
@@ -149,6 +150,7 @@ describe.skipIf(!CHROMIUM)("each sample on its own", () => {
     await choose(desk, "Company,License\nHill Farm,L1\nMade-up Farm,\n");
     await desk.getByText(/row 3: .* The row is skipped/).waitFor();
     await confirm(desk, "Add 1 client");
+    await desk.getByText("1 client added").waitFor();
     await closed(desk);
     await button(desk, "New client").click();
     await desk.getByLabel("Name").fill("HILL FARM");
@@ -186,6 +188,24 @@ describe.skipIf(!CHROMIUM)("each sample on its own", () => {
       { name: "Lemon", type_id: 4, batch_id: "B2", order_status_id: 0, tests: [{ test_type_id: 1 }] },
       { name: "Mint", type_id: 31 },
     ]);
+  });
+
+  test("a long spreadsheet is asked about its hidden row, and warned of a used tag far down", async () => {
+    const lab = await service.newLab();
+    const holder = await lab.newSample({ regulator_sample_id: "TAG60" });
+    const page = await open(
+      await newPerson(service, lab, "admin", { clientId: lab.client.id }),
+      "/orders/new",
+    );
+    await button(page, "From a spreadsheet").click();
+    const rows = Array.from({ length: 61 }, (_, index) => ["Mint", "Gummy", `tag${index}`]);
+    await choose(page, workbook({ name: "List", rows: [["Name", "Type", "Tag"], ...rows], hiddenRows: [2] }));
+    await page.getByLabel("Hidden rows and columns").selectOption("skip");
+    await confirm(page, "Use 60 samples");
+    await closed(page);
+    await button(page, "Place order").click();
+    await page.getByText(`Sample 60: Sample ${holder} has the regulator's id tag60 too.`).waitFor();
+    expect((await lab.ok.get("/v0/labs/orders")).orders).toHaveLength(1);
   });
 
   test.skipIf(!hasPoppler)(

@@ -2,7 +2,13 @@ import { type ReactNode, useState } from "react";
 import { api, type Output } from "../api/client.ts";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
+import {
+  type HiddenChoice,
+  HiddenField,
+  ListFileField,
+  ListNotes,
+  usePreview,
+} from "../ui/files/list-file.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 
@@ -20,21 +26,27 @@ const COLUMNS: Column<Output<"importClients">["clients"][number]>[] = [
 
 export function ImportClientsDialog({ onClose }: { onClose(): void }): ReactNode {
   const [file, setFile] = useState<File>();
-  const preview = usePreview(file, {}, (file) => api.importClients({ file }));
+  const [hidden, setHidden] = useState<HiddenChoice>();
+  const preview = usePreview(file, { hidden }, (file) => api.importClients({ file, hidden }));
   const count = preview.data?.clients.length;
   return (
     <FormDialog
       wide
       title="Import clients"
       submit={count === undefined ? "Add clients" : `Add ${counted(count, "client")}`}
-      success="Clients imported"
-      action={(values) => api.importClients({ file: values.file("file"), submit: true })}
+      disabled={count === 0}
+      action={(values) => api.importClients({ file: values.file("file"), hidden, submit: true })}
+      success={({ clients }) => `${counted(clients.length, "client")} added`}
       onClose={onClose}
     >
       <ListFileField
         hint="A row for each client, under headings such as Name, License, Email, Phone, Address, City, State and ZIP."
-        onFile={setFile}
+        onFile={(chosen) => {
+          setFile(chosen);
+          setHidden(undefined);
+        }}
       />
+      <HiddenField problems={preview.data?.problems} value={hidden} onChange={setHidden} />
       {file && (
         <Loaded query={preview}>
           {({ clients, ...notes }) => (

@@ -7,7 +7,14 @@ import { PackageChoice } from "../samples/desk/packages.tsx";
 import { SampleControls } from "../samples/sample-fields.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
-import { DateOrderField, ListFileField, ListNotes, usePreview } from "../ui/files/list-file.tsx";
+import {
+  DateOrderField,
+  type HiddenChoice,
+  HiddenField,
+  ListFileField,
+  ListNotes,
+  usePreview,
+} from "../ui/files/list-file.tsx";
 import { valuesOf } from "../ui/form.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -23,7 +30,8 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
   const [file, setFile] = useState<File>();
   const [defaults, setDefaults] = useState<{ type_id?: number; test_package_ids?: number[] }>({});
   const [date_order, setDateOrder] = useState<DateOrder>();
-  const options = { ...defaults, date_order };
+  const [hidden, setHidden] = useState<HiddenChoice>();
+  const options = { ...defaults, date_order, hidden };
   const preview = usePreview(file, options, (file) =>
     isLab ? api.importSamples({ file, ...options }) : api.importOwnSamples({ file, ...options }),
   );
@@ -58,6 +66,7 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
         onFile={(chosen) => {
           setFile(chosen);
           setDateOrder(undefined);
+          setHidden(undefined);
         }}
       />
       <details className="folded" onChange={({ currentTarget }) => readDefaults(currentTarget)}>
@@ -67,6 +76,7 @@ export function ImportSamplesDialog({ packages, onRead, onClose }: Props): React
           <PackageChoice name="test_package_ids" packages={packages} ordered={[]} />
         </div>
       </details>
+      <HiddenField problems={preview.data?.problems} value={hidden} onChange={setHidden} />
       {asksOrder && (
         <DateOrderField
           value={date_order ?? ""}

@@ -26,8 +26,8 @@ export interface FormProps<Result> {
   danger?: boolean;
   /** Disables the button. The form should say why. */
   disabled?: boolean;
-  /** The toast once it has worked. */
-  success?: string;
+  /** The toast once it has worked. Where the answer decides what happened, a function of it. */
+  success?: string | ((result: Result) => string);
   /** Warnings about the input. The first press shows them, and a second press submits. */
   warn?(values: FormValues): string[] | Promise<string[]>;
   /** False for a form that saves nothing, so that leaving it needs no confirmation. */
@@ -88,11 +88,8 @@ export function Form<Result>(props: FormProps<Result>): ReactNode {
   const { mutate, error, isPending } = useWrite(send, {
     onSuccess(result) {
       const isAlone = !hasUnsaved() || form.current?.closest("dialog");
-      announce(
-        success && !isAlone ? `${success}. Another part of this page is unsaved` : success,
-        result,
-        doubts,
-      );
+      const done = typeof success === "function" ? success(result) : success;
+      announce(done && !isAlone ? `${done}. Another part of this page is unsaved` : done, result, doubts);
       setTyped(guarded && typedSincePress.current);
       setDoubts([]);
       return onDone?.(result);

@@ -7,11 +7,11 @@ import { boolean, commaSeparated, idFrom, integer } from "../../platform/forms/s
 import { type Route, route } from "../../platform/http/route.ts";
 import { forBoth } from "../../platform/http/sides.ts";
 import { SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
-import { clientRegister } from "../../rules/samples/entry-warnings.ts";
+import { clientRegister, licenseKey } from "../../rules/samples/entry-warnings.ts";
 import type { ListRow } from "../../rules/spreadsheets/read-list.ts";
 import { addNote, attempt, type Report } from "../../rules/spreadsheets/report.ts";
 import { reportSchema } from "../../rules/spreadsheets/report-schema.ts";
-import { readSampleCell } from "../../rules/spreadsheets/sample-cells.ts";
+import { readSampleCell, unrounded } from "../../rules/spreadsheets/sample-cells.ts";
 import { clients } from "../accounts/clients.ts";
 import { clientProfileSchema } from "../accounts/profile.ts";
 import { NEW_SAMPLE_SCHEMAS } from "../samples/orders/order-schema.ts";
@@ -22,6 +22,7 @@ const common = {
   permission: "orders.write",
   file: { description: "CSV, TSV or a workbook, with a row of headings" },
 } as const;
+const listFields = { encoding: readingFields.encoding, hidden: readingFields.hidden };
 const { unknown_names: _names, ...notes } = reportSchema.shape;
 
 const newClientSchema = clientProfileSchema.partial().extend({ name: clientProfileSchema.shape.name });
@@ -43,10 +44,13 @@ async function newClients(db: Db, labId: number, items: readonly string[], repor
   const known = clientRegister((await clients.all(db, labId)).map(clients.view));
   return items.flatMap((item) => {
     const row: ListRow = JSON.parse(item);
-    const values = Object.entries(row.cells).map(([field, { text }]) => [field, text]);
+    const values = Object.entries(row.cells).map(([field, { text, column }]) => [
+      field,
+      attempt(report, { ...row.place, column }, () => unrounded(text)),
+    ]);
     return checkRow(newClientSchema, Object.fromEntries(values), row, report).filter((client) => {
       // One business may hold several licenses, each as a client of its own.
-      const telling = client.license_number ? "license_number" : "name";
+      const telling = licenseKey(client.license_number) ? "license_number" : "name";
       const twin = known.warningsFor(client).find(({ error_field }) => error_field === telling);
       if (twin) addNote(report, "set_aside", row.place, `${twin.message} The row is skipped.`);
       else known.add(client);
@@ -84,9 +88,9 @@ export const listImportRoutes: Route[] = [
     tag: "Import",
     summary: "Preview or add clients from a spreadsheet",
     description:
-      "Without `submit` nothing is stored. A row with a known license, or with no license and a known name, is skipped.",
+      'Without `submit` nothing is stored. A row with a known license, or with no license and a known name, is skipped. "N/A" and "Pending" are no licenses.',
     form: {
-      encoding: readingFields.encoding,
+      ...listFields,
       submit: boolean.describe("Add the clients, all or none. Refused while there is a problem").optional(),
     },
     answer: { submitted: z.boolean(), clients: z.array(newClientSchema).describe("The new ones"), ...notes },
@@ -117,7 +121,7 @@ export const listImportRoutes: Route[] = [
       summary: "Read an order's samples from a spreadsheet",
       description: "Stores nothing. Where there is no problem, `samples` is ready for an order.",
       form: {
-        encoding: readingFields.encoding,
+        ...listFields,
         date_order: resultFields.date_order,
         type_id: idFrom(SAMPLE_TYPES, "/v0/sampletypes").describe("For rows that state none").optional(),
         test_package_ids: commaSeparated(integer).describe("For rows that state none").optional(),
@@ -126,13 +130,13 @@ export const listImportRoutes: Route[] = [
         samples: z.array(NEW_SAMPLE_SCHEMAS[audience]).describe("Empty while there is a problem"),
         ...notes,
       },
-      async handle({ services, db, caller, file, form: { encoding, date_order, ...defaults } }) {
+      async handle({ services, db, caller, file, form: { encoding, hidden, date_order, ...defaults } }) {
         const { items, report } = await readUpload(
           services,
           caller,
           "samples",
           { file },
-          { encoding, date_order },
+          { encoding, hidden, date_order },
         );
         const samples = await newSamples(db, caller, items, defaults, report);
         return { samples: report.counts.problems > 0 ? [] : (samples as never), ...notesOf(report) };

@@ -66,6 +66,15 @@ export function comparable(text: string | null | undefined): string {
     .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
+const NO_LICENSE = /^\W*(?:pending|applied|tb[ad]|n\/a|none)\b|^(\w)(?:\W?\1){3,}$/i;
+/** Oklahoma's may be all letters. */
+const LICENSE = /[1-9]|^(?!(.)\1{3})[a-z]{4}(?:-\w{4}){2}$/i;
+
+/** A license as it is compared. Empty for "N/A", "Pending" or "0000", which many clients have and which tell none apart. */
+export function licenseKey(text: string | null | undefined): string {
+  return text && LICENSE.test(text.trim()) && !NO_LICENSE.test(text) ? comparable(text) : "";
+}
+
 /** Remembers clients, and warns of one with the name or license of another, whatever its case and punctuation. */
 export function clientRegister(known: readonly NamedClient[]): {
   add(client: NamedClient): void;
@@ -74,7 +83,7 @@ export function clientRegister(known: readonly NamedClient[]): {
   const names = new Map<string, string>();
   const keysOf = (client: NamedClient) =>
     (["name", "license_number"] as const).flatMap((field) => {
-      const text = comparable(client[field]);
+      const text = field === "name" ? comparable(client.name) : licenseKey(client.license_number);
       return text ? { field, key: `${field} ${text}` } : [];
     });
   function add(client: NamedClient): void {

@@ -34,10 +34,14 @@ export function readSampleCell(field: string, text: string, packages: readonly N
     case "date":
       return readDate(text) ?? refuse(`${quote(text)} is no date, or could be two. ${UNCLEAR_DATE}`);
     default:
-      return ROUNDED_ID.test(text)
-        ? refuse(`${quote(text)} has lost digits. Format the column as text, and type it again.`)
-        : text;
+      return unrounded(text);
   }
+}
+
+export function unrounded(text: string): string {
+  return ROUNDED_ID.test(text)
+    ? refuse(`${quote(text)} has lost digits. Format the column as text, and type it again.`)
+    : text;
 }
 
 /** A package's own name may hold a separator, so the whole cell is tried first. */

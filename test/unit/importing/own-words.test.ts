@@ -2,10 +2,8 @@ import * as sheetjs from "@e965/xlsx";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { dateReader } from "../../../src/rules/spreadsheets/cells/date.ts";
-import { LISTS } from "../../../src/rules/spreadsheets/lists.ts";
 import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";
 import { profileSettingsSchema } from "../../../src/rules/spreadsheets/profile.ts";
-import { readList } from "../../../src/rules/spreadsheets/read-list.ts";
 import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
 import { workbook } from "../../support/workbook.ts";
 import { file, read } from "./files.ts";
@@ -239,16 +237,4 @@ describe("dates", () => {
       "2026-03-04",
     );
   });
-});
-
-test("a list's row of sums is no sample, and a number that a workbook cut short is no tag", () => {
-  const rows = [
-    ["Name", "Tag"],
-    ["Mint", 6853300000000000],
-    ["Lime", "6853300000000001"],
-    ["Total", 2],
-  ];
-  const { items, report } = readList(LISTS.samples, file(workbook({ name: "Samples", rows })), {});
-  expect(items.map(({ cells }) => cells.name.text)).toEqual(["Mint", "Lime"]);
-  expect(report).toMatchObject({ problems: [{ row: 2, column: "Tag" }], set_aside: [{ row: 4 }] });
 });

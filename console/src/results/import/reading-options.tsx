@@ -5,7 +5,7 @@ import { useApi } from "../../api/queries.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
-import { DateOrderField, FILE_TYPES } from "../../ui/files/list-file.tsx";
+import { DateOrderField, FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
 
 export type Options = Pick<
   Input<"importResults">,
@@ -35,10 +35,6 @@ const MARKS = [
 export const ENCODINGS = ["utf-8", "utf-16le", "utf-16be", "windows-1252", "windows-1250", "shift_jis"].map(
   (value) => ({ value, label: value }),
 );
-export const HIDDEN_ROWS = [
-  { value: "read", label: "Read them" },
-  { value: "skip", label: "Skip them" },
-];
 
 /** No saved name starts with a space. */
 const NO_PROFILE = " none";

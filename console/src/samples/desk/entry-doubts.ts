@@ -4,38 +4,39 @@ import {
   noTestsWarning,
   sameTagWarning,
 } from "../../../../src/rules/samples/entry-warnings.ts";
-import { CANCELED } from "../../../../src/rules/samples/order-statuses.ts";
 import { api, type NewSample } from "../../api/client.ts";
 import { useSession } from "../../api/session.ts";
-import type { AnySummary } from "../use-sample.ts";
 
-/** Looking up every tag of a long order would take too long. The server's response warns about the rest. */
-const MOST_LOOKUPS = 30;
+/** So many fit in an address, however long they are. */
+const TAGS_AT_ONCE = 50;
 
 /** What the server would warn of in these samples, for a form to show before it sends them. */
 export function useEntryDoubts(): (samples: readonly Partial<NewSample>[]) => Promise<string[]> {
   const { isLab, lab } = useSession();
 
-  async function holderOf(regulator_sample_id: string): Promise<string | undefined> {
-    const list = isLab
-      ? api.listSamples({ regulator_sample_id })
-      : api.listOwnSamples({ regulator_sample_id });
-    const { samples }: { samples: AnySummary[] } = await list;
-    return samples.find((sample) => !sample.rejection && sample.order_status_id !== CANCELED)?.id;
+  /** The id of a sample that has it, by each tag in upper case. */
+  async function holdersOf(all: string[]): Promise<Map<string | undefined, string>> {
+    const holders = new Map<string | undefined, string>();
+    for (let start = 0; start < all.length; start += TAGS_AT_ONCE) {
+      const tags = all.slice(start, start + TAGS_AT_ONCE);
+      const { in_use } = await (isLab ? api.findTags({ tags }) : api.findOwnTags({ tags }));
+      for (const { id, regulator_sample_id: tag } of in_use) holders.set(tag?.toUpperCase(), id);
+    }
+    return holders;
   }
 
   return async (samples) => {
     const tags = samples.map((sample) => sample.regulator_sample_id?.trim().toUpperCase());
-    const doubts = samples.map(async (sample, index) => {
+    const holders = await holdersOf(tags.flatMap((tag) => tag || []));
+    return samples.flatMap((sample, index) => {
       const tag = sample.regulator_sample_id?.trim();
       const first = tags.indexOf(tags[index]);
-      const holder = tag && (first < index ? first + 1 : index < MOST_LOOKUPS && (await holderOf(tag)));
+      const holder = first < index ? first + 1 : holders.get(tags[index]);
       return [
         ...(tag && holder ? [sameTagWarning(tag, `Sample ${holder}`)] : []),
         ...(sample.test_package_ids?.length === 0 ? [noTestsWarning()] : []),
         ...dateWarnings(sample, dayIn(lab.time_zone, new Date())),
       ].map(({ message }) => (samples.length > 1 ? `Sample ${index + 1}: ${message}` : message));
     });
-    return (await Promise.all(doubts)).flat();
   };
 }

@@ -11,12 +11,12 @@ import {
   type UnknownName,
 } from "../../api/client.ts";
 import { useToday } from "../../api/session.ts";
-import { ENCODINGS, HIDDEN_ROWS } from "../../results/import/reading-options.tsx";
+import { ENCODINGS } from "../../results/import/reading-options.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
-import { FILE_TYPES } from "../../ui/files/list-file.tsx";
+import { FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
 import { Messages } from "../../ui/messages.tsx";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";

@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import type { ComponentProps, ReactNode } from "react";
-import type { ImportNote } from "../../api/client.ts";
+import type { ImportNote, Input } from "../../api/client.ts";
 import { withFieldLabels } from "../../api/error-wording.ts";
 import { SelectField, TextField } from "../fields.tsx";
 import { Notice } from "../notice.tsx";
@@ -57,6 +57,34 @@ export function DateOrderField(select: Pick<ComponentProps<"select">, "value" | 
       blank="As the dates show"
       options={DATE_ORDERS}
       {...select}
+    />
+  );
+}
+
+export type HiddenChoice = Input<"importClients">["hidden"];
+
+export const HIDDEN_ROWS = [
+  { value: "read", label: "Read them" },
+  { value: "skip", label: "Skip them" },
+];
+
+interface HiddenProps {
+  problems: ImportNote[] | undefined;
+  value: HiddenChoice;
+  onChange(value: HiddenChoice): void;
+}
+
+/** Appears once a file turns out to have hidden rows or columns. */
+export function HiddenField({ problems, value, onChange }: HiddenProps): ReactNode {
+  if (!value && !problems?.some(({ message }) => message.includes('"hidden" option'))) return null;
+  return (
+    <SelectField
+      name="hidden"
+      label="Hidden rows and columns"
+      blank="Choose"
+      options={HIDDEN_ROWS}
+      value={value ?? ""}
+      onChange={({ target }) => onChange((target.value || undefined) as HiddenChoice)}
     />
   );
 }

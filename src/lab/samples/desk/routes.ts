@@ -3,6 +3,7 @@ import { jsonField } from "../../../platform/forms/json.ts";
 import { commaSeparated, date, integer, quantity } from "../../../platform/forms/scalars.ts";
 import { clearable, filled, longText, recordId, shortText } from "../../../platform/forms/text.ts";
 import { type Answer, type Call, type Route, route } from "../../../platform/http/route.ts";
+import { forBoth } from "../../../platform/http/sides.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { compare, decimal, parseDecimal } from "../../../rules/results/fraction.ts";
 import type { Warning } from "../../../rules/results/lab-data.ts";
@@ -20,7 +21,7 @@ import { correctSample } from "./correct-sample.ts";
 import { receiveSample, whyNotReceivable } from "./receive.ts";
 import { rejectSample, restoreSample } from "./reject.ts";
 import { forEachSample, severalAnswer } from "./several.ts";
-import { sampleWarnings, warningsAnswer, warningsOfList } from "./warnings.ts";
+import { liveWithTags, sampleWarnings, warningsAnswer, warningsOfList } from "./warnings.ts";
 
 const common = { method: "POST", tag: "Front desk", permission: "orders.write" } as const;
 export const onSample = {
@@ -73,6 +74,22 @@ export async function checked(
 }
 
 export const deskRoutes: Route[] = [
+  ...forBoth(({ root, own, tagFor }) => [
+    route({
+      name: `find${own}Tags`,
+      method: "GET",
+      path: `${root}/samples/tags`,
+      tag: tagFor(common.tag),
+      summary: "See which regulator's ids are in use",
+      description: "Rejected samples and canceled orders are left out.",
+      permission: "read",
+      query: { tags: commaSeparated(shortText).describe("Up to 100, in any letter case") },
+      answer: { in_use: z.array(z.object({ id: z.string(), regulator_sample_id: z.string().nullable() })) },
+      handle: async ({ db, caller, query }) => ({
+        in_use: await liveWithTags({ ...caller, db }, query.tags),
+      }),
+    }),
+  ]),
   route({
     ...common,
     name: "addSamples",

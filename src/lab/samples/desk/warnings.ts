@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Scope } from "../../../platform/actor.ts";
+import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { inScope } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
@@ -53,10 +55,13 @@ function warningsOf(change: Change, sample: SampleRow, twins: readonly Tagged[])
 }
 
 /** A client is warned of its own samples only. */
-export async function liveWithTags(change: Change, given: readonly (string | null)[]): Promise<Tagged[]> {
+export async function liveWithTags(
+  scope: Scope & { db: Db },
+  given: readonly (string | null)[],
+): Promise<Tagged[]> {
   const tags = given.filter((tag) => tag !== null);
   if (tags.length === 0) return [];
-  return inScope(change.db, change)
+  return inScope(scope.db, scope)
     .selectFrom("samples")
     .select(["id", "regulator_sample_id"])
     .where(hasTag(tags))

@@ -1,4 +1,4 @@
-import { comparable } from "../../samples/entry-warnings.ts";
+import { comparable, licenseKey } from "../../samples/entry-warnings.ts";
 import { quote } from "../report.ts";
 import { listNames } from "../select-samples.ts";
 import { addTo } from "./groups.ts";
@@ -15,15 +15,8 @@ export interface Owner {
 
 export type ClientMatch = Owner | { doubt: string };
 
-/** Some of Oklahoma's licenses have no digit. */
-const IN_FOURS = /^(?!(.)\1{3})[a-z]{4}(?:-[a-z]{4}){2}$/i;
 /** A business has a few names over the years. A license with more is a placeholder, or the lab's or a distributor's. */
 const MOST_NAMES = 3;
-
-/** "N/A", "pending" and "0000" stand in many clients' rows, and tell none apart. */
-function licenseKey(text: string | null): string {
-  return text && (/[1-9]/.test(text) || IN_FOURS.test(text.trim())) ? comparable(text) : "";
-}
 
 /** Whether the former system kept these rows under more than one client. */
 const wereApart = (rows: readonly Named[]): boolean =>

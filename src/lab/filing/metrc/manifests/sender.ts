@@ -1,7 +1,7 @@
 import { invalidFields } from "../../../../platform/api-error.ts";
 import { ofLab } from "../../../../platform/database/scoped.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
-import { comparable } from "../../../../rules/samples/entry-warnings.ts";
+import { comparable, licenseKey } from "../../../../rules/samples/entry-warnings.ts";
 import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import { clients } from "../../../accounts/clients.ts";
 import { clientProfile } from "../../../accounts/profile.ts";
@@ -26,7 +26,7 @@ export async function clientOfSender(
   if (twin) throw doubt(`Several clients have the license ${license}.`);
   if (licensee) return licensee.id;
 
-  const unlicensed = active.filter((each) => !comparable(each.license_number));
+  const unlicensed = active.filter((each) => !licenseKey(each.license_number));
   const lastId = await lastClientOf(change, license);
   const sender = comparable(name);
   const namesakes = unlicensed.filter((each) => comparable(each.name) === sender);
