@@ -18,6 +18,7 @@ import { deskMorning } from "./desk-morning.ts";
 import { moveIn } from "./former-system.ts";
 import { planHistory } from "./history.ts";
 import { type DemoIds, daysAgo, stepsOf } from "./order-steps.ts";
+import { storeroomSteps } from "./storeroom.ts";
 
 const OPENED_DAYS_AGO = 180;
 const TURNAROUND_DAYS = 5;
@@ -41,6 +42,7 @@ export function seedDemo({ database, vault, links, files }: Services): Promise<D
 
     const steps = ORDERS.flatMap((order, index) => stepsOf(order, index + 1, ids, links));
     steps.push(...(await opening.write(operator, (change) => planHistory(change, links))));
+    steps.push(...storeroomSteps(files));
     for (const { at, work } of steps.sort((a, b) => a.at.getTime() - b.at.getTime())) {
       await writerAt(at).write(operator, work);
     }

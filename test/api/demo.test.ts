@@ -93,6 +93,13 @@ describe("the demo", () => {
     ]);
   });
 
+  it("has samples in freezers that are due for disposal, and private files", async () => {
+    const { samples: due } = await demo.lab.ok.get("/v0/labs/samples", { queue: "to_dispose" });
+    expect(due[0].location).toMatch(/^Freezer/);
+    const { files } = await demo.lab.ok.get("/v0/labs/instrument/1/files");
+    expect(files).toMatchObject([{ kind: "attachment", filename: "Calibration.pdf" }]);
+  });
+
   it("has drafts that await review, which the client cannot see", async () => {
     const { id, lab_data_draft } = named("Demo Dream, harvest 7");
     expect(lab_data_draft.status).toBe(1);
