@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import { unzipSync } from "fflate";
 import { describe, expect, test, vi } from "vitest";
+import { historyTable } from "../support/history.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { hasPoppler, pdfText } from "../support/pdf.ts";
 import { newPerson, newSigner, PASSWORD } from "../support/people.ts";
@@ -177,6 +178,15 @@ describe("a sample's whole record", () => {
       expect(story).not.toContain("1.499");
     },
   );
+
+  test.skipIf(!hasPoppler)("of a historic sample has the day and the figures that were issued", async () => {
+    const lab = await service.newLab();
+    const table = sending(Buffer.from(historyTable({})), "old.csv");
+    const [{ id }] = (await lab.ok.post("/v0/labs/history/import", { submit: true }, table)).samples;
+    const story = pdfText((await recordOf(lab, id)).files["record.pdf"]);
+    expect(story).toMatch(/2503OLD0412\.0001.*Published 2025-03-07 Verdict Pass .*THCA 21\.4 %/);
+    expect(story).not.toMatch(/Placed|Nothing is recorded/);
+  });
 
   test("has the record that it was logged again for, and names a file that is lost", async () => {
     const lab = await service.newLab();

@@ -105,7 +105,7 @@ function ClientActions({ sample }: { sample: OwnSample }): ReactNode {
 }
 
 /** A historic sample has no use for these. */
-const TABS_OF_WORK = /\/(?:results|review|filing)$/;
+const TABS_OF_WORK = /\/(?:results|review|filing|custody)$/;
 
 function LabTabs({ sample: { id, historic } }: { sample: Sample }): ReactNode {
   const places = placesFor(useSession(), "sample").filter(({ to }) => !(historic && TABS_OF_WORK.test(to)));

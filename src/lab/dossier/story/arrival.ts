@@ -35,11 +35,11 @@ export async function orderTables(gathered: Gathered): Promise<Table[]> {
   return [
     ...facts(null, [
       ["Order", `${order.id}, ${statusName(order.status_id)}`],
-      ["Placed", timeIn(zone, order.created_at)],
+      ["Placed", sample.former_id === null && timeIn(zone, order.created_at)],
       ["Client", joined(", license ", client.name, client.license_number)],
       ["Comments", order.comments],
       ["Regulator's sample id", sample.regulator_sample_id],
-      ["Moved in from a former system as", sample.former_id],
+      ["Former id", sample.former_id],
       ["LIMS id", sample.lims_id],
       ["Logged again for", sample.in_place_of],
       ["Field replicate of", fields.replicate_of],

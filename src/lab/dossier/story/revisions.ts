@@ -1,12 +1,15 @@
+import { fromJson } from "../../../platform/database/json.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
+import { dayIn } from "../../../rules/dates.ts";
 import { compareResults } from "../../../rules/results/compare.ts";
 import type { Results } from "../../../rules/results/lab-data.ts";
 import { COMPLETED, STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import { timeIn, withUnits } from "../../certificates/document/wording.ts";
 import type { Table } from "../../certificates/pdf/render-job.ts";
+import { getPublication } from "../../samples/publications.ts";
 import { readResults } from "../../samples/revisions.ts";
 import { type Gathered, MOST_TOLD, type RevisionHead } from "../gather.ts";
-import { inWords, joined, table } from "./tables.ts";
+import { facts, inWords, joined, table } from "./tables.ts";
 
 /** The figures of so many of the newest revisions are printed, since each can fill a page. */
 const MOST_COMPARED = 30;
@@ -42,6 +45,20 @@ export async function revisionTables({ db, lab, zone, sample, revisions }: Gathe
     ]);
   }
   return table(null, { Revision: 19, Who: 16, Verdict: 10, "New and changed figures": 55 }, rows);
+}
+
+/** A historic sample has no revision. */
+export async function issuedTables({ db, zone, sample }: Gathered): Promise<Table[]> {
+  const { date_published, status, client_data } = await getPublication(db, sample, 1, [
+    "date_published",
+    "status",
+    "client_data",
+  ]);
+  return facts(null, [
+    ["Published", dayIn(zone, date_published)],
+    ["Verdict", status && STATUS_WORDS[status]],
+    ["Figures", client_data && changesText(null, fromJson(client_data))],
+  ]);
 }
 
 /** A paragraph for each assay. */

@@ -10,7 +10,7 @@ import { type Gathered, MOST_TOLD } from "../gather.ts";
 import { analysisTables } from "./analysis.ts";
 import { custodyTables, orderTables } from "./arrival.ts";
 import { eventsIn } from "./events.ts";
-import { revisionTables } from "./revisions.ts";
+import { issuedTables, revisionTables } from "./revisions.ts";
 import { facts, joined, table } from "./tables.ts";
 
 const NOTICE =
@@ -22,17 +22,10 @@ export async function tellStory(
   enclosures: readonly Enclosure[],
   made: { by: string; at: string },
 ): Promise<Dossier> {
-  const { db, lab, zone, sample, events } = gathered;
-  const catalog = await createLiveCatalog(db).current();
+  const { lab, zone, sample, events } = gathered;
   const sections = {
     Order: await orderTables(gathered),
-    Custody: await custodyTables(gathered),
-    "Preparation, analysis and controls": await analysisTables(gathered, catalog),
-    Revisions: await revisionTables(gathered),
-    Approvals: eventsIn(gathered, "approvals", null),
-    Overrides: eventsIn(gathered, "overrides", null),
-    Versions: [...eventsIn(gathered, "versions", null), ...standing(gathered)],
-    Filing: eventsIn(gathered, "filing", null),
+    ...(await (sample.former_id === null ? workInAssay(gathered) : workElsewhere(gathered))),
     "Files in this archive": contents(gathered, enclosures),
   };
   return {
@@ -50,6 +43,27 @@ export async function tellStory(
         `Only the newest ${MOST_TOLD} events are told here. audit.csv has them all.`,
     ),
     sections: Object.entries(sections).map(([title, tables]) => ({ title, tables })),
+  };
+}
+
+async function workInAssay(gathered: Gathered): Promise<Record<string, Table[]>> {
+  const catalog = await createLiveCatalog(gathered.db).current();
+  return {
+    Custody: await custodyTables(gathered),
+    "Preparation, analysis and controls": await analysisTables(gathered, catalog),
+    Revisions: await revisionTables(gathered),
+    Approvals: eventsIn(gathered, "approvals", null),
+    Overrides: eventsIn(gathered, "overrides", null),
+    Versions: [...eventsIn(gathered, "versions", null), ...standing(gathered)],
+    Filing: eventsIn(gathered, "filing", null),
+  };
+}
+
+/** Empty sections would say that there was no custody or approval, where Assay only does not know of them. */
+async function workElsewhere(gathered: Gathered): Promise<Record<string, Table[]>> {
+  return {
+    "As a former system issued it": await issuedTables(gathered),
+    "Since it was moved in": [...eventsIn(gathered, "versions", null), ...standing(gathered)],
   };
 }
 
