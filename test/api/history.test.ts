@@ -253,6 +253,7 @@ test("a lab moves out and back by its export", async () => {
       {},
       {
         microbials: assay("cfu/g", { salmonella: { finding: "not_detected", limit: "0" } }),
+        foreign_matter: assay("%", { mold: { finding: "pass", limit_text: "25 % of the sample's area" } }),
         water_activity: assay("aw", { water_activity: "0.5" }),
       },
     ],

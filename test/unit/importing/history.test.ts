@@ -121,6 +121,17 @@ describe("figures", () => {
     }
   });
 
+  test("a sample that has none says so", () => {
+    const file = {
+      name: "old.csv",
+      bytes: Buffer.from("Client,Sample ID,Type,Issued,Status\nFarm,A-1,Trim,2025-03-07,Pass"),
+    };
+    const history = readHistory(file, BUILT_IN_CATALOG, {}, 1);
+    expect(history.issued(history.samples)[0].remarks).toMatchObject([
+      { kind: "left_out", cause: expect.stringContaining("No result") },
+    ]);
+  });
+
   test("a profile points at unknown columns", () => {
     const headings = ["Client", "Acc", "Type", "Issued", "Status", "What", "How much"];
     const settings = { headings, units: "ppb", columns: { sample: 2, compound: 6, results: [7] } };

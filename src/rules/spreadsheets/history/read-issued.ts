@@ -14,6 +14,7 @@ import type { HistoryTable } from "./header.ts";
 import type { PastSample } from "./past-sample.ts";
 import { type Remark, remarksIn } from "./remarks.ts";
 import { readVerdicts } from "./verdicts.ts";
+import { keepingWordedLimits } from "./worded-limits.ts";
 
 /** Columns of Assay's export that repeat a result in another unit or on another basis. */
 const RESTATED = ["secondary_result", "secondary_units", "as_received_result"];
@@ -69,8 +70,14 @@ export function createIssuedReader(table: HistoryTable, catalog: Catalog, given:
         found && isResult(reading, report) ? { reading: onOwnBasis(reading), notation: found.notation } : [],
       );
       const context = { options, names, report, preparation: undefined, choices: new Map() };
-      const sample = { ids: [id], place, ...readSample({ label, readings: figures }, context) };
+      const sample = {
+        ids: [id],
+        place,
+        ...keepingWordedLimits(figures, (readings) => readSample({ label, readings }, context)),
+      };
       const results = asIssued(sample, verdicts, catalog, report);
+      if (figures.length === 0)
+        addNote(report, "left_out", place, "No result was found, so the sample goes in without figures.");
       // What the layout says of no sample's row, such as of a heading, holds for them all.
       const ofLayout = remarks
         .filter(({ place: { row } }) => !readings.has(row) || rows.some(({ number }) => number === row))
