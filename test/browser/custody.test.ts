@@ -11,7 +11,7 @@ describe.skipIf(!CHROMIUM)("a lab's own records", () => {
     const lab = await service.newLab();
     await lab.ok.patch("/v0/labs/lab", { retention_days: 0 });
     await lab.ok.post("/v0/labs/instruments", { name: "ICP-MS" });
-    const order = await lab.newOrder([{ date_received: "2026-03-01" }, {}], { status_id: 3 });
+    const order = await lab.newOrder(Array(2).fill({ date_received: "2026-03-01" }), { status_id: 3 });
     const { id } = order.samples[0];
     await lab.submit(id, lead(1), { publish_data: true });
     const page = await open(await newPerson(service, lab, "admin"), `/orders/${order.id}`);
