@@ -25,7 +25,7 @@ const CONTACT: RecordKind<Contact> = {
       name: "events",
       label: "Is told when a sample is",
       type: "choices",
-      hint: "Whoever hears of publications or withdrawals is also told of a suspension, and how it ends.",
+      hint: "Whoever hears of publications or withdrawals also hears of suspensions. The end of a suspension or a rejection is told too.",
       options: NOTICE_EVENTS.map((value) => ({ value, label: LABELS[value] })),
       initial: NOTICE_EVENTS,
     },

@@ -1,6 +1,7 @@
 import type { Attachment, NodemailerError } from "nodemailer";
 import { wholeLab } from "../../platform/actor.ts";
 import { fromJson } from "../../platform/database/json.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
 import { readIntact } from "../../platform/files/read-intact.ts";
 import { emailAddress } from "../../platform/forms/text.ts";
 import type { Mailer } from "../../platform/outbound/mailer.ts";
@@ -9,6 +10,7 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
 import type { Attempt, Channel, Sent } from "../outbox/queue/channel.ts";
+import type { DeliveryRow } from "../outbox/tables.ts";
 import { asHtml, asText, type Content, LOGO_ID, oneLine } from "./layout.ts";
 import { type Letter, letterOf, OUT_OF_DATE, subjectOf } from "./letter.ts";
 import { writeLinkLetter } from "./write-link-letter.ts";
@@ -36,6 +38,8 @@ async function send(
   const content = await write(services, lab, letterOf(delivery), !isLean);
   if (!content) return { outcome: "failed", error: OUT_OF_DATE, retry: "cancel" };
 
+  await noteAsSent(services, delivery, content);
+
   const profile = labProfile(lab);
   const name = oneLine(profile.name);
   try {
@@ -57,6 +61,23 @@ async function send(
   } catch (error) {
     return refusalOf(error as NodemailerError, Boolean(content.attachments?.length));
   }
+}
+
+/** A notice is composed anew for each attempt, and the log must name what went out. */
+async function noteAsSent(
+  { database }: Services,
+  delivery: DeliveryRow,
+  { to, subject }: Content,
+): Promise<void> {
+  const letter = letterOf(delivery);
+  if (to.address === letter.to.address && subject === (letter.subject ?? subjectOf(letter))) return;
+  await database.transaction((db) =>
+    ofLab(db, delivery.lab_id)
+      .updateTable("deliveries")
+      .set({ body: JSON.stringify({ ...letter, to, subject }) })
+      .where((eb) => eb.and({ id: delivery.id, attempt_count: delivery.attempt_count }))
+      .execute(),
+  );
 }
 
 function write(

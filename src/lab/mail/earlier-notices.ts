@@ -2,7 +2,7 @@ import { wholeLab } from "../../platform/actor.ts";
 import { ofLab, ownedBy } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { ended } from "../outbox/queue/queue.ts";
-import { isOfSuspension, letterOf, type News, type Notice, OUT_OF_DATE } from "./letter.ts";
+import { isOfRejection, isOfSuspension, letterOf, type News, type Notice, OUT_OF_DATE } from "./letter.ts";
 
 export interface EarlierNotice {
   id: number;
@@ -36,13 +36,20 @@ export function toldOfSuspension(
   sampleId: string,
   version: number,
 ): boolean {
-  const last = notices
-    .flatMap(({ notice, isOut }) => (isOut ? notice.news : []))
-    .findLast(
-      (item) =>
-        isOfSuspension(item) && item.sample_id === sampleId && "version" in item && item.version === version,
-    );
+  const last = toldOf(notices, sampleId).findLast(
+    (item) => isOfSuspension(item) && "version" in item && item.version === version,
+  );
   return last?.type === "sample.suspended";
+}
+
+export function toldOfRejection(notices: readonly EarlierNotice[], sampleId: string): boolean {
+  return toldOf(notices, sampleId).findLast(isOfRejection)?.type === "sample.rejected";
+}
+
+function toldOf(notices: readonly EarlierNotice[], sampleId: string): News[] {
+  return notices
+    .flatMap(({ notice, isOut }) => (isOut ? notice.news : []))
+    .filter((item) => item.sample_id === sampleId);
 }
 
 /** Takes news out of the notices that have not gone out, and cancels any that is left empty. Gives what it took. */

@@ -22,7 +22,7 @@ const emailSchema = z
     type: z.enum(LETTER_TYPES),
     to: z
       .string()
-      .describe("The address when it was queued. A notice goes to its contact's address of today"),
+      .describe("Where it was last sent or tried. A notice goes to its contact's address of that moment"),
     subject: z.string(),
     order_id: z.string().nullable(),
     state: z.enum(DELIVERY_STATES).describe("`delivered`: the mail server took it"),
@@ -39,7 +39,12 @@ const tests = createRateLimit(20, "test messages for one lab", 3600);
 function emailView(delivery: DeliveryRow): z.output<typeof emailSchema> {
   const { id, order_id, state, attempt_count, last_error, created_at, due_at } = delivery;
   const letter = letterOf(delivery);
-  const about = { type: letter.type, to: letter.to.address, subject: subjectOf(letter), order_id };
+  const about = {
+    type: letter.type,
+    to: letter.to.address,
+    subject: letter.subject ?? subjectOf(letter),
+    order_id,
+  };
   return { id, ...about, state, attempt_count, last_error, date_created: created_at, next_attempt: due_at };
 }
 

@@ -4,6 +4,7 @@ import type { DeliveryRow } from "../outbox/tables.ts";
 export type News = { sample_id: string } & (
   | { type: "sample.received" }
   | { type: "sample.rejected" }
+  | { type: "sample.restored" }
   | {
       type: "sample.published" | "sample.withdrawn" | "sample.suspended" | "sample.reinstated";
       version: number;
@@ -18,7 +19,12 @@ export const LETTER_TYPES = ["notice", "invitation", "password_reset", "backups"
 /**
  * What the outbox stores for an email. The text is composed at send time, from the records as they are then.
  */
-export type Letter = { to: { name: string; address: string } } & (
+export type Letter = {
+  /** Once it has been tried, where the last attempt went. */
+  to: { name: string; address: string };
+  /** Of the last attempt, where that differed from the one that the news gives. */
+  subject?: string;
+} & (
   | { type: "notice"; contact_id: number; order_id: string; news: News[] }
   | { type: "invitation" | "password_reset"; person_id: number; sealed_url: string; expires: string }
   | { type: "backups"; lines: string[] }
@@ -38,12 +44,17 @@ export const HEADINGS = {
   amended: "Results amended",
   reinstated: "Certificates that stand again",
   published: "Results ready",
+  restored: "Samples no longer rejected",
   received: "Samples received",
 };
 
 /** Whether it tells of a suspension, or of the end of one. */
 export function isOfSuspension({ type }: { type: string }): boolean {
   return type === "sample.suspended" || type === "sample.reinstated";
+}
+
+export function isOfRejection({ type }: { type: string }): boolean {
+  return type === "sample.rejected" || type === "sample.restored";
 }
 
 export function letterOf({ body }: Pick<DeliveryRow, "body">): Letter {
@@ -56,6 +67,7 @@ export function headingOf(news: News): string {
   if (news.type === "sample.withdrawn") return HEADINGS.withdrawn;
   if (news.type === "sample.suspended") return HEADINGS.suspended;
   if (news.type === "sample.reinstated") return HEADINGS.reinstated;
+  if (news.type === "sample.restored") return HEADINGS.restored;
   return news.type === "sample.rejected" ? HEADINGS.rejected : HEADINGS.received;
 }
 

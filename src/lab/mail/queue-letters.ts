@@ -1,4 +1,4 @@
-import { fromJson } from "../../platform/database/json.ts";
+import { fromJson, toFlag } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change, LabEvent } from "../../platform/writer/change.ts";
 import { NOTICE_EVENTS } from "../../rules/event-types.ts";
@@ -7,8 +7,8 @@ import { destinationOf, enqueue } from "../outbox/queue/queue.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
 import { contactsOf } from "./contacts.ts";
 import type { EarlierNotice } from "./earlier-notices.ts";
-import { noticesOf, takeBack, toldOfSuspension } from "./earlier-notices.ts";
-import { isOfSuspension, type Letter, letterOf, type News, type Notice } from "./letter.ts";
+import { noticesOf, takeBack, toldOfRejection, toldOfSuspension } from "./earlier-notices.ts";
+import { isOfRejection, isOfSuspension, type Letter, letterOf, type News, type Notice } from "./letter.ts";
 import type { ContactRow } from "./tables.ts";
 
 /** A notice waits this long for more news of its order, so that a bulk action sends one message. */
@@ -32,8 +32,7 @@ export async function queueLetters(change: Change, events: readonly LabEvent[]):
 
   for (const [order_id, { clientId, news }] of byOrder) {
     const contacts = await contactsOf(change.db, change.labId, clientId);
-    const needsPast =
-      contacts.length > 0 && news.some((item) => isOfSuspension(item) || versionEndedBy(item));
+    const needsPast = contacts.length > 0 && news.some((item) => isFollowedUp(item) || versionEndedBy(item));
     const past = needsPast ? await noticesOf(change, order_id) : [];
     for (const contact of contacts) {
       const own = past.filter(({ notice }) => notice.contact_id === contact.id);
@@ -58,7 +57,15 @@ async function tell(
       : (item.type === "sample.reinstated" || item.type === "sample.published") &&
         turned("sample.suspended", item),
   );
+  await takeBack(
+    change,
+    past,
+    (item) =>
+      isOfRejection(item) &&
+      turned(item.type === "sample.rejected" ? "sample.restored" : "sample.rejected", item),
+  );
   const wanted = news.filter((item) => {
+    if (item.type === "sample.restored") return toldOfRejection(past, item.sample_id);
     if (item.type === "sample.suspended")
       return chosen.includes("sample.published") || chosen.includes("sample.withdrawn");
     // Whoever was told of a suspension is told how it ended.
@@ -84,6 +91,11 @@ function versionEndedBy(item: News): number {
   return item.type === "sample.withdrawn" || item.type === "sample.reinstated" ? item.version : 0;
 }
 
+/** Its notice is kept, since that says who is to be told when a suspension or a rejection ends, however late. */
+function isFollowedUp(item: { type: string }): boolean {
+  return isOfSuspension(item) || isOfRejection(item);
+}
+
 export function queueLetter(change: Change, letter: Letter, due_at = change.now): Promise<DeliveryRow> {
   return enqueue(change, {
     channel: "email",
@@ -92,8 +104,7 @@ export function queueLetter(change: Change, letter: Letter, due_at = change.now)
     order_id: letter.type === "notice" ? letter.order_id : null,
     body: JSON.stringify(letter),
     due_at,
-    // They say who is to be told when a suspension ends, however long it lasts.
-    kept: letter.type === "notice" && letter.news.some(isOfSuspension),
+    kept: letter.type === "notice" && letter.news.some(isFollowedUp),
   });
 }
 
@@ -114,10 +125,10 @@ async function queueNotice(change: Change, notice: Notice, waitMs: number): Prom
   for (const delivery of untried) {
     const earlier = letterOf(delivery);
     if (earlier.type !== "notice" || earlier.contact_id !== notice.contact_id) continue;
-    const body = JSON.stringify({ ...notice, news: [...earlier.news, ...notice.news] });
+    const news = [...earlier.news, ...notice.news];
     const { numUpdatedRows } = await deliveries
       .updateTable("deliveries")
-      .set({ body, due_at })
+      .set({ body: JSON.stringify({ ...notice, news }), due_at, kept: toFlag(news.some(isFollowedUp)) })
       .where((eb) => eb.and({ id: delivery.id, attempt_count: 0 }))
       .executeTakeFirstOrThrow();
     if (Number(numUpdatedRows) > 0) return;
@@ -126,12 +137,14 @@ async function queueNotice(change: Change, notice: Notice, waitMs: number): Prom
 }
 
 function isNews(event: ClientEvent): event is SampleEvent {
-  return isOfSuspension(event) || NOTICE_EVENTS.some((type) => type === event.type);
+  return isFollowedUp(event) || NOTICE_EVENTS.some((type) => type === event.type);
 }
 
 function newsOf(event: SampleEvent): News {
   const { sample_id } = event.data;
-  return event.type === "sample.received" || event.type === "sample.rejected"
+  return event.type === "sample.received" ||
+    event.type === "sample.rejected" ||
+    event.type === "sample.restored"
     ? { type: event.type, sample_id }
     : {
         type: event.type,

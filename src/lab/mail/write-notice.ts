@@ -68,12 +68,13 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
   const lines = new Map<News, string>();
   for (const item of notice.news) {
     const sample = samples.get(item.sample_id);
-    if (!sample) continue;
+    if (!sample || cameAndWent(item, notice)) continue;
     const name = `${fromJson(sample.fields).name} (${sample.id})`;
     if (item.type === "sample.received") lines.set(item, name);
     if (item.type === "sample.rejected" && sample.rejection) {
       lines.set(item, `${name}: ${fromJson(sample.rejection).reason}`);
     }
+    if (item.type === "sample.restored" && !sample.rejection) lines.set(item, name);
     const hasDepartures = sample.departures !== null && fromJson(sample.departures).length > 0;
     const caveat = hasDepartures ? ". Issued with departures: read them on the certificate's first page" : "";
     if (item.type === "sample.published" && sample.released_version === item.version) {
@@ -96,12 +97,30 @@ async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map
         sample.taken_back === "replaced" ? "has yet to release its replacement" : "is reviewing it";
       lines.set(
         item,
-        `${name}: do not rely on version ${item.version}, or on any copy of it. The lab ${next}`,
+        `${name}: do not rely on version ${item.version}, which was in the portal, or on any copy of it. The lab ${next}`,
       );
     }
-    if (item.type === "sample.withdrawn") lines.set(item, `${name}: do not use version ${item.version}`);
+    // Its reader may never have been emailed of the version, and yet have taken it from the portal.
+    if (item.type === "sample.withdrawn") {
+      const copies = item.version > 1 ? "it or an earlier version" : "it";
+      lines.set(
+        item,
+        `${name}: version ${item.version} was in the portal, and has been withdrawn. If you have a copy of ${copies}, do not use it`,
+      );
+    }
   }
   return lines;
+}
+
+/** A first version that was withdrawn in the seconds while its own notice waited is no news. */
+function cameAndWent(item: News, { news }: Notice): boolean {
+  return (
+    item.type === "sample.withdrawn" &&
+    news.some(
+      (other) =>
+        other.type === "sample.published" && other.sample_id === item.sample_id && other.follows === 0,
+    )
+  );
 }
 
 /** A certificate that is unavailable is left out, so that the notice is still sent. */

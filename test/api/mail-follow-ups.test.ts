@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ofLab } from "../../src/platform/database/scoped.ts";
 import { edibles, gummy } from "../support/gummy.ts";
+import { lead } from "../support/lab.ts";
 import { useMailServer } from "../support/mail.ts";
 import { newEmail } from "../support/people.ts";
 import { useService } from "../support/service.ts";
@@ -112,6 +113,88 @@ describe.concurrent("a suspension", () => {
     await deliver();
     expect(heard(email)).toEqual([SUSPENDED, subject]);
   });
+});
+
+describe.concurrent("a rejection", () => {
+  const [REJECTED, RESTORED] = ["Samples rejected", "Samples no longer rejected"];
+
+  test.each([
+    ["reject, wait, restore", [REJECTED, RESTORED]],
+    ["reject, restore", []],
+    ["reject, wait, restore, reject, restore", [REJECTED, RESTORED]],
+    ["reject, wait, restore, wait, reject, restore", [REJECTED, RESTORED]],
+  ])("is followed up for whoever was told: %s", async (steps, subjects) => {
+    const { lab, id, contact, deliver } = await scene();
+    const emails = [await contact("sample.rejected"), await contact("sample.received")];
+    for (const step of steps.split(", "))
+      await (step === "wait"
+        ? deliver()
+        : lab.ok.post(`/v0/labs/sample/${id}/${step}`, { reason: "Leaked" }));
+    await deliver();
+    expect(emails.map(heard)).toEqual([subjects, []]);
+  });
+
+  test("is remembered after other emails are forgotten, also where it joined another notice", async () => {
+    const { lab, contact, deliver } = await scene();
+    const email = await contact("sample.received,sample.rejected");
+    const id = await lab.newSample();
+    await lab.ok.post(`/v0/labs/sample/${id}/reject`, { reason: "Leaked" });
+    await deliver();
+    await service.services.database.transaction((db) =>
+      ofLab(db, lab.id).deleteFrom("deliveries").where("kept", "=", 0).execute(),
+    );
+    await lab.ok.post(`/v0/labs/sample/${id}/restore`, { reason: "Wrong jar" });
+    await deliver();
+    expect(heard(email)).toEqual([REJECTED, RESTORED]);
+  });
+});
+
+describe.concurrent("a withdrawal", () => {
+  test("within seconds of the first version is told only to those who hear of no publications", async () => {
+    const { lab, id, publish, contact, deliver } = await scene();
+    const emails = [await contact("sample.published,sample.withdrawn"), await contact("sample.withdrawn")];
+    await publish();
+    await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "Wrong jar" });
+    await deliver();
+    expect(emails.map(heard)).toEqual([[], ["Results withdrawn"]]);
+    expect(smtp.to(emails[1])[0].text).toContain("version 1 was in the portal");
+  });
+
+  test("of an amendment that was never told covers the version that was", async () => {
+    const { lab, id, publish, contact, deliver } = await scene();
+    const email = await contact("sample.published,sample.withdrawn");
+    await publish();
+    await deliver();
+    await publish(gummy({ value: "1" }), { reason: "Recounted" });
+    await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "Wrong jar" });
+    await deliver();
+    expect(heard(email)).toEqual(["Results ready", "Results withdrawn"]);
+    expect(smtp.to(email)[1].text).toContain("a copy of it or an earlier version");
+  });
+});
+
+test("the log names the address and the subject that went out", async () => {
+  const { lab, contact, deliver } = await scene();
+  const [old, email] = [await contact("sample.received,sample.published"), newEmail()];
+  smtp.refusals.set(old, () => [550, "No such mailbox"]);
+  const id = await lab.newSample();
+  await lab.submit(id, lead(1), { publish_data: true });
+  await deliver();
+  const log = async () => (await lab.ok.get("/v0/labs/emails")).emails;
+  const [failed] = await log();
+  expect(failed).toMatchObject({
+    to: old,
+    state: "failed",
+    subject: expect.stringContaining("Results ready"),
+  });
+
+  const [pat] = (await lab.ok.get(`/v0/labs/client/${lab.client.id}/contacts`)).contacts;
+  await lab.ok.patch(`/v0/labs/contact/${pat.id}`, { email });
+  await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "Wrong jar" });
+  await lab.ok.post(`/v0/labs/email/${failed.id}/resend`);
+  await deliver();
+  expect(heard(email)).toEqual(["Samples received"]);
+  expect(await log()).toMatchObject([{ to: email, subject: expect.stringContaining("Samples received") }]);
 });
 
 test("a notice of a Pass with departures says so, and not why", async () => {
