@@ -37,7 +37,7 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
 
     const page = await open(reviewer, path);
     const attention = card(page, "Needs attention");
-    await attention.getByText("date_tested 2999-01-01 is in the future").waitFor();
+    await attention.getByText("“Date tested” 2999-01-01 is in the future").waitFor();
     expect(await attention.locator("tbody tr").allInnerTexts()).toEqual([
       expect.stringMatching(/Lead\s+640 ppb\s+500\s+Fail/),
       expect.stringMatching(/Mercury.*Undecided/s),

@@ -1,6 +1,8 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { forDisplay, withFieldLabels } from "../../console/src/api/error-wording.ts";
 import { changeRows, detailLines, valueText } from "../../console/src/audit/wording.ts";
+import { inParts } from "../../console/src/samples/bulk/in-parts.ts";
 import { BUILT_IN_CATALOG } from "../../src/rules/catalog/catalog.ts";
 import { AssayError } from "../../src/sdk/index.ts";
 
@@ -15,8 +17,36 @@ test("a field that a message names gets its label", () => {
   );
 });
 
+test("no sentence about results, limits or checks names a field that has no label", () => {
+  const sentences = ["rules/results", "rules/checks", "rules/qc", "lab/submissions", "lab/imports"]
+    .flatMap((folder) =>
+      readdirSync(`src/${folder}`, { recursive: true }).map((name) => `src/${folder}/${name}`),
+    )
+    .filter((path) => path.endsWith(".ts"))
+    .flatMap(
+      (path) =>
+        readFileSync(path, "utf8").match(/(?<=[ ([])(?:"\w[^"`\n]* [^"`\n]*\."|`[\w$][^`\n]* [^`\n]*\.`)/g) ??
+        [],
+    );
+  const names = sentences
+    .map((sentence) => withFieldLabels(sentence.slice(1, -1).replace(/\$\{.*?\}/g, "X")))
+    .flatMap((sentence) => sentence.match(/\b[a-z]+(?:_[a-z]+)+\b/g) ?? []);
+  expect(sentences.join()).toContain("set extra_dilution");
+  // Only a program can send what these messages refuse.
+  expect([...new Set(names)].sort()).toEqual(["day_first", "month_first", "profile_settings"]);
+});
+
+test("work that skipped every sample is not said to be done", async () => {
+  const message = "A-1 has been received.";
+  const send = async () => ({
+    warnings: [{ code: "sample_skipped", message, error_category: null, error_field: null }],
+  });
+  await expect(inParts(["A-1"], send)).rejects.toThrow(`Nothing was done. ${message}`);
+  expect((await inParts(["A-1", "A-2"], send)).warnings[0]).toBe("Skipped 1 of 2.");
+});
+
 test("a person's own text is not reworded", () => {
-  const message = 'unit_weight.csv has no column "batch_size".';
+  const message = 'unit_weight.csv from lot_id@farm.example has no column "batch_size".';
   expect(withFieldLabels(message)).toBe(message);
 });
 

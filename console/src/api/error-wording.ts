@@ -9,13 +9,22 @@ const RESULT_KEYS = new Set([
   ...COMPOUND_KEYS.keys(),
   ...Object.values(CATEGORIES).flatMap(({ fields }) => [...fields.keys()]),
 ]);
-/** A name such as `unit_weight`, unless it is part of a file's name or of quoted text. */
-const API_NAME = /(?<![\w"“./-])[a-z]+(?:_[a-z]+)+(?![\w"”/-]|\.\w)/g;
+/** Those of limits and of publishing, as their forms have them. */
+const OTHER_LABELS = new Map([
+  ["valid_from", "In force from"],
+  ["valid_until", "Known to end on"],
+  ["uncertainty_percent", "Uncertainty"],
+  ["max_loq", "Highest LOQ allowed"],
+  ["date_published", "Date on the certificate"],
+]);
+/** A name such as `unit_weight`, unless it is part of a file's name, an address or quoted text. */
+const API_NAME = /(?<![\w"“./@-])(?:[a-z]+(?:_[a-z]+)+|lo[dq]|limitrange(?:low|high))(?![\w"”/@-]|\.\w)/g;
 
 /** A message names a field as the API does, and the screen has its label. */
 export function withFieldLabels(message: string): string {
   return message.replace(API_NAME, (name) => {
-    const label = RESULT_KEYS.has(name) ? keyLabel(name) : SAMPLE_FIELDS.get(name)?.label;
+    const label =
+      OTHER_LABELS.get(name) ?? (RESULT_KEYS.has(name) ? keyLabel(name) : SAMPLE_FIELDS.get(name)?.label);
     return label ? `“${label}”` : name;
   });
 }
@@ -23,7 +32,10 @@ export function withFieldLabels(message: string): string {
 /** `samples.0.batch_size` is "Sample 1, Batch size". */
 function fieldLabel(name: string): string {
   const [, list, index, field = name] = /^(\w+)s\.(\d+)\.?(.*)$/.exec(name) ?? [];
-  const words = SAMPLE_FIELDS.get(field)?.label ?? field.replace(/_id(s?)$/, "$1").replaceAll(/[_.]/g, " ");
+  const words =
+    OTHER_LABELS.get(field) ??
+    SAMPLE_FIELDS.get(field)?.label ??
+    field.replace(/_id(s?)$/, "$1").replaceAll(/[_.]/g, " ");
   const label = [list && `${list} ${Number(index) + 1}`, words].filter(Boolean).join(", ");
   return label.charAt(0).toUpperCase() + label.slice(1);
 }

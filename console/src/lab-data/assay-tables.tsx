@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { ShownRow } from "../../../src/rules/results/shown.ts";
 import { COMPLETED, FAILED } from "../../../src/rules/results/statuses.ts";
 import type { CompoundResult, Portion, Report } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { figureText, limitText } from "./figures.ts";
@@ -119,7 +120,7 @@ function Analyte({ row }: { row: CompoundResult }): ReactNode {
   return (
     <>
       {formula === undefined ? row.display_name : <strong title={formula}>{row.display_name}</strong>}
-      {row.undecided && <small>{row.undecided}</small>}
+      {row.undecided && <small>{withFieldLabels(row.undecided)}</small>}
     </>
   );
 }

@@ -4,6 +4,7 @@ import { AT_LEAST, untestedNote } from "../../../src/rules/results/shown.ts";
 import { COMPLETED as COMPLETED_ORDER } from "../../../src/rules/samples/order-statuses.ts";
 import { reasonsBesides } from "../../../src/rules/samples/preliminary.ts";
 import type { LabData, OwnSample, Sample, TotalResult } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
 import { PublishedVerdict } from "../samples/sample-state.tsx";
 import { isLabSample } from "../samples/use-sample.ts";
@@ -47,7 +48,7 @@ export function Summary({ data, sample }: { data: LabData; sample: Sample | OwnS
     >
       {reasonsBesides(isPreliminary ? missing.map(({ category }) => category) : [], data.status_reasons).map(
         (reason) => (
-          <p key={reason}>{reason}</p>
+          <p key={reason}>{withFieldLabels(reason)}</p>
         ),
       )}
       {isLabSample(sample) && <NoLimitRemedy sampleId={sample.id} reasons={data.status_reasons} />}

@@ -14,12 +14,11 @@ import { Checkbox, TextArea } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
-import { toast } from "../ui/toast.tsx";
 import { ReissueChanges } from "./changes.tsx";
 import { type OpenChecks, useChecks } from "./checks.tsx";
 import { PublishPartDialog } from "./publish-part.tsx";
 import { IssuedAs, PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
-import { type Reviewing, unlessChanged } from "./seen.ts";
+import { publishedText, type Reviewing, type Seen, unlessChanged } from "./seen.ts";
 
 export function Decision({
   seen: { sample, etag },
@@ -159,14 +158,11 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
   const open = usePublishing([sample_id]);
   const outcome = open.outcomes.get(sample_id);
 
-  async function publish(values: FormValues): Promise<void> {
+  async function publish(values: FormValues): Promise<Seen> {
     const publication = { sample_id, ...(await publicationIn(values, open)) };
     const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
     onDecided(after);
-    const version = after.sample.lab_data?.version;
-    if (after.sample.date_published === sample.date_published && version === sample.lab_data?.version)
-      toast("Nothing on the certificate has changed, so no new version was issued.");
-    else toast(version ? `Published version ${version}` : "Published");
+    return after;
   }
 
   return (
@@ -180,6 +176,7 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
       submit="Publish now"
       disabled={open.isHeld}
       action={publish}
+      success={(after) => publishedText(sample, after.sample)}
       onClose={onClose}
     >
       <IssuedAs sampleId={sample_id} outcome={outcome} />

@@ -4,6 +4,7 @@ import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts
 import { distinctRows } from "../../../src/rules/results/assays.ts";
 import { COMPLETED, FAILED } from "../../../src/rules/results/statuses.ts";
 import type { CategoryResult, CompoundResult, ResultStatus } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { aboutAssay, figureText, limitText } from "../lab-data/figures.ts";
 import { AssayVerdict } from "../lab-data/results-view.tsx";
 import { Verdict } from "../ui/badge.tsx";
@@ -106,7 +107,7 @@ function linesOf(row: CompoundResult): LimitLine[] {
   );
   const own = {
     name,
-    note: [row.undecided, row.qualifiers].filter(Boolean).join("; "),
+    note: withFieldLabels([row.undecided, row.qualifiers].filter(Boolean).join("; ")),
     result: figureText(report) + (report.uncertainty ? ` ± ${report.uncertainty}` : ""),
     limit: [limitText(row), claim].filter(Boolean).join("; "),
     gauge: gaugeOf(report),

@@ -8,7 +8,7 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { Checkbox } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
-import { type Reviewing, unlessChanged } from "./seen.ts";
+import { publishedText, type Reviewing, type Seen, unlessChanged } from "./seen.ts";
 
 type Props = Pick<Reviewing, "seen" | "onDecided"> & { onClose(): void };
 
@@ -27,9 +27,11 @@ export function PublishPartDialog({ seen: { sample, etag }, onDecided, onClose }
     isHeld: holding.some(isBinding),
   };
 
-  async function publish(values: FormValues): Promise<void> {
+  async function publish(values: FormValues): Promise<Seen> {
     const publication = { sample_id, categories, ...(await publicationIn(values, open)) };
-    onDecided(await unlessChanged(api.publishSample(publication, { ifMatch: etag })));
+    const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
+    onDecided(after);
+    return after;
   }
 
   return (
@@ -37,9 +39,9 @@ export function PublishPartDialog({ seen: { sample, etag }, onDecided, onClose }
       title={`Publish some assays of ${sample_id}?`}
       description="The others stay in the draft. While an ordered test is pending, the certificate is titled Preliminary."
       submit="Publish these"
-      success="Published"
       disabled={categories.length === 0 || open.isHeld}
       action={publish}
+      success={(after) => publishedText(sample, after.sample)}
       onClose={onClose}
     >
       {assaysIn(sample.lab_data_draft).map(([name]) => (

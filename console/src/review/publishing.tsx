@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { api } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
 import { sampleColumns } from "../samples/sample-columns.tsx";
 import type { AnySummary } from "../samples/use-sample.ts";
@@ -65,7 +66,7 @@ export function DraftsTable({ samples, open }: { samples: AnySummary[]; open: Op
             {outcome.status ? <Verdict status={outcome.status} /> : <Badge>Files only</Badge>}
             {outcome.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
           </span>
-          <small>{outcome.status_reasons.join(" ")}</small>
+          <small>{withFieldLabels(outcome.status_reasons.join(" "))}</small>
         </>
       );
     },

@@ -27,3 +27,11 @@ export async function unlessChanged(write: Promise<Seen>): Promise<Seen> {
     );
   }
 }
+
+/** What a publication did, for its toast. */
+export function publishedText(before: Seen["sample"], after: Seen["sample"]): string {
+  const version = after.lab_data?.version;
+  if (after.date_published === before.date_published && version === before.lab_data?.version)
+    return "Nothing on the certificate has changed, so no new version was issued";
+  return version ? `Published version ${version}` : "Published";
+}

@@ -1,6 +1,7 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Revision, Version } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { useApi, usePages } from "../api/queries.ts";
 import { SampleTimeline } from "../audit/timeline.tsx";
 import { ResultsView } from "../lab-data/results-view.tsx";
@@ -119,7 +120,7 @@ function RevisionButton({ n }: { n: number }): ReactNode {
               <div className="stack">
                 {warnings.map(({ message }) => (
                   <Notice key={message} tone="caution">
-                    {message}
+                    {withFieldLabels(message)}
                   </Notice>
                 ))}
                 <ResultsView categories={lab_data.categories} />

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { OwnSample, Sample } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { LinkButton } from "../ui/button.tsx";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -22,7 +23,9 @@ export function Standing({ sample, action }: { sample: Sample | OwnSample; actio
     );
   }
   if (!sample.needs_reissue) return null;
-  const causes = sample.reissue_causes.map(({ message }) => <li key={message}>{message}</li>);
+  const causes = sample.reissue_causes.map(({ message }) => (
+    <li key={message}>{withFieldLabels(message)}</li>
+  ));
   return sample.suspended ? (
     <Notice tone="fail" title="The published certificate is suspended" action={action}>
       <ul>{causes}</ul>

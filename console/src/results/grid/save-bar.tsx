@@ -1,6 +1,7 @@
 import { CircleAlert, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
+import { withFieldLabels } from "../../api/error-wording.ts";
 import { Badge, Verdict } from "../../ui/badge.tsx";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -78,7 +79,7 @@ function Standing({ check: { faults, results, error, retry } }: { check: Check }
       </Link>
     );
   }
-  const reasons = results?.status_reasons?.join(" ");
+  const reasons = withFieldLabels(results?.status_reasons?.join(" ") ?? "");
   return (
     results && (
       <>

@@ -2,7 +2,7 @@ import { BatchPreview } from "../../quality/batch-preview.tsx";
 import "./import.css";
 import { type ReactNode, useRef, useState } from "react";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
-import { AssayError, api, type ImportedSample, type Sample } from "../../api/client.ts";
+import { AssayError, api, ConnectionError, type ImportedSample, type Sample } from "../../api/client.ts";
 import { useWrite } from "../../api/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
@@ -107,7 +107,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
         <BatchPreview preview={preview} onRerun={read} />
         <PreviewView {...{ preview, catalog }} />
         {error && (
-          <Notice tone="fail" title="Nothing was imported">
+          <Notice tone="fail" title={error instanceof ConnectionError ? undefined : "Nothing was imported"}>
             {isOutdated(error)
               ? "A sample changed after the preview. Look over the new preview, then import again."
               : error.message}

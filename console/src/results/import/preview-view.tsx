@@ -5,6 +5,7 @@ import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { preparationText } from "../../../../src/rules/qc/dilution.ts";
 import type { Payload } from "../../../../src/rules/results/figures/payload.ts";
 import type { ImportedSample, ImportNote, Replaced } from "../../api/client.ts";
+import { withFieldLabels } from "../../api/error-wording.ts";
 import { Badge, Verdict } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Notice } from "../../ui/notice.tsx";
@@ -56,7 +57,7 @@ function Notes({ notes, count }: { notes: readonly ImportNote[]; count: number }
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a long list
     <ul className="import-notes" tabIndex={0}>
       {[...new Set(notes.map(({ message }) => message))].map((message) => (
-        <li key={message}>{message}</li>
+        <li key={message}>{withFieldLabels(message)}</li>
       ))}
       {count > notes.length && <li>And {count - notes.length} more.</li>}
     </ul>
@@ -141,7 +142,7 @@ function SamplePreview(props: { sample: ImportedSample; catalog: Catalog; open: 
           {remarks.size > 0 && (
             <ul className="import-notes muted">
               {[...remarks].map((message) => (
-                <li key={message}>{message}</li>
+                <li key={message}>{withFieldLabels(message)}</li>
               ))}
             </ul>
           )}

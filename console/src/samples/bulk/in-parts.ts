@@ -14,8 +14,11 @@ export async function inParts(
     all.push(...(await send(ids.slice(start, start + AT_ONCE))).warnings);
   const skips = all.filter(({ code }) => code === "sample_skipped");
   if (skips.length === 0) return { warnings: all };
+  const named = skips.slice(0, MOST_SKIPS_NAMED);
+  if (skips.length === ids.length)
+    throw new Error(["Nothing was done.", ...named.map(({ message }) => message)].join(" "));
   const others = all.filter(({ code }) => code !== "sample_skipped");
   return {
-    warnings: [`Skipped ${skips.length} of ${ids.length}.`, ...skips.slice(0, MOST_SKIPS_NAMED), ...others],
+    warnings: [`Skipped ${skips.length} of ${ids.length}.`, ...named, ...others],
   };
 }

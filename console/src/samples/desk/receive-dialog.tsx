@@ -27,7 +27,7 @@ export function ReceiveDialog(props: { ids: string[]; onClose(): void; onDone?()
   return (
     <FormDialog
       title={`Receive ${only ?? counted(ids.length, "sample")}`}
-      description="Other samples of the same order go on waiting. The client is told."
+      description="Other samples of the same order go on waiting. The client sees what has arrived."
       submit="Receive"
       success="Received"
       warn={(values) =>
