@@ -47,7 +47,7 @@ describe.skipIf(!CHROMIUM)("a lab's own records", () => {
     await page.getByText("No sample in this queue matches").waitFor();
 
     await page.goto(`/samples/${id}/custody`);
-    await page.getByText(", recorded").waitFor();
+    await page.getByText("Test admin, recorded").waitFor();
     const [download] = await Promise.all([page.waitForEvent("download"), press("Whole record")]);
     expect(download.suggestedFilename()).toBe(`record-${id}.zip`);
 
