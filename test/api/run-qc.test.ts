@@ -1,4 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { settleUpgraded } from "../../src/lab/publishing/upgrade.ts";
+import { systemOf } from "../../src/platform/actor.ts";
+import { ofLab } from "../../src/platform/database/scoped.ts";
 import type { TestLab } from "../support/lab.ts";
 import { newPerson } from "../support/people.ts";
 import { metals, newBatch, newMethod, tryPublishing } from "../support/quality.ts";
@@ -169,6 +172,22 @@ describe("a duplicate whose parent is rejected", () => {
     expect((await batch.control("duplicate", { lead: "0.11" }, { sample_id: other })).status).toBe("passed");
   });
 
+  test("no longer keeps a batch of an earlier release open", async () => {
+    const { parent, batch } = await orphaned();
+    await service.services.writer.write(systemOf(lab.id), async ({ db }) => {
+      const rows = ofLab(db, lab.id);
+      await rows.updateTable("batches").set({ status: "open" }).where("id", "=", batch.id).execute();
+      await rows
+        .updateTable("controls")
+        .set({ status: "waiting" })
+        .where("batch_id", "=", batch.id)
+        .execute();
+      await rows.updateTable("samples").set({ awaits_upgrade: 1 }).where("id", "=", parent).execute();
+    });
+    await settleUpgraded(service.services);
+    expect((await batch.read()).status).toBe("failed");
+  });
+
   test("can be accepted, and waits again once its parent is restored", async () => {
     const { parent, batch } = await orphaned();
     expect((await lab.ok.post(`${batch.path}/accept`, { reason: "None left" })).batch.status).toBe(
@@ -310,11 +329,15 @@ test("a batch by someone whom its method does not authorize on the day holds a P
   ]);
   expect((await lab.post(`/v0/labs/sample/${ben.id}/publish`)).status).toBe(409);
 
+  const analyst = await newPerson(service, lab, "analyst");
+  for (const fields of [{ analyst: "Ana Ruiz" }, { date_prepared: "2020-01-31", date_tested: "2020-01-31" }])
+    expect((await analyst.patch(ben.batch.path, fields)).status).toBe(403);
+
   const renewed = await lab.ok.patch(`/v0/labs/method/${method}`, {
     authorized_analysts: [{ name: "Ben Cole" }],
   });
   expect([renewed.method.version, await ana.checks()]).toEqual([1, []]);
   expect(await ben.checks()).toMatchObject([{ message: expect.stringContaining("ended on 2020-01-31") }]);
-  await lab.ok.patch(ben.batch.path, { analyst: "Ben Cole" });
+  await analyst.ok.patch(ben.batch.path, { analyst: "Ben Cole" });
   expect(await ben.checks()).toEqual([]);
 });

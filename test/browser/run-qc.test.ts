@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { expectAccessible, useConsole } from "../support/browser.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
-import { newBatch, newMethod } from "../support/quality.ts";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
 
 describe.skipIf(!CHROMIUM)("a run's QC in the console", () => {
   const { service, open } = useConsole();
@@ -68,5 +68,37 @@ describe.skipIf(!CHROMIUM)("a run's QC in the console", () => {
     await press("Invalidate 1 batch");
     await page.waitForURL(/backlog/);
     expect((await lab.read(a)).tests).toMatchObject([{ state: "waiting" }]);
+  });
+
+  test("a bad lot's samples are rerun and reissued together", { timeout: 300_000 }, async () => {
+    const lab = await service.newLab();
+    const ids = [await lab.newSample(), await lab.newSample()];
+    const { lot } = await lab.ok.post("/v0/labs/lots", { name: "Mix" });
+    const method = await newMethod(lab, { rules: [] });
+    const first = await newBatch(lab, method, ids, { lot_ids: lot.id });
+    for (const id of ids) await lab.submit(id, metals({ lead: "0.1" }), { publish_data: true });
+    await lab.ok.post(`/v0/labs/lot/${lot.id}/invalidate`, { reason: "Recalled" });
+
+    const page = await open(await newPerson(service, lab, "reviewer"), `/batches/${first.id}`);
+    await page.getByLabel("Select all").check();
+    await page.getByRole("link", { name: "Rerun in a new batch" }).click();
+    await page.getByLabel("Analyst").waitFor();
+    await page.getByRole("button", { name: "Make batch" }).click();
+    await page.waitForURL(/batches\/\d+/);
+    const rows = ["Sample,Lead (ppm)", `${ids[0]},0.1`, `${ids[1]},0.6`];
+    await page
+      .getByLabel("File of results")
+      .setInputFiles({ name: "rerun.csv", mimeType: "text/csv", buffer: Buffer.from(rows.join("\n")) });
+    await page.getByRole("button", { name: "Import 2 samples" }).click();
+    await page.getByText("Imported 2 drafts").waitFor();
+    await page.getByLabel("Select all").check();
+    await page.getByRole("button", { name: "Publish" }).click();
+    await page.getByLabel("Why is a new version issued?").fill("Rerun with a good standard");
+    await page.getByRole("dialog").getByRole("button", { name: "Publish" }).click();
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    expect(await Promise.all(ids.map((id) => lab.read(id)))).toMatchObject([
+      { needs_reissue: false, lab_data: { status: 1 } },
+      { needs_reissue: false, lab_data: { status: 2 } },
+    ]);
   });
 });

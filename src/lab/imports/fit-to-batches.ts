@@ -6,15 +6,23 @@ import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
 import { categoryOfTest, type NominalPreparation } from "../../rules/qc/method.ts";
+import type { Assays } from "../../rules/results/figures/figure-set.ts";
 import type { CompoundResult, Results, Warning } from "../../rules/results/lab-data.ts";
 import { PASSED } from "../../rules/results/statuses.ts";
-import { askForNominal, isUnbounded, scaleForDilution } from "../../rules/spreadsheets/figures/dilutions.ts";
+import {
+  askForNominal,
+  type Dilutions,
+  isUnbounded,
+  scaleForDilution,
+} from "../../rules/spreadsheets/figures/dilutions.ts";
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { CategoryPayload, Payload } from "../../rules/spreadsheets/payload.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
+import { isSameCell } from "../../rules/worksheet/cells.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
+import { worksheetRows } from "../quality/worksheet-rows.ts";
 import { readResults } from "../samples/revisions.ts";
 import { recordIdsOf } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
@@ -36,6 +44,12 @@ interface Dilution {
   warnings(results: Results): Warning[];
 }
 
+export interface DilutionOptions {
+  batch?: BatchRow | undefined;
+  final_concentrations?: boolean | undefined;
+  nominal_dilution?: string | undefined;
+}
+
 /** Why the file's results for this sample cannot go into the batch, if they cannot. */
 export function notInBatch(batch: BatchRow, sample: SampleRow, { payload }: FileSample): string | null {
   const isOfBatch = categoryOfTest(batch.test_type_id) in payload.categories;
@@ -47,19 +61,18 @@ export function notInBatch(batch: BatchRow, sample: SampleRow, { payload }: File
 export async function withDilution(
   db: Db,
   sample: SampleRow,
-  { payload, preparation, dilutions }: FileSample,
-  {
-    batch,
-    final_concentrations,
-  }: { batch?: BatchRow | undefined; final_concentrations?: boolean | undefined },
+  { payload, preparation, dilutions: inFile }: FileSample,
+  earlier: Assays,
+  { batch, final_concentrations, nominal_dilution }: DilutionOptions,
 ): Promise<Dilution> {
   const isFromInstrument =
-    preparation !== undefined || final_concentrations === true || Object.keys(dilutions).length > 0;
-  const batches = isFromInstrument ? [...(await batchesOf(db, sample)), ...(batch ? [batch] : [])] : [];
+    preparation !== undefined || final_concentrations === true || Object.keys(inFile).length > 0;
+  const batches = [...(await batchesOf(db, sample)), ...(batch ? [batch] : [])];
+  const dilutions = { ...inFile };
   const categories = { ...payload.categories };
   const unknown: { category: AssayCategory; unscaled: CategoryPayload["compounds"] }[] = [];
   const nominals: Dilution["nominals"] = {};
-  for (const category of isFromInstrument ? (Object.keys(categories) as AssayCategory[]) : []) {
+  for (const category of Object.keys(categories) as AssayCategory[]) {
     const read = categories[category] as CategoryPayload;
     const own = batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
     const nominal = own && (await methodOf(db, own)).preparation;
@@ -69,6 +82,17 @@ export async function withDilution(
       categories[category] = { ...read, info_fields: { ...read.info_fields, extra_dilution } };
       continue;
     }
+    // A row that has given figures is of that run, and may not be of this one.
+    const isUsed = earlier[category]?.figures.some(
+      ({ origin }) => origin.readings && origin.batch_id === own?.id,
+    );
+    const atBench =
+      own &&
+      !preparation &&
+      !isUsed &&
+      (await dilutionInWorksheet(db, own, sample, nominal, nominal_dilution));
+    if (atBench) for (const { name } of read.compounds) dilutions[name] ??= atBench;
+    else if (!isFromInstrument) continue;
     const { assay, unscaled } = scaleForDilution(read, dilutions, nominal?.dilution);
     categories[category] = assay;
     if (unscaled.length > 0 || !read.compounds.some(({ name }) => dilutions[name]))
@@ -105,6 +129,26 @@ export async function withDilution(
         error_field: "extra_dilution",
       }));
   return { payload: { ...payload, categories }, nominals, question, warnings };
+}
+
+/** Figures that come with their preparation applied still have the LODs of the extract that the worksheet describes. */
+async function dilutionInWorksheet(
+  db: Db,
+  batch: BatchRow,
+  { id }: SampleRow,
+  nominal: NominalPreparation | null | undefined,
+  usualFold: string | undefined,
+): Promise<Dilutions[string] | undefined> {
+  const cells = (await worksheetRows(db, batch)).find(({ sample_id }) => sample_id === id)?.cells ?? {};
+  const fold = cells.dilution?.value;
+  if (!fold) return undefined;
+  if (!nominal) return isSameCell(fold, "1") ? undefined : { fold, nominal: usualFold, hasMultiplier: false };
+  const own = {
+    mass_g: cells.mass_g?.value ?? nominal.mass_g,
+    volume_ml: cells.volume_ml?.value ?? nominal.volume_ml,
+    dilution: fold,
+  };
+  return { fold: extraDilution(own, nominal), nominal: "1", hasMultiplier: false };
 }
 
 /** The file's figures for a sample, as they stand in its judged results. */

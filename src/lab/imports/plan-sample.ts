@@ -19,7 +19,6 @@ import { disputedFailure } from "../../rules/spreadsheets/stated-failures.ts";
 import { preparationSchema } from "../methods/analytical/schemas.ts";
 import { type PendingResults, submitResults } from "../publishing/submit-results.ts";
 import { isBatched } from "../quality/batch-rows.ts";
-import type { BatchRow } from "../quality/tables.ts";
 import { etagOf } from "../samples/etag.ts";
 import { readFigures } from "../samples/figures.ts";
 import { resultsWereWithdrawn } from "../samples/publications.ts";
@@ -27,6 +26,7 @@ import { resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { formatsOfSample } from "../submissions/context.ts";
 import {
+  type DilutionOptions,
   type FileFigure,
   figuresFrom,
   filesOf,
@@ -75,11 +75,9 @@ export interface PlannedSample {
   pending: PendingResults | undefined;
 }
 
-export interface SampleOptions {
+export interface SampleOptions extends DilutionOptions {
   submit?: boolean | undefined;
   keep_withdrawn?: boolean | undefined;
-  final_concentrations?: boolean | undefined;
-  batch?: BatchRow | undefined;
   /** The batch's worksheet, unless a file brings the preparations. */
   prepared?: Prepared | undefined;
   files: readonly Upload[];
@@ -102,9 +100,9 @@ export async function planSample(
   const { batch, files, keep_withdrawn, prepared } = options;
   const stray = batch && notInBatch(batch, sample, inFile);
   if (stray) return stray;
-  const diluted = await withDilution(db, sample, inFile, options);
   const merged = keep_withdrawn === true || !(await resultsWereWithdrawn(db, sample));
   const earlier = merged ? await earlierAssays(db, sample, keep_withdrawn) : {};
+  const diluted = await withDilution(db, sample, inFile, earlier, options);
   const text = JSON.stringify(
     keepingReportUnits(diluted.payload, earlier, await formatsOfSample(db, sample)),
   );

@@ -11,7 +11,7 @@ import { union } from "../../rules/results/figures/figure-set.ts";
 import { restingOn } from "../../rules/results/figures/readings.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { entryWarning } from "../../rules/samples/entry-warnings.ts";
-import { isSameName } from "../../rules/spreadsheets/options.ts";
+import { isSameName, type WorksheetPreparation } from "../../rules/spreadsheets/options.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import { asPreparation, type Values } from "../../rules/worksheet/kinds.ts";
 import { keyOf, type RowKey, subjectOf } from "../../rules/worksheet/rows.ts";
@@ -34,7 +34,7 @@ import type { FileFigure } from "./fit-to-batches.ts";
 export interface Prepared {
   worksheet: Worksheet;
   /** The complete rows, by every name that a file may give their samples and controls, in lower case. */
-  byName: ReadonlyMap<string, NominalPreparation>;
+  byName: ReadonlyMap<string, WorksheetPreparation>;
 }
 
 /** A preparation file's row, for a batch's worksheet. */
@@ -49,15 +49,16 @@ export async function preparedIn(db: Db, batch: BatchRow): Promise<Prepared | un
   const worksheet = await readWorksheet(db, batch);
   if (worksheet.sheet.kind !== "preparation" || worksheet.rows.size === 0) return undefined;
   const samples = [...(await membersOf(db, batch, worksheet.sampleIds)).values()];
-  const byName = new Map<string, NominalPreparation>();
+  const byName = new Map<string, WorksheetPreparation>();
   for (const row of worksheet.rows.values()) {
     const [name, values] = [subjectOf(row), valuesOf(worksheet, row)];
     if (!assess(worksheet.sheet, values).keys) continue;
     const sample = samples.find(({ id }) => `${name} `.startsWith(`${id} `));
     const otherIds = [sample?.lims_id, sample?.regulator_sample_id].flatMap((id) => id || []);
     const kinds = CONTROL_KINDS.filter((kind) => isSameName(name, controlId(kind, batchName(batch))));
+    const isFromFile = Object.values(row.cells).some((cell) => cell.isFromFile);
     for (const alias of [name, ...kinds, ...otherIds.map((id) => id + name.slice(sample?.id.length))])
-      byName.set(alias.toLowerCase(), asPreparation(values));
+      byName.set(alias.toLowerCase(), { ...asPreparation(values), isFromFile });
   }
   return byName.size > 0 ? { worksheet, byName } : undefined;
 }
@@ -130,7 +131,7 @@ export async function fillWorksheets(
       change,
       worksheet,
       edits.filter(({ before, after }) => differs(before, after)),
-      reason,
+      { reason, isFromFile: true },
     );
   }
 }

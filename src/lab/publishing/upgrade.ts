@@ -5,6 +5,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { acrossLabs, ofLab } from "../../platform/database/scoped.ts";
 import type { Store } from "../../platform/store.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { reevaluateForParents } from "../quality/follow-parents.ts";
 import type { SampleRow } from "../samples/tables.ts";
 
 const AT_A_TIME = 25;
@@ -26,6 +27,8 @@ export async function settleUpgraded({ database, writer }: Store): Promise<boole
         .set({ awaits_upgrade: 0 })
         .where("id", "=", id)
         .execute();
+      // An earlier release kept a batch waiting for a parent that was rejected.
+      await reevaluateForParents(change, [id], ["waiting"]);
       change.touch(id);
     }),
   );

@@ -5,6 +5,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { etagFrom, requireMatch } from "../../platform/http/if-match.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { whyUnauthorized } from "../../rules/qc/analysts.ts";
 import { areAccepted } from "../../rules/qc/evaluate-batch.ts";
 import { releases } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
@@ -126,4 +127,9 @@ export function requireNotInvalidated(batch: BatchRow): void {
 export function hasFallen({ status, evaluation, acceptance }: BatchRow): boolean {
   if (status !== "open") return !releases(status);
   return !areAccepted(fromJson(evaluation).findings, acceptance && fromJson(acceptance));
+}
+
+/** A sentence, if the batch's analyst was not authorized on the day of its test. */
+export function unauthorizedIn(batch: BatchRow, today: string): string | null {
+  return whyUnauthorized(batch.analyst, fromJson(batch.authorized_analysts), batch.date_tested ?? today);
 }

@@ -15,7 +15,7 @@ import { today } from "../samples/dates.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { findSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { isStarted, methodOf, requireNotInvalidated, saveBatch } from "./batch-rows.ts";
+import { isStarted, methodOf, requireNotInvalidated, saveBatch, unauthorizedIn } from "./batch-rows.ts";
 import { joinBatch, leaveBatch, restampSamples } from "./membership.ts";
 import { reevaluate } from "./reevaluate.ts";
 import type { BatchRow } from "./tables.ts";
@@ -119,6 +119,7 @@ export async function editBatch(
   });
 
   await guardRecall(change, before, after, reason);
+  guardAuthorization(change, before, after);
 
   const batch = await saveBatch(change, before, columns);
   change.audit({ action: "batch.edited", id: batch.id, reason, changes });
@@ -145,6 +146,14 @@ async function guardRecall(
     throw invalidFields({
       reason: ["The batch has published results. Say why an instrument or a lot is taken off it."],
     });
+}
+
+/** Naming another analyst or an earlier day would lift the hold that only a reviewer may override. */
+function guardAuthorization(change: Change, before: BatchRow, after: BatchRow): void {
+  const day = today(change);
+  const isHeld = (batch: BatchRow) => unauthorizedIn(batch, day) !== null;
+  if (isHeld({ ...before, authorized_analysts: after.authorized_analysts }) && !isHeld(after))
+    requirePermission(change.actor, "results.publish");
 }
 
 async function usableMethod({ db, labId }: Change, id: number): Promise<MethodRow> {

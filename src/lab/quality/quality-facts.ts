@@ -3,7 +3,6 @@ import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import type { BatchStanding, QualityFacts } from "../../rules/checks/facts.ts";
 import { qcNotPassed } from "../../rules/checks/quality.ts";
-import { whyUnauthorized } from "../../rules/qc/analysts.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import { levelsOf } from "../../rules/results/judging/replicates.ts";
@@ -14,7 +13,7 @@ import { today } from "../samples/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchName, unbracketedOf } from "./batch-rows.ts";
+import { batchName, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
 import {
   type BatchBehind,
   batchesBehind,
@@ -75,11 +74,7 @@ async function standingsOf(
       })),
       outOfDate: outOfDate(batch, today({ lab })),
       unbracketed: own && isUnbracketed ? own.fault : null,
-      unauthorized: whyUnauthorized(
-        batch.analyst,
-        fromJson(batch.authorized_analysts),
-        batch.date_tested ?? today({ lab }),
-      ),
+      unauthorized: unauthorizedIn(batch, today({ lab })),
     };
   });
 }

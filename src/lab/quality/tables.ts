@@ -29,7 +29,7 @@ export interface UsedEquipment extends Pick<EquipmentRow, "id" | "name" | "numbe
 
 export interface WorksheetRow extends RowKey {
   /** By their columns' names. */
-  cells: Record<string, { value: string; by: Author; at: string }>;
+  cells: Record<string, { value: string; by: Author; at: string; isFromFile?: boolean | undefined }>;
 }
 
 export const CONTROL_STATUSES = ["passed", "failed", "waiting", "rerun"] as const;

@@ -2,13 +2,20 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { whyUnauthorized } from "../../rules/qc/analysts.ts";
 import { missingControls } from "../../rules/qc/evaluate-batch.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { methods } from "../methods/analytical/methods.ts";
 import { today } from "../samples/dates.ts";
 import { affectedByBatch } from "./affected.ts";
-import { batchEtag, batchName, controlsOf, isStarted, methodOf, unbracketedOf } from "./batch-rows.ts";
+import {
+  batchEtag,
+  batchName,
+  controlsOf,
+  isStarted,
+  methodOf,
+  unauthorizedIn,
+  unbracketedOf,
+} from "./batch-rows.ts";
 import { uncoveredIn } from "./coverage.ts";
 import type { BatchSummary, BatchView } from "./schemas.ts";
 import type { BatchRow, ControlRow, Decision } from "./tables.ts";
@@ -78,11 +85,7 @@ export async function batchView(db: Db, lab: LabRow, batch: BatchRow): Promise<B
       accepted,
     })),
     out_of_date: outOfDate(batch, today({ lab })),
-    analyst_not_authorized: whyUnauthorized(
-      batch.analyst,
-      fromJson(authorized_analysts),
-      batch.date_tested ?? today({ lab }),
-    ),
+    analyst_not_authorized: unauthorizedIn({ ...batch, authorized_analysts }, today({ lab })),
     samples: await samplesOf(db, batch),
   };
 }

@@ -84,11 +84,11 @@ export async function enterRows(
   change: Change,
   { batch, rows }: Worksheet,
   edits: readonly RowEdit[],
-  reason?: string,
+  { reason, isFromFile }: { reason?: string | undefined; isFromFile?: boolean },
 ): Promise<void> {
   if (edits.length === 0) return;
   const entered = new Map(rows);
-  const stamp = { by: authorOf(change.actor), at: change.now };
+  const stamp = { by: authorOf(change.actor), at: change.now, isFromFile };
   for (const { before: _before, after, ...key } of edits) {
     const old = rows.get(keyOf(key))?.cells ?? {};
     const cells = Object.entries(after).map(([name, value]) => [

@@ -5,7 +5,7 @@ export interface AuthorizedAnalyst {
   valid_until?: string | undefined;
 }
 
-const plain = (name: string): string => name.trim().replace(/\s+/g, " ").toLowerCase();
+const plain = (name: string): string => name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 
 /** A sentence, if the analyst was not authorized on that day. A method that lists nobody is open to all. */
 export function whyUnauthorized(

@@ -1,6 +1,7 @@
 import type { Catalog } from "../catalog/compound.ts";
+import { CONTAMINANTS } from "../results/assays.ts";
 import { evaluate } from "../results/evaluate.ts";
-import { askForNominal, isUnbounded, scaleForDilution } from "./figures/dilutions.ts";
+import { askForNominal, lacksBound, scaleForDilution } from "./figures/dilutions.ts";
 import type { InputFile } from "./files/sheet.ts";
 import { noteFaults } from "./note-faults.ts";
 import type { ReadOptions } from "./options.ts";
@@ -32,12 +33,18 @@ export function convertFile(
   }
   const assays = Object.entries(sample.payload.categories).map(([category, read]) => {
     const { assay, unscaled } = scaleForDilution(read, sample.dilutions);
-    // Wherever these results are sent, an LOD may be filled in for them.
-    const name = unscaled.find(isUnbounded)?.name ?? "";
+    // Wherever these results are sent, an LOD or LOQ may be filled in for them.
+    const name = unscaled.find(lacksBound)?.name ?? "";
     const dilution = sample.dilutions[name];
-    // A preparation's dilution is usually the method's own.
-    const kind = sample.preparation ? "left_out" : "problems";
-    if (dilution) addNote(report, kind, sample.places[name] ?? sample.place, askForNominal(dilution));
+    // A preparation's dilution is usually the method's own, so it is asked about only where a Pass would rest on it.
+    const isNeeded = !sample.preparation || CONTAMINANTS.some((each) => each === category);
+    if (dilution)
+      addNote(
+        report,
+        isNeeded ? "problems" : "left_out",
+        sample.places[name] ?? sample.place,
+        askForNominal(dilution),
+      );
     return [category, assay];
   });
   const payload: Payload = { categories: Object.fromEntries(assays) };

@@ -10,9 +10,12 @@ const CLOCK = /(?<!\d)(\d\d?):(\d\d)(?::(\d\d))?(?:\.\d+)? ?(?:([ap])\.?m)?/i;
 const LONGEST_HEADING = 30;
 const DAY = 86_400;
 
+export function isTimeHeading(text: string): boolean {
+  return text.length <= LONGEST_HEADING && HEADING.test(keyOf(text));
+}
+
 /** When each row was measured, as printed: from its columns of dates and times, or from a line above its table. */
 export function timesIn({ rows }: Sheet): Map<number, string> {
-  const isHeading = (text: string) => text.length <= LONGEST_HEADING && HEADING.test(keyOf(text));
   const times = new Map<number, string>();
   let columns: number[] = [];
   let stated = "";
@@ -20,8 +23,8 @@ export function timesIn({ rows }: Sheet): Map<number, string> {
     const [first = "", second = ""] = filledTexts(row);
     const [label = "", ...rest] = first.split(":");
     const value = rest.join(":").trim() || second;
-    const headings = row.cells.flatMap((cell, index) => (isHeading(textOf(cell)) ? index : []));
-    if (isHeading(label) && CLOCK.test(value)) stated = value;
+    const headings = row.cells.flatMap((cell, index) => (isTimeHeading(textOf(cell)) ? index : []));
+    if (isTimeHeading(label) && CLOCK.test(value)) stated = value;
     else if (headings.length > 0) columns = headings;
     const own = columns.map((index) => textAt(row, index)).join(" ");
     times.set(row.number, CLOCK.test(own) ? own : stated);
@@ -51,8 +54,8 @@ function secondsIn(time: string, order: string): number {
   if (!clock) return Number.NaN;
   const [, hours, minutes, seconds = 0, half] = clock;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  const day = time
-    .slice(0, clock.index)
+  // The date may be in a later column than the time.
+  const day = (time.slice(0, clock.index) || time.slice(clock[0].length).trim())
     .replace(/^[a-z]+day,? |[T ,]+$/gi, "")
     .replace(/^(\d\d?[-/. ]\w+[-/. ])(\d\d)$/, (_, start, year) => `${start}20${year}`)
     .replace(/^(\d\d?)[-/.](\d\d?)[-/.](\d{4})$/, order);

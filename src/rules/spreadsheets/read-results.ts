@@ -8,6 +8,7 @@ import {
   whyUnprepared,
   worksheetPreparations,
 } from "./figures/preparation.ts";
+import { mayBeOfSolution } from "./figures/product-measure.ts";
 import { type InputFile, textOf } from "./files/sheet.ts";
 import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
@@ -53,22 +54,35 @@ export function readResults(
   const report = emptyReport();
   const finish = groupProblems(report);
   const files = [input].flat();
-  const worksheet = needsWorksheet(files, catalog, options) ? options.worksheet : undefined;
+  const worksheet = needsWorksheet(files, catalog, options, report) ? options.worksheet : undefined;
   const read = readAll(files, catalog, { ...options, worksheet }, report);
   finish();
   return { ...read, report };
 }
+
+const VIAL_OR_PRODUCT =
+  "The batch's worksheet has preparations, and this table does not show whether they are applied. If its figures are the product's, " +
+  'use the "final concentrations" option. If they are the vial\'s, point at its columns with a profile.';
 
 /** A preparation changes which columns are read, so whether the files need one is found out without it. */
 function needsWorksheet(
   files: readonly InputFile[],
   catalog: Catalog,
   { worksheet, ...options }: ReadOptions,
+  report: Report,
 ): boolean {
   if (!worksheet || options.preparation || options.finalConcentrations) return false;
   const unheard = emptyReport();
   const sheets = findReadings(files, options, createNames(catalog, options.aliases, unheard), unheard);
-  return sheets.some(({ readings }) => readings.some(mayBeOfVial));
+  const readings = sheets.flatMap((sheet) => sheet.readings);
+  if (readings.some(mayBeOfVial)) return true;
+  const unclear = readings.find(({ sample, result, statedUnits, isFinal }) => {
+    const units = result.units || statedUnits || options.units || "";
+    const rows = [...sample.ids, options.sample ?? ""].map((name) => worksheet.get(name.toLowerCase()));
+    return !isFinal && mayBeOfSolution(units) && rows.some((row) => row && !row.isFromFile);
+  });
+  if (unclear) addNote(report, "problems", { file: unclear.place.file }, VIAL_OR_PRODUCT);
+  return false;
 }
 
 function readAll(
@@ -143,7 +157,7 @@ function readAll(
   };
 }
 
-const mayBeOfVial = ({ injection }: SheetReading): boolean => injection !== undefined && !injection.isFinal;
+const mayBeOfVial = ({ injection, isFinal }: SheetReading): boolean => injection !== undefined && !isFinal;
 
 const isFromInstrument = (sample: SampleReadings): boolean =>
   sample.readings.some(({ reading }) => reading.injection);

@@ -77,6 +77,7 @@ function readCategory(
       notation: entry.notation,
       units,
       preparation,
+      isFromWorksheet: options.worksheet !== undefined,
       isConcentration,
       isByMass: !allowed.includes("mg/ml") && !entry.reading.info?.ml_weight,
       sample,

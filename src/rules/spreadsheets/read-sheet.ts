@@ -2,7 +2,12 @@ import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/numbe
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
 import { timesIn } from "./injection-times.ts";
 import { readExport } from "./instruments/recognise.ts";
-import { withDatesSettled, withStatedUnits, withWordsRead } from "./layouts/own-words.ts";
+import {
+  withDatesSettled,
+  withoutSkippedAmounts,
+  withStatedUnits,
+  withWordsRead,
+} from "./layouts/own-words.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
 import type { Context, Found, SheetReading } from "./layouts/reading.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
@@ -48,7 +53,7 @@ export function readSheet(
     : (readExport(sheet, workbook, own) ?? readSpreadsheet(sheet, own) ?? readTransposed(sheet, own));
   if (!found?.layout) return found && undefined;
 
-  let readings = withStatedUnits(found.readings, sheet);
+  let readings = withoutSkippedAmounts(withStatedUnits(found.readings, sheet), own.options);
   readings = withWordsRead(readings, { ...settings?.words, ...options.words });
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);
   if (settings) readings = withProfile(readings, settings, options);

@@ -116,7 +116,8 @@ describe("MassHunter", () => {
   });
 
   test("a preparation starts from the vial, so that the dilution counts once", () => {
-    const prepared = (row: string) => read(MASSHUNTER, { units: "ng/mL", preparation: preparation(row) });
+    const prepared = (row: string) =>
+      read(MASSHUNTER, { units: "ng/mL", nominalDilution: "2", preparation: preparation(row) });
     expect(prepared("A-1,0.5,10,2").results.abamectin).toEqual({ units: "ppm", value: "0.5" });
     expect(prepared("A-1,0.5,10,1").problems).toContain("the preparation's dilution is another");
   });

@@ -34,6 +34,9 @@ describe("what bears on a verdict", () => {
     "Analyte,Result (ppm),Limit,Pass\nLead,0.9,1,No",
     "Analyte,Result (ppm),Flag\nLead,0.9,FAILED",
     "Analyte,Result (ppm),Limit,Status\nLead,0.1,1,Fail\nArsenic,2,1,Fail\nMercury,0.1,1,Pass",
+    "Analyte,Result (ppm),Status\nLead,0.9,F",
+    "Analyte,Result (ppm),Status\nLead,0.9,Not passed",
+    "Analyte,Result (ppm),Status\nLead,0.9,Non-compliant",
     "Sample,Lead (ppm),Verdict\nA-1,0.9,Fail",
     "Analyte,Units,Status,A-1\nLead,ppm,Fail,0.9",
     "Sample,,Lead Results\nName,QC Status,Final Conc.\nA-1,Failed,0.9",
@@ -48,8 +51,50 @@ describe("what bears on a verdict", () => {
     "Analyte,Result (ppm),Limit,Status\nLead,0.9,0.5,Fail\nArsenic,0.1,1,Fail",
     "Sample,Lead (ppm),Lead Limit,Arsenic (ppm),Status\nA-1,0.9,0.5,0.1,Fail",
     "Analyte,Result (ppm),Ion Ratio\nLead,ND,Fail",
+    "Analyte,Result (ppm),Limit,Status\nLead,0.9,0.5,Fail\nArsenic,NT,1,Fail",
   ])("a Fail that agrees, or is no verdict, needs no word: %j", (content) => {
     expect(read(content).problems).toBe("");
+  });
+
+  test.each([
+    ["Analyte,Result,Status\nLead,0.1,Pass\nSalmonella,,Fail", '"Salmonella" fails, and it has no result'],
+    ["Analyte,Result,Interpretation\nSalmonella,ND,Positive", "says that it was detected"],
+    ["Analyte,Result,Manual Dilution\nLead,ND,1000", "gives a dilution"],
+    ["Sample,Lead (ppm),Dilution,Auto Dil.\nA-1,ND,1,1000", "gives a dilution"],
+    ["Analyte,Result,Dilution\nLead,ND,#REF!", "needs a number"],
+    ["Analyte,Result,LOQ,Dilution\nLead,ND,1,1000", '"nominal dilution" option'],
+  ])("%j is a problem: %s", (content, cause) => {
+    expect(read(content, FINAL).problems).toContain(cause);
+  });
+
+  test("a total dilution stands for its parts", () => {
+    const content = "Analyte,Result,Dilution,Auto Dil.,Total Dilution\nLead,ND,10,5,50";
+    const { payload } = read(content, { ...FINAL, nominalDilution: "10" });
+    expect(payload?.categories.metals?.info_fields).toMatchObject({ extra_dilution: "5" });
+  });
+
+  test("a preparation's dilution is asked about too, since an LOD may be filled in later", () => {
+    const options = { units: "ppb", preparation: file("Sample,Mass (g),Volume (mL),Dilution\nA-1,1,10,100") };
+    const content = "Sample,Analyte,Area,Conc.\nA-1,Lead,,";
+    expect(read(content, options).problems).toContain('"nominal dilution" option');
+    const { payload } = read(content, { ...options, nominalDilution: "10" });
+    expect(payload?.categories.metals?.info_fields).toMatchObject({ extra_dilution: "10" });
+  });
+
+  test("a spreadsheet error in what a control expects is a problem, and beside a sample is none", () => {
+    const problems = (expected: string) =>
+      readAll(`Sample,Lead (ppm),Exp. Conc.\nLCS,0.46,${expected}\nA-1,0.1,#N/A`, { controls: true }).report
+        .problems;
+    expect(problems("#REF!")).toMatchObject([{ row: 2, column: "Exp. Conc." }]);
+    expect(problems("1")).toEqual([]);
+  });
+
+  test("a date orders the run even where it follows the time, and neither is called unread", () => {
+    const content =
+      "Sample,Lead (ppm),Time,Date\nCCV-1,1,10:00,3/14/2026\nA-1,1,11:00,3/15/2026\nCCV-2,1,12:00,3/14/2026";
+    const { sequences, report } = readAll(content, { controls: true });
+    expect(sequences).toMatchObject([[{ injection: 0 }, { injection: 1 }, { ids: ["A-1"] }]]);
+    expect(report.left_out.map(({ message }) => message).join()).not.toContain("not read");
   });
 
   test("a limit that is no analyte's is a problem", () => {
@@ -124,6 +169,47 @@ describe("what bears on a verdict", () => {
     expect(withFormula(0, 2).problems).toContain("no spreadsheet has calculated");
     expect(withFormula(0, 0).results).toEqual({ lead: ppm("0") });
     expect(withFormula(0.9, 2).results).toEqual({ lead: ppm("0.9") });
+  });
+});
+
+describe("a worksheet's mass is applied once", () => {
+  const worksheet = new Map([["a-1", { mass_g: "0.5", volume_ml: "50", dilution: "1" }]]);
+  const options = { units: "ppb", worksheet };
+  const WEIGHED = "Sample,Analyte,Area,Conc.,Sample Weight\nA-1,Lead,9,2,0.5";
+  const PLAIN = "Sample,Lead (ppb)\nA-1,2";
+
+  test.each([
+    ["Sample,Analyte,Area,Conc.,Units\nA-1,Lead,9,2,µg/kg", "unit is per mass"],
+    [WEIGHED, '"Sample Weight" is 0.5'],
+    ["Sample,,,Lead Results\nName,Sample Weight or Volume,Final Weight or Volume,Conc.\nA-1,1,50,2", "is 50"],
+    [
+      "Sample Name,Component Name,Weight to Volume Ratio,Calculated Concentration\nA-1,Lead,0.01,2",
+      "is 0.01",
+    ],
+    [PLAIN, "does not show whether they are applied"],
+  ])("%j is refused until it is called final: %s", (content, cause) => {
+    expect(read(content, options).problems).toContain(cause);
+    expect(read(content, { ...options, finalConcentrations: true }).results.lead.value).toBe("2");
+  });
+
+  test.each<[string, string, object?]>([
+    [WEIGHED, "200", { skip: ["Sample Weight"] }],
+    [WEIGHED.replace("0.5", "0"), "200"],
+    ["Sample,Analyte,Calc. Conc.,Final Conc.,Sample Amt\nA-1,Lead,2,200,0.5", "200"],
+    [
+      PLAIN,
+      "200",
+      by({
+        headings: ["Sample", "Lead (ppb)"],
+        columns: { sample: 1, results: [2] },
+        final_concentrations: false,
+      }),
+    ],
+    [PLAIN, "2", by({ headings: [] })],
+    [PLAIN.replace("ppb", "ug/kg"), "2"],
+    [PLAIN.replace("A-1", "A-2"), "2"],
+  ])("%j gives %s ppb (%#)", (content, value, more) => {
+    expect(read(content, { ...options, ...more }).results.lead).toEqual({ units: "ppb", value });
   });
 });
 

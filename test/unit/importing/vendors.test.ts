@@ -137,7 +137,7 @@ test.each([
   ["PerkinElmer Syngistix", undefined, "lead"],
 ])("with a preparation, %s gives the vial's figure", (name, units, compound) => {
   const preparation = file(`Sample,Mass (g),Volume (mL),Dilution\nA-1,1,10,${compound === "lead" ? 10 : 1}`);
-  expect(read(plain(EXPORTS[name]), { units, preparation }).results[compound]).toEqual(
+  expect(read(plain(EXPORTS[name]), { units, preparation, nominalDilution: "10" }).results[compound]).toEqual(
     compound === "lead" ? { units: "ppb", value: "1250" } : { units: "ppm", value: "1.25" },
   );
 });

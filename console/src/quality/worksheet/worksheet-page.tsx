@@ -194,7 +194,8 @@ function Editor({ batch, worksheet: sheet }: Props): ReactNode {
         <FormDialog
           title={question === "reason" ? "Correct readings that have results?" : "Save these as they are?"}
           description={
-            question === "reason" && "The results that rest on them are worked out again, as new drafts."
+            question === "reason" &&
+            "The results that rest on them are worked out again, as new drafts. For a second weighing or dilution, rerun the sample in a new batch instead."
           }
           submit="Save worksheet"
           success="Worksheet saved"

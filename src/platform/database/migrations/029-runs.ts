@@ -14,6 +14,9 @@ export const runs: Migration = {
       );
       create index run_sequences_by_batch on run_sequences (lab_id, batch_id, id);
 
+      update samples set awaits_upgrade = 1
+        where (lab_id, id) in (select lab_id, sample_id from controls where status = 'waiting');
+
       alter table controls add column exclusion text;
       alter table methods add column authorized_analysts text not null default '[]';
       alter table batches add column authorized_analysts text not null default '[]'`,

@@ -58,6 +58,11 @@ export function isSameUnit(printed: string, other: string): boolean {
   return a && b ? a.unit === b.unit && compare(a.scale, b.scale) === 0 : printed === other;
 }
 
+/** `mg/kg` is a solid's unit, whereas `ppm` may be a solution's too. */
+export function isPerMass(printed: string): boolean {
+  return /(?:\/| per ) ?[mk]?g(?:ram)?\b/i.test(printed);
+}
+
 /** Also true of units that are not known, so that they are refused and not taken for part of a name. */
 export function looksLikeUnit(printed: string): boolean {
   return (

@@ -64,10 +64,23 @@ export function identifyCompounds(
     return fits.get(assumed) ? undefined : assumed;
   }
 
+  // A Fail on every row is the sample's verdict, which says nothing of a row with no result.
+  const hasSoundRow = chosen.some(({ reading }) => !reading.failedIn);
   const named = chosen.flatMap(({ reading, notation }) => {
     const place = placeOfResult(reading);
     const stated = reading.category ? findCategory(reading.category) : undefined;
     const omission = whyLeftOut(reading, stated, options);
+    if (
+      omission &&
+      reading.failedIn &&
+      hasSoundRow &&
+      lacksResult(reading) &&
+      !isSkipped(options, reading.name)
+    ) {
+      const cause = `The column ${quote(reading.failedIn)} says that ${quote(reading.name)} fails, and it has no result. Give it one.`;
+      addNote(report, "problems", place, cause, sample);
+      return [];
+    }
     if (omission) {
       addNote(report, "left_out", place, `${quote(reading.name)} ${omission}.`, sample);
       return [];
@@ -114,6 +127,11 @@ export function identifyCompounds(
   );
 }
 
+function lacksResult({ result, injection }: SheetReading): boolean {
+  const text = textOf(result.cell);
+  return text ? isUntested(text) : (injection?.response ?? null) === null;
+}
+
 function whyLeftOut(
   reading: SheetReading,
   stated: AssayCategory | undefined,
@@ -122,8 +140,7 @@ function whyLeftOut(
   const text = textOf(reading.result.cell);
   const names = options.skip ? [reading.name, readChannel(reading.name)?.symbol ?? reading.name] : [];
   if (names.some((name) => isSkipped(options, name))) return "was skipped, as asked";
-  if (isUntested(text)) return `is ${text}, so it was left out`;
-  if (!text && (reading.injection?.response ?? null) === null) return "has no result, so it was left out";
+  if (lacksResult(reading)) return `${text ? `is ${text}` : "has no result"}, so it was left out`;
   return stated && options.category && stated !== options.category
     ? `is of ${stated}, not ${options.category}`
     : null;

@@ -74,10 +74,17 @@ export function scaleForDilution(
   };
 }
 
-/** Whether nothing was measured, and the file does not say how much that could hide. */
-export function isUnbounded({ value, finding, lod, loq }: CategoryPayload["compounds"][number]): boolean {
-  const isNone = value ? isZero(decimal(value)) : finding === "not_detected" || finding === "below_loq";
-  return isNone && lod === undefined && loq === undefined;
+type Sent = CategoryPayload["compounds"][number];
+
+/** Whether nothing was measured, and the file lacks the LOD or LOQ that such a result is judged by. */
+export function lacksBound({ value, finding, lod, loq }: Sent): boolean {
+  if (finding === "below_loq") return loq === undefined;
+  return lod === undefined && (value ? isZero(decimal(value)) : finding === "not_detected");
+}
+
+/** Whether nothing was measured, and the file does not say at all how much that could hide. */
+export function isUnbounded(sent: Sent): boolean {
+  return lacksBound(sent) && sent.lod === undefined && sent.loq === undefined;
 }
 
 export function askForNominal({ fold }: Dilution): string {

@@ -4,12 +4,17 @@ import { type Notation, readNumberIn } from "../cells/number.ts";
 import { textOf } from "../files/sheet.ts";
 import { attempt, emptyReport, quote, Unreadable } from "../report.ts";
 
-/** Whether a cell may hold a factor other than 1. `1,000` and `1.000` may. */
-export function mayBeFactor(text: string): boolean {
-  return /\d/.test(text) && !/^1(?:[.,](?!000x?$)0*)?x?$/i.test(text);
+/** A weight or a volume, as opposed to a dilution or a multiplier. */
+export function isAmount({ column }: Figure): boolean {
+  return /am(?:oun)?t|weight|wt|mass|vol/i.test(column);
 }
 
-/** `10`, `10x` and `1:10` are all a tenfold dilution. A cell without a digit is none. */
+/** Whether a cell may hold a factor other than 1. `1,000`, `1.000` and a spreadsheet's error may. */
+export function mayBeFactor(text: string): boolean {
+  return /\d|^#./.test(text) && !/^1(?:[.,](?!000x?$)0*)?x?$/i.test(text);
+}
+
+/** `10`, `10x` and `1:10` are all a tenfold dilution. A dash or a word is none. */
 export function factorIn({ cell, column }: Figure, notation: Notation): Fraction {
   const text = textOf(cell);
   if (!mayBeFactor(text)) return ONE;

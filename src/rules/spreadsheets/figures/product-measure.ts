@@ -1,5 +1,5 @@
 import { decimal, type Fraction, multiply, ONE } from "../../results/fraction.ts";
-import type { Measure } from "../cells/unit.ts";
+import { findMeasure, isPerMass, type Measure } from "../cells/unit.ts";
 import { Unreadable } from "../report.ts";
 import type { Preparation } from "./preparation.ts";
 
@@ -9,6 +9,11 @@ const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
   ppm: decimal("0.001"),
   ppb: decimal("0.000001"),
 };
+
+export function mayBeOfSolution(printed: string): boolean {
+  const measure = findMeasure(printed);
+  return measure !== undefined && measure.unit in IN_SOLUTION && !isPerMass(printed);
+}
 
 /** Turns the unit of a vial's concentration into one that gives the product's. */
 export function productMeasure(vial: Measure, { mlPerGram }: Preparation): Measure {

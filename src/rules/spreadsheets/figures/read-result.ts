@@ -4,11 +4,11 @@ import { type Amount, compareAmounts, type Figure } from "../cells/amount.ts";
 import { type Bounds, readBounds } from "../cells/bound.ts";
 import { type Notation, requireCalculated } from "../cells/number.ts";
 import { findingOf, type Outcome, readOutcome } from "../cells/result.ts";
-import { findMeasure } from "../cells/unit.ts";
+import { findMeasure, isPerMass } from "../cells/unit.ts";
 import { textOf } from "../files/sheet.ts";
 import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
 import { attempt, quote, type Report, Unreadable } from "../report.ts";
-import { factorIn, hasFactor } from "./factors.ts";
+import { factorIn, hasFactor, isAmount } from "./factors.ts";
 import type { Preparation } from "./preparation.ts";
 import { productMeasure } from "./product-measure.ts";
 
@@ -24,6 +24,8 @@ interface ResultContext {
   /** For figures that state no unit. */
   readonly units: string;
   readonly preparation: Preparation | undefined;
+  /** Nobody has said that the preparation is for this file. */
+  readonly isFromWorksheet: boolean;
   /** False for pH, moisture and the like, where a negative figure is a mistake and not a baseline's noise. */
   readonly isConcentration: boolean;
   /** True where the category takes no unit by volume, and no density is given to convert one. */
@@ -80,6 +82,11 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
     );
   }
   const kind = outcome.kind === "value" ? (SIGNS.get(qualifier) ?? "value") : outcome.kind;
+  if (injection && context.preparation && context.isFromWorksheet && [units, text].some(isPerMass)) {
+    throw new Unreadable(
+      'The unit is per mass, so the sample\'s mass is applied already, and the worksheet would apply it again. Use the "final concentrations" option.',
+    );
+  }
   return { kind, amount: inProduct(outcome.amount, reading, context) };
 }
 
@@ -88,16 +95,26 @@ const SIGNS = new Map<string, "below" | "above">([
   [">", "above"],
 ]);
 
+const FURTHER_DILUTION =
+  ' For a second dilution of the extract, use the "preparation" option: a change in the worksheet would change the first one\'s results too.';
+
 function inProduct(amount: Amount, { injection }: SheetReading, context: ResultContext): Amount {
   const { preparation, notation } = context;
   if (!injection) return amount;
   if (!preparation) {
     if (injection.factorsApplied || !hasFactor(injection.factors, notation)) return byMass(amount, context);
     throw new Unreadable(
-      'This is the concentration in the vial, before the dilution that the row shows. Export the final one, or use the "preparation" option.',
+      'This is the concentration in the vial, before the dilution or weight that the row shows. Export the final one, or use the "preparation" option.',
     );
   }
-  for (const figure of injection.factors) {
+  const applied = injection.factors.filter(isAmount).find((figure) => hasFactor([figure], notation));
+  if (applied && injection.factorsApplied) {
+    throw new Unreadable(
+      `The instrument's ${quote(applied.column)} is ${textOf(applied.cell)}, which the preparation would apply again. ` +
+        'Use the "final concentrations" option or, if the figures are the vial\'s, leave that column out with the "skip" option.',
+    );
+  }
+  for (const figure of injection.factors.filter((each) => !isAmount(each))) {
     const factor = factorIn(figure, notation);
     const isCounted = !injection.factorsApplied && compare(factor, preparation.dilution) === 0;
     if (compare(factor, ONE) === 0 || isCounted) continue;
@@ -105,7 +122,7 @@ function inProduct(amount: Amount, { injection }: SheetReading, context: ResultC
       `The instrument's ${quote(figure.column)} is ${textOf(figure.cell)}, ` +
         (injection.factorsApplied
           ? 'which the preparation would apply again. Set it to 1, or use the "final concentrations" option.'
-          : "and the preparation's dilution is another. Make them agree."),
+          : `and the preparation's dilution is another. Correct the wrong one.${context.isFromWorksheet ? FURTHER_DILUTION : ""}`),
     );
   }
   if (amount.measure) return { ...amount, measure: productMeasure(amount.measure, preparation) };

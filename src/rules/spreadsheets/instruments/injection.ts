@@ -28,8 +28,14 @@ export function injectionIn(row: Row, found: InstrumentColumns): SampleLabel {
   return well ? { ...label, otherNames: [textIn(row, well)] } : label;
 }
 
-export function factorsIn(row: Row, { dilution, multiplier, sampleAmount }: InstrumentColumns): Figure[] {
-  return [dilution, multiplier, sampleAmount].flatMap((column) => (column ? figureIn(row, column, "") : []));
+export function factorsIn(row: Row, found: InstrumentColumns): Figure[] {
+  // Software shows an amount that nobody entered as 0.
+  const amounts = [found.sampleAmount, found.extractVolume].filter((column) =>
+    /[1-9]/.test(textIn(row, column)),
+  );
+  return [found.dilution, found.multiplier, ...amounts].flatMap((column) =>
+    column ? figureIn(row, column, "") : [],
+  );
 }
 
 export function withoutFactors(

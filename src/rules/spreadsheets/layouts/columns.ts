@@ -98,9 +98,11 @@ export const INSTRUMENT_HEADINGS = {
   retentionTime: "ret time, r time, rt, retention time",
   standardResponse: "is area, istd area",
   dilution:
-    "total dil, dil, dilution, dil factor, dilution factor, df, total dilution, sample dilution, dilution ratio, fold dilution",
+    "total dil, total dilution, dil, dilution, dil factor, dilution factor, df, sample dilution, dilution ratio, fold dilution",
   multiplier: "multiplier",
-  sampleAmount: "sample amt, sample amount",
+  sampleAmount:
+    "sample amt, sample amount, sample weight, sample wt, sample mass, sample weight or volume, initial weight, initial sample wt, weight to volume ratio, weight",
+  extractVolume: "final weight or volume, final volume, extract volume, prep volume, sample prep volume",
   vialUnits: "",
   mass: "",
   well: "",

@@ -1,6 +1,7 @@
 import { looksLikeAmount } from "../cells/amount.ts";
 import { findingOf } from "../cells/result.ts";
 import { findMeasure, isSameUnit } from "../cells/unit.ts";
+import { mayBeFactor } from "../figures/factors.ts";
 import type { Row } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
@@ -15,6 +16,8 @@ interface Doubt {
 
 const isFigure = (text: string): boolean => /^\d/.test(text) && /[1-9]/.test(text);
 const matches = (pattern: RegExp) => (column: Column) => pattern.test(column.key);
+
+const DILUTION = /dil(?:n|ution)?(?:factor)?\d?$/;
 
 /** Ways in which a column that is not read could change what a row's figure means. */
 const DOUBTS: readonly Doubt[] = [
@@ -32,6 +35,16 @@ const DOUBTS: readonly Doubt[] = [
     heading: matches(/^(?:is)?detect(?:ed|ion)?(?:flag|yn)?$/),
     cell: (text, result) => isFigure(result.text) && /^(?:n|no|false)$/i.test(text),
     meaning: "says that nothing was detected",
+  },
+  {
+    heading: matches(/status|detect|interpret|result|^call$/),
+    cell: (text, result) => findingOf(text) === "detected" && findingOf(result.text) === "not_detected",
+    meaning: "says that it was detected",
+  },
+  {
+    heading: matches(DILUTION),
+    cell: (text, result) => mayBeFactor(text) && !isFigure(result.text),
+    meaning: 'gives a dilution, which scales the LOD only as the one column "Dilution"',
   },
   {
     heading: matches(/qual|flag|remark|comment|note|status|valid/),
@@ -57,9 +70,12 @@ const DOUBTS: readonly Doubt[] = [
 export function doubtFinder(
   unread: readonly Column[],
   options: ReadOptions,
+  dilution: Column | undefined,
 ): (row: Row, text: string, units: string) => string | undefined {
+  const isCounted = ({ key, index }: Column) =>
+    index === dilution?.index || (DILUTION.test(key) && dilution?.key.startsWith("total"));
   const watched = unread
-    .filter(({ printed }) => !isSkipped(options, printed))
+    .filter((column) => !isSkipped(options, column.printed) && !isCounted(column))
     .flatMap((column) =>
       DOUBTS.filter(({ heading }) => heading(column)).map((doubt) => ({ ...doubt, column })),
     );
@@ -77,10 +93,14 @@ export function doubtFinder(
 /** Checks of a peak's identity, which fail wherever there is no peak. */
 const PEAK_CHECK = /ratio|confidence|library|isotop|peak|retention/;
 
+const FAIL =
+  /^(?:(?:qc )?fail(?:ed|s|ure)?\b|oos$|out of spec|exceeds?\b|(?:(?:does|did) )?no[tn]?[ -]?(?:pass|compl[iy]|conform|meet))/i;
+
 export function saysFail({ key }: Pick<Column, "key">, text: string): boolean {
   if (/^(?:no?|false)$/i.test(text))
     return /^(?:pass(?:e[sd])?$|passfail|meets|compliant|within|inspec$)/.test(key);
-  return /^(?:fail(?:ed|s|ure)?\b|oos$|out of spec|exceeds?\b)/i.test(text) && !PEAK_CHECK.test(key);
+  if (/^f$/i.test(text)) return /^(?:passfail|pf|status|verdict)$/.test(key);
+  return FAIL.test(text) && !PEAK_CHECK.test(key);
 }
 
 /** Returns a function that gives the heading of an unread column in which a row is said to fail, if any. */

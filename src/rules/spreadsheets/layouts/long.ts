@@ -45,7 +45,7 @@ export function readLong(
   if (!header) return [];
   const { found, result, unitsColumn } = header;
   const named = hasSampleColumn(found) || Boolean(vendor && found.dataFile);
-  const doubtIn = doubtFinder(header.unread, context.options);
+  const doubtIn = doubtFinder(header.unread, context.options, found.dilution);
   const failureIn = failureFinder(header.unread.concat(found.qualifier ?? []), context.options);
 
   return header.rows.flatMap((row): SheetReading | [] => {

@@ -1,5 +1,8 @@
+import type { Figure } from "../cells/amount.ts";
 import { type DateOrder, dateReader } from "../cells/date.ts";
+import { isAmount } from "../figures/factors.ts";
 import { type Sheet, textOf } from "../files/sheet.ts";
+import { isSkipped, type ReadOptions } from "../options.ts";
 import type { SheetReading } from "./reading.ts";
 import { statedUnits } from "./titles.ts";
 
@@ -21,6 +24,16 @@ export function withStatedUnits(readings: SheetReading[], { rows }: Sheet): Shee
   return readings.map((reading) => ({
     ...reading,
     statedUnits: above.get(reading.place.row) || footnote || reading.statedUnits,
+  }));
+}
+
+/** A skipped weight or volume says nothing of the figures. */
+export function withoutSkippedAmounts(readings: SheetReading[], options: ReadOptions): SheetReading[] {
+  if (!options.skip?.length) return readings;
+  const stays = (figure: Figure) => !isAmount(figure) || !isSkipped(options, figure.column);
+  return readings.map(({ injection, ...reading }) => ({
+    ...reading,
+    injection: injection && { ...injection, factors: injection.factors.filter(stays) },
   }));
 }
 

@@ -178,11 +178,8 @@ export function withProfile(
     statedUnits: reading.statedUnits || (options.units ? undefined : settings.units),
     expected:
       reading.expected && !isSkipped(settings, reading.expected.column) ? reading.expected : undefined,
-    injection: reading.injection && {
-      ...reading.injection,
-      isFinal,
-      nominalDilution: settings.nominal_dilution,
-    },
+    injection: reading.injection && { ...reading.injection, nominalDilution: settings.nominal_dilution },
+    isFinal,
     prefer: settings.prefer,
   }));
 }

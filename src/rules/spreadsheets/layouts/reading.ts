@@ -29,8 +29,6 @@ interface Injection {
   readonly response: string | null;
   /** The area of the compound's internal standard. */
   readonly standardResponse?: string;
-  /** A profile says that the figure is the product's. */
-  readonly isFinal?: boolean | undefined;
   /** The usual dilution, by a profile. */
   readonly nominalDilution?: string | undefined;
 }
@@ -56,6 +54,8 @@ export interface SheetReading {
   readonly bounds?: Partial<Record<BoundName, Figure>>;
   readonly info?: Partial<Record<InfoName, Figure>>;
   readonly injection?: Injection | undefined;
+  /** A profile says that the figure is the product's. */
+  readonly isFinal?: boolean | undefined;
   /** For a Cq, its place on the plate. */
   readonly well?: string | undefined;
   /** The concentration that a control should have. */

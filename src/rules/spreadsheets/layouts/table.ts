@@ -1,5 +1,6 @@
 import { isSameUnit, looksLikeUnit } from "../cells/unit.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
+import { isTimeHeading } from "../injection-times.ts";
 import { addNote, type Place, type Report } from "../report.ts";
 import { type Column, type Columns, type SAMPLE_HEADINGS, textIn } from "./columns.ts";
 import { type SampleLabel, sampleLabel } from "./reading.ts";
@@ -71,8 +72,12 @@ export function isAligned({ sheet, header, report }: Table, row: Row): boolean {
 export function noteUnreadColumns({ sheet, header, rows, report }: Table, unread: readonly Column[]): void {
   const filled = new Set<number>();
   for (const row of rows) row.cells.forEach((cell, index) => void (cell !== "" && filled.add(index)));
-  for (const { printed } of unread.filter(({ index }) => filled.has(index)))
-    addNote(report, "left_out", placeOf(sheet, header, printed), "The column was not read.");
+  for (const { printed } of unread.filter(({ index }) => filled.has(index))) {
+    const cause = isTimeHeading(printed)
+      ? "The column only puts a batch's run in order."
+      : "The column was not read.";
+    addNote(report, "left_out", placeOf(sheet, header, printed), cause);
+  }
   for (const index of filled) {
     if (textAt(header, index)) continue;
     addNote(

@@ -115,7 +115,7 @@ function readTable(table: Table, titles: Titles, tableUnits: string, { options }
   const { found: factorColumns } = findInstrumentColumns(unread);
   noteUnreadColumns(table, withoutFactors(unread, factorColumns));
   refuseUnreadLimits(table, unread, found.limit);
-  const doubtIn = doubtFinder(unread, options);
+  const doubtIn = doubtFinder(unread, options, factorColumns.dilution);
   const failureIn = failureFinder(unread, options);
   const isInjection = isFromInstrument(unread, rows) || titles.factors().length > 0;
 

@@ -118,7 +118,7 @@ export function readWide(
     : sortColumns(rest, analyteTest(rest, rows, names));
   const isInjection = pointedResults !== undefined || isFromInstrument(columns, rows);
   const { found: factorColumns } = findInstrumentColumns(unread);
-  const doubtIn = doubtFinder(unread, options);
+  const doubtIn = doubtFinder(unread, options, factorColumns.dilution);
   const failureIn = failureFinder(unread, options);
   if (analytes.length * rows.length > MAX_RESULTS) throw tooLarge("results");
   noteUnreadColumns(
