@@ -320,6 +320,23 @@ describe("a preparation", () => {
     expect(await drafted(sample_id, "lead")).toMatchObject({ lod: "10", status: 3 });
   });
 
+  test("holds the Pass of a typed ND until it has the extract's dilution", async () => {
+    const { put, sample_id } = await bench(METALS);
+    const type = (lead: object, info = {}) =>
+      lab.submit(sample_id, { metals: assay("ppm", { lead: { ...lead, limit: "0.5" } }, info) });
+    const holding = async () =>
+      (await lab.ok.get(`/v0/labs/sample/${sample_id}/checks`)).holding.map(({ code }) => code);
+    await put({ mass_g: "0.45" });
+    await type({ finding: "not_detected" });
+    expect(await holding()).toEqual([]);
+    await put({ mass_g: "0.5", dilution: "10" }, { reason });
+    expect(await holding()).toEqual(["dilution_disagrees"]);
+    await type({ value: "0.4" });
+    expect(await holding()).toEqual([]);
+    await type({ finding: "not_detected" }, { extra_dilution: "10" });
+    expect(await holding()).toEqual([]);
+  });
+
   test("that was typed is never passed over by a plain table, unlike one from an earlier file", async () => {
     const { ids, id, put, vials } = await bench(METALS, 2);
     await vials(`${ids[1]},Sample,1`, {}, `${ids[1]},0.5,50,1`);

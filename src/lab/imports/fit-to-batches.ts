@@ -22,7 +22,7 @@ import type { Place } from "../../rules/spreadsheets/report.ts";
 import { isSameCell } from "../../rules/worksheet/cells.ts";
 import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
-import { worksheetRows } from "../quality/worksheet-rows.ts";
+import { extraDilutionOf, worksheetCells } from "../quality/worksheet-rows.ts";
 import { readResults } from "../samples/revisions.ts";
 import { recordIdsOf } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
@@ -139,16 +139,11 @@ async function dilutionInWorksheet(
   nominal: NominalPreparation | null | undefined,
   usualFold: string | undefined,
 ): Promise<Dilutions[string] | undefined> {
-  const cells = (await worksheetRows(db, batch)).find(({ sample_id }) => sample_id === id)?.cells ?? {};
+  const cells = await worksheetCells(db, batch, id);
   const fold = cells.dilution?.value;
   if (!fold) return undefined;
   if (!nominal) return isSameCell(fold, "1") ? undefined : { fold, nominal: usualFold, hasMultiplier: false };
-  const own = {
-    mass_g: cells.mass_g?.value ?? nominal.mass_g,
-    volume_ml: cells.volume_ml?.value ?? nominal.volume_ml,
-    dilution: fold,
-  };
-  return { fold: extraDilution(own, nominal), nominal: "1", hasMultiplier: false };
+  return { fold: extraDilutionOf(cells, nominal), nominal: "1", hasMultiplier: false };
 }
 
 /** The file's figures for a sample, as they stand in its judged results. */

@@ -27,7 +27,7 @@ export async function settleUpgraded({ database, writer }: Store): Promise<boole
         .set({ awaits_upgrade: 0 })
         .where("id", "=", id)
         .execute();
-      // An earlier release kept a batch waiting for a parent that was rejected.
+      // An earlier release waited for a parent that was rejected, and passed a duplicate above the range.
       await reevaluateForParents(change, [id], ["waiting"]);
       change.touch(id);
     }),

@@ -22,6 +22,7 @@ import {
 } from "./batches-behind.ts";
 import { lacking } from "./coverage.ts";
 import { unbatchedAssays } from "./membership.ts";
+import { unscaledResults } from "./unscaled.ts";
 import { outOfDate } from "./used-equipment.ts";
 
 /** What the checks need to know of QC. It costs no query for a sample in no batch. */
@@ -35,6 +36,7 @@ export async function qualityFacts(
   return {
     batches: await standingsOf(db, lab, sample.id, behind),
     unbatched: labSettings(lab).require_batches ? await unbatched(db, sample, results, behind) : [],
+    unscaled: await unscaledResults(db, sample, results, behind),
     awaitedReplicates: await awaitedReplicates(db, lab, sample, results),
   };
 }

@@ -2,6 +2,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { extraDilution } from "../../rules/qc/dilution.ts";
+import type { NominalPreparation } from "../../rules/qc/method.ts";
 import type { BatchRow, WorksheetRow } from "./tables.ts";
 
 type BatchKey = Pick<BatchRow, "lab_id" | "id">;
@@ -14,6 +16,23 @@ export async function worksheetRows(db: Db, { lab_id, id }: BatchKey): Promise<W
     .where("batch_id", "=", id)
     .executeTakeFirst();
   return found ? fromJson(found.entered) : [];
+}
+
+export async function worksheetCells(
+  db: Db,
+  batch: BatchKey,
+  sampleId: string,
+): Promise<WorksheetRow["cells"]> {
+  return (await worksheetRows(db, batch)).find(({ sample_id }) => sample_id === sampleId)?.cells ?? {};
+}
+
+/** How many times more dilute than the method's a row's extract is. An empty cell is as the method has it. */
+export function extraDilutionOf(cells: WorksheetRow["cells"], nominal: NominalPreparation): string {
+  const cell = (name: keyof NominalPreparation) => cells[name]?.value ?? nominal[name];
+  return extraDilution(
+    { mass_g: cell("mass_g"), volume_ml: cell("volume_ml"), dilution: cell("dilution") },
+    nominal,
+  );
 }
 
 export async function saveWorksheetRows(

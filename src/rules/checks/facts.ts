@@ -33,8 +33,18 @@ export interface BatchStanding {
   unauthorized: string | null;
 }
 
+/** Results without a number that were entered as less dilute than their batch's worksheet says. */
+export interface Unscaled {
+  category: AssayCategory;
+  batch: string;
+  /** The worksheet's dilution, against the method's. */
+  fold: string;
+  compounds: readonly string[];
+}
+
 export interface QualityFacts {
   batches: readonly BatchStanding[];
+  unscaled: readonly Unscaled[];
   /** Under `require_batches`, the assays that came from no batch. Null stands for an uploaded certificate. */
   unbatched: readonly (AssayCategory | null)[];
   /** The field replicates that have no results to compare the sample's with, or whose batch holds them. */

@@ -47,6 +47,13 @@ export function analystNotAuthorized({ batches }: QualityFacts): Problem[] {
   );
 }
 
+export function dilutionDisagrees({ unscaled }: QualityFacts): Problem[] {
+  return unscaled.map(({ category, batch, fold, compounds }) => ({
+    category,
+    message: `Batch ${batch} diluted the sample ${fold} times more than usual, and the limits of detection of ${listed(compounds)} do not allow for that.`,
+  }));
+}
+
 export function replicateMissing({ awaitedReplicates }: QualityFacts): Problem[] {
   return awaitedReplicates.map((id) => ({
     category: null,

@@ -6,7 +6,14 @@ import * as filing from "./filing.ts";
 import * as gaps from "./gaps.ts";
 import { verdictLifted } from "./lifts.ts";
 import { limitsExpired } from "./limits-expired.ts";
-import { analystNotAuthorized, noBatch, outOfDate, qcNotPassed, replicateMissing } from "./quality.ts";
+import {
+  analystNotAuthorized,
+  dilutionDisagrees,
+  noBatch,
+  outOfDate,
+  qcNotPassed,
+  replicateMissing,
+} from "./quality.ts";
 import { testsRemoved } from "./removed-tests.ts";
 import { trackerConflict, trackerUnproven } from "./trackers.ts";
 
@@ -130,6 +137,8 @@ const TABLE = {
     when: "A batch was run with an instrument or a standard that was past its date" },
   analyst_not_authorized: { publishing: "a Pass", find: analystNotAuthorized,
     when: "A batch's method lists who may run it, and its analyst was not among them on the day" },
+  dilution_disagrees: { publishing: "a Pass", find: dilutionDisagrees,
+    when: "An ND or <LOQ was entered with at most half of the extra dilution that its batch's worksheet gives" },
   unknown_reference: { publishing: "if asked", find: gaps.unknownReference,
     when: "`retest_sample_id` names no sample of the lab" },
 
