@@ -1,8 +1,10 @@
+import { brandingRoute } from "./lab/accounts/branding.ts";
 import { peopleRoutes } from "./lab/accounts/people/routes.ts";
 import { accountRoutes } from "./lab/accounts/routes.ts";
 import { auditRoutes } from "./lab/audit/routes.ts";
 import { certificateRoutes } from "./lab/certificates/routes.ts";
 import { recordRoute } from "./lab/dossier/route.ts";
+import { certificatesZipRoutes } from "./lab/downloads/certificates-zip.ts";
 import { metrcRoutes } from "./lab/filing/metrc/routes.ts";
 import { regulatorRoutes } from "./lab/filing/regulator/routes.ts";
 import { historyImportRoute } from "./lab/history/route.ts";
@@ -37,6 +39,7 @@ import type { Route } from "./platform/http/route.ts";
 export const ROUTES: readonly Route[] = [
   ...referenceRoutes,
   ...accountRoutes,
+  brandingRoute,
   ...testPackageRoutes,
   ...reportFormats.routes,
   ...limitSetRoutes,
@@ -54,6 +57,7 @@ export const ROUTES: readonly Route[] = [
   ...resultRoutes,
   ...checkRoutes,
   ...certificateRoutes,
+  ...certificatesZipRoutes,
   ...fileRoutes,
   ...batchFileRoutes,
   ...historyRoutes,

@@ -5,6 +5,7 @@ const MINUTE_MS = 60_000;
 const MINUTES_IN_A_DAY = 24 * 60;
 
 const formats = new Map<string, Intl.DateTimeFormat>();
+const offsetFormats = new Map<string, Intl.DateTimeFormat>();
 
 /** The same moment in UTC, or null if the text is no RFC 3339 timestamp. */
 export function parseTimestamp(text: string): string | null {
@@ -39,6 +40,17 @@ export function dayIn(zone: string, moment: Date | string): string {
   }
   const [month, day, year = ""] = format.format(new Date(moment)).split("/");
   return `${year.padStart(4, "0")}-${month}-${day}`;
+}
+
+/** The same moment as a clock in the time zone shows it, in RFC 3339. */
+export function timeIn(timeZone: string, moment: string): string {
+  const format =
+    offsetFormats.get(timeZone) ?? new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  offsetFormats.set(timeZone, format);
+  const offset = /GMT([+-]\d\d:\d\d)/.exec(format.format(new Date(moment)))?.[1] ?? "+00:00";
+  if (offset === "+00:00") return moment;
+  const ahead = -Date.parse(`1970-01-01T00:00:00${offset}`);
+  return new Date(Date.parse(moment) + ahead).toISOString().replace("Z", offset);
 }
 
 /** The first moment of a day in a time zone. It is searched for, since clocks that change may skip midnight. */

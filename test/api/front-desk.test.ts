@@ -381,7 +381,8 @@ describe("work by test", () => {
     expect(await states()).toBe("published published");
     await lab.ok.post(ofSample(id, "withdraw"), { reason: "Wrong jar" });
     expect(await states()).toBe("waiting waiting");
-    expect((await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample).not.toHaveProperty("tests");
+    const { tests } = (await lab.client.ok.get(`/v0/clients/sample/${id}`)).sample;
+    expect(tests).toMatchObject([{ state: "pending" }, { state: "pending" }]);
   });
 
   test("a batch and an approval move a test on, and a rejected sample takes neither", async () => {
@@ -518,10 +519,10 @@ test("spaces around an id do not matter, and counts and the export follow the li
     .trim()
     .split("\r\n");
   expect([header, rest]).toEqual([
-    expect.stringMatching(/^sample_id,order_id,client,name,.*,queue,location,former_id$/),
+    expect.stringMatching(/^sample_id,order_id,client,name,.*,queue,location,former_id,/),
     [],
   ]);
-  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive,,$`));
+  expect(row).toMatch(new RegExp(`^${id},.*,'=Other Farm,Lemon,.*,2020-01-01,.*,L1,to_receive,,,`));
   expect((await other.get("/v0/clients/samples/export")).text).not.toMatch(/L1|Mint|queue/);
 });
 

@@ -37,7 +37,7 @@ export const SURFACES: Record<string, Surface> = {
 
   async "the client's export of samples"({ call }, { id, order }) {
     const { text } = await call(order.client, "exportOwnSamples", { order_id: order.id });
-    return rowsOf(text, id).flatMap(({ status }) => (status === "Pass" ? "sample" : []));
+    return rowsOf(text, id).flatMap(({ status }) => (status.split(", ").includes("Pass") ? "sample" : []));
   },
 
   async "the client's export of results"({ call }, { id, order }) {

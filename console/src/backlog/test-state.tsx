@@ -17,7 +17,7 @@ export const STATE_LABELS: Record<TestState, string> = {
   published: "Published",
 };
 
-function testName(id: number): string {
+export function testName(id: number): string {
   return TEST_TYPES.find((type) => type.id === id)?.name ?? `Test ${id}`;
 }
 

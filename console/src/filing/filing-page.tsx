@@ -18,7 +18,7 @@ import { FilingActions } from "./filing-actions.tsx";
 import { FilingState, TimeLeft } from "./filing-state.tsx";
 
 const COLUMNS: Column<Filing["rows"][number]>[] = [
-  { header: "Metrc's test name", cell: (row) => row.LabTestTypeName },
+  { header: "Test name", cell: (row) => row.LabTestTypeName },
   { header: "Quantity", align: "right", cell: (row) => row.Quantity },
   { header: "Passed", cell: (row) => <Verdict status={row.Passed ? PASSED : FAILED} /> },
   { header: "Notes", cell: (row) => row.Notes },
@@ -72,6 +72,7 @@ function FilingView({ filing }: { filing: Filing }): ReactNode {
       {rows.length > 0 && (
         <Card title="Results as Metrc gets them" flush>
           <Table
+            stacks
             label="Results as Metrc gets them"
             columns={COLUMNS}
             rows={rows.toSorted((a, b) => Number(a.Passed) - Number(b.Passed))}

@@ -95,6 +95,7 @@ export function ManifestsPage(): ReactNode {
         </Notice>
       )}
       <PagedTable
+        stacks
         label="Manifests"
         pages={manifests}
         columns={columns}
@@ -136,7 +137,13 @@ function OrderDialog({ manifest, onClose }: { manifest: Manifest; onClose(): voi
         blank={`Match by license ${manifest.shipper_license} or name, or add as a new client`}
         options={clientOptions(clients)}
       />
-      <Table label="Packages" columns={PACKAGE_COLUMNS} rows={manifest.packages} rowKey={({ tag }) => tag} />
+      <Table
+        stacks
+        label="Packages"
+        columns={PACKAGE_COLUMNS}
+        rows={manifest.packages}
+        rowKey={({ tag }) => tag}
+      />
     </FormDialog>
   );
 }

@@ -28,7 +28,7 @@ const COLUMNS: Column<FilingSummary>[] = [
       </>
     ),
   },
-  { header: "Tag", desktopOnly: true, cell: ({ regulator_sample_id }) => regulator_sample_id },
+  { header: "Tag", cell: ({ regulator_sample_id }) => regulator_sample_id },
   {
     header: "Filing",
     cell: (filing) =>
@@ -125,6 +125,7 @@ export function QueuePage(): ReactNode {
       }
     >
       <PagedTable
+        stacks
         label="Unfiled samples"
         pages={filings}
         columns={COLUMNS}

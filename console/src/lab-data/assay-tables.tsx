@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import type { ShownRow } from "../../../src/rules/results/shown.ts";
 import { COMPLETED, FAILED } from "../../../src/rules/results/statuses.ts";
+import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import type { CompoundResult, Portion, Report } from "../api/client.ts";
 import { withFieldLabels } from "../api/error-wording.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-import { figureText, limitText } from "./figures.ts";
+import { limitText } from "./figures.ts";
 
 type Columns = Column<ShownRow>[];
 

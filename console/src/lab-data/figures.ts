@@ -1,8 +1,7 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { flagValue } from "../../../src/rules/results/read-values.ts";
-import { AT_LEAST, asShown, leadsDry, untestedNote } from "../../../src/rules/results/shown.ts";
-import { printsAsNumber } from "../../../src/rules/results/words.ts";
-import type { CategoryResult, CompoundResult, LabData, Report } from "../api/client.ts";
+import { asShown, leadsDry, untestedNote } from "../../../src/rules/results/shown.ts";
+import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 
 /** The assays as they are shown, in the way of `asShown`. */
 export function assaysOf(categories: LabData["categories"]): [AssayCategory, CategoryResult][] {
@@ -16,15 +15,6 @@ export function limitText({ report, limit_text, no_limit }: CompoundResult): str
   return figures && limit_text
     ? `${figures} (${limit_text})`
     : figures || limit_text || (flagValue(no_limit) ? "Exempt" : undefined);
-}
-
-/** False for a finding such as ND, which takes no unit. */
-export function isAmount({ text }: Pick<Report, "text">): boolean {
-  return printsAsNumber({ text: text.replace(AT_LEAST, "") });
-}
-
-export function figureText(figure: Pick<Report, "text" | "units">): string {
-  return isAmount(figure) ? `${figure.text} ${figure.units}` : figure.text;
 }
 
 /** Undefined where the lab did not say. */

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { distinctRows } from "../../../src/rules/results/assays.ts";
 import { asShown } from "../../../src/rules/results/shown.ts";
 import { printsAsNumber } from "../../../src/rules/results/words.ts";
+import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 import { Card } from "../ui/page.tsx";
-import { figureText } from "./figures.ts";
 
 const PROFILES = [
   { category: "cannabinoids", title: "Cannabinoid profile" },

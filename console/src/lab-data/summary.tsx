@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { AT_LEAST, untestedNote } from "../../../src/rules/results/shown.ts";
+import { figureText, isAmount } from "../../../src/rules/samples/list-cells.ts";
 import { COMPLETED as COMPLETED_ORDER } from "../../../src/rules/samples/order-statuses.ts";
 import { reasonsBesides } from "../../../src/rules/samples/preliminary.ts";
 import type { LabData, OwnSample, Sample, TotalResult } from "../api/client.ts";
@@ -11,7 +12,7 @@ import { isLabSample } from "../samples/use-sample.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
-import { assaysOf, basisOf, figureText, isAmount } from "./figures.ts";
+import { assaysOf, basisOf } from "./figures.ts";
 import { AssayVerdict } from "./results-view.tsx";
 
 const HEADLINES = ["total_thc", "total_thc_dry", "total_cbd", "total_cannabinoids", "total_terpenes"];

@@ -16,6 +16,7 @@ import { Notice } from "../ui/notice.tsx";
 import { Empty } from "../ui/states.tsx";
 import { DeskNotices } from "./desk/desk-actions.tsx";
 import { HistoricNotice } from "./historic-notice.tsx";
+import { OwnTests } from "./own-tests.tsx";
 import { SampleDetails } from "./sample-details.tsx";
 import { Certificates, Photos, SampleAttachments } from "./sample-files.tsx";
 import { Held, Standing } from "./standing.tsx";
@@ -71,7 +72,7 @@ export function OverviewPage(): ReactNode {
       <div className="stack">
         <SampleDetails />
         <Certificates />
-        {isLabSample(sample) && <SampleTests sample={sample} />}
+        {isLabSample(sample) ? <SampleTests sample={sample} /> : <OwnTests sample={sample} />}
         {isLabSample(sample) && <SampleQuality sample={sample} />}
         <Photos />
         {isLabSample(sample) && <SampleAttachments id={sample.id} />}

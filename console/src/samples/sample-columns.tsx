@@ -1,11 +1,11 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
-import { asLeast, isByWeight } from "../../../src/rules/results/shown.ts";
+import { totalText } from "../../../src/rules/samples/list-cells.ts";
 import { ClientName } from "../clients/client-name.tsx";
-import { figureText, isAmount } from "../lab-data/figures.ts";
 import { FileButton } from "../ui/button.tsx";
 import { actionsColumn, type Column, rowLink } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { StillToCome } from "./own-tests.tsx";
 import { DueDate, dueDay, SampleState } from "./sample-state.tsx";
 import type { AnySummary } from "./use-sample.ts";
 import { isLabSample } from "./use-sample.ts";
@@ -17,7 +17,7 @@ const COLUMNS = {
       <>
         {rowLink(`/samples/${sample.id}`, sample.name)}
         <small className="figures">{sample.former_id ?? sample.id}</small>
-        {!sample.date_published && !sample.suspended && dueDay(sample) && (
+        {isLabSample(sample) && !sample.date_published && !sample.suspended && dueDay(sample) && (
           <small className="phone-only">
             Due <DueDate sample={sample} />
           </small>
@@ -63,7 +63,15 @@ const COLUMNS = {
       isLabSample(sample) &&
       sample.reissue_causes.map(({ message }) => <small key={message}>{message}</small>),
   },
-  state: { header: "Status", cell: (sample) => <SampleState sample={sample} /> },
+  state: {
+    header: "Status",
+    cell: (sample) => (
+      <>
+        <SampleState sample={sample} />
+        {!isLabSample(sample) && <StillToCome sample={sample} />}
+      </>
+    ),
+  },
   certificate: actionsColumn<AnySummary>(
     ({ id, coa, suspended }) =>
       coa &&
@@ -86,13 +94,5 @@ export function sampleColumns(...names: (keyof typeof COLUMNS)[]): Column<AnySum
 }
 
 function total({ lab_data }: AnySummary, name: string): ReactNode {
-  const found = lab_data?.categories.cannabinoids?.totals.find((each) => each.name === name);
-  if (!found) return null;
-  const figure = found.dry_report ?? found.report;
-  return (
-    <span className="nowrap">
-      {figureText(found.at_least ? asLeast(figure) : figure)}
-      {isByWeight(found.dry_report) && isAmount(figure) && " dry"}
-    </span>
-  );
+  return <span className="nowrap">{totalText(lab_data?.categories.cannabinoids?.totals, name)}</span>;
 }

@@ -26,6 +26,12 @@ export function SampleDetails(): ReactNode {
       <Facts
         facts={[
           ["Tests", sample.test_packages.map(({ name }) => name).join(", ")],
+          [
+            "Results expected",
+            !isLabSample(sample) && sample.expected_date && (
+              <Time key="expected" value={sample.expected_date} />
+            ),
+          ],
           ["Former id", sample.former_id],
           ["Regulator's id", sample.regulator_sample_id],
           ...fields.map(

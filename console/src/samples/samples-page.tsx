@@ -17,6 +17,7 @@ import { Empty } from "../ui/states.tsx";
 import { PagedTable } from "../ui/table.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { BulkActions } from "./bulk/bulk-actions.tsx";
+import { FacetFilters, useFacets } from "./facet-filters.tsx";
 import { LetStandButton, NewRulesNotice } from "./let-stand.tsx";
 import { CAUSES, QUEUES } from "./queues.ts";
 import { sampleColumns } from "./sample-columns.tsx";
@@ -49,7 +50,8 @@ export function SamplesPage(): ReactNode {
   const cause = isReissues ? CAUSES.find(({ value }) => value === address.get("cause"))?.value : undefined;
   const location = (isLab && address.get("location")) || undefined;
   const usualColumns = location || queue?.name === "to_dispose" ? STORAGE_COLUMNS : LAB_COLUMNS;
-  const filters = { q: address.get("q"), queue: queue?.name, client_id, location, reissue_cause: cause };
+  const narrowing = { q: address.get("q"), client_id, location, ...useFacets() };
+  const filters = { ...narrowing, queue: queue?.name, reissue_cause: cause };
   const pages = usePages(isLab ? "listSamples" : "listOwnSamples", filters, {
     keepPrevious: true,
     refetchInterval: REFRESH_MS,
@@ -63,6 +65,11 @@ export function SamplesPage(): ReactNode {
       <ExportButton read={() => (isLab ? api.exportResults(filters) : api.exportOwnResults(filters))}>
         Export results
       </ExportButton>
+      <ExportButton
+        read={() => (isLab ? api.exportCertificates(filters) : api.exportOwnCertificates(filters))}
+      >
+        Download certificates
+      </ExportButton>
       <NewOrderButton />
     </>
   );
@@ -71,7 +78,7 @@ export function SamplesPage(): ReactNode {
     <Page title="Samples" actions={actions}>
       <FirstSteps />
       {cause !== "new_rules" && <NewRulesNotice />}
-      {isLab && <QueueTabs current={queue} filters={{ q: filters.q, client_id, location }} />}
+      {isLab && <QueueTabs current={queue} filters={narrowing} />}
       <div className="row">
         <SearchBox
           label="Search samples"
@@ -112,6 +119,7 @@ export function SamplesPage(): ReactNode {
             </span>
           </LinkButton>
         )}
+        <FacetFilters />
       </div>
       {isLab && (
         <SelectionBar selection={selection}>
@@ -126,9 +134,7 @@ export function SamplesPage(): ReactNode {
           isLab ? [selection.column, ...(isReissues ? REISSUE_COLUMNS : usualColumns)] : CLIENT_COLUMNS
         }
         rowKey={({ id }) => id}
-        empty={
-          <NoSamples queue={queue} cause={cause} filtered={Boolean(filters.q ?? client_id ?? location)} />
-        }
+        empty={<NoSamples queue={queue} cause={cause} filters={narrowing} />}
       />
     </Page>
   );
@@ -161,17 +167,17 @@ function QueueTabs({
 function NoSamples({
   queue,
   cause,
-  filtered,
+  filters,
 }: {
   queue: Queue | undefined;
   cause: string | undefined;
-  filtered: boolean;
+  filters: Input<"countQueues">;
 }): ReactNode {
-  if (filtered) {
+  if (Object.values(filters).some(Boolean)) {
     return (
       <Empty icon={SearchX} title={queue ? "No sample in this queue matches" : "No sample matches"}>
-        A search finds the beginnings of the words in ids, names, strains and batches, and the last digits of
-        an id.
+        {filters.q &&
+          "A search finds the beginnings of the words in ids, names, strains and batches, and the last digits of an id."}
       </Empty>
     );
   }

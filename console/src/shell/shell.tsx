@@ -3,6 +3,7 @@ import "./shell.css";
 import { BookOpen, ChevronsUpDown, LogOut, Menu as MenuIcon, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration } from "react-router";
+import { pathOf } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { RestoreNotice } from "../recovery/restore-notice.tsx";
 import { SearchButton } from "../search/palette.tsx";
@@ -10,10 +11,13 @@ import { Button } from "../ui/button.tsx";
 import { Menu, MenuItem } from "../ui/menu.tsx";
 import mark from "./mark.svg";
 import { placesFor } from "./places.ts";
+import { useLabColor } from "./use-lab-color.ts";
 import { useSignOut } from "./use-sign-out.tsx";
 
 export function Shell(): ReactNode {
   const session = useSession();
+  const portal = session.isLab ? null : session.lab;
+  useLabColor(portal?.accent_color);
   const [unfolded, setUnfolded] = useState(false);
   return (
     <div className="shell">
@@ -22,7 +26,11 @@ export function Shell(): ReactNode {
       </a>
       <header className="sidebar" data-unfolded={unfolded}>
         <Link className="brand" to="/">
-          <img src={mark} alt="" />
+          {portal?.logo ? (
+            <img className="logo" src={pathOf(portal.logo.url)} alt="" />
+          ) : (
+            <img src={mark} alt="" />
+          )}
           <span>
             <strong>{session.organisation_name}</strong>
             {!session.isLab && <small>{session.lab.name}</small>}

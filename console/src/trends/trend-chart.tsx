@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { AT_LEAST } from "../../../src/rules/results/shown.ts";
 import { FINDING_WORDS, printsAsNumber } from "../../../src/rules/results/words.ts";
+import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import { Chart } from "../charts/chart.tsx";
-import { figureText } from "../lab-data/figures.ts";
 import type { Point } from "./series.ts";
 
 /** Pixels that a batch needs for its name and figure to be written. */

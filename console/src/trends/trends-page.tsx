@@ -1,8 +1,8 @@
 import { ChartLine } from "lucide-react";
 import type { ReactNode } from "react";
+import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import type { TrendSample } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
-import { figureText } from "../lab-data/figures.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { counted } from "../ui/counted.ts";
 import { SelectField } from "../ui/fields.tsx";

@@ -42,6 +42,8 @@ interface TableProps<Row> {
   label: string;
   columns: readonly Column<Row>[];
   rowKey(row: Row): string | number;
+  /** On a narrow screen, a row's cells go under each other. For columns that can be neither squeezed nor left out. */
+  stacks?: boolean;
 }
 
 export function Table<Row>({
@@ -49,11 +51,17 @@ export function Table<Row>({
   columns,
   rows,
   rowKey,
+  stacks,
 }: TableProps<Row> & { rows: readonly Row[] }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll a wide table
     <div className="table-frame" tabIndex={0}>
-      <table className="table" aria-label={label} onClick={followRow} onKeyDown={moveBetweenRows}>
+      <table
+        className={stacks ? "table stacks" : "table"}
+        aria-label={label}
+        onClick={followRow}
+        onKeyDown={moveBetweenRows}
+      >
         <thead>
           <tr>
             {columns.map((column) => (
@@ -67,7 +75,11 @@ export function Table<Row>({
           {rows.map((row) => (
             <tr key={rowKey(row)}>
               {columns.map((column) => (
-                <td key={column.header} className={classOf(column)}>
+                <td
+                  key={column.header}
+                  className={classOf(column)}
+                  data-label={stacks ? column.header : undefined}
+                >
                   {column.cell(row)}
                 </td>
               ))}

@@ -47,7 +47,8 @@ export async function followLink(
   ): Promise<Linked | null> => {
     const file = (await findHolder(db, scope)).files.find(({ id }) => id === fileId);
     if (!file || !maySee(file)) return null;
-    const isShared = scope.clientId !== null && file.content_type.startsWith("image/");
+    const isShared =
+      (scope.clientId !== null || "shared" in target) && file.content_type.startsWith("image/");
     const sha256 = isShared ? await sharedCopyOf(file.sha256) : file.sha256;
     return { ...file, body: await openChecked(services.files, sha256) };
   };

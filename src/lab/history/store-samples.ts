@@ -131,7 +131,8 @@ function orderOf(change: Change, ready: ReadySample, place: Place, client_id: nu
   };
 }
 
-function sampleOf(change: Change, { formerId, fields, results }: ReadySample, order: OrderRow): SampleRow {
+function sampleOf(change: Change, ready: ReadySample, order: OrderRow): SampleRow {
+  const { formerId, fields, results, publishedAt } = ready;
   return newSample(change, order, fields, [], {
     id: `${order.id}.0001`,
     seq: order.seq,
@@ -140,6 +141,7 @@ function sampleOf(change: Change, { formerId, fields, results }: ReadySample, or
     publication_count: 1,
     published_version: 1,
     published_status: results.status,
+    published_at: publishedAt,
     last_released: 1,
     released_version: 1,
   });

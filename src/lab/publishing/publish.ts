@@ -174,5 +174,6 @@ async function issue(
     publication_count: version,
     published_version: version,
     published_status: status,
+    published_at: date_published,
   };
 }

@@ -6,6 +6,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { unpack } from "../../platform/database/packed.ts";
 import { readPage } from "../../platform/forms/paging.ts";
+import { getLab } from "../accounts/labs.ts";
+import { labProfile } from "../accounts/profile.ts";
 import { type FilteredSamples, filterSamples, type SampleFilters } from "../samples/lists/sample-filters.ts";
 import { onVersionFor } from "../samples/publications.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
@@ -15,10 +17,13 @@ const SAMPLES_AT_A_TIME = 25;
 
 /** Published results as CSV, newest sample first. A page is read only when the caller is ready for it. */
 export async function exportResults(db: Db, scope: Scope, filters: SampleFilters): Promise<Readable> {
-  return Readable.from(csvChunks(await filterSamples(db, scope, filters), scope), { objectMode: false });
+  const zone = labProfile(await getLab(db, scope)).time_zone;
+  return Readable.from(csvChunks(await filterSamples(db, scope, filters), scope, zone), {
+    objectMode: false,
+  });
 }
 
-async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<string> {
+async function* csvChunks(query: FilteredSamples, scope: Scope, zone: string): AsyncIterable<string> {
   const audience = audienceOf(scope);
   const published = query
     .innerJoin("publications", onVersionFor(audience))
@@ -28,6 +33,7 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
       "samples.client_id",
       "samples.holds",
       "samples.suspended",
+      "samples.draft_status",
       "publications.snapshot",
       "publications.client_data",
     ]);
@@ -39,7 +45,7 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
       limit: SAMPLES_AT_A_TIME,
       cursor,
     });
-    for (const { snapshot, client_data, lims_id, client_id, holds, suspended } of items) {
+    for (const { snapshot, client_data, lims_id, client_id, holds, suspended, draft_status } of items) {
       if (!client_data) continue;
       yield resultLines(
         {
@@ -49,6 +55,8 @@ async function* csvChunks(query: FilteredSamples, scope: Scope): AsyncIterable<s
           clientId: client_id,
           isHeld: holds !== null,
           isSuspended: suspended === 1,
+          draftStatus: draft_status,
+          zone,
         },
         audience,
       );

@@ -1,5 +1,6 @@
 import { type CsvValue, csvRow } from "../../platform/csv.ts";
 import type { Audience } from "../../rules/access/permissions.ts";
+import { timeIn } from "../../rules/dates.ts";
 import { distinctRows } from "../../rules/results/assays.ts";
 import type { CategoryResult, LabData, Status } from "../../rules/results/lab-data.ts";
 import { asShown, isByWeight, leadsDry, type ShownRow, shownVerdict } from "../../rules/results/shown.ts";
@@ -11,6 +12,8 @@ interface Published {
   readonly snapshot: Snapshot;
   readonly data: LabData;
   readonly limsId: string | null;
+  readonly draftStatus: Status | null;
+  readonly zone: string;
   readonly clientId: number;
   readonly isHeld: boolean;
   /** Only the lab is given such results. */
@@ -42,7 +45,7 @@ const CLIENT_SAMPLE_COLUMNS: Columns<Published> = {
   batch_id: ({ snapshot }) => snapshot.sample.batch_id,
   regulator_sample_id: ({ snapshot }) => snapshot.sample.regulator_sample_id,
   version: ({ data }) => data.version,
-  date_published: ({ data }) => data.date_published,
+  date_published: ({ data, zone }) => data.date_published && timeIn(zone, data.date_published),
   sample_status: ({ data, isSuspended }) => (isSuspended ? "suspended" : VERDICTS[data.status]),
 };
 
@@ -90,6 +93,8 @@ const LAST_COLUMNS: Readonly<Record<Audience, Columns<Published>>> = {
     ...CLIENT_LAST_COLUMNS,
     client_id: ({ clientId }) => clientId,
     held: ({ isHeld }) => String(isHeld),
+    // It may be why the sample is in the list.
+    newer_draft: ({ draftStatus }) => draftStatus && VERDICTS[draftStatus],
   },
 };
 

@@ -1,5 +1,6 @@
 import { downloadRoute, type Route } from "../../platform/http/route.ts";
 import { forBoth } from "../../platform/http/sides.ts";
+import { listFilename } from "../samples/lists/export-samples.ts";
 import { clientSampleFilters, labSampleFilters } from "../samples/lists/sample-filters.ts";
 import { billingRoute } from "./billing.ts";
 import { dashboardRoutes } from "./dashboard/routes.ts";
@@ -18,7 +19,7 @@ const exportRoutes: Route[] = forBoth(({ audience, root, own, tagFor }) => [
     query: audience === "lab" ? labSampleFilters : clientSampleFilters,
     download: "text/csv; charset=utf-8",
     handle: async ({ db, caller, query }) => ({
-      filename: "results.csv",
+      filename: `${await listFilename(db, caller, "results", query)}.csv`,
       body: await exportResults(db, caller, query),
     }),
   }),

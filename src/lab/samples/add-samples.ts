@@ -5,6 +5,7 @@ import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
+import { listColumns, UNLISTED } from "./lists/list-columns.ts";
 import type { NewSample } from "./orders/order-schema.ts";
 import { claimsProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { frozenPrices, reportColumns } from "./report-columns.ts";
@@ -91,6 +92,7 @@ export function newSample(
     publication_count: 0,
     ...NO_DRAFT,
     ...UNREVIEWED,
+    ...UNLISTED,
     published_version: null,
     published_status: null,
     ...packageColumns(ordered),
@@ -110,7 +112,7 @@ export function newSample(
     ...columns,
   };
   const dated = { ...row, next_due: nextDue(row) };
-  return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now) };
+  return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now), ...listColumns(dated) };
 }
 
 export async function insertSamples(db: Db, rows: readonly SampleRow[]): Promise<void> {

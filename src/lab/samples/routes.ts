@@ -10,7 +10,7 @@ import { sampleWarnings, warningsAnswer } from "./desk/warnings.ts";
 import { editSample } from "./edit-sample.ts";
 import { requireUnchanged } from "./etag.ts";
 import { sampleEditSchema } from "./field-schemas.ts";
-import { exportSamples } from "./lists/export-samples.ts";
+import { exportSamples, listFilename } from "./lists/export-samples.ts";
 import { clientSampleFilters, labSampleFilters, QUEUES } from "./lists/sample-filters.ts";
 import { countQueues, listSamples, QUEUE_COUNT_CAP } from "./lists/sample-queries.ts";
 import { getSampleRow } from "./sample-rows.ts";
@@ -50,9 +50,9 @@ function readRoutes({ audience, root, own, tagFor }: Side): Route[] {
       description: "One row for each sample that the filters select, published or not.",
       query: isLab ? labSampleFilters : clientSampleFilters,
       download: "text/csv; charset=utf-8",
-      handle: ({ db, caller, query }) => ({
-        filename: "samples.csv",
-        body: exportSamples(db, caller, query),
+      handle: async ({ db, caller, query, services }) => ({
+        filename: `${await listFilename(db, caller, "samples", query)}.csv`,
+        body: await exportSamples(db, caller, query, services.links),
       }),
     }),
     route({

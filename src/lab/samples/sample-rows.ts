@@ -10,6 +10,7 @@ import { FAILED } from "../../rules/results/statuses.ts";
 import type { SampleFields } from "../../rules/samples/fields.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import { listColumns } from "./lists/list-columns.ts";
 import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
@@ -152,7 +153,7 @@ export async function saveSample(
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });
   saved.released_version = saved.taken_back ? null : saved.last_released;
   saved.next_due = nextDue(saved);
-  Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now));
+  Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now), listColumns(saved));
   const isReissued = saved.publication_count !== sample.publication_count;
   saved.retained_since = isOnlyKept(saved)
     ? ((isReissued ? null : sample.retained_since) ?? change.now)

@@ -96,6 +96,14 @@ declare module "../../platform/database/tables.ts" {
       draft_skip_coa: Flag;
       published_version: number | null;
       published_status: Status | null;
+      /** Like the next four, a copy that lists filter on. This is the published version's `date_published`. */
+      published_at: string | null;
+      /** The date and the verdict of `last_released`, which the client has only while it is `released_version`. */
+      released_at: string | null;
+      released_status: Status | null;
+      type_id: number | null;
+      /** `dateReceived`, also of a canceled or historic sample. */
+      received_day: string | null;
       queue: "to_receive" | "in_progress" | "awaiting_review" | null;
       failed: Flag;
       /** The sample that this one was logged again for. */

@@ -5,6 +5,8 @@ type Chunk = Uint8Array | string;
 
 export interface ZipEntry {
   path: string;
+  /** A timestamp; now by default. */
+  modified?: string;
   content: Iterable<Chunk> | AsyncIterable<Chunk>;
 }
 
@@ -18,8 +20,9 @@ export async function* zipped(entries: AsyncIterable<ZipEntry>): AsyncGenerator<
     if (error) throw error;
     ready.push(chunk);
   });
-  for await (const { path, content } of entries) {
+  for await (const { path, modified, content } of entries) {
     const file = new ZipDeflate(path, { level: 1 });
+    if (modified) file.mtime = modified;
     zip.add(file);
     for await (const chunk of content) {
       const bytes = typeof chunk === "string" ? Buffer.from(chunk) : chunk;

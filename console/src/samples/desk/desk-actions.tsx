@@ -1,4 +1,5 @@
 import { type ComponentType, type ReactNode, useState } from "react";
+import { awaitsReceipt } from "../../../../src/rules/samples/list-cells.ts";
 import { IN_PROGRESS, PLACED } from "../../../../src/rules/samples/order-statuses.ts";
 import type { Sample } from "../../api/client.ts";
 import { useSession } from "../../api/session.ts";
@@ -6,7 +7,6 @@ import { Button } from "../../ui/button.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Time } from "../../ui/time.tsx";
-import { awaitsReceipt } from "../sample-state.tsx";
 import { isLabSample, useAnySample } from "../use-sample.ts";
 import { CorrectDialog, LogAgainDialog, RejectDialog, RestoreDialog } from "./correction-dialogs.tsx";
 import { ReceiveDialog } from "./receive-dialog.tsx";

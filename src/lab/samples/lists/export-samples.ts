@@ -4,89 +4,125 @@ import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import { BYTE_ORDER_MARK, type CsvValue, csvRow } from "../../../platform/csv.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
-import { STATUS_WORDS } from "../../../rules/results/statuses.ts";
-import type { SampleFields } from "../../../rules/samples/fields.ts";
-import { statusName } from "../../../rules/samples/order-statuses.ts";
-import { unfinishedWord } from "../../../rules/samples/preliminary.ts";
-import { isSuspendedForClient } from "../../../rules/samples/release.ts";
-import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
+import { dayIn } from "../../../rules/dates.ts";
+import { markText, stateMarks, totalText } from "../../../rules/samples/list-cells.ts";
 import { getClient } from "../../accounts/clients.ts";
-import { clientProfile } from "../../accounts/profile.ts";
-import { dateReceived } from "../dates.ts";
-import { orderedTestTypes } from "../views/sample-view.ts";
-import type { SampleFilters } from "./sample-filters.ts";
-import { listSamples, type SampleRecord } from "./sample-queries.ts";
+import { getLab } from "../../accounts/labs.ts";
+import { clientProfile, labProfile } from "../../accounts/profile.ts";
+import type { Links } from "../../attachments/links.ts";
+import { dateReceived, today } from "../dates.ts";
+import type { LabDataSummary } from "../summary.ts";
+import { clientProgress } from "../views/client-progress.ts";
+import type { ClientFacts } from "../views/sample-schemas.ts";
+import { factsFor } from "../views/sample-view.ts";
+import { type FilteredSamples, filterSamples, type SampleFilters } from "./sample-filters.ts";
+import { pageOfSamples, type SampleRecord } from "./sample-queries.ts";
 
 interface Listed {
   sample: SampleRecord;
-  fields: Partial<SampleFields>;
+  /** What the reader's screen is given. */
+  view: ClientFacts & { lab_data: LabDataSummary | null };
   client: string;
+  zone: string;
 }
 
 type Columns = Record<string, (listed: Listed) => CsvValue>;
 
-const CLIENT_COLUMNS: Columns = {
-  sample_id: ({ sample }) => sample.id,
-  order_id: ({ sample }) => sample.order_id,
+const namesOf = (list: readonly { name: string }[]): string => list.map(({ name }) => name).join(", ");
+
+const FIRST_COLUMNS: Columns = {
+  sample_id: ({ view }) => view.id,
+  order_id: ({ view }) => view.order_id,
   client: ({ client }) => client,
-  name: ({ fields }) => fields.name,
-  type: ({ fields }) => taxonomyNames(fields).type_name,
-  strain_name: ({ fields }) => fields.strain_name,
-  batch_id: ({ fields }) => fields.batch_id,
-  regulator_sample_id: ({ sample }) => sample.regulator_sample_id,
-  purpose: ({ fields }) => fields.purpose ?? "compliance",
-  tests: ({ sample }) =>
-    orderedTestTypes(sample)
-      .map(({ name }) => name)
-      .join(", "),
-  order_status: ({ sample }) => statusName(sample.order_status_id),
+  name: ({ view }) => view.name,
+  type: ({ view }) => view.type_name,
+  strain_name: ({ view }) => view.strain_name,
+  batch_id: ({ view }) => view.batch_id,
+  regulator_sample_id: ({ view }) => view.regulator_sample_id,
+  purpose: ({ view }) => view.purpose,
+  tests: ({ view }) => namesOf(view.test_types),
+  order_status: ({ view }) => view.order_status_name,
   date_received: ({ sample }) => dateReceived(sample),
-  due_date: ({ sample }) => sample.due_date,
-  date_published: ({ sample }) => sample.date_published,
-  status: ({ sample }) =>
-    isSuspendedForClient(sample) ? "Suspended" : (verdictOf(sample) ?? (sample.holds && "Awaiting release")),
-  rejection: ({ sample }) => sample.rejection && fromJson(sample.rejection).reason,
+  due_date: ({ view }) => view.due_date,
+  date_published: ({ view, zone }) => view.date_published && dayIn(zone, view.date_published),
+  status: ({ view }) => stateMarks(view).map(markText).join(", "),
+  rejection: ({ view }) => view.rejection?.reason,
+};
+
+const LATER_COLUMNS: Columns = {
+  former_id: ({ view }) => view.former_id,
+  packages: ({ view }) => namesOf(view.test_packages),
+};
+
+const CLIENT_COLUMNS: Columns = {
+  ...FIRST_COLUMNS,
+  ...LATER_COLUMNS,
+  total_thc: ({ view }) => totalText(view.lab_data?.categories.cannabinoids?.totals, "total_thc"),
+  total_cbd: ({ view }) => totalText(view.lab_data?.categories.cannabinoids?.totals, "total_cbd"),
+  expected_date: ({ sample }) => clientProgress(sample).expected_date,
+  pending_tests({ sample, view }) {
+    const pending = clientProgress(sample).tests.filter(({ state }) => state === "pending");
+    return namesOf(view.test_types.filter(({ id }) => pending.some((test) => test.test_type_id === id)));
+  },
 };
 
 const LAB_COLUMNS: Columns = {
-  ...CLIENT_COLUMNS,
+  ...FIRST_COLUMNS,
   due_date: ({ sample }) => sample.next_due,
-  status: ({ sample }) => (sample.suspended ? "Suspended" : verdictOf(sample)),
   lims_id: ({ sample }) => sample.lims_id,
   queue: ({ sample }) => sample.queue,
   location: ({ sample }) => sample.location,
+  ...LATER_COLUMNS,
+  reissue_causes: ({ sample }) =>
+    fromJson(sample.reissue_causes)
+      .map(({ message }) => message)
+      .join(" "),
 };
 
-const LAST_COLUMNS: Columns = { former_id: ({ sample }) => sample.former_id };
-
-function verdictOf(sample: SampleRecord): string | null {
-  const unfinished = unfinishedWord({
-    ...sample,
-    preliminary: sample.preliminary === 1,
-    test_types: orderedTestTypes(sample),
-    lab_data: sample.summary && fromJson(sample.summary),
-  });
-  return unfinished ?? (sample.status && STATUS_WORDS[sample.status]);
+/** Such as samples-failed-2026-03-18, for a file that is made from a list. */
+export async function listFilename(
+  db: Db,
+  scope: Scope,
+  what: string,
+  { queue, verdict }: SampleFilters,
+): Promise<string> {
+  const day = today({ lab: await getLab(db, scope) });
+  return [what, (queue ?? verdict)?.replaceAll("_", "-"), day].filter(Boolean).join("-");
 }
 
 /** The sample list as CSV, a row a sample. A page is read only when the caller is ready for it. */
-export function exportSamples(db: Db, scope: Scope, filters: SampleFilters): Readable {
-  return Readable.from(csvLines(db, scope, filters), { objectMode: false });
+export async function exportSamples(
+  db: Db,
+  scope: Scope,
+  filters: SampleFilters,
+  links: Links,
+): Promise<Readable> {
+  const filtered = await filterSamples(db, scope, filters);
+  return Readable.from(csvLines(db, scope, filtered, links), { objectMode: false });
 }
 
-async function* csvLines(db: Db, scope: Scope, filters: SampleFilters): AsyncIterable<string> {
-  const columns = { ...(audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS), ...LAST_COLUMNS };
+async function* csvLines(
+  db: Db,
+  scope: Scope,
+  filtered: FilteredSamples,
+  links: Links,
+): AsyncIterable<string> {
+  const columns = audienceOf(scope) === "lab" ? LAB_COLUMNS : CLIENT_COLUMNS;
+  const zone = labProfile(await getLab(db, scope)).time_zone;
   const clients = new Map<number, string>();
   yield BYTE_ORDER_MARK + csvRow(Object.keys(columns));
   let cursor: string | undefined;
   do {
-    const { items, paging } = await listSamples(db, scope, { ...filters, cursor });
+    const { items, paging } = await pageOfSamples(scope, filtered, { cursor });
     for (const sample of items) {
       const client =
         clients.get(sample.client_id) ?? clientProfile(await getClient(db, scope, sample.client_id)).name;
       clients.set(sample.client_id, client);
-      const listed = { sample, fields: fromJson(sample.fields), client };
-      yield csvRow(Object.values(columns).map((cell) => cell(listed)));
+      const view = {
+        ...factsFor(sample, scope, links),
+        lab_data: sample.summary && fromJson(sample.summary),
+      };
+      yield csvRow(Object.values(columns).map((cell) => cell({ sample, view, client, zone })));
     }
     cursor = paging.next_cursor ?? undefined;
     // Yield to other requests, since SQLite's queries are synchronous and a fast reader never applies

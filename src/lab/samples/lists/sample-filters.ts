@@ -16,6 +16,7 @@ import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
 import { hasFormerId, hasTag } from "../tags.ts";
+import { facetConditions, facetFilters } from "./facets.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -38,6 +39,7 @@ export const clientSampleFilters = {
   regulator_sample_id: scannedId.describe("In any letter case").optional(),
   former_id: scannedId.describe("A historic sample's, in any letter case").optional(),
   batch_id: scannedId.optional(),
+  ...facetFilters,
   q: shortText
     .describe("Beginnings of the words of a name or id, an id's last digits, or for a lab the client's name")
     .optional(),
@@ -58,9 +60,27 @@ export type SampleFilters = z.output<z.ZodObject<typeof labSampleFilters>>;
 /** Selects nothing yet. */
 export type FilteredSamples = SelectQueryBuilder<Tables, "samples", object>;
 
+/** The filters that match a small part of a lab's samples. */
+const NARROW = [
+  "order_id",
+  "lims_id",
+  "batch_id",
+  "regulator_sample_id",
+  "former_id",
+  "location",
+  "queue",
+  "reissue_cause",
+] as const;
+
 const where: ExpressionBuilder<Tables, "samples"> = expressionBuilder();
 
-export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters): Promise<FilteredSamples> {
+/** `isNarrow` is for a caller that adds a narrow condition of its own. */
+export async function filterSamples(
+  db: Db,
+  scope: Scope,
+  filters: SampleFilters,
+  isNarrow = NARROW.some((name) => filters[name] !== undefined),
+): Promise<FilteredSamples> {
   const {
     order_id,
     lims_id,
@@ -85,6 +105,7 @@ export async function filterSamples(db: Db, scope: Scope, filters: SampleFilters
     conditions.push(await inQueue(db, scope, "needs_reissue"), hasCause);
   }
   if (q?.trim()) conditions.push(await searchCondition(db, scope, q));
+  conditions.push(...(await facetConditions(db, scope, filters, isNarrow)));
   return inScope(db, scope).selectFrom("samples").where(where.and(conditions));
 }
 

@@ -28,6 +28,7 @@ const OF_PUBLICATION = [
   "revision",
   "date_published",
   "public_token",
+  "coa",
   "coa_filename",
   "coa_sha256",
   "coa_problems",
@@ -40,7 +41,7 @@ const OF_PUBLICATION = [
 /** A sample with all that its views need, read in one query and so from one moment. It has only the version that
  * its reader may see. */
 export type SampleRecord = SampleRow &
-  Pick<LabRow, "settings"> & { version_seen: number | null } & {
+  Pick<LabRow, "settings"> & { version_seen: number | null; issued_at: string | null } & {
     [Column in (typeof OF_PUBLICATION)[number]]: PublicationRow[Column] | null;
   };
 
@@ -51,7 +52,7 @@ function asRecords(
   const query = samples
     .leftJoin("publications", onVersionFor(audienceOf(scope)))
     .selectAll("samples")
-    .select("publications.version as version_seen")
+    .select(["publications.version as version_seen", "publications.created_at as issued_at"])
     .select(OF_PUBLICATION.map((column) => `publications.${column}` as const))
     .select((row) =>
       row.selectFrom("labs").select("settings").whereRef("labs.id", "=", "samples.lab_id").as("settings"),
@@ -71,12 +72,15 @@ export async function listSamples(
   scope: Scope,
   filters: SampleFilters & PageQuery,
 ): Promise<Page<SampleRecord>> {
-  return readPage(
-    asRecords(scope, await filterSamples(db, scope, filters)),
-    "samples.seq",
-    (sample) => sample.seq,
-    filters,
-  );
+  return pageOfSamples(scope, await filterSamples(db, scope, filters), filters);
+}
+
+export function pageOfSamples(
+  scope: Scope,
+  samples: FilteredSamples,
+  page: PageQuery,
+): Promise<Page<SampleRecord>> {
+  return readPage(asRecords(scope, samples), "samples.seq", (sample) => sample.seq, page);
 }
 
 export async function summariesOfOrder(
@@ -96,7 +100,7 @@ export async function countQueues(
   scope: Scope,
   filters: SampleFilters,
 ): Promise<Record<Queue, number>> {
-  const filtered = await filterSamples(db, scope, filters);
+  const filtered = await filterSamples(db, scope, filters, true);
   const newest = async (samples: FilteredSamples, count: number): Promise<number[]> => {
     const rows = await samples.select("samples.seq").orderBy("samples.seq", "desc").limit(count).execute();
     return rows.map(({ seq }) => seq);

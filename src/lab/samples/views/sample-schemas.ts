@@ -49,6 +49,20 @@ const clientShape = {
   images: z.array(attachmentSchema),
 };
 
+const progressShape = {
+  expected_date: z
+    .string()
+    .nullable()
+    .describe("When the last pending test is due. Null unless each has a date"),
+  tests: z.array(
+    z.object({
+      test_type_id: z.int(),
+      state: z.enum(["pending", "out", "no_results"]).describe("`out` if your current results have it"),
+      expected_date: z.string().nullable(),
+    }),
+  ),
+};
+
 export const testShape = {
   test_type_id: z.int(),
   state: z.enum(TEST_STATES),
@@ -79,10 +93,13 @@ export const labSampleSchema = z
   .object({ ...labShape, ...published, lab_data_draft: labDataSchema.nullable() })
   .meta({ id: "Sample" });
 export const labSummarySchema = z.object({ ...labShape, ...summarised }).meta({ id: "SampleSummary" });
-export const clientSampleSchema = z.object({ ...clientShape, ...published }).meta({ id: "OwnSample" });
+export const clientSampleSchema = z
+  .object({ ...clientShape, ...progressShape, ...published })
+  .meta({ id: "OwnSample" });
 export const clientSummarySchema = z
-  .object({ ...clientShape, ...summarised })
+  .object({ ...clientShape, ...progressShape, ...summarised })
   .meta({ id: "OwnSampleSummary" });
 
 export type ClientFacts = z.output<z.ZodObject<typeof clientShape>>;
+export type ClientProgress = z.output<z.ZodObject<typeof progressShape>>;
 export type LabFacts = z.output<z.ZodObject<typeof labShape>>;

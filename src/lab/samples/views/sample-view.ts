@@ -24,7 +24,8 @@ import { approvalView } from "../review-schemas.ts";
 import { readLabData, UNPUBLISHED } from "../revisions.ts";
 import type { SampleRow } from "../tables.ts";
 import { testsOf } from "../tests/sample-tests.ts";
-import type { ClientFacts, LabFacts } from "./sample-schemas.ts";
+import { clientProgress } from "./client-progress.ts";
+import type { ClientFacts, ClientProgress, LabFacts } from "./sample-schemas.ts";
 
 export function orderedTestTypes(sample: Pick<SampleRow, "test_type_ids">): TestType[] {
   const ids = fromJson(sample.test_type_ids);
@@ -77,6 +78,10 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     coa_additions: filesOf(sample, links, "coa_addition", false),
     images: filesOf(sample, links, "image", false),
   };
+}
+
+function ownFacts(sample: SampleRecord, links: Links): ClientFacts & ClientProgress {
+  return { ...clientFacts(sample, links), ...clientProgress(sample) };
 }
 
 function labFacts(sample: SampleRecord, links: Links): LabFacts {
@@ -145,9 +150,13 @@ function draftCertificate(sample: SampleRecord, links: Links): LabFacts["coa_dra
   return { filename, sha256: null, url: links.file(target, filename) };
 }
 
+export function factsFor(sample: SampleRecord, scope: Scope, links: Links): ClientFacts {
+  return audienceOf(scope) === "lab" ? labFacts(sample, links) : ownFacts(sample, links);
+}
+
 export function summaryView(sample: SampleRecord, scope: Scope, links: Links): RawJson<never> {
-  const facts = audienceOf(scope) === "lab" ? labFacts(sample, links) : clientFacts(sample, links);
-  return rawObject({ ...facts, lab_data: new RawJson(sample.summary ?? "null") }) as RawJson<never>;
+  const lab_data = new RawJson(sample.summary ?? "null");
+  return rawObject({ ...factsFor(sample, scope, links), lab_data }) as RawJson<never>;
 }
 
 export interface SampleAnswer {
@@ -191,7 +200,7 @@ async function labView(db: Db, sample: SampleRecord, links: Links): Promise<Reco
 }
 
 async function clientView(db: Db, sample: SampleRecord, links: Links): Promise<Record<string, unknown>> {
-  return { ...clientFacts(sample, links), lab_data: await frozenResults(db, sample) };
+  return { ...ownFacts(sample, links), lab_data: await frozenResults(db, sample) };
 }
 
 async function frozenResults(db: Db, sample: SampleRecord): Promise<RawJson<LabData | null>> {
