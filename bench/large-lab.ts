@@ -12,11 +12,13 @@ import type { NewSample } from "../src/lab/samples/orders/order-schema.ts";
 import { commitSubmission, prepareSubmission } from "../src/lab/submissions/submit.ts";
 import { operatorOf } from "../src/platform/actor.ts";
 import type { StoreOptions } from "../src/platform/store.ts";
+import { addDays } from "../src/rules/dashboard/period.ts";
 import { openStore } from "../src/store.ts";
 import type { Key } from "../test/support/sign.ts";
 
 const CLIENTS = 10;
 const SAMPLES_IN_AN_ORDER = 10;
+const SAMPLES_A_DAY = 100;
 const STRAINS = [
   "Blue Dream",
   "Lemon Haze",
@@ -33,14 +35,17 @@ export interface LargeLab {
 }
 
 function sampleNumber(number: number): NewSample {
+  // Only the oldest order has another type and test, so that a list must look furthest for them.
+  const isRare = number < SAMPLES_IN_AN_ORDER;
   return {
     name: `${STRAINS[number % STRAINS.length]} flower`,
-    type_id: 1,
+    type_id: isRare ? 4 : 1,
     lims_id: `L${number}`,
     batch_id: `B${Math.floor(number / 5)}`,
     regulator_sample_id: `1A40${String(number).padStart(8, "0")}`,
     due_date: "2020-01-01",
-    test_package_ids: [1],
+    date_received: addDays("2016-01-01", Math.floor(number / SAMPLES_A_DAY)),
+    test_package_ids: isRare ? [1, 2] : [1],
   };
 }
 
@@ -57,6 +62,7 @@ export async function seedLargeLab(options: StoreOptions, samples: number): Prom
     for (let index = 0; index < CLIENTS; index++)
       await clients.create(change, { name: `Made-up Farm ${index}` });
     await testPackages.create(change, { name: "Potency and metals", test_type_ids: [1, 7] });
+    await testPackages.create(change, { name: "Seldom ordered", test_type_ids: [2] });
     return {
       labKey: await createKey(change, vault, null, {}),
       clientKey: await createKey(change, vault, 1, {}),

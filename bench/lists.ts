@@ -2,6 +2,7 @@ import { join } from "node:path";
 import pg from "pg";
 import type { StoreOptions } from "../src/platform/store.ts";
 import { DESK_LISTS } from "./desk-lists.ts";
+import { FACETS } from "./facet-lists.ts";
 import { alternate, figure, printHeading, printRow, ratio } from "./figures.ts";
 import { type LargeLab, seedLargeLab } from "./large-lab.ts";
 import { type Call, drive, fetchText } from "./load.ts";
@@ -62,6 +63,12 @@ async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<
       `Queue ${queue}`,
       samples({ queue }),
     ]),
+    ...Object.entries(FACETS).flatMap(([name, fields]): [string, Call][] => [
+      [`By ${name}`, samples(fields)],
+      [`A client's samples by ${name}`, list("clients/samples", fields)],
+    ]),
+    ["Queue failed of a common type", samples({ queue: "failed", type_id: "1" })],
+    ["Queue counts of a common type", { ...list("labs/queues"), fields: { type_id: "1" } }],
     ["Queue counts", { key: labKey, method: "GET", path: "/v0/labs/queues" }],
     ...DESK_LISTS.map(([name, path, fields]): [string, Call] => [
       name,
@@ -73,6 +80,7 @@ async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<
     ["Orders modified since long ago", list("labs/orders", longAgo)],
     ["Orders modified since now", list("labs/orders", justNow)],
     ["A client's samples", list("clients/samples")],
+    ["A client's samples of a batch", list("clients/samples", { batch_id: "B0" })],
     ["A client's search", list("clients/samples", { q: "haze" })],
     ["A client's samples modified since now", list("clients/samples", justNow)],
     ["A client's orders modified since now", list("clients/orders", justNow)],

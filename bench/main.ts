@@ -16,6 +16,7 @@ import type { DatabaseKind, Setting } from "./setting.ts";
 import { throughput } from "./throughput.ts";
 import { workday } from "./workday.ts";
 import { worksheet } from "./worksheet.ts";
+import { certificatesZip } from "./zip.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -39,6 +40,7 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   dashboard,
   batches,
   worksheet,
+  zip: certificatesZip,
   backups: nightlyBackup,
   memory: (setting) => memory(setting, Number(values.minutes)),
 };

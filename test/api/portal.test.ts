@@ -113,7 +113,12 @@ describe("filters", () => {
     await lab.ok.post("/v0/labs/history/import", { submit: true }, { files: { file } });
 
     const test_package_ids = [await newPackage(lab, "7")];
-    const passed = await lab.newSample({ name: "Passed", test_package_ids, date_received: "2026-03-02" });
+    const passed = await lab.newSample({
+      name: "Passed",
+      batch_id: "B1",
+      test_package_ids,
+      date_received: "2026-03-02",
+    });
     await lab.submit(passed, lead(1), PUBLISH);
     await lab.submit(passed, lead(900));
     await lab.ok.patch(`/v0/labs/sample/${await lab.newSample({ name: "Trim" })}`, { type_id: 4 });
@@ -126,7 +131,7 @@ describe("filters", () => {
     const withdrawn = await lab.newSample({ name: "Withdrawn" });
     await lab.submit(withdrawn, lead(1), PUBLISH);
     await lab.ok.post(`/v0/labs/sample/${withdrawn}/withdraw`, { reason: "Wrong jar" });
-    await lab.newOrder([{ name: "Theirs", type_id: 4, test_package_ids }], {
+    await lab.newOrder([{ name: "Theirs", batch_id: "B1", type_id: 4, test_package_ids }], {
       client_id: (await lab.newClient()).id,
     });
   });
@@ -135,6 +140,7 @@ describe("filters", () => {
     [{ verdict: "passed" }, ["Passed", "Historic"], ["Passed", "Historic"]],
     [{ verdict: "failed" }, ["Held"], []],
     [{ type_id: 4 }, ["Theirs", "Trim"], ["Trim"]],
+    [{ batch_id: "B1" }, ["Theirs", "Passed"], ["Passed"]],
     [{ test_type_id: 7 }, ["Theirs", "Passed"], ["Passed"]],
     [{ test_type_id: 7, type_id: 4 }, ["Theirs"], []],
     [{ received_from: "2026-03-03", received_to: "2026-03-03" }, ["Held"], ["Held"]],

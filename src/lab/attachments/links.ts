@@ -12,10 +12,9 @@ const STEP_SECONDS = 60;
 /**
  * What a link leads to. It names a record, not bytes, so each download can check that it may still be seen. With
  * `clientId`, a picture comes without its metadata, and an order's files only while the order is that client's.
+ * A `shared` picture is for anyone, and has no metadata either.
  */
-export type LinkTarget = {
-  labId: number;
-} /** With `shared`, for anyone, and so without its metadata too. */ & (
+export type LinkTarget = { labId: number } & (
   | { kind: "lab_file"; fileId: string; clientId?: number; shared?: true }
   | { kind: "order_file"; orderId: string; fileId: string; clientId?: number }
   | { kind: "sample_file"; sampleId: string; fileId: string; clientId?: number; archive?: true }

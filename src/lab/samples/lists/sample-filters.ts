@@ -3,7 +3,7 @@ import { expressionBuilder, sql } from "kysely";
 import { z } from "zod";
 import type { Scope } from "../../../platform/actor.ts";
 import type { Db } from "../../../platform/database/database.ts";
-import { inScope } from "../../../platform/database/scoped.ts";
+import { inScope, ofLab } from "../../../platform/database/scoped.ts";
 import type { Tables } from "../../../platform/database/tables.ts";
 import { shortText } from "../../../platform/forms/text.ts";
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
@@ -93,6 +93,8 @@ export async function filterSamples(
   } = filters;
   const equal = { order_id, lims_id, batch_id, client_id, order_status_id };
   const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
+  if ((scope.clientId ?? client_id) !== undefined && (order_id ?? batch_id) !== undefined)
+    conditions.push(byOwnIndex(db, scope, where.and({ order_id, batch_id })));
   if (regulator_sample_id !== undefined) conditions.push(hasTag([regulator_sample_id]));
   if (filters.former_id !== undefined) conditions.push(hasFormerId([filters.former_id]));
   if (filters.location !== undefined)
@@ -126,8 +128,11 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
     .where("backlog", "=", 1)
     .where("first_published_at", "is", null);
   return where.and([
-    where("samples.queue", "is not", null),
-    where("samples.next_due", "<", today({ lab })),
+    byOwnIndex(
+      db,
+      scope,
+      where("samples.queue", "is not", null).and("samples.next_due", "<", today({ lab })),
+    ),
     // The draft of an amendment is not late, since its tests were out in time.
     where.or([
       where("samples.published_version", "is", null),
@@ -135,6 +140,15 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
       where.exists(neverOut),
     ]),
   ]);
+}
+
+/** For a condition that few samples meet, where SQLite would rather read all of a lab's or a client's, in order. */
+function byOwnIndex(db: Db, { labId }: Scope, condition: Expression<SqlBool>): Expression<SqlBool> {
+  return where(
+    "samples.seq",
+    "in",
+    ofLab(db, labId).selectFrom("samples").select("samples.seq").where(condition),
+  );
 }
 
 function pastRetention(days: number | null): Expression<SqlBool> {
