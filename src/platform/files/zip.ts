@@ -21,7 +21,8 @@ export async function* zipped(entries: AsyncIterable<ZipEntry>): AsyncGenerator<
     ready.push(chunk);
   });
   for await (const { path, modified, content } of entries) {
-    const file = new ZipDeflate(path, { level: 1 });
+    // A PDF is compressed already, and doing so again takes ten times as long as copying it.
+    const file = new ZipDeflate(path, { level: path.endsWith(".pdf") ? 0 : 1 });
     if (modified) file.mtime = modified;
     zip.add(file);
     for await (const chunk of content) {
