@@ -13,6 +13,7 @@ import { mailRoutes } from "./lab/mail/routes.ts";
 import { methodRoutes } from "./lab/methods/analytical/methods.ts";
 import { equipment } from "./lab/methods/equipment/equipment.ts";
 import { limitSetRoutes } from "./lab/methods/limit-sets/routes.ts";
+import { priorityRoutes } from "./lab/methods/priorities.ts";
 import { reportFormats } from "./lab/methods/report-formats/report-formats.ts";
 import { sums } from "./lab/methods/sums.ts";
 import { testPackageRoutes } from "./lab/methods/test-packages/test-packages.ts";
@@ -41,6 +42,7 @@ export const ROUTES: readonly Route[] = [
   ...accountRoutes,
   brandingRoute,
   ...testPackageRoutes,
+  ...priorityRoutes,
   ...reportFormats.routes,
   ...limitSetRoutes,
   ...sums.routes,

@@ -6,6 +6,7 @@ import { queueWebhookEvents } from "./lab/outbox/webhooks/queue-events.ts";
 import { settleSamples } from "./lab/publishing/settle.ts";
 import { followParents } from "./lab/quality/follow-parents.ts";
 import { followHoldRules } from "./lab/samples/holds.ts";
+import { followHolidays } from "./lab/samples/tests/follow-holidays.ts";
 import type { Database } from "./platform/database/database.ts";
 import { migrate } from "./platform/database/migrate.ts";
 import { openDatabase } from "./platform/database/open-database.ts";
@@ -25,6 +26,7 @@ export const SUBSCRIBERS: readonly Subscriber[] = [
   queueRegulatorReports,
   followPublications,
   followHoldRules,
+  followHolidays,
   followParents,
 ];
 

@@ -96,6 +96,7 @@ export const PAGES: readonly PageRow[] = [
   { path: "/settings/rules", page: "settings/lab/rules", group: "Lab", label: "Lab settings", ...LAB_ADMIN },
 
   { path: "/settings/packages", page: "settings/testing/packages", group: "Testing", label: "Test packages", ...LAB },
+  { path: "/settings/priorities", page: "settings/testing/priorities", group: "Testing", label: "Priorities", ...LAB },
   { path: "/settings/limits", page: "settings/testing/limit-sets", group: "Testing", label: "Limit sets", ...LAB },
   { path: "/settings/limits/:id", page: "settings/testing/limit-set", ...LAB },
   { path: "/settings/formats", page: "settings/testing/report-formats", group: "Testing", label: "Report formats", ...LAB },

@@ -36,10 +36,18 @@ function client(name: string, number: number): Partial<ClientProfile> & { name: 
 /** The demo's client key and client admin are the farm's. */
 export const CLIENTS = {
   farm: client("Example Farms", 1),
-  kitchen: client("Sample Kitchen", 2),
+  kitchen: { ...client("Sample Kitchen", 2), discount_percent: "10", terms_days: 15 },
   extractor: client("Placeholder Extracts", 3),
   hempGrower: client("Specimen Hemp", 4),
 };
+
+export const SECOND_KITCHEN = {
+  license_number: "DEMO-CLIENT-012",
+  address_line_1: "12 Bakery Lane",
+  ...place,
+};
+
+export const RUSH = { name: "Rush", turnaround_days: 2, surcharge_percent: "50" };
 
 export const DRY_FORMAT = {
   name: "Flower by dry weight",
@@ -55,10 +63,13 @@ interface DemoPackage {
   description: string;
   price: string;
   categories: readonly AssayCategory[];
+  /** The ids of the sample categories that it is for. */
+  only?: number[];
   isDry?: true;
   limits?: "state" | "hemp";
 }
 
+const [PLANT, CONCENTRATES, VAPES, INGESTIBLES] = [1, 2, 3, 4];
 const SAFETY = ["pesticides", "solvents", "metals", "microbials", "mycotoxins"] as const;
 
 export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "potency", DemoPackage> = {
@@ -66,6 +77,7 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     name: "Flower: Full Panel",
     description: "Potency, terpenes and every safety screen",
     price: "420.00",
+    only: [PLANT],
     categories: ["cannabinoids", "terpenes", ...SAFETY, "moisture", "water_activity", "foreign_matter"],
     limits: "state",
     isDry: true,
@@ -74,6 +86,7 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     name: "Concentrates and Vapes",
     description: "Potency and the safety screens for inhaled extracts",
     price: "380.00",
+    only: [CONCENTRATES, VAPES],
     categories: ["cannabinoids", ...SAFETY],
     limits: "state",
   },
@@ -81,6 +94,7 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     name: "Edibles",
     description: "Potency by serving against the label, microbials and water activity",
     price: "160.00",
+    only: [INGESTIBLES],
     categories: ["cannabinoids", "microbials", "water_activity"],
     limits: "state",
   },
@@ -88,6 +102,7 @@ export const PACKAGES: Record<"flower" | "concentrate" | "edible" | "hemp" | "po
     name: "Hemp Pre-Harvest",
     description: "Total THC by dry weight",
     price: "75.00",
+    only: [PLANT],
     categories: ["cannabinoids", "moisture"],
     limits: "hemp",
   },

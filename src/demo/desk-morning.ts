@@ -1,3 +1,5 @@
+import { licenses } from "../lab/accounts/licenses.ts";
+import { priorities } from "../lab/methods/priorities.ts";
 import { recordCustody } from "../lab/samples/custody/record.ts";
 import { receiveSample } from "../lab/samples/desk/receive.ts";
 import { rejectSample } from "../lab/samples/desk/reject.ts";
@@ -5,11 +7,12 @@ import { createOrder } from "../lab/samples/orders/create-order.ts";
 import { samplesOfOrder } from "../lab/samples/sample-rows.ts";
 import type { SampleRow } from "../lab/samples/tables.ts";
 import type { Change } from "../platform/writer/change.ts";
+import { RUSH, SECOND_KITCHEN } from "./demo-lab.ts";
 import type { DemoIds } from "./order-steps.ts";
 
 const GUMMY = 31;
 
-/** An order of three jars: one is received and in use, one came broken, and one is still on its way. */
+/** A rush order of three jars: one is received and in use, one came broken, and one is still on its way. */
 export async function deskMorning(change: Change, ids: DemoIds): Promise<void> {
   const samples = ["Lime", "Cherry", "Peach"].map((flavour, index) => ({
     name: `${flavour} gummies, trial`,
@@ -18,7 +21,14 @@ export async function deskMorning(change: Change, ids: DemoIds): Promise<void> {
     regulator_sample_id: `DEMO-TAG-090${index}`,
     test_package_ids: [ids.packages.edible],
   }));
-  const order = await createOrder(change, { client_id: ids.clients.kitchen, samples });
+  const client_id = ids.clients.kitchen;
+  const order = await createOrder(change, {
+    client_id,
+    license_id: (await licenses.create(change, { client_id, ...SECOND_KITCHEN })).id,
+    priority_id: (await priorities.create(change, RUSH)).id,
+    po_number: "DEMO-PO-17",
+    samples,
+  });
   const [sound, broken] = (await samplesOfOrder(change.db, order)) as [SampleRow, SampleRow];
 
   await rejectSample(change, broken, "The jar arrived cracked, with its seal broken.");

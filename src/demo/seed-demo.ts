@@ -9,6 +9,7 @@ import type { Services } from "../platform/services.ts";
 import type { Change } from "../platform/writer/change.ts";
 import { createWriter } from "../platform/writer/writer.ts";
 import { TEST_TYPES } from "../rules/catalog/test-types.ts";
+import { federalHolidays } from "../rules/samples/working-days.ts";
 import { WRITER_HOOKS } from "../store.ts";
 import { datedLimitSet, setUpFiling } from "./demo-filing.ts";
 import { CLIENTS, DRY_FORMAT, HEMP_LIMITS, LAB, LAB_CODE, MINORS, PACKAGES } from "./demo-lab.ts";
@@ -36,6 +37,8 @@ export function seedDemo({ database, vault, links, files }: Services): Promise<D
     const writerAt = (moment: Date) =>
       createWriter({ ...database, transaction: (work) => work(db) }, vault, WRITER_HOOKS, () => moment);
 
+    const year = new Date().getFullYear();
+    const holidays = [year, year + 1].flatMap(federalHolidays);
     const opening = writerAt(daysAgo(OPENED_DAYS_AGO));
     const operator = operatorOf((await createLab(opening, LAB_CODE, LAB)).id);
     const ids = await opening.write(operator, setUpLab);
@@ -47,7 +50,9 @@ export function seedDemo({ database, vault, links, files }: Services): Promise<D
       await writerAt(at).write(operator, work);
     }
     await writerAt(new Date()).write(operator, (change) => deskMorning(change, ids));
-    await writerAt(new Date()).write(operator, (change) => editLab(change, { hold_on_checks: true }));
+    await writerAt(new Date()).write(operator, (change) =>
+      editLab(change, { hold_on_checks: true, show_prices: true, holidays }),
+    );
     await setUpFiling(writerAt(new Date()), operator, vault, ids);
     await moveIn({ db, writer: writerAt(new Date()), files }, operator);
     const record = { labId: operator.labId, clientId: ids.clients.farm };
@@ -64,16 +69,21 @@ async function setUpLab(change: Change): Promise<DemoIds> {
   const dry = await reportFormats.create(change, DRY_FORMAT);
   return {
     clients: await createEach(CLIENTS, (profile) => clients.create(change, profile)),
-    packages: await createEach(PACKAGES, ({ name, description, price, categories, limits, isDry }) =>
-      testPackages.create(change, {
-        name,
-        description,
-        price,
-        test_type_ids: TEST_TYPES.filter((type) => categories.includes(type.category)).map((type) => type.id),
-        report_format_id: isDry ? dry.id : null,
-        turnaround_days: TURNAROUND_DAYS,
-        limit_set_ids: limits ? [limitSets[limits]] : [],
-      }),
+    packages: await createEach(
+      PACKAGES,
+      ({ name, description, price, categories, only = [], limits, isDry }) =>
+        testPackages.create(change, {
+          name,
+          description,
+          price,
+          category_ids: only,
+          test_type_ids: TEST_TYPES.filter((type) => categories.includes(type.category)).map(
+            (type) => type.id,
+          ),
+          report_format_id: isDry ? dry.id : null,
+          turnaround_days: TURNAROUND_DAYS,
+          limit_set_ids: limits ? [limitSets[limits]] : [],
+        }),
     ),
   };
 }

@@ -1,18 +1,40 @@
 import { DEFAULT_REPLICATE_BOUNDS } from "./results/judging/replicates.ts";
 
 /** The console has one form for each group. */
-export type SettingGroup = "results" | "publishing" | "quality" | "storage" | "sign_in" | "email";
+export type SettingGroup = "orders" | "results" | "publishing" | "quality" | "storage" | "sign_in" | "email";
 
-interface Setting {
+export interface Setting {
   group: SettingGroup;
   /** A boolean makes the setting a switch, a string a decimal number, and null a number of days that may be empty. */
-  initial: boolean | string | null;
+  initial: boolean | string | null | string[] | number[];
+  /** What a list holds. */
+  listOf?: "dates" | "sample_types";
   label: string;
   hint?: string;
 }
 
 /** Every setting of a lab. The API's fields, the defaults and the console's forms follow from these rows. */
 const LAB_SETTINGS = {
+  show_prices: {
+    group: "orders",
+    initial: false,
+    label: "Show clients their prices",
+    hint: "Each sees what its own packages and samples cost, and never another's prices.",
+  },
+  holidays: {
+    group: "orders",
+    initial: [] as string[],
+    listOf: "dates",
+    label: "Holidays",
+    hint: "Days such as 2027-12-24, with commas between them. They are no working days, so open tests fall due later.",
+  },
+  hidden_type_ids: {
+    group: "orders",
+    initial: [] as number[],
+    listOf: "sample_types",
+    label: "Sample types that the lab never tests",
+    hint: "Forms do not offer them, and clients cannot order them.",
+  },
   total_thc_includes_d8: {
     group: "results",
     initial: false,
@@ -112,7 +134,13 @@ const LAB_SETTINGS = {
 
 type SettingName = keyof typeof LAB_SETTINGS;
 
-type ValueOf<Initial> = Initial extends boolean ? boolean : Initial extends string ? string : number | null;
+type ValueOf<Initial> = Initial extends boolean
+  ? boolean
+  : Initial extends string
+    ? string
+    : Initial extends null
+      ? number | null
+      : Initial;
 
 export type LabSettings = {
   [Name in SettingName]: ValueOf<(typeof LAB_SETTINGS)[Name]["initial"]>;

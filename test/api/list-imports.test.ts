@@ -142,3 +142,16 @@ test("tags in use are found together, and a client finds only its own", async ()
   expect((await lab.client.ok.get("/v0/clients/samples/tags", query)).in_use).toEqual(found);
   expect((await (await lab.newClient()).ok.get("/v0/clients/samples/tags", query)).in_use).toEqual([]);
 });
+
+test("an import knows a client's further license, and no package that is another client's", async () => {
+  const lab = await service.newLab();
+  const other = await lab.newClient({ name: "Holding" });
+  await lab.ok.post(`/v0/labs/client/${other.id}/licenses`, { license_number: "C11-2" });
+  const { body } = await upload(lab, "/v0/labs/clients/import", "Name,License\nHolding East,c11 2");
+  expect([body.clients, messagesOf(body.set_aside)]).toEqual([[], [expect.stringContaining("“Holding”")]]);
+
+  await lab.ok.post("/v0/labs/testpackages", { name: "Secret", client_ids: other.id });
+  const read = async (api: Api) =>
+    (await upload(api, "/v0/clients/samples/import", "Name,Type,Tests\nA,Gummy,Secret")).body.samples;
+  expect([(await read(lab.client)).length, (await read(other)).length]).toEqual([0, 1]);
+});

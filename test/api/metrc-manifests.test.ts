@@ -26,6 +26,24 @@ describe("manifests", () => {
     });
   });
 
+  test("a sender is found by a further license, and gets no package that is another's", async () => {
+    const { lab, metrc, packageId } = await filingLab(service);
+    const client = await lab.newClient({ name: "Holding", license_number: "FIRST-1" });
+    const { license } = await lab.ok.post(`/v0/labs/client/${client.id}/licenses`, {
+      license_number: "grow 0001",
+    });
+    await lab.ok.patch(`/v0/labs/testpackage/${packageId}`, { client_ids: lab.client.id });
+    metrc.ship([{ batches: [BATCH] }]);
+    const { id } = await eventually(async () => (await listed(lab))[0] ?? expect.fail());
+    const { order, warnings } = await lab.ok.post(`/v0/labs/metrc/manifest/${id}/order`);
+    expect(order).toMatchObject({
+      client_id: client.id,
+      license_id: license.id,
+      samples: [{ test_packages: [] }],
+    });
+    expect(warnings.map(({ code }) => code)).toContain("unknown_batch");
+  });
+
   test("one action makes the order, once, and a later change is flagged", async () => {
     const { lab, metrc, packageId } = await filingLab(service, { numericEnums: true }, null);
     const client = await lab.newClient({ license_number: " grow-0001" });

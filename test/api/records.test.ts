@@ -12,6 +12,7 @@ const EDITED = [
   { key: "test_package", list: "testpackages", warning: "duplicate_name" },
   { key: "method", list: "methods", warning: "duplicate_name", more: { test_type_id: 7 } },
   { key: "instrument", list: "instruments", warning: "duplicate_name" },
+  { key: "priority", list: "priorities", warning: "duplicate_name", more: { turnaround_days: 1 } },
   { key: "lot", list: "lots", warning: "duplicate_name" },
   { key: "contact", list: "client/{client}/contacts", more: { email: "pat@example.com" } },
 ];

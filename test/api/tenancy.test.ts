@@ -72,6 +72,8 @@ beforeAll(async () => {
     files.push((await owner.ok.post(`/v0/labs/${path}`, {}, FILE)).file.id);
   }
   await owner.ok.post(`/v0/labs/client/${clientId}/contacts`, { name: MARK, email: "pat@example.com" });
+  await owner.ok.post(`/v0/labs/client/${clientId}/licenses`, { license_number: `${MARK}-1` });
+  await owner.ok.post("/v0/labs/priorities", { name: MARK, turnaround_days: 1 });
   const body = JSON.stringify({ type: "test", to: { name: MARK, address: MARK } });
   const email = await service.services.writer.write(operatorOf(owner.id), (change) =>
     enqueue(change, { channel: "email", to: owner.id, type: "test", body, refusal: MARK }),
@@ -95,6 +97,7 @@ beforeAll(async () => {
     results: [{ name: "lead", finding: "not_detected" }],
     limit_set_ids: 1,
     report_format_id: 1,
+    order_ids: order.id,
     test_package_id: 1,
     tests,
     ...Object.fromEntries(["q", "lims_id", "batch_id", "regulator_sample_id"].map((name) => [name, MARK])),
@@ -196,7 +199,7 @@ test("another lab, and its client, see and change nothing", async () => {
 test("another client of the same lab sees and changes nothing of the first", async () => {
   const other = await owner.newClient();
   const admin = await newPerson(service, owner, "admin", { clientId: other.id });
-  const ofTheLab = ["getOwnLab", "listOwnTestPackages", "getSession"];
+  const ofTheLab = ["getOwnLab", "listOwnTestPackages", "listOwnPriorities", "getSession"];
   for (const api of [other, admin]) await expectNothingFor(api, "client_id", ofTheLab);
 });
 

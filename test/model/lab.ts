@@ -105,6 +105,8 @@ export async function openLab(databaseUrl?: string) {
     await addPerson(`${name}'s owner`, "admin", ids[name]);
     await call(name, "createOwnWebhook", { url: metrc.url, events: "sample.published,sample.withdrawn" });
   }
+  ids.rush = (await must("createPriority", { name: "Rush", turnaround_days: 1 })).priority.id;
+  ids.license = (await must("createLicense", { id: ids[CLIENTS[0]], license_number: "SECOND-2" })).license.id;
   ids.format = (await must("createReportFormat", { name: "Usual" })).report_format.id;
   for (const [name, offered] of Object.entries(PACKAGES)) {
     const { id } = (await must("createLimitSet", { name, limits: limitEntries(offered) })).limit_set;

@@ -78,6 +78,8 @@ async function throughBatch(lab: TestLab, orderId: string, packageId: number): P
     name: "Office",
     email: "office@example.com",
   });
+  await lab.ok.post(`/v0/labs/client/${lab.client.id}/licenses`, { license_number: "SECOND-2" });
+  await lab.ok.post("/v0/labs/priorities", { name: "Rush", turnaround_days: 1 });
   const tests = [{ name: "Lead (ppm)", category: "metals", compound: "lead", units: "ppm" }];
   await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
   return id;

@@ -53,3 +53,33 @@ test("samples of release 0.16.0 get their tests, and a client's words stay the c
   ]);
   expect([rows[0]?.received_on, rows[2]?.received_on]).toEqual([samples[0]?.verified_on, "2020-01-01"]);
 });
+
+test("a due date that a client gave a sample which has yet to come becomes its wish", async () => {
+  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
+  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
+  const database = await openDatabase({ data });
+  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+
+  // The client ordered the first, and the lab the second.
+  await database.transaction(async (db) => {
+    await sql`update samples set queue = 'to_receive', verified_on = null, received_on = null, due_date = '2020-01-01',
+      next_due = '2020-01-01' where seq < 3`.execute(db);
+    await sql`update sample_tests set due_date = '2020-01-01'`.execute(db);
+    await sql`update audit_entries set changes = '{"due_date":{"from":null,"to":"2020-01-01"}}'
+      where action = 'sample.created'`.execute(db);
+    await sql`update audit_entries set actor_id = cast((select id from api_keys where client_id is not null) as text)
+      where action = 'sample.created' and subject_id like '%.0001'`.execute(db);
+  });
+  await migrate(database);
+
+  const lab = ofLab(database.read, 1);
+  expect(
+    await lab.selectFrom("samples").selectAll().where("seq", "<", 3).orderBy("seq").execute(),
+  ).toMatchObject([
+    { client_stated: '["due_date"]', due_date: null, next_due: null },
+    { client_stated: "[]", due_date: "2020-01-01", next_due: "2020-01-01" },
+  ]);
+  expect(await lab.selectFrom("sample_tests").select("due_date").where("seq", "=", 1).execute()).toEqual([
+    { due_date: null },
+  ]);
+});

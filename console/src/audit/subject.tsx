@@ -11,6 +11,8 @@ const SUBJECT_PAGES = new Map([
   ["order", "/orders/:id"],
   ["client", "/clients/:id"],
   ["contact", "/clients/:client"],
+  ["license", "/clients/:client"],
+  ["priority", "/settings/priorities"],
   ["batch", "/batches/:id"],
   ["manifest", "/manifests"],
   ["lab", "/settings/profile"],

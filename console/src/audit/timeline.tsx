@@ -11,11 +11,13 @@ import { Time } from "../ui/time.tsx";
 import { Subject } from "./subject.tsx";
 import { actionText, changeRows, detailLines, valueText } from "./wording.ts";
 
-type NamedList = "listTestPackages" | "listLimitSets" | "listMethods" | "listReportFormats";
+type NamedList =
+  "listTestPackages" | "listLimitSets" | "listMethods" | "listReportFormats" | "listPriorities";
 
 const LISTS_OF_IDS = new Map<string, NamedList>([
   ["test_package_ids", "listTestPackages"],
   ["limit_set_ids", "listLimitSets"],
+  ["priority_id", "listPriorities"],
   ["method_id", "listMethods"],
   ["report_format_id", "listReportFormats"],
 ]);

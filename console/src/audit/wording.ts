@@ -1,7 +1,12 @@
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
-import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../src/rules/catalog/taxonomy.ts";
+import {
+  CLASSIFICATIONS,
+  PRODUCTION_METHODS,
+  SAMPLE_CATEGORIES,
+  SAMPLE_TYPES,
+} from "../../../src/rules/catalog/taxonomy.ts";
 import { TEST_TYPES } from "../../../src/rules/catalog/test-types.ts";
 import { SETTING_ROWS } from "../../../src/rules/lab-settings.ts";
 import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
@@ -60,6 +65,10 @@ const FIELD_LABELS = new Map([
   ["license_number", "License number"],
   ["regulator_sample_id", "Regulator's sample id"],
   ["client_id", "Client"],
+  ["license_id", "License"],
+  ["priority_id", "Priority"],
+  ["po_number", "PO number"],
+  ["category_ids", "Sample categories"],
   ["method_id", "Method"],
   ["report_format_id", "Report format"],
   ["test_type_id", "Test"],
@@ -82,6 +91,8 @@ const NAMED_IDS = new Map<string, readonly { id: number | string; name: string }
   ["categories", Object.entries(CATEGORIES).map(([id, { title }]) => ({ id, name: title }))],
   ["event", Object.entries(CUSTODY_LABELS).map(([id, name]) => ({ id, name }))],
   ["type_id", SAMPLE_TYPES],
+  ["hidden_type_ids", SAMPLE_TYPES],
+  ["category_ids", SAMPLE_CATEGORIES],
   ["test_type_id", TEST_TYPES],
   ["test_type_ids", TEST_TYPES],
   ["production_method_id", PRODUCTION_METHODS],

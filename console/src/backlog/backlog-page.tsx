@@ -6,6 +6,7 @@ import type { Test } from "../api/client.ts";
 import { useApi, usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ClientName } from "../clients/client-name.tsx";
+import { PriorityBadge } from "../orders/priority.tsx";
 import { BulkActions } from "../samples/bulk/bulk-actions.tsx";
 import { LinkButton } from "../ui/button.tsx";
 import { SelectField } from "../ui/fields.tsx";
@@ -24,9 +25,9 @@ const OPEN_STATES = TEST_STATES.filter((state) => state !== "published");
 const COLUMNS: Column<Test>[] = [
   {
     header: "Sample",
-    cell: ({ sample_id, sample_name }) => (
+    cell: ({ sample_id, sample_name, priority_name }) => (
       <>
-        {rowLink(`/samples/${sample_id}`, sample_name)}
+        {rowLink(`/samples/${sample_id}`, sample_name)} <PriorityBadge name={priority_name} />
         <small className="figures">{sample_id}</small>
       </>
     ),

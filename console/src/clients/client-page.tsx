@@ -21,7 +21,9 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Card, Facts, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { Time } from "../ui/time.tsx";
+import { BillingCard } from "./billing-card.tsx";
 import { CLIENT } from "./client-record.ts";
+import { LicensesCard } from "./licenses.tsx";
 
 export function ClientPage(): ReactNode {
   const id = Number(useParams().id);
@@ -76,6 +78,8 @@ function ClientView({ client }: { client: Client }): ReactNode {
         </Card>
         <div className="stack">
           <Profile client={client} />
+          <LicensesCard clientId={id} />
+          <BillingCard client={client} />
           <ContactsCard clientId={id} />
           {can("accounts.manage") && (
             <Card

@@ -6,6 +6,7 @@ import { PURPOSES } from "../../../src/rules/samples/fields.ts";
 import type { Client, Order, OwnOrder } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { useLicenseOf } from "../clients/licenses.tsx";
 import { Barcode } from "../orders/codes.tsx";
 import { orderTrail } from "../orders/order-trail.ts";
 import type { AnySummary } from "../samples/use-sample.ts";
@@ -62,13 +63,16 @@ function CustodyForm({ order }: { order: Order | OwnOrder }): ReactNode {
   const { isLab, lab } = useSession();
   const client = useApi(isLab ? "getClient" : "getOwnClient", isLab ? { id: order.client_id } : {}).data
     ?.client;
+  const license = useLicenseOf(order);
   return (
     <div className="custody-form">
       <header>
         <h2>Chain of custody for order {order.id}</h2>
         <Barcode text={order.id} />
         <Party title="Laboratory" party={lab} />
-        {client && <Party title="Client" party={client} />}
+        {client && (license || !order.license_id) && (
+          <Party title="Client" party={{ ...client, ...license }} />
+        )}
       </header>
       <Table<AnySummary> label="Samples" columns={COLUMNS} rows={order.samples} rowKey={({ id }) => id} />
       <Blanks label="Sampling" headers={SAMPLING} rows={[1]} />
@@ -84,7 +88,10 @@ function Party({
   party,
 }: {
   title: string;
-  party: Omit<Client, "hold_until_paid" | "etag" | "id" | "archived" | "date_created" | "last_modified">;
+  party: Pick<
+    Client,
+    "name" | "license_number" | "address_line_1" | "address_line_2" | "city" | "state" | "zipcode"
+  >;
 }): ReactNode {
   const town = [party.city, party.state, party.zipcode].filter(Boolean).join(" ");
   const license = party.license_number && `License ${party.license_number}`;

@@ -1,4 +1,3 @@
-import { useToday } from "../api/session.ts";
 import { NewRulesNotice } from "../samples/let-stand.tsx";
 import { FirstSteps } from "../shell/first-steps.tsx";
 import "./dashboard.css";
@@ -6,19 +5,16 @@ import { Receipt } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { FIGURE_NAMES } from "../../../src/rules/dashboard/figures.ts";
-import { addDays, monthOf } from "../../../src/rules/dashboard/period.ts";
 import { api, type Output } from "../api/client.ts";
-import { saveDownload } from "../api/download.ts";
 import { useApi } from "../api/queries.ts";
 import { FailedEmails } from "../mail/failed-emails.tsx";
 import { ServiceNotices } from "../recovery/service-notices.tsx";
 import { useDialog } from "../settings/use-dialog.ts";
 import { Button } from "../ui/button.tsx";
-import { FormDialog } from "../ui/dialog.tsx";
-import { TextField } from "../ui/fields.tsx";
 import { ExportButton } from "../ui/files/export-button.tsx";
 import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
+import { BillingDialog } from "./billing-dialog.tsx";
 import { FigureCard } from "./figure-card.tsx";
 import { PeriodPicker, usePeriod } from "./period-picker.tsx";
 import { percent, samplesBehind } from "./wording.ts";
@@ -31,7 +27,7 @@ export function DashboardPage(): ReactNode {
     <>
       <ExportButton read={() => api.exportDashboard(period)}>Figures as CSV</ExportButton>
       <Button icon={Receipt} onClick={() => show(<BillingDialog onClose={close} />)}>
-        Finished work
+        Billing
       </Button>
     </>
   );
@@ -81,28 +77,5 @@ function Headlines({ dashboard }: { dashboard: Output<"getDashboard"> }): ReactN
         </Link>
       ))}
     </div>
-  );
-}
-
-function BillingDialog({ onClose }: { onClose(): void }): ReactNode {
-  const lastMonth = addDays(monthOf(useToday()).from, -1).slice(0, 7);
-  return (
-    <FormDialog
-      title="A month's finished work"
-      description="A CSV for your accounting program: each client's samples and packages, at the prices that held when they were ordered."
-      submit="Download"
-      guarded={false}
-      action={async (values) => saveDownload(await api.exportBilling({ month: values.text("month") }))}
-      onClose={onClose}
-    >
-      <TextField
-        name="month"
-        label="Month"
-        type="month"
-        placeholder="YYYY-MM"
-        defaultValue={lastMonth}
-        required
-      />
-    </FormDialog>
   );
 }

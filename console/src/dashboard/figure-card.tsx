@@ -12,10 +12,11 @@ import {
   DURATIONS,
   durations,
   failureRates,
+  revenues,
   shares,
   stacks,
 } from "./plots.ts";
-import { percent, samplesBehind, stepText } from "./wording.ts";
+import { amount, percent, samplesBehind, stepText } from "./wording.ts";
 
 interface Look {
   draw: Draw;
@@ -46,6 +47,12 @@ const LOOKS: Record<FigureName, Look> = {
     draw: stacks,
     colors: [PALE, BLUE, AMBER, RED],
     about: "Tests waiting today, by days since receipt.",
+  },
+  revenue_by_client: {
+    draw: revenues,
+    colors: [BLUE],
+    legend: false,
+    about: "Finished samples, at what they are billed.",
   },
   failures_by_assay: { ...FAILURES, about: "Of the published assays that passed or failed." },
   failures_by_client: { ...FAILURES, about: "Of each client's published samples that passed or failed." },
@@ -126,6 +133,7 @@ function tableColumns(name: FigureName, { parts, linkTo }: Drawn): Column<Figure
       ),
     ),
     ...(rateOf ? [figure("Rate", ({ rate }) => percent(rate))] : []),
+    ...(name === "revenue_by_client" ? [figure("Revenue", ({ revenue }) => amount(revenue))] : []),
     ...(name === "turnaround"
       ? [figure("Median days", (row) => row.median_days), figure("90th percentile", (row) => row.p90_days)]
       : []),

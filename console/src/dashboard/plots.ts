@@ -1,7 +1,8 @@
 import type { PlotOptions } from "@observablehq/plot";
 import type { FigureRow } from "../api/client.ts";
 import type { Plot } from "../charts/chart.tsx";
-import { percent } from "./wording.ts";
+import { counted } from "../ui/counted.ts";
+import { amount, percent } from "./wording.ts";
 
 export interface Drawn {
   rows: readonly FigureRow[];
@@ -70,6 +71,22 @@ export const failureRates: Draw = (plot, width, drawn) =>
       ),
     ],
   });
+
+export const revenues: Draw = (plot, width, drawn) => {
+  const length = ({ revenue }: FigureRow) => Number(revenue);
+  return rowChart(plot, width, drawn, {
+    length,
+    text: ({ revenue, total }) => `${amount(revenue)} for ${counted(total, "sample")}`,
+    bars: [
+      plot.barX(drawn.rows, {
+        y: "key",
+        x: length,
+        fill: drawn.parts[0]?.color,
+        href: ({ key }) => drawn.linkTo(key),
+      }),
+    ],
+  });
+};
 
 export const DURATIONS = [
   { label: "Median", color: "var(--accent)", x: "median_days" },

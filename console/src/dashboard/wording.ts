@@ -5,6 +5,10 @@ export function percent(rate: number | null): string {
   return rate === null ? "–" : rate.toLocaleString(undefined, { style: "percent", maximumFractionDigits: 1 });
 }
 
+export function amount(text: string | undefined): string {
+  return Number(text ?? 0).toLocaleString(undefined, { minimumFractionDigits: 2 });
+}
+
 export function dayText(day: string, parts: Intl.DateTimeFormatOptions = { dateStyle: "medium" }): string {
   return new Date(day).toLocaleDateString(undefined, { ...parts, timeZone: "UTC" });
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { useNavigate, useParams } from "react-router";
 import { api, type OfferedTestPackage } from "../api/client.ts";
+import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { WithPackages } from "../samples/desk/packages.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
@@ -25,7 +26,8 @@ export function AddSamplesPage(): ReactNode {
 function AddSamplesForm({ id, packages }: { id: string; packages: OfferedTestPackage[] }): ReactNode {
   const { isLab } = useSession();
   const navigate = useNavigate();
-  const entry = useSampleEntry(packages);
+  const order = useApi("getOrder", { id }, { enabled: isLab }).data?.order;
+  const entry = useSampleEntry(packages, order?.client_id);
   function add(values: FormValues): Promise<unknown> {
     const samples = entry.read(values);
     return isLab ? api.addSamples({ id, samples }) : api.addOwnSamples({ id, samples });

@@ -1,9 +1,11 @@
 import { type ReactNode, useRef, useState } from "react";
 import { api, type Order, type OwnOrder } from "../api/client.ts";
 import { isStale } from "../records/use-edit.ts";
+import { changedFrom } from "../settings/changed.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
+import { OrderTerms, readTerms } from "./order-fields.tsx";
 
 /** Never overwrites comments that the person has not been shown. */
 export function EditOrderDialog(props: { order: Order | OwnOrder; onClose(): void }): ReactNode {
@@ -15,7 +17,12 @@ export function EditOrderDialog(props: { order: Order | OwnOrder; onClose(): voi
   async function save(values: FormValues): Promise<unknown> {
     const changed = (name: string, before: string | null) =>
       values.optional(name) === before ? undefined : values.optional(name);
-    const edit = { id, comments: changed("comments", order.comments), previous_comments: seen.current };
+    const edit = {
+      id,
+      ...changedFrom(order, readTerms(values)),
+      comments: changed("comments", order.comments),
+      previous_comments: seen.current,
+    };
     try {
       return await (ofLab
         ? api.editOrder({ ...edit, lims_id: changed("lims_id", order.lims_id) })
@@ -32,6 +39,7 @@ export function EditOrderDialog(props: { order: Order | OwnOrder; onClose(): voi
 
   return (
     <FormDialog title="Edit order" submit="Save" success="Order saved" action={save} onClose={props.onClose}>
+      <OrderTerms clientId={order.client_id} order={order} />
       {ofLab && <TextField name="lims_id" label="LIMS id" defaultValue={order.lims_id ?? ""} />}
       <TextArea
         name="comments"

@@ -14,6 +14,7 @@ import { Checkbox, TextArea, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
 import { useAddress } from "../ui/hooks/use-address.ts";
 import { Page } from "../ui/page.tsx";
+import { OrderTerms, readTerms } from "./order-fields.tsx";
 import { ignoreEnter, useSampleEntry } from "./use-sample-entry.tsx";
 
 export function NewOrderPage(): ReactNode {
@@ -35,11 +36,12 @@ function OrderForm({ packages }: { packages: OfferedTestPackage[] }): ReactNode 
   const navigate = useNavigate();
   const [clientId, setClientId] = useState(useAddress().get("client") ?? "");
   const [addingClient, setAddingClient] = useState(false);
-  const entry = useSampleEntry(packages);
+  const entry = useSampleEntry(packages, Number(clientId) || undefined);
 
   function place(values: FormValues): Promise<{ order: { id: string } }> {
     const order = {
       samples: entry.read(values),
+      ...readTerms(values),
       comments: values.optional("comments"),
     };
     if (!isLab) return api.createOwnOrder({ order });
@@ -70,6 +72,7 @@ function OrderForm({ packages }: { packages: OfferedTestPackage[] }): ReactNode 
           )}
           {entry.fields}
           <div className="fields">
+            <OrderTerms clientId={Number(clientId) || undefined} />
             <TextArea name="comments" label="Comments" hint={isLab && "The client sees these."} rows={2} />
             {isLab && <TextField name="lims_id" label="The order's LIMS id" />}
             {isLab && <Checkbox wide name="status_id" label="The samples are here: receive the order now" />}

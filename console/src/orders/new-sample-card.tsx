@@ -1,13 +1,14 @@
 import { ChevronDown, Trash2 } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { NewSample, OfferedTestPackage } from "../api/client.ts";
-import { PackageChoice } from "../samples/desk/packages.tsx";
+import { PackageChoice, useChosenType } from "../samples/desk/packages.tsx";
 import { ALL_FIELDS, fieldValue, MAIN_FIELDS } from "../samples/field-groups.ts";
 import { FurtherFields, SampleControls } from "../samples/sample-fields.tsx";
 import { Button } from "../ui/button.tsx";
 import { TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
+import { PrioritySelect } from "./priority.tsx";
 
 export type SampleStart = Partial<Pick<NewSample, "type_id" | "test_package_ids">> & { key: number };
 
@@ -15,13 +16,15 @@ interface Props {
   start: SampleStart;
   index: number;
   packages: OfferedTestPackage[];
+  clientId: number | undefined;
   onRemove?(): void;
 }
 
-export function NewSampleCard({ start, index, packages, onRemove }: Props): ReactNode {
+export function NewSampleCard({ start, index, packages, clientId, onRemove }: Props): ReactNode {
   const [detailed, setDetailed] = useState(false);
   const fields = useRef<HTMLDivElement>(null);
   const prefix = prefixOf(index);
+  const { typeId, onChange } = useChosenType(start.type_id);
   const title = `Sample ${index + 1}`;
 
   useEffect(() => {
@@ -37,7 +40,7 @@ export function NewSampleCard({ start, index, packages, onRemove }: Props): Reac
         )
       }
     >
-      <div ref={fields} className="fields">
+      <div ref={fields} className="fields" onChange={onChange}>
         <SampleControls names={MAIN_FIELDS} prefix={prefix} defaults={start} />
         <TextField
           name={`${prefix}regulator_sample_id`}
@@ -46,12 +49,17 @@ export function NewSampleCard({ start, index, packages, onRemove }: Props): Reac
         />
         <PackageChoice
           name={`${prefix}test_package_ids`}
-          packages={packages}
+          {...{ packages, clientId, typeId }}
           ordered={(start.test_package_ids ?? []).map((id) => ({ id }))}
         />
       </div>
       {detailed ? (
-        <FurtherFields prefix={prefix} defaults={start} />
+        <>
+          <div className="fields">
+            <PrioritySelect name={`${prefix}priority_id`} blank="As the order" />
+          </div>
+          <FurtherFields prefix={prefix} defaults={start} />
+        </>
       ) : (
         <div>
           <Button small icon={ChevronDown} onClick={() => setDetailed(true)}>
@@ -69,6 +77,7 @@ export function readSample(values: FormValues, index: number): NewSample {
   return {
     ...Object.fromEntries(fields.filter(([, value]) => value !== null)),
     regulator_sample_id: values.optional(`${prefix}regulator_sample_id`),
+    priority_id: Number(values.text(`${prefix}priority_id`)) || undefined,
     test_package_ids: values.all(`${prefix}test_package_ids`).map(Number),
   };
 }

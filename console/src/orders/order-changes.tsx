@@ -41,7 +41,7 @@ export function CancelOwnOrder({ order: { id, status_id } }: { order: OwnOrder }
   );
 }
 
-export function ChangeClient({ order: { id, samples } }: { order: Order }): ReactNode {
+export function ChangeClient({ order: { id, client_id, samples } }: { order: Order }): ReactNode {
   const [asking, setAsking] = useState(false);
   const [clientId, setClientId] = useState("");
   if (!useSession().can("orders.write") || samples.some((sample) => sample.date_published)) return null;
@@ -53,7 +53,7 @@ export function ChangeClient({ order: { id, samples } }: { order: Order }): Reac
       {asking && (
         <FormDialog
           title={`Move ${id} to another client`}
-          description="The present client loses all sight of it. The new one sees its comments and documents, so check those."
+          description="The present client loses all sight of it. It takes the new one's prices and first license. That client sees its comments, PO number and documents, so check those."
           submit="Move order"
           success="Order moved"
           action={(values) =>
@@ -61,7 +61,7 @@ export function ChangeClient({ order: { id, samples } }: { order: Order }): Reac
           }
           onClose={() => setAsking(false)}
         >
-          <ClientSelect value={clientId} onChange={setClientId} />
+          <ClientSelect value={clientId} onChange={setClientId} except={client_id} />
           <Reason />
         </FormDialog>
       )}

@@ -2,10 +2,12 @@ import { Barcode, FileSignature, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useParams } from "react-router";
 import { PLACED } from "../../../src/rules/samples/order-statuses.ts";
+import { sumOfPrices } from "../../../src/rules/samples/prices.ts";
 import { api, type Order, type OwnOrder } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ClientLink } from "../clients/client-name.tsx";
+import { licenseText, useLicenseOf } from "../clients/licenses.tsx";
 import { ManifestNotice } from "../filing/manifest-notice.tsx";
 import { BulkActions } from "../samples/bulk/bulk-actions.tsx";
 import { sampleColumns } from "../samples/sample-columns.tsx";
@@ -24,6 +26,7 @@ import { AddSamplesButton, CancelOwnOrder, ChangeClient } from "./order-changes.
 import { OrderFiles, OwnDocuments } from "./order-files.tsx";
 import { OrderRelease } from "./order-release.tsx";
 import { OrderProgress, OrderStatus } from "./order-status.tsx";
+import { usePriorities } from "./priority.tsx";
 
 type AnyOrder = Order | OwnOrder;
 
@@ -103,6 +106,9 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
 function Details({ order }: { order: AnyOrder }): ReactNode {
   const { can } = useSession();
   const [editing, setEditing] = useState(false);
+  const license = useLicenseOf(order);
+  const priority = usePriorities()?.find(({ id }) => id === order.priority_id);
+  const total = sumOfPrices(order.samples.map(({ price, rejection }) => (rejection ? null : price)));
   const edit = (isLabOrder(order) || order.status_id === PLACED) && can("orders.write") && (
     <Button small icon={Pencil} onClick={() => setEditing(true)}>
       Edit
@@ -121,6 +127,10 @@ function Details({ order }: { order: AnyOrder }): ReactNode {
       <Facts
         facts={[
           ["Client", isLabOrder(order) && <ClientLink key="client" id={order.client_id} />],
+          ["License", license && licenseText(license)],
+          ["Priority", priority?.name],
+          ["PO number", order.po_number],
+          ["Price", total],
           ["Industry", order.industry_name],
           ["Placed", <Time key="placed" value={order.date_created} />],
           ["LIMS id", isLabOrder(order) && order.lims_id],

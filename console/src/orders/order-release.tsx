@@ -26,7 +26,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
   );
   const actions = (
     <>
-      {paysFirst && can("orders.write") && button("paid", paid ? "Mark unpaid" : "Mark paid")}
+      {can("orders.write") && button("paid", paid ? "Mark unpaid" : "Mark paid")}
       {!hold && can("results.publish") && button("hold", "Hold")}
       {isHeld && can("results.publish") && button("release", "Release")}
     </>
@@ -38,7 +38,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
         facts={[
           ["Held because", hold?.reason],
           ["The client is told", hold?.message],
-          ["Payment", paysFirst && (paid ? "Paid" : "Not paid")],
+          ["Payment", paid ? "Paid" : paysFirst && "Not paid"],
           ["Waiting for payment", unpaid > 0 && counted(unpaid, "sample")],
           ["Waiting to be filed", unfiled > 0 && counted(unfiled, "sample")],
           ["Waiting for a first result", retests > 0 && counted(retests, "retest")],

@@ -1,13 +1,19 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import type { Input, OwnOrderSummary } from "../api/client.ts";
+import { api, type Input, type OwnOrderSummary } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ClientName } from "../clients/client-name.tsx";
+import { Badge } from "../ui/badge.tsx";
+import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
+import { FormDialog } from "../ui/dialog.tsx";
+import { SelectionBar, useSelection } from "../ui/selection.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { OrderStatus } from "./order-status.tsx";
+
+const MOST_AT_ONCE = 100;
 
 const CLIENT: Column<OwnOrderSummary> = {
   header: "Client",
@@ -33,7 +39,15 @@ const COLUMNS: Column<OwnOrderSummary>[] = [
     desktopOnly: true,
     cell: ({ date_completed }) => date_completed && <Time dateOnly value={date_completed} />,
   },
-  { header: "Status", cell: (order) => <OrderStatus order={order} /> },
+  {
+    header: "Status",
+    cell: (order) => (
+      <span className="badges">
+        <OrderStatus order={order} />
+        {isPaid(order) && <Badge>Paid</Badge>}
+      </span>
+    ),
+  },
 ];
 
 export function OrdersTable({
@@ -43,14 +57,60 @@ export function OrdersTable({
   filters: Input<"listOwnOrders">;
   empty: ReactNode;
 }): ReactNode {
-  const { isLab } = useSession();
+  const { isLab, can } = useSession();
+  const pages = usePages(isLab ? "listOrders" : "listOwnOrders", filters, { keepPrevious: true });
+  const selection = useSelection<OwnOrderSummary>(pages.data ?? [], ({ id }) => id);
+  const mayMark = isLab && can("orders.write");
+  const columns = isLab && !filters.client_id ? COLUMNS : COLUMNS.filter((column) => column !== CLIENT);
   return (
-    <PagedTable<OwnOrderSummary>
-      label="Orders"
-      pages={usePages(isLab ? "listOrders" : "listOwnOrders", filters, { keepPrevious: true })}
-      columns={isLab && !filters.client_id ? COLUMNS : COLUMNS.filter((column) => column !== CLIENT)}
-      rowKey={({ id }) => id}
-      empty={empty}
-    />
+    <>
+      {mayMark && (
+        <SelectionBar selection={selection}>
+          <MarkPaid
+            ids={selection.chosen.flatMap((order) => (isPaid(order) ? [] : order.id))}
+            onDone={() => selection.chooseAll(false)}
+          />
+        </SelectionBar>
+      )}
+      <PagedTable<OwnOrderSummary>
+        label="Orders"
+        pages={pages}
+        columns={mayMark ? [selection.column, ...columns] : columns}
+        rowKey={({ id }) => id}
+        empty={empty}
+      />
+    </>
+  );
+}
+
+function isPaid(order: OwnOrderSummary): boolean {
+  return "paid" in order && order.paid === true;
+}
+
+function MarkPaid({ ids, onDone }: { ids: string[]; onDone(): void }): ReactNode {
+  const [asked, setAsked] = useState<string[]>();
+  async function mark(all: string[]): Promise<void> {
+    for (let at = 0; at < all.length; at += MOST_AT_ONCE)
+      await api.markOrdersPaid({ order_ids: all.slice(at, at + MOST_AT_ONCE) });
+  }
+  return (
+    <>
+      {ids.length > 0 && (
+        <Button small onClick={() => setAsked(ids)}>
+          Mark paid
+        </Button>
+      )}
+      {asked && (
+        <FormDialog
+          title={`Mark ${counted(asked.length, "order")} as paid?`}
+          description="Results that wait only for payment go to the client at once."
+          submit="Mark paid"
+          success="Marked as paid"
+          action={() => mark(asked)}
+          onDone={onDone}
+          onClose={() => setAsked(undefined)}
+        />
+      )}
+    </>
   );
 }

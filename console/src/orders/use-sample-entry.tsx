@@ -17,7 +17,7 @@ interface SampleEntry {
 }
 
 /** New samples, for a new order or an open one: typed into cards, read from a spreadsheet, or both. */
-export function useSampleEntry(packages: OfferedTestPackage[]): SampleEntry {
+export function useSampleEntry(packages: OfferedTestPackage[], clientId: number | undefined): SampleEntry {
   const [starts, setStarts] = useState<SampleStart[]>([{ key: 0 }]);
   const [imported, setImported] = useState<NewSample[]>([]);
   const [importingInto, setImportingInto] = useState<HTMLFormElement | null>(null);
@@ -50,7 +50,7 @@ export function useSampleEntry(packages: OfferedTestPackage[]): SampleEntry {
       {starts.map((start, index) => (
         <NewSampleCard
           key={start.key}
-          {...{ start, index, packages }}
+          {...{ start, index, packages, clientId }}
           onRemove={
             starts.length + imported.length > 1
               ? () => setStarts(starts.filter((each) => each !== start))

@@ -2,6 +2,7 @@ import { type ReactNode, useRef, useState } from "react";
 import { SAMPLE_DATES } from "../../../src/rules/samples/entry-warnings.ts";
 import { AssayError, api, type Sample } from "../api/client.ts";
 import { valueText } from "../audit/wording.ts";
+import { PrioritySelect } from "../orders/priority.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { useTouched } from "../ui/hooks/use-touched.ts";
@@ -62,6 +63,7 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
       <div className="stack" onChange={onChange}>
         <div className="fields pairs">
           <SampleControls names={MAIN_FIELDS} defaults={sample} industryId={sample.industry_id} />
+          <PrioritySelect chosen={sample.priority_id} />
         </div>
         <FurtherFields defaults={sample} />
       </div>

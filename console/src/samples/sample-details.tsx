@@ -1,10 +1,14 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { CANCELED, COMPLETED } from "../../../src/rules/samples/order-statuses.ts";
+import { api } from "../api/client.ts";
+import { useAction } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { valueText } from "../audit/wording.ts";
+import { Button } from "../ui/button.tsx";
 import { Card, type Fact, Facts } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
+import { isOpen } from "./desk/desk-actions.tsx";
 import { ALL_FIELDS, FIELDS, type FieldName, labelOf } from "./field-groups.ts";
 import type { FieldDefaults } from "./sample-fields.tsx";
 import { DueDate } from "./sample-state.tsx";
@@ -32,6 +36,23 @@ export function SampleDetails(): ReactNode {
               <Time key="expected" value={sample.expected_date} />
             ),
           ],
+          ["Priority", sample.priority_name],
+          ["Price", sample.price],
+          [
+            "Due, as the client wishes",
+            sample.requested_due_date && (
+              <WishedDue
+                key="wish"
+                id={sample.id}
+                day={sample.requested_due_date}
+                mayTake={mayEdit && isOpen(sample)}
+              />
+            ),
+          ],
+          [
+            "Arrival, as the client says",
+            sample.stated_date_received && <Time key="stated" value={sample.stated_date_received} />,
+          ],
           ["Former id", sample.former_id],
           ["Regulator's id", sample.regulator_sample_id],
           ...fields.map(
@@ -48,6 +69,20 @@ export function SampleDetails(): ReactNode {
         ]}
       />
     </Card>
+  );
+}
+
+function WishedDue({ id, day, mayTake }: { id: string; day: string; mayTake: boolean }): ReactNode {
+  const take = useAction(() => api.editSample({ sample_id: id, due_date: day }), "Due date set");
+  return (
+    <span className="row">
+      <Time value={day} />
+      {mayTake && (
+        <Button small busy={take.isPending} onClick={() => take.mutate()}>
+          Agree
+        </Button>
+      )}
+    </span>
   );
 }
 

@@ -27,6 +27,11 @@ interface Props {
 
 const PARAGRAPHS: readonly FieldName[] = ["notes", "producer_address", "metadata"];
 
+const WISHES: Partial<Record<FieldName, string>> = {
+  due_date: "A wish, until the lab agrees.",
+  date_received: "The lab records the day that counts.",
+};
+
 const OPTIONS: Partial<Record<SampleField["kind"], Option[]>> = {
   classification: CLASSIFICATIONS.map(({ id, name }) => ({ value: id, label: name })),
   size_unit: SIZE_UNITS.map((unit) => ({ value: unit, label: unit })),
@@ -66,7 +71,9 @@ function SampleControl({
   optional,
 }: Props & { field: FieldName }): ReactNode {
   const { kind, required }: SampleField = FIELDS[field];
-  const label = labelOf(field, useSession().lab);
+  const { lab, isLab } = useSession();
+  const label = labelOf(field, lab);
+  const types = SAMPLE_TYPES.filter(({ id }) => id === defaults.type_id || !lab.hidden_type_ids.includes(id));
   const common = {
     name: prefix + field,
     label,
@@ -80,12 +87,12 @@ function SampleControl({
   if (kind === "type" || kind === "production_method") {
     return (
       <SelectField {...common} blank="">
-        <ByCategory members={kind === "type" ? SAMPLE_TYPES : PRODUCTION_METHODS} industryId={industryId} />
+        <ByCategory members={kind === "type" ? types : PRODUCTION_METHODS} industryId={industryId} />
       </SelectField>
     );
   }
   if (PARAGRAPHS.includes(field)) return <TextArea {...common} rows={2} />;
-  if (kind === "date") return <TextField {...common} type="date" />;
+  if (kind === "date") return <TextField {...common} type="date" hint={!isLab && WISHES[field]} />;
   return (
     <TextField {...common} inputMode={kind === "quantity" || kind === "weight" ? "decimal" : undefined} />
   );

@@ -13,7 +13,7 @@ import { Page } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { Tabs } from "../ui/tabs.tsx";
 import { DeskMenu, isOpen } from "./desk/desk-actions.tsx";
-import { EditOwnSampleDialog } from "./edit-own-sample-dialog.tsx";
+import { EditOwnSampleDialog, RemoveOwnSample } from "./edit-own-sample-dialog.tsx";
 import { EditSampleDialog } from "./edit-sample-dialog.tsx";
 import { SampleState } from "./sample-state.tsx";
 import { isLabSample, SampleContext, useAnySample, useSampleQuery } from "./use-sample.ts";
@@ -93,12 +93,13 @@ function LabActions({ sample }: { sample: Sample }): ReactNode {
 
 function ClientActions({ sample }: { sample: OwnSample }): ReactNode {
   const [editing, setEditing] = useState(false);
-  if (!useSession().can("orders.write") || sample.order_status_id !== PLACED) return null;
+  if (!useSession().can("orders.write") || sample.order_status_id !== PLACED || sample.rejection) return null;
   return (
     <>
       <Button icon={Pencil} onClick={() => setEditing(true)}>
         Edit
       </Button>
+      <RemoveOwnSample sample={sample} />
       {editing && <EditOwnSampleDialog sample={sample} onClose={() => setEditing(false)} />}
     </>
   );

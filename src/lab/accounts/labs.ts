@@ -80,6 +80,7 @@ export async function editLab(
   change.audit({ action: "lab.edited", id: change.labId, changes });
   await noteRulesChanged(change);
   if (changes.release_after_filing) change.emit({ type: "lab.hold_rules_changed", of: {} });
+  if (changes.holidays) change.emit({ type: "lab.holidays_changed", holidays: edit.holidays ?? [] });
   return change.updateLab({
     profile: toJson(overlay(profile, edit)),
     settings: toJson(overlay(settings, edit)),

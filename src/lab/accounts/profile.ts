@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { Json } from "../../platform/database/json.ts";
 import { fromJson } from "../../platform/database/json.ts";
-import { boolean, integerIn, quantity } from "../../platform/forms/scalars.ts";
+import { boolean, commaSeparated, date, idFrom, integerIn, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText, textUpTo } from "../../platform/forms/text.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import { SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
 import { isTimeZone } from "../../rules/dates.ts";
-import { DEFAULT_SETTINGS, type LabSettings, SETTING_ROWS } from "../../rules/lab-settings.ts";
+import { DEFAULT_SETTINGS, type LabSettings, SETTING_ROWS, type Setting } from "../../rules/lab-settings.ts";
 import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
 import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
 
@@ -25,6 +26,11 @@ export const clientProfileSchema = z.object({
   zipcode: optionalText,
 });
 
+/** What a further license has in place of its client's. */
+export const premisesSchema = clientProfileSchema
+  .pick({ address_line_1: true, address_line_2: true, city: true, state: true, zipcode: true })
+  .extend({ license_number: filled(shortText.trim()) });
+
 export const labProfileSchema = clientProfileSchema.extend({
   time_zone: shortText.refine(isTimeZone, "Name an IANA time zone, such as America/Los_Angeles."),
   regulator: clearable(
@@ -39,13 +45,21 @@ export const labProfileSchema = clientProfileSchema.extend({
   accent_color: clearable(z.string().regex(/^#[0-9a-fA-F]{6}$/, "Give a color as #rrggbb.")),
 });
 
+const LISTS = {
+  dates: commaSeparated(date, 400),
+  sample_types: commaSeparated(idFrom(SAMPLE_TYPES, "/v0/sampletypes"), SAMPLE_TYPES.length),
+};
+
+function schemaOf({ initial, listOf }: Setting): z.ZodType {
+  if (listOf) return LISTS[listOf];
+  return initial === null ? days : typeof initial === "boolean" ? boolean : quantity;
+}
+
 export const labSettingsSchema = z.object(
   Object.fromEntries(
-    SETTING_ROWS.map(([name, { initial, label, hint }]): [string, z.ZodType] => [
+    SETTING_ROWS.map(([name, setting]): [string, z.ZodType] => [
       name,
-      (initial === null ? days : typeof initial === "boolean" ? boolean : quantity).describe(
-        hint ? `${label}. ${hint}` : label,
-      ),
+      schemaOf(setting).describe([setting.label, setting.hint].filter(Boolean).join(". ")),
     ]),
   ) as { [Name in keyof LabSettings]: z.ZodType<LabSettings[Name]> },
 );
@@ -59,10 +73,12 @@ export const customFieldsSchema = z.partialRecord(
 );
 
 export type ClientProfile = z.output<typeof clientProfileSchema>;
+export type Premises = z.output<typeof premisesSchema>;
 export type LabProfile = z.output<typeof labProfileSchema>;
 
 // Stored records are read over these, so that a field added later needs no migration.
 export const BLANK_CLIENT = blank(clientProfileSchema);
+export const BLANK_PREMISES = blank(premisesSchema);
 const BLANK_LAB = { ...blank(labProfileSchema), time_zone: "UTC" };
 
 function blank<S extends z.ZodObject>(schema: S): z.output<S> {
@@ -71,6 +87,24 @@ function blank<S extends z.ZodObject>(schema: S): z.output<S> {
 
 export function clientProfile(client: { profile: Json<Partial<ClientProfile>> }): ClientProfile {
   return { ...BLANK_CLIENT, ...fromJson(client.profile) };
+}
+
+export interface ClientBilling {
+  discount_percent: string | null;
+  prices: Record<string, string>;
+  billing_email: string | null;
+  terms_days: number | null;
+}
+
+export const NO_BILLING: ClientBilling = {
+  discount_percent: null,
+  prices: {},
+  billing_email: null,
+  terms_days: null,
+};
+
+export function clientBilling(client: { billing: Json<Partial<ClientBilling>> }): ClientBilling {
+  return { ...NO_BILLING, ...fromJson(client.billing) };
 }
 
 export function labProfile(lab: Pick<LabRow, "profile">): LabProfile {

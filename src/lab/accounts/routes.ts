@@ -4,6 +4,7 @@ import { requireMatch } from "../../platform/http/if-match.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { clientRoutes } from "./clients.ts";
 import { editLab, getLab } from "./labs.ts";
+import { licenseRoutes } from "./licenses.ts";
 import { customFieldsSchema, labProfileSchema, labSettingsSchema } from "./profile.ts";
 import { labSchema, labTag, labView, publicLabSchema, publicLabView } from "./views.ts";
 
@@ -58,6 +59,7 @@ export const accountRoutes: Route[] = [
       }),
   }),
   ...clientRoutes,
+  ...licenseRoutes,
   route({
     name: "getOwnLab",
     method: "GET",

@@ -4,7 +4,7 @@ import type { Tables } from "../../platform/database/tables.ts";
 import type { LabSettings } from "../../rules/lab-settings.ts";
 import type { CustomFieldNames } from "../../rules/samples/custom-fields.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import type { ClientProfile, LabProfile } from "./profile.ts";
+import type { ClientBilling, ClientProfile, LabProfile, Premises } from "./profile.ts";
 
 declare module "../../platform/writer/tables.ts" {
   interface LabsTable {
@@ -30,6 +30,17 @@ declare module "../../platform/database/tables.ts" {
       hold_until_paid: Generated<Flag>;
       search_text: string;
       profile: Json<Partial<ClientProfile>>;
+      /** Apart from the profile, which certificates freeze. */
+      billing: Json<Partial<ClientBilling>>;
+    };
+    /** Those of a client besides the one in its profile. */
+    licenses: {
+      id: Generated<number>;
+      lab_id: number;
+      client_id: number;
+      archived: Flag;
+      search_text: string;
+      premises: Json<Premises>;
     };
     api_keys: {
       id: Generated<number>;
@@ -56,8 +67,10 @@ declare module "../../platform/writer/change.ts" {
   interface Events {
     /** A setting of the lab, or of one client, that holds results has changed. */
     "lab.hold_rules_changed": { of: { client_id?: number } };
+    "lab.holidays_changed": { holidays: string[] };
   }
 }
 
 export type ClientRow = Selectable<Tables["clients"]>;
+export type LicenseRow = Selectable<Tables["licenses"]>;
 export type KeyRow = Selectable<Tables["api_keys"]>;

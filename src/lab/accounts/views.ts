@@ -14,7 +14,13 @@ import {
 } from "./profile.ts";
 
 export const publicLabSchema = z
-  .object({ id: z.int(), code: z.string(), ...labProfileSchema.shape, logo: attachmentSchema.nullable() })
+  .object({
+    id: z.int(),
+    code: z.string(),
+    ...labProfileSchema.shape,
+    hidden_type_ids: labSettingsSchema.shape.hidden_type_ids,
+    logo: attachmentSchema.nullable(),
+  })
   .meta({ id: "PublicLab", description: "A lab as its clients see it" });
 
 export const labSchema = z
@@ -34,7 +40,13 @@ export function publicLabView(
   clientId?: number,
 ): z.output<typeof publicLabSchema> {
   const [logo = null] = labFiles(lab, "logo", links, clientId);
-  return { id: lab.id, code: lab.code, ...labProfile(lab), logo };
+  return {
+    id: lab.id,
+    code: lab.code,
+    ...labProfile(lab),
+    hidden_type_ids: labSettings(lab).hidden_type_ids,
+    logo,
+  };
 }
 
 export function labView(lab: LabRow, links: Links): z.output<typeof labSchema> {

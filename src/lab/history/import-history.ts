@@ -15,8 +15,8 @@ import { createTally, hasProblem, problem } from "../../rules/spreadsheets/histo
 import { isSkipped } from "../../rules/spreadsheets/options.ts";
 import { describePlace, Unreadable } from "../../rules/spreadsheets/report.ts";
 import { listNames } from "../../rules/spreadsheets/select-samples.ts";
-import { clients } from "../accounts/clients.ts";
 import { getLab } from "../accounts/labs.ts";
+import { heldLicenses } from "../accounts/licenses.ts";
 import { labProfile } from "../accounts/profile.ts";
 import { sampleChecker } from "./check-sample.ts";
 import { knownIds } from "./known-ids.ts";
@@ -47,7 +47,7 @@ export async function importHistory(
 ): Promise<Outcome> {
   const check = sampleChecker(labProfile(await getLab(db, caller)).time_zone);
   const matchClient = clientMatcher(
-    (await clients.all(db, caller.labId)).map(clients.view),
+    await heldLicenses(db, caller.labId),
     history.samples.map(({ client }) => client),
   );
   const pdfs = matchCertificates(history.samples, certificates, ({ client }) => matchClient(client));

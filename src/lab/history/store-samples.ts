@@ -125,6 +125,7 @@ function orderOf(change: Change, ready: ReadySample, place: Place, client_id: nu
       industry_id: industryOf(fields.type_id).id,
     }),
     sample_count: 1,
+    license_id: ready.owner.license_id ?? null,
     created_at: createdAt,
     verified_at: fields.date_received ? createdAt : null,
     completed_at: publishedAt,

@@ -2,7 +2,6 @@ import { z } from "zod";
 import { audienceOf, type Scope } from "../../platform/actor.ts";
 import { invalidRequest } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
 import { boolean, commaSeparated, idFrom, integer } from "../../platform/forms/scalars.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { forBoth } from "../../platform/http/sides.ts";
@@ -13,7 +12,9 @@ import { addNote, attempt, type Report } from "../../rules/spreadsheets/report.t
 import { reportSchema } from "../../rules/spreadsheets/report-schema.ts";
 import { readSampleCell, unrounded } from "../../rules/spreadsheets/sample-cells.ts";
 import { clients } from "../accounts/clients.ts";
+import { heldLicenses } from "../accounts/licenses.ts";
 import { clientProfileSchema } from "../accounts/profile.ts";
+import { offeredPackages } from "../methods/test-packages/test-packages.ts";
 import { NEW_SAMPLE_SCHEMAS } from "../samples/orders/order-schema.ts";
 import { readingFields, readUpload, resultFields } from "./read-upload.ts";
 
@@ -41,7 +42,7 @@ function checkRow<T>(schema: z.ZodType<T>, values: object, row: ListRow, report:
 
 /** Leaves out the clients that the lab has already, so that importing a file twice adds nobody twice. */
 async function newClients(db: Db, labId: number, items: readonly string[], report: Report) {
-  const known = clientRegister((await clients.all(db, labId)).map(clients.view));
+  const known = clientRegister(await heldLicenses(db, labId));
   return items.flatMap((item) => {
     const row: ListRow = JSON.parse(item);
     const values = Object.entries(row.cells).map(([field, { text, column }]) => [
@@ -60,8 +61,7 @@ async function newClients(db: Db, labId: number, items: readonly string[], repor
 }
 
 async function newSamples(db: Db, scope: Scope, items: readonly string[], defaults: object, report: Report) {
-  const offered = ofLab(db, scope.labId).selectFrom("test_packages").where("archived", "=", 0);
-  const packages = await offered.select(["id", "name"]).execute();
+  const packages = await offeredPackages(db, scope).execute();
   return items.flatMap((item) => {
     const row: ListRow = JSON.parse(item);
     // A client's own LIMS id is not the lab's.

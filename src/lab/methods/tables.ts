@@ -39,6 +39,16 @@ declare module "../../platform/database/tables.ts" {
       turnaround_days: number | null;
       price: string | null;
       description: string | null;
+      category_ids: Json<number[]>;
+      client_ids: Json<number[]>;
+    };
+    priorities: {
+      id: Generated<number>;
+      lab_id: number;
+      name: string;
+      turnaround_days: number;
+      surcharge_percent: string;
+      archived: Flag;
     };
   }
 }

@@ -12,12 +12,13 @@ import { assayWord, sampleWord } from "../../rules/results/shown.ts";
 import { printedFields } from "../../rules/samples/custom-fields.ts";
 import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
-import { getClient } from "../accounts/clients.ts";
-import { clientProfile, customFields, labProfile } from "../accounts/profile.ts";
+import { licenseeOf } from "../accounts/licenses.ts";
+import { customFields, labProfile } from "../accounts/profile.ts";
 import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
+import { getOrder } from "../samples/orders/order-queries.ts";
 import { getPublication, keepsUploadedCoa } from "../samples/publications.ts";
 import { uploadedCoa } from "../samples/sample-rows.ts";
 import type { FrozenFile, Snapshot } from "../samples/snapshot.ts";
@@ -61,11 +62,14 @@ export function describeLab(
 }
 
 export async function describeSample(db: Db, lab: LabRow, sample: SampleRow): Promise<Description> {
-  const client = await getClient(db, wholeLab(lab.id), sample.client_id);
+  const order = await getOrder(db, wholeLab(lab.id), sample.order_id);
   return {
     ...describeLab(lab),
-    client: clientProfile(client),
-    sample: await frozenSample(db, sample),
+    client: await licenseeOf(db, order),
+    sample: {
+      ...(await frozenSample(db, sample)),
+      ...(order.license_id && { license_id: order.license_id }),
+    },
     test_types: orderedTestTypes(sample).map(({ name, category }) => ({ name, category })),
     custom_fields: printedFields(customFields(lab), fromJson(sample.fields)),
     photo: filesOfKind(sample.files, "image")[0] ?? null,
@@ -147,7 +151,11 @@ export async function onlyAdds(
   if (earlier.coa === "uploaded" || (await issuesUpload(db, sample))) return false;
   const [before, after] = [fromJson(earlier.client_data), clientResults(results)];
   const snapshot = readSnapshot(earlier.snapshot);
-  const subject = ({ sample, client }: Description) => [{ ...sample, due_date: null }, client.name];
+  const subject = ({ sample, client }: Description) => [
+    { ...sample, due_date: null },
+    client.name,
+    client.license_number,
+  ];
   // A preliminary version also ends by the word that no more will come.
   const goesOn =
     assaysIn(after).length > assaysIn(before).length ||

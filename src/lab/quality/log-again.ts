@@ -70,7 +70,15 @@ async function logAgain(
   const saved = await saveSample(
     change,
     added,
-    { ...columns, location: old.location, gone: old.gone, in_place_of: old.id },
+    // It is billed in the old record's place, and so not again in a later month.
+    {
+      ...columns,
+      priority: old.priority,
+      finished_at: old.finished_at,
+      location: old.location,
+      gone: old.gone,
+      in_place_of: old.id,
+    },
     "both",
   );
   for (const batch of await batchesOf(change.db, saved)) await reevaluate(change, batch);

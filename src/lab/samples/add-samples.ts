@@ -4,16 +4,21 @@ import { toJson } from "../../platform/database/json.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
+import { getClient } from "../accounts/clients.ts";
+import { labSettings } from "../accounts/profile.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
+import { frozenPrices } from "./charges.ts";
+import { dateDue } from "./dates.ts";
 import { listColumns, UNLISTED } from "./lists/list-columns.ts";
 import type { NewSample } from "./orders/order-schema.ts";
+import { frozenPriority } from "./priority.ts";
 import { claimsProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
-import { frozenPrices, reportColumns } from "./report-columns.ts";
+import { reportColumns } from "./report-columns.ts";
 import { UNREVIEWED } from "./review-columns.ts";
 import { fieldColumns, NO_DRAFT, nextDue, queueColumns } from "./sample-rows.ts";
 import { indexSamples } from "./search/search-index.ts";
 import type { OrderRow, SampleRow } from "./tables.ts";
-import { packageColumns } from "./tests/sample-tests.ts";
+import { holidaysFor, packageColumns } from "./tests/sample-tests.ts";
 import { insertTestRows } from "./tests/test-rows.ts";
 
 /** The search index is written while the lab is locked. */
@@ -34,13 +39,23 @@ export async function addSamples(
   const { sample_count: lastSeq } = await change.updateLab((row) => ({
     sample_count: row("sample_count", "+", samples.length),
   }));
-  const rows = samples.map((sent, index) =>
-    newSample(change, order, sent, packages, {
+  const client = await getClient(change.db, change, order.client_id);
+  const priorityIds = samples.map(({ priority_id = order.priority_id }) => priority_id);
+  const frozen = new Map<number | null, SampleRow["priority"]>();
+  for (const id of new Set(priorityIds)) frozen.set(id, await frozenPriority(change, id));
+
+  const rows = samples.map((sent, index) => {
+    const ordered = [...new Set(sent.test_package_ids)].flatMap((id) =>
+      packages.filter((row) => row.id === id),
+    );
+    return newSample(change, order, sent, ordered, {
       id: `${order.id}.${String(first + index).padStart(4, "0")}`,
       seq: lastSeq - samples.length + index + 1,
       verified_on,
-    }),
-  );
+      prices: frozenPrices(client, ordered),
+      priority: frozen.get(priorityIds[index] ?? null) ?? null,
+    });
+  });
 
   if (rows.reduce((length, row) => length + row.search_text.length, 0) > MAX_SEARCH_TEXT) {
     throw invalidFields({
@@ -61,11 +76,8 @@ export function newSample(
   packages: readonly TestPackageRow[],
   columns: Partial<SampleRow> & Pick<SampleRow, "id" | "seq">,
 ): SampleRow {
-  const { test_package_ids, regulator_sample_id = null, ...fields } = sent;
+  const { test_package_ids: _ids, priority_id: _priority, regulator_sample_id = null, ...fields } = sent;
   const { id, former_id = null } = columns;
-  const ordered = [...new Set(test_package_ids)].flatMap((wanted) =>
-    packages.filter((row) => row.id === wanted),
-  );
   change.audit({
     action: "sample.created",
     id,
@@ -95,8 +107,11 @@ export function newSample(
     ...UNLISTED,
     published_version: null,
     published_status: null,
-    ...packageColumns(ordered),
-    prices: frozenPrices(ordered),
+    ...packageColumns(packages),
+    prices: toJson({}),
+    priority: null,
+    holidays: toJson([]),
+    due_date: null,
     progress: toJson({}),
     removed_tests: toJson([]),
     location: null,
@@ -111,8 +126,11 @@ export function newSample(
     ...fieldColumns({ id, regulator_sample_id, former_id }, fields),
     ...columns,
   };
+  Object.assign(row, reportColumns(row, change.now));
+  row.due_date = dateDue(row);
+  row.holidays = holidaysFor(row, labSettings(change.lab).holidays);
   const dated = { ...row, next_due: nextDue(row) };
-  return { ...dated, ...queueColumns(dated), ...reportColumns(row, change.now), ...listColumns(dated) };
+  return { ...dated, ...queueColumns(dated), ...listColumns(dated) };
 }
 
 export async function insertSamples(db: Db, rows: readonly SampleRow[]): Promise<void> {

@@ -4,13 +4,16 @@ import { type ParsedFields, refuseErrors } from "../../platform/forms/read-field
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { CUSTOM_FIELDS } from "../../rules/samples/custom-fields.ts";
-import { CLIENT_FIELDS, STATED_FIELDS } from "../../rules/samples/fields.ts";
-import { industryOf } from "../../rules/samples/taxonomy-names.ts";
+import { CLIENT_FIELDS, STATED_FIELDS, WISHED_DATES } from "../../rules/samples/fields.ts";
+import { industryOf, taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
+import { testPackages } from "../methods/test-packages/test-packages.ts";
 import { dateReceived } from "./dates.ts";
 import { noteCorrectedReceipt } from "./desk/note-receipt.ts";
 import type { SampleEdit } from "./field-schemas.ts";
 import { claimFaults } from "./label-claims.ts";
+import { hiddenTypeFault, misfitOf } from "./offer-faults.ts";
 import { requireEditable, requireNotHistoric } from "./orders/status-guards.ts";
+import { frozenPriority, priorityFaults, priorityIdOf } from "./priority.ts";
 import { claimsProficiency, isProficiency, LAB_ONLY_PURPOSE } from "./purpose.ts";
 import { replicateFault } from "./replicates.ts";
 import { retestFault } from "./retests.ts";
@@ -18,11 +21,12 @@ import { editedBy } from "./review-columns.ts";
 import { fieldColumns, saveSample } from "./sample-rows.ts";
 import type { SampleRow } from "./tables.ts";
 
-/** Applies the whole edit, or refuses it and names every field at fault. */
+/** Applies the whole edit, or refuses it and names every field at fault. `packageIds` are those that it is to have. */
 export async function editSample(
   change: Change,
   sample: SampleRow,
   { values, errors }: ParsedFields<SampleEdit>,
+  packageIds?: readonly number[],
 ): Promise<void> {
   requireNotHistoric(sample);
   requireEditable(sample.order_status_id);
@@ -31,6 +35,8 @@ export async function editSample(
   const label_claims = await claimFaults(change.db, change.labId, values.label_claims);
   refuseErrors({
     ...errors,
+    ...(await typeFaults(change, sample, values.type_id, packageIds)),
+    ...(await priorityFaults(change, values.priority_id, priorityIdOf(sample))),
     ...conflicts(sample, values),
     ...overwritesLabText(change, sample, values),
     ...(claimsProficiency(change, values.purpose) &&
@@ -40,17 +46,21 @@ export async function editSample(
     ...(label_claims && { label_claims }),
   });
 
-  const { regulator_sample_id: _unchanged, ...edit } = values;
+  const { regulator_sample_id: _unchanged, priority_id = priorityIdOf(sample), ...edit } = values;
   const fields = fromJson(sample.fields);
   const stated = fromJson(sample.client_stated);
-  const changes = changesBetween(fields, edit);
+  const changes = changesBetween({ ...fields, priority_id: priorityIdOf(sample) }, { ...edit, priority_id });
   // The lab confirms a date that the client sent by sending it too.
-  if (change.clientId === null && edit.date_received && stated.includes("date_received"))
-    changes.date_received = { from: dateReceived(sample), to: edit.date_received };
+  for (const name of WISHED_DATES) {
+    if (change.clientId === null && edit[name] && stated.includes(name))
+      changes[name] = { from: name === "due_date" ? null : dateReceived(sample), to: edit[name] };
+  }
   if (isEmpty(changes)) return;
 
   change.audit({ action: "sample.edited", id: sample.id, changes });
-  const seenBy = Object.keys(changes).some((name) => name in CLIENT_FIELDS) ? "both" : "lab";
+  const seenBy = Object.keys(changes).some((name) => name in CLIENT_FIELDS || name === "priority_id")
+    ? "both"
+    : "lab";
   const client_stated = toJson(
     STATED_FIELDS.filter((name) =>
       name in changes ? change.clientId !== null && edit[name] : stated.includes(name),
@@ -59,6 +69,7 @@ export async function editSample(
   const columns = {
     ...fieldColumns(sample, { ...fields, ...edit }),
     ...editedBy(change, sample),
+    ...(changes.priority_id && { priority: await frozenPriority(change, priority_id) }),
     client_stated,
   };
   await noteCorrectedReceipt(change, sample, await saveSample(change, sample, columns, seenBy));
@@ -66,7 +77,26 @@ export async function editSample(
   if (changes.replicate_of || CUSTOM_FIELDS.some((name) => name in changes)) change.touch(sample.id);
 }
 
-/** A client cannot overwrite text that the lab wrote for the certificate. */
+/** A sample that moves to another category must not keep a package, and so limits, that are not for it. */
+async function typeFaults(
+  change: Change,
+  sample: SampleRow,
+  type_id: number | undefined,
+  packageIds: readonly number[] | undefined,
+): Promise<FieldErrors> {
+  const before = fromJson(sample.fields);
+  if (type_id === undefined || type_id === before.type_id) return {};
+  const hidden = hiddenTypeFault(change, type_id);
+  if (hidden) return { type_id: hidden };
+  if (taxonomyNames({ type_id }).category_id === taxonomyNames(before).category_id) return {};
+  const kept = fromJson(sample.test_packages).flatMap(({ id }) =>
+    packageIds?.includes(id) === false ? [] : id,
+  );
+  const misfit = misfitOf(await testPackages.all(change.db, change.labId, kept), type_id);
+  return misfit ? { type_id: [`${misfit} Take it off the sample first.`] } : {};
+}
+
+/** A client cannot overwrite what the lab wrote. */
 function overwritesLabText({ clientId }: Change, sample: SampleRow, edit: SampleEdit): FieldErrors {
   if (clientId === null) return {};
   const [fields, stated] = [fromJson(sample.fields), fromJson(sample.client_stated)];

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { clearableJson, jsonText } from "../../platform/forms/json.ts";
 import { jsonList } from "../../platform/forms/json-list.ts";
-import { boolean, date, idFrom, quantity } from "../../platform/forms/scalars.ts";
+import { boolean, date, idFrom, integer, quantity } from "../../platform/forms/scalars.ts";
 import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
 import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
 import {
@@ -23,6 +23,8 @@ const MAX_METADATA = 65_536;
 export const scannedId = shortText.trim();
 
 export const optionalId = clearable(scannedId).overwrite((id) => id || null);
+
+export const priorityId = clearable(integer).describe("It shortens the due dates and adds its surcharge");
 
 const KINDS: { [Kind in keyof FieldValues]: z.ZodType<FieldValues[Kind]> } = {
   name: shortText,
@@ -62,6 +64,7 @@ export const sampleEditSchema = z
     ...labOnlyFieldShape,
     label_claims: clearableJson(jsonList(labelClaimSchema, MAX_CLAIMS, LAB_ONLY_FIELDS.label_claims.label)),
     regulator_sample_id: optionalId.describe("Cannot be changed; sending it unchanged does no harm"),
+    priority_id: priorityId,
   })
   .partial();
 

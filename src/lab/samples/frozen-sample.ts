@@ -28,7 +28,8 @@ export async function frozenSample(db: Db, sample: SampleRow): Promise<FrozenSam
   };
   // The client's text moves to separate keys, so that it cannot be printed as the lab's statement.
   for (const name of fromJson(sample.client_stated)) {
-    if (name !== "date_received") Object.assign(frozen, { [name]: null, [`client_${name}`]: details[name] });
+    if (name === "notes" || name === "report_heading")
+      Object.assign(frozen, { [name]: null, [`client_${name}`]: details[name] });
   }
   return frozen;
 }

@@ -1,6 +1,5 @@
-import { fromJson, toJson } from "../../platform/database/json.ts";
+import { fromJson } from "../../platform/database/json.ts";
 import { CANCELED, COMPLETED } from "../../rules/samples/order-statuses.ts";
-import type { TestPackageRow } from "../methods/tables.ts";
 import { dateReceived } from "./dates.ts";
 import type { SampleRow } from "./tables.ts";
 
@@ -23,12 +22,4 @@ function isFinished(sample: Sample): boolean {
     sample.order_status_id === COMPLETED ||
     fromJson(sample.test_type_ids).every((id) => id in first_published)
   );
-}
-
-/** The packages' prices as they are ordered. A package that the sample has already keeps the price that it had. */
-export function frozenPrices(packages: readonly TestPackageRow[], sample?: SampleRow): SampleRow["prices"] {
-  const kept = sample ? fromJson(sample.test_packages).map(({ id }) => id) : [];
-  const earlier = sample ? fromJson(sample.prices) : {};
-  const prices = packages.map(({ id, price }) => [id, kept.includes(id) ? earlier[id] : price]);
-  return toJson(Object.fromEntries(prices.filter(([, price]) => price)));
 }

@@ -9,14 +9,16 @@ import type { Change } from "../../platform/writer/change.ts";
 import { FAILED } from "../../rules/results/statuses.ts";
 import type { SampleFields } from "../../rules/samples/fields.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
+import { labSettings } from "../accounts/profile.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import { dateDue } from "./dates.ts";
 import { listColumns } from "./lists/list-columns.ts";
 import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
 import { reindexSample } from "./search/search-index.ts";
 import type { OrderRow, SampleRow } from "./tables.ts";
-import { testsOf } from "./tests/sample-tests.ts";
+import { holidaysFor, testsOf } from "./tests/sample-tests.ts";
 import { updateTestRows } from "./tests/test-rows.ts";
 import { verdictInputs } from "./verdict-inputs.ts";
 
@@ -77,8 +79,7 @@ export function hasDraft(sample: Pick<SampleRow, "draft_revision" | "files">): b
   return sample.draft_revision !== null || draftFiles(sample).length > 0;
 }
 
-type FieldColumn =
-  "fields" | "lims_id" | "batch_id" | "retest_of" | "due_date" | "search_text" | "client_search_text";
+type FieldColumn = "fields" | "lims_id" | "batch_id" | "retest_of" | "search_text" | "client_search_text";
 
 /** The fields as they are stored, with the copies that lists filter on. */
 export function fieldColumns(
@@ -90,7 +91,6 @@ export function fieldColumns(
     lims_id: fields.lims_id?.trim() ?? null,
     batch_id: fields.batch_id?.trim() ?? null,
     retest_of: fields.retest_of ?? null,
-    due_date: fields.due_date ?? null,
     ...searchColumns(sample, fields),
   };
 }
@@ -104,7 +104,8 @@ export function awaitsReceipt(
 }
 
 export function nextDue(sample: Omit<SampleRow, "queue" | "failed" | "next_due">): string | null {
-  if (sample.due_date !== null || sample.turnaround_days === "{}") return sample.due_date;
+  if (sample.due_date !== null || (sample.turnaround_days === "{}" && !sample.priority))
+    return sample.due_date;
   const open = testsOf(sample).filter((test) => test.state !== "published");
   return open.flatMap((test) => test.due_date ?? []).sort()[0] ?? null;
 }
@@ -152,8 +153,12 @@ export async function saveSample(
   if (seenBy === "both")
     Object.assign(saved, { client_version: sample.client_version + 1, client_modified: change.now });
   saved.released_version = saved.taken_back ? null : saved.last_released;
+  Object.assign(saved, reportColumns(saved, change.now));
+  const moved = (column: keyof SampleRow) => saved[column] !== sample[column];
+  if (moved("fields") || moved("client_stated")) saved.due_date = dateDue(saved);
+  if (SETS_THE_CLOCK.some(moved)) saved.holidays = holidaysFor(saved, labSettings(change.lab).holidays);
   saved.next_due = nextDue(saved);
-  Object.assign(saved, queueColumns(saved), reportColumns(saved, change.now), listColumns(saved));
+  Object.assign(saved, queueColumns(saved), listColumns(saved));
   const isReissued = saved.publication_count !== sample.publication_count;
   saved.retained_since = isOnlyKept(saved)
     ? ((isReissued ? null : sample.retained_since) ?? change.now)
@@ -166,9 +171,12 @@ export async function saveSample(
   await reindexSample(change.db, sample, saved);
   await updateTestRows(change.db, sample, saved);
   if (bearsOnResults(sample, saved, seenBy)) change.touch(sample.id);
-  if (SHOWN_BY_RETESTS.some((column) => saved[column] !== sample[column])) await touchRetests(change, sample);
+  if (SHOWN_BY_RETESTS.some(moved)) await touchRetests(change, sample);
   return saved;
 }
+
+/** With a change to one of these, a sample's due dates go by today's holidays. */
+const SETS_THE_CLOCK = ["received_on", "test_type_ids", "turnaround_days", "priority", "rejection"] as const;
 
 /** A retest's certificate prints the first result, and so waits for its release. */
 const SHOWN_BY_RETESTS = ["published_version", "suspended", "holds"] as const;

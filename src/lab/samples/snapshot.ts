@@ -59,6 +59,8 @@ export interface FrozenSample {
   classification_name: string | null;
   /** Only of a historic sample. */
   former_id?: string;
+  /** The client's further license that its order names, so that naming another leaves a certificate outdated. */
+  license_id?: number;
   /** Absent for compliance. */
   purpose?: Purpose;
   retest_of?: string;

@@ -45,6 +45,11 @@ declare module "../../platform/database/tables.ts" {
       client_modified: string;
       status_message: string | null;
       comments: string | null;
+      po_number: string | null;
+      /** One of its client's further licenses. Null stands for the one in the client's profile. */
+      license_id: number | null;
+      /** For those of its samples that name none. */
+      priority_id: number | null;
       /** A person's decision to keep its results from the client. Only `message` is for the client. */
       hold: Json<{ reason: string; message: string | null }> | null;
       paid: Flag;
@@ -65,6 +70,7 @@ declare module "../../platform/database/tables.ts" {
       regulator_sample_id: string | null;
       lims_id: string | null;
       batch_id: string | null;
+      /** The lab's. One that the client asked for is only in `fields`. */
       due_date: string | null;
       /** The earliest due date of an unpublished test, or the sample's own. The `overdue` queue uses it. */
       next_due: string | null;
@@ -133,8 +139,12 @@ declare module "../../platform/database/tables.ts" {
       test_type_ids: Json<number[]>;
       /** Working days from receipt, by test type id. */
       turnaround_days: Json<Record<number, number>>;
-      /** By package id, for those that had a price. */
+      /** The lab's holidays that its tests' due dates skip, so that finished work keeps its dates. */
+      holidays: Json<string[]>;
+      /** The client's, by package id, for those that had a price. The surcharge comes on top. */
       prices: Json<Record<number, string>>;
+      /** As it stood when it was chosen. */
+      priority: Json<{ id: number; name: string; turnaround_days: number; surcharge_percent: string }> | null;
       progress: Json<Progress>;
       /** Test types that were taken off the order after their results came, since the last publication. */
       removed_tests: Json<number[]>;

@@ -46,6 +46,12 @@ const TABLE = {
     unit: "tests",
     parts: Object.fromEntries(AGES.map(({ part, label }) => [part, label])),
   },
+  revenue_by_client: {
+    title: "Work and revenue by client",
+    rows: "Client",
+    unit: "samples",
+    parts: { finished: "Finished" },
+  },
   failures_by_assay: { title: "Failure rate by assay", rows: "Assay", unit: "samples", ...VERDICTS },
   failures_by_client: { title: "Failure rate by client", rows: "Client", unit: "samples", ...VERDICTS },
   failures_by_compound: {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sumOfPrices } from "../samples/prices.ts";
 import { FIGURES, type FigureName } from "./figures.ts";
 
 /** One thing that a figure counts. A figure and the list of samples behind it are made from the same facts. */
@@ -12,6 +13,7 @@ export interface Fact {
   /** What the list of samples says of it. */
   note: string;
   days?: number;
+  revenue?: string;
 }
 
 export const figureRowSchema = z
@@ -23,6 +25,7 @@ export const figureRowSchema = z
     rate: z.number().nullable().describe("From 0 to 1: the share that failed, or that was on time"),
     median_days: z.number().nullable(),
     p90_days: z.number().nullable().describe("Nine in ten took this long or less"),
+    revenue: z.string().optional().describe("What the samples that it counts are billed at"),
   })
   .meta({ id: "FigureRow" });
 
@@ -34,13 +37,16 @@ export interface Tally {
   counts: Map<string, number>;
   /** How many facts took each number of days. */
   days: Map<number, number>;
+  revenue?: string | null;
 }
 
 export function newTally(label: string): Tally {
   return { label, counts: new Map(), days: new Map() };
 }
 
-export function addTo({ counts, days }: Tally, fact: Fact): void {
+export function addTo(tally: Tally, fact: Fact): void {
+  const { counts, days } = tally;
+  if (fact.revenue) tally.revenue = sumOfPrices([tally.revenue, fact.revenue]);
   counts.set(fact.part, (counts.get(fact.part) ?? 0) + 1);
   if (fact.days !== undefined) days.set(fact.days, (days.get(fact.days) ?? 0) + 1);
 }
@@ -61,6 +67,7 @@ export function rowOf(figure: FigureName, key: string, tally: Tally, total = sum
     rate: rateOf && total > 0 ? (tally.counts.get(rateOf) ?? 0) / total : null,
     median_days: timed > 0 ? (nth(Math.ceil(timed / 2)) + nth(Math.floor(timed / 2) + 1)) / 2 : null,
     p90_days: timed > 0 ? nth(Math.ceil((timed * 9) / 10)) : null,
+    ...(tally.revenue && { revenue: tally.revenue }),
   };
 }
 

@@ -94,8 +94,11 @@ export const CLIENT_FIELDS = {
   retest_of: { kind: "sample_id", label: "Retest of" },
 } as const satisfies Record<string, SampleField>;
 
-/** A client may send these, but on a certificate they would read as the lab's own words. */
-export const STATED_FIELDS = ["date_received", "report_heading", "notes"] as const;
+/** A client's dates are wishes until the lab takes them. */
+export const WISHED_DATES = ["date_received", "due_date"] as const;
+
+/** A client may send these, but they would read as the lab's own words. */
+export const STATED_FIELDS = [...WISHED_DATES, "report_heading", "notes"] as const;
 export type StatedField = (typeof STATED_FIELDS)[number];
 
 export const LAB_ONLY_FIELDS = {

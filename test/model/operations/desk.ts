@@ -158,6 +158,30 @@ export const deskOperations: Operations = {
     },
   },
 
+  // An order's last sample cannot be taken off, so the client mostly adds one first.
+  removeOwnSample: {
+    weight: 3,
+    async run(step) {
+      const { lab, model, send } = step;
+      const sample = pickSample(step, isOpenToClient);
+      const [{ order }, who] = [sample, clientOf(step, sample.order.client)];
+      if (model.samples.length < MOST_SAMPLES) {
+        const { details, fields } = drawSample(step, false);
+        const { ok, body } = await lab.call(who, "addOwnSamples", { id: order.id, samples: [fields] });
+        if (ok) addSample(model, body.order.samples.at(-1).id, order, details);
+      }
+      if ((await send(who, { sample_id: sample.id })).ok) sample.isRejected = true;
+    },
+  },
+
+  markOrdersPaid: {
+    weight: 1,
+    async run(step) {
+      const [{ order }, paid] = [pickSample(step), step.chance(0.7)];
+      if ((await step.send(step.pick(STAFF), { order_ids: order.id, paid })).ok) order.isPaid = paid;
+    },
+  },
+
   editOwnOrder: {
     weight: 2,
     run(step) {
@@ -165,6 +189,7 @@ export const deskOperations: Operations = {
       return step.send(clientOf(step, sample.order.client), {
         id: sample.order.id,
         comments: "Please hurry",
+        ...drawTerms(step),
       });
     },
   },
@@ -173,7 +198,16 @@ export const deskOperations: Operations = {
     weight: 2,
     async run(step) {
       const [{ order }, paid] = [pickSample(step), step.chance(0.7)];
-      if ((await step.send(step.pick(STAFF), { id: order.id, comments: "Called the client", paid })).ok)
+      if (
+        (
+          await step.send(step.pick(STAFF), {
+            id: order.id,
+            comments: "Called the client",
+            paid,
+            ...drawTerms(step),
+          })
+        ).ok
+      )
         order.isPaid = paid;
     },
   },
@@ -184,6 +218,17 @@ export const deskOperations: Operations = {
     location: "Shelf 3",
   })),
 };
+
+/** The model is told nothing: neither a priority nor a license may move a verdict. */
+function drawTerms({ lab, pick }: Step) {
+  return pick([
+    {},
+    {},
+    { priority_id: lab.ids.rush },
+    { license_id: lab.ids.license },
+    { priority_id: "", license_id: "" },
+  ]);
+}
 
 function addOrder(model: Model, { id, status_id, samples }: any, details: Details): Sample {
   return addSample(model, samples[0].id, { id, client: CLIENTS[0], isPlaced: status_id === 2 }, details);

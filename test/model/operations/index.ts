@@ -28,6 +28,8 @@ export const CANNOT_TOUCH_A_SAMPLE: Record<string, string> = {
     suggestMetrcTests readSignInLink`,
   "It makes a record that no sample has until an operation gives it one": `createClient importClients
     createTestPackage createReportFormat createLimitSet loadLimitPack createMethod createInstrument createLot uploadSource pollManifests`,
+  "It only sets the terms of later orders and the address of later certificates": `createPriority editPriority
+    createLicense editLicense`,
   "It only says how a later import reads its file":
     "saveAlias removeAlias saveImportProfile removeImportProfile",
   "It only defines a total that no limit set of the model names": "createSum editSum",

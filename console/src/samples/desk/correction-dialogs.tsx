@@ -47,14 +47,22 @@ export function RestoreDialog({ sample: { id }, onClose }: Props): ReactNode {
 /** The tests, and the regulator's id while there is none. */
 export function CorrectionFields({
   sample,
+  typeId = sample.type_id,
 }: {
-  sample: Pick<Sample, "test_packages" | "regulator_sample_id">;
+  sample: Pick<Sample, "test_packages" | "regulator_sample_id" | "client_id" | "type_id">;
+  typeId?: number | undefined;
 }): ReactNode {
   return (
     <>
       <WithPackages>
         {(packages) => (
-          <PackageChoice name="test_package_ids" packages={packages} ordered={sample.test_packages} />
+          <PackageChoice
+            name="test_package_ids"
+            packages={packages}
+            ordered={sample.test_packages}
+            clientId={sample.client_id}
+            typeId={typeId}
+          />
         )}
       </WithPackages>
       {sample.regulator_sample_id === null && (

@@ -1,6 +1,7 @@
 import { type ComponentType, type ReactNode, useState } from "react";
 import { awaitsReceipt } from "../../../../src/rules/samples/list-cells.ts";
 import { IN_PROGRESS, PLACED } from "../../../../src/rules/samples/order-statuses.ts";
+import { TAKEN_OFF } from "../../../../src/rules/samples/taken-off.ts";
 import type { Sample } from "../../api/client.ts";
 import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
@@ -61,7 +62,10 @@ export function DeskNotices(): ReactNode {
   return (
     <>
       {sample.rejection && (
-        <Notice tone="caution" title="This sample was rejected, and is not being tested">
+        <Notice
+          tone="caution"
+          title={`This sample was ${sample.rejection.reason === TAKEN_OFF ? "taken off" : "rejected"}, and is not being tested`}
+        >
           <Time value={sample.rejection.date} />: {sample.rejection.reason}
         </Notice>
       )}

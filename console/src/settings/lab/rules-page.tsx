@@ -17,6 +17,9 @@ export function RulesPage(): ReactNode {
       <Card title="Quality control" description="The bounds apply from the next submission.">
         <SettingsForm group="quality" />
       </Card>
+      <Card title="Orders" description="These apply at once.">
+        <SettingsForm group="orders" />
+      </Card>
       <Card title="Storage" description="This applies at once, to every sample that the lab still has.">
         <SettingsForm group="storage" />
       </Card>

@@ -1,8 +1,11 @@
 import { Package } from "lucide-react";
 import type { ReactNode } from "react";
+import { SAMPLE_CATEGORIES } from "../../../../src/rules/catalog/taxonomy.ts";
 import { TEST_TYPES } from "../../../../src/rules/catalog/test-types.ts";
 import type { TestPackage } from "../../api/client.ts";
 import { useAll } from "../../api/queries.ts";
+import { clientOptions } from "../../clients/client-options.ts";
+import { foldedChoices } from "../../records/folded-choices.tsx";
 import type { RecordKind } from "../../records/record-kind.ts";
 import { RecordsPage } from "../../records/record-table.tsx";
 import { Empty } from "../../ui/states.tsx";
@@ -10,6 +13,7 @@ import { Empty } from "../../ui/states.tsx";
 export function PackagesPage(): ReactNode {
   const sets = useAll("listLimitSets", {}).data;
   const formats = useAll("listReportFormats", {}).data;
+  const clients = useAll("listClients", {}).data;
   const kind: RecordKind<TestPackage> = {
     noun: "test package",
     permission: "settings.manage",
@@ -32,7 +36,7 @@ export function PackagesPage(): ReactNode {
       {
         name: "price",
         label: "Price",
-        hint: "For the month's finished work. Clients do not see it, and a sample keeps the price that it was ordered at.",
+        hint: "The list price. A sample keeps the price that it was ordered at.",
         input: { inputMode: "decimal" },
         column: { align: "right", desktopOnly: true },
       },
@@ -58,6 +62,24 @@ export function PackagesPage(): ReactNode {
           "There are none yet. Until then, results are judged by the limits sent with them.",
         options: sets?.map(({ id, name, archived }) => ({ value: id, label: name, archived })),
         column: { desktopOnly: true },
+      },
+      {
+        name: "category_ids",
+        label: "Categories",
+        ...foldedChoices<TestPackage>(
+          "Only for some kinds of sample",
+          SAMPLE_CATEGORIES.map(({ id, name }) => ({ value: id, label: name })),
+          "With none ticked, any sample can take it.",
+        ),
+      },
+      {
+        name: "client_ids",
+        label: "Clients",
+        ...foldedChoices<TestPackage>(
+          "Only for some clients",
+          clients && clientOptions(clients).sort((a, b) => a.label.localeCompare(b.label)),
+          "With none ticked, every client sees it.",
+        ),
       },
     ],
     notes: {

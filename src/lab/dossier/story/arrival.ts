@@ -1,11 +1,9 @@
-import { wholeLab } from "../../../platform/actor.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { CUSTODY_LABELS } from "../../../rules/samples/custody.ts";
 import { CLIENT_FIELDS, PURPOSES, type SampleField } from "../../../rules/samples/fields.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
 import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
-import { getClient } from "../../accounts/clients.ts";
-import { clientProfile } from "../../accounts/profile.ts";
+import { licenseeOf } from "../../accounts/licenses.ts";
 import { timeIn } from "../../certificates/document/wording.ts";
 import type { Table } from "../../certificates/pdf/render-job.ts";
 import { readCustody } from "../../samples/custody/record.ts";
@@ -16,8 +14,8 @@ import { eventsIn } from "./events.ts";
 import { facts, joined, table } from "./tables.ts";
 
 export async function orderTables(gathered: Gathered): Promise<Table[]> {
-  const { db, lab, zone, order, sample } = gathered;
-  const client = clientProfile(await getClient(db, wholeLab(lab.id), order.client_id));
+  const { db, zone, order, sample } = gathered;
+  const client = await licenseeOf(db, order);
   const fields = fromJson(sample.fields);
   const names = taxonomyNames(fields);
   const shown: Record<string, unknown> = {
@@ -27,6 +25,7 @@ export async function orderTables(gathered: Gathered): Promise<Table[]> {
     classification_id: names.classification_name,
     purpose: PURPOSES[fields.purpose ?? "compliance"],
     date_received: dateReceived(sample),
+    due_date: sample.due_date,
   };
   const details = Object.entries<SampleField>(CLIENT_FIELDS).map(([name, { label }]): [string, string] => {
     const value = shown[name] ?? "";

@@ -14,7 +14,7 @@ import type { ReportPeriod } from "../period.ts";
 import { verdicts, versions } from "./publication-facts.ts";
 import { troubledBatches } from "./qc-facts.ts";
 import type { Source } from "./source.ts";
-import { backlog, publishedTests, receipts } from "./work-facts.ts";
+import { backlog, billedWork, publishedTests, receipts } from "./work-facts.ts";
 
 /** Where each figure's facts come from. */
 export const SOURCES: Record<FigureName, readonly Source[]> = {
@@ -22,6 +22,7 @@ export const SOURCES: Record<FigureName, readonly Source[]> = {
   turnaround: [publishedTests],
   on_time: [publishedTests],
   backlog: [backlog],
+  revenue_by_client: [billedWork],
   failures_by_assay: [verdicts],
   failures_by_client: [verdicts],
   failures_by_compound: [verdicts],
@@ -71,7 +72,7 @@ export async function readFigures(dashboard: ReportPeriod): Promise<z.output<typ
 
 function worstFirst(figure: FigureName): (a: FigureRow, b: FigureRow) => number {
   const badness = (row: FigureRow): number =>
-    figure === "on_time" ? -(row.rate ?? 0) : (row.rate ?? row.p90_days ?? row.total);
+    figure === "on_time" ? -(row.rate ?? 0) : (row.rate ?? row.p90_days ?? Number(row.revenue ?? row.total));
   return (a, b) => badness(b) - badness(a) || b.total - a.total || a.label.localeCompare(b.label);
 }
 

@@ -14,7 +14,7 @@ const common = { method: "GET", tag: "Dashboard", permission: "read" } as const;
 /** One line for each part of each row, so that every figure fits the same columns. */
 function asCsv(figures: z.output<typeof figuresSchema>): string {
   const lines = FIGURE_NAMES.flatMap((figure) =>
-    figures[figure].rows.flatMap(({ label, counts, total, rate, median_days, p90_days }) =>
+    figures[figure].rows.flatMap(({ label, counts, total, rate, median_days, p90_days, revenue }) =>
       Object.entries(counts).map(([part, count]) => {
         const { unit, rateOf } = FIGURES[figure];
         const percent = part === rateOf && rate !== null ? (100 * rate).toFixed(1) : null;
@@ -28,11 +28,23 @@ function asCsv(figures: z.output<typeof figuresSchema>): string {
           percent,
           median_days,
           p90_days,
+          revenue,
         ];
       }),
     ),
   );
-  const header = ["figure", "row", "part", "count", "unit", "total", "percent", "median_days", "p90_days"];
+  const header = [
+    "figure",
+    "row",
+    "part",
+    "count",
+    "unit",
+    "total",
+    "percent",
+    "median_days",
+    "p90_days",
+    "revenue",
+  ];
   return BYTE_ORDER_MARK + [header, ...lines].map(csvRow).join("");
 }
 

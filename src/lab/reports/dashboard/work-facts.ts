@@ -4,6 +4,9 @@ import { AGES } from "../../../rules/dashboard/figures.ts";
 import { daysBetween, stepStart } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
+import { clientProfile } from "../../accounts/profile.ts";
+import { priceOf } from "../../samples/charges.ts";
+import { finishedSamples, isBilled } from "../finished-work.ts";
 import type { ReportPeriod } from "../period.ts";
 import { daysOf, scan } from "../scan.ts";
 import { assayRow } from "./source.ts";
@@ -74,6 +77,24 @@ export async function* backlog({ db, labId, today }: ReportPeriod): AsyncGenerat
       const { part } = AGES.find(({ upTo }) => age <= upTo) ?? AGES[0];
       const note = `Received ${received_on}${due_date ? `, due ${due_date}` : ""}`;
       return { figure: "backlog", ...assayRow(test_type_id), part, sampleIds: [sample_id], note };
+    });
+  }
+}
+
+/** The samples that the invoices of the period's days hold. */
+export async function* billedWork({ db, labId, zone, times }: ReportPeriod): AsyncGenerator<Fact[]> {
+  for await (const page of finishedSamples(db, labId, times)) {
+    yield page.filter(isBilled).map((sample) => {
+      const price = priceOf(sample);
+      return {
+        figure: "revenue_by_client",
+        key: String(sample.client_id),
+        label: clientProfile(sample).name,
+        part: "finished",
+        sampleIds: [sample.id],
+        revenue: price ?? "0.00",
+        note: `Finished ${dayIn(zone, sample.finished_at)}, ${price ? `billed at ${price}` : "with no price"}`,
+      };
     });
   }
 }

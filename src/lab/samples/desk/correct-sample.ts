@@ -4,11 +4,13 @@ import { fromJson, toJson } from "../../../platform/database/json.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { hasResults } from "../../../rules/samples/test-progress.ts";
+import { getClient } from "../../accounts/clients.ts";
 import { testPackages } from "../../methods/test-packages/test-packages.ts";
+import { frozenPrices } from "../charges.ts";
 import { eventAbout } from "../events.ts";
+import { packageFault } from "../offer-faults.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { requireEditable, requireNotRejected } from "../orders/status-guards.ts";
-import { frozenPrices } from "../report-columns.ts";
 import { editedBy } from "../review-columns.ts";
 import { fieldColumns, saveSample } from "../sample-rows.ts";
 import type { SampleRow } from "../tables.ts";
@@ -67,11 +69,19 @@ function tagColumns(sample: SampleRow, regulator_sample_id: string | null): Part
 async function testColumns(change: Change, sample: SampleRow, ids: number[]): Promise<Partial<SampleRow>> {
   const had = fromJson(sample.test_packages).map(({ id }) => id);
   const found = await testPackages.all(change.db, change.labId, ids);
-  const packages = ids.flatMap((id) =>
-    found.filter((row) => row.id === id && (!row.archived || had.includes(id))),
-  );
-  if (packages.length < ids.length)
-    throw invalidFields({ test_package_ids: ["Choose among the test packages that the lab now offers."] });
+  const packages = ids.flatMap((id) => found.filter((row) => row.id === id));
+  const added = ids.filter((id) => !had.includes(id));
+  const client = await getClient(change.db, change, sample.client_id);
+  const fault =
+    added.length > 0 && client.archived && change.clientId !== null
+      ? ["The lab has archived your account, so ask the lab to add tests."]
+      : packageFault(
+          change,
+          { client_id: client.id, type_id: fromJson(sample.fields).type_id },
+          added,
+          found,
+        );
+  if (fault) throw invalidFields({ test_package_ids: fault });
 
   const columns = packageColumns(packages);
   const isGone = (id: number) => !fromJson(columns.test_type_ids).includes(id);
@@ -82,7 +92,7 @@ async function testColumns(change: Change, sample: SampleRow, ids: number[]): Pr
   if (removed.length > 0 && change.clientId === null) requirePermission(change.actor, "results.publish");
   return {
     ...columns,
-    prices: frozenPrices(packages, sample),
+    prices: frozenPrices(client, packages, sample),
     removed_tests: toJson([...fromJson(sample.removed_tests).filter(isGone), ...removed]),
   };
 }

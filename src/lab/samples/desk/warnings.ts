@@ -5,7 +5,12 @@ import { fromJson } from "../../../platform/database/json.ts";
 import { inScope } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { type Warning, warningSchema } from "../../../rules/results/lab-data.ts";
-import { dateWarnings, noTestsWarning, sameTagWarning } from "../../../rules/samples/entry-warnings.ts";
+import {
+  dateWarnings,
+  entryWarning,
+  noTestsWarning,
+  sameTagWarning,
+} from "../../../rules/samples/entry-warnings.ts";
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
 import { dateReceived, today } from "../dates.ts";
 import type { SampleRow } from "../tables.ts";
@@ -47,6 +52,15 @@ function warningsOf(change: Change, sample: SampleRow, twins: readonly Tagged[])
   return [
     ...(tag && twin ? [sameTagWarning(tag, `Sample ${twin.id}`)] : []),
     ...(fromJson(sample.test_type_ids).length === 0 ? [noTestsWarning()] : []),
+    ...(sample.priority && sample.due_date
+      ? [
+          entryWarning(
+            "due_date_overrules",
+            "due_date",
+            "The sample's own due date holds in place of its priority's.",
+          ),
+        ]
+      : []),
     ...dateWarnings(
       { ...fields, date_received: dateReceived(sample) ?? fields.date_received },
       today(change),

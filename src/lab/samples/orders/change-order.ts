@@ -1,6 +1,7 @@
 import { requirePermission } from "../../../platform/actor.ts";
 import { ApiError } from "../../../platform/api-error.ts";
 import { toFlag } from "../../../platform/database/json.ts";
+import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { clearable, longText } from "../../../platform/forms/text.ts";
 import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
@@ -15,10 +16,14 @@ import {
 import { today } from "../dates.ts";
 import { noteCorrectedReceipt, noteReceipt } from "../desk/note-receipt.ts";
 import { touchHeld } from "../holds.ts";
+import { frozenPriority, priorityFaults, priorityIdOf } from "../priority.ts";
+import { editedBy } from "../review-columns.ts";
 import { awaitsReceipt, samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
+import { licenseFaults } from "./order-faults.ts";
 import { getOrder, saveOrder } from "./order-queries.ts";
-import { invalidOrderStatus } from "./status-guards.ts";
+import { ownOrderFields } from "./order-schema.ts";
+import { invalidOrderStatus, requireEditable, requireNotHistoric } from "./status-guards.ts";
 
 export const previousComments = {
   previous_comments: clearable(longText)
@@ -27,7 +32,10 @@ export const previousComments = {
 };
 
 type OrderEdit = Partial<
-  Pick<OrderRow, "lims_id" | "comments"> & { previous_comments: string | null; paid: boolean }
+  Pick<OrderRow, "lims_id" | "comments" | "po_number" | "license_id" | "priority_id"> & {
+    previous_comments: string | null;
+    paid: boolean;
+  }
 >;
 
 export async function editOrder(
@@ -41,14 +49,32 @@ export async function editOrder(
   if (changes.comments && previous_comments !== undefined && previous_comments !== order.comments) {
     throw new ApiError(412, "precondition_failed", "The comments have changed since you read them.");
   }
+  refuseErrors({
+    ...(changes.license_id && (await licenseFaults(change, order.client_id, edit.license_id))),
+    ...(await priorityFaults(change, edit.priority_id, order.priority_id)),
+  });
   change.audit({ action: "order.edited", id, changes });
   if (changes.paid) await touchHeld(change, { order_id: id });
-  return saveOrder(
-    change,
-    id,
-    { ...edit, paid: toFlag(edit.paid ?? order.paid === 1) },
-    changes.comments ? "both" : "lab",
-  );
+  const seenBy = Object.keys(changes).some((name) => name in ownOrderFields) ? "both" : "lab";
+  const saved = await saveOrder(change, id, { ...edit, paid: toFlag(edit.paid ?? order.paid === 1) }, seenBy);
+  if (changes.license_id || changes.priority_id) await passOnToSamples(change, order, saved);
+  return saved;
+}
+
+/** Another license leaves a certificate outdated. Work that is finished is not made a rush afterwards. */
+async function passOnToSamples(change: Change, before: OrderRow, order: OrderRow): Promise<void> {
+  const samples = await samplesOfOrder(change.db, order);
+  samples.forEach(requireNotHistoric);
+  requireEditable(order.status_id);
+  const priority = await frozenPriority(change, order.priority_id);
+  const changes = changesBetween(before, { priority_id: order.priority_id });
+  for (const sample of samples) {
+    const follows =
+      !isEmpty(changes) && priorityIdOf(sample) === before.priority_id && !(priority && sample.finished_at);
+    if (follows) change.audit({ action: "sample.edited", id: sample.id, changes });
+    else if (order.license_id === before.license_id) continue;
+    await saveSample(change, sample, { ...(follows && { priority }), ...editedBy(change, sample) }, "both");
+  }
 }
 
 /** Changes the status alone. `completeOrder` also publishes. */

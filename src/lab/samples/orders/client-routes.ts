@@ -5,19 +5,22 @@ import { clearable, longText, recordId } from "../../../platform/forms/text.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { PLACED } from "../../../rules/samples/order-statuses.ts";
+import { TAKEN_OFF } from "../../../rules/samples/taken-off.ts";
 import { correctSample } from "../desk/correct-sample.ts";
+import { rejectSample } from "../desk/reject.ts";
 import { sampleWarnings, warningsAnswer, warningsOfList } from "../desk/warnings.ts";
 import { editSample } from "../edit-sample.ts";
-import { clientFieldShape, optionalId } from "../field-schemas.ts";
+import { clientFieldShape, optionalId, priorityId } from "../field-schemas.ts";
 import { getSampleRow, samplesOfOrder } from "../sample-rows.ts";
+import type { SampleRow } from "../tables.ts";
 import { clientSampleSchema } from "../views/sample-schemas.ts";
 import { settledSample } from "../views/sample-view.ts";
 import { editOrder, moveOrder, previousComments } from "./change-order.ts";
 import { extendOrder } from "./extend-order.ts";
 import { getOrder } from "./order-queries.ts";
-import { clientSamplesSchema, orderEditFields } from "./order-schema.ts";
+import { clientSamplesSchema, ownOrderFields } from "./order-schema.ts";
 import { ORDER_SCHEMAS, settledOrder } from "./order-view.ts";
-import { invalidOrderStatus } from "./status-guards.ts";
+import { invalidOrderStatus, invalidSampleStatus } from "./status-guards.ts";
 
 const common = {
   tag: "For clients",
@@ -27,12 +30,13 @@ const common = {
 const onOrder = { ...common, params: { id: recordId }, answer: { order: ORDER_SCHEMAS.client.whole } };
 
 /** This check must ignore drafts, since a client may not learn that they exist. */
-async function requireUntouched(change: Change, orderId: string): Promise<void> {
+async function requireUntouched(change: Change, orderId: string): Promise<SampleRow[]> {
   const order = await getOrder(change.db, change, orderId);
   if (order.status_id !== PLACED) throw invalidOrderStatus(order.status_id, "Ask the lab to change it.");
   const samples = await samplesOfOrder(change.db, order);
   if (samples.some((sample) => sample.verified_on !== null || sample.publication_count > 0))
     throw invalidOrderStatus(PLACED, "The lab has begun work on it, so ask the lab to change it.");
+  return samples;
 }
 
 /** What a client may change of an order that it has placed. */
@@ -42,8 +46,8 @@ export const ownOrderRoutes: Route[] = [
     name: "editOwnOrder",
     method: "PATCH",
     path: "/v0/clients/order/{id}",
-    summary: "Edit your order's comments",
-    form: { comments: orderEditFields.comments, ...previousComments },
+    summary: "Edit your order",
+    form: { ...ownOrderFields, ...previousComments },
     handle: ({ write, params, form, services }) =>
       write(async (change) => {
         await requireUntouched(change, params.id);
@@ -92,18 +96,38 @@ export const ownOrderRoutes: Route[] = [
       ...z.object(clientFieldShape).partial().shape,
       test_package_ids: commaSeparated(integer).describe("All the packages that it should have").optional(),
       regulator_sample_id: optionalId.describe("Only where there is none yet").optional(),
+      priority_id: priorityId.optional(),
     },
     answer: { sample: clientSampleSchema, ...warningsAnswer },
     handle: ({ write, params, form: { test_package_ids, regulator_sample_id, ...values }, services }) =>
       write(async (change) => {
         let sample = await getSampleRow(change.db, change, params.sample_id);
         await requireUntouched(change, sample.order_id);
-        await editSample(change, sample, { values, errors: {} });
+        await editSample(change, sample, { values, errors: {} }, test_package_ids);
         sample = await getSampleRow(change.db, change, sample.id);
         if (test_package_ids !== undefined || regulator_sample_id !== undefined)
           sample = await correctSample(change, sample, { test_package_ids, regulator_sample_id }, null);
         const warnings = await sampleWarnings(change, sample);
         return { ...(await settledSample(change, sample.id, services.links)), warnings };
+      }),
+  }),
+  route({
+    ...common,
+    name: "removeOwnSample",
+    method: "POST",
+    path: "/v0/clients/sample/{sample_id}/remove",
+    summary: "Take a sample off your order",
+    description: `${common.description} The sample keeps its id and gets a \`rejection\`, so it is neither tested nor billed.`,
+    params: { sample_id: recordId },
+    answer: { sample: clientSampleSchema },
+    handle: ({ write, params, services }) =>
+      write(async (change) => {
+        const sample = await getSampleRow(change.db, change, params.sample_id);
+        const samples = await requireUntouched(change, sample.order_id);
+        if (!samples.some(({ id, rejection }) => id !== sample.id && rejection === null))
+          throw invalidSampleStatus("No other sample would be left. Cancel the order instead.");
+        await rejectSample(change, sample, TAKEN_OFF);
+        return settledSample(change, sample.id, services.links);
       }),
   }),
 ];

@@ -4,6 +4,10 @@ import { ofLab } from "../../../platform/database/scoped.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import { isForClient } from "../../../rules/samples/offers.ts";
+import { getClient } from "../../accounts/clients.ts";
+import { testPackages } from "../../methods/test-packages/test-packages.ts";
+import { frozenPrices } from "../charges.ts";
 import { idsOfReplicates } from "../replicates.ts";
 import { samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
@@ -28,20 +32,39 @@ export async function correctOrder(
   refuseErrors(await clientFaults(change, client_id));
   refuseErrors(linkFaults(samples));
 
-  for (const sample of samples) await saveSample(change, sample, { client_id }, "both");
+  const client = await getClient(change.db, change, client_id);
+  const packages = await testPackages.all(change.db, change.labId, [
+    ...new Set(samples.flatMap(packageIdsOf)),
+  ]);
+  const foreign = packages.find((row) => !isForClient(testPackages.view(row), client_id));
+  if (foreign)
+    refuseErrors({
+      client_id: [`The package “${foreign.name}” is only for other clients. Take it off the samples first.`],
+    });
+
+  // The old client's prices and license are not the new one's to see.
+  for (const sample of samples) {
+    const ordered = packages.filter(({ id }) => packageIdsOf(sample).includes(id));
+    await saveSample(change, sample, { client_id, prices: frozenPrices(client, ordered) }, "both");
+  }
+  const columns = { client_id, license_id: null };
   // The old client could otherwise still read these messages, or have them sent again.
   await ofLab(change.db, change.labId)
     .deleteFrom("deliveries")
     .where("client_id", "=", before.client_id)
     .where("order_id", "=", id)
     .execute();
-  change.audit({ action: "order.corrected", id, changes: changesBetween(before, { client_id }), reason });
+  change.audit({ action: "order.corrected", id, changes: changesBetween(before, columns), reason });
   change.emit({
     type: "order.corrected",
     clientId: client_id,
     data: { order_id: id, status: before.status_id },
   });
-  return saveOrder(change, id, { client_id }, "both");
+  return saveOrder(change, id, columns, "both");
+}
+
+function packageIdsOf({ test_packages }: SampleRow): number[] {
+  return fromJson(test_packages).map(({ id }) => id);
 }
 
 /** A certificate names a retest's first sample and rests on its replicates, so those must have the same client. */

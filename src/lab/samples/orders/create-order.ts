@@ -8,39 +8,52 @@ import { industryOf } from "../../../rules/samples/taxonomy-names.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { addSamples } from "../add-samples.ts";
 import { noteReceipt } from "../desk/note-receipt.ts";
+import { priorityFaults } from "../priority.ts";
 import type { OrderRow } from "../tables.ts";
-import { checkSamples, clientFaults } from "./order-faults.ts";
+import { checkSamples, clientFaults, licenseFaults } from "./order-faults.ts";
 import type { NewOrder } from "./order-schema.ts";
 
 export async function createOrder(change: Change, sent: NewOrder): Promise<OrderRow> {
   const { db, lab, now } = change;
   const industry_id = industryOf(sent.samples[0]?.type_id).id;
+  const {
+    client_id,
+    lims_id = null,
+    comments = null,
+    po_number = null,
+    license_id = null,
+    priority_id = null,
+  } = sent;
+  const details = { lims_id, comments, po_number, license_id, priority_id };
   const { packages, faults } = await checkSamples(
     change,
-    { client_id: sent.client_id, industry_id },
+    { client_id, industry_id, priority_id },
     sent.samples,
   );
-  refuseErrors({ ...(await clientFaults(change, sent.client_id)), ...faults });
+  refuseErrors({
+    ...(await clientFaults(change, client_id)),
+    ...(await licenseFaults(change, client_id, license_id)),
+    ...(await priorityFaults(change, priority_id)),
+    ...faults,
+  });
 
   const today = dayIn(labProfile(lab).time_zone, now);
   const seq = lab.order_count + 1;
   const status_id = sent.status_id === IN_PROGRESS ? IN_PROGRESS : PLACED;
   const id = `${today.slice(2, 4)}${today.slice(5, 7)}${lab.code}${String(seq).padStart(4, "0")}`;
   const order: OrderRow = {
-    ...newOrder(change, { id, seq, client_id: sent.client_id, status_id, industry_id }),
+    ...newOrder(change, { id, seq, client_id, status_id, industry_id }),
     sample_count: sent.samples.length,
-    lims_id: sent.lims_id ?? null,
+    ...details,
     verified_at: status_id === IN_PROGRESS ? now : null,
-    comments: sent.comments ?? null,
   };
   await db.insertInto("orders").values(order).execute();
   await change.updateLab({ order_count: seq });
 
-  const { client_id, lims_id, comments } = order;
   change.audit({
     action: "order.created",
     id: order.id,
-    changes: changesBetween({}, { client_id, status_id, lims_id, comments }),
+    changes: changesBetween({}, { client_id, status_id, ...details }),
   });
   change.emit({
     type: "order.created",
@@ -69,6 +82,9 @@ export function newOrder(
     client_modified: now,
     status_message: null,
     comments: null,
+    po_number: null,
+    license_id: null,
+    priority_id: null,
     hold: null,
     paid: 0,
     released_unpaid: 0,

@@ -4,7 +4,7 @@ import type { Change } from "../../../platform/writer/change.ts";
 import { addSamples } from "../add-samples.ts";
 import { eventAbout } from "../events.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
-import { checkSamples } from "./order-faults.ts";
+import { checkSamples, clientFaults } from "./order-faults.ts";
 import { getOrder, saveOrder } from "./order-queries.ts";
 import { MAX_SAMPLES, type NewSample } from "./order-schema.ts";
 import { requireEditable } from "./status-guards.ts";
@@ -17,7 +17,7 @@ export async function extendOrder(
 ): Promise<{ order: OrderRow; added: SampleRow[] }> {
   const order = await makeRoom(change, id, sent.length);
   const { packages, faults } = await checkSamples(change, order, sent);
-  refuseErrors(faults);
+  refuseErrors({ ...(await clientFaults(change, order.client_id)), ...faults });
   const added = await addSamples(change, order, sent, packages, null);
   for (const sample of added) change.emit({ type: "sample.added", ...eventAbout(sample) });
   return { order, added };

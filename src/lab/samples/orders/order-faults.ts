@@ -3,9 +3,12 @@ import type { Change } from "../../../platform/writer/change.ts";
 import { SAMPLE_INDUSTRIES } from "../../../rules/catalog/taxonomy.ts";
 import { industryOf } from "../../../rules/samples/taxonomy-names.ts";
 import { findClient } from "../../accounts/clients.ts";
+import { licenses } from "../../accounts/licenses.ts";
 import type { TestPackageRow } from "../../methods/tables.ts";
 import { testPackages } from "../../methods/test-packages/test-packages.ts";
 import { claimFaults } from "../label-claims.ts";
+import { hiddenTypeFault, packageFault } from "../offer-faults.ts";
+import { priorityFaults } from "../priority.ts";
 import { replicateFault } from "../replicates.ts";
 import { retestFault } from "../retests.ts";
 import type { OrderRow } from "../tables.ts";
@@ -18,8 +21,20 @@ export async function clientFaults(change: Change, clientId: number): Promise<Fi
   const client = await findClient(change.db, change, clientId);
   if (!client) return { client_id: ["There is no such client."] };
   return client.archived
-    ? { client_id: ["The lab has archived this client, so it takes no new orders."] }
+    ? { client_id: ["The lab has archived this client, so it takes no new orders or samples."] }
     : {};
+}
+
+/** Another client's license gets the same answer as one that does not exist. */
+export async function licenseFaults(
+  change: Change,
+  clientId: number,
+  id: number | null | undefined,
+): Promise<FieldErrors> {
+  if (id === undefined || id === null) return {};
+  const license = await licenses.find(change.db, change.labId, id);
+  const isOwn = license?.client_id === (change.clientId ?? clientId) && !license.archived;
+  return isOwn ? {} : { license_id: ["Choose among the client's current licenses."] };
 }
 
 /**
@@ -28,13 +43,11 @@ export async function clientFaults(change: Change, clientId: number): Promise<Fi
  */
 export async function checkSamples(
   change: Change,
-  order: Pick<OrderRow, "client_id" | "industry_id">,
+  order: Pick<OrderRow, "client_id" | "industry_id" | "priority_id">,
   samples: readonly NewSample[],
 ): Promise<{ packages: TestPackageRow[]; faults: FieldErrors }> {
   const packageIds = [...new Set(samples.flatMap((sample) => sample.test_package_ids ?? []))];
-  const found = await testPackages.all(change.db, change.labId, packageIds.slice(0, MAX_PACKAGES));
-  const packages = found.filter((row) => !row.archived);
-  const offered = new Set(packages.map((row) => row.id));
+  const packages = await testPackages.all(change.db, change.labId, packageIds.slice(0, MAX_PACKAGES));
   const industry = SAMPLE_INDUSTRIES.find(({ id }) => id === order.industry_id)?.name;
   const owner = { lab_id: change.labId, client_id: change.clientId ?? order.client_id };
 
@@ -44,10 +57,17 @@ export async function checkSamples(
       faults[`samples.${index}.type_id`] = [
         `An order's samples share one industry. Use a type of ${industry}.`,
       ];
-    if (sample.test_package_ids?.some((id) => !offered.has(id)))
-      faults[`samples.${index}.test_package_ids`] = [
-        "Choose among the test packages that the lab now offers.",
-      ];
+    const hidden = hiddenTypeFault(change, sample.type_id);
+    if (hidden) faults[`samples.${index}.type_id`] = hidden;
+    const unoffered = packageFault(
+      change,
+      { ...owner, type_id: sample.type_id },
+      sample.test_package_ids ?? [],
+      packages,
+    );
+    if (unoffered) faults[`samples.${index}.test_package_ids`] = unoffered;
+    const { priority_id } = await priorityFaults(change, sample.priority_id, order.priority_id);
+    if (priority_id) faults[`samples.${index}.priority_id`] = priority_id;
     const fault = await retestFault(change.db, owner, sample.retest_of);
     if (fault) faults[`samples.${index}.retest_of`] = fault;
     const unlinked = await replicateFault(change.db, owner, sample.replicate_of);

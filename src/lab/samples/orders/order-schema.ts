@@ -2,7 +2,7 @@ import { z } from "zod";
 import { integer } from "../../../platform/forms/scalars.ts";
 import { clearable, longText } from "../../../platform/forms/text.ts";
 import { IN_PROGRESS, PLACED } from "../../../rules/samples/order-statuses.ts";
-import { clientFieldShape, labOnlyFieldShape, optionalId } from "../field-schemas.ts";
+import { clientFieldShape, labOnlyFieldShape, optionalId, priorityId } from "../field-schemas.ts";
 
 export const MAX_SAMPLES = 500;
 
@@ -13,6 +13,7 @@ const clientSample = z.strictObject(
     type_id: clientFieldShape.type_id,
     test_package_ids: z.array(integer, "Send an array of ids.").max(100, "List at most 100.").nullish(),
     regulator_sample_id: optionalId.optional(),
+    priority_id: priorityId.describe("The order's by default").optional(),
   },
   "Send each sample as an object.",
 );
@@ -35,10 +36,16 @@ export const NEW_SAMPLE_SCHEMAS = {
 export const labSamplesSchema = samples(NEW_SAMPLE_SCHEMAS.lab);
 export const clientSamplesSchema = samples(NEW_SAMPLE_SCHEMAS.client);
 
-export const orderEditFields = {
-  lims_id: optionalId.optional(),
+export const ownOrderFields = {
   comments: clearable(longText).optional(),
+  po_number: optionalId.describe("The client's purchase order, for its invoice").optional(),
+  license_id: clearable(integer)
+    .describe("The client's further license that certificates print. If empty, they print its first")
+    .optional(),
+  priority_id: priorityId.describe("For those of its samples that have none of their own").optional(),
 };
+
+export const orderEditFields = { lims_id: optionalId.optional(), ...ownOrderFields };
 
 const statusId = integer.refine(
   (id) => id === PLACED || id === IN_PROGRESS,
@@ -62,7 +69,7 @@ export const clientOrderSchema = z
     {
       client_id: integer.describe("Your own, if given").optional(),
       samples: clientSamplesSchema,
-      comments: orderEditFields.comments,
+      ...ownOrderFields,
       status_id: statusId.describe("Has no effect: a client's order is always Placed").nullish(),
     },
     "Send the order as an object.",

@@ -24,6 +24,9 @@ const clientShape = {
   industry_name: z.string().nullable(),
   sample_count: z.int(),
   comments: z.string().nullable(),
+  po_number: z.string().nullable(),
+  license_id: z.int().nullable().describe("Null for the license in the client's profile"),
+  priority_id: z.int().nullable(),
   documents: z.array(attachmentSchema),
   date_created: z.string(),
   date_verified: z.string().nullable(),
@@ -62,6 +65,9 @@ export function listedOrderView(order: OrderRow, scope: Scope, links: Links): Li
     industry_name: SAMPLE_INDUSTRIES.find(({ id }) => id === order.industry_id)?.name ?? null,
     sample_count: order.sample_count,
     comments: order.comments,
+    po_number: order.po_number,
+    license_id: order.license_id,
+    priority_id: order.priority_id,
     documents: fromJson(order.files)
       .filter(({ kind }) => kind === "document")
       .map((file) =>

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { jsonField } from "../../../platform/forms/json.ts";
 import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
-import { boolean } from "../../../platform/forms/scalars.ts";
+import { boolean, commaSeparated } from "../../../platform/forms/scalars.ts";
 import { recordId } from "../../../platform/forms/text.ts";
 import { ETAG } from "../../../platform/http/envelope.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
@@ -94,6 +94,26 @@ export const orderRoutes: Route[] = [
       write(async (change) => ({
         order: await settledOrder(change, await editOrder(change, params.id, form), services.links),
       })),
+  }),
+  route({
+    name: "markOrdersPaid",
+    method: "POST",
+    path: "/v0/labs/orders/paid",
+    tag: "Orders",
+    summary: "Mark several orders as paid",
+    description: "Up to 100, all or none. Results that wait only for payment are released.",
+    permission: "orders.write",
+    form: { order_ids: commaSeparated(recordId), paid: boolean.describe("True by default").optional() },
+    answer: { order_ids: z.array(z.string()).describe("Those that changed") },
+    handle: ({ write, form: { order_ids, paid = true } }) =>
+      write(async (change) => {
+        const changed: string[] = [];
+        for (const id of order_ids) {
+          if (Boolean((await getOrder(change.db, change, id)).paid) === paid) continue;
+          changed.push((await editOrder(change, id, { paid })).id);
+        }
+        return { order_ids: changed };
+      }),
   }),
   route({
     name: "createOwnOrder",

@@ -36,6 +36,7 @@ export const listedTestSchema = z
     client_id: z.int(),
     ...testShape,
     date_received: z.string().nullable(),
+    priority_name: z.string().nullable(),
   })
   .meta({ id: "Test" });
 
@@ -82,10 +83,17 @@ export async function listTests(
 }
 
 async function describeSamples(db: Db, labId: number, seqs: number[]) {
-  const query = ofLab(db, labId).selectFrom("samples").select(["seq", "order_id", "fields"]);
+  const query = ofLab(db, labId).selectFrom("samples").select(["seq", "order_id", "fields", "priority"]);
   const rows = seqs.length === 0 ? [] : await query.where("seq", "in", seqs).execute();
   return new Map(
-    rows.map(({ seq, order_id, fields }) => [seq, { order_id, sample_name: fromJson(fields).name ?? "" }]),
+    rows.map(({ seq, order_id, fields, priority }) => [
+      seq,
+      {
+        order_id,
+        sample_name: fromJson(fields).name ?? "",
+        priority_name: priority && fromJson(priority).name,
+      },
+    ]),
   );
 }
 

@@ -20,6 +20,8 @@ export interface SampleTest {
 export const TEST_INPUTS = [
   "test_type_ids",
   "turnaround_days",
+  "priority",
+  "holidays",
   "progress",
   "approvals",
   "due_date",
@@ -33,13 +35,37 @@ export function testsOf(sample: Pick<SampleRow, (typeof TEST_INPUTS)[number]>): 
   if (ids.length === 0) return [];
   const approved = testTypeIdsOf(fromJson(sample.approvals).map(({ category }) => category));
   const progress = { ...fromJson(sample.progress), approved };
-  const turnarounds = fromJson(sample.turnaround_days);
-  const received = dateReceived(sample);
+  const turnarounds = turnaroundsOf(sample);
+  const [received, holidays] = [dateReceived(sample), fromJson(sample.holidays)];
   return ids.map((id) => {
     const days = turnarounds[id];
-    const promised = received === null || days === undefined ? null : addWorkingDays(received, days);
+    const promised =
+      received === null || days === undefined ? null : addWorkingDays(received, days, holidays);
     return { test_type_id: id, state: stateOf(progress, id), due_date: sample.due_date ?? promised };
   });
+}
+
+type Timed = Pick<SampleRow, "test_type_ids" | "turnaround_days" | "priority">;
+
+/** Working days by test type id: the package's or the priority's, whichever is less. */
+function turnaroundsOf(sample: Timed): Record<number, number> {
+  const usual = fromJson(sample.turnaround_days);
+  if (sample.priority === null) return usual;
+  const rush = fromJson(sample.priority).turnaround_days;
+  return Object.fromEntries(
+    fromJson(sample.test_type_ids).map((id) => [id, Math.min(rush, usual[id] ?? rush)]),
+  );
+}
+
+/** Those of the lab's holidays that come between the sample's receipt and its last due date. */
+export function holidaysFor(
+  sample: Timed & Pick<SampleRow, "received_on">,
+  holidays: readonly string[],
+): SampleRow["holidays"] {
+  const { received_on: from } = sample;
+  if (from === null || holidays.length === 0) return toJson([]);
+  const to = addWorkingDays(from, Math.max(0, ...Object.values(turnaroundsOf(sample))), holidays);
+  return toJson(holidays.filter((day) => from < day && day < to).sort());
 }
 
 /** What a sample keeps of its packages, so that later edits of a package leave it as it was ordered. */

@@ -9,6 +9,8 @@ import { releaseSchema } from "../holds.ts";
 import { approvalSchema, reissueCauseSchema } from "../review-schemas.ts";
 import { labDataSummarySchema } from "../summary.ts";
 
+const price = z.string().nullable();
+
 const clientShape = {
   id: z.string(),
   order_id: z.string(),
@@ -29,6 +31,14 @@ const clientShape = {
   rejection: z.object({ reason: z.string(), date: z.string() }).nullable(),
   test_packages: z.array(z.object({ id: z.int(), name: z.string() })),
   test_types: z.array(testTypeSchema),
+  priority_id: z.int().nullable(),
+  priority_name: z.string().nullable(),
+  price: price.optional().describe("As it was ordered, with any surcharge. Only where the lab shows prices"),
+  requested_due_date: z.string().nullable().describe("The client's wish, until the lab sets `due_date`"),
+  stated_date_received: z
+    .string()
+    .nullable()
+    .describe("The client's word, until the lab sets `date_received`"),
   date_created: z.string(),
   last_modified: z.string(),
   status: statusSchema.nullable().describe("The published verdict"),
@@ -66,7 +76,10 @@ const progressShape = {
 export const testShape = {
   test_type_id: z.int(),
   state: z.enum(TEST_STATES),
-  due_date: z.string().nullable().describe("The sample's own, or else by its package's turnaround"),
+  due_date: z
+    .string()
+    .nullable()
+    .describe("The sample's own, or else by its package's or priority's turnaround"),
 };
 
 const labShape = {
@@ -74,7 +87,7 @@ const labShape = {
   ...labOnlyFieldShape,
   queue: z.enum(["to_receive", "in_progress", "awaiting_review"]).nullable(),
   location: z.string().nullable().describe("Where it is kept, by its custody"),
-  price: z.string().nullable().describe("The sum of its packages' prices when they were ordered"),
+  price: price.describe("The client's prices of its packages when they were ordered, with any surcharge"),
   tests: z.array(z.object(testShape)),
   release: releaseSchema.nullable().describe("Null while nothing is published"),
   needs_reissue: z.boolean().describe("The published certificate no longer matches the sample"),

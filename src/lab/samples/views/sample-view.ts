@@ -9,17 +9,16 @@ import { clientResults } from "../../../rules/results/client-results.ts";
 import type { LabData } from "../../../rules/results/lab-data.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS, pickFields } from "../../../rules/samples/fields.ts";
 import { statusName } from "../../../rules/samples/order-statuses.ts";
-import { sumOfPrices } from "../../../rules/samples/prices.ts";
 import { isSuspendedForClient } from "../../../rules/samples/release.ts";
 import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
 import { labSettings } from "../../accounts/profile.ts";
 import { type Attachment, attachmentView, belongsWith } from "../../attachments/attachments.ts";
 import type { Links } from "../../attachments/links.ts";
-import { dateReceived } from "../dates.ts";
+import { priceOf } from "../charges.ts";
+import { dateReceived, wishedDates } from "../dates.ts";
 import { etagOf } from "../etag.ts";
 import { getSample, type SampleRecord } from "../lists/sample-queries.ts";
 import { certificateFilename, getPublication } from "../publications.ts";
-import { isProficiency } from "../purpose.ts";
 import { approvalView } from "../review-schemas.ts";
 import { readLabData, UNPUBLISHED } from "../revisions.ts";
 import type { SampleRow } from "../tables.ts";
@@ -38,6 +37,8 @@ export function orderedTestTypes(sample: Pick<SampleRow, "test_type_ids">): Test
 function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
   const fields = fromJson(sample.fields);
   const { public_token, version_seen: version, coa_filename: filename } = sample;
+  const { public_page, show_prices } = labSettings(sample);
+  const priority = sample.priority && fromJson(sample.priority);
   const certificate = { labId: sample.lab_id, kind: "certificate", sampleId: sample.id } as const;
   return {
     id: sample.id,
@@ -49,13 +50,17 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     historic: sample.former_id !== null,
     former_id: sample.former_id,
     ...pickFields(CLIENT_FIELDS, fields),
-    // The date that the client sent is returned until the lab records its own.
-    date_received: dateReceived(sample) ?? fields.date_received ?? null,
+    date_received: dateReceived(sample),
+    due_date: sample.due_date,
+    ...wishedDates(sample),
     purpose: fields.purpose ?? "compliance",
     rejection: sample.rejection && fromJson(sample.rejection),
     ...taxonomyNames(fields),
     test_packages: fromJson(sample.test_packages),
     test_types: orderedTestTypes(sample),
+    priority_id: priority?.id ?? null,
+    priority_name: priority?.name ?? null,
+    ...(show_prices && { price: priceOf(sample) }),
     date_created: sample.created_at,
     last_modified: sample.client_modified,
     status: sample.status,
@@ -66,7 +71,7 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
     hold_message: sample.holds && fromJson(sample.holds).message,
     withdrawn: sample.taken_back === "withdrawn",
     suspended: isSuspendedForClient(sample),
-    public_url: public_token && labSettings(sample).public_page ? links.publicPage(public_token) : null,
+    public_url: public_token && public_page ? links.publicPage(public_token) : null,
     coa:
       version && filename
         ? {
@@ -94,7 +99,7 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     release: sample.published_version === null ? null : releaseView(sample),
     queue: sample.queue,
     location: sample.location,
-    price: isProficiency(sample) ? null : sumOfPrices(Object.values(fromJson(sample.prices))),
+    price: priceOf(sample),
     needs_reissue: sample.needs_reissue === 1,
     reissue_causes: fromJson(sample.reissue_causes),
     approvals: fromJson(sample.approvals).map(approvalView),

@@ -6,11 +6,13 @@ import type { PastSample } from "./past-sample.ts";
 
 type Named = PastSample["client"];
 
-/** One of the lab's clients or, without an id, one to be made. Rows of one client get the same object. */
+/** One of the lab's clients or, without an id, one to be made. Rows of one license get the same object. */
 export interface Owner {
   id?: number;
   name: string;
   license_number: string | null;
+  /** Where this is a further license of the client. */
+  license_id?: number | null;
 }
 
 export type ClientMatch = Owner | { doubt: string };
@@ -21,6 +23,10 @@ const MOST_NAMES = 3;
 /** Whether the former system kept these rows under more than one client. */
 const wereApart = (rows: readonly Named[]): boolean =>
   new Set(rows.flatMap(({ number }) => comparable(number) || [])).size > 1;
+
+function isSameClient(a: ClientMatch, b: ClientMatch): boolean {
+  return a === b || ("id" in a && "id" in b && a.id !== undefined && a.id === b.id);
+}
 
 function grouped<T>(items: readonly T[], keyOf: (item: T) => string): (key: string) => T[] {
   const groups = new Map<string, T[]>();
@@ -36,7 +42,7 @@ export function clientMatcher(known: readonly Owner[], rows: readonly Named[]): 
   const distinct = [...new Map(rows.map((row) => [JSON.stringify(row), row])).values()];
   const licensed = distinct.filter(({ license }) => licenseKey(license));
   const knownByLicense = grouped(known, ({ license_number }) => licenseKey(license_number));
-  const knownByName = grouped(known, ({ name }) => comparable(name));
+  const knownByName = grouped(known, ({ name, license_id }) => (license_id ? "" : comparable(name)));
   const rowsByLicense = grouped(licensed, ({ license }) => licenseKey(license));
   const rowsByName = grouped(licensed, ({ name }) => comparable(name));
   const allByName = grouped(distinct, ({ name }) => comparable(name));
@@ -72,10 +78,9 @@ export function clientMatcher(known: readonly Owner[], rows: readonly Named[]): 
   function byName({ name }: Named): ClientMatch {
     const key = comparable(name);
     if (!key) return { doubt: "The row names no client." };
-    const [only = { name, license_number: null }, another] = new Set<ClientMatch>([
-      ...knownByName(key),
-      ...rowsByName(key).map(match),
-    ]);
+    const found: ClientMatch[] = [...knownByName(key), ...rowsByName(key).map(match)];
+    const [only = { name, license_number: null }] = found;
+    const another = found.some((each) => !isSameClient(each, only));
     // The name may be a brand's, whose other samples came under its distributor's license.
     const isAlias = !("doubt" in only) && comparable(only.name) !== key;
     if (another || isAlias)

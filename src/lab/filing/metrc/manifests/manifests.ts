@@ -6,6 +6,7 @@ import { ofLab } from "../../../../platform/database/scoped.ts";
 import { type Page, type PageQuery, readPage } from "../../../../platform/forms/paging.ts";
 import type { Change } from "../../../../platform/writer/change.ts";
 import { MAX_NAME_LENGTH } from "../../../../rules/results/caps.ts";
+import { suitsType } from "../../../../rules/samples/offers.ts";
 import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import {
   isComing,
@@ -14,6 +15,7 @@ import {
   packageForBatch,
   sampleTypeOf,
 } from "../../../../rules/states/metrc/manifest.ts";
+import { offeredPackages } from "../../../methods/test-packages/test-packages.ts";
 import { liveWithTags } from "../../../samples/desk/warnings.ts";
 import { createOrder } from "../../../samples/orders/create-order.ts";
 import { getOrder } from "../../../samples/orders/order-queries.ts";
@@ -22,7 +24,7 @@ import type { OrderRow } from "../../../samples/tables.ts";
 import { findMappings } from "../mappings.ts";
 import type { manifestSchema } from "../schemas.ts";
 import type { ManifestRow } from "../tables.ts";
-import { clientOfSender } from "./sender.ts";
+import { clientOfSender, licenseOfSender } from "./sender.ts";
 
 /** "Other Plant Material", for an item whose category says nothing that Assay knows. */
 const UNKNOWN_TYPE = 12;
@@ -118,8 +120,9 @@ export async function orderManifest(
     throw invalidRequest(`No package of manifest ${manifest.number} is coming to the lab.`);
 
   const warnings = await loggedBefore(change, packages);
-  const offered = await offeredPackages(change);
   const warn = (code: string, message: string) => void warnings.push({ code, message });
+  const client_id = clientId ?? (await clientOfSender(change, manifest, warn));
+  const offered = await mappedPackages(change, client_id);
   const samples = packages.map((item) => {
     const type_id = sampleTypeOf(item);
     if (!type_id)
@@ -128,9 +131,10 @@ export async function orderManifest(
         `Check the type of ${item.name}: Metrc has it as ${item.item_category ?? "nothing"}.`,
       );
     if (item.test_batches.length === 0) warn("no_tests", `Metrc lists no tests for ${item.name}.`);
+    const suited = offered.filter((each) => suitsType(each, type_id ?? UNKNOWN_TYPE));
     const test_package_ids = item.test_batches.flatMap(
       (batch) =>
-        packageForBatch(batch, offered) ??
+        packageForBatch(batch, suited) ??
         warn(
           "unknown_batch",
           `${item.name} needs ${batch}, which matches no single test package. Correct its tests.`,
@@ -143,8 +147,8 @@ export async function orderManifest(
       test_package_ids: [...new Set(test_package_ids)],
     };
   });
-  const client_id = clientId ?? (await clientOfSender(change, manifest, warn));
-  const sent = labOrderSchema.safeParse({ client_id, samples });
+  const license_id = await licenseOfSender(change, manifest, client_id);
+  const sent = labOrderSchema.safeParse({ client_id, license_id, samples });
   if (!sent.success)
     throw invalidRequest(`The manifest does not fit an order. ${sent.error.issues[0]?.message}`);
 
@@ -187,18 +191,15 @@ async function loggedBefore(change: Change, packages: readonly ManifestPackage[]
   }));
 }
 
-async function offeredPackages({ db, labId }: Change) {
+async function mappedPackages({ db, labId }: Change, clientId: number) {
   const mappings = new Map((await findMappings(db, labId)).map((row) => [row.test_package_id, row]));
-  const packages = await ofLab(db, labId)
-    .selectFrom("test_packages")
-    .select(["id", "name"])
-    .where("archived", "=", 0)
-    .execute();
-  return packages.map(({ id, name }) => {
+  const packages = await offeredPackages(db, { labId, clientId }).execute();
+  return packages.map(({ id, name, category_ids }) => {
     const mapping = mappings.get(id);
     return {
       id,
       name,
+      category_ids: fromJson(category_ids),
       batch: mapping?.batch ?? null,
       testNames: mapping ? fromJson(mapping.tests).map((test) => test.name) : [],
     };

@@ -4,7 +4,7 @@ import type { Change } from "../../../../platform/writer/change.ts";
 import { comparable, licenseKey } from "../../../../rules/samples/entry-warnings.ts";
 import { CANCELED } from "../../../../rules/samples/order-statuses.ts";
 import { clients } from "../../../accounts/clients.ts";
-import { clientProfile } from "../../../accounts/profile.ts";
+import { heldLicenses } from "../../../accounts/licenses.ts";
 import type { ManifestRow } from "../tables.ts";
 
 /**
@@ -19,14 +19,14 @@ export async function clientOfSender(
   const doubt = (cause: string) => invalidFields({ client_id: [`${cause} Choose the client.`] });
   if (!license) throw doubt("The manifest names no sender's license.");
   const name = shipper_name || license;
-  const rows = await clients.all(change.db, change.labId);
-  const active = rows.filter((row) => !row.archived).map((row) => ({ ...clientProfile(row), id: row.id }));
+  const active = (await heldLicenses(change.db, change.labId)).filter(({ inUse }) => inUse);
 
   const [licensee, twin] = active.filter((each) => comparable(each.license_number) === comparable(license));
   if (twin) throw doubt(`Several clients have the license ${license}.`);
   if (licensee) return licensee.id;
 
-  const unlicensed = active.filter((each) => !licenseKey(each.license_number));
+  const licensed = new Set(active.flatMap((each) => (licenseKey(each.license_number) ? each.id : [])));
+  const unlicensed = active.filter(({ id }) => !licensed.has(id));
   const lastId = await lastClientOf(change, license);
   const sender = comparable(name);
   const namesakes = unlicensed.filter((each) => comparable(each.name) === sender);
@@ -43,8 +43,24 @@ export async function clientOfSender(
   });
   if (alike) throw doubt(`${name} may be the client ${alike.name}, which has no license.`);
 
-  warn("new_client", `No active client had the license ${license}, so ${name} was added.`);
+  const company = active.find((each) => comparable(each.name) === sender);
+  const advice = company
+    ? " A client has that name already. If it is the same company, move the order to it."
+    : "";
+  warn("new_client", `No active client had the license ${license}, so ${name} was added.${advice}`);
   return (await clients.create(change, { name, license_number: license })).id;
+}
+
+/** Which of the client's further licenses the sender has, if one. */
+export async function licenseOfSender(
+  { db, labId }: Change,
+  { shipper_license }: ManifestRow,
+  clientId: number,
+): Promise<number | null> {
+  const own = (await heldLicenses(db, labId)).filter(({ id, inUse }) => id === clientId && inUse);
+  return (
+    own.find((each) => comparable(each.license_number) === comparable(shipper_license))?.license_id ?? null
+  );
 }
 
 async function lastClientOf({ db, labId }: Change, license: string): Promise<number | undefined> {
