@@ -1,5 +1,5 @@
-import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
+import { sha256Of } from "../../platform/files/digest.ts";
 import { type Outbound, OutboundError } from "../../platform/outbound/outbound.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import { CATEGORY_NAMES } from "../../rules/catalog/category-names.ts";
@@ -78,5 +78,5 @@ async function fetchImage(outbound: Outbound, url: string): Promise<Image> {
   if (size.width * size.height > MAX_MEGAPIXELS * 1e6) {
     throw new UnusableAnswer(`The image has more than ${MAX_MEGAPIXELS} megapixels.`);
   }
-  return { sha256: hash("sha256", body), bytes: body };
+  return { sha256: sha256Of(body), bytes: body };
 }

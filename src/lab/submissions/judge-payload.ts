@@ -1,8 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
-import type { PackageRules } from "../../rules/results/context.ts";
-import type { EvaluationContext } from "../../rules/results/evaluate.ts";
+import type { EvaluationContext, PackageRules } from "../../rules/results/context.ts";
 import type { Fault } from "../../rules/results/fault.ts";
 import type { Arrival } from "../../rules/results/figures/batches.ts";
 import { withdrawnAdopted } from "../../rules/results/figures/batches.ts";

@@ -2,8 +2,8 @@ import { dayIn, parseTimestamp, startOfDay } from "../../rules/dates.ts";
 import type { Fault } from "../../rules/results/fault.ts";
 import { isDate } from "../../rules/results/is-date.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
+import { EARLIEST_DATE } from "../../rules/results/read-values.ts";
 
-const EARLIEST_DAY = "2012-01-01";
 const error_field = "date_published";
 
 interface PublicationDate {
@@ -21,7 +21,7 @@ export function readPublicationDate(text: string | undefined, timeZone: string):
   if (!moment) {
     const error_message = "Give date_published as a real date (YYYY-MM-DD) or an RFC 3339 timestamp.";
     reading.faults.push({ error_code: "invalid_date", error_message, error_field });
-  } else if (text < EARLIEST_DAY) {
+  } else if (text < EARLIEST_DATE) {
     const error_message = "date_published is before 2012. Check the year.";
     reading.faults.push({ error_code: "suspicious_date", error_message, error_field });
   } else {

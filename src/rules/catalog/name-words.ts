@@ -32,11 +32,11 @@ export function isNumber(word: string | undefined): boolean {
   return word !== undefined && /^\d/.test(word);
 }
 
-/** A name's runs of letters and of digits, in lower case, with Greek letters spelt out. */
+/** A name's runs of letters and of digits, in lower case, with Greek letters spelled out. */
 export function spelledWords(name: string): string[] {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const spelt = GREEK_LETTERS.reduce((text, [letters, word]) => text.replace(letters, ` ${word} `), plain);
-  return spelt.match(/\p{L}+|\d+/gu) ?? [];
+  const spelled = GREEK_LETTERS.reduce((text, [letters, word]) => text.replace(letters, ` ${word} `), plain);
+  return spelled.match(/\p{L}+|\d+/gu) ?? [];
 }
 
 /** A name's words in one standard form: `Δ9-THC`, `delta 9 thc` and `d9_thc` all give `9`, `thc`. */

@@ -9,7 +9,7 @@ const FARTHEST = 0.4;
 
 const spellingCache = new WeakMap<Compound, readonly string[]>();
 
-/** A compound's name, display name and synonyms, with Greek letters both shortened and spelt out. */
+/** A compound's name, display name and synonyms, with Greek letters both shortened and spelled out. */
 export function spellingsOf(compound: Compound): readonly string[] {
   const spellings = spellingCache.get(compound) ?? [
     ...new Set([compound.name, compound.displayName, ...compound.synonyms].flatMap(bothForms)),

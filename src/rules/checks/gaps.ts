@@ -2,6 +2,7 @@ import { CATEGORIES } from "../catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../catalog/category-names.ts";
 import { assaysIn, foundWithoutLimit } from "../results/assays.ts";
 import { changedVerdicts } from "../results/compare.ts";
+import { foundWithNoLimit, orderedWithNoResults, requiredWithNoResult } from "../results/reasons.ts";
 import { listed, quote, type WARNINGS } from "../results/remarks.ts";
 import { COMPLETED, FAILED, PASSED, STATUS_WORDS } from "../results/statuses.ts";
 import type { CheckFacts, Problem, ResultFacts } from "./facts.ts";
@@ -94,7 +95,10 @@ export function noLimits(byLab: boolean): (facts: ResultFacts) => Problem[] {
       if (results?.status === PASSED && !byLab) return [];
       const found = foundWithoutLimit(category, assay, catalog);
       if (found.length === 0) return [];
-      const message = `${CATEGORIES[category].title} found ${listed(found.map((row) => row.display_name))}, with no limit to judge by.`;
+      const message = foundWithNoLimit(
+        CATEGORIES[category].title,
+        found.map((row) => row.display_name),
+      );
       return { category, message, compounds: found.map(({ name }) => name) };
     });
 }
@@ -116,7 +120,7 @@ function untested({ results, orderedCategories }: ResultFacts) {
 export function missingTests(facts: ResultFacts): Problem[] {
   return untested(facts).map((category) => ({
     category,
-    message: `${CATEGORIES[category].title} was ordered and has no results.`,
+    message: orderedWithNoResults(CATEGORIES[category].title),
     compounds: "all",
   }));
 }
@@ -128,12 +132,8 @@ export function missingCompounds(facts: ResultFacts): Problem[] {
       (each) => (each.error_category === category && each.error_compound) || [],
     );
     if (compounds.length === 0 || untested(facts).includes(category)) return [];
-    const names = listed(compounds.map((name) => facts.catalog.find(name)?.displayName ?? name));
-    return {
-      category,
-      compounds,
-      message: `${CATEGORIES[category].title} has no result for ${names}, which its limit set requires.`,
-    };
+    const names = compounds.map((name) => facts.catalog.find(name)?.displayName ?? name);
+    return { category, compounds, message: requiredWithNoResult(CATEGORIES[category].title, names) };
   });
 }
 

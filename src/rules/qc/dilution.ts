@@ -4,7 +4,7 @@ import type { NominalPreparation } from "./method.ts";
 
 const FIGURES = 3;
 
-/** Millilitres of diluted extract for each gram of sample. */
+/** Milliliters of diluted extract for each gram of sample. */
 export function mlPerGram({ mass_g, volume_ml, dilution }: NominalPreparation): Fraction {
   return divide(multiply(decimal(volume_ml), decimal(dilution)), decimal(mass_g));
 }

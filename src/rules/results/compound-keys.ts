@@ -69,6 +69,12 @@ export type DecimalKey = {
 /** A compound's numbers, by their keys. */
 export type Figures = Partial<Record<DecimalKey, Fraction>>;
 
+/** What bounds a measurement. To change one is to make a new figure of the same run. */
+export const RANGE_KEYS = ["lod", "loq", "max"] as const;
+
+/** The limits that are in the result's own unit. */
+export const BOUND_KEYS = ["limit", "limitrangelow", "limitrangehigh"] as const;
+
 export const PORTIONS = [
   { key: "per_unit", units: "mg/unit", limit: null },
   { key: "per_serving", units: "mg/serving", limit: "limit_per_serving" },

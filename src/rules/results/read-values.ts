@@ -83,7 +83,7 @@ export function readChoice<T extends string>(
   );
 }
 
-const EARLIEST_DATE = "2012-01-01";
+export const EARLIEST_DATE = "2012-01-01";
 
 export const readDate: Reader<string> = (raw, key, remarks) => {
   if (typeof raw !== "string") return wrongType(raw, key, remarks, "a date in quotes, as YYYY-MM-DD");

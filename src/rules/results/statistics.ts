@@ -10,6 +10,7 @@ import {
   multiply,
   powerOfTen,
   subtract,
+  wholeRoot,
   ZERO,
 } from "./fraction.ts";
 import { placesUntil } from "./judging/report.ts";
@@ -35,32 +36,27 @@ export function mean(values: readonly Fraction[]): Fraction {
 
 /** The sample variance, with n − 1. Needs two values or more. */
 export function variance(values: readonly Fraction[]): Fraction {
-  const centre = mean(values);
-  const squares = values.map((value) => square(subtract(value, centre)));
+  const center = mean(values);
+  const squares = values.map((value) => square(subtract(value, center)));
   return lowestTerms(divide(squares.reduce(add, ZERO), whole(values.length - 1)));
 }
 
 /** Relative percent difference. Two zeros agree. */
 export function rpd(a: Fraction, b: Fraction): Fraction {
-  const centre = mean([a, b]);
-  return isZero(centre) ? ZERO : percentOf(absolute(subtract(a, b)), centre);
+  const center = mean([a, b]);
+  return isZero(center) ? ZERO : percentOf(absolute(subtract(a, b)), center);
 }
 
 /** The square of the relative standard deviation, which is exact where the RSD itself is not. */
 export function squaredRsd(values: readonly Fraction[]): Fraction {
-  const centre = mean(values);
-  return isZero(centre) ? ZERO : divide(multiply(square(HUNDRED), variance(values)), square(centre));
+  const center = mean(values);
+  return isZero(center) ? ZERO : divide(multiply(square(HUNDRED), variance(values)), square(center));
 }
 
-/** For display alone: verdicts compare squares. */
+/** To a fixed number of places, for display and charts alone: verdicts compare squares. */
 export function squareRoot({ n, d }: Fraction): Fraction {
   const scale = powerOfTen(PLACES_OF_A_ROOT);
-  const target = (n * scale * scale) / d;
-  if (target === 0n) return ZERO;
-  // Newton's method on integers, from a first guess that is too high.
-  let root = 1n << BigInt(Math.ceil(target.toString(2).length / 2));
-  for (let next = (root + target / root) / 2n; next < root; next = (root + target / root) / 2n) root = next;
-  return { n: root, d: scale };
+  return { n: wholeRoot((n * scale * scale) / d), d: scale };
 }
 
 /** At most `places` places, and more only where fewer would land on or beyond a bound: 69.996 is not "70". */

@@ -4,6 +4,7 @@ import type { CountableRange } from "../qc/method.ts";
 import type { Keys } from "../results/figures/figure-set.ts";
 import { add, compare, decimal, divide, type Fraction, larger, smaller } from "../results/fraction.ts";
 import { toQuotient } from "../results/rounding.ts";
+import { whole } from "../results/statistics.ts";
 import { Unreadable } from "../spreadsheets/report.ts";
 import { TNTC } from "./cells.ts";
 
@@ -64,5 +65,5 @@ function gramsOf(plates: readonly Counted[]): Fraction[] {
 }
 
 function perGram(colonies: number, grams: Fraction): string {
-  return toQuotient(divide({ n: BigInt(colonies), d: 1n }, grams));
+  return toQuotient(divide(whole(colonies), grams));
 }

@@ -1,12 +1,13 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
+import { distinctRows } from "../../../rules/results/assays.ts";
 import type { CategoryResult } from "../../../rules/results/lab-data.ts";
 import { asShown, leadsDry, untestedNote } from "../../../rules/results/shown.ts";
 import { isDry } from "../../../rules/results/totals/totals.ts";
 import type { Assay, Fact, Signatory } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
 import { ACCREDITATION_NOTES, tablesOf } from "./tables.ts";
-import { assayVerdict, rowsOf } from "./verdicts.ts";
+import { assayVerdict } from "./verdicts.ts";
 import { factsOf, flagOf, infoText, present } from "./wording.ts";
 
 /** The info fields in the order printed, each with the unit that follows its value. */
@@ -53,12 +54,12 @@ export function assayOf(
     facts: [...assayFacts(result), ...approvals],
     notes: present([
       ...notes,
-      ...rowsOf(result).map((row) => row.undecided),
+      ...distinctRows(result).map((row) => row.undecided),
       result.totals.map((total) => `${total.display_name} = ${total.formula}`).join("; "),
       untestedNote(result),
       uncertaintyNote(result),
       ...ACCREDITATION_NOTES.map(({ mark, note }) => names.some((name) => name.includes(mark)) && note),
-      rowsOf(result).some((row) => row.overridden_limits) &&
+      distinctRows(result).some((row) => row.overridden_limits) &&
         `${LENIENT_MARK} Held to a limit that is more lenient than the limit set's.`,
       basisNote(result),
       moisture && !result.dry_basis && `Dry totals use the moisture assay's ${moisture} %.`,

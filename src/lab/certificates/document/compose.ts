@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type CategoryName } from "../../../rules/catalog/category-names.ts";
+import { dayIn } from "../../../rules/dates.ts";
 import { paletteOf } from "../../../rules/palette.ts";
 import type { Results } from "../../../rules/results/lab-data.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
@@ -13,7 +14,7 @@ import { qualityOf } from "./quality.ts";
 import { approvalFacts, approvalsOf, type FetchedSignatures, signatoryOf } from "./signing.ts";
 import { statementsOf } from "./statements.ts";
 import { NO_RESULTS, PENDING, sampleVerdict } from "./verdicts.ts";
-import { dateIn, present } from "./wording.ts";
+import { present } from "./wording.ts";
 
 const RELEASED_BY = {
   person: (name: string) => `Released by ${name}`,
@@ -28,7 +29,7 @@ export function composeCertificate(
   fetched: FetchedSignatures = new Map(),
 ): Certificate {
   const { lab, sample, version, date_published, authorised_by } = snapshot;
-  const issued = date_published && dateIn(lab.time_zone, date_published);
+  const issued = date_published && dayIn(lab.time_zone, date_published);
   const tested = ASSAY_CATEGORIES.flatMap((category) => {
     const result = results.categories[category];
     return result ? [{ category, result }] : [];

@@ -1,13 +1,13 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { assaysIn } from "../../../rules/results/assays.ts";
+import { assaysIn, distinctRows } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Report, Results } from "../../../rules/results/lab-data.ts";
 import { canBeDried } from "../../../rules/results/report-format.ts";
 import { AT_LEAST, asShown, isByWeight, leadsDry, type ShownRow } from "../../../rules/results/shown.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
 import type { FrozenSample } from "../../samples/snapshot.ts";
 import type { Chart, Headline, Notice } from "./certificate.ts";
-import { partsOf, rowsOf, rowVerdict } from "./verdicts.ts";
+import { rowVerdict } from "./verdicts.ts";
 import { present, unitSymbol, withUnits } from "./wording.ts";
 
 /** The figures that a buyer looks for first, most wanted first. A report format may name others. */
@@ -26,7 +26,7 @@ export function headlinesOf(results: Results, { category_name }: FrozenSample): 
   const named = [...new Set(results.report_formats?.flatMap(({ headline }) => headline))];
   const assays = assaysIn(results).map(([category, result]) => {
     const shown = asShown(result);
-    return { category, shown, rows: rowsOf(shown) };
+    return { category, shown, rows: distinctRows(shown) };
   });
   const found = (named.length > 0 ? named : HEADLINES).flatMap((name) =>
     assays.flatMap(({ category, shown, rows }) => {
@@ -93,7 +93,7 @@ export function chartsOf({ categories, report_formats }: Results, notices: Notic
 
 /** Floating point decides only the order and the length of the bars. */
 function chart(title: string, assay: CategoryResult, mostBars: number): Chart | null {
-  const compounds = partsOf(assay);
+  const compounds = assay.compounds.filter(({ name }) => !assay.totals.some((total) => total.name === name));
   const amount = (compound: CompoundResult) => Number(compound.report.text);
   const found = compounds.filter((compound) => amount(compound) > 0).sort((a, b) => amount(b) - amount(a));
   const [largest] = found;

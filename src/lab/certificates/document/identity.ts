@@ -117,8 +117,8 @@ function testingDates(assays: CategoryResult[]): string | null {
   return dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : (dates[0] ?? null);
 }
 
-function addressOf(organisation: FrozenOrganisation): string[] {
-  const { address_line_1, address_line_2, city, state, zipcode } = organisation;
+function addressOf(organization: FrozenOrganisation): string[] {
+  const { address_line_1, address_line_2, city, state, zipcode } = organization;
   const town = present([city, present([state, zipcode]).join(" ")]).join(", ");
   return present([address_line_1, address_line_2, town]);
 }

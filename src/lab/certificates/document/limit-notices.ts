@@ -1,13 +1,19 @@
 import { BUILT_IN_CATALOG } from "../../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../rules/catalog/category-names.ts";
-import { assaysIn, CONTAMINANTS, foundWithoutLimit, hasLimits } from "../../../rules/results/assays.ts";
+import {
+  assaysIn,
+  CONTAMINANTS,
+  distinctRows,
+  foundWithoutLimit,
+  hasLimits,
+} from "../../../rules/results/assays.ts";
 import { PORTIONS } from "../../../rules/results/compound-keys.ts";
 import type { CategoryResult, Results } from "../../../rules/results/lab-data.ts";
+import { foundWithNoLimit } from "../../../rules/results/reasons.ts";
 import { listed } from "../../../rules/results/remarks.ts";
 import { COMPLETED, PASSED } from "../../../rules/results/statuses.ts";
 import type { Notice } from "./certificate.ts";
-import { rowsOf } from "./verdicts.ts";
 import { infoText, present, unitSymbol } from "./wording.ts";
 
 export const LENIENT_MARK = "§";
@@ -17,7 +23,7 @@ export function notAssessed(results: Results): Notice | null {
   const assays = assaysIn(results).filter(([, assay]) => assay.compounds.length > 0);
   // A finding of pass or fail is an assessment, though it has no limit.
   const unlimited = assays.filter(
-    ([, assay]) => !hasLimits(assay) && rowsOf(assay).every((row) => row.status === COMPLETED),
+    ([, assay]) => !hasLimits(assay) && distinctRows(assay).every((row) => row.status === COMPLETED),
   );
   const titles = (declared: boolean) =>
     unlimited
@@ -48,7 +54,7 @@ function labsOwnVerdict(
   const names = foundWithoutLimit(category, assay, BUILT_IN_CATALOG).flatMap((row) =>
     row.undecided ? [] : row.display_name,
   );
-  const found = `${CATEGORIES[category].title} found ${listed(names)}, with no limit to judge by.`;
+  const found = foundWithNoLimit(CATEGORIES[category].title, names);
   if (names.length === 0 || reasons.includes(found)) return null;
   return assay.info_fields.status !== undefined && assay.status === PASSED
     ? `${found} Its Pass is the lab's own verdict.`
@@ -59,7 +65,7 @@ export function lenientLimits(results: Results): Notice | null {
   const lines = assaysIn(results).flatMap(([category, assay]) => {
     const unitsOf = (key: string) =>
       PORTIONS.find(({ limit }) => limit === key)?.units ?? unitSymbol(infoText(assay, "input_units") ?? "");
-    const rows = rowsOf(assay).flatMap(({ display_name, overridden_limits = {} }) =>
+    const rows = distinctRows(assay).flatMap(({ display_name, overridden_limits = {} }) =>
       Object.entries(overridden_limits).map(
         ([key, figure]) => `${display_name} (the set has ${figure} ${unitsOf(key)})`,
       ),

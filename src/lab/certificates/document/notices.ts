@@ -1,5 +1,6 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
+import { dayIn } from "../../../rules/dates.ts";
 import type { Results, Status } from "../../../rules/results/lab-data.ts";
 import { overruledFailures } from "../../../rules/results/shown.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
@@ -9,7 +10,7 @@ import type { Notice } from "./certificate.ts";
 import { lenientLimits, notAssessed } from "./limit-notices.ts";
 import { earlierTest, notForCompliance } from "./purpose.ts";
 import { untested, VERDICTS } from "./verdicts.ts";
-import { dateIn, flagOf, infoText, present } from "./wording.ts";
+import { flagOf, infoText, present } from "./wording.ts";
 
 type ChangedVerdict = NonNullable<Snapshot["replaces"]>["changed_verdicts"][number];
 
@@ -79,7 +80,7 @@ function amendment(
   }
   const replaced =
     replaces &&
-    `Replaces certificate ${sample.id} version ${replaces.version}, issued ${dateIn(lab.time_zone, replaces.date_published)}` +
+    `Replaces certificate ${sample.id} version ${replaces.version}, issued ${dayIn(lab.time_zone, replaces.date_published)}` +
       (replaces.withdrawn ? " and since withdrawn." : ".");
   if (replaces?.only_adds)
     return {

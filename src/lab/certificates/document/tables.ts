@@ -1,9 +1,10 @@
+import { distinctRows } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Report, Status } from "../../../rules/results/lab-data.ts";
 import { isByWeight, type ShownRow } from "../../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import type { Column, Row, Table } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
-import { rowsOf, rowVerdict, UNDECIDED } from "./verdicts.ts";
+import { rowVerdict, UNDECIDED } from "./verdicts.ts";
 import { flagOf, present, unitSymbol } from "./wording.ts";
 
 /** A column is printed only if some row has a cell for it. */
@@ -95,7 +96,7 @@ const PORTION_COLUMNS = PORTIONS.flatMap((portion): ColumnRule[] => {
 
 /** With the notes that their cells refer to. */
 export function tablesOf(result: CategoryResult): { tables: Table[]; notes: string[] } {
-  const rows = rowsOf(result);
+  const rows = distinctRows(result);
   const footnotes = footnotedLimits(rows);
   const limits: ColumnRule = {
     heading: "Limit",

@@ -16,16 +16,6 @@ export const UNDECIDED: Verdict = { label: "Undecided", tone: "caution" };
 export const PENDING: Verdict = { label: "Pending", tone: "neutral" };
 export const NO_RESULTS: Verdict = { label: "No results", tone: "caution" };
 
-/** A submitted total appears in both of the API's lists, and is printed once, among the totals. */
-export function partsOf({ compounds, totals }: CategoryResult): CompoundResult[] {
-  const totalNames = new Set(totals.map((total) => total.name));
-  return compounds.filter((compound) => !totalNames.has(compound.name));
-}
-
-export function rowsOf(result: CategoryResult): CompoundResult[] {
-  return [...partsOf(result), ...result.totals];
-}
-
 /** Null for a result that has nothing to be judged against. */
 export function rowVerdict(row: Pick<CompoundResult, "status" | "undecided">): Verdict | null {
   if (row.status !== COMPLETED) return VERDICTS[row.status];

@@ -1,3 +1,4 @@
+import { dayIn } from "../../../rules/dates.ts";
 import type { CategoryResult, Report } from "../../../rules/results/lab-data.ts";
 import { flagValue } from "../../../rules/results/read-values.ts";
 import { printsAsNumber } from "../../../rules/results/words.ts";
@@ -42,13 +43,8 @@ export function factsOf(entries: readonly (readonly [label: string, text: string
   return present(entries.map(([label, text]) => text && { label, text }));
 }
 
-/** The calendar date of an instant in a time zone, as `YYYY-MM-DD`. */
-export function dateIn(timeZone: string, instant: string): string {
-  return new Date(instant).toLocaleDateString("sv-SE", { timeZone });
-}
-
 /** An instant to the minute, with its time zone: `2026-03-18 14:05 PDT`. */
 export function timeIn(timeZone: string, instant: string): string {
   const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23", timeZoneName: "short" } as const;
-  return `${dateIn(timeZone, instant)} ${new Date(instant).toLocaleTimeString("en-US", { timeZone, ...clock })}`;
+  return `${dayIn(timeZone, instant)} ${new Date(instant).toLocaleTimeString("en-US", { timeZone, ...clock })}`;
 }

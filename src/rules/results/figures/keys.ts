@@ -1,5 +1,5 @@
 import type { Unit } from "../../catalog/units.ts";
-import { COMPOUND_KEYS } from "../compound-keys.ts";
+import { COMPOUND_KEYS, RANGE_KEYS } from "../compound-keys.ts";
 import type { Factors } from "../convert.ts";
 import { convert } from "../convert.ts";
 import type { Fraction } from "../fraction.ts";
@@ -9,9 +9,6 @@ import { exactPlaces, toPlaces } from "../rounding.ts";
 import type { Arrival } from "./batches.ts";
 import type { Figure, Keys } from "./figure-set.ts";
 import { union } from "./figure-set.ts";
-
-/** What bounds a measurement. To change one is to make a new figure of the same run. */
-export const RANGE_KEYS = ["lod", "loq", "max"] as const;
 
 const RATIO = /^(\d+)\/(\d+)$/;
 

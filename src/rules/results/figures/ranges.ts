@@ -2,10 +2,10 @@
 // because the set had changed in between.
 
 import type { Unit } from "../../catalog/units.ts";
+import { RANGE_KEYS } from "../compound-keys.ts";
 import type { Results } from "../lab-data.ts";
 import type { Assays, FigureSet } from "./figure-set.ts";
 import { mapFigures } from "./figure-set.ts";
-import { RANGE_KEYS } from "./keys.ts";
 
 /** Has each figure keep what its limit sets filled in for these results. */
 export function keepRanges(set: FigureSet, results: Results): FigureSet {

@@ -48,9 +48,9 @@ export function agreementOf(levels: readonly Level[]): Agreement {
   const amounts = (relation: Level["relation"]) =>
     levels.flatMap((level) => (level.relation === relation ? level.amount : []));
   const [numbers, floors] = [amounts("="), amounts(">")];
-  const centre = numbers.length > 0 ? mean(numbers) : floors.reduce(larger, ZERO);
+  const center = numbers.length > 0 ? mean(numbers) : floors.reduce(larger, ZERO);
   const values = levels.map(({ relation, amount }) =>
-    relation === "=" ? amount : (relation === "<" ? smaller : larger)(amount, centre),
+    relation === "=" ? amount : (relation === "<" ? smaller : larger)(amount, center),
   );
   const [first = ZERO, second = ZERO, third] = values;
   return { squared: third ? squaredRsd(values) : square(rpd(first, second)), isLeast: floors.length > 0 };

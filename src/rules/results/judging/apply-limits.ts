@@ -2,16 +2,16 @@ import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { DecisionRule } from "../../catalog/info-fields.ts";
 import type { Unit } from "../../catalog/units.ts";
 import type { MethodRange } from "../batch-stamp.ts";
-import { type DecimalKey, PORTIONS } from "../compound-keys.ts";
+import { BOUND_KEYS, type DecimalKey, PORTIONS, RANGE_KEYS } from "../compound-keys.ts";
 import { convert, isPortion } from "../convert.ts";
 import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from "../fraction.ts";
 import type { LimitEntry, LimitSet } from "../limits/limit-set.ts";
-import { flagValue } from "../read-values.ts";
 import type { Entry } from "../reading/read-entry.ts";
 import { type Scale, whyNotConverted } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
 import { inPercent } from "./uncertainty.ts";
+import { failsOnLimit } from "./verdict.ts";
 
 /** For each limit, the side on which another figure is stricter. */
 const STRICTER = {
@@ -24,8 +24,6 @@ const STRICTER = {
 type LimitKey = keyof typeof STRICTER;
 
 const LIMIT_KEYS = Object.keys(STRICTER) as LimitKey[];
-/** The limits that are in an entry's own unit. */
-export const BOUND_KEYS = ["limit", "limitrangelow", "limitrangehigh"] as const;
 const LIMIT_WORDS: Record<LimitKey, string> = {
   limit: "limit",
   limitrangelow: "lower bound",
@@ -34,7 +32,6 @@ const LIMIT_WORDS: Record<LimitKey, string> = {
   limit_per_container: "limit per container",
 };
 const PORTION_OF = new Map(PORTIONS.map(({ limit, units }) => [limit as LimitKey | null, units]));
-const METHOD_KEYS = ["lod", "loq", "max"] as const;
 
 export function hasLimit(entry: LimitEntry): boolean {
   return entry.limit_text !== undefined || LIMIT_KEYS.some((key) => entry[key] !== undefined);
@@ -148,7 +145,7 @@ function decisionRuleOf(limits: readonly LimitEntry[]): DecisionRule | undefined
 /** "At or above the LOD" is how many labs write a limit of zero. */
 function failsAnyDetection({ figures: { limit, lod, value }, sent }: Entry): boolean {
   if (!limit || !lod || compare(limit, lod) > 0) return false;
-  return flagValue(sent.option_limit_greater_than_or_equal) === true || !value || compare(value, limit) !== 0;
+  return failsOnLimit(sent) || !value || compare(value, limit) !== 0;
 }
 
 /** A limit that equals the set's is more lenient too, if the set fails a result on it and the submission does not. */
@@ -161,8 +158,7 @@ function isMoreLenient(
   if (!submitted) return false;
   const side = compare(set.figure, submitted);
   if (side !== 0) return side === STRICTER[key];
-  const isInclusive = flagValue(sent.option_limit_greater_than_or_equal ?? false) === true;
-  return key === "limit" && set.from.option_limit_greater_than_or_equal === true && !isInclusive;
+  return key === "limit" && failsOnLimit(set.from) && !failsOnLimit(sent);
 }
 
 /** Gives a function that fills in the LOD, LOQ and ULOQ that an entry leaves out, scaled by its dilution. */
@@ -177,7 +173,7 @@ export function rangeFiller(
   const inInputUnits = figureWriter(scale);
   return ({ figures }, range, note, dilution = figures.extra_dilution ?? scale.dilution) => {
     const ownLoq = figures.loq;
-    for (const key of METHOD_KEYS) {
+    for (const key of RANGE_KEYS) {
       const text = range[key];
       const nominal = text !== undefined && !figures[key] && inInputUnits(text, range.units);
       if (!nominal) continue;

@@ -1,5 +1,5 @@
 import type { Unit } from "../../catalog/units.ts";
-import type { DecimalKey, Figures } from "../compound-keys.ts";
+import { BOUND_KEYS, type DecimalKey, type Figures } from "../compound-keys.ts";
 import { isPortion } from "../convert.ts";
 import { divide, type Fraction, multiply, ONE } from "../fraction.ts";
 import type { Report } from "../lab-data.ts";
@@ -7,7 +7,6 @@ import type { Entry } from "../reading/read-entry.ts";
 import type { Scale, View } from "../reading/scale.ts";
 import { TOTALS } from "../totals/formulas.ts";
 import { type Amount, scaled, unknownAmount } from "./amount.ts";
-import { BOUND_KEYS } from "./apply-limits.ts";
 import { type Row, type RowSettings, rowOf, undecided } from "./row.ts";
 
 /** They describe the measurement, so they are dried with it. */

@@ -21,7 +21,15 @@ import { round, toEcho, toPlaces } from "../rounding.ts";
 import { type Amount, isQuantified, type State, scaled } from "./amount.ts";
 import { type Precision, placesUntil, reportOf } from "./report.ts";
 import { allowanceOf, uncertaintyOf } from "./uncertainty.ts";
-import { againstLimit, againstRange, type Rule, STATUS_OF, type Verdict, worse } from "./verdict.ts";
+import {
+  againstLimit,
+  againstRange,
+  failsOnLimit,
+  type Rule,
+  STATUS_OF,
+  type Verdict,
+  worse,
+} from "./verdict.ts";
 
 /** What all the rows of one assay share. */
 export interface RowSettings {
@@ -57,7 +65,7 @@ export function rowOf(entry: Entry, amount: Amount, settings: RowSettings, inPor
   const decisionRule =
     settings.decisionRule === "simple" ? "simple" : (entry.decisionRule ?? settings.decisionRule);
   const rule: Rule = {
-    inclusive: flagValue(sent.option_limit_greater_than_or_equal ?? false) === true,
+    inclusive: failsOnLimit(sent),
     allowance: decisionRule === "subtract_uncertainty" ? allowanceOf(entry, amount) : undefined,
   };
   let verdict = worse(

@@ -1,4 +1,5 @@
 import type { Status } from "../lab-data.ts";
+import { foundWithNoLimit } from "../reasons.ts";
 import { listed } from "../remarks.ts";
 import { COMPLETED, FAILED, PASSED } from "../statuses.ts";
 
@@ -38,11 +39,7 @@ function failureOf({ title, failing, declared }: Evidence): string[] {
 /** The lab's own Pass stands in for a limit that is missing, and for nothing else. */
 function doubtsOf({ title, undecided, missing, unlimited, declared }: Evidence): string[] {
   const needsLimit = unlimited.length > 0 && declared !== PASSED;
-  return [
-    ...undecided,
-    ...(needsLimit ? [`${title} found ${listed(unlimited)}, with no limit to judge by.`] : []),
-    ...missing,
-  ];
+  return [...undecided, ...(needsLimit ? [foundWithNoLimit(title, unlimited)] : []), ...missing];
 }
 
 /** An assay's status by its figures. */

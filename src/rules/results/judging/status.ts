@@ -3,6 +3,7 @@ import { ASSAY_CATEGORIES, type AssayCategory } from "../../catalog/category-nam
 import type { EvaluationContext } from "../context.ts";
 import type { CategoryResult, Status } from "../lab-data.ts";
 import { flagValue } from "../read-values.ts";
+import { orderedWithNoResults, requiredWithNoResult } from "../reasons.ts";
 import { listed, type Remarks } from "../remarks.ts";
 import { FAILED, PASSED } from "../statuses.ts";
 import { WORDS } from "./amount.ts";
@@ -97,7 +98,7 @@ function gapsIn(
   const { title } = CATEGORIES[name];
   const gaps: string[] = [];
   if (context.orderedCategories.includes(name) && !assay?.compounds.length) {
-    const message = `${title} was ordered and has no results.`;
+    const message = orderedWithNoResults(title);
     remarks.warn("missing_results", null, message);
     gaps.push(message);
   }
@@ -113,9 +114,7 @@ function gapsIn(
       const message = `${displayName(compound)} is required by a limit set and has no result.`;
       remarks.aboutCompound(compound).warn("missing_compound", compound, message);
     }
-    gaps.push(
-      `${title} has no result for ${listed([...missing].map(displayName))}, which its limit set requires.`,
-    );
+    gaps.push(requiredWithNoResult(title, [...missing].map(displayName)));
   }
   return gaps;
 }

@@ -1,5 +1,6 @@
 import { compare, type Fraction, isZero, subtract } from "../fraction.ts";
 import type { Status } from "../lab-data.ts";
+import { flagValue } from "../read-values.ts";
 import { COMPLETED, FAILED, PASSED } from "../statuses.ts";
 import type { Amount } from "./amount.ts";
 
@@ -31,6 +32,11 @@ const WEIGHT: Record<Verdict, number> = { none: 0, pass: 1, undecided: 2, fail: 
 /** Combines verdicts: any failure gives a failure, and otherwise any undecided one prevents a pass. */
 export function worse(a: Verdict, b: Verdict): Verdict {
   return WEIGHT[b] > WEIGHT[a] ? b : a;
+}
+
+/** Whether a result that is on this row's limit fails. */
+export function failsOnLimit(row: { option_limit_greater_than_or_equal?: unknown }): boolean {
+  return flagValue(row.option_limit_greater_than_or_equal) === true;
 }
 
 export function exceeds(value: Fraction, limit: Fraction, { inclusive, allowance }: Rule): boolean {

@@ -1,3 +1,4 @@
+import { BOUND_KEYS } from "../../results/compound-keys.ts";
 import { isPortion } from "../../results/convert.ts";
 import { decimal, divide, type Fraction, multiply, ONE } from "../../results/fraction.ts";
 import type { CompoundResult, Results } from "../../results/lab-data.ts";
@@ -8,7 +9,6 @@ import { printsAsNumber } from "../../results/words.ts";
 import type { ExactAssay } from "./exact-result.ts";
 import { type MappedTest, PASS_FAIL } from "./mapping.ts";
 
-const LIMITS = ["limit", "limitrangelow", "limitrangehigh"] as const;
 const OTHER_BOUNDS = ["loq", "max", "limit_per_serving", "limit_per_container"] as const;
 
 /**
@@ -32,11 +32,11 @@ export function onBasis(
   if (!drying) return isFiledDry === isStoredDry ? { row, assay } : null;
 
   const from = (wasDry: boolean) => (wasDry === isFiledDry ? ONE : wasDry ? divide(ONE, drying) : drying);
-  const times = (keys: readonly (typeof LIMITS | typeof OTHER_BOUNDS)[number][], ratio: Fraction) =>
+  const times = (keys: readonly (typeof BOUND_KEYS | typeof OTHER_BOUNDS)[number][], ratio: Fraction) =>
     keys.flatMap((key) =>
       row[key] && ratio !== ONE ? [[key, toEcho(multiply(decimal(row[key]), ratio))]] : [],
     );
-  const bounds = [...times(LIMITS, from(isJudgedDry)), ...times(OTHER_BOUNDS, from(isStoredDry))];
+  const bounds = [...times(BOUND_KEYS, from(isJudgedDry)), ...times(OTHER_BOUNDS, from(isStoredDry))];
   const stored = assay.unrounded(row);
   return {
     row: { ...row, ...Object.fromEntries(bounds) },

@@ -1,11 +1,12 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Catalog } from "../../catalog/compound.ts";
-import { FACTOR_NAMES, type Unit } from "../../catalog/units.ts";
+import type { Unit } from "../../catalog/units.ts";
 import { rowsIn } from "../../results/assays.ts";
 import { convert, type Factors } from "../../results/convert.ts";
-import { compare, decimal, type Fraction, parseDecimal } from "../../results/fraction.ts";
+import { compare, decimal, type Fraction } from "../../results/fraction.ts";
 import { amountOf } from "../../results/judging/amount.ts";
 import type { CategoryResult, CompoundResult, Results } from "../../results/lab-data.ts";
+import { factorsOf } from "../../results/reading/scale.ts";
 import { round } from "../../results/rounding.ts";
 import type { Part } from "../../results/totals/sum.ts";
 import { totalsOf } from "../../results/totals/totals.ts";
@@ -24,10 +25,7 @@ export function exactAssay(results: Results, category: AssayCategory, catalog: C
   const assay = results.categories[category];
   if (!assay) return null;
   const input = assay.info_fields.input_units as Unit;
-  const given: Record<string, unknown> = { ...results.sample_counts, ...assay.info_fields };
-  const factors = Object.fromEntries(
-    FACTOR_NAMES.map((name) => [name, parseDecimal(String(given[name] ?? "")) ?? undefined]),
-  );
+  const factors = factorsOf(assay.info_fields, results.sample_counts);
 
   let totals: Map<string, Fraction | null> | undefined;
   function unrounded(row: CompoundResult): Fraction | null {
@@ -55,7 +53,7 @@ function recomputeTotals(assay: CategoryResult, category: AssayCategory, catalog
   }
   // The lab's setting may have changed since; the stored formula says what it was.
   const formula = assay.totals.find(({ name }) => name === "total_thc")?.formula ?? "";
-  const settings = { assume_default_units: false, total_thc_includes_d8: formula.includes("Δ8-THC") };
+  const settings = { total_thc_includes_d8: formula.includes("Δ8-THC") };
   const moisture_percent = assay.totals.find((total) => total.moisture_percent)?.moisture_percent;
   const info = { ...(moisture_percent && { moisture_percent }), ...assay.info_fields };
   const totalOf = totalsOf(category, info, parts, { catalog, settings });

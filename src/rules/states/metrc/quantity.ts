@@ -1,10 +1,9 @@
 import type { Unit } from "../../catalog/units.ts";
 import { PORTIONS } from "../../results/compound-keys.ts";
-import { convert, factorsWithin } from "../../results/convert.ts";
+import { convert, isPortion } from "../../results/convert.ts";
 import { compare, decimal, divide, type Fraction, isZero, ZERO } from "../../results/fraction.ts";
-import { exceeds } from "../../results/judging/verdict.ts";
+import { exceeds, failsOnLimit } from "../../results/judging/verdict.ts";
 import type { CompoundResult } from "../../results/lab-data.ts";
-import { flagValue } from "../../results/read-values.ts";
 import { round, toDecimal } from "../../results/rounding.ts";
 import { FAILED } from "../../results/statuses.ts";
 import { TOTALS } from "../../results/totals/formulas.ts";
@@ -17,6 +16,8 @@ export const FILED_PLACES = 4;
 
 /** Stands for a finding such as >ULOQ or Detected, which is outside any upper limit that it failed. */
 const FAR_ABOVE = decimal("1e20");
+
+export const FAILURE_NEEDS_NUMBER = "failed, and states differ on the number that goes with a failure";
 
 export const BELOW_LOQ_CHOICES = ["zero", "half_loq", "loq"] as const;
 
@@ -47,10 +48,8 @@ export function quantityOf(
     return figureOf(divide(decimal(row.loq), decimal(choice === "loq" ? "1" : "2")), row, assay, units, note);
   }
   if (!printsAsNumber(row.report)) return { ask: `reads ${text}, and Metrc takes only a number`, note: text };
-  if (units === PASS_FAIL) {
-    const ask = "failed, and states differ on the number that goes with a failure";
-    return row.status === FAILED ? { ask, note: "" } : { value: ZERO, note: "" };
-  }
+  if (units === PASS_FAIL)
+    return row.status === FAILED ? { ask: FAILURE_NEEDS_NUMBER, note: "" } : { value: ZERO, note: "" };
   const value = assay.unrounded(row);
   return value
     ? figureOf(value, row, assay, units, "")
@@ -67,7 +66,7 @@ function figureOf(
   if (isZero(figure)) return { value: ZERO, note };
   if (!units) return { ask: "has a figure, and its mapping has no unit", note };
   // A dry total times a wet weight would overstate a portion.
-  const isDryPortion = TOTALS.get(row.name)?.kind === "dry" && factorsWithin(units).length > 0;
+  const isDryPortion = TOTALS.get(row.name)?.kind === "dry" && isPortion(units);
   const exact = isDryPortion ? null : convert(figure, assay.input, units, assay.factors);
   if (!exact) return { unconvertible: `is in ${assay.input}, which cannot be converted to ${units} here` };
 
@@ -102,10 +101,7 @@ export function objectionTo(
 function isWithinLimits(value: Fraction, row: CompoundResult, assay: ExactAssay, units: Unit): boolean {
   const written = (text: string | undefined, from = assay.input) =>
     text === undefined ? null : convert(decimal(text), from, units, assay.factors);
-  const rule = {
-    inclusive: flagValue(row.option_limit_greater_than_or_equal ?? false) === true,
-    allowance: undefined,
-  };
+  const rule = { inclusive: failsOnLimit(row), allowance: undefined };
   const limits = [
     written(row.limit),
     ...PORTIONS.map((per) => per.limit && written(row[per.limit], per.units)),

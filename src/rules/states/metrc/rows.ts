@@ -13,7 +13,14 @@ import { isPartOf } from "../../results/totals/formulas.ts";
 import { onBasis } from "./basis.ts";
 import { type ExactAssay, exactAssay } from "./exact-result.ts";
 import { type MappedTest, PASS_FAIL } from "./mapping.ts";
-import { type Conventions, FILED_PLACES, objectionTo, type Quantity, quantityOf } from "./quantity.ts";
+import {
+  type Conventions,
+  FAILURE_NEEDS_NUMBER,
+  FILED_PLACES,
+  objectionTo,
+  type Quantity,
+  quantityOf,
+} from "./quantity.ts";
 
 /** One entry of the `Results` that Metrc records, under Metrc's own keys. */
 export interface MetrcRow {
@@ -123,8 +130,7 @@ function wholeAssay(results: Results | null, category: AssayCategory, assay: Exa
   const failing = [...assay.rows.values()].filter(({ status }) => status === FAILED);
   const failed = failing.length > 0 || results?.categories[category]?.status === FAILED;
   const note = listed(failing.map(({ display_name }) => display_name));
-  const ask = "failed, and states differ on the number that goes with a failure";
-  const quantity = failed ? { ask, note } : { value: ZERO, note: "" };
+  const quantity = failed ? { ask: FAILURE_NEEDS_NUMBER, note } : { value: ZERO, note: "" };
   return { subject: CATEGORIES[category].title, failed, quantity, objection: () => null };
 }
 

@@ -31,7 +31,7 @@ export interface MetrcConnection {
   vendorKey: string;
   userKey: string;
   signal: AbortSignal | undefined;
-  /** The `Retry-After` pause is stored in the database, so that every server honours it. */
+  /** The `Retry-After` pause is stored in the database, so that every server honors it. */
   pausedUntil(): Promise<string | null>;
   pause(until: string): Promise<void>;
 }
