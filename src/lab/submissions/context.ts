@@ -81,8 +81,9 @@ export function rulesHaveChanged(lab: LabRules, { judged_by }: SampleRow): boole
 }
 
 function judgingSettings(lab: LabRules): JudgingSettings {
-  const { assume_default_units, total_thc_includes_d8, dry_weight_potency } = labSettings(lab);
-  const { replicate_max_rpd, replicate_max_rsd, replicate_solvents_max_rpd } = labSettings(lab);
+  const settings = labSettings(lab);
+  const { assume_default_units, total_thc_includes_d8, dry_weight_potency } = settings;
+  const { replicate_max_rpd, replicate_max_rsd, replicate_solvents_max_rpd } = settings;
   const bounds = { replicate_max_rpd, replicate_max_rsd, replicate_solvents_max_rpd };
   return { assume_default_units, total_thc_includes_d8, dry_weight_potency, ...bounds };
 }

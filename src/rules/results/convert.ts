@@ -18,6 +18,16 @@ const PATHS = new Map(
   UNIT_NAMES.map((from) => [from, new Map(UNIT_NAMES.map((to) => [to, pathBetween(from, to)]))]),
 );
 
+const FACTORS_WITHIN = new Map(
+  UNIT_NAMES.map((unit) => [
+    unit,
+    lineage(unit).flatMap((step) => {
+      const definition = UNIT_DEFINITIONS[step];
+      return definition && "factor" in definition ? definition.factor : [];
+    }),
+  ]),
+);
+
 /** What to multiply a figure in `from` by to have it in `to`. Asks only for the factors between the two. */
 export function conversion(from: Unit, to: Unit, factors: Factors): Conversion {
   const path = PATHS.get(from)?.get(to);
@@ -43,11 +53,8 @@ export function convert(value: Fraction, from: Unit, to: Unit, factors: Factors 
 }
 
 /** The factors that a figure in this unit has been multiplied by: `unit_weight` for mg/unit, none for ppm. */
-export function factorsWithin(unit: Unit): FactorName[] {
-  return lineage(unit).flatMap((step) => {
-    const definition = UNIT_DEFINITIONS[step];
-    return definition && "factor" in definition ? definition.factor : [];
-  });
+export function factorsWithin(unit: Unit): readonly FactorName[] {
+  return FACTORS_WITHIN.get(unit) ?? [];
 }
 
 /** Whether the unit counts by the unit, serving, container or milliliter, and not by weight. */

@@ -63,7 +63,7 @@ const FLAGS = new Map([
 
 /** Undefined for what is not a flag. */
 export function flagValue(raw: unknown): boolean | undefined {
-  return typeof raw === "object" ? undefined : FLAGS.get(String(raw).toLowerCase());
+  return raw === undefined || typeof raw === "object" ? undefined : FLAGS.get(String(raw).toLowerCase());
 }
 
 export const readFlag: Reader<boolean> = (raw, key, remarks) =>

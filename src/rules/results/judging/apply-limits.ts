@@ -6,7 +6,7 @@ import { BOUND_KEYS, type DecimalKey, PORTIONS, RANGE_KEYS } from "../compound-k
 import { convert, isPortion } from "../convert.ts";
 import { compare, decimal, type Fraction, isZero, multiply, ONE, smaller } from "../fraction.ts";
 import type { LimitEntry, LimitSet } from "../limits/limit-set.ts";
-import type { Entry } from "../reading/read-entry.ts";
+import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
 import { type Scale, whyNotConverted } from "../reading/scale.ts";
 import type { Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
@@ -123,9 +123,7 @@ export function limitFiller(
     }
 
     entry.decisionRule = decisionRuleOf(limits);
-    entry.relativeUncertainty ??= limits
-      .flatMap(({ uncertainty_percent }) => (uncertainty_percent ? inPercent(uncertainty_percent) : []))
-      .sort((a, b) => compare(a.share, b.share))[0];
+    entry.relativeUncertainty ??= smallestUncertaintyOf(limits);
 
     if (kept) fillRange(entry, kept, (key, text) => fill(entry, key, text), ONE);
     // An LOD belongs with the limit that it was written beside: "any detection fails" sets the two equal.
@@ -133,6 +131,15 @@ export function limitFiller(
       fillRange(entry, from, (key, text) => fill(entry, key, text));
     }
   };
+}
+
+function smallestUncertaintyOf(limits: readonly LimitEntry[]): RelativeUncertainty | undefined {
+  let smallest: RelativeUncertainty | undefined;
+  for (const { uncertainty_percent } of limits) {
+    const own = uncertainty_percent && inPercent(uncertainty_percent);
+    if (own && (!smallest || compare(own.share, smallest.share) < 0)) smallest = own;
+  }
+  return smallest;
 }
 
 /** An allowance that one set makes must not loosen another's limit. */

@@ -80,7 +80,7 @@ export function judgeAssay(
   };
 
   const completed = entries.map(complete);
-  const assay = { name, info, moisture, settings, limits, complete, context };
+  const assay = { name, info, moisture, settings, limits, claims, complete, context };
   const judged = judgeRows(completed, assay, remarks);
   const moistures =
     settings.drying && moisture && driedBy && driedBy !== moisture ? { given: driedBy, moisture } : undefined;

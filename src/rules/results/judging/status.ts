@@ -125,13 +125,14 @@ function gapsIn(
  */
 function missingCompounds(judged: ReadonlyMap<AssayCategory, JudgedAssay>, context: EvaluationContext) {
   const missing = new Map<AssayCategory, Set<string>>();
-  for (const entry of context.limitSets.flatMap((set) => set.limits)) {
-    const assay = judged.get(entry.category);
-    const text = assay?.rows.get(entry.name)?.result.report.text;
-    if (text !== undefined && text !== WORDS.unknown) continue;
-    const isRun = assay !== undefined || context.orderedCategories.includes(entry.category);
-    if (entry.required ?? (isRun && hasLimit(entry))) {
-      missing.set(entry.category, (missing.get(entry.category) ?? new Set<string>()).add(entry.name));
+  for (const { limits } of context.limitSets) {
+    for (const entry of limits) {
+      const assay = judged.get(entry.category);
+      const text = assay?.rows.get(entry.name)?.result.report.text;
+      if (text !== undefined && text !== WORDS.unknown) continue;
+      const isRun = assay !== undefined || context.orderedCategories.includes(entry.category);
+      if (entry.required ?? (isRun && hasLimit(entry)))
+        missing.set(entry.category, (missing.get(entry.category) ?? new Set<string>()).add(entry.name));
     }
   }
   return missing;

@@ -2,7 +2,7 @@ import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Compound } from "../../catalog/compound.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
-import type { EvaluationContext } from "../context.ts";
+import type { EvaluationContext, LabelClaim } from "../context.ts";
 import type { LimitEntry } from "../limits/limit-set.ts";
 import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
 import type { Info } from "../reading/read-info.ts";
@@ -13,7 +13,6 @@ import type { FormulaContext } from "../totals/formulas.ts";
 import { formulaOf, TOTALS } from "../totals/formulas.ts";
 import type { Part, Term } from "../totals/sum.ts";
 import { derivedIn, dryTotal, isDry, type Total, totalsOf } from "../totals/totals.ts";
-import { claimsFor } from "./apply-claims.ts";
 import { hasLimit } from "./apply-limits.ts";
 import { legibleRowOf } from "./coarse.ts";
 import { rowOnBasis } from "./dry-basis.ts";
@@ -29,6 +28,7 @@ export interface PartlyJudgedAssay {
   moisture: string | undefined;
   settings: RowSettings;
   limits: ReadonlyMap<string, readonly LimitEntry[]>;
+  claims: ReadonlyMap<string, LabelClaim>;
   /** What was submitted, with or without a result. */
   listed: ReadonlyMap<string, Entry>;
   measured: ReadonlyMap<string, Part>;
@@ -96,8 +96,8 @@ function doubtingUnbounded(row: Row, parts: readonly Term[]): Row {
   return undecided(row, `without an LOD or LOQ, a container could hold any amount of ${listed(names)}`);
 }
 
-function isNamed(name: string, { name: category, listed, limits, context }: PartlyJudgedAssay): boolean {
-  if (isHeadlined(name, context.formats) || claimsFor(category, context).has(name)) return true;
+function isNamed(name: string, { listed, limits, claims, context }: PartlyJudgedAssay): boolean {
+  if (isHeadlined(name, context.formats) || claims.has(name)) return true;
   return listed.has(name) || (limits.get(name) ?? []).some((limit) => hasLimit(limit) || limit.required);
 }
 

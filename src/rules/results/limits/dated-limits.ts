@@ -72,13 +72,13 @@ export function citeLimitSet(
   if (!limits.some((entry) => entry.valid_from || entry.valid_until || entry.citation)) return cited;
 
   const used = entriesInForce(limits, day).filter(({ category }) => assays.includes(category));
-  const begun = used.flatMap(({ valid_from }) => valid_from ?? []).toSorted();
-  const citations = [...new Set(used.flatMap(({ citation }) => citation ?? []))];
+  const begun = distinct(used, "valid_from").sort();
+  const citations = distinct(used, "citation");
+  const ended = used.filter((entry) => hasEnded(entry, day));
   const expired = assays.flatMap((category) => {
-    const [first] = used
-      .flatMap((entry) => (entry.category === category && entry.valid_until) || [])
-      .toSorted();
-    return first !== undefined && first < day ? { category, valid_until: first } : [];
+    const own = ended.filter((entry) => entry.category === category);
+    const [valid_until] = distinct(own, "valid_until").sort();
+    return valid_until ? { category, valid_until } : [];
   });
   if (limits.some((entry) => entry.valid_from || entry.valid_until)) cited.in_force_on = day;
   if (begun.length > 0) cited.valid_from = begun.at(-1);
@@ -89,7 +89,13 @@ export function citeLimitSet(
 
 /** The entries in force on the day that are past their known end, since nothing follows them. */
 export function endedEntries(limits: LimitEntry[], day: string): LimitEntry[] {
-  return entriesInForce(limits, day).filter(
-    ({ valid_until }) => valid_until !== undefined && valid_until < day,
-  );
+  return entriesInForce(limits, day).filter((entry) => hasEnded(entry, day));
+}
+
+function hasEnded({ valid_until }: LimitEntry, day: string): boolean {
+  return valid_until !== undefined && valid_until < day;
+}
+
+function distinct(entries: readonly LimitEntry[], key: "valid_from" | "valid_until" | "citation"): string[] {
+  return [...new Set(entries.map((entry) => entry[key]))].filter((text) => text !== undefined);
 }

@@ -94,8 +94,9 @@ export function readInfo(
 }
 
 /** An accepted number field's exact value. */
-export function numberIn(info: Info, key: string): Fraction | undefined {
-  return key in info ? (parseDecimal(String(info[key])) ?? undefined) : undefined;
+export function numberIn(fields: Partial<Record<string, Scalar | null>>, key: string): Fraction | undefined {
+  const raw = fields[key];
+  return isAbsent(raw) ? undefined : (parseDecimal(String(raw)) ?? undefined);
 }
 
 function readNumber(raw: unknown, key: string, remarks: Remarks): Fraction | undefined {

@@ -130,9 +130,8 @@ export function weightsFor(category: CategoryName, sample: SampleContext["sample
 
 /** The weights and counts of an assay: its own, and else the sample's. */
 export function factorsOf(info: Info, counts: Partial<SampleContext["sample"]> = {}): Factors {
-  const fromSample = Object.fromEntries(Object.entries(counts).filter(([, count]) => count !== null)) as Info;
   const factors: Partial<Record<FactorName, Fraction>> = {};
-  for (const name of FACTOR_NAMES) factors[name] = numberIn(info, name) ?? numberIn(fromSample, name);
+  for (const name of FACTOR_NAMES) factors[name] = numberIn(info, name) ?? numberIn(counts, name);
   return factors;
 }
 
