@@ -68,6 +68,12 @@ test.each<[string, object, string[], string[], string?]>([
     ["missing_result"],
   ],
   ["a solvent with no limit", { ...metals(FOUR), ...benzene({}) }, ["no_limit"], ["no_limit"]],
+  [
+    "the same, hidden by a swapped LOD",
+    { ...metals(FOUR), ...benzene({ lod: "50", loq: "1" }) },
+    ["no_limit"],
+    ["no_limit"],
+  ],
   ["the lab's word for a limit", { ...metals(FOUR), ...benzene({}, { status: 1 }) }, [], ["no_limit"]],
   [
     "an unmapped pesticide with no limit",

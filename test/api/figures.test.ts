@@ -238,6 +238,15 @@ test("a sample that is logged again keeps its batch and its custody", async () =
   ]);
 });
 
+test("a record that was logged again and restored can take its place in the batch again", async () => {
+  const { lab, id, path, join } = await scene();
+  const batch = await join();
+  const { sample } = await lab.ok.post(`${path}/log_again`, { reason: "Tag", regulator_sample_id: "T2" });
+  await lab.ok.post(`${path}/restore`, { reason: "Both are real" });
+  await lab.ok.patch(batch.path, { sample_ids: `${sample.id},${id}` });
+  expect((await batch.read()).samples).toMatchObject([{ id: sample.id }, { id }]);
+});
+
 describe("a figure from no batch rests on the failed one that its sample has joined", () => {
   const FOUND = metals({ lead: "0.1" });
 

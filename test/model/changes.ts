@@ -150,6 +150,12 @@ export function isSoundDraft(model: Model, sample: Sample): boolean {
     isSound(model, sample, sample.results, limits, sample.details) &&
     bars(model, sample, "").length + doubts(model, sample).length === 0 &&
     !model.settings.has("require_approval") &&
+    // Withdrawn figures count as new ones there.
+    !(
+      model.settings.has("require_batches") &&
+      !sample.certificate &&
+      figuresIn(sample.results).some(({ origin }) => !origin.batch)
+    ) &&
     !(model.settings.has("total_thc_includes_d8") && sample.results.cannabinoids)
   );
 }

@@ -20,6 +20,8 @@ import { takeOverRows } from "./worksheet-rows.ts";
 
 export async function joinBatch(change: Change, batch: BatchRow, sampleId: string): Promise<void> {
   const sample = await getSampleRow(change.db, change, sampleId);
+  // A record that was logged again gave up its place in the list, but still rests on the batch.
+  if (fromJson(sample.batches).some(({ id }) => id === batch.id)) return;
   await change.db
     .insertInto("batch_samples")
     .values({ lab_id: change.labId, batch_id: batch.id, sample_id: sampleId, readings: toJson([]) })

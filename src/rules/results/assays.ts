@@ -61,9 +61,10 @@ export function hasLimits(assay: CategoryResult): boolean {
 }
 
 /** Whether anything was found, with or without a number. */
-export function isDetected({ finding, value, report }: CompoundResult): boolean {
-  if (report.text === FINDING_WORDS.not_detected || finding === "pass" || finding === "fail") return false;
-  return value === undefined || Number(value) !== 0;
+export function isDetected({ finding, value, loq, report }: CompoundResult): boolean {
+  if (finding === "pass" || finding === "fail" || Number(value) === 0) return false;
+  // A number that reaches its LOQ prints as ND only under an LOD that is above that, and may be its swapped twin.
+  return report.text !== FINDING_WORDS.not_detected || Number(value) >= Number(loq);
 }
 
 /** The catalog with the lab's sums as they were when these results were judged. */

@@ -84,7 +84,7 @@ export function judgeAssay(
   const judged = judgeRows(completed, assay, remarks);
   const moistures =
     settings.drying && moisture && driedBy && driedBy !== moisture ? { given: driedBy, moisture } : undefined;
-  const { rows, unlimited, leftOut } = weighOtherReadings(
+  const { rows, leftOut } = weighOtherReadings(
     name,
     completed,
     judged,
@@ -127,7 +127,7 @@ export function judgeAssay(
     compounds: judged.compounds.map(latest),
     totals: judged.totals.map(latest),
     rows,
-    unlimited,
+    unlimited: foundWithoutLimit(name, judged, context.catalog),
   };
 }
 
@@ -181,12 +181,7 @@ function judgeRows(
       total.untested = untested.map(({ displayName }) => displayName);
     totals.push(total);
   }
-  return {
-    compounds,
-    totals,
-    rows,
-    unlimited: foundWithoutLimit(assay.name, { compounds, totals }, context.catalog),
-  };
+  return { compounds, totals, rows };
 }
 
 function precisionOf(name: AssayCategory, info: Info): Precision {

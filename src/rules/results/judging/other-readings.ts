@@ -19,7 +19,6 @@ export interface JudgedRows {
   totals: TotalResult[];
   /** Each compound and total once, by name. */
   rows: ReadonlyMap<string, Row>;
-  unlimited: readonly CompoundResult[];
 }
 
 type Judge = (
@@ -27,7 +26,7 @@ type Judge = (
   reading?: Pick<FormulaContext, "countsEveryThc"> & { moisture?: string },
 ) => JudgedRows;
 
-interface Weighed extends Pick<JudgedRows, "rows" | "unlimited"> {
+interface Weighed extends Pick<JudgedRows, "rows"> {
   /** Where a total of THC passes only by what its formula leaves out. */
   leftOut?: { total: string; message: string };
 }
@@ -43,7 +42,7 @@ export function weighOtherReadings(
   remarks: Remarks,
   judge: Judge,
 ): Weighed {
-  let { rows, unlimited } = judged;
+  let { rows } = judged;
   function doubt(other: JudgedRows, why: string, overturns: (own: Verdict, other: Verdict) => boolean): void {
     for (const [name, row] of rows) {
       const { verdict = row.verdict } = other.rows.get(name) ?? {};
@@ -64,7 +63,6 @@ export function weighOtherReadings(
       "an LOD is above its LOQ, and swapping the two would change the verdict",
       (own, other) => own !== other,
     );
-    unlimited = swapped.unlimited;
   }
 
   if (moistures) {
@@ -99,10 +97,10 @@ export function weighOtherReadings(
     );
     if (failing) {
       const message = `${failing.display_name} leaves out ${listed(amounts)}, and would fail its limit if that were counted.`;
-      return { rows, unlimited, leftOut: { total: failing.name, message } };
+      return { rows, leftOut: { total: failing.name, message } };
     }
   }
-  return { rows, unlimited };
+  return { rows };
 }
 
 function isInverted({ figures: { lod, loq } }: Entry): boolean {
