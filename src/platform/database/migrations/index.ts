@@ -29,7 +29,6 @@ import { history } from "./030-history.ts";
 import { custody } from "./031-custody.ts";
 import { clientAccounts } from "./032-client-accounts.ts";
 import { portal } from "./033-portal.ts";
-import { desk } from "./034-desk.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -65,5 +64,4 @@ export const MIGRATIONS: readonly Migration[] = [
   custody,
   clientAccounts,
   portal,
-  desk,
 ];

@@ -1,6 +1,0 @@
-import type { Migration } from "./migration.ts";
-
-export const desk: Migration = {
-  name: "034-desk",
-  async up() {},
-};
