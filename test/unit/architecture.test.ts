@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path/posix";
 import { expect, test } from "vitest";
 
@@ -19,6 +19,7 @@ const importsOf = (sources: { file: string; text: string }[]) =>
     ].map(([, target]) => ({ file, target: target.startsWith(".") ? join(dirname(file), target) : target })),
   );
 
+const MANUAL = readFileSync("docs/architecture.md", "utf8");
 const SOURCES = sourcesIn("src");
 const IMPORTS = importsOf(SOURCES);
 const OWN = IMPORTS.filter(({ target }) => target.startsWith("src/"));
@@ -62,6 +63,22 @@ test.each(LAYERS)("no folders of %s form a cycle", (layer) => {
       folderOf,
     ),
   ).toEqual([]);
+});
+
+test("the manual's map lists every folder of lab, each before those that it imports", () => {
+  const [table] = MANUAL.match(/^\| `src\/lab\/` .*?\n\n/ms) ?? [""];
+  const listed = [...table.matchAll(/`(\w+)\/`/g)].map(([, name]) => `src/lab/${name}`);
+  expect(listed.toSorted()).toEqual(readdirSync("src/lab").map((name) => `src/lab/${name}`));
+  const placeOf = (path: string) => listed.indexOf(folderOf(path));
+  const withinLab = OWN.filter(({ file, target }) => topOf(file) === "lab" && topOf(target) === "lab");
+  expect(withinLab.filter(({ file, target }) => placeOf(target) < placeOf(file))).toEqual([]);
+});
+
+test("every path that the manual's map names exists", () => {
+  const paths = [...MANUAL.matchAll(/`([\w/.-]+(?:\/|\.tsx?))`/g)].map(([, path]) => path);
+  expect(paths).toContain("rules/results/evaluate.ts");
+  const exists = (path: string) => [".", "src", "src/lab"].some((root) => existsSync(join(root, path)));
+  expect(paths.filter((path) => !exists(path))).toEqual([]);
 });
 
 test.each(["src", "console/src"])("no files of %s form a cycle", (root) => {
