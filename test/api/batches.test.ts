@@ -292,6 +292,21 @@ test("invalidating names and marks the published samples, and none can be reissu
     expect(named(await lab.ok.get(`${path}/affected`))).toEqual([generated, uploaded]);
   }
   expect(named(await lab.ok.get(`/v0/labs/lot/${lot.id}/affected`, { to: "2020-01-01" }))).toEqual([]);
+  const { date_tested: day } = (await lab.ok.get(batch.path)).batch;
+  const ofDay = { from: day, to: day, limit: 1 };
+  const first = await lab.ok.get(`/v0/labs/instrument/${instrument.id}/affected`, ofDay);
+  const second = await lab.ok.get(`/v0/labs/instrument/${instrument.id}/affected`, {
+    ...ofDay,
+    cursor: first.next_cursor,
+  });
+  expect([named(first), named(second), second.more_results]).toEqual([[uploaded], [generated], false]);
+  const listed = async (query) => (await lab.ok.get("/v0/labs/batches", query)).batches.map(({ id }) => id);
+  expect(await listed({ instrument_id: instrument.id, lot_id: lot.id, from: day, to: day })).toEqual([
+    batch.id,
+  ]);
+  expect(await listed({ sample_id: draft, from: day, to: day })).toEqual([batch.id]);
+  for (const filter of [{}, { lot_id: lot.id }])
+    expect(await listed({ ...filter, to: "2020-01-01" })).toEqual([]);
   expect(named(await lab.ok.post(`${batch.path}/invalidate`, { reason: "Wrong standard" }))).toEqual([
     generated,
     uploaded,

@@ -21,7 +21,10 @@ export const affectedSchema = z
 
 export type Affected = z.output<typeof affectedSchema>;
 
-/** The samples whose current version rests on one of these batches. */
+/**
+ * The samples whose current version rests on one of these batches. The cross join makes SQLite start at the batches;
+ * left to choose, it reads every sample of the lab to spare itself a sort.
+ */
 function publishedOn(
   db: Db,
   labId: number,
@@ -29,12 +32,10 @@ function publishedOn(
 ) {
   return ofLab(db, labId)
     .selectFrom("publication_batches")
-    .innerJoin("samples", (join) =>
-      join
-        .onRef("samples.lab_id", "=", "publication_batches.lab_id")
-        .onRef("samples.id", "=", "publication_batches.sample_id")
-        .onRef("samples.published_version", "=", "publication_batches.version"),
-    )
+    .crossJoin("samples")
+    .whereRef("samples.lab_id", "=", "publication_batches.lab_id")
+    .whereRef("samples.id", "=", "publication_batches.sample_id")
+    .whereRef("samples.published_version", "=", "publication_batches.version")
     .where("publication_batches.batch_id", "in", batches)
     .select(["samples.seq", "samples.id", "samples.order_id", "samples.client_id", "samples.fields"])
     .select("samples.published_version")
@@ -64,18 +65,21 @@ export const dayFields = {
 
 export type Days = z.output<z.ZodObject<typeof dayFields>>;
 
-/** A batch that has not been tested yet goes by the day of its preparation. */
-export const DAY_OF_BATCH = sql<string>`coalesce(batches.date_tested, batches.date_prepared)`;
+/** A batch that has not been tested yet goes by the day of its preparation. `batches_by_day` indexes this. */
+const DAY_OF_BATCH = sql<string>`coalesce(batches.date_tested, batches.date_prepared)`;
 
-export function batchesUsing(db: Db, labId: number, equipmentId: number, { from, to }: Days = {}) {
-  let batches = ofLab(db, labId)
-    .selectFrom("batch_equipment")
-    .innerJoin("batches", "batches.id", "batch_equipment.batch_id")
-    .select("batches.id")
-    .where("equipment_id", "=", equipmentId);
+export function batchesOn(db: Db, labId: number, { from, to }: Days) {
+  let batches = ofLab(db, labId).selectFrom("batches").select("batches.id");
   if (from) batches = batches.where(DAY_OF_BATCH, ">=", from);
   if (to) batches = batches.where(DAY_OF_BATCH, "<=", to);
   return batches;
+}
+
+export function batchesUsing(db: Db, labId: number, equipmentId: number, days: Days) {
+  return batchesOn(db, labId, days)
+    .innerJoin("batch_equipment", "batch_equipment.batch_id", "batches.id")
+    .where("batch_equipment.lab_id", "=", labId)
+    .where("equipment_id", "=", equipmentId);
 }
 
 export async function affectedByEquipment(

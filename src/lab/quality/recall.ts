@@ -21,7 +21,7 @@ interface Recall extends Days {
 
 async function invalidateUsers(change: Change, equipmentId: number, { reason, batch_ids, ...days }: Recall) {
   const users = batchesUsing(change.db, change.labId, equipmentId, days);
-  const rows = await users.select("status").orderBy("batches.id").execute();
+  const rows = await users.select("status").orderBy("batch_id").execute();
   if (batch_ids?.some((id) => !rows.some((row) => row.id === id)))
     throw invalidFields({ batch_ids: ["Choose among the batches that used it on those days."] });
   const ids = rows.flatMap(({ id, status }) =>

@@ -14,7 +14,7 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { BATCH_STATUSES } from "../../rules/qc/kinds.ts";
 import { getLab } from "../accounts/labs.ts";
 import { controlKind, MAX_ANALYTES, unitName } from "../methods/analytical/schemas.ts";
-import { affectedSchema, batchesUsing, DAY_OF_BATCH, dayFields } from "./affected.ts";
+import { affectedSchema, batchesOn, batchesUsing, dayFields } from "./affected.ts";
 import { getBatch, getUnchangedBatch, methodOf } from "./batch-rows.ts";
 import { createBatch, editBatch } from "./batches.ts";
 import { checkControl } from "./check-control.ts";
@@ -93,10 +93,12 @@ export const batchRoutes: Route[] = [
           .where("sample_id", "=", sample_id);
         batches = batches.where("id", "in", members.select("batch_id"));
       }
-      for (const id of [instrument_id, lot_id])
-        if (id !== undefined) batches = batches.where("id", "in", batchesUsing(db, caller.labId, id));
-      if (from) batches = batches.where(DAY_OF_BATCH, ">=", from);
-      if (to) batches = batches.where(DAY_OF_BATCH, "<=", to);
+      // The days go with the equipment, since SQLite would try every pair from two long lists of ids.
+      const used = [instrument_id, lot_id].filter((id) => id !== undefined);
+      for (const id of used)
+        batches = batches.where("id", "in", batchesUsing(db, caller.labId, id, { from, to }));
+      if (used.length === 0 && (from || to))
+        batches = batches.where("id", "in", batchesOn(db, caller.labId, { from, to }));
       const { items, paging } = await readPage(batches, "id", ({ id }) => id, page);
       return { batches: await batchSummaries(db, caller.labId, items), ...paging };
     },

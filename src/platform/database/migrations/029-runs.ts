@@ -14,6 +14,7 @@ export const runs: Migration = {
         injections text not null
       );
       create index run_sequences_by_batch on run_sequences (lab_id, batch_id, id);
+      create index batches_by_day on batches (lab_id, coalesce(date_tested, date_prepared));
 
       update controls set status = 'waiting', outcomes = '[]'
         where kind = 'duplicate' and status = 'passed'
