@@ -62,6 +62,19 @@ describe("what a figure means", () => {
     ],
     ["a solution's unit", "Sample,Pb 208 (mg/L)\nA-1,0.1", /unit is a solution's/],
     ["a lab's qualifier", long("Lab Qualifier", "U"), /may be a limit/],
+    ["a figure flagged as above the range", long("Flag", ">ULOQ"), /may be too low\. Write >0\.42/],
+    ["a count flagged as too numerous", long("Qualifier", "TNTC"), /may be too low/],
+    [
+      "a count noted as too numerous",
+      long("Comment", "TNTC"),
+      /"Comment" says that the figure is a limit or out/,
+    ],
+    ["a figure flagged as rejected", long("Flag", "Rejected"), /"Rejected", so it is not to be used/],
+    [
+      "a missing peak flagged as invalid",
+      "Sample,Name,Area,Conc.,Flag\nA-1,Lead,,,Invalid",
+      /not to be used/,
+    ],
     [
       "a second qualifier",
       long("Flag,Validator Qualifier", "J,U"),

@@ -39,6 +39,7 @@ describe("what bears on a verdict", () => {
     "Analyte,Result (ppm),Status\nLead,0.9,Non-compliant",
     "Sample,Lead (ppm),Verdict\nA-1,0.9,Fail",
     "Analyte,Units,Status,A-1\nLead,ppm,Fail,0.9",
+    "Analyte,Units,Flag,A-1\nLead,ppm,Fail,0.9",
     "Sample,,Lead Results\nName,QC Status,Final Conc.\nA-1,Failed,0.9",
   ])("a Fail that no limit bears out is a problem, until its column is skipped: %j", (content) => {
     expect(read(content, FINAL).problems).toContain("says that Lead fails, and no limit fails it");

@@ -49,6 +49,15 @@ describe("a result's cell", () => {
     expect(lead("<0.1", "0.01,0.05").results.lead).toMatchObject({ finding: "below_loq", loq: "0.1" });
   });
 
+  test.each(["<", "<=", "≤", ">", ">=", "≥"])(
+    "%s means the same in a qualifier's column as in the result",
+    (sign) => {
+      const { lead: inResult } = lead(`${sign}0.05`, ",,,").results;
+      expect(inResult).toHaveProperty("finding");
+      expect(lead("0.05", `,,,${sign}`).results.lead).toEqual(inResult);
+    },
+  );
+
   test("a qualifier's column can turn a number into a bound", () => {
     expect(lead("0.05", ",,,<").results.lead).toEqual({ units: "ppm", finding: "below_loq", loq: "0.05" });
     expect(lead("0.05", ",,,J").results.lead).toEqual({ units: "ppm", value: "0.05", qualifiers: "J" });

@@ -50,6 +50,12 @@ export function looksLikeResult(text: string): boolean {
   return looksLikeAmount(text) || findingOf(text) !== undefined;
 }
 
+/** Which side of its number a sign such as `<` or `≥` puts a result on. */
+export function sideOf(sign: string): "below" | "above" | undefined {
+  if (/^(?:<=?|≤)$/.test(sign)) return "below";
+  return /^(?:>=?|≥)$/.test(sign) ? "above" : undefined;
+}
+
 /** `advice` ends the message for an unknown word. */
 export function readOutcome(figure: Figure, notation: Notation, advice = ""): Outcome {
   const text = textOf(figure.cell);
@@ -57,8 +63,7 @@ export function readOutcome(figure: Figure, notation: Notation, advice = ""): Ou
   if (finding) return { kind: "finding", finding };
   const amount = readAmount(figure, notation);
   if (!amount || (amount.comparator && isNegative(amount.value))) throw notAResult(text, advice);
-  if (amount.comparator) return { kind: "<≤".includes(amount.comparator) ? "below" : "above", amount };
-  return { kind: isNegative(amount.value) ? "negative" : "value", amount };
+  return { kind: sideOf(amount.comparator) ?? (isNegative(amount.value) ? "negative" : "value"), amount };
 }
 
 function notAResult(text: string, advice: string): Unreadable {

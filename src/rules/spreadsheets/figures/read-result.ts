@@ -3,9 +3,10 @@ import type { Finding } from "../../results/lab-data.ts";
 import { type Amount, compareAmounts, type Figure } from "../cells/amount.ts";
 import { type Bounds, readBounds } from "../cells/bound.ts";
 import { type Notation, requireCalculated } from "../cells/number.ts";
-import { findingOf, type Outcome, readOutcome } from "../cells/result.ts";
+import { type Outcome, readOutcome, sideOf } from "../cells/result.ts";
 import { findMeasure, isPerMass } from "../cells/unit.ts";
 import { textOf } from "../files/sheet.ts";
+import { saysAboveRange, saysBelowRange, saysUnusable } from "../layouts/doubts.ts";
 import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
 import { attempt, quote, type Report, Unreadable } from "../report.ts";
 import { factorIn, hasFactor, isAmount } from "./factors.ts";
@@ -51,7 +52,8 @@ export function readResult(reading: SheetReading, context: ResultContext): Resul
   );
   if (!bounds) return undefined;
   const { qualifier = "" } = reading;
-  return { ...settle(outcome, bounds), ...(/^[<>=]?$/.test(qualifier) ? {} : { qualifiers: qualifier }) };
+  const isRemark = !["", "="].includes(qualifier) && !sideOf(qualifier);
+  return { ...settle(outcome, bounds), ...(isRemark && { qualifiers: qualifier }) };
 }
 
 function outcomeOf(reading: SheetReading, units: string, context: ResultContext): Outcome {
@@ -59,6 +61,11 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
   const text = textOf(reading.result.cell);
   if (reading.doubt) throw new Unreadable(reading.doubt);
   requireCalculated(qualifier);
+  if (saysUnusable(qualifier)) {
+    throw new Unreadable(
+      `The result is qualified ${quote(qualifier)}, so it is not to be used. Remove the row or its qualifier.`,
+    );
+  }
   if (injection && (text === "" || /^-{3,}$/.test(text))) {
     if (!/[1-9]/.test(injection.response ?? "")) return { kind: "finding", finding: "not_detected" };
     throw new Unreadable(
@@ -72,16 +79,7 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
   if (outcome.kind === "negative" && !context.isConcentration) {
     throw new Unreadable(`${quote(reading.name)} cannot be negative, and is ${text}. Correct it.`);
   }
-  if (
-    outcome.kind === "value" &&
-    (/^UJ?$/i.test(qualifier) || /^(?:not_|below_)/.test(findingOf(qualifier) ?? ""))
-  ) {
-    throw new Unreadable(
-      `The result ${text} is qualified ${quote(qualifier)}, so it may be a limit. Write ND or <${text}.`,
-      `qualified ${qualifier}`,
-    );
-  }
-  const kind = outcome.kind === "value" ? (SIGNS.get(qualifier) ?? "value") : outcome.kind;
+  const kind = outcome.kind === "value" ? kindOfNumber(text, qualifier) : outcome.kind;
   if (injection && context.preparation && context.isFromWorksheet && [units, text].some(isPerMass)) {
     throw new Unreadable(
       'The unit is per mass, so the sample\'s mass is applied already, and the worksheet would apply it again. Use the "final concentrations" option.',
@@ -90,10 +88,17 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
   return { kind, amount: inProduct(outcome.amount, reading, context) };
 }
 
-const SIGNS = new Map<string, "below" | "above">([
-  ["<", "below"],
-  [">", "above"],
-]);
+/** A sign makes the number a bound. A word for one leaves it unclear whether the number is that bound. */
+function kindOfNumber(text: string, qualifier: string): "value" | "below" | "above" {
+  const doubt = saysBelowRange(qualifier)
+    ? `may be a limit. Write ND or <${text}`
+    : saysAboveRange(qualifier) && `may be too low. Write >${text}`;
+  if (!doubt) return sideOf(qualifier) ?? "value";
+  throw new Unreadable(
+    `The result ${text} is qualified ${quote(qualifier)}, so it ${doubt}.`,
+    `qualified ${qualifier}`,
+  );
+}
 
 const FURTHER_DILUTION =
   ' For a second dilution of the extract, use the "preparation" option: a change in the worksheet would change the first one\'s results too.';

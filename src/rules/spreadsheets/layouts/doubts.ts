@@ -17,6 +17,13 @@ interface Doubt {
 const isFigure = (text: string): boolean => /^\d/.test(text) && /[1-9]/.test(text);
 const matches = (pattern: RegExp) => (column: Column) => pattern.test(column.key);
 
+// What a flag or a remark may say of the result beside it.
+export const saysBelowRange = (text: string): boolean =>
+  /^UJ?$/i.test(text) || /^(?:not_|below_)/.test(findingOf(text) ?? "");
+export const saysAboveRange = (text: string): boolean => /^(?:above_|too_)/.test(findingOf(text) ?? "");
+export const saysUnusable = (text: string): boolean =>
+  /^(?:reject(?:ed)?|invalid(?:ated)?|void(?:ed)?|excluded|do not (?:report|use))\b/i.test(text);
+
 const DILUTION = /dil(?:n|ution)?(?:factor)?\d?$/;
 
 /** Ways in which a column that is not read could change what a row's figure means. */
@@ -27,8 +34,8 @@ const DOUBTS: readonly Doubt[] = [
     ),
     cell: (text, result) =>
       isFigure(result.text) &&
-      (/^(?:UJ?|[<>≤≥]=?)$/i.test(text) ||
-        (!/^-+$/.test(text) && /^(?:not_|below_|above_)/.test(findingOf(text) ?? ""))),
+      !/^-+$/.test(text) &&
+      (/^[<>≤≥]=?$/.test(text) || saysBelowRange(text) || saysAboveRange(text)),
     meaning: "says that the figure is a limit or out of range",
   },
   {
@@ -48,8 +55,7 @@ const DOUBTS: readonly Doubt[] = [
   },
   {
     heading: matches(/qual|flag|remark|comment|note|status|valid/),
-    cell: (text) =>
-      /^(?:reject(?:ed)?|invalid(?:ated)?|void(?:ed)?|excluded|do not (?:report|use))\b/i.test(text),
+    cell: saysUnusable,
     meaning: "says that the result is not to be used",
   },
   {

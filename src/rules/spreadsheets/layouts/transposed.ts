@@ -116,7 +116,7 @@ function readTable(table: Table, titles: Titles, tableUnits: string, { options }
   noteUnreadColumns(table, withoutFactors(unread, factorColumns));
   refuseUnreadLimits(table, unread, found.limit);
   const doubtIn = doubtFinder(unread, options, factorColumns.dilution);
-  const failureIn = failureFinder(unread, options);
+  const failureIn = failureFinder(unread.concat(found.qualifier ?? []), options);
   const isInjection = isFromInstrument(unread, rows) || titles.factors().length > 0;
 
   return rows.flatMap((row): SheetReading[] => {
