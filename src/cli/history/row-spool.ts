@@ -1,8 +1,8 @@
 import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { scratchPath } from "../../platform/files/scratch.ts";
+import { addTo } from "../../rules/spreadsheets/add-to.ts";
 import type { Row } from "../../rules/spreadsheets/files/sheet.ts";
-import { addTo } from "../../rules/spreadsheets/history/groups.ts";
 
 export interface RowSpool {
   keep(index: number, row: Row): void;

@@ -3,6 +3,7 @@ import { type Scope, wholeLab } from "../../platform/actor.ts";
 import { type FieldErrors, invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
+import { withoutEntry } from "../../platform/forms/json-list.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { mlPerGram } from "../../rules/qc/dilution.ts";
 import { judgeReading } from "../../rules/qc/judge-reading.ts";
@@ -149,7 +150,8 @@ function faultOf(batch: BatchRow, { kind }: NewControl, errors: FieldErrors): st
     return `Batch ${batchName(batch)} is invalidated. Put its samples in another batch first.`;
   if (errors.sample_id)
     return `Name it after a sample of the batch, as in "<sample id> ${kind === "duplicate" ? "DUP" : "MS"}", or skip it.`;
-  return Object.values(errors)[0]?.[0]?.replace(/^Entry \d+(, \w+)?: /, "");
+  const [fault] = Object.values(errors).flat();
+  return fault && withoutEntry(fault);
 }
 
 /** Where the file expects another amount than the method, or fails a control that the method's rules do not. */

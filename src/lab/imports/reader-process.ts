@@ -4,8 +4,8 @@ import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts"
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import { convertFile } from "../../rules/spreadsheets/convert-file.ts";
 import type { InputFile } from "../../rules/spreadsheets/files/sheet.ts";
-import { inParts } from "../../rules/spreadsheets/history/groups.ts";
 import { MOST_SAMPLES } from "../../rules/spreadsheets/history/history.ts";
+import { inParts } from "../../rules/spreadsheets/history/in-parts.ts";
 import { readHistory } from "../../rules/spreadsheets/history/read-history.ts";
 import { readLimits } from "../../rules/spreadsheets/limits/read-limits.ts";
 import { LISTS } from "../../rules/spreadsheets/lists.ts";

@@ -2,6 +2,7 @@
 // further run of it.
 
 import { fromJson, toJson } from "../../platform/database/json.ts";
+import { withoutEntry } from "../../platform/forms/json-list.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
 import { recurs } from "../../rules/qc/method.ts";
@@ -54,7 +55,7 @@ export function runOf(
   const sent = { ...named, label: edit.control, units: sheet.units as Unit, results };
   const { control, errors } = checkControl(sent, batch, method, catalog);
   const [fault] = Object.values(errors).flat();
-  if (fault) throw refusalOfRow(edit, fault.replace(/^Entry \d+(, \w+)?: /, ""));
+  if (fault) throw refusalOfRow(edit, withoutEntry(fault));
   return { control, rerun_of: earlier?.id, isFurther: !earlier && recurs(method.rules, named.kind) };
 }
 

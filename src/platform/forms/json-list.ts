@@ -25,3 +25,8 @@ export function jsonList<T>(entry: z.ZodType<T>, max: number, description: strin
 export function aboutEntry(index: number, key: string, message: string): string {
   return `Entry ${index + 1}${key && `, ${key}`}: ${message}`;
 }
+
+/** The message that `aboutEntry` was given, for a caller who sent no list. */
+export function withoutEntry(fault: string): string {
+  return fault.replace(/^Entry \d+(, \w+)?: /, "");
+}

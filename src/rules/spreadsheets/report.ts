@@ -54,6 +54,10 @@ export class Unreadable extends Error {
   }
 }
 
+export function refuse(cause: string): never {
+  throw new Unreadable(cause);
+}
+
 /** Runs a step of reading, and turns its refusal into a problem at `place`. */
 export function attempt<T>(report: Report, place: Place, read: () => T, sample?: string): T | undefined {
   try {

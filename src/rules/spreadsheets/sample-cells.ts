@@ -2,7 +2,7 @@ import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../catalog/ta
 import { CLIENT_FIELDS, PURPOSES, type SampleField } from "../samples/fields.ts";
 import { readDate, UNCLEAR_DATE } from "./cells/date.ts";
 import { keyOf } from "./cells/heading.ts";
-import { quote, Unreadable } from "./report.ts";
+import { quote, refuse } from "./report.ts";
 
 interface Named<Id = number> {
   readonly id: Id;
@@ -61,8 +61,4 @@ function idOf<Id>(text: string, list: readonly Named<Id>[], what: string): Id {
   return refuse(
     `${quote(text)} is no ${what}.${examples.length > 0 ? ` Write one such as ${examples.join(" or ")}.` : ""}`,
   );
-}
-
-function refuse(cause: string): never {
-  throw new Unreadable(cause);
 }

@@ -4,7 +4,7 @@ import { labProfile } from "../../accounts/profile.ts";
 import { headOf } from "../../audit/trail.ts";
 import { timeIn } from "../../certificates/document/wording.ts";
 import type { Dossier, Table } from "../../certificates/pdf/render-job.ts";
-import { createLiveCatalog } from "../../reference/live-catalog.ts";
+import { readCatalog } from "../../reference/live-catalog.ts";
 import type { Enclosure } from "../enclosures.ts";
 import { type Gathered, MOST_TOLD } from "../gather.ts";
 import { analysisTables } from "./analysis.ts";
@@ -47,7 +47,7 @@ export async function tellStory(
 }
 
 async function workInAssay(gathered: Gathered): Promise<Record<string, Table[]>> {
-  const catalog = await createLiveCatalog(gathered.db).current();
+  const catalog = await readCatalog(gathered.db, gathered.lab.id);
   return {
     Custody: await custodyTables(gathered),
     "Preparation, analysis and controls": await analysisTables(gathered, catalog),

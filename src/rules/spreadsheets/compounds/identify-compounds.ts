@@ -1,5 +1,6 @@
 import type { AssayCategory } from "../../catalog/category-names.ts";
 import type { Compound } from "../../catalog/compound.ts";
+import { addTo } from "../add-to.ts";
 import type { Figure } from "../cells/amount.ts";
 import { findCategory } from "../cells/category.ts";
 import { readChannel } from "../cells/channel.ts";
@@ -117,10 +118,7 @@ export function identifyCompounds(
     const category =
       entry.category ??
       attempt(report, entry.reading.place, () => categoryAmong(entry.compound, neighbours), sample);
-    if (!category) continue;
-    const entries = byCategory.get(category) ?? [];
-    byCategory.set(category, entries);
-    entries.push(entry);
+    if (category) addTo(byCategory, category, entry);
   }
   return new Map(
     Array.from(byCategory, ([category, entries]) => [category, withoutRepeats(entries, sample, report)]),

@@ -14,11 +14,14 @@ export function mayBeFactor(text: string): boolean {
   return /\d|^#./.test(text) && !/^1(?:[.,](?!000x?$)0*)?x?$/i.test(text);
 }
 
-/** `10`, `10x` and `1:10` are all a tenfold dilution. A dash or a word is none. */
+/** `10`, `10x` and `1:10` are all a tenfold dilution. */
+export const AROUND_FOLD = /^1 ?: ?| ?[x×]$/i;
+
+/** A dash or a word is no factor. */
 export function factorIn({ cell, column }: Figure, notation: Notation): Fraction {
   const text = textOf(cell);
   if (!mayBeFactor(text)) return ONE;
-  const number = readNumberIn(cell, notation, /^1 ?: ?| ?[x×]$/i);
+  const number = readNumberIn(cell, notation, AROUND_FOLD);
   if (number) return number.value;
   throw new Unreadable(`${quote(column)} needs a number, and has ${quote(text)}.`);
 }

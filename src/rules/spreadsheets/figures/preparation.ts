@@ -26,6 +26,7 @@ import {
 import type { ReadOptions } from "../options.ts";
 import { notationOf } from "../read-sheet.ts";
 import { addNote, attempt, quote, type Report, Unreadable } from "../report.ts";
+import { AROUND_FOLD } from "./factors.ts";
 
 export interface Preparation {
   /** Millilitres of diluted extract for each gram of sample: volume × dilution ÷ mass. */
@@ -186,9 +187,8 @@ function quantity(figure: Figure, scales: ReadonlyMap<string, string>, notation:
   );
 }
 
-/** `10`, `10x` and `1:10` are all a tenfold dilution. */
 function readFactor(figure: Figure, notation: Notation): Fraction {
-  const factor = positive(figure, /^1 ?: ?| ?[x×]$/i, notation);
+  const factor = positive(figure, AROUND_FOLD, notation);
   if (compare(factor, ONE) >= 0) return factor;
   throw new Unreadable(
     `${quote(figure.column)} is below 1. Give the fold: 10 for a tenfold dilution, 1 for none.`,

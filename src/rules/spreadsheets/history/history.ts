@@ -1,8 +1,8 @@
 import type { Catalog } from "../../catalog/compound.ts";
+import { addTo } from "../add-to.ts";
 import type { Row, Sheet } from "../files/sheet.ts";
 import type { ReadOptions } from "../options.ts";
 import { attempt, emptyReport, type Report } from "../report.ts";
-import { addTo } from "./groups.ts";
 import type { PastSample } from "./past-sample.ts";
 import { createIssuedReader, type Issued } from "./read-issued.ts";
 import { createRegister, type Registered } from "./register.ts";

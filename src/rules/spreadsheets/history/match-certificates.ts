@@ -1,7 +1,7 @@
+import { addTo } from "../add-to.ts";
 import { tidy } from "../files/sheet.ts";
 import { quote } from "../report.ts";
 import { listNames } from "../select-samples.ts";
-import { addTo } from "./groups.ts";
 import type { PastSample } from "./past-sample.ts";
 import { problem, type Remark } from "./remarks.ts";
 

@@ -1,7 +1,7 @@
 import { comparable, licenseKey } from "../../samples/entry-warnings.ts";
+import { addTo } from "../add-to.ts";
 import { quote } from "../report.ts";
 import { listNames } from "../select-samples.ts";
-import { addTo } from "./groups.ts";
 import type { PastSample } from "./past-sample.ts";
 
 type Named = PastSample["client"];

@@ -1,6 +1,6 @@
 import { parseTimestamp } from "../../dates.ts";
 import { type DateOrder, dateReader, UNCLEAR_DATE } from "../cells/date.ts";
-import { attempt, emptyReport, type Place, quote, Unreadable } from "../report.ts";
+import { attempt, emptyReport, type Place, quote, refuse } from "../report.ts";
 import { readSampleCell } from "../sample-cells.ts";
 import { type Detail, FIELD_HEADINGS, type HistoryColumns } from "./header.ts";
 import { type Remark, remarksIn } from "./remarks.ts";
@@ -90,8 +90,4 @@ export function describeSamples(
       remarks: [...(fault ? [fault] : []), ...remarksIn(report)],
     };
   });
-}
-
-function refuse(cause: string): never {
-  throw new Unreadable(cause);
 }

@@ -1,3 +1,4 @@
+import { addTo } from "../add-to.ts";
 import { readChannel } from "../cells/channel.ts";
 import { readHeading } from "../cells/heading.ts";
 import { findingOf } from "../cells/result.ts";
@@ -24,12 +25,6 @@ export function readStackedHeader(rows: readonly Row[], { names }: Vendor): Stac
   if (!top) return null;
   if (names === "above") return below[0] ? withNamesAbove(top, below[0]) : null;
   return names === "below" ? withNamesBelow(top, below) : withNamesBeside(top);
-}
-
-function addTo(groups: Map<string, Column[]>, name: string, column: Column): void {
-  const group = groups.get(name) ?? [];
-  groups.set(name, group);
-  group.push(column);
 }
 
 /** A name stands over its group's first column only. A compound's `Method` and `Results` groups are joined. */

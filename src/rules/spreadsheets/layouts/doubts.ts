@@ -96,6 +96,12 @@ export function doubtFinder(
   };
 }
 
+/** For a result whose row, heading and name may each state a unit. */
+export function doubtOfUnits(units: string, others: readonly string[]): string | undefined {
+  const other = others.find((each) => !isSameUnit(each, units));
+  return other && `The result is given two units, ${units} and ${other}. Keep one.`;
+}
+
 /** Checks of a peak's identity, which fail wherever there is no peak. */
 const PEAK_CHECK = /ratio|confidence|library|isotop|peak|retention/;
 

@@ -1,6 +1,5 @@
 import { readHeading } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
-import { isSameUnit } from "../cells/unit.ts";
 import { isStatistic } from "../controls.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
 import {
@@ -16,7 +15,7 @@ import type { Vendor } from "../instruments/vendors.ts";
 import { addNote } from "../report.ts";
 import { boundsIn } from "./bounds.ts";
 import { type Column, figureIn, figuresIn, findPlainColumns, INFO_HEADINGS, textIn } from "./columns.ts";
-import { doubtFinder, failureFinder } from "./doubts.ts";
+import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";
 import { readLongHeader } from "./long-header.ts";
 import type { Context, SheetReading } from "./reading.ts";
 import { isResultColumn } from "./result-column.ts";
@@ -72,7 +71,6 @@ export function readLong(
       result.units,
       unitsInName(name),
     ].filter(Boolean);
-    const other = others.find((each) => !isSameUnit(each, units));
     const figure = figureIn(row, result, units);
     const factors = [...titles.factors(), ...factorsIn(row, found)];
     const isInjection = header.isInjection || (!found.cq && titles.factors().length > 0);
@@ -84,9 +82,7 @@ export function readLong(
       category: textIn(row, found.category),
       role: roleIn(row, found) ?? (isNoAnalyte(name) ? "no analyte" : undefined),
       well: found.cq && textIn(row, found.well),
-      doubt: other
-        ? `The result is given two units, ${units} and ${other}. Keep one.`
-        : doubtIn(row, text, units),
+      doubt: doubtOfUnits(units, others) ?? doubtIn(row, text, units),
       failedIn: failureIn(row),
       qualifier: textIn(row, found.qualifier),
       info: figuresIn(row, found, INFO_HEADINGS),

@@ -1,6 +1,5 @@
 import { readHeading } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
-import { isSameUnit } from "../cells/unit.ts";
 import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
@@ -16,7 +15,7 @@ import {
   INFO_HEADINGS,
   textIn,
 } from "./columns.ts";
-import { doubtFinder, failureFinder } from "./doubts.ts";
+import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
 import { type Context, type Found, type SheetReading, sampleLabel, UNKNOWN_INJECTION } from "./reading.ts";
 import { roleIn } from "./row-role.ts";
@@ -143,10 +142,7 @@ function readTable(table: Table, titles: Titles, tableUnits: string, { options }
     const rowUnits = [textIn(row, found.units), /[([]/.test(name) ? readHeading(name).units : ""];
     return samples.map(({ column, sample }) => {
       const [units = tableUnits, ...others] = [...rowUnits, column.units].filter(Boolean);
-      const other = others.find((each) => !isSameUnit(each, units));
-      const doubt = other
-        ? `The result is given two units, ${units} and ${other}. Keep one.`
-        : doubtIn(row, textIn(row, column), units);
+      const doubt = doubtOfUnits(units, others) ?? doubtIn(row, textIn(row, column), units);
       const result = figureIn(row, column, units);
       return { ...shared, sample, doubt, result, expected: expectedIn(row, found, result) };
     });

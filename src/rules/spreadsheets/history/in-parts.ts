@@ -1,9 +1,3 @@
-export function addTo<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
-
 /** Samples are read, and stored, this many at a time. */
 const SAMPLES_AT_A_TIME = 25;
 
