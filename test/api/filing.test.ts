@@ -412,8 +412,9 @@ test("a download by someone who may not file changes nothing", async () => {
   const sample = await published();
   const reader = await lab.newKey({ read_only: true });
   const before = await sample.filing();
-  for (const path of [`${sample.path}.csv`, "/v0/labs/filings.csv", "/v0/labs/filings.zip"])
+  for (const path of [`${sample.path}.csv`, "/v0/labs/filings.csv"])
     expect((await reader.get(path)).text).toContain(sample.tag);
+  expect((await reader.get("/v0/labs/filings.zip")).text).toContain("-1-of-1.csv");
   expect(await sample.filing()).toEqual(before);
 });
 

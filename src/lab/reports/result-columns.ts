@@ -1,4 +1,4 @@
-import { type CsvValue, csvRow } from "../../platform/csv.ts";
+import { type CsvValue, csvCell, csvRow } from "../../platform/csv.ts";
 import type { Audience } from "../../rules/access/permissions.ts";
 import { timeIn } from "../../rules/dates.ts";
 import { distinctRows } from "../../rules/results/assays.ts";
@@ -104,11 +104,14 @@ export function headerLine(audience: Audience): string {
 
 /** One line a compound or total, with its figures as the certificate prints them. */
 export function resultLines(published: Published, audience: Audience): string {
-  const sample = Object.values(SAMPLE_COLUMNS[audience]).map((column) => column(published));
+  const cellsOf = (columns: Columns<Published>) =>
+    Object.values(columns)
+      .map((column) => csvCell(column(published)))
+      .join();
+  const [first, last] = [cellsOf(SAMPLE_COLUMNS[audience]), cellsOf(LAST_COLUMNS[audience])];
   const columns = Object.values(RESULT_COLUMNS);
-  const last = Object.values(LAST_COLUMNS[audience]).map((column) => column(published));
   return resultRows(published.data)
-    .map((row) => csvRow([...sample, ...columns.map((column) => column(row)), ...last]))
+    .map((row) => `${first},${columns.map((column) => csvCell(column(row))).join()},${last}\r\n`)
     .join("");
 }
 

@@ -14,7 +14,9 @@ export interface ZipEntry {
 const STEP_BYTES = 64 * 1024;
 
 /** A zip archive of under 4 GiB. An entry is read only when the reader is ready for it. */
-export async function* zipped(entries: AsyncIterable<ZipEntry>): AsyncGenerator<Uint8Array> {
+export async function* zipped(
+  entries: Iterable<ZipEntry> | AsyncIterable<ZipEntry>,
+): AsyncGenerator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const zip = new Zip((error, chunk) => {
     if (error) throw error;

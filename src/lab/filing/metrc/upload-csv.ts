@@ -1,8 +1,9 @@
+import { Readable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { zipSync } from "fflate";
 import type { Caller } from "../../../platform/actor.ts";
 import { ApiError, invalidRequest } from "../../../platform/api-error.ts";
 import { csvRow } from "../../../platform/csv.ts";
+import { zipped } from "../../../platform/files/zip.ts";
 import type { Services } from "../../../platform/services.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
@@ -45,13 +46,18 @@ export async function dayCsv(services: Services, caller: Caller, lab: LabRow, da
 }
 
 /** One archive, since files fetched one by one could overlap as samples are published or marked in between. */
-export async function dayZip(services: Services, caller: Caller, lab: LabRow, day: string): Promise<Buffer> {
+export async function dayZip(
+  services: Services,
+  caller: Caller,
+  lab: LabRow,
+  day: string,
+): Promise<Readable> {
   const files = await takeFiles(services, caller, await readyOn(services, caller, lab, day));
-  const entries = files.map((csv, index) => [
-    `metrc-${day}-${index + 1}-of-${files.length}.csv`,
-    Buffer.from(csv),
-  ]);
-  return Buffer.from(zipSync(Object.fromEntries(entries), { level: 0 }));
+  const entries = files.map((csv, index) => ({
+    path: `metrc-${day}-${index + 1}-of-${files.length}.csv`,
+    content: [csv],
+  }));
+  return Readable.from(zipped(entries), { objectMode: false });
 }
 
 /** A sample is never split, since Metrc may refuse a part of a test batch. */
