@@ -99,10 +99,10 @@ async function hasTest(db: Db, scope: Scope, testTypeId: number): Promise<Condit
 type Range = [from: string, until: string];
 
 /** A date's index does not give samples in the list's order, so it is hidden with `|| ''` and read beforehand. */
-async function within(
+export async function within(
   db: Db,
   scope: Scope,
-  column: "received_day" | "published_at" | "released_at",
+  column: "received_day" | "published_at" | "released_at" | "retained_since",
   [from, until]: Range,
   isPast: boolean,
 ): Promise<Condition> {

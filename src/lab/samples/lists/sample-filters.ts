@@ -16,7 +16,7 @@ import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
 import { hasFormerId, hasTag } from "../tags.ts";
-import { facetConditions, facetFilters } from "./facets.ts";
+import { facetConditions, facetFilters, within } from "./facets.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -101,7 +101,9 @@ export async function filterSamples(
     conditions.push(
       sql`(samples.location is not null and upper(samples.location) = upper(${filters.location}))`,
     );
-  if (queue) conditions.push(await inQueue(db, scope, queue));
+  if (queue === "to_dispose")
+    conditions.push(await within(db, scope, "retained_since", ["", await retentionStart(db, scope)], true));
+  else if (queue) conditions.push(await inQueue(db, scope, queue));
   if (filters.reissue_cause) {
     const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
     conditions.push(await inQueue(db, scope, "needs_reissue"), hasCause);
@@ -117,7 +119,7 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
   if (queue === "needs_reissue")
     return where("samples.needs_reissue", "=", sql.lit(1)).and("samples.order_status_id", "<>", CANCELED);
   if (queue === "held") return where("samples.holds", "is not", null);
-  if (queue === "to_dispose") return pastRetention(labSettings(await getLab(db, scope)).retention_days);
+  if (queue === "to_dispose") return where("samples.retained_since", "<", await retentionStart(db, scope));
   if (queue !== "overdue") return where("samples.queue", "=", queue);
   const lab = await getLab(db, scope);
   const neverOut = where
@@ -151,7 +153,8 @@ function byOwnIndex(db: Db, { labId }: Scope, condition: Expression<SqlBool>): E
   );
 }
 
-function pastRetention(days: number | null): Expression<SqlBool> {
-  if (days === null) return where.lit(false);
-  return where("samples.retained_since", "<=", new Date(Date.now() - days * DAY_MS).toISOString());
+/** What has been kept since before this time is due for disposal. Nothing comes before the empty text. */
+async function retentionStart(db: Db, scope: Scope): Promise<string> {
+  const days = labSettings(await getLab(db, scope)).retention_days;
+  return days === null ? "" : new Date(Date.now() - days * DAY_MS + 1).toISOString();
 }

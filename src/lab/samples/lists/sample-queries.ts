@@ -23,6 +23,8 @@ import {
 export const QUEUE_COUNT_CAP = 100;
 
 const SHORT_QUEUE = 500;
+/** These grow with the lab's age, so each has an index by client too. The others hold only the work in hand. */
+const GROWING_QUEUES: readonly Queue[] = ["failed", "to_dispose"];
 
 const OF_PUBLICATION = [
   "revision",
@@ -101,16 +103,23 @@ export async function countQueues(
   filters: SampleFilters,
 ): Promise<Record<Queue, number>> {
   const filtered = await filterSamples(db, scope, filters, true);
-  const newest = async (samples: FilteredSamples, count: number): Promise<number[]> => {
-    const rows = await samples.select("samples.seq").orderBy("samples.seq", "desc").limit(count).execute();
-    return rows.map(({ seq }) => seq);
-  };
-  const counts = QUEUES.map(async (queue) => {
+  const isPlain = Object.entries(filters).every(
+    ([name, value]) => name === "client_id" || value === undefined,
+  );
+  const first = async (samples: FilteredSamples, count: number): Promise<number[]> =>
+    (await samples.select("samples.seq").limit(count).execute()).map(({ seq }) => seq);
+
+  async function membersOf(queue: Queue): Promise<FilteredSamples> {
     const queued = await inQueue(db, scope, queue);
+    if (isPlain && GROWING_QUEUES.includes(queue)) return filtered.where(queued);
     // A short queue is filtered row by row, since the index of a large client could span the whole lab.
-    const seqs = await newest(inScope(db, scope).selectFrom("samples").where(queued), SHORT_QUEUE);
+    const seqs = await first(inScope(db, scope).selectFrom("samples").where(queued), SHORT_QUEUE);
     const among = seqs.length < SHORT_QUEUE ? amongSeqs("samples", seqs) : queued;
-    return [queue, (await newest(filtered.where(among), QUEUE_COUNT_CAP)).length];
-  });
+    return filtered.where(among).orderBy("samples.seq", "desc");
+  }
+  const counts = QUEUES.map(async (queue) => [
+    queue,
+    (await first(await membersOf(queue), QUEUE_COUNT_CAP)).length,
+  ]);
   return Object.fromEntries(await Promise.all(counts));
 }

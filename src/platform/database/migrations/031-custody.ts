@@ -37,7 +37,10 @@ export const custody: Migration = {
       update samples set retained_since = client_modified
         where gone = 0 and verified_on is not null and queue is null and holds is null and suspended = 0;
       create index samples_by_location on samples (lab_id, upper(location), seq) where location is not null;
-      create index samples_retained on samples (lab_id, seq, retained_since) where retained_since is not null`,
+      create index samples_retained on samples (lab_id, retained_since, seq) where retained_since is not null;
+      create index samples_retained_by_client on samples (lab_id, client_id, retained_since)
+        where retained_since is not null;
+      create index samples_failed_by_client on samples (lab_id, client_id, seq) where failed = 1`,
     );
   },
 };
