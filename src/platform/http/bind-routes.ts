@@ -4,6 +4,7 @@ import { ApiError } from "../api-error.ts";
 import type { Services } from "../services.ts";
 import type { Work } from "../writer/change.ts";
 import type { KeptAnswer } from "../writer/idempotency.ts";
+import { compressed } from "./compress.ts";
 import { contentDisposition } from "./content-disposition.ts";
 import { envelope, JSON_TYPE, ReadyAnswer } from "./envelope.ts";
 import type { Guard } from "./guard.ts";
@@ -66,7 +67,7 @@ export function bindRoutes(
             ...readInput(request.params, target.query, form as Form),
           } as Parameters<Route["handle"]>[0]);
 
-        const send = ({ body, etag, status = 200 }: KeptAnswer): unknown =>
+        const send = ({ body, etag, status = 200 }: KeptAnswer) =>
           withHeaders(reply.code(status), { body: withLongLists(body, services, caller as Caller), etag });
 
         const key = headers["idempotency-key"];
@@ -83,8 +84,13 @@ export function bindRoutes(
         }
 
         const answer = await handle((work) => services.writer.write(caller as Caller, work));
-        if (answer instanceof ReadyAnswer) return withHeaders(reply, answer);
-        if (!route.download) return send(envelope(answer));
+        if (answer instanceof ReadyAnswer || !route.download) {
+          const json = answer instanceof ReadyAnswer ? withHeaders(reply, answer) : send(envelope(answer));
+          // Only a write's answer shows a key or a password link, and only a person waits on a slow line.
+          return method === "GET" && caller?.actor.type === "person"
+            ? compressed(json, request, reply)
+            : json;
+        }
         const { filename, body } = answer as Download;
         reply.type(route.download).header("content-disposition", contentDisposition("attachment", filename));
         return body;
