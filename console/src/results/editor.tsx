@@ -125,11 +125,7 @@ export function Editor({ catalog, latest }: { catalog: Catalog; latest: Latest }
           }
           onClose={() => setImporting(undefined)}
         >
-          <ImportFlow
-            {...{ catalog, sample }}
-            files={importing.files}
-            onDone={() => setImporting(undefined)}
-          />
+          <ImportFlow sample={sample} files={importing.files} onDone={() => setImporting(undefined)} />
         </Dialog>
       )}
     </>

@@ -5,10 +5,8 @@ import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { Card, Page } from "../ui/page.tsx";
-import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { ImportFlow } from "./import/import-flow.tsx";
-import { useCatalog } from "./use-catalog.ts";
 
 const COLUMNS: Column<ImportedSample>[] = [
   {
@@ -38,11 +36,7 @@ export function ImportPage(): ReactNode {
 
 function Importer(): ReactNode {
   const [imported, setImported] = useState<ImportedSample[]>();
-  const query = useCatalog();
-  if (!imported)
-    return (
-      <Loaded query={query}>{(catalog) => <ImportFlow catalog={catalog} onDone={setImported} />}</Loaded>
-    );
+  if (!imported) return <ImportFlow onDone={setImported} />;
   return (
     <Card
       flush

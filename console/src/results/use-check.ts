@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useMemo, useState } from "react";
 import { CATEGORY_NAMES } from "../../../src/rules/catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
@@ -40,6 +40,19 @@ export interface Check extends Omit<Answer, "faults"> {
 
 const PAUSE_MS = 400;
 
+function dryRunQuery(sampleId: string, etag: string | undefined, patch: Patch) {
+  return queryOptions({
+    queryKey: ["dry run", sampleId, etag, patch],
+    queryFn: ({ signal }) => dryRun(sampleId, patch, { signal, ifMatch: etag }),
+  });
+}
+
+/** Asks for the verdicts of the saved results while the grid is still loading. */
+export function checkAhead(sampleId: string, etag: string | undefined): void {
+  const untouched = { test_results: { categories: {} }, remove: [] };
+  void queryClient.prefetchQuery({ ...dryRunQuery(sampleId, etag, untouched), gcTime: 5000 });
+}
+
 /** Sends the changes as a dry run whenever the typing pauses. Without an `etag` to lay them over, it waits. */
 export function useCheck(sampleId: string, etag: string | undefined, work: Sheet): Check {
   const { edits, cells, changes, reruns, ratios } = work;
@@ -55,8 +68,7 @@ export function useCheck(sampleId: string, etag: string | undefined, work: Sheet
 
   const { patch, complaints } = paused;
   const { data, error, isPending, isPlaceholderData, refetch } = useQuery({
-    queryKey: ["dry run", sampleId, etag, patch],
-    queryFn: ({ signal }) => dryRun(sampleId, patch, { signal, ifMatch: etag }),
+    ...dryRunQuery(sampleId, etag, patch),
     enabled: etag !== undefined,
     placeholderData: keepPreviousData,
     gcTime: 0,

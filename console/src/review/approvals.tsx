@@ -1,5 +1,5 @@
 import { Signature } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { api, type LabData } from "../api/client.ts";
@@ -13,12 +13,12 @@ import type { FormValues } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
 import { useChecks } from "./checks.tsx";
-import { type Reviewing, unlessChanged } from "./seen.ts";
+import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
 
 export function Approvals({ data, ...review }: Reviewing & { data: LabData }): ReactNode {
   const { sample, etag } = review.seen;
   const { can, person } = useSession();
-  const [isAsking, setAsking] = useState(false);
+  const [isAsking, ask] = useQuestion(review);
   const { checks, error, ownWork } = useChecks([sample.id]);
   const assays = assaysOf(data.categories).map(([category]) => category);
   const approvalsOf = (category: AssayCategory) =>
@@ -27,11 +27,6 @@ export function Approvals({ data, ...review }: Reviewing & { data: LabData }): R
     (category) => !approvalsOf(category).some((each) => each.person_id === person.id),
   );
   const unapproved = assays.filter((category) => approvalsOf(category).length === 0);
-
-  function ask(asking: boolean): void {
-    setAsking(asking);
-    review.onDeciding(asking);
-  }
 
   async function approve(values: FormValues): Promise<void> {
     const categories = values.all("categories") as AssayCategory[];
@@ -72,7 +67,7 @@ export function Approvals({ data, ...review }: Reviewing & { data: LabData }): R
           submit="Sign and approve"
           success="Approved"
           action={approve}
-          onClose={() => ask(false)}
+          onClose={() => ask()}
         >
           <CheckboxGroup
             name="categories"

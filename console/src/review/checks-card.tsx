@@ -1,5 +1,5 @@
 import { RefreshCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { Held, Standing } from "../samples/standing.tsx";
@@ -8,13 +8,13 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card } from "../ui/page.tsx";
 import { CheckList, useChecks } from "./checks.tsx";
-import { type Reviewing, unlessChanged } from "./seen.ts";
+import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
 
 export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewing): ReactNode {
   const { sample, etag } = seen;
   const { can } = useSession();
   const open = useChecks([sample.id]);
-  const [isAsking, setAsking] = useState(false);
+  const [isAsking, ask] = useQuestion({ onDeciding });
   const isStale = sample.needs_reissue && sample.lab_data !== null && sample.lab_data_draft === null;
   const canRejudge =
     can("results.submit") &&
@@ -22,11 +22,6 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
       open.checks?.some(({ code }) =>
         ["limits_changed", "limits_now_fail", "format_changed"].includes(code),
       ));
-
-  function ask(asking: boolean): void {
-    setAsking(asking);
-    onDeciding(asking);
-  }
 
   const rejudge = canRejudge && (
     <Button small icon={RefreshCw} disabled={isOutdated} onClick={() => ask(true)}>
@@ -48,7 +43,7 @@ export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewin
           action={async () =>
             onDecided(await unlessChanged(api.rejudgeSample({ sample_id: sample.id }, { ifMatch: etag })))
           }
-          onClose={() => ask(false)}
+          onClose={() => ask()}
         />
       )}
     </Card>

@@ -1,17 +1,15 @@
-import { useQueries } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { isBinding } from "../../../src/rules/checks/checks.ts";
-import { api, type Check, type Output, type SampleCheck } from "../api/client.ts";
+import { api, type Check, type SampleCheck, type SampleOutlook } from "../api/client.ts";
+import { partsOf } from "../samples/bulk/in-parts.ts";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 
-/** What publishing one sample would do. */
-export type Outcome = Output<"listChecks">;
-
 export interface OpenChecks {
-  /** By sample. */
-  outcomes: ReadonlyMap<string, Outcome>;
+  /** What publishing each sample would do. */
+  outcomes: ReadonlyMap<string, SampleOutlook>;
   /** Undefined until every sample's have been read. */
   checks: SampleCheck[] | undefined;
   /** Those that stop a publication which has no reason to override them. */
@@ -27,26 +25,35 @@ export interface OpenChecks {
 
 /** What would hold if these samples were published now, under this date or else today's. */
 export function useChecks(sampleIds: readonly string[], date_published?: string): OpenChecks {
-  const reads = useQueries({
-    queries: sampleIds.map((sample_id) => ({
-      queryKey: ["listChecks", { sample_id, date_published }],
-      queryFn: () => api.listChecks({ sample_id, date_published }),
-      staleTime: 0,
-    })),
+  const { data, error } = useQuery({
+    queryKey: ["checks", sampleIds, date_published],
+    queryFn: () => readOutlooks(sampleIds, date_published),
+    staleTime: 0,
+    // A dialog acts on what it is first shown, which must not be left over from an earlier one.
+    gcTime: 0,
   });
-  const outcomes = new Map(
-    sampleIds.flatMap((id, at): [string, Outcome][] => (reads[at]?.data ? [[id, reads[at].data]] : [])),
-  );
+  return { ...checksIn(data), error };
+}
+
+export async function readOutlooks(
+  ids: readonly string[],
+  date_published?: string,
+): Promise<SampleOutlook[]> {
+  const reads = partsOf(ids).map((sample_ids) => api.listChecksOfSamples({ sample_ids, date_published }));
+  return (await Promise.all(reads)).flatMap(({ samples }) => samples);
+}
+
+export function checksIn(read: readonly SampleOutlook[] | undefined): Omit<OpenChecks, "error"> {
+  const samples = read ?? [];
   const all = (list: "checks" | "holding" | "departures") =>
-    [...outcomes].flatMap(([sample_id, outcome]) => outcome[list].map((check) => ({ ...check, sample_id })));
+    samples.flatMap((sample) => sample[list].map((check) => ({ ...check, sample_id: sample.id })));
   return {
-    outcomes,
-    checks: reads.every(({ data }) => data) ? all("checks") : undefined,
+    outcomes: new Map(samples.map((sample) => [sample.id, sample])),
+    checks: read && all("checks"),
     holding: all("holding"),
     departures: all("departures"),
     isHeld: all("holding").some(isBinding),
-    ownWork: sampleIds.filter((id) => outcomes.get(id)?.own_work),
-    error: reads.find(({ error }) => error)?.error ?? null,
+    ownWork: samples.flatMap(({ id, own_work }) => (own_work ? id : [])),
   };
 }
 

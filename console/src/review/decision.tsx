@@ -1,5 +1,5 @@
 import { Send } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { assaysIn } from "../../../src/rules/results/assays.ts";
 import { isForCompliance } from "../../../src/rules/samples/fields.ts";
 import { CANCELED } from "../../../src/rules/samples/order-statuses.ts";
@@ -11,14 +11,13 @@ import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Checkbox, TextArea } from "../ui/fields.tsx";
-import type { FormValues } from "../ui/form.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 import { ReissueChanges } from "./changes.tsx";
 import { type OpenChecks, useChecks } from "./checks.tsx";
 import { PublishPartDialog } from "./publish-part.tsx";
-import { IssuedAs, PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
-import { publishedText, type Reviewing, type Seen, unlessChanged } from "./seen.ts";
+import { IssuedAs, PublishFields, publicationIn, publishSeen, usePublishing } from "./publishing.tsx";
+import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
 
 export function Decision({
   seen: { sample, etag },
@@ -28,7 +27,7 @@ export function Decision({
   onDecided,
 }: Reviewing & { isDraft: boolean }): ReactNode {
   const { can } = useSession();
-  const [asking, setAsking] = useState<"publish" | "part" | "withdraw">();
+  const [asking, ask] = useQuestion<"publish" | "part" | "withdraw">({ onDeciding });
   const sample_id = sample.id;
   const data = sample.lab_data_draft ?? sample.lab_data;
   const { revisions = [] } = useApi("listRevisions", { sample_id }).data ?? {};
@@ -36,11 +35,6 @@ export function Decision({
   const open = useChecks([sample_id]);
   const obstacle = useObstacle(sample, open);
   const status = (!isOutdated && open.outcomes.get(sample_id)?.status) || data?.status;
-
-  function ask(question: typeof asking): void {
-    setAsking(question);
-    onDeciding(question !== undefined);
-  }
 
   return (
     <section className="card decision">
@@ -101,10 +95,10 @@ export function Decision({
         </Button>
       </div>
       {asking === "publish" && (
-        <PublishDialog {...{ isDraft, onDecided }} seen={{ sample, etag }} onClose={() => ask(undefined)} />
+        <PublishDialog {...{ isDraft, onDecided }} seen={{ sample, etag }} onClose={() => ask()} />
       )}
       {asking === "part" && (
-        <PublishPartDialog seen={{ sample, etag }} onDecided={onDecided} onClose={() => ask(undefined)} />
+        <PublishPartDialog seen={{ sample, etag }} onDecided={onDecided} onClose={() => ask()} />
       )}
       {asking === "withdraw" && (
         <FormDialog
@@ -127,7 +121,7 @@ export function Decision({
               ),
             )
           }
-          onClose={() => ask(undefined)}
+          onClose={() => ask()}
         >
           <TextArea required name="reason" label="Reason" hint="Kept in the audit trail." />
           {sample.lab_data && sample.lab_data_draft && (
@@ -153,17 +147,11 @@ interface PublishProps extends Pick<Reviewing, "seen" | "onDecided"> {
   onClose(): void;
 }
 
-function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: PublishProps): ReactNode {
+function PublishDialog({ seen, isDraft, onDecided, onClose }: PublishProps): ReactNode {
+  const { sample } = seen;
   const sample_id = sample.id;
   const open = usePublishing([sample_id]);
   const outcome = open.outcomes.get(sample_id);
-
-  async function publish(values: FormValues): Promise<Seen> {
-    const publication = { sample_id, ...(await publicationIn(values, open)) };
-    const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
-    onDecided(after);
-    return after;
-  }
 
   return (
     <FormDialog
@@ -175,11 +163,11 @@ function PublishDialog({ seen: { sample, etag }, isDraft, onDecided, onClose }: 
       }
       submit="Publish now"
       disabled={open.isHeld}
-      action={publish}
-      success={(after) => publishedText(sample, after.sample)}
+      action={async (values) => publishSeen({ seen, onDecided }, await publicationIn(values, open))}
+      success={(done) => done}
       onClose={onClose}
     >
-      <IssuedAs sampleId={sample_id} outcome={outcome} />
+      <IssuedAs outcome={outcome} />
       {!isDraft && outcome?.judged_again && (
         <ReissueChanges from={sample.lab_data} to={outcome.judged_again} />
       )}

@@ -3,16 +3,15 @@ import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { type Check, isBinding } from "../../../src/rules/checks/checks.ts";
 import { assaysIn } from "../../../src/rules/results/assays.ts";
-import { api } from "../api/client.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Checkbox } from "../ui/fields.tsx";
-import type { FormValues } from "../ui/form.tsx";
-import { PublishFields, publicationIn, usePublishing } from "./publishing.tsx";
-import { publishedText, type Reviewing, type Seen, unlessChanged } from "./seen.ts";
+import { PublishFields, publicationIn, publishSeen, usePublishing } from "./publishing.tsx";
+import type { Reviewing } from "./seen.ts";
 
 type Props = Pick<Reviewing, "seen" | "onDecided"> & { onClose(): void };
 
-export function PublishPartDialog({ seen: { sample, etag }, onDecided, onClose }: Props): ReactNode {
+export function PublishPartDialog({ seen, onDecided, onClose }: Props): ReactNode {
+  const { sample } = seen;
   const sample_id = sample.id;
   const [categories, setCategories] = useState<AssayCategory[]>([]);
   const whole = usePublishing([sample_id]);
@@ -27,21 +26,16 @@ export function PublishPartDialog({ seen: { sample, etag }, onDecided, onClose }
     isHeld: holding.some(isBinding),
   };
 
-  async function publish(values: FormValues): Promise<Seen> {
-    const publication = { sample_id, categories, ...(await publicationIn(values, open)) };
-    const after = await unlessChanged(api.publishSample(publication, { ifMatch: etag }));
-    onDecided(after);
-    return after;
-  }
-
   return (
     <FormDialog
       title={`Publish some assays of ${sample_id}?`}
       description="The others stay in the draft. While an ordered test is pending, the certificate is titled Preliminary."
       submit="Publish these"
       disabled={categories.length === 0 || open.isHeld}
-      action={publish}
-      success={(after) => publishedText(sample, after.sample)}
+      action={async (values) =>
+        publishSeen({ seen, onDecided }, { ...(await publicationIn(values, open)), categories })
+      }
+      success={(done) => done}
       onClose={onClose}
     >
       {assaysIn(sample.lab_data_draft).map(([name]) => (

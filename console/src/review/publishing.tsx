@@ -1,18 +1,18 @@
 import { type ReactNode, useState } from "react";
+import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { FAILED, PASSED, STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
-import { api } from "../api/client.ts";
+import { api, type SampleOutlook } from "../api/client.ts";
 import { withFieldLabels } from "../api/error-wording.ts";
 import { NoLimitRemedy } from "../results/no-limit-remedy.tsx";
-import { sampleColumns } from "../samples/sample-columns.tsx";
-import type { AnySummary } from "../samples/use-sample.ts";
 import { Badge, Verdict } from "../ui/badge.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { usePause } from "../ui/hooks/use-pause.ts";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { type Column, Table } from "../ui/table.tsx";
-import { CheckList, isSame, type OpenChecks, type Outcome, useChecks } from "./checks.tsx";
+import { type Column, rowLink, Table } from "../ui/table.tsx";
+import { CheckList, isSame, type OpenChecks, readOutlooks, useChecks } from "./checks.tsx";
+import { type Reviewing, unlessChanged } from "./seen.ts";
 
 export interface Publishing extends OpenChecks {
   /** As typed. Empty for today. */
@@ -34,13 +34,7 @@ export function usePublishing(sampleIds: readonly string[]): Publishing {
 }
 
 /** The verdict that one sample will be issued with. */
-export function IssuedAs({
-  sampleId,
-  outcome,
-}: {
-  sampleId: string;
-  outcome: Outcome | undefined;
-}): ReactNode {
+export function IssuedAs({ outcome }: { outcome: SampleOutlook | undefined }): ReactNode {
   if (!outcome?.status) return null;
   const { status, status_reasons, departures, preliminary } = outcome;
   const title = `It will be issued as ${preliminary && status !== FAILED ? "Preliminary" : STATUS_WORDS[status]}`;
@@ -48,14 +42,26 @@ export function IssuedAs({
     return <Notice tone="pass" title={departures.length > 0 ? `${title}, with departures` : title} />;
   return (
     <Messages tone={status === FAILED ? "fail" : "info"} title={title} messages={status_reasons}>
-      <NoLimitRemedy sampleId={sampleId} reasons={status_reasons} />
+      <NoLimitRemedy sampleId={outcome.id} reasons={status_reasons} />
     </Messages>
   );
 }
 
+type Draft = Pick<SampleOutlook, "id" | "name">;
+
+export const DRAFT_COLUMN: Column<Draft> = {
+  header: "Sample",
+  cell: ({ id, name }) => (
+    <>
+      {rowLink(`/samples/${id}`, name)}
+      <small className="figures">{id}</small>
+    </>
+  ),
+};
+
 /** The verdict that each of several samples will be issued with. */
-export function DraftsTable({ samples, open }: { samples: AnySummary[]; open: OpenChecks }): ReactNode {
-  const verdict: Column<AnySummary> = {
+export function DraftsTable({ samples, open }: { samples: Draft[]; open: OpenChecks }): ReactNode {
+  const verdict: Column<Draft> = {
     header: "Will be issued as",
     cell: ({ id }) => {
       const outcome = open.outcomes.get(id);
@@ -76,7 +82,7 @@ export function DraftsTable({ samples, open }: { samples: AnySummary[]; open: Op
     <>
       <Table
         label="Drafts to publish"
-        columns={[...sampleColumns("sample"), verdict]}
+        columns={[DRAFT_COLUMN, verdict]}
         rows={samples}
         rowKey={({ id }) => id}
       />
@@ -143,12 +149,27 @@ export async function publicationIn(values: FormValues, open: Publishing): Promi
   if (open.isBehind) throw open.error ?? new Error("The checks are still being read. Try again in a moment.");
   const date_published = open.date || undefined;
   const override_reason = values.optional("override_reason");
-  for (const [sample_id, seen] of override_reason ? open.outcomes : []) {
-    const { holding } = await api.listChecks({ sample_id, date_published });
-    if (holding.some((check) => !seen.holding.some((other) => isSame(check, other))))
+  const ids = override_reason ? [...open.outcomes.keys()] : [];
+  for (const { id, holding } of await readOutlooks(ids, date_published)) {
+    if (holding.some((check) => !open.outcomes.get(id)?.holding.some((seen) => isSame(check, seen))))
       throw new Error(
         "Nothing was published: a check has opened meanwhile. Look at the checks, then try again.",
       );
   }
   return { reason: values.optional("reason"), override_reason, date_published };
+}
+
+/** Publishes the sample as the reviewer saw it, or only these of its assays. Says what that did. */
+export async function publishSeen(
+  { seen: { sample, etag }, onDecided }: Pick<Reviewing, "seen" | "onDecided">,
+  publication: Publication & { categories?: AssayCategory[] },
+): Promise<string> {
+  const after = await unlessChanged(
+    api.publishSample({ sample_id: sample.id, ...publication }, { ifMatch: etag }),
+  );
+  onDecided(after);
+  const version = after.sample.lab_data?.version;
+  if (after.sample.date_published === sample.date_published && version === sample.lab_data?.version)
+    return "Nothing on the certificate has changed, so no new version was issued";
+  return version ? `Published version ${version}` : "Published";
 }

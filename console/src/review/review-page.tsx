@@ -1,11 +1,7 @@
-import { shownVerdict } from "../../../src/rules/results/shown.ts";
-import { Approvals } from "./approvals.tsx";
-import { useChecks } from "./checks.tsx";
-import { ChecksCard } from "./checks-card.tsx";
-import type { Seen } from "./seen.ts";
 import "./review.css";
 import { ClipboardList } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { shownVerdict } from "../../../src/rules/results/shown.ts";
 import type { Sample } from "../api/client.ts";
 import { refresh, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
@@ -17,12 +13,16 @@ import { Button, LinkButton } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
+import { Approvals } from "./approvals.tsx";
 import { Attention } from "./attention.tsx";
 import { Certificate } from "./certificate.tsx";
 import { Changes } from "./changes.tsx";
+import { useChecks } from "./checks.tsx";
+import { ChecksCard } from "./checks-card.tsx";
 import { Decision } from "./decision.tsx";
 import { Filing } from "./filing.tsx";
 import { AssayAgainstLimits } from "./limit-table.tsx";
+import type { Seen } from "./seen.ts";
 
 /** Assays that fail, then those that pass, then those without a verdict. */
 const URGENCY = { 2: 0, 1: 1, 3: 2 };

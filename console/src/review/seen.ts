@@ -1,5 +1,7 @@
-import { AssayError, type Sample } from "../api/client.ts";
+import { useState } from "react";
+import type { Sample } from "../api/client.ts";
 import { refresh } from "../api/queries.ts";
+import { isStale } from "../records/use-edit.ts";
 
 /** The sample as the reviewer sees it, and the ETag to send as `If-Match`. */
 export interface Seen {
@@ -20,7 +22,7 @@ export async function unlessChanged(write: Promise<Seen>): Promise<Seen> {
   try {
     return await write;
   } catch (error) {
-    if (!(error instanceof AssayError) || error.status !== 412) throw error;
+    if (!isStale(error)) throw error;
     await refresh();
     throw new Error(
       "Nothing was done: the sample has changed since you looked at it. Cancel, and review the latest.",
@@ -28,10 +30,16 @@ export async function unlessChanged(write: Promise<Seen>): Promise<Seen> {
   }
 }
 
-/** What a publication did, for its toast. */
-export function publishedText(before: Seen["sample"], after: Seen["sample"]): string {
-  const version = after.lab_data?.version;
-  if (after.date_published === before.date_published && version === before.lab_data?.version)
-    return "Nothing on the certificate has changed, so no new version was issued";
-  return version ? `Published version ${version}` : "Published";
+/** Which dialog is open, if any. The page is told, since the dialog's own change is no colleague's. */
+export function useQuestion<Question = true>({
+  onDeciding,
+}: Pick<Reviewing, "onDeciding">): [Question | undefined, (question?: Question) => void] {
+  const [asked, setAsked] = useState<Question>();
+  return [
+    asked,
+    (question) => {
+      setAsked(question);
+      onDeciding(question !== undefined);
+    },
+  ];
 }

@@ -1,5 +1,4 @@
-import type { Actor } from "../../platform/actor.ts";
-import { actorKey } from "../../platform/actor.ts";
+import { type Actor, actorKey } from "../../platform/actor.ts";
 import { ApiError } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";

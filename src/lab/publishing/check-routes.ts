@@ -1,28 +1,65 @@
+import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
-import { commaSeparated } from "../../platform/forms/scalars.ts";
+import { fromJson } from "../../platform/database/json.ts";
 import { filled, longText, recordId, shortText } from "../../platform/forms/text.ts";
-import { type Route, route } from "../../platform/http/route.ts";
-import { checkSchema, departuresOf, holdingChecks } from "../../rules/checks/checks.ts";
-import { resultsSchema, statusSchema } from "../../rules/results/lab-data.ts";
+import { etagField } from "../../platform/http/if-match.ts";
+import { type Call, type Route, route } from "../../platform/http/route.ts";
+import type { Change } from "../../platform/writer/change.ts";
+import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { getLab } from "../accounts/labs.ts";
 import { codeField, confirmPassword, confirmSigningCode } from "../accounts/people/confirm-identity.ts";
 import { requireSamePassword } from "../accounts/people/credentials.ts";
-import { labSettings } from "../accounts/profile.ts";
-import { requireUnchanged } from "../samples/etag.ts";
-import { getPublication } from "../samples/publications.ts";
+import { etagOf, requireUnchanged } from "../samples/etag.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
+import type { SampleRow } from "../samples/tables.ts";
 import { labSampleSchema } from "../samples/views/sample-schemas.ts";
 import { settledSample } from "../samples/views/sample-view.ts";
 import { rejudge } from "../submissions/rejudge.ts";
 import { approveSample } from "./approve.ts";
-import { isOwnWork } from "./authors.ts";
-import { checkSample } from "./check-facts.ts";
-import { isPreliminary, onlyAdds } from "./freeze.ts";
-import { lastingDepartures } from "./publication.ts";
+import { actOnEach, EACH_ALONE, outcomesAnswer, sampleIds } from "./each-sample.ts";
+import { outlookOf, outlookSchema } from "./outlook.ts";
 import { assayList, publicationMoment, publishedOn } from "./publish-fields.ts";
 import { letStand } from "./upgrade.ts";
 
 const common = { tag: "Results", params: { sample_id: recordId } } as const;
+
+const sampleOutlookSchema = outlookSchema
+  .extend({
+    id: z.string(),
+    name: z.string().nullable(),
+    etag: etagField,
+    awaiting_review: z.boolean().describe("It is in the queue of that name"),
+  })
+  .meta({ id: "SampleOutlook" });
+
+const approvalFields = {
+  categories: assayList.describe("The assays to approve; all by default").optional(),
+  password: shortText.meta({ format: "password" }),
+  code: codeField,
+};
+
+interface Signature {
+  categories?: AssayCategory[] | undefined;
+  password: string;
+  code?: string | undefined;
+}
+
+/** Checks who is signing, outside the lock. Gives the step that approves a sample in their name. */
+async function signing({
+  db,
+  caller,
+  form,
+  request,
+  services,
+}: Omit<Call<object, object, Signature, never>, "write">) {
+  const person = await confirmPassword(db, caller, form.password);
+  await confirmSigningCode(services, request, person, form.code);
+  return async (change: Change, sample: SampleRow) => {
+    await requireSamePassword(change, person);
+    await approveSample(change, sample, form.categories);
+    return {};
+  };
+}
 
 export const checkRoutes: Route[] = [
   route({
@@ -33,49 +70,38 @@ export const checkRoutes: Route[] = [
     summary: "List the open checks of what publishing would now issue",
     permission: "read",
     query: { date_published: publishedOn },
-    answer: {
-      checks: z.array(checkSchema),
-      holding: z.array(checkSchema).describe("Those that stop a publication which has no `override_reason`"),
-      departures: z
-        .array(checkSchema)
-        .describe("Those that the certificate would state, if they were overridden"),
-      status: statusSchema.nullable().describe("The verdict that would be issued"),
-      status_reasons: z.array(z.string()),
-      amends: z.boolean().describe("It would follow another version, and do more than add assays to it"),
-      preliminary: z.boolean().describe("It would be issued while ordered tests are pending"),
-      judged_again: resultsSchema
-        .nullable()
-        .describe("The results that a reissue would have, where they are not the published ones"),
-      own_work: z
-        .boolean()
-        .describe(
-          "The lab requires review, and the caller is an author, who can neither approve nor publish",
-        ),
-    },
+    answer: outlookSchema.shape,
     async handle({ db, caller, params, query }) {
       const sample = await getSampleRow(db, caller, params.sample_id);
       const lab = await getLab(db, caller);
-      const { checks, results, differs } = await checkSample(
-        db,
-        lab,
-        sample,
-        publicationMoment(lab, query.date_published),
-      );
-      const { published_version: version } = sample;
-      const current = version === null ? null : await getPublication(db, sample, version, ["departures"]);
-      return {
-        checks,
-        holding: holdingChecks(checks, results, labSettings(lab).hold_on_checks),
-        departures: [...departuresOf(checks, results), ...lastingDepartures(sample, current)],
-        status: results?.status ?? null,
-        status_reasons: results?.status_reasons ?? [],
-        amends:
-          sample.publication_count > 0 &&
-          !(await onlyAdds(db, lab, sample, sample.publication_count, results)),
-        preliminary: await isPreliminary(db, sample, results),
-        judged_again: differs ? results : null,
-        own_work: await isOwnWork(db, lab, sample, caller.actor),
-      };
+      return outlookOf(db, lab, sample, caller.actor, publicationMoment(lab, query.date_published));
+    },
+  }),
+  route({
+    name: "listChecksOfSamples",
+    method: "GET",
+    path: "/v0/labs/samples/checks",
+    tag: "Results",
+    summary: "List the open checks of several samples, with their ETags",
+    permission: "read",
+    query: { sample_ids: sampleIds, date_published: publishedOn },
+    answer: { samples: z.array(sampleOutlookSchema) },
+    async handle({ db, caller, query }) {
+      const lab = await getLab(db, caller);
+      const date = publicationMoment(lab, query.date_published);
+      const samples: z.output<typeof sampleOutlookSchema>[] = [];
+      for (const id of query.sample_ids) {
+        const sample = await getSampleRow(db, caller, id);
+        samples.push({
+          id: sample.id,
+          name: fromJson(sample.fields).name ?? null,
+          etag: etagOf(sample, "lab"),
+          awaiting_review: sample.queue === "awaiting_review",
+          ...(await outlookOf(db, lab, sample, caller.actor, date)),
+        });
+        await setImmediate();
+      }
+      return { samples };
     },
   }),
   route({
@@ -106,24 +132,32 @@ export const checkRoutes: Route[] = [
       "For a signed-in reviewer. An approval prints on the certificate, and lapses when its assay's results change.",
     permission: "results.approve",
     conditional: true,
-    form: {
-      categories: assayList.describe("The assays to approve; all by default").optional(),
-      password: shortText.meta({ format: "password" }),
-      code: codeField,
-    },
+    form: approvalFields,
     answer: { sample: labSampleSchema },
-    async handle({ db, caller, write, params, form, ifMatch, request, services }) {
+    async handle(call) {
+      const { db, caller, write, params, ifMatch, services } = call;
       await getSampleRow(db, caller, params.sample_id);
-      const person = await confirmPassword(db, caller, form.password);
-      await confirmSigningCode(services, request, person, form.code);
+      const approve = await signing(call);
       return write(async (change) => {
-        await requireSamePassword(change, person);
         const sample = await getSampleRow(change.db, change, params.sample_id);
         requireUnchanged(sample, ifMatch);
-        await approveSample(change, sample, form.categories);
+        await approve(change, sample);
         return settledSample(change, sample.id, services.links);
       });
     },
+  }),
+  route({
+    name: "approveSamples",
+    method: "POST",
+    path: "/v0/labs/samples/approve",
+    tag: "Results",
+    summary: "Approve the drafts of several samples",
+    description: EACH_ALONE,
+    permission: "results.approve",
+    conditional: true,
+    form: { sample_ids: sampleIds, ...approvalFields },
+    answer: outcomesAnswer,
+    handle: async (call) => actOnEach(call, await signing(call)),
   }),
   route({
     name: "letSamplesStand",
@@ -133,7 +167,7 @@ export const checkRoutes: Route[] = [
     summary: "Let certificates stand that an upgrade has marked",
     description: "For those whose cause of reissue is `new_rules`: up to 100, all or none.",
     permission: "results.publish",
-    form: { sample_ids: commaSeparated(recordId), reason: filled(longText) },
+    form: { sample_ids: sampleIds, reason: filled(longText) },
     answer: {},
     handle: ({ write, form }) =>
       write(async (change) => {

@@ -12,6 +12,7 @@ import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
 import { resultsSchema, statusSchema, warningSchema } from "../../rules/results/lab-data.ts";
 import { testResultsSchema } from "../../rules/results/reading/payload-schema.ts";
 import { MAX_COMPOUNDS } from "../../rules/results/reading/read-submission.ts";
+import { getLab } from "../accounts/labs.ts";
 import { etagOf, requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
 import { getSampleRow, settledRow } from "../samples/sample-rows.ts";
@@ -19,6 +20,7 @@ import { labSampleSchema } from "../samples/views/sample-schemas.ts";
 import { settledSample } from "../samples/views/sample-view.ts";
 import { refusalOf } from "../submissions/refuse-faults.ts";
 import { findSource } from "../uploads/sources.ts";
+import { actOnEach, EACH_ALONE, outcomesAnswer, sampleIds } from "./each-sample.ts";
 import { PublicationHeld } from "./hold.ts";
 import { publishSample, publishUnlessHeld } from "./publish.ts";
 import { assayList, publicationMoment, publishedOn, reasonFields } from "./publish-fields.ts";
@@ -43,6 +45,12 @@ const mergeFields = {
     .describe("Assays, or compounds such as `metals.lead`, to take out")
     .optional(),
   keep_withdrawn: boolean.describe("Bring the results that were withdrawn back into the draft").optional(),
+};
+
+const publishFields = {
+  categories: assayList.describe("Publish only these assays, and leave the rest in the draft").optional(),
+  date_published: publishedOn,
+  ...reasonFields,
 };
 
 function submissionRoute(
@@ -144,11 +152,7 @@ export const resultRoutes: Route[] = [
     description:
       "Issues a new version if there is a draft or the details on the certificate have changed; else does nothing.",
     permission: "results.publish",
-    form: {
-      categories: assayList.describe("Publish only these assays, and leave the rest in the draft").optional(),
-      date_published: publishedOn,
-      ...reasonFields,
-    },
+    form: publishFields,
     answer: { sample: labSampleSchema, checks: z.array(checkSchema).describe("The checks that were open") },
     handle: ({ write, params, form, ifMatch, services: { links } }) =>
       write(async (change) => {
@@ -160,6 +164,25 @@ export const resultRoutes: Route[] = [
         });
         return { ...(await settledSample(change, sample.id, links)), checks };
       }),
+  }),
+  route({
+    name: "publishSamples",
+    method: "POST",
+    path: "/v0/labs/samples/publish",
+    tag: "Results",
+    summary: "Publish the drafts of several samples",
+    description: `${EACH_ALONE} The reasons go with every sample.`,
+    permission: "results.publish",
+    conditional: true,
+    form: { sample_ids: sampleIds, ...publishFields },
+    answer: outcomesAnswer,
+    async handle(call) {
+      const { db, caller, form, services } = call;
+      const datePublished = publicationMoment(await getLab(db, caller), form.date_published);
+      return actOnEach(call, (change, { id }) =>
+        publishSample(change, services.links, id, { ...form, datePublished }),
+      );
+    },
   }),
   route({
     ...common,

@@ -20,8 +20,7 @@ import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow, VerdictInputs } from "../samples/tables.ts";
 import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
 import { judgeAgain, warnsOfThc } from "../submissions/judge-again.ts";
-import type { Description } from "./freeze.ts";
-import { describeSample, saysTheSame } from "./freeze.ts";
+import { type Description, describeSample, saysTheSame } from "./freeze.ts";
 
 export function suspends({ code }: ReissueCause): boolean {
   return code === "qc_fallen" || code === "no_longer_passes";

@@ -1,4 +1,3 @@
-import { readSnapshot } from "../samples/snapshot.ts";
 // Assay cannot read a certificate that the lab uploads. So it notes what the sample said at the time, and lets the
 // file go out only while the sample still says that.
 
@@ -13,10 +12,10 @@ import type { Results } from "../../rules/results/lab-data.ts";
 import { getPublication, keepsUploadedCoa } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
 import { uploadedCoa } from "../samples/sample-rows.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { resultsToIssue } from "../submissions/judge-again.ts";
-import type { Description } from "./freeze.ts";
-import { describeSample } from "./freeze.ts";
+import { type Description, describeSample } from "./freeze.ts";
 
 /** Notes what a new upload was made for, or takes in the one submission that it was waiting for. */
 export async function noteUpload(

@@ -1,6 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import type { Caller } from "../actor.ts";
-import { ApiError } from "../api-error.ts";
 import type { Services } from "../services.ts";
 import type { Work } from "../writer/change.ts";
 import type { KeptAnswer } from "../writer/idempotency.ts";
@@ -15,6 +14,7 @@ import { readForm } from "./request/read-form.ts";
 import { readTarget } from "./request/request-target.ts";
 import type { Download, Route } from "./route.ts";
 import { fileFieldsOf, inputReader } from "./route-input.ts";
+import { unlessRuledOut } from "./ruled-out.ts";
 import { CALLERS, createCapacity, STRANGERS } from "./traffic/capacity.ts";
 
 export interface TrafficOptions {
@@ -53,15 +53,13 @@ export function bindRoutes(
         const fields = [...target.query, ...form.fields];
         const caller = await admit?.({ method, headers, paths: [target.path, target.tidyPath], fields });
 
-        // A client is not told what its change would do to the lab's other records.
-        const unless = caller?.clientId === null && headers["x-service-unless"];
         const handle = (write: Write): Promise<object> | object =>
           route.handle({
             services,
             db: services.database.read,
             caller,
             ifMatch: headers["if-match"],
-            write: (work: Work<object>) => write(unless ? refusingEvent(String(unless), work) : work),
+            write: (work: Work<object>) => write(unlessRuledOut(request, work)),
             request,
             reply,
             ...readInput(request.params, target.query, form as Form),
@@ -111,18 +109,4 @@ function withHeaders<Body>(
   if (etag) reply.header("etag", etag);
   reply.header("content-type", JSON_TYPE);
   return body;
-}
-
-/** Rolls the work back if it would set off this event, so that a person can be asked first. */
-function refusingEvent(type: string, work: Work<object>): Work<object> {
-  return async (change) => {
-    const answer = await work(change);
-    await change.settle();
-    const events = change.emitted().filter((event) => event.type === type);
-    if (events.length === 0) return answer;
-    const message = `Nothing was changed, since that would set off the event ${type}, which this request ruled out.`;
-    throw new ApiError(409, "event_refused", message, {
-      details: { events: events.map((event) => ({ type, data: "data" in event ? event.data : null })) },
-    });
-  };
 }

@@ -10,7 +10,8 @@ export function sendError(error: unknown, request: FastifyRequest, reply: Fastif
   reply.code(refusal.status).headers(refusal.headers).type(JSON_TYPE).send(errorEnvelope(refusal));
 }
 
-function asRefusal(error: unknown, request: FastifyRequest): ApiError {
+/** What the caller is told. A fault of ours is logged, and given without detail. */
+export function asRefusal(error: unknown, request: FastifyRequest): ApiError {
   if (error instanceof ApiError) return error;
   if (error instanceof LostFileError) {
     request.log.error({ err: error }, "a stored file is lost");

@@ -32,6 +32,17 @@ export const publishingOperations: Operations = {
     },
   },
 
+  publishSamples: {
+    weight: 3,
+    async run(step) {
+      const samples = pickSeveral(step);
+      const fields = { sample_ids: samples.map(({ id }) => id).join(), ...overriding(step) };
+      const reply = await step.send(step.pick(PUBLISHERS), fields);
+      // Publishing the first can change what holds the second, which the model learns only after the step.
+      if (reply.ok) requireSoundOnesToPass(step, [samples[0]], { ...reply, body: reply.body.samples[0] });
+    },
+  },
+
   moveOrder: {
     weight: 6,
     async run(step) {
@@ -98,7 +109,17 @@ export const publishingOperations: Operations = {
       const sample = pickSample(step, hasResults);
       const who = step.pick(["reviewer", "admin"]);
       if (!(await step.send(who, { sample_id: sample.id, password: PASSWORD })).ok) return;
-      for (const [assay, own] of assaysIn(sample.results)) sample.approved[assay] = figuresAsText(own);
+      approve(sample);
+    },
+  },
+
+  approveSamples: {
+    weight: 1,
+    async run(step) {
+      const samples = pickSeveral(step);
+      const fields = { sample_ids: samples.map(({ id }) => id).join(), password: PASSWORD };
+      const { body } = await step.send(step.pick(["reviewer", "admin"]), fields);
+      for (const [at, sample] of samples.entries()) if (body.samples?.[at].success) approve(sample);
     },
   },
 
@@ -113,6 +134,14 @@ export const publishingOperations: Operations = {
     isAlwaysRefused: true,
   },
 };
+
+function pickSeveral(step: Step): Sample[] {
+  return [...new Set([pickSample(step, hasResults), pickSample(step), pickSample(step, hasResults)])];
+}
+
+function approve(sample: Sample): void {
+  for (const [assay, own] of assaysIn(sample.results)) sample.approved[assay] = figuresAsText(own);
+}
 
 /** Mostly no reason, and sometimes one of only spaces, which is none. */
 export function overriding({ pick }: Step) {

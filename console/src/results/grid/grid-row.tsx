@@ -1,5 +1,6 @@
+import { replaceEqualDeep } from "@tanstack/react-query";
 import { CircleAlert, X } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import { memo, type ReactNode, useId } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { flagValue } from "../../../../src/rules/results/read-values.ts";
@@ -11,37 +12,29 @@ import { limitText } from "../../lab-data/figures.ts";
 import { Verdict } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { cellLabel, compoundLabel, submittedText } from "../labels.ts";
-import { addressOf, PRESENCE, textAt, withRemoval } from "../sheet/cells.ts";
+import { addressOf, CONFIRMED, PRESENCE, textAt, withRemoval } from "../sheet/cells.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
-import { RowBatch } from "./reruns.tsx";
+import { RowBatch, type RowBatchView, rowBatch } from "./reruns.tsx";
 
-interface Props {
+/** All that a row shows, as plain data, so that two can be compared. */
+interface RowView {
   category: AssayCategory;
   compound: string;
-  row: number;
-  columns: readonly string[];
-  work: Workbench;
-  catalog: Catalog;
-  check: Check;
+  cells: { key: string; text: string; fallback: string | undefined; isUnsaved: boolean; isFaulty: boolean }[];
+  messages: [address: string, message: string][];
+  batch: RowBatchView | undefined;
   judged: CompoundResult | undefined;
-  isRequired: boolean;
 }
 
-const WIDEST_CELL = 30;
-
-export function GridRow(props: Props): ReactNode {
-  const { category, compound, row, columns, work, catalog, check, judged, isRequired } = props;
+export function rowView(
+  { category, work, check }: { category: AssayCategory; work: Workbench; check: Check },
+  compound: string,
+  columns: readonly string[],
+  judged: CompoundResult | undefined,
+): RowView {
   const { faults, lapsed } = check;
-  const id = useId();
-  const name = compoundLabel(catalog, compound);
   const at = (key: string): string => addressOf(category, compound, key);
-  // A fault may be about a column that is not there yet, such as the claim that a tolerance needs.
-  const messages = [...faults].filter(([address]) => address.startsWith(at(PRESENCE)));
-  const textOf = (key: string): string =>
-    lapsed.includes(at(key)) ? "" : submittedText(key, work.cells.get(at(key)));
-  const isUnsaved = (key: string) =>
-    work.changes.includes(at(key)) || (work.base.has(at(key)) && !textOf(key));
 
   /** What holds while the cell is empty. */
   function fallbackOf(key: string): string | undefined {
@@ -51,13 +44,49 @@ export function GridRow(props: Props): ReactNode {
     return judged?.from_limit_set?.includes(key) ? submittedText(key, judged[key as "limit"]) : undefined;
   }
 
+  const cells = columns.map((key) => {
+    const address = at(key);
+    const text = lapsed.includes(address) ? "" : submittedText(key, work.cells.get(address));
+    const isUnsaved = work.changes.includes(address) || (work.base.has(address) && !text);
+    return { key, text, fallback: fallbackOf(key), isUnsaved, isFaulty: faults.has(address) };
+  });
+  // A fault may be about a column that is not there yet, such as the claim that a tolerance needs.
+  const messages = [...faults].filter(([address]) => address.startsWith(at(PRESENCE)));
+  return { category, compound, cells, messages, batch: rowBatch(work, at("value")), judged };
+}
+
+interface Props extends RowView {
+  row: number;
+  catalog: Catalog;
+  isRequired: boolean;
+  /** Gives the work as it is when something is typed. It is the same function at every render. */
+  currentWork(): Workbench;
+}
+
+const WIDEST_CELL = 30;
+
+/** Renders again only when what it shows has changed, so a key costs the same in a tab of any length. */
+export const GridRow = memo(Row, (before, after) => replaceEqualDeep(before, after) === before);
+
+function Row(props: Props): ReactNode {
+  const { category, compound, row, cells, messages, batch, catalog, judged, isRequired, currentWork } = props;
+  const id = useId();
+  const name = compoundLabel(catalog, compound);
+  const at = (key: string): string => addressOf(category, compound, key);
+
   return (
     <>
       <tr data-compound={compound}>
         <th scope="row">
           <div className="analyte">
             {name}
-            <RowBatch address={at("value")} {...{ name, work }} />
+            {batch && (
+              <RowBatch
+                {...batch}
+                name={name}
+                onConfirm={() => currentWork().enter([[at("value"), CONFIRMED]])}
+              />
+            )}
           </div>
           {/* On a phone the verdicts are scrolled out of sight. */}
           {judged?.status === FAILED && (
@@ -66,27 +95,27 @@ export function GridRow(props: Props): ReactNode {
             </div>
           )}
         </th>
-        {columns.map((key, column) => (
+        {cells.map(({ key, text, fallback, isUnsaved, isFaulty }, column) => (
           <td key={key} className="entry">
             <input
               aria-label={cellLabel(catalog, compound, key)}
-              aria-invalid={faults.has(at(key))}
-              aria-describedby={faults.has(at(key)) ? id : undefined}
-              className={isUnsaved(key) ? "unsaved" : undefined}
+              aria-invalid={isFaulty}
+              aria-describedby={isFaulty ? id : undefined}
+              className={isUnsaved ? "unsaved" : undefined}
               // The column widens for a long figure, so that no digit is hidden.
               style={{
-                minWidth: `calc(${Math.min(textOf(key).length, WIDEST_CELL)}ch + 24px)`,
+                minWidth: `calc(${Math.min(text.length, WIDEST_CELL)}ch + 24px)`,
               }}
               data-row={row}
               data-column={column}
               autoComplete="off"
               spellCheck={false}
               enterKeyHint="next"
-              placeholder={fallbackOf(key)}
-              value={textOf(key)}
+              placeholder={fallback}
+              value={text}
               onFocus={({ target }) => target.select()}
               // Unlike a change, this is also fired by typing or pasting what the cell already holds.
-              onInput={({ currentTarget }) => work.enter([[at(key), currentTarget.value]], at(key))}
+              onInput={({ currentTarget }) => currentWork().enter([[at(key), currentTarget.value]], at(key))}
             />
           </td>
         ))}
@@ -99,18 +128,19 @@ export function GridRow(props: Props): ReactNode {
             aria-label={`Remove ${name}`}
             tabIndex={-1}
             data-row={row}
-            data-column={columns.length}
+            data-column={cells.length}
             onClick={({ currentTarget }) => {
               const neighbour = `[data-row="${row === 0 ? 1 : row - 1}"]`;
               currentTarget.closest("table")?.querySelector<HTMLElement>(neighbour)?.focus();
-              work.setEdits(withRemoval(work.edits, category, compound));
+              const { edits, setEdits } = currentWork();
+              setEdits(withRemoval(edits, category, compound));
             }}
           />
         </td>
       </tr>
       {messages.length > 0 && (
         <tr className="fault">
-          <td id={id} colSpan={columns.length + 4}>
+          <td id={id} colSpan={cells.length + 4}>
             {messages.map(([address, message]) => (
               <p key={address}>
                 <CircleAlert />

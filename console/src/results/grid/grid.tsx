@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useCallback, useLayoutEffect, useRef } from "react";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { distinctRows } from "../../../../src/rules/results/assays.ts";
@@ -11,7 +11,7 @@ import { addressOf, compoundsIn, placesIn, textAt } from "../sheet/cells.ts";
 import { unitOfColumn } from "../sheet/units.ts";
 import type { Check } from "../use-check.ts";
 import type { Workbench } from "../use-work.ts";
-import { GridRow, TotalRow } from "./grid-row.tsx";
+import { GridRow, rowView, TotalRow } from "./grid-row.tsx";
 import { GridTools } from "./grid-tools.tsx";
 import { moveFocus, positionOf } from "./move-focus.ts";
 import { RerunNotice } from "./reruns.tsx";
@@ -42,6 +42,11 @@ export function Grid({ category, work, check, catalog, missing }: Props): ReactN
   const result = check.results?.categories[category];
   const judged = new Map((result ? distinctRows(asShown(result)) : []).map((row) => [row.name, row]));
   const { onPaste, match, question, report } = usePaste({ category, columns, work, catalog });
+  const shown = useRef(work);
+  useLayoutEffect(() => {
+    shown.current = work;
+  });
+  const currentWork = useCallback(() => shown.current, []);
 
   function onKeyDown(event: KeyboardEvent): void {
     moveFocus(event, compounds.length);
@@ -94,8 +99,8 @@ export function Grid({ category, work, check, catalog, missing }: Props): ReactN
                 {compounds.map((compound, row) => (
                   <GridRow
                     key={compound}
-                    {...{ category, compound, row, columns, work, check, catalog }}
-                    judged={judged.get(compound)}
+                    {...rowView({ category, work, check }, compound, columns, judged.get(compound))}
+                    {...{ row, catalog, currentWork }}
                     isRequired={missing.includes(compound)}
                   />
                 ))}

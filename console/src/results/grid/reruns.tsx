@@ -35,32 +35,35 @@ export function RerunNotice({ category, work }: { category: AssayCategory; work:
   );
 }
 
+export interface RowBatchView {
+  note: string;
+  /** The batch that the result can be confirmed for. */
+  waitsFor: string | undefined;
+}
+
 /** The batch that a row's result will be saved in, where that is in question. */
-export function RowBatch({
-  address,
-  name,
-  work,
-}: {
-  address: string;
-  name: string;
-  work: Workbench;
-}): ReactNode {
-  const rerun = work.reruns.get(address);
-  if (!rerun) return null;
-  const isTouched = work.edits.has(address);
-  const text = textAt(work.cells, address).trim();
-  const from = rerun.from ? `From batch ${rerun.from}` : "From no batch";
+export function rowBatch({ reruns, edits, cells }: Workbench, address: string): RowBatchView | undefined {
+  const rerun = reruns.get(address);
+  if (!rerun) return undefined;
+  if (!edits.has(address))
+    return { note: rerun.from ? `From batch ${rerun.from}` : "From no batch", waitsFor: rerun.to };
+  const text = textAt(cells, address).trim();
+  return { note: text && !isUntested(text) ? `Now batch ${rerun.to}` : "", waitsFor: undefined };
+}
+
+export function RowBatch(props: RowBatchView & { name: string; onConfirm(): void }): ReactNode {
+  const { note, waitsFor, name, onConfirm } = props;
   return (
     <div className="row-batch">
-      <small>{isTouched ? text && !isUntested(text) && `Now batch ${rerun.to}` : from}</small>
-      {!isTouched && (
+      <small>{note}</small>
+      {waitsFor !== undefined && (
         <Button
           small
           icon={Check}
-          aria-label={`Confirm ${name} for batch ${rerun.to}`}
+          aria-label={`Confirm ${name} for batch ${waitsFor}`}
           onClick={({ currentTarget }) => {
             currentTarget.closest("tr")?.querySelector("input")?.focus();
-            work.enter([[address, CONFIRMED]]);
+            onConfirm();
           }}
         >
           Confirm

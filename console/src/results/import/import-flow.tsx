@@ -1,9 +1,10 @@
-import { BatchPreview } from "../../quality/batch-preview.tsx";
 import "./import.css";
 import { type ReactNode, useRef, useState } from "react";
-import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { BUILT_IN_CATALOG } from "../../../../src/rules/catalog/catalog.ts";
 import { AssayError, api, ConnectionError, type ImportedSample, type Sample } from "../../api/client.ts";
 import { useWrite } from "../../api/queries.ts";
+import { BatchPreview } from "../../quality/batch-preview.tsx";
+import { isStale } from "../../records/use-edit.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Notice } from "../../ui/notice.tsx";
@@ -12,6 +13,7 @@ import { Loaded } from "../../ui/states.tsx";
 import { toast } from "../../ui/toast.tsx";
 import { compoundLabel } from "../labels.ts";
 import { SettleNames } from "../settle-names.tsx";
+import { useCatalog } from "../use-catalog.ts";
 import { ChooseChannels } from "./choose-channels.tsx";
 import { DropZone } from "./drop-zone.tsx";
 import { PointAtColumns } from "./point-at-columns.tsx";
@@ -21,7 +23,6 @@ import { ReadingOptions } from "./reading-options.tsx";
 import { type Preview, type ReadingRequest, usePreview } from "./use-preview.ts";
 
 interface Props {
-  catalog: Catalog;
   /** Takes only this sample's results from the file. */
   sample?: Sample;
   files?: File[] | undefined;
@@ -32,7 +33,9 @@ interface Props {
 
 const NAMES_AT_A_TIME = 24;
 
-export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Props): ReactNode {
+export function ImportFlow({ sample, files = [], batchId, onDone }: Props): ReactNode {
+  // It only names compounds here, so no file waits for it.
+  const catalog = useCatalog().data ?? BUILT_IN_CATALOG;
   const [reading, setReading] = useState<ReadingRequest>(() => firstReading(files, batchId));
   const [filesChosen, setFilesChosen] = useState(0);
   const [isPointing, setPointing] = useState(false);
@@ -49,7 +52,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
         toast(`Imported ${counted(samples.length, "draft")}${andControls}`);
         onDone(samples);
       },
-      onError: (error) => isOutdated(error) && read({}),
+      onError: (error) => isStale(error) && read({}),
     },
   );
   const { error } = submitting;
@@ -108,7 +111,7 @@ export function ImportFlow({ catalog, sample, files = [], batchId, onDone }: Pro
         <PreviewView {...{ preview, catalog }} />
         {error && (
           <Notice tone="fail" title={error instanceof ConnectionError ? undefined : "Nothing was imported"}>
-            {isOutdated(error)
+            {isStale(error)
               ? "A sample changed after the preview. Look over the new preview, then import again."
               : error.message}
           </Notice>
@@ -187,8 +190,4 @@ function firstReading(files: File[], batchId: number | undefined): ReadingReques
 /** An alias that a colleague has changed since is theirs now. */
 function unlessGoneOrChanged(error: unknown): void {
   if (!(error instanceof AssayError && [404, 412].includes(error.status))) throw error;
-}
-
-function isOutdated(error: Error): boolean {
-  return error instanceof AssayError && error.status === 412;
 }

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import type { ImportProfile, ImportProfileSettings } from "../../api/client.ts";
-import { useApi } from "../../api/queries.ts";
 import { useReplace } from "../../records/namesakes.ts";
 import type { RecordKind } from "../../records/record-kind.ts";
 import { useRecordActions } from "../../records/use-record-actions.tsx";
@@ -10,6 +9,7 @@ import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { TextField } from "../../ui/fields.tsx";
 import type { Preview, ReadingRequest } from "./use-preview.ts";
+import { useProfiles } from "./use-profiles.ts";
 
 const PROFILE: RecordKind<ImportProfile> = {
   noun: "import profile",
@@ -27,10 +27,10 @@ interface Props {
 /** Says how the file was read, and offers to read it another way or to keep this one. */
 export function HowRead({ reading, preview: { layouts, left_out }, onPoint }: Props): ReactNode {
   const [isSaving, setSaving] = useState(false);
-  const saved = useApi("listImportProfiles", {}).data?.import_profiles;
+  const saved = useProfiles();
   const replace = useReplace<ImportProfile>(PROFILE, ({ name }) => name);
   const [first] = layouts;
-  const used = saved?.find(({ name }) => name === first?.profile);
+  const used = saved.find(({ name }) => name === first?.profile);
   const ways = new Set(
     layouts.map(({ name, encoding = "", profile }) =>
       [
@@ -118,7 +118,7 @@ function settingsOf(
 }
 
 export function SavedProfiles(): ReactNode {
-  const profiles = useApi("listImportProfiles", {}).data?.import_profiles ?? [];
+  const profiles = useProfiles();
   const { menu, dialog } = useRecordActions(PROFILE);
   if (profiles.length === 0) return null;
   return (

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import { splitWord } from "../../../../src/rules/spreadsheets/options.ts";
 import type { Input } from "../../api/client.ts";
-import { useApi } from "../../api/queries.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
 import { DateOrderField, FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
+import { useProfiles } from "./use-profiles.ts";
 
 export type Options = Pick<
   Input<"importResults">,
@@ -47,7 +47,7 @@ export function ReadingOptions({
   open: boolean;
   onApply(options: Options): void;
 }): ReactNode {
-  const profiles = useApi("listImportProfiles", {}).data?.import_profiles ?? [];
+  const profiles = useProfiles();
   return (
     <details className="reading-options" open={open || undefined}>
       <summary>Options for reading the file</summary>

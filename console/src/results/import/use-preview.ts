@@ -32,6 +32,7 @@ export function usePreview(
     enabled: files.length > 0,
     // What is submitted must be what was looked at, so a preview never changes by itself.
     staleTime: "static",
+    refetchInterval: false,
     gcTime: 0,
     queryFn: ({ signal }) => {
       const settled = [...meanings];

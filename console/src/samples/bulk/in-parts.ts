@@ -4,14 +4,19 @@ import type { Warning } from "../../api/client.ts";
 const AT_ONCE = 100;
 const MOST_SKIPS_NAMED = 3;
 
+export function partsOf<Item>(items: readonly Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / AT_ONCE) }, (_, part) =>
+    items.slice(part * AT_ONCE, (part + 1) * AT_ONCE),
+  );
+}
+
 /** Does one thing to any number of samples. The warnings count those that were skipped, and name a few. */
 export async function inParts(
   ids: string[],
   send: (sample_ids: string[]) => Promise<{ warnings: Warning[] }>,
 ): Promise<{ warnings: (Warning | string)[] }> {
   const all: Warning[] = [];
-  for (let start = 0; start < ids.length; start += AT_ONCE)
-    all.push(...(await send(ids.slice(start, start + AT_ONCE))).warnings);
+  for (const part of partsOf(ids)) all.push(...(await send(part)).warnings);
   const skips = all.filter(({ code }) => code === "sample_skipped");
   if (skips.length === 0) return { warnings: all };
   const named = skips.slice(0, MOST_SKIPS_NAMED);

@@ -1,20 +1,28 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { flushSync } from "react-dom";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
-import { AssayError, api, type Sample } from "../../api/client.ts";
+import { AssayError, api, type SampleOutcome, type SampleOutlook } from "../../api/client.ts";
+import { withFieldLabels } from "../../api/error-wording.ts";
 import { refresh } from "../../api/queries.ts";
-import { OwnWork, useChecks } from "../../review/checks.tsx";
-import { DraftsTable, PublishFields, publicationIn, usePublishing } from "../../review/publishing.tsx";
-import type { Seen } from "../../review/seen.ts";
+import { checksIn, OwnWork } from "../../review/checks.tsx";
+import {
+  DRAFT_COLUMN,
+  DraftsTable,
+  PublishFields,
+  type Publishing,
+  publicationIn,
+  usePublishing,
+} from "../../review/publishing.tsx";
 import { SigningFields } from "../../sign-in/code-field.tsx";
+import { Verdict } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import type { FormValues } from "../../ui/form.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Loaded } from "../../ui/states.tsx";
-import { Table } from "../../ui/table.tsx";
-import { sampleColumns } from "../sample-columns.tsx";
+import { type Column, Table } from "../../ui/table.tsx";
+import { partsOf } from "./in-parts.ts";
 
 interface Props {
   ids: string[];
@@ -23,46 +31,48 @@ interface Props {
   onClose(): void;
 }
 
+type Act = (sample_ids: string[], seen: { ifMatch: string }) => Promise<{ samples: SampleOutcome[] }>;
+
 interface Run {
   /** The samples that can take the action, and have not had it yet. */
-  left: Seen[];
+  left: SampleOutlook[];
+  /** Their checks. */
+  open: Publishing;
   /** Which samples are left out, and why. */
   leftOut: ReactNode;
-  actOnEach(act: (seen: Seen) => Promise<unknown>): Promise<void>;
+  /** Samples share a request unless `kindOf` tells them apart. */
+  actOnAll(act: Act, kindOf?: (id: string) => string): Promise<void>;
 }
 
-const COLUMNS = sampleColumns("sample", "state");
+const COLUMNS: Column<SampleOutlook>[] = [
+  DRAFT_COLUMN,
+  { header: "Status", cell: ({ status }) => status && <Verdict draft status={status} /> },
+];
 
-/**
- * Reads the samples once, so that the action reaches exactly the drafts that the dialog shows. One sample's
- * refusal does not stop the others.
- */
-function useRun(ids: string[], isReady: (sample: Sample) => boolean, whyNot: string): Run {
+/** Keeps the samples as they were first read, so that the action reaches exactly the drafts that the person saw. */
+function useRun(ids: string[], isReady: (sample: SampleOutlook) => boolean, whyNot: string): Run {
+  const [seen, setSeen] = useState<SampleOutlook[]>();
   const [done, setDone] = useState<string[]>([]);
-  const query = useQuery({
-    queryKey: ["samples as seen", ids],
-    queryFn: () => Promise.all(ids.map((sample_id): Promise<Seen> => api.getSample({ sample_id }))),
-    staleTime: "static",
-    refetchInterval: false,
-    gcTime: 0,
-  });
-  const all = query.data ?? [];
-  const ready = all.filter(({ sample }) => isReady(sample) && !done.includes(sample.id));
-  const { ownWork } = useChecks(ready.map(({ sample }) => sample.id));
-  const left = ready.filter(({ sample }) => !ownWork.includes(sample.id));
-  const skipped = all.flatMap(({ sample }) => (isReady(sample) ? [] : sample.id));
+  const ready = seen?.filter((sample) => isReady(sample) && !done.includes(sample.id)) ?? [];
+  const left = ready.filter(({ own_work }) => !own_work);
+  const live = usePublishing(seen && left.length === 0 ? [] : ids);
+  if (!seen && live.checks) setSeen([...live.outcomes.values()]);
+  const open = { ...live, ...checksIn(left.map((sample) => live.outcomes.get(sample.id) ?? sample)) };
 
-  async function actOnEach(act: (seen: Seen) => Promise<unknown>): Promise<void> {
+  async function actOnAll(act: Act, kindOf = (_id: string) => ""): Promise<void> {
     const refusals: string[] = [];
-    for (const seen of left) {
-      try {
-        await act(seen);
-        setDone((before) => [...before, seen.sample.id]);
-      } catch (error) {
-        // A wrong password or code would be wrong for every sample.
-        if (!(error instanceof AssayError) || error.details.password || error.details.code) throw error;
-        refusals.push(`${seen.sample.id}: ${error.message}`);
-      }
+    const kinds = [...new Set(left.map(({ id }) => kindOf(id)))];
+    for (const part of kinds.flatMap((kind) => partsOf(left.filter(({ id }) => kindOf(id) === kind)))) {
+      const ifMatch = part.map(({ etag }) => etag).join();
+      const { samples } = await act(
+        part.map(({ id }) => id),
+        { ifMatch },
+      );
+      for (const { sample_id, success, error_message = "" } of samples)
+        if (!success) refusals.push(`${sample_id}: ${withFieldLabels(error_message)}`);
+      const more = samples.flatMap(({ sample_id, success }) => (success ? sample_id : []));
+      // At once, so that the refresh does not read the checks of finished work.
+      flushSync(() => setDone((before) => [...before, ...more]));
     }
     if (refusals.length === 0) return;
     await refresh();
@@ -70,29 +80,29 @@ function useRun(ids: string[], isReady: (sample: Sample) => boolean, whyNot: str
   }
 
   const leftOut = (
-    <Loaded query={query}>
-      {() => (
-        <>
-          {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
-          <OwnWork ids={ownWork} />
-        </>
-      )}
+    <Loaded query={{ data: seen, error: seen ? null : live.error, refetch: refresh }}>
+      {(all) => {
+        const skipped = all.flatMap((sample) => (isReady(sample) ? [] : sample.id));
+        return (
+          <>
+            {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
+            <OwnWork ids={ready.flatMap(({ id, own_work }) => (own_work ? id : []))} />
+          </>
+        );
+      }}
     </Loaded>
   );
-  return { left, leftOut, actOnEach };
+  return { left, open, leftOut, actOnAll };
 }
 
 export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
-  const hasDraft = ({ lab_data_draft: draft, rejection }: Sample) =>
-    !rejection && draft !== null && (!category || category in draft.categories);
+  const hasDraft = ({ draft_categories }: SampleOutlook) =>
+    draft_categories.some((name) => !category || name === category);
   const run = useRun(ids, hasDraft, "Left out, with no draft results");
   const approve = (values: FormValues) =>
-    run.actOnEach(({ sample, etag }) => {
+    run.actOnAll((sample_ids, seen) => {
       const signature = { password: values.text("password"), code: values.optional("code") ?? undefined };
-      return api.approveSample(
-        { sample_id: sample.id, categories: category && [category], ...signature },
-        { ifMatch: etag },
-      );
+      return api.approveSamples({ sample_ids, categories: category && [category], ...signature }, seen);
     });
   return (
     <FormDialog
@@ -105,12 +115,7 @@ export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
       {...closing}
     >
       {run.left.length > 0 && (
-        <Table
-          label="Drafts"
-          columns={COLUMNS}
-          rows={run.left.map(({ sample }) => sample)}
-          rowKey={({ id }) => id}
-        />
+        <Table label="Drafts" columns={COLUMNS} rows={run.left} rowKey={({ id }) => id} />
       )}
       {run.leftOut}
       <SigningFields />
@@ -119,31 +124,45 @@ export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
 }
 
 export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
-  const run = useRun(ids, ({ queue }) => queue === "awaiting_review", "Left out, with no draft");
-  const open = usePublishing(run.left.map(({ sample }) => sample.id));
+  const { left, open, ...run } = useRun(ids, (sample) => sample.awaiting_review, "Left out, with no draft");
+
   async function publish(values: FormValues): Promise<void> {
     const { reason, override_reason, date_published } = await publicationIn(values, open);
-    return run.actOnEach(({ sample, etag }) => {
-      // Each reason goes only with the samples that it was asked for.
-      const isHeld = open.holding.some(({ sample_id }) => sample_id === sample.id);
-      const reasons = {
-        override_reason: isHeld ? override_reason : null,
-        reason: open.outcomes.get(sample.id)?.amends ? reason : null,
-      };
-      return api.publishSample({ sample_id: sample.id, date_published, ...reasons }, { ifMatch: etag });
+    // Each reason goes only with the samples that it was asked for.
+    const fieldsFor = (id = "") => ({
+      date_published,
+      override_reason: open.outcomes.get(id)?.holding.length ? override_reason : null,
+      reason: open.outcomes.get(id)?.amends ? reason : null,
     });
+    const act: Act = async (sample_ids, seen) => {
+      const fields = fieldsFor(sample_ids[0]);
+      const { samples } = await api.publishSamples({ sample_ids, ...fields }, seen);
+      // One that would suspend another certificate goes again by itself, which asks the person first.
+      for (const outcome of samples.filter(({ error_code }) => error_code === "event_refused")) {
+        try {
+          await api.publishSample({ sample_id: outcome.sample_id, ...fields }, seen);
+          outcome.success = true;
+        } catch (error) {
+          if (!(error instanceof AssayError)) throw error;
+          outcome.error_message = error.message;
+        }
+      }
+      return { samples };
+    };
+    return run.actOnAll(act, (id) => JSON.stringify(fieldsFor(id)));
   }
+
   return (
     <FormDialog
-      title={`Publish ${counted(run.left.length, "sample")}?`}
+      title={`Publish ${counted(left.length, "sample")}?`}
       description="Each sample's whole draft is published, with every assay in it."
       submit="Publish"
-      disabled={open.isHeld || run.left.length === 0}
+      disabled={open.isHeld || left.length === 0}
       success="Published"
       action={publish}
       {...{ onDone, onClose }}
     >
-      <DraftsTable samples={run.left.map(({ sample }) => sample)} open={open} />
+      <DraftsTable samples={left} open={open} />
       {run.leftOut}
       <PublishFields named open={open} />
     </FormDialog>
