@@ -29,7 +29,7 @@ export const importRoutes: Route[] = [
     summary: "Preview or submit a spreadsheet or an instrument's export",
     description:
       "Matches each sample by id, `lims_id` or `regulator_sample_id`, and merges by compound. Without `submit` nothing is stored, " +
-      "and what is wrong with the file is listed under `problems`. An instrument's export needs the worksheet of `batch_id`, a `preparation` file or `final_concentrations`.",
+      "and what is wrong with the file is listed under `problems`. An instrument's export needs the worksheet of `batch_id`, a `preparation` file or `final_concentrations`. A `preview` that is out of date gets 412. For several files, `sha256` is the digest of their lower-case hex digests, joined in order.",
     permission: "results.submit",
     file: {
       description:

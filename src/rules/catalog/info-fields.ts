@@ -105,7 +105,7 @@ export const EXTRA_FIELDS = {
   wet_weight: { kind: "number", description: "Weight of the aliquot as received" },
   dry_weight: { kind: "number", description: "Weight of the aliquot after drying" },
   volume: { kind: "number", description: "Volume of the aliquot in solution" },
-  ml_weight: { kind: "number", description: "Grams in one millilitre" },
+  ml_weight: { kind: "number", description: "Grams in one milliliter" },
   unit_weight: { kind: "number", description: "Grams in one whole unit" },
   units_per_serving: { kind: "number", description: "Units in one serving; by default the sample's" },
   servings_per_container: {

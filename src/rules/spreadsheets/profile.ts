@@ -60,10 +60,10 @@ export const profileSettingsSchema = z
     headings: z
       .array(text)
       .max(MOST_HEADINGS)
-      .describe("The header's cells, by which a file is recognised. Empty for a file without one"),
+      .describe("The header's cells, by which a file is recognized. Empty for a file without one"),
     columns: columnsSchema
       .optional()
-      .describe("Counted from 1. Only for a layout that is not recognised by itself"),
+      .describe("Counted from 1. Only for a layout that is not recognized by itself"),
     prefer: z.array(text).max(200).optional().describe("Masses and modes to read, such as `As He`"),
     skip: z.array(text).max(1000).optional().describe("Analytes and columns to leave out"),
     words: wordsSchema.optional().describe("The lab's own words for a result, each with one such as `<LOQ`"),

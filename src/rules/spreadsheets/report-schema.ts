@@ -37,7 +37,7 @@ export const reportSchema = z.object({
 export const layoutSchema = placeSchema
   .pick({ file: true, sheet: true })
   .extend({
-    name: z.string().describe("The layout that was recognised"),
+    name: z.string().describe("The layout that was recognized"),
     encoding: z.string().optional().describe("The one that a text file was read in"),
     profile: z.string().optional().describe("The lab's profile that was used"),
     headings: z.array(z.string()).describe("Its header, for a profile to be found by"),

@@ -59,8 +59,8 @@ export const regulatorReportSchema = z
   .object({
     source: z.enum(["published", "draft"]),
     regulator: text,
-    lab: licensee,
-    client: licensee,
+    lab: licensee.describe("As it is now"),
+    client: licensee.describe("As it was at publication, as is `sample`"),
     sample: z.object({
       id: z.string(),
       order_id: z.string(),
@@ -73,8 +73,8 @@ export const regulatorReportSchema = z
     status: statusSchema.nullable(),
     status_reasons: z.array(z.string()),
     categories: z.array(z.object({ category, status: statusSchema, date_tested: text })),
-    results: z.array(reportedResultSchema),
-    tests: z.array(trackerTestSchema),
+    results: z.array(reportedResultSchema).describe("Each compound and total once, in report units"),
+    tests: z.array(trackerTestSchema).describe("The `tracker_*` fields of the lab's own state"),
     blockers: z.array(reportBlockerSchema).describe("What would stop a filing. Empty when nothing would"),
   })
   .meta({ id: "RegulatorReport" });

@@ -11,7 +11,7 @@ const API_VERSION = "0.16.0";
 
 const DESCRIPTION = `Orders, samples, test results and certificates of analysis, for labs and their clients.
 
-Writes take forms, not JSON bodies. An empty value clears a field, and a list is its items with commas between them, or one field for each. Every success is HTTP 200 with \`success: true\`; every failure has an \`error_code\` and an \`error_message\` that says how to put it right. To try a route from this page, authorise with a key that has signing off.`;
+Writes take forms, not JSON bodies. An empty value clears a field, and a list is its items with commas between them, or one field for each. Every success is HTTP 200 with \`success: true\`; every failure has an \`error_code\` and an \`error_message\` that says how to put it right. To try a route from this page, authorize with a key that has signing off.`;
 
 const faultShape = {
   error_code: z.string(),

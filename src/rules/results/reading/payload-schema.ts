@@ -42,10 +42,10 @@ const compoundSchema = z
   .strictObject({
     name: name.describe("A name or synonym from the compounds list, of this category"),
     ...Object.fromEntries(
-      [...COMPOUND_KEYS].map(([key, { kind, description }]) => [
-        key,
-        KEY_SCHEMAS[kind].optional().describe(description),
-      ]),
+      [...COMPOUND_KEYS].map(([key, { kind, description, inInputUnits, atMost }]) => {
+        const notes = [description, inInputUnits && "In input units", atMost && `At most ${atMost}`];
+        return [key, KEY_SCHEMAS[kind].optional().describe(notes.filter(Boolean).join(". "))];
+      }),
     ),
   })
   .meta({
