@@ -1,5 +1,6 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
+import { acrossLabs } from "../../src/platform/database/scoped.ts";
 import { lead } from "../support/lab.ts";
 import { newPerson } from "../support/people.ts";
 import { useService } from "../support/service.ts";
@@ -91,6 +92,29 @@ describe("reading the trail", () => {
 
     expect((await lab.get("/v0/labs/audit", { sample_id: foreign })).status).toBe(404);
     expect((await lab.client.get("/v0/labs/audit")).status).toBe(403);
+  });
+
+  test("a period has exactly its entries, however long it is and though a clock was put back", async () => {
+    const lab = await service.newLab();
+    for (let orders = 0; orders < 3; orders++) await lab.newOrder(Array(340).fill({}));
+    await service.services.database.transaction((db) =>
+      acrossLabs(db)
+        .updateTable("audit_entries")
+        .set({ at: "2001-02-03T00:00:00.000Z" })
+        .where("lab_id", "=", lab.id)
+        .where("seq", "in", [2, 1020])
+        .execute(),
+    );
+    const numbers = async (query) =>
+      (await lab.ok.get("/v0/labs/audit", query)).entries.map(({ seq }) => seq);
+    const [before, after] = ["2001-01-01T00:00:00Z", "2002-01-01T00:00:00Z"];
+
+    expect(await numbers({ until: after })).toEqual([1020, 2]);
+    expect(await numbers({ since: before, until: after })).toEqual([1020, 2]);
+    expect(await numbers({ since: after, limit: 8 })).toEqual([
+      1027, 1026, 1025, 1024, 1023, 1022, 1021, 1019,
+    ]);
+    expect(await numbers({ since: after, until: "2999-01-01T00:00:00Z", start: 1022 })).toEqual([4, 3, 1]);
   });
 
   test("a refused change and a rehearsal leave no entry", async () => {

@@ -7,15 +7,8 @@ import { recordId } from "../../platform/forms/text.ts";
 import { type Answer, downloadRoute, type Route, route } from "../../platform/http/route.ts";
 import { getLab } from "../accounts/labs.ts";
 import { asCsv } from "./csv.ts";
-import {
-  entrySchema,
-  entryView,
-  headOf,
-  oldestFirst,
-  selectEntries,
-  type TrailFilters,
-  trailFilters,
-} from "./trail.ts";
+import { selectEntries, selectForPage, type TrailFilters, trailFilters } from "./filters.ts";
+import { entrySchema, entryView, headOf, oldestFirstUpTo } from "./trail.ts";
 import { shownTo } from "./withhold.ts";
 
 const common = { method: "GET", tag: "History", permission: "read" } as const;
@@ -32,7 +25,7 @@ async function readEntries(
   query: TrailFilters & PageQuery,
 ): Promise<Answer<typeof answer>> {
   const { start, limit, cursor, ...filters } = query;
-  const { entries } = await selectEntries(db, caller, filters);
+  const { entries } = await selectForPage(db, caller, filters);
   const { items, paging } = await readPage(entries, "seq", ({ seq }) => seq, { start, limit, cursor });
   const shown = items.map((entry) => entryView(shownTo(caller.actor, entry)));
   return { entries: shown, head: headOf(await getLab(db, caller)), ...paging };
@@ -70,7 +63,7 @@ export const auditRoutes: Route[] = [
     async handle({ db, caller, query }) {
       const lab = await getLab(db, caller);
       const { entries } = await selectEntries(db, caller, query);
-      const rows = asCsv(caller.actor, oldestFirst(entries.where("seq", "<=", lab.audit_count)), headOf(lab));
+      const rows = asCsv(caller.actor, oldestFirstUpTo(entries, lab.audit_count), headOf(lab));
       return { filename: `audit-${lab.code}-${lab.audit_count}.csv`, body: Readable.from(rows) };
     },
   }),

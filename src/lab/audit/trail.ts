@@ -1,29 +1,14 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { SelectQueryBuilder } from "kysely";
 import { z } from "zod";
-import type { Scope } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
-import { timestamp } from "../../platform/forms/scalars.ts";
-import { shortText } from "../../platform/forms/text.ts";
 import type { NamedSubject } from "../../platform/writer/audit-note.ts";
 import type { AuditRow, LabRow } from "../../platform/writer/tables.ts";
-import { getSampleRow } from "../samples/sample-rows.ts";
 
-const actorType = z.enum(["key", "person", "operator", "system"]);
-
-export const trailFilters = {
-  sample_id: shortText.describe("This sample's entries and its order's").optional(),
-  subject_type: shortText.describe("Such as `order` or `client`").optional(),
-  subject_id: shortText.optional(),
-  action: shortText.describe("Such as `sample.published`").optional(),
-  actor_type: actorType.optional(),
-  actor_id: shortText.optional(),
-  since: timestamp.describe("At or after this time").optional(),
-  until: timestamp.describe("Before this time").optional(),
-};
+export const actorType = z.enum(["key", "person", "operator", "system"]);
 
 export const entrySchema = z
   .object({
@@ -47,39 +32,14 @@ export const entrySchema = z
   })
   .meta({ id: "AuditEntry" });
 
-export type TrailFilters = z.output<z.ZodObject<typeof trailFilters>>;
 export type Entries = SelectQueryBuilder<Tables, "audit_entries", AuditRow>;
 
 /** Entries can be long, and whoever reads them all holds one page at a time. */
 const PAGE_SIZE = 200;
+const STRETCH = 5000;
 
 export function entriesOfLab(db: Db, labId: number): Entries {
   return ofLab(db, labId).selectFrom("audit_entries").selectAll();
-}
-
-/** The query is wrapped in an object, since a promise must not resolve to a query builder. */
-export async function selectEntries(
-  db: Db,
-  scope: Scope,
-  filters: TrailFilters,
-): Promise<{ entries: Entries }> {
-  const { sample_id, since, until, ...columns } = filters;
-  let entries = entriesOfLab(db, scope.labId);
-  for (const [column, value] of Object.entries(columns)) {
-    entries = entries.where(column as keyof typeof columns, "=", value);
-  }
-  if (since) entries = entries.where("at", ">=", since);
-  if (until) entries = entries.where("at", "<", until);
-  if (sample_id === undefined) return { entries };
-
-  const { order_id } = await getSampleRow(db, scope, sample_id);
-  return {
-    entries: entries.where(
-      "seq",
-      "in",
-      seqsAbout(db, scope.labId, { sample: [sample_id], order: [order_id] }),
-    ),
-  };
 }
 
 /** Subjects' ids by their type. At least one must be given. */
@@ -103,8 +63,9 @@ export function seqsAbout(
     .reduce((all, more) => all.unionAll(more));
 }
 
-export async function* oldestFirst(entries: Entries): AsyncGenerator<AuditRow> {
-  let rest = entries;
+/** `from` is not left to `entries`, since of two lower bounds SQLite may search from the lower for every page. */
+export async function* oldestFirst(entries: Entries, from?: number): AsyncGenerator<AuditRow> {
+  let rest = from === undefined ? entries : entries.where("seq", ">=", from);
   for (;;) {
     const page = await rest.orderBy("seq").limit(PAGE_SIZE).execute();
     yield* page;
@@ -112,6 +73,14 @@ export async function* oldestFirst(entries: Entries): AsyncGenerator<AuditRow> {
     if (!last) return;
     rest = entries.where("seq", ">", last.seq);
     // SQLite answers without waiting, so other requests would get no turn.
+    await nextTurn();
+  }
+}
+
+/** Searches a stretch of the trail in each turn, so that a filter which few entries pass holds up no request. */
+export async function* oldestFirstUpTo(entries: Entries, last: number): AsyncGenerator<AuditRow> {
+  for (let from = 0; from <= last; from += STRETCH) {
+    yield* oldestFirst(entries.where("seq", "<", Math.min(from + STRETCH, last + 1)), from);
     await nextTurn();
   }
 }

@@ -25,7 +25,7 @@ export async function* chainProblems(db: Db, vault: Vault, lab: LabRow): AsyncGe
       .executeTakeFirst();
     if (last) previous = { seq: last.seq, hashes: [last.hash] };
   }
-  for await (const entry of oldestFirst(entriesOfLab(db, lab.id).where("seq", ">=", anchor?.seq ?? 0))) {
+  for await (const entry of oldestFirst(entriesOfLab(db, lab.id), anchor?.seq ?? 0)) {
     const expected = previous.hashes.map((hash) => entryHash(vault, hash, entry));
     const follows = expected.includes(entry.hash);
     if (entry.seq > previous.seq + 1) {
