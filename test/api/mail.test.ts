@@ -4,6 +4,7 @@ import { openMailer } from "../../src/platform/outbound/mailer.ts";
 import { createApi } from "../support/api.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { tokenIn, useMailServer } from "../support/mail.ts";
+import { taggedPng } from "../support/metadata.ts";
 import { FROM_CONSOLE, newEmail, newPerson, PASSWORD } from "../support/people.ts";
 import { useService } from "../support/service.ts";
 import { pdfSaying, png } from "../support/uploads.ts";
@@ -59,7 +60,8 @@ describe("with mail on", () => {
         name: 'Lab "<i>"\r\nBcc: spy@example.com',
         email: "desk@lab.example",
       });
-      await lab.ok.post("/v0/labs/lab/logo", {}, { files: { file: { filename: "logo.png", bytes: png() } } });
+      const logo = { filename: "logo.png", bytes: taggedPng(Buffer.from(png())) };
+      await lab.ok.post("/v0/labs/lab/logo", {}, { files: { file: logo } });
       const { email } = await newContact(lab, { name: "Zoë, spy@example.com\nX-Forged: 1" });
       const order = await lab.newOrder([{ name: "<script>one</script>" }, {}]);
       const [first, second] = order.samples.map(({ id }) => id);
@@ -99,6 +101,7 @@ describe("with mail on", () => {
         expect(["bcc", "x-forged"].filter((name) => mail.headers.has(name))).toEqual([]);
         expect(mail.html).not.toMatch(/<(script|i|b)>/);
         expect(mail.html).toContain(`cid:${mail.attachments[0].cid}`);
+        expect(mail.attachments[0].content).toEqual(Buffer.from(png()));
       }
     });
 

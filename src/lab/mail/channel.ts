@@ -9,6 +9,7 @@ import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { getLab } from "../accounts/labs.ts";
 import { labProfile } from "../accounts/profile.ts";
+import { withoutMetadata } from "../attachments/without-metadata.ts";
 import type { Attempt, Channel, Sent } from "../outbox/queue/channel.ts";
 import type { DeliveryRow } from "../outbox/tables.ts";
 import { asHtml, asText, type Content, LOGO_ID, oneLine } from "./layout.ts";
@@ -108,7 +109,8 @@ function write(
 async function logoOf({ files }: Services, lab: LabRow): Promise<Attachment[]> {
   const logo = fromJson(lab.files).find(({ kind }) => kind === "logo");
   const content = logo && (await readIntact(files, logo.sha256));
-  return Buffer.isBuffer(content) ? [{ cid: LOGO_ID, contentType: logo?.content_type, content }] : [];
+  if (!Buffer.isBuffer(content)) return [];
+  return [{ cid: LOGO_ID, contentType: logo?.content_type, content: withoutMetadata(content) }];
 }
 
 function refusalOf(refusal: NodemailerError, hasAttachments: boolean): Sent {
