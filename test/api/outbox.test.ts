@@ -2,6 +2,7 @@ import { type Kysely, sql } from "kysely";
 import { expect, inject, onTestFinished, test } from "vitest";
 import { attemptsOf } from "../../src/lab/outbox/queue/attempts.ts";
 import type { Attempt, Sent } from "../../src/lab/outbox/queue/channel.ts";
+import { renewClaim } from "../../src/lab/outbox/queue/claims.ts";
 import { cancelUnsent, enqueue } from "../../src/lab/outbox/queue/queue.ts";
 import { startSenders } from "../../src/lab/outbox/queue/senders.ts";
 import { operatorOf } from "../../src/platform/actor.ts";
@@ -60,7 +61,7 @@ test("a sample's ordered messages wait for each other, and a canceled one is no 
   await write((change) => cancelUnsent(change, { sample_id: "A", type: "stuck" }, "Withdrawn"));
   await eventually(async () => expect(await states()).toEqual(["canceled", "delivered", "delivered"]));
   expect(attempts.map(({ delivery }) => delivery.body)).toEqual(["first", "other", "second"]);
-  expect(await attempts[0]?.stillHeld()).toBe(false);
+  expect(await renewClaim(service.services.database, attempts[0].delivery)).toBe(false);
 });
 
 test("deliveries from before there were channels keep their ids, attempts and order", async () => {

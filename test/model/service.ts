@@ -120,7 +120,6 @@ async function sendFilings(services: Services): Promise<void> {
     const attempt = {
       delivery,
       earlier: [],
-      stillHeld: async () => true,
       signal: new AbortController().signal,
     };
     const { outcome } = await filingChannel(services).send(attempt);

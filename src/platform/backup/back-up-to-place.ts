@@ -6,14 +6,13 @@ import { historyId } from "../database/store-settings.ts";
 import { sha256Of } from "../files/digest.ts";
 import { contentAt, type Objects } from "../files/objects.ts";
 import { isBucket, openObjects } from "../files/open-file-store.ts";
-import { readIntact } from "../files/read-intact.ts";
 import { removeAbandoned, scratchPath } from "../files/scratch.ts";
 import { type ArchiveWriter, demandWhole, writeArchive } from "./archive.ts";
 import { type FileCopies, fileCopiesIn, identityOf } from "./file-copies.ts";
 import { archiveAt } from "./open-backup.ts";
 import { type PlaceOptions, recordGoodBackup } from "./place.ts";
 import { nameOf, prunable } from "./retention.ts";
-import { type BackupSummary, copyRows, nothingToBackUp, type Source, usingSource } from "./source.ts";
+import { type BackupSummary, copyFile, copyRows, nothingToBackUp, usingSource } from "./source.ts";
 
 /** Each day reads back one in this many of the earlier copies, so that a damaged one is mended within as many days. */
 const RECHECK_DAYS = 32;
@@ -48,7 +47,7 @@ export function backUpToPlace(
         for await (const sha256 of copied.files) {
           if (await isKept(copies, sha256)) continue;
           await demandRoom();
-          await copyFile(source, copies, sha256, summary);
+          await copyFile(source, sha256, copies.write, summary);
         }
       }),
     );
@@ -101,19 +100,4 @@ async function isKept(copies: FileCopies, sha256: string): Promise<boolean> {
   const day = Math.floor(Date.now() / 86_400_000);
   const isRechecked = (Number.parseInt(sha256.slice(0, 2), 16) - day) % RECHECK_DAYS === 0;
   return isRechecked ? (await copies.read(sha256)) !== null : copies.has(sha256);
-}
-
-async function copyFile(
-  { files }: Source,
-  copies: FileCopies,
-  sha256: string,
-  summary: BackupSummary,
-): Promise<void> {
-  const found = await readIntact(files, sha256);
-  if (typeof found === "string") {
-    summary.lost_files.push({ sha256, problem: found });
-  } else {
-    await copies.write(sha256, found);
-    summary.files += 1;
-  }
 }

@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
 import { MIGRATIONS } from "../database/migrations/index.ts";
-import { readIntact } from "../files/read-intact.ts";
 import { removeAbandoned } from "../files/scratch.ts";
 import { writeArchive } from "./archive.ts";
 import { demandContinuation, findEarlier, holdsAny } from "./earlier-backup.ts";
-import { type BackupOptions, type BackupSummary, copyRows, usingSource } from "./source.ts";
+import { type BackupOptions, type BackupSummary, copyFile, copyRows, usingSource } from "./source.ts";
 
 /** Copies the whole store into one file, in the schema that it has. */
 export async function backUpStore(
@@ -22,15 +21,7 @@ export async function backUpStore(
     await writeArchive(path, source, async (archive) => {
       const { rows, files } = await copyRows(source, archive, { created_at });
       summary.rows = rows;
-      for await (const sha256 of files) {
-        const found = await readIntact(source.files, sha256);
-        if (typeof found === "string") {
-          summary.lost_files.push({ sha256, problem: found });
-        } else {
-          await archive.file(sha256, found);
-          summary.files += 1;
-        }
-      }
+      for await (const sha256 of files) await copyFile(source, sha256, archive.file, summary);
       const lost = summary.lost_files.map(({ sha256 }) => sha256);
       if (earlier && (await holdsAny(earlier, lost))) summary.path = `${path}.incomplete`;
       return summary.path;

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { sql } from "kysely";
 import type { Database, Db, Dialect } from "../database/database.ts";
-import { applyMigrations } from "../database/migrate.ts";
+import { applyMigrations, migrationsNamed } from "../database/migrate.ts";
 import { MIGRATIONS } from "../database/migrations/index.ts";
 import type { Migration } from "../database/migrations/migration.ts";
 import { openDatabase } from "../database/open-database.ts";
@@ -25,7 +25,7 @@ import { demandWhole, type Manifest, readParts } from "./archive.ts";
 import { type Backup, openBackup, withFilesApart } from "./open-backup.ts";
 import { forgetBackupState } from "./place.ts";
 import { hasRows, insertRows, setLastId } from "./rows.ts";
-import { migrationsNamed, tablesAfter } from "./schema.ts";
+import { tablesAfter } from "./schema.ts";
 import type { BackupOptions, BackupSummary } from "./source.ts";
 
 export interface RestoreSummary extends BackupSummary {

@@ -15,17 +15,6 @@ export interface Table {
 /** What both databases, and JSON, hold without loss. */
 const PORTABLE_TYPE = /^(text|integer|bigint|double precision)$/i;
 
-export function migrationsNamed(
-  names: readonly string[],
-  known: readonly Migration[],
-  holder: string,
-): Migration[] {
-  const unknown = names.find((name) => !known.some((migration) => migration.name === name));
-  if (unknown)
-    throw new Error(`${holder} is newer than this program (it has migration ${unknown}). Upgrade Assay.`);
-  return known.filter(({ name }) => names.includes(name));
-}
-
 /**
  * The tables that these migrations create, in foreign key order. They are found by running the migrations in
  * memory, so new tables are included automatically and other programs' tables are left alone.

@@ -1,16 +1,18 @@
 import type { Database, Db } from "../database/database.ts";
+import { migrationsNamed } from "../database/migrate.ts";
 import type { Migration } from "../database/migrations/migration.ts";
 import { openDatabase } from "../database/open-database.ts";
 import { appliedMigrations } from "../database/schema-check.ts";
 import { refuseForeignFiles } from "../files/bind-files.ts";
 import type { FileStore } from "../files/file-store.ts";
 import { openFileStore } from "../files/open-file-store.ts";
+import { readIntact } from "../files/read-intact.ts";
 import { unlockVault } from "../secrets/master-key.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { filesLocation, type StoreOptions } from "../store.ts";
 import type { ArchiveWriter, Manifest } from "./archive.ts";
 import { lastId, pagesOf } from "./rows.ts";
-import { migrationsNamed, type Table, tablesAfter } from "./schema.ts";
+import { type Table, tablesAfter } from "./schema.ts";
 
 export interface BackupOptions extends StoreOptions {
   /** With it, backups are encrypted. */
@@ -86,6 +88,22 @@ export async function copyRows(
     }
     return { rows, files: storedFiles(database.read, tables) };
   });
+}
+
+/** Hands one of the store's files to `write`, or else notes it as lost. */
+export async function copyFile(
+  { files }: Source,
+  sha256: string,
+  write: ArchiveWriter["file"],
+  summary: BackupSummary,
+): Promise<void> {
+  const found = await readIntact(files, sha256);
+  if (typeof found === "string") {
+    summary.lost_files.push({ sha256, problem: found });
+  } else {
+    await write(sha256, found);
+    summary.files += 1;
+  }
 }
 
 async function* storedFiles(db: Db, tables: readonly Table[]): AsyncGenerator<string> {

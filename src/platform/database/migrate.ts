@@ -28,15 +28,23 @@ export async function applyMigrations(db: Db, dialect: Dialect, wanted: readonly
   );
 
   const applied = (await db.selectFrom("migrations").select("name").execute()).map(({ name }) => name);
-  const unknown = applied.find((name) => !wanted.some((migration) => migration.name === name));
-  if (unknown) {
-    throw new Error(`The database is newer than this program (it has migration ${unknown}). Upgrade Assay.`);
-  }
-
-  for (const { name, up } of wanted.filter((migration) => !applied.includes(migration.name))) {
+  const done = migrationsNamed(applied, wanted, "The database");
+  for (const { name, up } of wanted.filter((migration) => !done.includes(migration))) {
     await up(db as Kysely<unknown>, ID_COLUMN[dialect]);
     await db.insertInto("migrations").values({ name, applied_at: new Date().toISOString() }).execute();
   }
+}
+
+/** Refuses names that only a later release knows. */
+export function migrationsNamed(
+  names: readonly string[],
+  known: readonly Migration[],
+  holder: string,
+): Migration[] {
+  const unknown = names.find((name) => !known.some((migration) => migration.name === name));
+  if (unknown)
+    throw new Error(`${holder} is newer than this program (it has migration ${unknown}). Upgrade Assay.`);
+  return known.filter(({ name }) => names.includes(name));
 }
 
 /** Checked here and not on connecting, so that such a database can still be backed up. SQL_ASCII keeps any bytes. */

@@ -16,6 +16,17 @@ export async function writeSetting(db: Db, name: string, value: string): Promise
     .execute();
 }
 
+/** False, and nothing changes, if the setting is there already. */
+export async function addSetting(db: Db, name: string, value: string): Promise<boolean> {
+  const added = await db
+    .insertInto("store_settings")
+    .values({ name, value })
+    .onConflict((conflict) => conflict.doNothing())
+    .returning("name")
+    .executeTakeFirst();
+  return added !== undefined;
+}
+
 const HISTORY = "history_id";
 
 /** Tells a restored store from the one that was backed up, which went on, and may still be running. */

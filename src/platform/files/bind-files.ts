@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { sql } from "kysely";
 import type { Database, Db } from "../database/database.ts";
 import { acrossLabs } from "../database/scoped.ts";
-import { readSetting, writeSetting } from "../database/store-settings.ts";
+import { addSetting, readSetting, writeSetting } from "../database/store-settings.ts";
 import type { FileStore } from "./file-store.ts";
 
 // A database and its file store hold the same random id, so that a mismatched pair is refused.
@@ -52,18 +52,6 @@ async function demandMatch(db: Db, files: FileStore): Promise<void> {
   if (known.length > 0) throw wrongStore(files);
   const { rows: labs } = await sql`select 1 from labs limit 1`.execute(db);
   if (labs.length === 0 && (await files.holdsFiles())) throw foreignStore(files);
-}
-
-async function addSetting(db: Db, name: string, value: string): Promise<boolean> {
-  const insert = db.insertInto("store_settings").values({ name, value });
-  return (
-    (
-      await insert
-        .onConflict((conflict) => conflict.doNothing())
-        .returning("name")
-        .execute()
-    ).length > 0
-  );
 }
 
 function foreignStore({ name }: FileStore): Error {

@@ -20,7 +20,7 @@ export function errorEnvelope({ code, message, details }: ApiError): string {
   return JSON.stringify({ success: false, error_code: code, error_message: message, ...details });
 }
 
-/** A response serialised once, so that it can be cached and sent many times. */
+/** A response serialized once, so that it can be cached and sent many times. */
 export class ReadyAnswer<T extends object> {
   declare readonly type?: T;
   readonly body: Buffer;

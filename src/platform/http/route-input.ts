@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { z } from "zod";
 import { invalidFields, notFound } from "../api-error.ts";
+import { sha256Of } from "../files/digest.ts";
 import {
   type Field,
   type ParsedFields,
@@ -74,7 +74,7 @@ function checkFiles(uploads: readonly Upload[], several: boolean | undefined, sh
   }
   // Several files are signed by the digest of their digests.
   const digests = uploads.map((upload) => upload.sha256).join("");
-  const digest = uploads.length > 1 ? createHash("sha256").update(digests).digest("hex") : digests;
+  const digest = uploads.length > 1 ? sha256Of(digests) : digests;
   if (typeof sha256 === "string" && sha256.toLowerCase() !== digest) {
     throw invalidFields({ sha256: [`The file that arrived has the SHA-256 ${digest}. Send it again.`] });
   }

@@ -63,7 +63,7 @@ interface Description<P extends Shape, Q extends Shape, F extends Shape> {
   form?: F;
   /** Takes one file or `several`, and optionally further files in the fields named by `others`. */
   file?: { description: string; several?: boolean; others?: readonly string[] };
-  /** Honours `If-Match`. */
+  /** Honors `If-Match`. */
   conditional?: boolean;
   ignoresUnknownFields?: boolean;
   /** The handler adds its own findings to `reading.errors` and refuses them together. */

@@ -22,7 +22,10 @@ export function recordRoutes<T extends RecordTable, F extends Shape, S extends S
     );
 
   const answer: Shape = { [key]: store.schema };
-  const answerWith = (row: RowOf<T>) => ({ [key]: store.view(row), [ETAG]: store.view(row).etag });
+  function answerWith(row: RowOf<T>) {
+    const view = store.view(row);
+    return { [key]: view, [ETAG]: view.etag };
+  }
   const single = { tag, permission, path, params: { id: integer }, answer };
   const saving = {
     tag,

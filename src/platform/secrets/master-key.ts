@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Database } from "../database/database.ts";
-import { readSetting, writeSetting } from "../database/store-settings.ts";
+import { addSetting, readSetting, writeSetting } from "../database/store-settings.ts";
 import { makeFolderDurably, writeDurably } from "../files/durable.ts";
 import { createVault, type Vault } from "./vault.ts";
 
@@ -19,13 +19,7 @@ export async function unlockVault(database: Database, options: MasterKeyOptions)
   const path = keyPath(options);
   return database.transaction(async (db) => {
     // The row is the lock: of two first starts, one makes the key while the other waits here.
-    const isNew = await db
-      .insertInto("store_settings")
-      .values({ name: MASTER_KEY_CHECK, value: "" })
-      .onConflict((conflict) => conflict.doNothing())
-      .returning("name")
-      .executeTakeFirst();
-
+    const isNew = await addSetting(db, MASTER_KEY_CHECK, "");
     const key =
       (await findMasterKey(options)) ?? (isNew ? await saveMasterKey(options, newMasterKey()) : null);
     if (key === null) {

@@ -16,10 +16,6 @@ export interface Attempt {
   delivery: DeliveryRow;
   /** Oldest first. One that a crash cut short has the outcome `unknown`. */
   earlier: readonly AttemptRow[];
-  /**
-   * Renews the lease. False if the delivery was canceled or taken over. Call it before an irreversible step.
-   */
-  stillHeld(): Promise<boolean>;
   /** Aborts when the server stops. */
   signal: AbortSignal;
 }

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { toFlag } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import type { DeliveryRow } from "../tables.ts";
@@ -27,7 +28,7 @@ interface Message extends Handling, Subject {
 
 /** Queues a message in the change's transaction: it goes out if the change commits, and only then. */
 export function enqueue(change: Change, message: Message): Promise<DeliveryRow> {
-  const { to, in_order, kept, refusal, ...columns } = message;
+  const { to, in_order = false, kept = false, refusal, ...columns } = message;
   return change.db
     .insertInto("deliveries")
     .values({
@@ -35,8 +36,8 @@ export function enqueue(change: Change, message: Message): Promise<DeliveryRow> 
       ...columns,
       lab_id: change.labId,
       destination: destinationOf(message.channel, to),
-      in_order: in_order ? 1 : 0,
-      kept: kept ? 1 : 0,
+      in_order: toFlag(in_order),
+      kept: toFlag(kept),
       message_id: `msg_${randomUUID().replaceAll("-", "")}`,
       created_at: change.now,
       attempt_count: 0,

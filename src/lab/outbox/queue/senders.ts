@@ -63,15 +63,14 @@ async function attempt(
 ): Promise<void> {
   const attempts = delivery.attempt_count > 1 ? await attemptsOf(database.read, delivery) : [];
   const earlier = attempts.filter(({ number }) => number < delivery.attempt_count);
-  const stillHeld = () => renewClaim(database, delivery);
 
   let renewed: Promise<unknown> = Promise.resolve();
   const renewal = setInterval(() => {
     // If this fails the claim lapses, and another attempt begins with this one's outcome unknown.
-    renewed = renewed.then(stillHeld).catch(() => {});
+    renewed = renewed.then(() => renewClaim(database, delivery)).catch(() => {});
   }, LEASE_MS / 3);
   const started = Date.now();
-  const { retry, ...sent } = await channel.send({ delivery, earlier, stillHeld, signal }).finally(() => {
+  const { retry, ...sent } = await channel.send({ delivery, earlier, signal }).finally(() => {
     clearInterval(renewal);
     return renewed;
   });

@@ -22,7 +22,7 @@ export function pngSize(bytes: Buffer): ImageSize | null {
 const COMMON_FRAMES = new Set([0xc0, 0xc1, 0xc2]);
 const FRAME_HEADERS = new Set([0xc0, 0xc1, 0xc2, 0xc3, 0xc5, 0xc6, 0xc7, 0xc9, 0xca, 0xcb, 0xcd, 0xce, 0xcf]);
 
-/** Walks every segment, since decoders paint the rest of a cut-off JPEG grey. Null if it stops short or is of a rare kind. */
+/** Walks every segment, since decoders paint the rest of a cut-off JPEG gray. Null if it stops short or is of a rare kind. */
 export function jpegSize(bytes: Buffer): ImageSize | null {
   let size: ImageSize | null = null;
   let parts = 0;
