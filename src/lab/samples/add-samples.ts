@@ -1,6 +1,7 @@
 import { invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
+import { perInsert } from "../../platform/database/per-insert.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
@@ -134,7 +135,7 @@ export function newSample(
 }
 
 export async function insertSamples(db: Db, rows: readonly SampleRow[]): Promise<void> {
-  await db.insertInto("samples").values(rows).execute();
+  for (const some of perInsert(rows)) await db.insertInto("samples").values(some).execute();
   await indexSamples(db, rows);
   await insertTestRows(db, rows);
 }

@@ -1,13 +1,12 @@
 import { type RawBuilder, sql } from "kysely";
 import type { Db, Dialect } from "../database/database.ts";
 import { MIGRATIONS } from "../database/migrations/index.ts";
+import { perInsert } from "../database/per-insert.ts";
 import { type Table, tablesAfter } from "./schema.ts";
 
 export type Row = Record<string, string | number | null>;
 
 const PAGE = { rows: 2_000, bytes: 4 * 1024 * 1024 };
-/** SQLite takes 32,766 parameters in a statement. */
-const VALUES_PER_INSERT = 10_000;
 
 /** Every row, in pages whose size in bytes is bounded however long the rows are. */
 export async function* pagesOf(db: Db, table: Table): AsyncGenerator<Row[]> {
@@ -40,11 +39,8 @@ function howManyFit(rows: readonly { size: number }[]): number {
 
 export async function insertRows(db: Db, table: string, rows: readonly Row[]): Promise<void> {
   const columns = Object.keys(rows[0] ?? {});
-  const step = Math.floor(VALUES_PER_INSERT / columns.length);
-  for (let start = 0; start < rows.length; start += step) {
-    const values = rows
-      .slice(start, start + step)
-      .map((row) => sql`(${sql.join(columns.map((name) => row[name]))})`);
+  for (const some of perInsert(rows)) {
+    const values = some.map((row) => sql`(${sql.join(columns.map((name) => row[name]))})`);
     await sql`insert into ${sql.id(table)} (${list(columns)}) values ${sql.join(values)}`.execute(db);
   }
 }

@@ -1,5 +1,6 @@
 import type { Db } from "../../../platform/database/database.ts";
 import { toFlag } from "../../../platform/database/json.ts";
+import { perInsert } from "../../../platform/database/per-insert.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { whereabouts } from "../../../rules/samples/custody.ts";
@@ -46,7 +47,7 @@ export async function takeOverCustody(change: Change, old: SampleRow, added: Sam
   const entries = (await custodyRows(change.db, change.labId, old.id))
     .filter(({ event }) => event !== "rejected" && event !== "restored")
     .map(({ id: _own, ...entry }) => ({ ...entry, sample_id: added.id }));
-  if (entries.length > 0) await change.db.insertInto("custody_entries").values(entries).execute();
+  for (const some of perInsert(entries)) await change.db.insertInto("custody_entries").values(some).execute();
   await appendCustody(change, [added], { event: "logged_again", note: `In place of ${old.id}.` });
   // The jar is the new record's now, and must not be disposed of under the old one.
   await saveSample(change, await getSampleRow(change.db, change, old.id), { gone: 1, location: null }, "lab");

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, toFlag } from "../../../platform/database/json.ts";
+import { perInsert } from "../../../platform/database/per-insert.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import { CANCELED, COMPLETED } from "../../../rules/samples/order-statuses.ts";
 import { dateReceived } from "../dates.ts";
@@ -9,7 +10,6 @@ import { TEST_INPUTS, testsOf } from "./sample-tests.ts";
 
 // The table `sample_tests` is an index of what the samples' rows say. Only this file writes it.
 
-const ROWS_PER_INSERT = 1000;
 const INPUTS = [...TEST_INPUTS, "rejection", "order_status_id", "client_id"] as const;
 const UPDATED = ["client_id", "state", "backlog", "received_on", "due_date", "first_published_at"] as const;
 
@@ -54,10 +54,10 @@ export async function updateTestRows(db: Db, before: SampleRow, after: SampleRow
 }
 
 async function upsert(db: Db, rows: readonly TestRow[]): Promise<void> {
-  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+  for (const some of perInsert(rows)) {
     await db
       .insertInto("sample_tests")
-      .values(rows.slice(start, start + ROWS_PER_INSERT))
+      .values(some)
       .onConflict((conflict) =>
         conflict
           .columns(["lab_id", "seq", "test_type_id"])
