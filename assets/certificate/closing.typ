@@ -24,8 +24,8 @@
   )
 }
 
-#let authorisation(data, ink) = {
-  let (signatory, lines) = data.authorisation
+#let authorization(data, ink) = {
+  let (signatory, lines) = data.authorization
   set block(spacing: 6pt, sticky: true)
   block(above: 14pt, eyebrow(if data.draft { "To be authorized by" } else { "Authorized by" }, ink))
   if signatory != none and signatory.image in data.images {
@@ -53,7 +53,7 @@
 #let closing(data) = {
   let ink = rgb(data.palette.ink)
   statements(data.statements, ink)
-  if data.authorisation.approvals != () { approvals(data.authorisation.approvals, data.images, ink) }
-  authorisation(data, ink)
+  if data.authorization.approvals != () { approvals(data.authorization.approvals, data.images, ink) }
+  authorization(data, ink)
   end-mark("End of certificate" + if data.additions != () { "; its additions follow" })
 }

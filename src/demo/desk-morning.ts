@@ -14,8 +14,8 @@ const GUMMY = 31;
 
 /** A rush order of three jars: one is received and in use, one came broken, and one is still on its way. */
 export async function deskMorning(change: Change, ids: DemoIds): Promise<void> {
-  const samples = ["Lime", "Cherry", "Peach"].map((flavour, index) => ({
-    name: `${flavour} gummies, trial`,
+  const samples = ["Lime", "Cherry", "Peach"].map((flavor, index) => ({
+    name: `${flavor} gummies, trial`,
     type_id: GUMMY,
     purpose: "r_and_d" as const,
     regulator_sample_id: `DEMO-TAG-090${index}`,

@@ -17,7 +17,7 @@ import type { Assay } from "./made-up-rows.ts";
 import { daysAgo, type Step } from "./order-steps.ts";
 import { AMENDMENT_REASONS, REGULARS, ROUTINE_TESTS, type RoutineTest } from "./routine-tests.ts";
 
-/** Closer together towards today: the lab is growing, and the last month has the most to show. */
+/** Closer together toward today: the lab is growing, and the last month has the most to show. */
 const ORDERS = 56;
 const FIRST_DAYS_AGO = 178;
 

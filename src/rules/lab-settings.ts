@@ -38,7 +38,7 @@ const LAB_SETTINGS = {
   total_thc_includes_d8: {
     group: "results",
     initial: false,
-    label: "Count Δ8-THC towards total THC",
+    label: "Count Δ8-THC toward total THC",
     hint: "Otherwise total THC is Δ9-THC + 0.877 × THCA.",
   },
   dry_weight_potency: {

@@ -60,8 +60,8 @@ async function scene(settings = {}) {
         .toSorted()
         .flatMap((category) => {
           const alone = { ...data, categories: { [category]: data.categories[category] } };
-          const { assays, authorisation } = composeCertificate(snapshot, alone, fetched);
-          const { signatory } = assays[0] ?? authorisation;
+          const { assays, authorization } = composeCertificate(snapshot, alone, fetched);
+          const { signatory } = assays[0] ?? authorization;
           if (signatory) expect(signatory.state).toBe(signatory.image ? "signed" : "unsigned");
           return signatory?.image === "fetched" ? `${category} by URL` : signatory?.image ? category : [];
         });

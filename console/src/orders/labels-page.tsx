@@ -14,7 +14,7 @@ import { Loaded } from "../ui/states.tsx";
 import { Barcode, QrCode } from "./codes.tsx";
 import { orderTrail } from "./order-trail.ts";
 
-type Labelled = Pick<AnySummary, "id" | "name" | "batch_id" | "client_id" | "test_types">;
+type Labeled = Pick<AnySummary, "id" | "name" | "batch_id" | "client_id" | "test_types">;
 
 const PAPERS = [
   { value: "roll", label: "Label printer, 2¼ × 1¼ in" },
@@ -36,7 +36,7 @@ export function LabelsPage(): ReactNode {
 }
 
 interface Props {
-  samples: { data: Labelled[] | undefined; error: Error | null; refetch(): unknown };
+  samples: { data: Labeled[] | undefined; error: Error | null; refetch(): unknown };
   trail: { to: string; label: string }[];
 }
 
@@ -90,7 +90,7 @@ export function Labels({ samples, trail }: Props): ReactNode {
   );
 }
 
-function Label({ sample, code }: { sample: Labelled; code: "bars" | "qr" }): ReactNode {
+function Label({ sample, code }: { sample: Labeled; code: "bars" | "qr" }): ReactNode {
   const { isLab, organisation_name } = useSession();
   return (
     <div className="sample-label" data-code={code}>

@@ -89,7 +89,7 @@ export function CompoundRows({ name, label, hint, category, columns, rows, onCha
     })),
     {
       header: "Actions",
-      unlabelled: true,
+      unlabeled: true,
       cell: (row) => (
         <Button
           small

@@ -67,7 +67,7 @@ export function ControlChartCard({ method, chart }: Props): ReactNode {
         {charted ? "Put back…" : "Leave out…"}
       </Button>
     );
-    return can("results.submit") ? [{ header: "Actions", unlabelled: true, align: "right", cell }] : [];
+    return can("results.submit") ? [{ header: "Actions", unlabeled: true, align: "right", cell }] : [];
   };
   const table = (label: string, rows: ChartPoint[]) => (
     <Table

@@ -11,18 +11,18 @@ export function FieldControls<Row>(props: { fields: readonly RecordField<Row>[];
 function FieldControl<Row>({ field, record }: { field: RecordField<Row>; record?: Row }): ReactNode {
   const { name, label, hint, type, required, input } = field;
   const value = record ? record[name] : field.initial;
-  const labelled = { name, label, hint, required };
-  if (field.control) return field.control(labelled, value, record);
-  if (type === "checkbox") return <Checkbox wide {...labelled} defaultChecked={value === true} />;
+  const labeled = { name, label, hint, required };
+  if (field.control) return field.control(labeled, value, record);
+  if (type === "checkbox") return <Checkbox wide {...labeled} defaultChecked={value === true} />;
 
-  const text = { ...labelled, defaultValue: [value ?? ""].flat().join("\n") };
+  const text = { ...labeled, defaultValue: [value ?? ""].flat().join("\n") };
   if (type === "paragraph") return <TextArea rows={2} {...text} />;
   if (type !== "select" && type !== "choices") return <TextField type={type} {...text} {...input} />;
 
   const chosen = [value ?? []].flat() as Option["value"][];
   const options = field.options?.filter((option) => !option.archived || chosen.includes(option.value));
   if (!options) return <Loading />;
-  if (type === "choices") return <CheckboxGroup {...labelled} options={options} defaultValue={chosen} />;
+  if (type === "choices") return <CheckboxGroup {...labeled} options={options} defaultValue={chosen} />;
   return <SelectField {...text} options={options} blank={required ? undefined : "None"} />;
 }
 

@@ -57,7 +57,7 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
     },
     {
       header: "Actions",
-      unlabelled: true,
+      unlabeled: true,
       cell: (claim) => (
         <Button
           small

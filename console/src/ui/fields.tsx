@@ -2,7 +2,7 @@ import { type ComponentProps, type FormEvent, type ReactNode, use, useId } from 
 import { saysSomething } from "../../../src/rules/results/words.ts";
 import { FieldErrors } from "./form.tsx";
 
-interface Labelled {
+interface Labeled {
   /** The API's name for the field, under which its errors come back. */
   name: string;
   label: string;
@@ -25,7 +25,7 @@ export interface Option {
 }
 
 /** A label, a hint and the server's errors around a control of your own. */
-export function Field(props: Labelled & { children(control: ControlProps): ReactNode }): ReactNode {
+export function Field(props: Labeled & { children(control: ControlProps): ReactNode }): ReactNode {
   const { name, label, hint, wide, children } = props;
   const { control, notes } = useControl(name, hint);
   return (
@@ -43,7 +43,7 @@ export function TextField({
   hint,
   wide,
   ...input
-}: Labelled & ComponentProps<"input">): ReactNode {
+}: Labeled & ComponentProps<"input">): ReactNode {
   return (
     <Field {...{ name, label, hint, wide }}>
       {(control) => <input autoComplete="off" {...control} {...input} />}
@@ -57,7 +57,7 @@ export function TextArea({
   hint,
   wide = true,
   ...area
-}: Labelled & ComponentProps<"textarea">): ReactNode {
+}: Labeled & ComponentProps<"textarea">): ReactNode {
   return (
     <Field {...{ name, label, hint, wide }}>
       {(control) => (
@@ -76,7 +76,7 @@ function refuseBlank({ currentTarget: area }: FormEvent<HTMLTextAreaElement>): v
   area.setCustomValidity(saysSomething(area.value) ? "" : "Write this in words.");
 }
 
-type SelectProps = Labelled & ComponentProps<"select"> & { options?: readonly Option[]; blank?: string };
+type SelectProps = Labeled & ComponentProps<"select"> & { options?: readonly Option[]; blank?: string };
 
 /** `blank` names an option with no value, which comes first. */
 export function SelectField({
@@ -112,7 +112,7 @@ export function Checkbox({
   hint,
   wide,
   ...input
-}: Labelled & ComponentProps<"input">): ReactNode {
+}: Labeled & ComponentProps<"input">): ReactNode {
   const { control, notes } = useControl(name, hint);
   return (
     <div className={wide ? "checkbox wide" : "checkbox"} data-field={name}>
@@ -123,7 +123,7 @@ export function Checkbox({
   );
 }
 
-type ChoicesProps = Labelled & { options: readonly Option[]; defaultValue?: readonly Option["value"][] };
+type ChoicesProps = Labeled & { options: readonly Option[]; defaultValue?: readonly Option["value"][] };
 
 /** Several boxes under one name; read them with `values.all(name)`. */
 export function CheckboxGroup({ name, label, hint, options, defaultValue = [] }: ChoicesProps): ReactNode {

@@ -29,7 +29,7 @@ export function useSelection<Row>(rows: readonly Row[], idOf: (row: Row) => stri
   return {
     chosen: rows.filter((row) => ids.includes(idOf(row))),
     total: rows.length,
-    column: { header: "Select", unlabelled: true, cell },
+    column: { header: "Select", unlabeled: true, cell },
     chooseAll: (all) => setIds(all ? rows.map(idOf) : []),
   };
 }

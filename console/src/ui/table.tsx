@@ -11,12 +11,12 @@ export interface Column<Row> {
   /** Left out on a narrow screen. */
   desktopOnly?: boolean;
   /** The header is for screen readers alone, as over a column of buttons. */
-  unlabelled?: boolean;
+  unlabeled?: boolean;
 }
 
 /** The last column of a table, for each row's menu or button. */
 export function actionsColumn<Row>(cell: Column<Row>["cell"], header = "Actions"): Column<Row> {
-  return { header, unlabelled: true, align: "right", cell };
+  return { header, unlabeled: true, align: "right", cell };
 }
 
 /** A cell of two lines, the second in small print. */
@@ -66,7 +66,7 @@ export function Table<Row>({
           <tr>
             {columns.map((column) => (
               <th key={column.header} scope="col" className={classOf(column)}>
-                <span className={column.unlabelled ? "sr-only" : undefined}>{column.header}</span>
+                <span className={column.unlabeled ? "sr-only" : undefined}>{column.header}</span>
               </th>
             ))}
           </tr>

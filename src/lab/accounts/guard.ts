@@ -14,7 +14,7 @@ const FAILURES_A_MINUTE = 100;
  */
 const SLOW_BODY_MS = 400;
 
-/** Authenticates and authorises a request. Checks that need only the headers run before the body is read. */
+/** Authenticates and authorizes a request. Checks that need only the headers run before the body is read. */
 export function createGuard(services: Services, rateLimit: number): Guard {
   const requests = createRateLimit(rateLimit, "requests");
   const failures = createRateLimit(Math.min(rateLimit, FAILURES_A_MINUTE), "failed authentications");

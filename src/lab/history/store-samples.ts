@@ -19,7 +19,7 @@ import { newOrder } from "../samples/orders/create-order.ts";
 import { insertPublication } from "../samples/publications.ts";
 import { publicationDigest } from "../samples/revisions.ts";
 import type { Snapshot } from "../samples/snapshot.ts";
-import { summarise } from "../samples/summary.ts";
+import { summarize } from "../samples/summary.ts";
 import type { OrderRow, PublicationRow, SampleRow } from "../samples/tables.ts";
 import { type CheckedSample, FIRST_DAY } from "./check-sample.ts";
 import { knownIds } from "./known-ids.ts";
@@ -193,7 +193,7 @@ async function publish(change: Change, ready: ReadySample, sample: SampleRow): P
     override_reason: null,
     departures: toJson([]),
     let_stand_reason: null,
-    summary: toJson(summarise(data)),
+    summary: toJson(summarize(data)),
     snapshot: toJson(snapshot),
     client_data: toJson(data),
   };

@@ -8,7 +8,7 @@ import type { PlannedSample } from "./plan-sample.ts";
 
 /**
  * The file's sequences that have both a CCV and a result for this batch. Any other sample of the lab's that was
- * injected counts towards the interval, even if it is skipped.
+ * injected counts toward the interval, even if it is skipped.
  */
 export async function planSequences(
   db: Db,

@@ -1,7 +1,7 @@
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Services } from "../../platform/services.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { organisationView } from "../accounts/people/views.ts";
+import { organizationView } from "../accounts/people/views.ts";
 import { labProfile } from "../accounts/profile.ts";
 import type { Content } from "./layout.ts";
 import { type LinkLetter, subjectOf } from "./letter.ts";
@@ -21,7 +21,7 @@ export async function writeLinkLetter(
   if (!person) return null;
 
   const url = vault.unseal(letter.sealed_url);
-  const { organisation_name, lab_name } = await organisationView(database.read, person);
+  const { organisation_name, lab_name } = await organizationView(database.read, person);
   const account = person.client_id === null ? lab_name : `${organisation_name} at ${lab_name}`;
   const style = { dateStyle: "long", timeStyle: "long", timeZone: labProfile(lab).time_zone } as const;
   const worksOnce = `The link works once, until ${new Date(letter.expires).toLocaleString("en-US", style)}.`;

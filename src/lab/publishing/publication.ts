@@ -15,7 +15,7 @@ import { certificateFilename, getPublication, hasNewResults } from "../samples/p
 import { getRevision } from "../samples/revisions.ts";
 import { hasDraft, uploadedCoa } from "../samples/sample-rows.ts";
 import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
-import { summarise } from "../samples/summary.ts";
+import { summarize } from "../samples/summary.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
 import type { Issue } from "./check-facts.ts";
@@ -141,7 +141,7 @@ export async function publicationRow(
     coa_due_at: certificate.coa === "generated" ? now : null,
     coa_attempts: 0,
     coa_problems: toJson([]),
-    summary: data && toJson(summarise(data)),
+    summary: data && toJson(summarize(data)),
     snapshot: toJson(snapshot),
     client_data: data && toJson(data),
   };

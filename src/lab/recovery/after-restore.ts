@@ -69,7 +69,7 @@ async function openNotice(change: Change, backedUp: string, gap: number, voided:
 export async function confirmRestore(change: Change): Promise<void> {
   if (change.lab.restore_notice === null) throw invalidRequest("No restore is waiting to be confirmed.");
   await change.updateLab({ restore_notice: null });
-  // The wait does not count towards the days after which a message is given up.
+  // The wait does not count toward the days after which a message is given up.
   await ofLab(change.db, change.labId)
     .updateTable("deliveries")
     .set({ queued_at: change.now })

@@ -25,7 +25,7 @@ interface FrozenApproval {
   signature: FrozenFile | null;
 }
 
-export interface FrozenOrganisation {
+export interface FrozenOrganization {
   name: string;
   email: string | null;
   phone: string | null;
@@ -38,7 +38,7 @@ export interface FrozenOrganisation {
   zipcode: string | null;
 }
 
-export interface FrozenLab extends FrozenOrganisation {
+export interface FrozenLab extends FrozenOrganization {
   time_zone: string;
   regulator: string | null;
   accreditation: string | null;
@@ -89,7 +89,7 @@ export interface FrozenBatch {
 /** What a publication says besides its results, which the revision keeps. Nothing in it changes afterwards. */
 export interface Snapshot {
   lab: FrozenLab;
-  client: FrozenOrganisation;
+  client: FrozenOrganization;
   sample: FrozenSample;
   test_types: { name: string; category: CategoryName }[];
   logo: FrozenFile | null;

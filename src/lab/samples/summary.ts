@@ -26,7 +26,7 @@ export const labDataSummarySchema = z
 
 export type LabDataSummary = z.output<typeof labDataSummarySchema>;
 
-export function summarise({ version, status, date_published, categories }: LabData): LabDataSummary {
+export function summarize({ version, status, date_published, categories }: LabData): LabDataSummary {
   const brief = Object.entries(categories).map(([name, assay]) => {
     const totals = assay.totals.map((total) =>
       untestedParts(total, assay).length > 0 ? { ...total, at_least: true } : total,

@@ -27,7 +27,7 @@ export function findReadings(
   for (const file of openFiles(files, options, report)) {
     const context: Context = { options, names, report, lacking: [] };
     const problemsBefore = report.counts.problems;
-    const { sheets, unrecognised } = readFile(file, context);
+    const { sheets, unrecognized } = readFile(file, context);
     count += sheets.reduce((sum, { readings }) => sum + readings.length, 0);
     if (count > MAX_RESULTS) {
       addNote(report, "problems", { file: file.sheets[0]?.place.file ?? "" }, tooLarge("results").message);
@@ -38,8 +38,8 @@ export function findReadings(
     const isExplained =
       sheets.length > 0 || context.lacking.length > 0 || report.counts.problems > problemsBefore;
     noteEach(context.lacking, hasResults, report);
-    if (file.isInArchive) strangers.push(...unrecognised);
-    else noteEach(unrecognised, isExplained, report);
+    if (file.isInArchive) strangers.push(...unrecognized);
+    else noteEach(unrecognized, isExplained, report);
   }
   noteEach(strangers, found.length > 0, report);
   return found;
@@ -56,12 +56,12 @@ function noteEach(notes: Context["lacking"], isHarmless: boolean, report: Report
 
 function readFile({ sheets }: OpenedFile, context: Context) {
   const read: SheetReadings[] = [];
-  const unrecognised: { place: Place; cause: string }[] = [];
+  const unrecognized: { place: Place; cause: string }[] = [];
   for (const sheet of sheets) {
     const found = attempt(context.report, sheet.place, () => readSheet(sheet, sheets, context));
     if (found) read.push(found);
     else if (found === null)
-      unrecognised.push({ place: sheet.place, cause: sheet.rows.every(hasNumber) ? NO_HEADINGS : NO_HEADER });
+      unrecognized.push({ place: sheet.place, cause: sheet.rows.every(hasNumber) ? NO_HEADINGS : NO_HEADER });
   }
-  return { sheets: read, unrecognised };
+  return { sheets: read, unrecognized };
 }

@@ -1,7 +1,7 @@
 import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
 import { timesIn } from "./injection-times.ts";
-import { readExport } from "./instruments/recognise.ts";
+import { readExport } from "./instruments/recognize.ts";
 import {
   withDatesSettled,
   withoutSkippedAmounts,

@@ -85,8 +85,8 @@ function EquipmentCard({ kind }: { kind: Kind }): ReactNode {
         title={kind.title}
         actions={actions}
         columns={[
-          { header: "Files", unlabelled: true, align: "right", cell: files },
-          { header: "Batches", unlabelled: true, align: "right", cell: batches },
+          { header: "Files", unlabeled: true, align: "right", cell: files },
+          { header: "Batches", unlabeled: true, align: "right", cell: batches },
         ]}
         empty={<Empty title="None yet" />}
       />

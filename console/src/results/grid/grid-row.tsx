@@ -130,8 +130,8 @@ function Row(props: Props): ReactNode {
             data-row={row}
             data-column={cells.length}
             onClick={({ currentTarget }) => {
-              const neighbour = `[data-row="${row === 0 ? 1 : row - 1}"]`;
-              currentTarget.closest("table")?.querySelector<HTMLElement>(neighbour)?.focus();
+              const neighbor = `[data-row="${row === 0 ? 1 : row - 1}"]`;
+              currentTarget.closest("table")?.querySelector<HTMLElement>(neighbor)?.focus();
               const { edits, setEdits } = currentWork();
               setEdits(withRemoval(edits, category, compound));
             }}

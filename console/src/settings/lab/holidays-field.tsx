@@ -15,7 +15,7 @@ export function HolidaysField(props: {
   hint?: string;
   days: string[];
 }): ReactNode {
-  const { days, ...labelled } = props;
+  const { days, ...labeled } = props;
   const [text, setText] = useState(days.join(", "));
   const year = Number(useToday().slice(0, 4));
 
@@ -26,7 +26,7 @@ export function HolidaysField(props: {
 
   return (
     <div className="stack wide">
-      <TextArea {...labelled} value={text} onChange={({ target }) => setText(target.value)} />
+      <TextArea {...labeled} value={text} onChange={({ target }) => setText(target.value)} />
       <div>
         <Button small onClick={({ currentTarget }) => addFederal(currentTarget.form)}>
           Add the US federal days of {year} and {year + 1}

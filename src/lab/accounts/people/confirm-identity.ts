@@ -22,7 +22,7 @@ export const codeField = shortText
   .describe("From the authenticator app, or a recovery code. Needed by someone who has a second factor")
   .optional();
 
-/** The signed-in person, if this is their password. Only wrong ones count towards the limit on attempts. */
+/** The signed-in person, if this is their password. Only wrong ones count toward the limit on attempts. */
 export async function confirmPassword(
   db: Db,
   caller: Caller,

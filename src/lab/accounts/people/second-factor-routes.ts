@@ -18,7 +18,7 @@ import {
 } from "./second-factor.ts";
 import { endSessions } from "./sessions.ts";
 import type { PersonRow } from "./tables.ts";
-import { organisationView } from "./views.ts";
+import { organizationView } from "./views.ts";
 
 const common = { method: "POST", tag: "Signing in", permission: "self.manage" } as const;
 const proof = { password: shortText.meta({ format: "password" }), code: codeField };
@@ -45,7 +45,7 @@ export const secondFactorRoutes: Route[] = [
     answer: { secret: z.string(), uri: z.string().describe("For a QR code") },
     async handle({ db, caller, form, services, write }) {
       const person = await proven(services, caller, form);
-      const { organisation_name } = await organisationView(db, person);
+      const { organisation_name } = await organizationView(db, person);
       return write((change) => beginSetUp(change, services.vault, person, organisation_name));
     },
   }),

@@ -40,10 +40,10 @@ export async function beginSetUp(
   change: Change,
   vault: Vault,
   person: PersonRow,
-  organisation: string,
+  organization: string,
 ): Promise<{ secret: string; uri: string }> {
   // In an app's address a colon ends the issuer.
-  const totp = new TOTP({ issuer: organisation.replaceAll(":", " "), label: person.email });
+  const totp = new TOTP({ issuer: organization.replaceAll(":", " "), label: person.email });
   await save(change, person, { sealed_next_code_secret: vault.seal(totp.secret.base32) });
   return { secret: totp.secret.base32, uri: totp.toString() };
 }
@@ -140,7 +140,7 @@ function locked(forMs: number): ApiError {
   return new ApiError(429, "rate_limited", message, { headers });
 }
 
-/** The 30-second step that a code belongs to, if that is this one or a neighbour. */
+/** The 30-second step that a code belongs to, if that is this one or a neighbor. */
 function stepOf(secret: string, code: string, now: string): number | null {
   const timestamp = Date.parse(now);
   const offset = new TOTP({ secret }).validate({ token: tidy(code), timestamp, window: 1 });

@@ -25,7 +25,7 @@ import { requireSameOrigin } from "./same-origin.ts";
 import { hasSecondFactor } from "./second-factor.ts";
 import { startSession } from "./sessions.ts";
 import type { PersonRow } from "./tables.ts";
-import { organisationSchema, organisationView, sessionSchema, sessionView } from "./views.ts";
+import { organizationSchema, organizationView, sessionSchema, sessionView } from "./views.ts";
 
 const token = shortText.describe("What follows the # of the link");
 
@@ -49,7 +49,7 @@ export const signInRoutes: Route[] = [
       session: sessionSchema.nullable().describe("Null when there are `choices`, or with `needs_code`"),
       needs_code: z.boolean().describe("The password is right. Send it again with `code`"),
       choices: z
-        .array(z.object({ person_id: z.int(), ...organisationSchema.shape }))
+        .array(z.object({ person_id: z.int(), ...organizationSchema.shape }))
         .describe("The accounts to choose from, if the email and password open several"),
     },
     async handle(call) {
@@ -63,7 +63,7 @@ export const signInRoutes: Route[] = [
       if (accounts.length > 1) {
         const choices = accounts.map(async (each) => ({
           person_id: each.id,
-          ...(await organisationView(db, each)),
+          ...(await organizationView(db, each)),
         }));
         return { session: null, needs_code: false, choices: await Promise.all(choices) };
       }
@@ -111,7 +111,7 @@ export const signInRoutes: Route[] = [
       name: z.string(),
       has_password: z.boolean(),
       needs_code: z.boolean(),
-      ...organisationSchema.shape,
+      ...organizationSchema.shape,
     },
     async handle({ db, form, request }) {
       await admit(request);
@@ -122,7 +122,7 @@ export const signInRoutes: Route[] = [
         name,
         has_password: person.password_hash !== null,
         needs_code: hasSecondFactor(person),
-        ...(await organisationView(db, person)),
+        ...(await organizationView(db, person)),
       };
     },
   }),

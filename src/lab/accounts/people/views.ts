@@ -30,7 +30,7 @@ export const signInLinkSchema = z
   .object({ url: z.string(), date_expires: z.string() })
   .meta({ id: "SignInLink", description: "Sets a password once. It is shown only now" });
 
-export const organisationSchema = z.object({ organisation_name: z.string(), lab_name: z.string() });
+export const organizationSchema = z.object({ organisation_name: z.string(), lab_name: z.string() });
 
 export const sessionSchema = z
   .object({
@@ -38,7 +38,7 @@ export const sessionSchema = z
     role: z.enum(ROLE_NAMES),
     permissions: z.array(z.enum(Object.keys(PERMISSIONS) as Permission[])),
     audience: z.enum(["lab", "client"]),
-    ...organisationSchema.shape,
+    ...organizationSchema.shape,
     time_zone: z.string().describe("The lab's"),
     needs_second_factor: z
       .boolean()
@@ -63,10 +63,10 @@ export function personView(person: PersonRow): z.output<typeof personSchema> {
   };
 }
 
-export async function organisationView(
+export async function organizationView(
   db: Db,
   person: PersonRow,
-): Promise<z.output<typeof organisationSchema>> {
+): Promise<z.output<typeof organizationSchema>> {
   const scope = callerOf(person);
   const lab_name = labProfile(await getLab(db, scope)).name;
   const client = person.client_id === null ? null : await getClient(db, scope, person.client_id);
@@ -81,7 +81,7 @@ export async function sessionView(db: Db, person: PersonRow): Promise<z.output<t
     role: person.role,
     permissions: [...caller.actor.permissions],
     audience: audienceOf(caller),
-    ...(await organisationView(db, person)),
+    ...(await organizationView(db, person)),
     time_zone: labProfile(lab).time_zone,
     needs_second_factor: needsSecondFactor(lab, person),
     recovery_codes_left: fromJson(person.recovery_hashes).length,

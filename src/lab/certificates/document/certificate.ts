@@ -28,7 +28,7 @@ export interface Certificate {
   /** The QC page: a section for each analytical batch. */
   quality: Assay[];
   statements: Fact[];
-  authorisation: {
+  authorization: {
     signatory: Signatory | null;
     lines: string[];
     approvals: (Party & Pick<Signatory, "image">)[];

@@ -60,7 +60,7 @@ export function composeCertificate(
     assays,
     quality: qualityOf(snapshot, results),
     statements: statementsOf(snapshot, results, assays),
-    authorisation: {
+    authorization: {
       signatory: signatory("general"),
       approvals: approvalsOf(snapshot),
       lines: authorised_by

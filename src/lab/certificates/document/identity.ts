@@ -2,7 +2,7 @@ import type { Unit } from "../../../rules/catalog/units.ts";
 import { assaysIn, rowsIn } from "../../../rules/results/assays.ts";
 import { factorsWithin } from "../../../rules/results/convert.ts";
 import type { CategoryResult, Results } from "../../../rules/results/lab-data.ts";
-import type { FrozenLab, FrozenOrganisation, FrozenSample, Snapshot } from "../../samples/snapshot.ts";
+import type { FrozenLab, FrozenOrganization, FrozenSample, Snapshot } from "../../samples/snapshot.ts";
 import type { Certificate, Fact, Party } from "./certificate.ts";
 import { factsOf, infoText, present, textOf } from "./wording.ts";
 
@@ -117,7 +117,7 @@ function testingDates(assays: CategoryResult[]): string | null {
   return dates.length > 1 ? `${dates[0]} to ${dates.at(-1)}` : (dates[0] ?? null);
 }
 
-function addressOf(organization: FrozenOrganisation): string[] {
+function addressOf(organization: FrozenOrganization): string[] {
   const { address_line_1, address_line_2, city, state, zipcode } = organization;
   const town = present([city, present([state, zipcode]).join(" ")]).join(", ");
   return present([address_line_1, address_line_2, town]);

@@ -54,7 +54,7 @@ export function approvalFacts({ approvals, lab }: Snapshot, category: CategoryNa
 }
 
 /** One for each time that someone approved, with the assays that they approved then. */
-export function approvalsOf({ approvals, lab }: Snapshot): Certificate["authorisation"]["approvals"] {
+export function approvalsOf({ approvals, lab }: Snapshot): Certificate["authorization"]["approvals"] {
   const occasions = new Map(approvals.map((approval) => [`${approval.date} ${approval.name}`, approval]));
   return [...occasions.values()].map(({ name, date, meaning, signature }) => {
     const together = approvals.filter((approval) => approval.date === date && approval.name === name);

@@ -5,7 +5,7 @@ import type { AuthorizedAnalyst } from "../../../rules/qc/analysts.ts";
 import type { ControlKind } from "../../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../../rules/qc/method.ts";
 
-/** A control chart's centre and spread, where the lab has fixed them. */
+/** A control chart's center and spread, where the lab has fixed them. */
 export interface ChartLimit {
   compound: string;
   kind: ControlKind;

@@ -30,7 +30,7 @@ const readVersions = prepared((db, { id, ...scope }: Scope & { id: string }) =>
 );
 
 /**
- * Caches serialised sample responses. Every read first checks the sample's versions in the database, so an
+ * Caches serialized sample responses. Every read first checks the sample's versions in the database, so an
  * entry is never stale, whichever server or command made the change.
  */
 export function createSampleResponseCache(db: Db, links: Links): SampleResponseCache {

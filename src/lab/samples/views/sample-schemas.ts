@@ -100,17 +100,17 @@ const labShape = {
 };
 
 const published = { lab_data: labDataSchema.nullable() };
-const summarised = { lab_data: labDataSummarySchema.nullable() };
+const summarized = { lab_data: labDataSummarySchema.nullable() };
 
 export const labSampleSchema = z
   .object({ ...labShape, ...published, lab_data_draft: labDataSchema.nullable() })
   .meta({ id: "Sample" });
-export const labSummarySchema = z.object({ ...labShape, ...summarised }).meta({ id: "SampleSummary" });
+export const labSummarySchema = z.object({ ...labShape, ...summarized }).meta({ id: "SampleSummary" });
 export const clientSampleSchema = z
   .object({ ...clientShape, ...progressShape, ...published })
   .meta({ id: "OwnSample" });
 export const clientSummarySchema = z
-  .object({ ...clientShape, ...progressShape, ...summarised })
+  .object({ ...clientShape, ...progressShape, ...summarized })
   .meta({ id: "OwnSampleSummary" });
 
 export type ClientFacts = z.output<z.ZodObject<typeof clientShape>>;

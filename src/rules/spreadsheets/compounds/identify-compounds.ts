@@ -112,12 +112,12 @@ export function identifyCompounds(
     };
   });
 
-  const neighbours = new Set(named.flatMap(({ category }) => category ?? []));
+  const neighbors = new Set(named.flatMap(({ category }) => category ?? []));
   const byCategory = new Map<AssayCategory, Entry[]>();
   for (const entry of named) {
     const category =
       entry.category ??
-      attempt(report, entry.reading.place, () => categoryAmong(entry.compound, neighbours), sample);
+      attempt(report, entry.reading.place, () => categoryAmong(entry.compound, neighbors), sample);
     if (category) addTo(byCategory, category, entry);
   }
   return new Map(
@@ -193,10 +193,10 @@ function isSameFigure(a: SheetReading, b: SheetReading): boolean {
 }
 
 /** A compound of two categories, such as zinc, goes with the compounds around it. */
-export function categoryAmong(compound: Compound, neighbours: ReadonlySet<AssayCategory>): AssayCategory {
+export function categoryAmong(compound: Compound, neighbors: ReadonlySet<AssayCategory>): AssayCategory {
   if (compound.otherCategories.length === 0) return compound.category;
   const possible = [compound.category, ...compound.otherCategories];
-  const [only, ...more] = possible.filter((category) => neighbours.has(category));
+  const [only, ...more] = possible.filter((category) => neighbors.has(category));
   if (only && more.length === 0) return only;
   throw new Unreadable(
     `${quote(compound.displayName)} is tested under ${possible.join(" and ")}. Add a Category column, or use the "category" option.`,

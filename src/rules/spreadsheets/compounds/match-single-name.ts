@@ -38,10 +38,10 @@ function reorderings(words: readonly string[]): string[][] {
   return words.slice(1).map((_, at) => [...words.slice(at + 1), ...words.slice(0, at + 1)]);
 }
 
-/** Only one centre, as in (1R)-camphor: two or more may name another substance, as they do for menthol. */
+/** Only one center, as in (1R)-camphor: two or more may name another substance, as they do for menthol. */
 function dropMirrorPrefix(words: readonly string[]): readonly string[] {
   const [first = "", second = ""] = words;
-  const hasCentre = isNumber(first) && (second === "r" || second === "s");
-  const rest = words.slice(hasCentre ? 2 : MIRROR_PREFIXES.has(first) ? 1 : 0);
+  const hasCenter = isNumber(first) && (second === "r" || second === "s");
+  const rest = words.slice(hasCenter ? 2 : MIRROR_PREFIXES.has(first) ? 1 : 0);
   return rest.some((word) => word.length >= SHORTEST_FULL_NAME) ? rest : words;
 }

@@ -29,19 +29,19 @@ import { addNote, attempt, quote, type Report, Unreadable } from "../report.ts";
 import { AROUND_FOLD } from "./factors.ts";
 
 export interface Preparation {
-  /** Millilitres of diluted extract for each gram of sample: volume × dilution ÷ mass. */
+  /** Milliliters of diluted extract for each gram of sample: volume × dilution ÷ mass. */
   readonly mlPerGram: Fraction;
   readonly grams: Fraction;
-  readonly millilitres: Fraction;
+  readonly milliliters: Fraction;
   readonly dilution: Fraction;
   /** The unit of the concentration in the vial, where the file has a column for it. */
   readonly units: string;
 }
 
-/** One millilitre for each gram, so that µg/mL reads as µg/g. */
+/** One milliliter for each gram, so that µg/mL reads as µg/g. */
 export const UNPREPARED: Preparation = {
   grams: ONE,
-  millilitres: ONE,
+  milliliters: ONE,
   dilution: ONE,
   mlPerGram: ONE,
   units: "",
@@ -59,7 +59,7 @@ const findColumns = columnFinder({
 });
 
 const GRAMS = new Map(Object.entries({ g: "1", grams: "1", mg: "0.001", kg: "1000" }));
-const MILLILITRES = new Map(Object.entries({ ml: "1", l: "1000", ul: "0.001" }));
+const MILLILITERS = new Map(Object.entries({ ml: "1", l: "1000", ul: "0.001" }));
 const UNIT_IN_CELL = / ?([a-zµμ]{1,5})$/i;
 const UNIT_IN_HEADING = /[ _,([]+(k?g|mg|grams|[muµμ]?l)[)\]]?$/i;
 
@@ -92,16 +92,16 @@ export function readPreparations(file: InputFile, options: ReadOptions, report: 
       else if (isAligned(table, row)) {
         attempt(report, placeOf(sheet, row), () => {
           const grams = quantity(figureIn(row, mass), GRAMS, notation);
-          const millilitres = quantity(figureIn(row, volume), MILLILITRES, notation);
+          const milliliters = quantity(figureIn(row, volume), MILLILITERS, notation);
           const fold = readFactor(figureIn(row, dilution), notation);
-          const mlPerGram = divide(multiply(millilitres, fold), grams);
+          const mlPerGram = divide(multiply(milliliters, fold), grams);
           for (const name of new Set(names.filter(Boolean))) {
             if (preparations.has(name))
               throw new Unreadable(`${quote(name)} has a preparation already. Keep one.`);
             preparations.set(name, {
               mlPerGram,
               grams,
-              millilitres,
+              milliliters,
               dilution: fold,
               units: textIn(row, columns.units),
             });
@@ -118,7 +118,7 @@ export function worksheetPreparations(rows: NonNullable<ReadOptions["worksheet"]
   const read = (row: NominalPreparation): Preparation => ({
     mlPerGram: mlPerGram(row),
     grams: decimal(row.mass_g),
-    millilitres: decimal(row.volume_ml),
+    milliliters: decimal(row.volume_ml),
     dilution: decimal(row.dilution),
     units: "",
   });
@@ -127,10 +127,10 @@ export function worksheetPreparations(rows: NonNullable<ReadOptions["worksheet"]
 
 export function asText({
   grams,
-  millilitres,
+  milliliters,
   dilution,
 }: Preparation): Record<keyof NominalPreparation, string> {
-  return { mass_g: toQuotient(grams), volume_ml: toQuotient(millilitres), dilution: toQuotient(dilution) };
+  return { mass_g: toQuotient(grams), volume_ml: toQuotient(milliliters), dilution: toQuotient(dilution) };
 }
 
 export function whyUnprepared(name: string, options: ReadOptions): string {
@@ -172,7 +172,7 @@ function headerOf(columns: readonly Column[]) {
     : null;
 }
 
-/** A mass in grams or a volume in millilitres. Its unit is never assumed: milligrams are as usual as grams. */
+/** A mass in grams or a volume in milliliters. Its unit is never assumed: milligrams are as usual as grams. */
 function quantity(figure: Figure, scales: ReadonlyMap<string, string>, notation: Notation): Fraction {
   const own = UNIT_IN_CELL.exec(textOf(figure.cell))?.[1] ?? "";
   const units = new Set(

@@ -18,7 +18,7 @@ const SHORT_NAMES: readonly (readonly [RegExp, string])[] = [
 
 const isAmplified = ({ result }: SheetReading): boolean => !NO_CQ.test(textOf(result.cell));
 const isInternalControl = ({ name }: SheetReading): boolean => INTERNAL_CONTROL.test(name);
-/** The passive reference dye that normalises the other signals, if no target uses it. */
+/** The passive reference dye that normalizes the other signals, if no target uses it. */
 const isReferenceDye = (reading: SheetReading): boolean =>
   /^rox$/i.test(reading.name) && !isAmplified(reading);
 

@@ -178,7 +178,7 @@ function refuseStrayBounds({ sheet, header, rows, report }: Table, unread: reado
   }
 }
 
-/** Rows labelled `LOQ` or `Action limit`, which hold for every sample of the table. */
+/** Rows labeled `LOQ` or `Action limit`, which hold for every sample of the table. */
 function findBoundRows({ sheet, report }: Table, rows: readonly Row[]): Map<Row, BoundName> {
   const boundRows = new Map<Row, BoundName>();
   for (const row of rows) {

@@ -97,7 +97,7 @@ export function readLimits(
     const compound = attempt(report, row.place, () => names.compound(row.name, row.cas, row.category));
     return compound ? { row, compound } : [];
   });
-  const neighbours = new Set(
+  const neighbors = new Set(
     named.flatMap(
       ({ row, compound }) => row.category ?? (compound.otherCategories.length ? [] : compound.category),
     ),
@@ -113,7 +113,7 @@ export function readLimits(
         row,
         bounds,
         compound.name,
-        row.category ?? categoryAmong(compound, neighbours),
+        row.category ?? categoryAmong(compound, neighbors),
         catalog,
       );
       const key = `${entry.category} ${entry.name}`;
