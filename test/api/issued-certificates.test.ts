@@ -32,7 +32,7 @@ const step = fc.oneof(
 
 const OVERRIDE = { override_reason: "Edits and new limits are the point here" };
 
-test("every issued certificate equals a fresh judgement of what it prints", {
+test("every issued certificate equals a fresh judgment of what it prints", {
   timeout: 120_000,
 }, async () => {
   const lab = await service.newLab();

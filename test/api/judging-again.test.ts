@@ -4,7 +4,7 @@ import {
   markOutdatedCertificates,
   rebuildLimitSetVersions,
 } from "../../src/platform/database/migrations/007-verdicts.ts";
-import { recordJudgements } from "../../src/platform/database/migrations/015-figures.ts";
+import { recordJudgments } from "../../src/platform/database/migrations/015-figures.ts";
 import { edibles, gummy } from "../support/gummy.ts";
 import { assay, rowIn } from "../support/results.ts";
 import { useService } from "../support/service.ts";
@@ -186,7 +186,7 @@ describe("what release 0.16.0 left stale", () => {
       await sql`delete from limit_set_versions where lab_id = ${labId}`.execute(db);
       await rebuildLimitSetVersions(db as never);
       await markOutdatedCertificates(db as never);
-      await recordJudgements(db as never);
+      await recordJudgments(db as never);
     });
   }
 

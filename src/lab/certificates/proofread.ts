@@ -27,15 +27,15 @@ const PATIENCE_MS = 5000;
 export async function proofread(
   db: Db,
   renderer: Renderer,
-  { sample, submission, judgement }: PreparedSubmission,
+  { sample, submission, judgment }: PreparedSubmission,
 ): Promise<Warning[]> {
   // Most submissions are plain ASCII, which is far quicker to tell than searching the results.
   const isPlain = !submission.merge && isPlainAscii(submission.text);
-  const texts = isPlain ? [sample.fields] : [sample.fields, unpack(judgement.packed.results)];
-  if (judgement.packed.skip_coa || texts.every((json) => json.search(UNCOMMON) < 0)) return [];
+  const texts = isPlain ? [sample.fields] : [sample.fields, unpack(judgment.packed.results)];
+  if (judgment.packed.skip_coa || texts.every((json) => json.search(UNCOMMON) < 0)) return [];
 
   const lab = await getLab(db, wholeLab(sample.lab_id));
-  const shown = clientResults(resultsIn(judgement));
+  const shown = clientResults(resultsIn(judgment));
   const certificate = composeCertificate(await draftSnapshot(db, lab, sample, shown), shown);
   const characters = [...new Set(JSON.stringify(certificate).match(UNCOMMON))].slice(0, MOST_CHARACTERS);
   const checked = renderer.proofread(characters.join(" "), sample.lab_id).catch((error: unknown) => {

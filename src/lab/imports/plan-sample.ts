@@ -110,8 +110,8 @@ export async function planSample(
   if (typeof origins === "string") return origins;
   const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id, origins };
   const pending = await submitResults(services, caller, sample.id, submission);
-  const { judgement } = pending;
-  const results = resultsIn(judgement);
+  const { judgment } = pending;
+  const results = resultsIn(judgment);
   const doubt = diluted.question(results) ?? disputedFailure(inFile.failures, results);
   if (doubt) return doubt;
   const figures = options.hasControls || isBatched(sample) ? figuresFrom(inFile, results) : [];
@@ -139,10 +139,10 @@ export async function planSample(
       preparation: inFile.preparation,
       merged,
       revision: sample.revision_count + 1,
-      status: judgement.status,
+      status: judgment.status,
       status_reasons: results.status_reasons ?? [],
-      replaced: new RawJson(JSON.stringify(judgement.replaced)),
-      warnings: judgement.warnings,
+      replaced: new RawJson(JSON.stringify(judgment.replaced)),
+      warnings: judgment.warnings,
     },
     notes: [...diluted.warnings(results), ...(filled?.warnings ?? [])],
     rows: filled?.rows ?? [],

@@ -12,13 +12,13 @@ import type { Results } from "../../rules/results/lab-data.ts";
 import { getRevision } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { detailsOf, verdictInputs } from "../samples/verdict-inputs.ts";
-import { judgeAgain, type Rejudgement, type Supposing } from "../submissions/judge-again.ts";
+import { judgeAgain, type Rejudgment, type Supposing } from "../submissions/judge-again.ts";
 
 /** The sample's lifts, once an edit has had its results judged again. */
 export async function liftsAfter(
   change: Change,
   sample: SampleRow,
-  judged: Rejudgement,
+  judged: Rejudgment,
 ): Promise<SampleRow["lifts"]> {
   const { db, clientId } = change;
   const now = verdictInputs(sample);

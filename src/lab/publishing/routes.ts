@@ -115,7 +115,7 @@ function submissionRoute(
         return {
           revision,
           published: publish,
-          status: sample.draft_status ?? sample.published_status ?? pending.judgement.status,
+          status: sample.draft_status ?? sample.published_status ?? pending.judgment.status,
           warnings,
           ...(checks && { checks }),
           ...(merge && { replaced }),

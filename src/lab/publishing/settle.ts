@@ -11,7 +11,7 @@ import { shareLevels } from "../samples/replicates.ts";
 import { getSampleRow, hasDraft, saveSample, uploadedCoa } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { isStale } from "../submissions/context.ts";
-import { judgeAgain, type Rejudgement } from "../submissions/judge-again.ts";
+import { judgeAgain, type Rejudgment } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { liftsAfter } from "./lifts.ts";
 import { holdsOn, saveAndRelease } from "./release.ts";
@@ -69,7 +69,7 @@ async function refresh(change: Change, before: SampleRow): Promise<void> {
 }
 
 /** The lab's edit is refused if standing results cannot fit it. A client's is not, since that would tell of the draft. */
-async function judgeEdited(change: Change, sample: SampleRow, stands: boolean): Promise<Rejudgement | null> {
+async function judgeEdited(change: Change, sample: SampleRow, stands: boolean): Promise<Rejudgment | null> {
   try {
     return await judgeAgain(change.db, change.lab, sample, "as_judged");
   } catch (error) {

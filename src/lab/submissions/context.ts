@@ -58,7 +58,7 @@ function packagesOf(db: Db, { lab_id, test_packages }: SampleRow): Promise<TestP
   );
 }
 
-/** The record of a judgement in today's context. With `keepsRanges`, today's limit sets might yet judge otherwise. */
+/** The record of a judgment in today's context. With `keepsRanges`, today's limit sets might yet judge otherwise. */
 export function judgedToday(lab: LabRules, sample: SampleRow, keepsRanges = false): Json<JudgedBy> {
   const rules_version = keepsRanges ? undefined : lab.rules_version;
   return toJson<JudgedBy>({

@@ -26,7 +26,7 @@ import type { NewRevision } from "./store-revision.ts";
  */
 export type Rules = "as_judged" | "as_issued" | "todays";
 
-export interface Rejudgement extends NewRevision {
+export interface Rejudgment extends NewRevision {
   /** The submitted revision that the figures came from. */
   origin: number;
   set: FigureSet;
@@ -52,7 +52,7 @@ export async function judgeAgain(
   sample: SampleRow,
   rules: Rules,
   { revision = sample.revision_count, amend = (set) => set, asIf }: Supposing = {},
-): Promise<Rejudgement> {
+): Promise<Rejudgment> {
   const row = await getRevision(db, sample, revision, [
     "results",
     "warnings",
@@ -64,7 +64,7 @@ export async function judgeAgain(
   const inputs = { ...verdictInputs(sample), ...asIf };
   const test_packages = toJson(inputs.packages);
   const today = await todaysContext(db, await readCatalog(db, lab.id), lab, { ...sample, test_packages });
-  // The sample's copy also knows of the judgements that changed nothing.
+  // The sample's copy also knows of the judgments that changed nothing.
   const recorded = revision === sample.revision_count ? sample.judged_by : row.judged_by;
   const then = fromJson(recorded ?? judgedToday(lab, sample));
   const keepsSets =
@@ -122,7 +122,7 @@ export async function resultsToIssue(
   db: Db,
   lab: LabRow,
   sample: SampleRow,
-): Promise<Pick<Rejudgement, "results" | "warnings" | "differs"> | null> {
+): Promise<Pick<Rejudgment, "results" | "warnings" | "differs"> | null> {
   const revision = await standingRevision(db, sample);
   if (revision === null) return null;
   if (isStale(sample)) return judgeAgain(db, lab, sample, "as_judged");

@@ -19,7 +19,7 @@ import { refusalOf } from "./refuse-faults.ts";
 import type { NewRevision } from "./store-revision.ts";
 
 /** A submission that has passed validation, ready to store. */
-export interface Judgement extends JudgedPayload, NewRevision {
+export interface Judgment extends JudgedPayload, NewRevision {
   /** A fingerprint of everything that the verdicts depended on, besides the submission itself. */
   basis: string;
   datePublished: string | null;
@@ -36,7 +36,7 @@ export async function judge(
   lab: LabRules,
   sample: SampleRow,
   submission: Submission,
-): Promise<Judgement> {
+): Promise<Judgment> {
   const date = readPublicationDate(submission.datePublished, labProfile(lab).time_zone);
   const inputs = todaysInputs(lab, sample);
   const keepsRanges = submission.merge && sample.revision_count > 0 && rulesHaveChanged(lab, sample);

@@ -10,16 +10,16 @@ import { requireLive } from "../samples/orders/status-guards.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { NO_DRAFT, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { judgeAgain, type Rejudgement, type Rules } from "./judge-again.ts";
+import { judgeAgain, type Rejudgment, type Rules } from "./judge-again.ts";
 import { storeRevision } from "./store-revision.ts";
 
 /** Stores results that were judged again after the sample changed, as a new draft if they differ. */
 export async function storeIfChanged(
   change: Change,
   sample: SampleRow,
-  judged: Rejudgement,
+  judged: Rejudgment,
 ): Promise<SampleRow> {
-  if (judged.differs) return storeRejudgement(change, sample, judged, "as_judged");
+  if (judged.differs) return storeRejudgment(change, sample, judged, "as_judged");
   // Nothing that anyone can see has changed, so the sample keeps its version and its time of modification.
   const columns = { judged_by: judged.judgedBy };
   await ofLab(change.db, sample.lab_id)
@@ -39,7 +39,7 @@ export async function rejudge(change: Change, sample: SampleRow): Promise<Sample
     );
   }
   const judged = await judgeAgain(change.db, change.lab, sample, "todays");
-  return storeRejudgement(change, sample, judged, "todays");
+  return storeRejudgment(change, sample, judged, "todays");
 }
 
 /** Takes the figures of a withdrawn revision out of the draft, which goes too if it has no others. */
@@ -65,7 +65,7 @@ export async function withdrawFromDraft(
     .sample;
 }
 
-async function storeRejudgement(change: Change, sample: SampleRow, judged: Rejudgement, rules: Rules) {
+async function storeRejudgment(change: Change, sample: SampleRow, judged: Rejudgment, rules: Rules) {
   const stored = await storeRevision(change, sample, judged, {
     action: "sample.results_rejudged",
     details: { rules },

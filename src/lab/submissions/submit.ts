@@ -15,7 +15,7 @@ import { requireLive } from "../samples/orders/status-guards.ts";
 import { findSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { Submission } from "./judge-payload.ts";
-import { basisOf, type Judgement, judge } from "./judge-submission.ts";
+import { basisOf, type Judgment, judge } from "./judge-submission.ts";
 import { judgingOn } from "./judging.ts";
 import { storeRevision } from "./store-revision.ts";
 
@@ -23,7 +23,7 @@ export interface PreparedSubmission {
   sample: SampleRow;
   submission: Submission;
   catalog: Catalog;
-  judgement: Judgement;
+  judgment: Judgment;
   /** Warnings that did not come from judging, to store with the revision. */
   notes?: Warning[];
   /** The stored files that the results were read from. */
@@ -63,7 +63,7 @@ export async function prepareSubmission(
     sample,
     submission,
     catalog,
-    judgement: await judge(db, { catalog, judging, actor: caller.actor }, lab, sample, submission),
+    judgment: await judge(db, { catalog, judging, actor: caller.actor }, lab, sample, submission),
   };
 }
 
@@ -79,26 +79,26 @@ export async function commitSubmission(
   requireUnchanged(before, ifMatch);
   // Rarely, an input to the verdicts changed before the lock was taken. Under the lock it cannot change
   // again.
-  const stillHolds = prepared.judgement.basis === basisOf(lab, before);
-  const judgement = stillHolds
-    ? prepared.judgement
+  const stillHolds = prepared.judgment.basis === basisOf(lab, before);
+  const judgment = stillHolds
+    ? prepared.judgment
     : await judge(db, { catalog: prepared.catalog, judging: judgingOn(db), actor }, lab, before, submission);
 
   const { notes = [] } = prepared;
   const { sample, warnings } = await storeRevision(
     change,
     before,
-    { ...judgement, warnings: [...judgement.warnings, ...notes] },
+    { ...judgment, warnings: [...judgment.warnings, ...notes] },
     {
       action: "sample.results_submitted",
       details: { merged: submission.merge === true },
       sourceId: prepared.sourceId,
       columns: {
-        progress: toJson(afterSubmission(fromJson(before.progress), judgement.tested)),
+        progress: toJson(afterSubmission(fromJson(before.progress), judgment.tested)),
       },
     },
   );
-  return { sample, warnings, replaced: judgement.replaced, datePublished: judgement.datePublished };
+  return { sample, warnings, replaced: judgment.replaced, datePublished: judgment.datePublished };
 }
 
 function requireOpen<Sample extends SampleRow>(sample: Sample | undefined): Sample {

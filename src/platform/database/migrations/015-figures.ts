@@ -29,11 +29,11 @@ export const figures: Migration = {
         select lab_id, batch_id, sample_id, published_version from batch_samples where published_version is not null;
       alter table batch_samples drop column published_version`,
     );
-    await recordJudgements(db);
+    await recordJudgments(db);
   },
 };
 
-export async function recordJudgements(db: Kysely<unknown>): Promise<void> {
+export async function recordJudgments(db: Kysely<unknown>): Promise<void> {
   let last: Key | undefined = { lab_id: 0, id: "" };
   while (last) {
     const { rows }: { rows: Sample[] } = await sql<Sample>`
