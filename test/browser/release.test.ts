@@ -49,7 +49,7 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await page.getByText("Nothing is held.").waitFor();
     await client.reload();
     await client.getByText("Preliminary", { exact: true }).first().waitFor();
-    await client.getByText("Pending", { exact: true }).waitFor();
+    await client.locator(".badge.neutral", { hasText: "Pending" }).waitFor();
   });
 
   test("completing an order makes its preliminary certificate final, and asks for no reason", async () => {
