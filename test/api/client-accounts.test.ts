@@ -197,6 +197,33 @@ describe("invoices", () => {
     ]);
   });
 
+  test("have a sample once when its first record is restored beside the one logged in its place", async () => {
+    const lab = await service.newLab();
+    const first = await lab.newSample({ test_package_ids: [await newPackage(lab, { price: "10" })] });
+    await finish(lab, first);
+    await lab.ok.post(ofSample(first, "withdraw"), { reason });
+    let last = first;
+    for (const regulator_sample_id of ["TAG-2", "TAG-3"])
+      last = (await lab.ok.post(ofSample(last, "log_again"), { reason, regulator_sample_id })).sample.id;
+    await lab.ok.post(ofSample(first, "restore"), { reason });
+    expect(await billed(lab, { format: "xero" })).toMatchObject([
+      { "*Description": `Metals: ${first} Flower` },
+    ]);
+    const { figures } = await lab.ok.get("/v0/labs/dashboard", { from: "2024-03-01", to: "2024-03-31" });
+    expect(figures.revenue_by_client.rows).toMatchObject([{ total: 1, revenue: "10.00" }]);
+  });
+
+  test("an order that was released unpaid waits for payment again under another client", async () => {
+    const lab = await service.newLab();
+    await editClient(lab, { hold_until_paid: true });
+    const id = await lab.newSample();
+    await lab.ok.post(ofOrder(id, "release"));
+    const other = await lab.newClient({ hold_until_paid: true });
+    await lab.ok.post(ofOrder(id, "correct"), { reason, client_id: other.id });
+    await finish(lab, id);
+    expect((await lab.read(id)).release).toMatchObject({ reasons: [{ code: "payment" }] });
+  });
+
   test("orders are marked paid together, all or none, and that releases what waited", async () => {
     const lab = await service.newLab();
     await editClient(lab, { hold_until_paid: true });
@@ -291,8 +318,14 @@ describe("due dates", () => {
       expected,
     );
 
+    const seen = async () => {
+      const { body, headers } = await lab.client.get(`/v0/clients/sample/${open}`);
+      return { day: body.sample.expected_date, etag: headers.get("etag") };
+    };
+    const { etag } = await seen();
     await lab.ok.patch("/v0/labs/lab", { holidays: "" });
     expect(await dueOf(lab, open)).toEqual(["2026-12-31"]);
+    expect(await seen()).toEqual({ day: "2026-12-31", etag: expect.not.stringContaining(etag) });
     expect(await faultsOf(lab.patch("/v0/labs/lab", { holidays: "12/25/2026" }))).toHaveProperty("holidays");
   });
 
@@ -307,6 +340,7 @@ describe("due dates", () => {
     expect(shown).toMatchObject({
       due_date: null,
       date_received: null,
+      expected_date: null,
       requested_due_date: "2020-01-02",
       stated_date_received: "2020-01-01",
     });
@@ -390,6 +424,10 @@ describe("licenses", () => {
       ).toHaveProperty("license_number");
     expect((await lab.ok.get("/v0/labs/clients", { q: "second" })).clients).toMatchObject([
       { id: lab.client.id },
+    ]);
+
+    expect((await editClient(lab, { license_number: "second 2" }, other.id)).warnings).toMatchObject([
+      { code: "duplicate_client", error_field: "license_number" },
     ]);
 
     const { id } = (await lab.client.ok.post("/v0/clients/order", { order })).order;

@@ -45,6 +45,26 @@ describe("receiving", () => {
     expect(await eventsOf(lab, stored)).toEqual(["received", "checked"]);
   });
 
+  test("an order leaves out a sample that was sent back, until it is in the lab again", async () => {
+    const lab = await service.newLab();
+    const order = await lab.newOrder([{}, {}]);
+    const [kept, returned] = idsOf(order.samples);
+    await lab.ok.post(at(returned, "custody"), { event: "returned" });
+    for (const status of ["Placed", "In Progress"]) {
+      expect((await move(lab, order.id, "verify")).warnings, status).toMatchObject([
+        { code: "sample_skipped", message: expect.stringContaining(`${returned} was returned`) },
+      ]);
+      expect([await eventsOf(lab, kept), await eventsOf(lab, returned)]).toEqual([
+        ["received"],
+        ["returned"],
+      ]);
+      expect((await lab.read(returned)).date_received).toBeNull();
+    }
+    await lab.ok.post(at(returned, "custody"), { event: "recovered", note: "Sent again" });
+    expect((await move(lab, order.id, "verify")).warnings).toEqual([]);
+    expect(await eventsOf(lab, returned)).toEqual(["returned", "recovered", "received"]);
+  });
+
   test("a backdated receipt has its own day and the time of its recording, and a correction is an entry", async () => {
     const lab = await service.newLab();
     const order = await lab.newOrder([{}, { date_received: "2026-03-01" }, {}]);

@@ -196,9 +196,25 @@ test("it takes a private file, which changes nothing for its client", async () =
   expect(await seen()).toBe(before);
 });
 
+test("the filter by test finds it, and it is no work in the list of tests", async () => {
+  const lab = await service.newLab();
+  const client = await lab.newClient({ license_number: LICENSE });
+  const [{ id }] = (await moveIn(lab, historyTable({}))).samples;
+  const found = async (test_type_id: number) => [
+    ...(await lab.ok.get("/v0/labs/samples", { test_type_id })).samples,
+    ...(await client.ok.get("/v0/clients/samples", { test_type_id })).samples,
+  ];
+  expect(await found(1)).toMatchObject([{ id }, { id, tests: [{ test_type_id: 1, state: "out" }] }]);
+  expect(await found(7)).toEqual([]);
+  await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "A mistake" });
+  expect((await lab.ok.get("/v0/labs/tests")).tests).toEqual([]);
+  expect((await lab.ok.get("/v0/labs/backlog")).backlog).toEqual([]);
+});
+
 test("the wrong client loses sight of a withdrawn sample once the right one has it", async () => {
   const lab = await service.newLab();
-  const wrong = await lab.newClient({ license_number: LICENSE });
+  const wrong = await lab.newClient();
+  await lab.ok.post(`/v0/labs/client/${wrong.id}/licenses`, { license_number: LICENSE });
   for (const { id } of (await moveIn(lab, historyTable({ id: "A" }, { id: "B" }))).samples)
     await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "A mistake" });
   const right = { client: "Blue Hill", license: "C11-9" };
@@ -207,6 +223,8 @@ test("the wrong client loses sight of a withdrawn sample once the right one has 
   for (const filter of [{}, { q: "Dream" }])
     expect((await wrong.ok.get("/v0/clients/samples", filter)).samples).toMatchObject([{ former_id: "B" }]);
   expect((await wrong.ok.get("/v0/clients/orders")).orders).toHaveLength(1);
+  const { orders } = await lab.ok.get("/v0/labs/orders");
+  expect(orders.filter((order) => order.license_id)).toMatchObject([{ client_id: wrong.id }]);
 });
 
 test("a lab's export brings no held result to its client, and joins no two clients", async () => {

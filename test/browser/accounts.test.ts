@@ -112,5 +112,11 @@ describe.skipIf(!CHROMIUM)("a client's account", () => {
     await expect
       .poll(() => desk.getByRole("dialog").getByRole("option").allTextContents())
       .toEqual(["", "Other"]);
+
+    await lab.ok.post(`/v0/labs/sample/${wanted}/custody`, { event: "returned" });
+    await press(desk, "Cancel");
+    await press(desk, "Receive order");
+    await press(desk, "Receive order");
+    await desk.getByText(`Not every sample was received. Sample ${wanted} was returned.`).waitFor();
   });
 });

@@ -42,6 +42,9 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
 
     await page.getByRole("link", { name: "Open the order" }).click();
     await press(page, "Release");
+    await press(page, "Release now");
+    await page.getByText("Still held from the client: 1 sample").waitFor();
+    await press(page, "Release");
     await page.getByLabel("Also release the 1 sample").check();
     await page.getByLabel("Why before the state?").fill("The state agreed");
     await expectAccessible(page);

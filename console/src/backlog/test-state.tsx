@@ -38,7 +38,7 @@ export const TEST_COLUMNS = {
 } satisfies Record<string, Column<Test>>;
 
 export function SampleTests({ sample }: { sample: Sample }): ReactNode {
-  if (sample.tests.length === 0 || sample.rejection) return null;
+  if (sample.tests.length === 0 || sample.rejection || sample.historic) return null;
   const columns = Object.values(TEST_COLUMNS);
   return (
     <Card flush title="Work by test">

@@ -79,7 +79,7 @@ interface MoveProps {
   send?(
     move: { id: string; action: OrderAction; message: string | null },
     values: FormValues,
-  ): Promise<unknown>;
+  ): ReturnType<typeof api.moveOrder>;
   disabled?: boolean;
   onClose(): void;
   children?: ReactNode;
@@ -94,18 +94,15 @@ function MoveDialog({
   children,
 }: MoveProps): ReactNode {
   const { label, done, effect } = MOVES[action];
-  async function move(values: FormValues): Promise<void> {
-    await send({ id, action, message: values.optional("message") }, values);
-  }
   return (
     <FormDialog
       title={`${label}: ${id}`}
       description={effect}
       submit={label}
-      success={done}
+      action={(values) => send({ id, action, message: values.optional("message") }, values)}
+      success={({ warnings }) => (warnings?.length ? "Not every sample was received" : done)}
       danger={action === "cancel"}
       disabled={disabled}
-      action={move}
       onClose={onClose}
     >
       {children}
@@ -154,7 +151,7 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
   const send: MoveProps["send"] = async (move, values) => {
     const { reason, override_reason } = await publicationIn(values, open);
     try {
-      await api.moveOrder({ ...move, reason, override_reason }, { ifMatch: seen?.etag });
+      return await api.moveOrder({ ...move, reason, override_reason }, { ifMatch: seen?.etag });
     } catch (error) {
       if (!isStale(error)) throw error;
       setSeen(await api.getOrder({ id: order.id }));

@@ -92,15 +92,21 @@ interface ReleaseProps {
   onClose(): void;
 }
 
+/** A release does not end the wait for the state or for a first result. */
+function afterRelease({ samples }: Order): string {
+  const held = samples.filter(({ awaiting_release }) => awaiting_release).length;
+  return held > 0 ? `Still held from the client: ${counted(held, "sample")}` : "Order released";
+}
+
 function ReleaseDialog({ id, unfiled, isUnpaid, onClose }: ReleaseProps): ReactNode {
   const [goesAhead, setGoesAhead] = useState(false);
   return (
     <FormDialog
       title={`Release order ${id}?`}
-      description={`Its results go to the client${isUnpaid ? ", now and later, although it has not been paid" : ""}.`}
+      description={`Results that wait for nothing else go to the client${isUnpaid ? ", now and later, although it has not been paid" : ""}.`}
       submit="Release now"
-      success="Order released"
       action={(values) => api.releaseOrder({ id, reason: goesAhead ? values.text("reason") : undefined })}
+      success={({ order }) => afterRelease(order)}
       onClose={onClose}
     >
       {unfiled > 0 && (

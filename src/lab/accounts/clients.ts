@@ -2,7 +2,7 @@ import { z } from "zod";
 import { requirePermission, type Scope } from "../../platform/actor.ts";
 import { invalidFields, notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { toFlag, toJson } from "../../platform/database/json.ts";
+import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { namedJsonField } from "../../platform/forms/json.ts";
 import { pageAnswer, pageFields, readPage } from "../../platform/forms/paging.ts";
@@ -12,7 +12,7 @@ import { clearable, emailAddress, shortText } from "../../platform/forms/text.ts
 import { ETAG } from "../../platform/http/envelope.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { defineRecord } from "../../platform/records/define-record.ts";
-import { clientRegister } from "../../rules/samples/entry-warnings.ts";
+import { clientRegister, licenseKey, type NamedClient } from "../../rules/samples/entry-warnings.ts";
 import { percentUpTo, price } from "./amounts.ts";
 import { getLab } from "./labs.ts";
 import {
@@ -72,7 +72,10 @@ export const clients = defineRecord({
     created_at: before?.created_at ?? now,
     last_modified: now,
   }),
-  warnings: (sent, others) => clientRegister(others).warningsFor(sent),
+  async warnings(sent, others, { db, labId }) {
+    const further = sent.license_number ? await holdersOf(db, labId, sent.license_number) : [];
+    return clientRegister([...others, ...further]).warningsFor(sent);
+  },
   async check(fields, { change, id }) {
     const priced = Object.keys(fields.prices);
     if (id === 0 && (priced.length > 0 || fields.discount_percent))
@@ -88,6 +91,19 @@ export const clients = defineRecord({
     if (changes.hold_until_paid) change.emit({ type: "lab.hold_rules_changed", of: { client_id } });
   },
 });
+
+/** The clients that have this number as a further license. */
+async function holdersOf(db: Db, labId: number, license_number: string): Promise<NamedClient[]> {
+  const rows = await ofLab(db, labId)
+    .selectFrom("licenses")
+    .innerJoin("clients", "clients.id", "licenses.client_id")
+    .select(["profile", "premises"])
+    .where("licenses.archived", "=", 0)
+    .execute();
+  return rows
+    .filter(({ premises }) => licenseKey(fromJson(premises).license_number) === licenseKey(license_number))
+    .map((row) => ({ name: clientProfile(row).name, license_number }));
+}
 
 /** A caller who is a client finds only itself. */
 export async function findClient(db: Db, scope: Scope, id: number): Promise<ClientRow | undefined> {

@@ -10,6 +10,7 @@ import { daysBetween } from "../../rules/dashboard/period.ts";
 import type { LabData, Results } from "../../rules/results/lab-data.ts";
 import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { industryOf } from "../../rules/samples/taxonomy-names.ts";
+import { type Progress, testedIn } from "../../rules/samples/test-progress.ts";
 import type { Owner } from "../../rules/spreadsheets/history/match-clients.ts";
 import { clients } from "../accounts/clients.ts";
 import { registerFile } from "../attachments/attachments.ts";
@@ -134,11 +135,15 @@ function orderOf(change: Change, ready: ReadySample, place: Place, client_id: nu
 
 function sampleOf(change: Change, ready: ReadySample, order: OrderRow): SampleRow {
   const { formerId, fields, results, publishedAt } = ready;
+  const tests = testedIn(results);
   return newSample(change, order, fields, [], {
     id: `${order.id}.0001`,
     seq: order.seq,
     former_id: formerId,
     created_at: order.created_at,
+    // Its results say what was ordered. With no `first_published`, the dashboard does not count them.
+    test_type_ids: toJson(tests),
+    progress: toJson<Progress>({ published: tests }),
     publication_count: 1,
     published_version: 1,
     published_status: results.status,

@@ -27,7 +27,7 @@ export async function takeFromWrongClients(change: Change, added: readonly Sampl
     if (!again || again.client_id === old.client_id) continue;
     const owner = { client_id: again.client_id };
     await saveSample(change, old, owner, "both");
-    await saveOrder(change, old.order_id, owner, "both");
+    await saveOrder(change, old.order_id, { ...owner, license_id: null }, "both");
     change.audit({
       action: "order.corrected",
       id: old.order_id,

@@ -3,6 +3,8 @@ import { clearable, longText, recordId } from "../../platform/forms/text.ts";
 import { requireMatch } from "../../platform/http/if-match.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { type OrderAction, TRANSITIONS } from "../../rules/samples/order-statuses.ts";
+import { skippedAtReceipt } from "../samples/desk/receive.ts";
+import { warningsAnswer } from "../samples/desk/warnings.ts";
 import { etagOfOrder } from "../samples/etag.ts";
 import { moveOrder } from "../samples/orders/change-order.ts";
 import { getOrder } from "../samples/orders/order-queries.ts";
@@ -30,6 +32,9 @@ export const moveOrderRoute: Route = route({
   answer: {
     order: ORDER_SCHEMAS.lab.whole,
     checks: z.array(sampleCheckSchema).optional().describe("After `complete`: the checks that were open"),
+    warnings: warningsAnswer.warnings
+      .optional()
+      .describe("After `verify`: the samples that it did not receive"),
   },
   handle: ({ write, params, form, ifMatch, services: { links } }) =>
     write(async (change) => {
@@ -42,6 +47,7 @@ export const moveOrderRoute: Route = route({
         params.action === "complete"
           ? await completeOrder(change, links, params.id, message, form)
           : { order: await moveOrder(change, params.id, params.action, message) };
-      return { order: await settledOrder(change, order, links), ...published };
+      const skipped = params.action === "verify" && { warnings: await skippedAtReceipt(change.db, order) };
+      return { order: await settledOrder(change, order, links), ...published, ...skipped };
     }),
 });

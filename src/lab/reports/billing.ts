@@ -12,7 +12,7 @@ import { dayIn } from "../../rules/dates.ts";
 import { getLab } from "../accounts/labs.ts";
 import { clientBilling, clientProfile, labProfile } from "../accounts/profile.ts";
 import { chargesOf } from "../samples/charges.ts";
-import { type FinishedSample, finishedSamples, isBilled } from "./finished-work.ts";
+import { type FinishedSample, finishedSamples } from "./finished-work.ts";
 import {
   type Invoice,
   invoiceNumber,
@@ -65,12 +65,12 @@ function addSample({ listed, invoice }: Account, sample: FinishedSample, day: st
     withdrawn: String(sample.published_version === null),
     priority: sample.priority && fromJson(sample.priority).name,
     po_number,
-    invoice_number: isBilled(sample) ? invoiceNumber(month, client.id) : null,
+    invoice_number: sample.isBilled ? invoiceNumber(month, client.id) : null,
   };
   const charges = chargesOf(sample);
   for (const { name, price } of charges.length > 0 ? charges : [{ name: null, price: null }]) {
     listed.push({ ...about, package: name, price });
-    if (!isBilled(sample)) continue;
+    if (!sample.isBilled) continue;
     // Work without a price is listed too, so that nobody takes the invoice for whole.
     const item = name ?? "Testing";
     const notes = [about.priority, po_number && `PO ${po_number}`, price === null && "no price set"];

@@ -60,7 +60,11 @@ export interface Declaration<T extends RecordTable, F extends Shape, S extends S
     given: { change: Change; context: Context; id: number },
   ): NoInfer<Values<F> | Promise<Values<F>>>;
   /** In place of the warning of a used name. */
-  warnings?(sent: Partial<NoInfer<Values<F>>>, others: NoInfer<Values<F>>[]): Warning[];
+  warnings?(
+    sent: Partial<NoInfer<Values<F>>>,
+    others: NoInfer<Values<F>>[],
+    change: Change,
+  ): Warning[] | Promise<Warning[]>;
   /** Runs after a change to one that existed. */
   edited?(change: Change, id: number, changes: Changes): Promise<unknown>;
   /** Runs after a new one is stored. */

@@ -149,10 +149,10 @@ export function recordStore<T extends RecordTable, F extends Shape, S extends Sh
       audit(change, verb, row, changesBetween(fieldsOf(row), pick({}, shape)));
       return row;
     },
-    async warnings({ db, labId }, row, sent) {
+    async warnings(change, row, sent) {
       if (unique) return [];
-      const others = (await all(db, labId)).filter(({ id }) => id !== row.id).map(fieldsOf);
-      if (declared.warnings) return declared.warnings(sent, others);
+      const others = (await all(change.db, change.labId)).filter(({ id }) => id !== row.id).map(fieldsOf);
+      if (declared.warnings) return declared.warnings(sent, others, change);
       return "name" in sent ? namesakeWarnings(noun, nameOf(fieldsOf(row)), others.map(nameOf)) : [];
     },
   };

@@ -145,7 +145,7 @@ export const deskOperations: Operations = {
         client_id: step.lab.ids[client],
         reason,
       });
-      if (ok) order.client = client;
+      if (ok) Object.assign(order, { client, wasReleasedUnpaid: false });
     },
   },
 

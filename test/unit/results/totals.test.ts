@@ -203,7 +203,7 @@ describe("hemp", () => {
   test("without the moisture a dry limit can fail but never pass", () => {
     expect(potency(flower).row("total_thc_dry")).toMatchObject({
       status: 3,
-      undecided: expect.stringContaining("moisture_percent"),
+      undecided: expect.stringContaining("the sample's moisture was not given"),
     });
     expect(potency({ ...flower, thca: "0.4" }).row("total_thc_dry").status).toBe(2);
   });

@@ -6,7 +6,7 @@ import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
 import { clientProfile } from "../../accounts/profile.ts";
 import { priceOf } from "../../samples/charges.ts";
-import { finishedSamples, isBilled } from "../finished-work.ts";
+import { finishedSamples } from "../finished-work.ts";
 import type { ReportPeriod } from "../period.ts";
 import { daysOf, scan } from "../scan.ts";
 import { assayRow } from "./source.ts";
@@ -84,7 +84,8 @@ export async function* backlog({ db, labId, today }: ReportPeriod): AsyncGenerat
 /** The samples that the invoices of the period's days hold. */
 export async function* billedWork({ db, labId, zone, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   for await (const page of finishedSamples(db, labId, times)) {
-    yield page.filter(isBilled).map((sample) => {
+    const billed = page.filter(({ isBilled }) => isBilled);
+    yield billed.map((sample) => {
       const price = priceOf(sample);
       return {
         figure: "revenue_by_client",

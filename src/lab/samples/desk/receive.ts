@@ -11,8 +11,8 @@ import { dateReceived, today } from "../dates.ts";
 import { startOrder } from "../orders/change-order.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { invalidSampleStatus, requireEditable, requireNotRejected } from "../orders/status-guards.ts";
-import { awaitsReceipt, fieldColumns, getSampleRow, saveSample } from "../sample-rows.ts";
-import type { SampleRow } from "../tables.ts";
+import { awaitsReceipt, fieldColumns, getSampleRow, samplesOfOrder, saveSample } from "../sample-rows.ts";
+import type { OrderRow, SampleRow } from "../tables.ts";
 import { noteReceipt } from "./note-receipt.ts";
 
 export type Receipt = Omit<CustodyFacts, "event" | "note" | "occurred_at"> & {
@@ -25,6 +25,13 @@ export async function whyNotReceivable(db: Db, sample: SampleRow): Promise<strin
   if (sample.verified_on !== null)
     return `Sample ${sample.id} was received on ${dateReceived(sample)} already.`;
   return `The order of sample ${sample.id} is ${statusName(sample.order_status_id)}.`;
+}
+
+/** Says why each sample that still waits was not received with its order. */
+export async function skippedAtReceipt(db: Db, order: OrderRow): Promise<Warning[]> {
+  const waiting = (await samplesOfOrder(db, order)).filter(awaitsReceipt);
+  const reasons = await Promise.all(waiting.map((sample) => whyGone(db, sample)));
+  return reasons.flatMap((reason) => (reason ? entryWarning("sample_skipped", "samples", reason) : []));
 }
 
 /** Takes one sample in. For one that is in already, it only records the weight, condition and so on. */

@@ -89,8 +89,8 @@ export async function moveOrder(
   if (before.status_id === COMPLETED && (action === "revise" || action === "cancel"))
     requirePermission(change.actor, "results.publish");
   if (action === "verify" && before.status_id === IN_PROGRESS) {
-    const late = (await samplesOfOrder(change.db, before)).filter(awaitsReceipt);
-    if (late.length > 0) return receiveRest(change, before, late, message);
+    const waiting = (await samplesOfOrder(change.db, before)).filter(awaitsReceipt);
+    if (waiting.length > 0) return receiveRest(change, before, waiting, message);
   }
   const possible = actionsFrom(before.status_id);
   if (!possible.includes(action))
@@ -124,9 +124,10 @@ export async function startOrder(change: Change, id: string): Promise<void> {
 async function receiveRest(
   change: Change,
   order: OrderRow,
-  late: readonly SampleRow[],
+  waiting: readonly SampleRow[],
   message: string | null,
 ): Promise<OrderRow> {
+  const late = waiting.filter(({ gone }) => !gone);
   for (const sample of late) {
     await saveSample(change, sample, { verified_on: today(change) }, "both");
     change.audit({ action: "sample.received", id: sample.id, reason: message });
@@ -178,6 +179,7 @@ async function setStatus(
 
 /** A day of receipt is never overwritten. Only `unverify` clears it, and not once it has been published. */
 function dayTakenIn(change: Change, sample: SampleRow, action: OrderAction): string | null {
-  if (action === "verify" && sample.rejection === null) return sample.verified_on ?? today(change);
+  if (action === "verify" && sample.rejection === null && !sample.gone)
+    return sample.verified_on ?? today(change);
   return action === "unverify" && sample.publication_count === 0 ? null : sample.verified_on;
 }

@@ -60,7 +60,8 @@ export async function correctOrder(
     clientId: client_id,
     data: { order_id: id, status: before.status_id },
   });
-  return saveOrder(change, id, columns, "both");
+  // It was the old client who was let off paying first.
+  return saveOrder(change, id, { ...columns, released_unpaid: 0 }, "both");
 }
 
 function packageIdsOf({ test_packages }: SampleRow): number[] {

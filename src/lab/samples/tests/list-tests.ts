@@ -55,6 +55,8 @@ export async function listTests(
   let query = ofLab(db, labId)
     .selectFrom("sample_tests")
     .select(["seq", "sample_id", "client_id", "test_type_id", "state", "due_date", "received_on"])
+    // Historic samples are no work of this lab's. `+ 0` leaves the choice of index to the other conditions.
+    .where(sql<SqlBool>`seq + 0 > 0`)
     .limit(limit + 1);
   if (test_type_id !== undefined) query = query.where("test_type_id", "=", test_type_id);
   if (state !== undefined) query = query.where("state", "=", state);

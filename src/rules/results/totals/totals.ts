@@ -185,7 +185,7 @@ export function dryTotal(
   // Drying only concentrates, so even without the moisture the wet total is a lower bound.
   const amount = ratio
     ? scaled(wetAmount, ratio)
-    : unknownAmount("moisture_percent was not given", wetAmount.least);
+    : unknownAmount("the sample's moisture was not given", wetAmount.least);
   const parts = declared ? [termOf(declared, ONE)] : wet.parts;
   const volunteered = !formula.onRequest && !isDry(info) && isWorthShowing(amount);
   return { compound, formula, amount, parts, untested: [], wet, volunteered };
