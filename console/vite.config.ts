@@ -9,7 +9,7 @@ import { PAGES } from "./src/pages.ts";
 const precompress: Plugin = {
   name: "precompress",
   async writeBundle({ dir = "" }, bundle) {
-    for (const name of Object.keys(bundle).filter((name) => name.startsWith("assets/"))) {
+    for (const name of Object.keys(bundle).filter((name) => /\.(js|css|svg)$/.test(name))) {
       await writeFile(join(dir, `${name}.gz`), gzipSync(await readFile(join(dir, name))));
     }
   },
@@ -24,6 +24,9 @@ const addresses: Plugin = {
   },
 };
 
+/** Large, and only for the pages that draw a barcode or a QR code. */
+const CODES = /orders\/codes\.tsx|node_modules\/(jsbarcode|qrcode|dijkstrajs)\//;
+
 export default defineConfig({
   plugins: [react(), precompress, addresses],
   build: {
@@ -35,7 +38,11 @@ export default defineConfig({
     cssCodeSplit: false,
     chunkSizeWarningLimit: 700,
     // What many pages share comes as one file, not as dozens of small ones.
-    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "shared", minShareCount: 3 }] } } },
+    rolldownOptions: {
+      output: {
+        codeSplitting: { groups: [{ name: "shared", minShareCount: 3, test: (id) => !CODES.test(id) }] },
+      },
+    },
     license: { fileName: "licenses.md" },
   },
   // `npx vite console` reloads on every edit, and leaves the rest to a running `assay serve`.

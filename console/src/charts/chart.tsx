@@ -1,17 +1,17 @@
 import "./chart.css";
-import type * as PlotLibrary from "@observablehq/plot";
+import type { PlotOptions } from "@observablehq/plot";
 import { useQuery } from "@tanstack/react-query";
 import { type MouseEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { Loaded } from "../ui/states.tsx";
 
-export type Plot = typeof PlotLibrary;
+export type Plot = typeof import("./plot.ts");
 
 interface ChartProps {
   /** What the chart shows, in a sentence: a screen reader reads this in place of the drawing. */
   label: string;
   /** Colors are the console's tokens, such as `var(--accent)`. A mark's `href` leads to a page of the console. */
-  options(plot: Plot, width: number): PlotLibrary.PlotOptions;
+  options(plot: Plot, width: number): PlotOptions;
   legend?: readonly { label: string; color: string }[];
   /** The same figures and links as a table, unless the page shows one already. */
   table?: ReactNode;
@@ -21,7 +21,7 @@ interface ChartProps {
 export function Chart({ legend, table, ...drawing }: ChartProps): ReactNode {
   const library = useQuery({
     queryKey: ["plot"],
-    queryFn: () => import("@observablehq/plot"),
+    queryFn: () => import("./plot.ts"),
     staleTime: "static",
     structuralSharing: false,
   });
