@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 import type { StoreOptions } from "../src/platform/store.ts";
 import { ASSAY } from "../test/support/program.ts";
-import type { Key } from "../test/support/sign.ts";
 
 export interface Running extends AsyncDisposable {
   url: string;
@@ -60,11 +59,9 @@ export function runAssay(store: StoreOptions, ...args: string[]): void {
   });
 }
 
-export function startFloor({ data, databaseUrl }: StoreOptions, keys: readonly Key[]): Promise<Running> {
-  const secrets = Object.fromEntries(keys.map((key) => [key.api_key, key.api_secret]));
+export function startFloor({ data, databaseUrl }: StoreOptions): Promise<Running> {
   return start(["--import", "tsx", fileURLToPath(new URL("floor.ts", import.meta.url))], {
     FLOOR_DATA: data,
     FLOOR_DATABASE_URL: databaseUrl,
-    FLOOR_SECRETS: JSON.stringify(secrets),
   });
 }

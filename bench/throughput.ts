@@ -25,10 +25,7 @@ export async function throughput({ databases, rounds, seconds, emptyStore }: Set
     const labs = await addLabs(store, CONNECTIONS, SAMPLES);
     const [lab] = labs as [BenchLab];
     await using assay = await startAssay(store);
-    await using floor = await startFloor(
-      await emptyStore(database),
-      labs.map(({ key }) => key),
-    );
+    await using floor = await startFloor(await emptyStore(database));
 
     async function compare(work: string, calls: Call[][]): Promise<void> {
       const median = await alternate(
