@@ -1,11 +1,15 @@
 import { fullPanel } from "../src/demo/full-panel.ts";
 import { TEST_TYPES } from "../src/rules/catalog/test-types.ts";
-import { type Call, fetchText } from "./load.ts";
+import { type Call, labApi } from "./load.ts";
 import { type BenchLab, submission } from "./setting.ts";
 
 // What labs do: the limits are in a set that the sample's package names, and the client sends an idempotency key.
 
 const ASSAYS = Object.entries(fullPanel().categories);
+
+export const PANEL_TESTS = TEST_TYPES.filter((type) =>
+  ASSAYS.some(([category]) => category === type.category),
+);
 
 const LIMITS = ASSAYS.flatMap(([category, { info_fields, compounds }]) =>
   compounds.map(({ value: _value, finding: _finding, ...limits }) => ({
@@ -34,17 +38,15 @@ export async function equip(
   url: string,
   { key }: BenchLab,
 ): Promise<(samples: number) => Promise<{ id: string; sampleIds: string[] }>> {
-  const call = async (method: Call["method"], path: string, fields: Record<string, string>) =>
-    JSON.parse(await fetchText(url, { key, method, path: `/v0/labs/${path}`, fields }));
+  const call = labApi(url, key);
   const { clients } = await call("GET", "clients", {});
   const { limit_set } = await call("POST", "limitsets", {
     name: "Full panel",
     limits: JSON.stringify(LIMITS),
   });
-  const tests = TEST_TYPES.filter((type) => ASSAYS.some(([category]) => category === type.category));
   const { test_package } = await call("POST", "testpackages", {
     name: "Full panel",
-    test_type_ids: tests.map(({ id }) => id).join(),
+    test_type_ids: PANEL_TESTS.map(({ id }) => id).join(),
     limit_set_ids: String(limit_set.id),
   });
 

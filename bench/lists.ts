@@ -88,7 +88,7 @@ async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<
 }
 
 /** Restoring a backup is much quicker than filling PostgreSQL order by order. */
-async function copied(source: StoreOptions, target: StoreOptions): Promise<StoreOptions> {
+export async function copied(source: StoreOptions, target: StoreOptions): Promise<StoreOptions> {
   const file = join(target.data, "backup");
   runAssay(source, "backup", file);
   runAssay(target, "restore", "--nothing-lost", file);

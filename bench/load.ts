@@ -101,3 +101,9 @@ export async function fetchText(url: string, { key, method, path, fields = {} }:
   if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
   return response.text();
 }
+
+/** Calls the routes below `/v0/labs`, and parses their answers. */
+export function labApi(url: string, key: Key) {
+  return async (method: Call["method"], path: string, fields: Record<string, string> = {}) =>
+    JSON.parse(await fetchText(url, { key, method, path: `/v0/labs/${path}`, fields }));
+}

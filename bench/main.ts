@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { createDatabase, findPostgres, startPostgres } from "../test/support/postgres.ts";
 import { nightlyBackup } from "./backups.ts";
 import { batches } from "./batches.ts";
+import { browser } from "./browser.ts";
 import { readsBesideRendering, rendering } from "./certificates.ts";
 import { dashboard } from "./dashboard.ts";
 import { movingIn } from "./history.ts";
@@ -25,6 +26,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: "string", default: "5" },
     seconds: { type: "string", default: "3" },
     minutes: { type: "string", default: "10" },
+    samples: { type: "string", default: "20000" },
   },
 });
 
@@ -42,6 +44,7 @@ const PARTS: Record<string, (setting: Setting) => Promise<void>> = {
   worksheet,
   zip: certificatesZip,
   backups: nightlyBackup,
+  browser: (setting) => browser(setting, Number(values.samples)),
   memory: (setting) => memory(setting, Number(values.minutes)),
 };
 
