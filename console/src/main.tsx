@@ -1,4 +1,6 @@
 import { SuspensionWarning } from "./samples/suspension-warning.tsx";
+import "@fontsource/inter/400.css";
+import "@fontsource/inter/600.css";
 import "./styles/tokens.css";
 import "./styles/base.css";
 import "./styles/controls.css";
