@@ -10,3 +10,8 @@ test.each([
 ])("%s is taken as a password: %s", (password, isTaken) => {
   expect(newPassword.safeParse(password).success).toBe(isTaken);
 });
+
+test("a password that is too long is not searched for a common one, which would take minutes at 2 MiB", () => {
+  const { error } = newPassword.safeParse("football".repeat(100));
+  expect(error?.issues.map(({ message }) => message)).toEqual([expect.stringContaining("at most")]);
+});
