@@ -278,6 +278,8 @@ describe("correcting", () => {
       const [linked, sibling] = idsOf(order.samples);
       const refused = await lab.post(`/v0/labs/order/${order.id}/correct`, correction);
       expect(refused.body.error_details.client_id).toEqual([expect.stringContaining(first)]);
+      const fromOtherEnd = await lab.post(`/v0/labs/order/${first.split(".")[0]}/correct`, correction);
+      expect(fromOtherEnd.body.error_details?.client_id).toEqual([expect.stringContaining(linked)]);
       await lab.ok.patch(ofSample(linked), { [link]: sibling });
       await lab.ok.post(`/v0/labs/order/${order.id}/correct`, correction);
     },

@@ -233,6 +233,16 @@ describe("a retest of a held sample", () => {
     expect(await page()).not.toContain("The first result");
   });
 
+  test("cannot become the first result of its own first, since each would wait for the other", async () => {
+    const { first, retest } = await retested();
+    const third = await first.lab.newSample({ retest_of: retest.id });
+    for (const retest_of of [retest.id, third]) {
+      const { body } = await first.lab.patch(first.path, { retest_of });
+      expect(body.error_details?.retest_of).toEqual([expect.stringContaining(retest_of)]);
+    }
+    await first.lab.ok.patch(`/v0/labs/sample/${third}`, { retest_of: first.id });
+  });
+
   test("waits for it even when it may go before the state", async () => {
     const { first, retest } = await retested();
     await first.lab.ok.patch("/v0/labs/lab", { release_after_filing: true });

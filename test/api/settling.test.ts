@@ -36,6 +36,14 @@ describe("field replicates", () => {
     expect(await statusOf(primary)).toBe(status);
   });
 
+  test("number at most 20, also when one order brings them all", async () => {
+    const { lab, primary } = await lot();
+    const samples = Array(20).fill({ name: "Flower", type_id: 1, replicate_of: primary });
+    const { body } = await lab.post("/v0/labs/order", { order: { client_id: lab.client.id, samples } });
+    expect(body.error_details).toEqual({ "samples.19.replicate_of": ["A sample has at most 20 replicates."] });
+    await lab.newOrder(samples.slice(1));
+  });
+
   test("follow an order that is canceled and restored", async () => {
     const { lab, primary, replicate, sibling, statusOf, order } = await lot();
     await lab.submit(primary, potency("20"));

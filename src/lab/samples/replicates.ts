@@ -15,11 +15,12 @@ import type { SampleRow } from "./tables.ts";
 
 const MAX_REPLICATES = 20;
 
-/** Why a sample cannot be a field replicate of `primaryId`. */
+/** Why a sample cannot be a field replicate of `primaryId`. `unsaved` counts those of the same request before it. */
 export async function replicateFault(
   db: Db,
   sample: Pick<SampleRow, "lab_id" | "client_id"> & Partial<Pick<SampleRow, "id" | "replicates" | "fields">>,
   primaryId: string | null | undefined,
+  unsaved = 0,
 ): Promise<string[] | undefined> {
   if (!primaryId) return undefined;
   const primary = await findSampleRow(db, { labId: sample.lab_id, clientId: sample.client_id }, primaryId);
@@ -30,7 +31,7 @@ export async function replicateFault(
     return ["This sample has replicates of its own. Unlink those first."];
   }
   const others = idsOfReplicates(primary).filter((id) => id !== sample.id);
-  return others.length < MAX_REPLICATES ? undefined : [`A sample has at most ${MAX_REPLICATES} replicates.`];
+  return others.length + unsaved < MAX_REPLICATES ? undefined : [`A sample has at most ${MAX_REPLICATES} replicates.`];
 }
 
 /** Tells each sample of these samples' lots, old and new, what the others' results are now. Gives their ids. */

@@ -10,6 +10,17 @@ export async function retestFault(
 ): Promise<string[] | undefined> {
   if (!firstId) return undefined;
   if (firstId === retest.id) return ["A sample cannot be a retest of itself."];
-  const first = await findSampleRow(db, { labId: retest.lab_id, clientId: retest.client_id }, firstId);
-  return first ? undefined : ["Use the id of another sample of the same client."];
+  const find = (id: string) => findSampleRow(db, { labId: retest.lab_id, clientId: retest.client_id }, id);
+  let earlier = await find(firstId);
+  if (!earlier) return ["Use the id of another sample of the same client."];
+  if (retest.id === undefined) return undefined;
+
+  // In a circle each would wait for the other's release, and each reissue would outdate the other.
+  const seen = new Set<string>();
+  while (earlier?.retest_of && !seen.has(earlier.id)) {
+    if (earlier.retest_of === retest.id) return [`${firstId} is itself a retest of this sample.`];
+    seen.add(earlier.id);
+    earlier = await find(earlier.retest_of);
+  }
+  return undefined;
 }

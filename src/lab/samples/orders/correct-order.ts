@@ -1,4 +1,5 @@
 import { ApiError, type FieldErrors } from "../../../platform/api-error.ts";
+import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
@@ -30,7 +31,7 @@ export async function correctOrder(
   }
   if (client_id === before.client_id) return before;
   refuseErrors(await clientFaults(change, client_id));
-  refuseErrors(linkFaults(samples));
+  refuseErrors(await linkFaults(change.db, before, samples));
 
   const client = await getClient(change.db, change, client_id);
   const packages = await testPackages.all(change.db, change.labId, [
@@ -69,10 +70,16 @@ function packageIdsOf({ test_packages }: SampleRow): number[] {
 }
 
 /** A certificate names a retest's first sample and rests on its replicates, so those must have the same client. */
-function linkFaults(samples: readonly SampleRow[]): FieldErrors {
+async function linkFaults(db: Db, order: OrderRow, samples: readonly SampleRow[]): Promise<FieldErrors> {
   const moving = new Set(samples.map(({ id }) => id));
+  const retests = await ofLab(db, order.lab_id)
+    .selectFrom("samples")
+    .select(["id", "retest_of"])
+    .where("retest_of", "in", [...moving])
+    .execute();
   const faults = samples.flatMap((sample) => {
-    const linked = [fromJson(sample.fields).retest_of, ...idsOfReplicates(sample)];
+    const ownRetests = retests.filter(({ retest_of }) => retest_of === sample.id).map(({ id }) => id);
+    const linked = [sample.retest_of, ...ownRetests, ...idsOfReplicates(sample)];
     const left = linked.find((id) => id && !moving.has(id));
     return left
       ? `${sample.id} is linked to ${left} as a retest or a field replicate. Unlink them first.`

@@ -70,7 +70,8 @@ export async function checkSamples(
     if (priority_id) faults[`samples.${index}.priority_id`] = priority_id;
     const fault = await retestFault(change.db, owner, sample.retest_of);
     if (fault) faults[`samples.${index}.retest_of`] = fault;
-    const unlinked = await replicateFault(change.db, owner, sample.replicate_of);
+    const unsaved = samples.slice(0, index).filter((other) => other.replicate_of === sample.replicate_of);
+    const unlinked = await replicateFault(change.db, owner, sample.replicate_of, unsaved.length);
     if (unlinked) faults[`samples.${index}.replicate_of`] = unlinked;
     const misclaimed = await claimFaults(change.db, change.labId, sample.label_claims);
     if (misclaimed) faults[`samples.${index}.label_claims`] = misclaimed;
