@@ -40,7 +40,9 @@ describe("field replicates", () => {
     const { lab, primary } = await lot();
     const samples = Array(20).fill({ name: "Flower", type_id: 1, replicate_of: primary });
     const { body } = await lab.post("/v0/labs/order", { order: { client_id: lab.client.id, samples } });
-    expect(body.error_details).toEqual({ "samples.19.replicate_of": ["A sample has at most 20 replicates."] });
+    expect(body.error_details).toEqual({
+      "samples.19.replicate_of": ["A sample has at most 20 replicates."],
+    });
     await lab.newOrder(samples.slice(1));
   });
 

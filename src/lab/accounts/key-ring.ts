@@ -4,7 +4,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { acrossLabs } from "../../platform/database/scoped.ts";
 import type { Store } from "../../platform/store.ts";
 import { KEY_PERMISSIONS, READ_ONLY_KEY_PERMISSIONS } from "../../rules/access/permissions.ts";
-import { hashKey } from "./keys.ts";
+import { hashToken } from "./people/tokens.ts";
 
 /** A revocation reaches every server within this time. */
 const FRESH_MS = 500;
@@ -41,7 +41,7 @@ export function createKeyRing({ database, vault }: Store): KeyRing {
       .innerJoin("labs", "labs.id", "api_keys.lab_id")
       .selectAll("api_keys")
       .select("labs.enabled")
-      .where("key_hash", "=", hashKey(apiKey))
+      .where("key_hash", "=", hashToken(apiKey))
       .where("revoked_at", "is", null)
       .executeTakeFirst();
     if (!row) return null;

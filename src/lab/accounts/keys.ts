@@ -1,4 +1,4 @@
-import { hash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Scope } from "../../platform/actor.ts";
 import { invalidFields, invalidRequest, notFound } from "../../platform/api-error.ts";
@@ -12,6 +12,7 @@ import type { Vault } from "../../platform/secrets/vault.ts";
 import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { isAddressRange } from "./address-ranges.ts";
+import { hashToken } from "./people/tokens.ts";
 import type { KeyRow } from "./tables.ts";
 
 const MAX_KEYS = 1000;
@@ -45,11 +46,6 @@ interface NewKey {
   api_secret: string;
 }
 
-/** A key is too random to guess, so a fast hash protects it as well as a slow one. */
-export function hashKey(apiKey: string): string {
-  return hash("sha256", apiKey);
-}
-
 /** `clientId` must be null, for a key of the lab's own, or a client of the lab. */
 export async function createKey(
   change: Change,
@@ -71,7 +67,7 @@ export async function createKey(
       lab_id: change.labId,
       client_id: clientId,
       name,
-      key_hash: hashKey(api_key),
+      key_hash: hashToken(api_key),
       key_hint: api_key.slice(0, 9),
       sealed_secret: vault.seal(api_secret),
       signing: toFlag(signing),

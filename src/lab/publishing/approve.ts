@@ -13,7 +13,7 @@ import type { SampleRow } from "../samples/tables.ts";
 import { assayDigest } from "../submissions/approvals.ts";
 import { resultsToIssue } from "../submissions/judge-again.ts";
 import { requireSecondPerson } from "./authors.ts";
-import { isAmong } from "./signatures.ts";
+import { keepsSeenAssays } from "./signatures.ts";
 
 const MEANING = "Reviewed and approved for release";
 
@@ -44,9 +44,9 @@ export async function approveSample(
 
   const person_id = Number(actor.id);
   const asked = assays.filter((category) => !wanted?.length || wanted.includes(category));
-  // One given before another assay was taken out is given anew, so that it can sign for the whole again.
+  // An approval no longer signs for the whole sample once an assay was taken out, so it is replaced by a new one.
   const standing = fromJson(sample.approvals).filter(
-    (old) => old.person_id !== person_id || !asked.includes(old.category) || isAmong(old, assays),
+    (old) => old.person_id !== person_id || !asked.includes(old.category) || keepsSeenAssays(old, assays),
   );
   const image = signatureOf(lab, { id: person_id, name: actor.name });
   const signature = image ? frozenFile(image) : null;

@@ -73,7 +73,7 @@ async function judgeEdited(change: Change, sample: SampleRow, stands: boolean): 
   try {
     return await judgeAgain(change.db, change.lab, sample, "as_judged");
   } catch (error) {
-    // The client cannot see the weights, so its clock does not tell of an edit to them.
+    // An edit moves `client_modified`, except one to the weights, which only the lab sees.
     const judged = sample.judged_by ? fromJson(sample.judged_by).inputs.sample : undefined;
     const isWeighed = WEIGHT_NAMES.some((name) => judged?.[name] !== fromJson(sample.fields)[name]);
     const isLabsEdit = change.clientId === null && (sample.client_modified === change.now || isWeighed);

@@ -63,11 +63,11 @@ function approversOf(sample: SampleRow, results: Results | null, category: Categ
     approvals.some((approval) => approval.person_id === id && approval.category === assay);
   return approvals.filter(
     (approval) =>
-      isAmong(approval, assays) && assays.every((assay) => hasApproved(approval.person_id, assay)),
+      keepsSeenAssays(approval, assays) && assays.every((assay) => hasApproved(approval.person_id, assay)),
   );
 }
 
-/** Whether every assay that the reviewer saw is still there. */
-export function isAmong({ seen = [] }: Approval, assays: readonly CategoryName[]): boolean {
+/** Whether `assays` still has every assay that the reviewer saw. */
+export function keepsSeenAssays({ seen = [] }: Approval, assays: readonly CategoryName[]): boolean {
   return seen.every((assay) => assays.includes(assay));
 }

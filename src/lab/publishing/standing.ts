@@ -26,7 +26,7 @@ export function suspends({ code }: ReissueCause): boolean {
   return code === "qc_fallen" || code === "no_longer_passes";
 }
 
-/** Why the published version no longer stands, worked out from the records as they are now. Nothing, if it does. */
+/** Why the published version no longer stands, by the records as they are now. Empty while it stands. */
 export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): Promise<ReissueCause[]> {
   if (sample.published_version === null || sample.former_id !== null) return [];
   const columns = ["snapshot", "revision", "let_stand_reason"] as const;

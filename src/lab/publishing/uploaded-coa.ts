@@ -35,11 +35,11 @@ export async function noteUpload(
     upload.date_created < now &&
     (sample.client_modified > upload.date_created ||
       issue?.warnings.some(({ code }) => code === "stale_coa"));
-  const results = isDoubtful ? "" : resultsPrint(issue?.results ?? null);
+  const results = isDoubtful ? "" : resultsDigest(issue?.results ?? null);
   const made_for = known
     ? { details: known.details, received: known.received, results }
     : {
-        ...detailsPrint(sample, await describeSample(db, lab, sample)),
+        ...detailsDigest(sample, await describeSample(db, lab, sample)),
         results,
         ...(!hadDraft && { awaitsResultsAfter: sample.revision_count }),
       };
@@ -60,25 +60,25 @@ export async function staleUpload(
 ): Promise<CheckFacts["staleUpload"]> {
   const upload = uploadedCoa(sample);
   if (!upload && !(await keepsUploadedCoa(db, sample))) return null;
-  const now = detailsPrint(sample, await describeSample(db, lab, sample));
+  const now = detailsDigest(sample, await describeSample(db, lab, sample));
   const differs = (then: typeof now | undefined) =>
     !then || then.details !== now.details || (then.received !== null && then.received !== now.received);
   if (upload) {
     const changed = differs(upload.made_for)
       ? "details"
-      : upload.made_for?.results !== resultsPrint(results) && "results";
+      : upload.made_for?.results !== resultsDigest(results) && "results";
     return changed ? { filename: upload.filename, changed, isDraft: true } : null;
   }
   const published = await getPublication(db, sample, sample.published_version ?? 0, [
     "snapshot",
     "coa_filename",
   ]);
-  if (!differs(detailsPrint(sample, readSnapshot(published.snapshot)))) return null;
+  if (!differs(detailsDigest(sample, readSnapshot(published.snapshot)))) return null;
   return { filename: published.coa_filename ?? "", changed: "details", isDraft: false };
 }
 
 /** The day of receipt stands apart, since taking the sample in after the upload changes nothing that the file says. */
-function detailsPrint({ client_id }: SampleRow, { sample, test_types }: Description) {
+function detailsDigest({ client_id }: SampleRow, { sample, test_types }: Description) {
   const { date_received, due_date: _unprinted, ...fields } = sample;
   const set = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
   return {
@@ -91,7 +91,7 @@ function detailsPrint({ client_id }: SampleRow, { sample, test_types }: Descript
 }
 
 /** Only what a reader would see as a result or a verdict: a batch may fill in a method or an LOD afterwards. */
-function resultsPrint(results: Results | null): string {
+function resultsDigest(results: Results | null): string {
   const assays = assaysIn(results).map(([category, assay]) => [
     category,
     verdictOf(assay),

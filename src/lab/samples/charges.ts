@@ -5,6 +5,7 @@ import type { ClientRow } from "../accounts/tables.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
 import { isProficiency } from "./purpose.ts";
 import type { SampleRow } from "./tables.ts";
+import { packageIdsOf } from "./tests/sample-tests.ts";
 
 type Priced = Pick<SampleRow, "test_packages" | "prices" | "priority">;
 
@@ -14,7 +15,7 @@ export function frozenPrices(
   packages: readonly TestPackageRow[],
   sample?: SampleRow,
 ): SampleRow["prices"] {
-  const kept = sample ? fromJson(sample.test_packages).map(({ id }) => id) : [];
+  const kept = sample ? packageIdsOf(sample) : [];
   const earlier = sample ? fromJson(sample.prices) : {};
   const billing = clientBilling(client);
   const prices = packages.map((row) => [

@@ -20,6 +20,7 @@ import { retestFault } from "./retests.ts";
 import { editedBy } from "./review-columns.ts";
 import { fieldColumns, saveSample } from "./sample-rows.ts";
 import type { SampleRow } from "./tables.ts";
+import { packageIdsOf } from "./tests/sample-tests.ts";
 
 /** Applies the whole edit, or refuses it and names every field at fault. `packageIds` are those that it is to have. */
 export async function editSample(
@@ -89,9 +90,7 @@ async function typeFaults(
   const hidden = hiddenTypeFault(change, type_id);
   if (hidden) return { type_id: hidden };
   if (taxonomyNames({ type_id }).category_id === taxonomyNames(before).category_id) return {};
-  const kept = fromJson(sample.test_packages).flatMap(({ id }) =>
-    packageIds?.includes(id) === false ? [] : id,
-  );
+  const kept = packageIdsOf(sample).filter((id) => !packageIds || packageIds.includes(id));
   const misfit = misfitOf(await testPackages.all(change.db, change.labId, kept), type_id);
   return misfit ? { type_id: [`${misfit} Take it off the sample first.`] } : {};
 }

@@ -17,15 +17,13 @@ import { loadFigures, storeFigures } from "../../rules/results/figures/stored.ts
 import { withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { getRevision } from "./revisions.ts";
-import type { SampleRow } from "./tables.ts";
+import type { SampleKey } from "./tables.ts";
 
 /** A revision's figures, still packed: cheap to read, and to pass to another thread. */
 export interface PackedFigures {
   submitted: Packed<string>;
   figures: Packed<Json<StoredFigures>>;
 }
-
-type SampleKey = Pick<SampleRow, "lab_id" | "id">;
 
 const selectFigures = prepared((db, { lab_id, id, revision }: SampleKey & { revision: number }) =>
   ofLab(db, lab_id)

@@ -9,11 +9,11 @@ import type { Audience } from "../../rules/access/permissions.ts";
 import { sameFigures } from "../../rules/results/compare.ts";
 import { getRevision, readResults } from "./revisions.ts";
 import { uploadedCoa } from "./sample-rows.ts";
-import type { PublicationRow, SampleRow } from "./tables.ts";
+import type { PublicationRow, SampleKey, SampleRow } from "./tables.ts";
 
 export async function getPublication<Column extends keyof PublicationRow>(
   db: Db,
-  sample: Pick<SampleRow, "lab_id" | "id">,
+  sample: SampleKey,
   version: number,
   columns: readonly Column[],
 ): Promise<Pick<PublicationRow, Column>> {

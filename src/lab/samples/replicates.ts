@@ -31,7 +31,9 @@ export async function replicateFault(
     return ["This sample has replicates of its own. Unlink those first."];
   }
   const others = idsOfReplicates(primary).filter((id) => id !== sample.id);
-  return others.length + unsaved < MAX_REPLICATES ? undefined : [`A sample has at most ${MAX_REPLICATES} replicates.`];
+  return others.length + unsaved < MAX_REPLICATES
+    ? undefined
+    : [`A sample has at most ${MAX_REPLICATES} replicates.`];
 }
 
 /** Tells each sample of these samples' lots, old and new, what the others' results are now. Gives their ids. */

@@ -10,9 +10,7 @@ import { RawJson } from "../../platform/http/raw-json.ts";
 import type { Judged } from "../../rules/results/figures/judge-figures.ts";
 import { storeFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results } from "../../rules/results/lab-data.ts";
-import type { PublicationRow, RevisionRow, SampleRow } from "./tables.ts";
-
-type SampleKey = Pick<SampleRow, "lab_id" | "id">;
+import type { PublicationRow, RevisionRow, SampleKey } from "./tables.ts";
 
 export const insertRevision = prepared((db, row: Tables["revisions"]) =>
   db.insertInto("revisions").values(row),

@@ -17,7 +17,7 @@ import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";
 import { searchColumns } from "./search/search-columns.ts";
 import { reindexSample } from "./search/search-index.ts";
-import type { OrderRow, SampleRow } from "./tables.ts";
+import type { OrderRow, SampleKey, SampleRow } from "./tables.ts";
 import { holidaysFor, testsOf } from "./tests/sample-tests.ts";
 import { updateTestRows } from "./tests/test-rows.ts";
 import { verdictInputs } from "./verdict-inputs.ts";
@@ -26,9 +26,8 @@ const selectSample = prepared((db, { id, ...scope }: Scope & { id: string }) =>
   inScope(db, scope).selectFrom("samples").selectAll().where("id", "=", id),
 );
 
-const updateSample = prepared(
-  (db, { lab_id, id, ...columns }: Partial<SampleRow> & Pick<SampleRow, "lab_id" | "id">) =>
-    ofLab(db, lab_id).updateTable("samples").set(columns).where("id", "=", id),
+const updateSample = prepared((db, { lab_id, id, ...columns }: Partial<SampleRow> & SampleKey) =>
+  ofLab(db, lab_id).updateTable("samples").set(columns).where("id", "=", id),
 );
 
 export async function findSampleRow(

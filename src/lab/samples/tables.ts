@@ -256,6 +256,7 @@ declare module "../../platform/database/tables.ts" {
 
 export type OrderRow = Selectable<Tables["orders"]>;
 export type SampleRow = Selectable<Tables["samples"]>;
+export type SampleKey = Pick<SampleRow, "lab_id" | "id">;
 export type TestRow = Selectable<Tables["sample_tests"]>;
 export type CustodyRow = Selectable<Tables["custody_entries"]>;
 export type RevisionRow = Unpacked<Selectable<Tables["revisions"]>>;

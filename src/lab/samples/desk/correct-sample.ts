@@ -14,7 +14,7 @@ import { requireEditable, requireNotRejected } from "../orders/status-guards.ts"
 import { editedBy } from "../review-columns.ts";
 import { fieldColumns, saveSample } from "../sample-rows.ts";
 import type { SampleRow } from "../tables.ts";
-import { packageColumns } from "../tests/sample-tests.ts";
+import { packageColumns, packageIdsOf } from "../tests/sample-tests.ts";
 
 export interface Correction {
   test_package_ids?: number[] | undefined;
@@ -49,7 +49,7 @@ export async function correctSample(
 function correctable({ test_packages, test_type_ids, regulator_sample_id }: SampleRow): object {
   const ascending = (ids: number[]) => ids.sort((a, b) => a - b);
   return {
-    test_package_ids: ascending(fromJson(test_packages).map(({ id }) => id)),
+    test_package_ids: ascending(packageIdsOf({ test_packages })),
     test_type_ids: ascending(fromJson(test_type_ids)),
     regulator_sample_id,
   };
@@ -67,7 +67,7 @@ function tagColumns(sample: SampleRow, regulator_sample_id: string | null): Part
 }
 
 async function testColumns(change: Change, sample: SampleRow, ids: number[]): Promise<Partial<SampleRow>> {
-  const had = fromJson(sample.test_packages).map(({ id }) => id);
+  const had = packageIdsOf(sample);
   const found = await testPackages.all(change.db, change.labId, ids);
   const packages = ids.flatMap((id) => found.filter((row) => row.id === id));
   const added = ids.filter((id) => !had.includes(id));

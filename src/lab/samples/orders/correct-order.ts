@@ -1,6 +1,5 @@
 import { ApiError, type FieldErrors } from "../../../platform/api-error.ts";
 import type { Db } from "../../../platform/database/database.ts";
-import { fromJson } from "../../../platform/database/json.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
@@ -12,6 +11,7 @@ import { frozenPrices } from "../charges.ts";
 import { idsOfReplicates } from "../replicates.ts";
 import { samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";
+import { packageIdsOf } from "../tests/sample-tests.ts";
 import { clientFaults } from "./order-faults.ts";
 import { getOrder, saveOrder } from "./order-queries.ts";
 
@@ -63,10 +63,6 @@ export async function correctOrder(
   });
   // It was the old client who was let off paying first.
   return saveOrder(change, id, { ...columns, released_unpaid: 0 }, "both");
-}
-
-function packageIdsOf({ test_packages }: SampleRow): number[] {
-  return fromJson(test_packages).map(({ id }) => id);
 }
 
 /** A certificate names a retest's first sample and rests on its replicates, so those must have the same client. */

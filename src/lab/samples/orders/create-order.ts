@@ -2,11 +2,10 @@ import { toJson } from "../../../platform/database/json.ts";
 import { refuseErrors } from "../../../platform/forms/read-fields.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
-import { dayIn } from "../../../rules/dates.ts";
 import { IN_PROGRESS, PLACED } from "../../../rules/samples/order-statuses.ts";
 import { industryOf } from "../../../rules/samples/taxonomy-names.ts";
-import { labProfile } from "../../accounts/profile.ts";
 import { addSamples } from "../add-samples.ts";
+import { today } from "../dates.ts";
 import { noteReceipt } from "../desk/note-receipt.ts";
 import { priorityFaults } from "../priority.ts";
 import type { OrderRow } from "../tables.ts";
@@ -37,10 +36,10 @@ export async function createOrder(change: Change, sent: NewOrder): Promise<Order
     ...faults,
   });
 
-  const today = dayIn(labProfile(lab).time_zone, now);
+  const day = today(change);
   const seq = lab.order_count + 1;
   const status_id = sent.status_id === IN_PROGRESS ? IN_PROGRESS : PLACED;
-  const id = `${today.slice(2, 4)}${today.slice(5, 7)}${lab.code}${String(seq).padStart(4, "0")}`;
+  const id = `${day.slice(2, 4)}${day.slice(5, 7)}${lab.code}${String(seq).padStart(4, "0")}`;
   const order: OrderRow = {
     ...newOrder(change, { id, seq, client_id, status_id, industry_id }),
     sample_count: sent.samples.length,
@@ -61,7 +60,7 @@ export async function createOrder(change: Change, sent: NewOrder): Promise<Order
     data: { order_id: order.id, status: status_id },
   });
   const received = status_id === IN_PROGRESS;
-  const samples = await addSamples(change, order, sent.samples, packages, received ? today : null);
+  const samples = await addSamples(change, order, sent.samples, packages, received ? day : null);
   if (received) await noteReceipt(change, samples, "with_order");
   return order;
 }

@@ -59,22 +59,22 @@ export async function checkSamples(
       ];
     const hidden = hiddenTypeFault(change, sample.type_id);
     if (hidden) faults[`samples.${index}.type_id`] = hidden;
-    const unoffered = packageFault(
+    const test_package_ids = packageFault(
       change,
       { ...owner, type_id: sample.type_id },
       sample.test_package_ids ?? [],
       packages,
     );
-    if (unoffered) faults[`samples.${index}.test_package_ids`] = unoffered;
+    if (test_package_ids) faults[`samples.${index}.test_package_ids`] = test_package_ids;
     const { priority_id } = await priorityFaults(change, sample.priority_id, order.priority_id);
     if (priority_id) faults[`samples.${index}.priority_id`] = priority_id;
-    const fault = await retestFault(change.db, owner, sample.retest_of);
-    if (fault) faults[`samples.${index}.retest_of`] = fault;
+    const retest_of = await retestFault(change.db, owner, sample.retest_of);
+    if (retest_of) faults[`samples.${index}.retest_of`] = retest_of;
     const unsaved = samples.slice(0, index).filter((other) => other.replicate_of === sample.replicate_of);
-    const unlinked = await replicateFault(change.db, owner, sample.replicate_of, unsaved.length);
-    if (unlinked) faults[`samples.${index}.replicate_of`] = unlinked;
-    const misclaimed = await claimFaults(change.db, change.labId, sample.label_claims);
-    if (misclaimed) faults[`samples.${index}.label_claims`] = misclaimed;
+    const replicate_of = await replicateFault(change.db, owner, sample.replicate_of, unsaved.length);
+    if (replicate_of) faults[`samples.${index}.replicate_of`] = replicate_of;
+    const label_claims = await claimFaults(change.db, change.labId, sample.label_claims);
+    if (label_claims) faults[`samples.${index}.label_claims`] = label_claims;
   }
   return { packages, faults };
 }

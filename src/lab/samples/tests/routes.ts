@@ -28,7 +28,7 @@ export const testRoutes: Route[] = [
     summary: "Count the unpublished tests of each test type",
     answer: { backlog: z.array(backlogSchema) },
     async handle({ db, caller }) {
-      const day = today({ lab: await getLab(db, caller), now: new Date().toISOString() });
+      const day = today({ lab: await getLab(db, caller) });
       return { backlog: await countBacklog(db, caller.labId, day) };
     },
   }),

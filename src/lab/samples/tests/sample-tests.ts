@@ -68,6 +68,10 @@ export function holidaysFor(
   return toJson(holidays.filter((day) => from < day && day < to).sort());
 }
 
+export function packageIdsOf({ test_packages }: Pick<SampleRow, "test_packages">): number[] {
+  return fromJson(test_packages).map(({ id }) => id);
+}
+
 /** What a sample keeps of its packages, so that later edits of a package leave it as it was ordered. */
 export function packageColumns(
   packages: readonly TestPackageRow[],
