@@ -168,6 +168,49 @@ describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
     expect(await lab.read(id)).toMatchObject({ batch_id: "B-mine", strain_name: null, notes: "Seal broken" });
   });
 
+  test.each(["lab", "client"])("the %s takes off no test that was added unseen", async (side) => {
+    const { lab, person } = await labWith("analyst");
+    const ids: number[] = [];
+    for (const [name, test_type_ids] of Object.entries({ First: "1", Mine: "2", Theirs: "7" }))
+      ids.push((await lab.ok.post("/v0/labs/testpackages", { name, test_type_ids })).test_package.id);
+    const [first, , theirs] = ids;
+    const [{ id }] = (await lab.newOrder([{ test_package_ids: [first] }])).samples;
+    const isLab = side === "lab";
+    const who = isLab ? person : await newPerson(service, lab, "admin", { clientId: lab.client.id });
+    const page = await open(who, `/samples/${id}`);
+    await button(page, isLab ? "Correct or reject the sample" : "Edit").click();
+    if (isLab) {
+      await page.getByRole("menuitem", { name: "Correct tests" }).click();
+      await page.getByLabel("Reason").fill("The client called");
+    }
+    await page.getByLabel("Mine").check();
+    await lab.ok.post(`/v0/labs/sample/${id}/correct`, {
+      reason: "Required",
+      test_package_ids: `${first},${theirs}`,
+    });
+    await confirm(page, "Save");
+    await page.getByRole("dialog").waitFor({ state: "detached" });
+    const { test_packages } = await lab.read(id);
+    expect(test_packages.map(({ name }) => name).sort()).toEqual(["First", "Mine", "Theirs"]);
+  });
+
+  test("an edit tells of a colleague's priority, and of one that has no effect", async () => {
+    const { lab, person } = await labWith("analyst");
+    const offer = async (name: string) =>
+      (await lab.ok.post("/v0/labs/priorities", { name, turnaround_days: 1, surcharge_percent: "50" }))
+        .priority.id;
+    const [mine, theirs] = [await offer("Quick"), await offer("Rush")];
+    const id = await lab.newSample({ due_date: "2099-01-01" });
+    const page = await open(person, `/samples/${id}`);
+    await button(page, "Edit").click();
+    await page.getByLabel("Priority").selectOption(String(mine));
+    await lab.ok.patch(`/v0/labs/sample/${id}`, { priority_id: theirs });
+    await confirm(page, "Save");
+    await page.getByRole("alert").getByText("Priority is now “Rush”.").waitFor();
+    await confirm(page, "Save");
+    await page.getByText("own due date holds in place of its priority's").waitFor();
+  });
+
   test("completing an order stops at a draft that it had not named", async () => {
     const { lab, person } = await labWith("reviewer");
     const id = await lab.newSample();

@@ -55,6 +55,65 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await client.locator(".badge.neutral", { hasText: "Pending" }).waitFor();
   });
 
+  test("a colleague's unseen hold is neither released nor replaced", async () => {
+    const lab = await service.newLab();
+    const id = await lab.newSample();
+    const order = `/v0/labs/order/${id.split(".")[0]}`;
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id.split(".")[0]}`);
+    await press(page, "Hold");
+    await page.getByLabel("Reason").fill("A dispute");
+    await lab.ok.post(`${order}/hold`, { reason: "No license" });
+    await press(page, "Hold results");
+    await page.getByRole("alert").getByText("No license").waitFor();
+    await press(page, "Cancel");
+
+    await lab.submit(id, lead(1), { publish_data: true });
+    await press(page, "Release");
+    await lab.ok.post(`${order}/hold`, { reason: "Jars mixed up" });
+    await press(page, "Release now");
+    await page.getByRole("alert").getByText("Jars mixed up").waitFor();
+    expect((await lab.read(id)).awaiting_release).toBe(true);
+  });
+
+  test("pressing again after a lost answer does not turn unpaid into paid", async () => {
+    const lab = await service.newLab();
+    const { id } = await lab.newOrder([{}]);
+    await lab.ok.patch(`/v0/labs/order/${id}`, { paid: true });
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id}`);
+    await page.route(`**/v0/labs/order/${id}`, async (route) => {
+      if (route.request().method() === "GET") return route.continue();
+      await route.fetch();
+      await route.abort("connectionreset");
+    });
+    await press(page, "Mark unpaid");
+    const submit = page.getByRole("dialog").locator("[type=submit]");
+    await submit.click();
+    await page.getByText("it will not be done twice").waitFor();
+    await page.locator(".card-head").getByText("Mark paid").waitFor();
+    await page.unrouteAll();
+    await submit.click();
+    await page.getByText("Order saved").waitFor();
+    expect((await lab.ok.get(`/v0/labs/order/${id}`)).order.paid).toBe(false);
+  });
+
+  test("a draft that lacks an ordered test is listed by the word that its certificate will have", async () => {
+    const lab = await service.newLab();
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+      name: "Panel",
+      test_type_ids: "1,7",
+    });
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    await lab.submit(id, { cannabinoids: assay("%", { thca: "21.3" }) });
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id.split(".")[0]}`);
+    const word = page.getByRole("dialog").locator(".badge").first();
+    await page.getByLabel("Select all").check();
+    await press(page, "Publish");
+    expect(await word.textContent()).toBe("Preliminary");
+    await press(page, "Cancel");
+    await press(page, "Complete order");
+    expect(await word.textContent()).toBe("Incomplete");
+  });
+
   test("completing an order makes its preliminary certificate final, and asks for no reason", async () => {
     const lab = await service.newLab();
     const { test_package } = await lab.ok.post("/v0/labs/testpackages", {

@@ -171,6 +171,35 @@ describe.skipIf(!CHROMIUM)("a Pass that is proved", () => {
     expect(await lab.read(id)).toMatchObject({ status: 2, suspended: false });
   });
 
+  test("publishing several asks about the one that would suspend a certificate", async () => {
+    const lab = await service.newLab();
+    const potency = (thca: string) => ({
+      cannabinoids: assay("%", { thca, d9_thc: { value: "1", limit: "5" } }),
+    });
+    const primary = await lab.newSample();
+    await lab.submit(primary, potency("20"), PUBLISH);
+    const [replicate, other] = [await lab.newSample({ replicate_of: primary }), await lab.newSample()];
+    await lab.submit(replicate, potency("30"));
+    await lab.submit(other, potency("20"));
+    const page = await open(await newPerson(service, lab, "admin"), "/samples?queue=awaiting_review");
+    await page.getByLabel("Select all").check();
+    await press(page, "Publish");
+    const publish = page.getByRole("dialog").getByRole("button", { name: "Publish" });
+    await publish.click();
+    await press(page, "Go back");
+    expect(await page.getByRole("alert").textContent()).toBe(
+      `Done for 1 of 2. ${replicate}: Nothing was changed, since it would suspend a certificate.`,
+    );
+    expect((await lab.read(primary)).suspended).toBe(false);
+    expect((await lab.read(replicate)).lab_data).toBeNull();
+
+    await publish.click();
+    await press(page, "Save and suspend");
+    await page.locator(".toast", { hasText: "Published" }).waitFor();
+    expect((await lab.read(primary)).suspended).toBe(true);
+    expect((await lab.read(other)).lab_data.version).toBe(1);
+  });
+
   test("a reviewer lets stand together what an upgrade has marked", async () => {
     const lab = await service.newLab();
     const ids = [await lab.newSample(), await lab.newSample(), await lab.newSample()];

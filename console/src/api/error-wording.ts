@@ -55,6 +55,9 @@ export function forDisplay(error: unknown): unknown {
       : "The server did not answer. Check the connection, and try again.";
   } else if (error instanceof AssayError && error.code === "unexpected_answer") {
     error.message = "The server cannot be reached just now. Try again shortly.";
+  } else if (error instanceof AssayError && error.code === "event_refused") {
+    // The console rules out no other event.
+    error.message = "Nothing was changed, since it would suspend a certificate.";
   } else if (error instanceof AssayError) {
     for (const [name, messages] of Object.entries(error.details))
       error.details[name] = messages.map(withFieldLabels);

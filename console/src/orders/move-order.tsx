@@ -169,7 +169,7 @@ function CompleteDialog({ order, onClose }: { order: Order; onClose(): void }): 
       disabled={open.isHeld || open.ownWork.length > 0}
       onClose={onClose}
     >
-      <DraftsTable samples={drafts} open={open} />
+      <DraftsTable isFinal samples={drafts} open={open} />
       <OwnWork ids={open.ownWork} />
       {bare.length > 0 && (
         <Notice tone="caution" title="Some samples have no results">

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ComponentType, type ReactNode, useState } from "react";
 import { api, type Order } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
@@ -6,29 +6,34 @@ import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Checkbox, Reason, TextArea } from "../ui/fields.tsx";
+import type { FormValues } from "../ui/form.tsx";
 import { Card, Facts } from "../ui/page.tsx";
+
+interface DialogProps {
+  /** As it was when the dialog opened. */
+  seen: Order;
+  onClose(): void;
+}
 
 /** What keeps the order's results from its client, and the ways to end that. */
 export function OrderRelease({ order }: { order: Order }): ReactNode {
   const { can } = useSession();
-  const [asking, setAsking] = useState<"hold" | "release" | "paid">();
-  const { id, hold, paid, samples } = order;
-  const paysFirst = useApi("getClient", { id: order.client_id }).data?.client.hold_until_paid;
-  const heldBy = (cause: string) =>
-    samples.filter(({ release }) => release?.reasons.some(({ code }) => code === cause)).length;
+  const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps>; seen: Order }>();
+  const { hold, paid } = order;
+  const paysFirst = usePaysFirst(order);
+  const heldBy = (cause: string) => idsHeldBy(order, cause).length;
   const [unpaid, unfiled, retests] = [heldBy("payment"), heldBy("filing"), heldBy("first_result")];
   const isHeld = hold !== null || unpaid + unfiled > 0;
-  const onClose = () => setAsking(undefined);
-  const button = (question: typeof asking, label: string) => (
-    <Button small onClick={() => setAsking(question)}>
+  const button = (Dialog: ComponentType<DialogProps>, label: string) => (
+    <Button small onClick={() => setOpen({ Dialog, seen: order })}>
       {label}
     </Button>
   );
   const actions = (
     <>
-      {can("orders.write") && button("paid", paid ? "Mark unpaid" : "Mark paid")}
-      {!hold && can("results.publish") && button("hold", "Hold")}
-      {isHeld && can("results.publish") && button("release", "Release")}
+      {can("orders.write") && button(PaymentDialog, paid ? "Mark unpaid" : "Mark paid")}
+      {!hold && can("results.publish") && button(HoldDialog, "Hold")}
+      {isHeld && can("results.publish") && button(ReleaseDialog, "Release")}
     </>
   );
   return (
@@ -44,52 +49,71 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
           ["Waiting for a first result", retests > 0 && counted(retests, "retest")],
         ]}
       />
-      {asking === "hold" && (
-        <FormDialog
-          title={`Hold order ${id}?`}
-          description="What is published from now on waits until you release it. The client keeps what it has."
-          submit="Hold results"
-          success="Order held"
-          action={(values) =>
-            api.holdOrder({ id, reason: values.text("reason"), message: values.optional("message") })
-          }
-          onClose={onClose}
-        >
-          <Reason hint="The client does not see it." />
-          <TextArea
-            name="message"
-            label="Message"
-            hint="Optional. The client sees it on each held sample."
-            rows={2}
-          />
-        </FormDialog>
-      )}
-      {asking === "paid" && (
-        <FormDialog
-          title={`Mark order ${id} as ${paid ? "unpaid" : "paid"}?`}
-          description={
-            paid
-              ? "The client keeps what it has."
-              : "Results that wait only for payment go to the client at once."
-          }
-          submit={paid ? "Mark unpaid" : "Mark paid"}
-          success="Order saved"
-          action={() => api.editOrder({ id, paid: !paid })}
-          onClose={onClose}
-        />
-      )}
-      {asking === "release" && (
-        <ReleaseDialog {...{ id, unfiled, onClose }} isUnpaid={paysFirst === true && !paid} />
-      )}
+      {open && <open.Dialog seen={open.seen} onClose={() => setOpen(undefined)} />}
     </Card>
   );
 }
 
-interface ReleaseProps {
-  id: string;
-  unfiled: number;
-  isUnpaid: boolean;
-  onClose(): void;
+function usePaysFirst({ client_id }: Order): boolean {
+  return useApi("getClient", { id: client_id }).data?.client.hold_until_paid === true;
+}
+
+function idsHeldBy({ samples }: Order, cause: string): string[] {
+  return samples.flatMap(({ id, release }) =>
+    release?.reasons.some(({ code }) => code === cause) ? id : [],
+  );
+}
+
+/** Throws if a colleague has put a hold on the order that this person does not know of. */
+function requireKnownHold({ hold }: Order, knownReason: string | undefined): void {
+  if (!hold || hold.reason.trim() === knownReason?.trim()) return;
+  throw new Error(
+    `Nothing was done: a colleague has held this order meanwhile, because of “${hold.reason}”. Cancel, and look it over.`,
+  );
+}
+
+function HoldDialog({ seen: { id }, onClose }: DialogProps): ReactNode {
+  async function hold(values: FormValues): Promise<unknown> {
+    const reason = values.text("reason");
+    // After a lost answer, the hold is this person's own.
+    requireKnownHold((await api.getOrder({ id })).order, reason);
+    return api.holdOrder({ id, reason, message: values.optional("message") });
+  }
+  return (
+    <FormDialog
+      title={`Hold order ${id}?`}
+      description="What is published from now on waits until you release it. The client keeps what it has."
+      submit="Hold results"
+      success="Order held"
+      action={hold}
+      onClose={onClose}
+    >
+      <Reason hint="The client does not see it." />
+      <TextArea
+        name="message"
+        label="Message"
+        hint="Optional. The client sees it on each held sample."
+        rows={2}
+      />
+    </FormDialog>
+  );
+}
+
+function PaymentDialog({ seen: { id, paid }, onClose }: DialogProps): ReactNode {
+  return (
+    <FormDialog
+      title={`Mark order ${id} as ${paid ? "unpaid" : "paid"}?`}
+      description={
+        paid
+          ? "The client keeps what it has."
+          : "Results that wait only for payment go to the client at once."
+      }
+      submit={paid ? "Mark unpaid" : "Mark paid"}
+      success="Order saved"
+      action={() => api.editOrder({ id, paid: !paid })}
+      onClose={onClose}
+    />
+  );
 }
 
 /** A release does not end the wait for the state or for a first result. */
@@ -98,21 +122,33 @@ function afterRelease({ samples }: Order): string {
   return held > 0 ? `Still held from the client: ${counted(held, "sample")}` : "Order released";
 }
 
-function ReleaseDialog({ id, unfiled, isUnpaid, onClose }: ReleaseProps): ReactNode {
+function ReleaseDialog({ seen, onClose }: DialogProps): ReactNode {
+  const { id } = seen;
+  const isUnpaid = usePaysFirst(seen) && !seen.paid;
+  const unfiled = idsHeldBy(seen, "filing");
   const [goesAhead, setGoesAhead] = useState(false);
+
+  async function release(values: FormValues): Promise<{ order: Order }> {
+    const { order: now } = await api.getOrder({ id });
+    requireKnownHold(now, seen.hold?.reason);
+    if (goesAhead && idsHeldBy(now, "filing").some((sampleId) => !unfiled.includes(sampleId)))
+      throw new Error("Nothing was done: another sample now waits to be filed. Cancel, and look it over.");
+    return api.releaseOrder({ id, reason: goesAhead ? values.text("reason") : undefined });
+  }
+
   return (
     <FormDialog
       title={`Release order ${id}?`}
       description={`Results that wait for nothing else go to the client${isUnpaid ? ", now and later, although it has not been paid" : ""}.`}
       submit="Release now"
-      action={(values) => api.releaseOrder({ id, reason: goesAhead ? values.text("reason") : undefined })}
+      action={release}
       success={({ order }) => afterRelease(order)}
       onClose={onClose}
     >
-      {unfiled > 0 && (
+      {unfiled.length > 0 && (
         <Checkbox
           name={goesAhead ? "ahead" : "reason"}
-          label={`Also release the ${counted(unfiled, "sample")} that the state does not have yet`}
+          label={`Also release the ${counted(unfiled.length, "sample")} that the state does not have yet`}
           checked={goesAhead}
           onChange={({ target }) => setGoesAhead(target.checked)}
         />

@@ -184,7 +184,7 @@ function StateFirstAdvice({ sample }: { sample: Sample }): ReactNode {
   if (lab?.regulator !== "ca" || lab.release_after_filing || !isForState) return null;
   return (
     <Notice tone="caution" title="California must have a result before the client">
-      An admin can have results wait until they are filed, in the lab's rules.
+      An admin can have results wait until they are filed, under Lab settings.
     </Notice>
   );
 }

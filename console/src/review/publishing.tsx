@@ -59,8 +59,20 @@ export const DRAFT_COLUMN: Column<Draft> = {
   ),
 };
 
+interface DraftsProps {
+  samples: Draft[];
+  open: OpenChecks;
+  /** Their order is being completed, so a test that is pending will not follow. */
+  isFinal?: boolean;
+}
+
 /** The verdict that each of several samples will be issued with. */
-export function DraftsTable({ samples, open }: { samples: Draft[]; open: OpenChecks }): ReactNode {
+export function DraftsTable({ samples, open, isFinal }: DraftsProps): ReactNode {
+  function badgeOf({ status, preliminary }: SampleOutlook): ReactNode {
+    if (!status) return <Badge>Files only</Badge>;
+    if (!preliminary || status === FAILED) return <Verdict status={status} />;
+    return <Badge tone="caution">{isFinal ? "Incomplete" : "Preliminary"}</Badge>;
+  }
   const verdict: Column<Draft> = {
     header: "Will be issued as",
     cell: ({ id }) => {
@@ -69,7 +81,7 @@ export function DraftsTable({ samples, open }: { samples: Draft[]; open: OpenChe
       return (
         <>
           <span className="badges">
-            {outcome.status ? <Verdict status={outcome.status} /> : <Badge>Files only</Badge>}
+            {badgeOf(outcome)}
             {outcome.departures.length > 0 && <Badge tone="caution">With departures</Badge>}
           </span>
           <small>{withFieldLabels(outcome.status_reasons.join(" "))}</small>

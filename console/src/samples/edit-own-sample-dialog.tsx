@@ -5,13 +5,20 @@ import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { useTouched } from "../ui/hooks/use-touched.ts";
-import { CorrectionFields, readCorrection } from "./desk/correction-dialogs.tsx";
+import { CorrectionFields, mergePackages, readCorrection } from "./desk/correction-dialogs.tsx";
 import { useEntryDoubts } from "./desk/entry-doubts.ts";
 import { useChosenType } from "./desk/packages.tsx";
 import { MAIN_FIELDS } from "./field-groups.ts";
 import { FurtherFields, SampleControls } from "./sample-fields.tsx";
 
-export function EditOwnSampleDialog({ sample, onClose }: { sample: OwnSample; onClose(): void }): ReactNode {
+export function EditOwnSampleDialog({
+  sample: live,
+  onClose,
+}: {
+  sample: OwnSample;
+  onClose(): void;
+}): ReactNode {
+  const [sample] = useState(live);
   const { touched, onChange } = useTouched();
   const type = useChosenType(sample.type_id);
   const doubtsAbout = useEntryDoubts();
@@ -19,6 +26,14 @@ export function EditOwnSampleDialog({ sample, onClose }: { sample: OwnSample; on
     ...Object.fromEntries([...touched].map((name) => [name, values.optional(name)])),
     ...readCorrection(values, touched),
   });
+
+  async function save(values: FormValues): Promise<unknown> {
+    const edit = editIn(values);
+    const { sample: now } = await api.getOwnSample({ sample_id: sample.id });
+    const test_package_ids = mergePackages(edit.test_package_ids, sample, now);
+    return api.editOwnSample({ ...edit, test_package_ids, sample_id: sample.id });
+  }
+
   return (
     <FormDialog
       wide
@@ -27,7 +42,7 @@ export function EditOwnSampleDialog({ sample, onClose }: { sample: OwnSample; on
       submit="Save"
       success="Sample saved"
       warn={(values) => doubtsAbout([editIn(values)])}
-      action={(values) => api.editOwnSample({ ...editIn(values), sample_id: sample.id })}
+      action={save}
       onClose={onClose}
     >
       <div className="stack" onChange={onChange}>

@@ -1,13 +1,15 @@
 import { type ReactNode, useRef, useState } from "react";
 import { SAMPLE_DATES } from "../../../src/rules/samples/entry-warnings.ts";
-import { AssayError, api, type Sample } from "../api/client.ts";
+import { api, type Sample, type Warning } from "../api/client.ts";
+import { type Session, useSession } from "../api/session.ts";
 import { valueText } from "../audit/wording.ts";
 import { PrioritySelect } from "../orders/priority.tsx";
+import { isStale } from "../records/use-edit.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { useTouched } from "../ui/hooks/use-touched.ts";
 import { useEntryDoubts } from "./desk/entry-doubts.ts";
-import { ALL_FIELDS, FIELDS, MAIN_FIELDS } from "./field-groups.ts";
+import { ALL_FIELDS, labelOf, MAIN_FIELDS } from "./field-groups.ts";
 import { claimsJson } from "./label-claims-field.tsx";
 import { FurtherFields, SampleControls } from "./sample-fields.tsx";
 import { useSample } from "./use-sample.ts";
@@ -18,6 +20,7 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
   const seen = useRef(opened);
   const { touched, onChange } = useTouched();
   const doubtsAbout = useEntryDoubts();
+  const { lab } = useSession();
   const { sample } = opened;
 
   function warn(values: FormValues): Promise<string[]> | string[] {
@@ -25,17 +28,15 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
     return doubtsAbout([Object.fromEntries(SAMPLE_DATES.map((name) => [name, values.optional(name)]))]);
   }
 
-  async function save(values: FormValues): Promise<void> {
+  async function save(values: FormValues): Promise<{ warnings: Warning[] }> {
     // Removing a claim changes no control.
     if (values.text("label_claims") !== claimsJson(sample.label_claims)) touched.add("label_claims");
     const edit = Object.fromEntries([...touched].map((name) => [name, values.optional(name)]));
     const send = () => api.editSample({ ...edit, sample_id: sample.id }, { ifMatch: seen.current.etag });
-    try {
-      await send();
-    } catch (error) {
-      if (!(error instanceof AssayError && error.code === "precondition_failed")) throw error;
+    const { warnings } = await send().catch(async (error) => {
+      if (!isStale(error)) throw error;
       const { sample: now, etag } = await api.getSample({ sample_id: sample.id });
-      const changes = changesBetween(seen.current.sample, now);
+      const changes = changesBetween(seen.current.sample, now, lab);
       seen.current = { sample: now, etag };
       if (changes.length > 0) {
         throw new Error(
@@ -43,8 +44,11 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
         );
       }
       // Only its results, files or order have changed, and this edit overwrites none of those.
-      await send();
-    }
+      return send();
+    });
+    // The others were shown before saving, or are about what this edit left alone.
+    const setsDue = touched.has("priority_id") || touched.has("due_date");
+    return { warnings: warnings.filter(({ code }) => setsDue && code === "due_date_overrules") };
   }
 
   return (
@@ -71,9 +75,13 @@ export function EditSampleDialog({ onClose }: { onClose(): void }): ReactNode {
   );
 }
 
-function changesBetween(before: Sample, after: Sample): string[] {
-  return ALL_FIELDS.filter((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name])).map(
-    (name) =>
-      `${FIELDS[name].label} is now ${after[name] === null ? "empty" : `“${valueText(name, after[name])}”`}.`,
-  );
+function changesBetween(before: Sample, after: Sample, lab: Session["lab"]): string[] {
+  const isNow = (label: string, text: string | null) =>
+    `${label} is now ${text === null ? "empty" : `“${text}”`}.`;
+  const changes = ALL_FIELDS.filter(
+    (name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]),
+  ).map((name) => isNow(labelOf(name, lab), after[name] === null ? null : valueText(name, after[name])));
+  if (before.priority_id !== after.priority_id)
+    changes.push(isNow("Priority", after.priority_name ?? "Standard"));
+  return changes;
 }

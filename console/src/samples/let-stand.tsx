@@ -1,6 +1,7 @@
 import { Stamp } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "../api/client.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useDialog } from "../settings/use-dialog.ts";
@@ -20,7 +21,7 @@ const MOST = 100;
 
 const COLUMNS: Column<AnySummary>[] = [
   ...sampleColumns("sample"),
-  { header: "By today's rules", cell: newRulesCause },
+  { header: "By today's rules", cell: (sample) => withFieldLabels(newRulesCause(sample) ?? "") },
 ];
 
 export function newRulesCause(sample: AnySummary): string | undefined {

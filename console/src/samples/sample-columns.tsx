@@ -1,14 +1,14 @@
 import { Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { totalText } from "../../../src/rules/samples/list-cells.ts";
+import { withFieldLabels } from "../api/error-wording.ts";
 import { ClientName } from "../clients/client-name.tsx";
 import { FileButton } from "../ui/button.tsx";
 import { actionsColumn, type Column, rowLink } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { StillToCome } from "./own-tests.tsx";
 import { DueDate, dueDay, SampleState } from "./sample-state.tsx";
-import type { AnySummary } from "./use-sample.ts";
-import { isLabSample } from "./use-sample.ts";
+import { type AnySummary, isLabSample } from "./use-sample.ts";
 
 const COLUMNS = {
   sample: {
@@ -61,7 +61,7 @@ const COLUMNS = {
     desktopOnly: true,
     cell: (sample) =>
       isLabSample(sample) &&
-      sample.reissue_causes.map(({ message }) => <small key={message}>{message}</small>),
+      sample.reissue_causes.map(({ message }) => <small key={message}>{withFieldLabels(message)}</small>),
   },
   state: {
     header: "Status",

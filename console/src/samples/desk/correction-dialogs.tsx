@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useNavigate } from "react-router";
 import { api, type Sample } from "../../api/client.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
@@ -86,14 +86,32 @@ export function readCorrection(values: FormValues, touched: ReadonlySet<string>)
   };
 }
 
-export function CorrectDialog({ sample, onClose }: Props): ReactNode {
+type Tested = Pick<Sample, "test_packages">;
+
+/** The server takes the whole list, so only what was ticked or unticked is laid over the sample's packages as they are now. */
+export function mergePackages(ticked: number[] | undefined, seen: Tested, now: Tested): number[] | undefined {
+  if (!ticked) return undefined;
+  const before = seen.test_packages.map(({ id }) => id);
+  const kept = now.test_packages
+    .map(({ id }) => id)
+    .filter((id) => ticked.includes(id) || !before.includes(id));
+  return [...new Set([...kept, ...ticked.filter((id) => !before.includes(id))])];
+}
+
+export function CorrectDialog({ sample: live, onClose }: Props): ReactNode {
+  const [sample] = useState(live);
   const doubtsAbout = useEntryDoubts();
   const { touched, onChange } = useTouched();
   async function correct(values: FormValues): Promise<unknown> {
     const correction = readCorrection(values, touched);
     if (!correction.test_package_ids && !correction.regulator_sample_id)
       throw new Error("Nothing has been changed.");
-    return api.correctSample({ sample_id: sample.id, reason: values.text("reason"), ...correction });
+    const { sample: now, etag } = await api.getSample({ sample_id: sample.id });
+    const test_package_ids = mergePackages(correction.test_package_ids, sample, now);
+    return api.correctSample(
+      { sample_id: sample.id, reason: values.text("reason"), ...correction, test_package_ids },
+      { ifMatch: etag },
+    );
   }
   return (
     <FormDialog
