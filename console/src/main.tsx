@@ -1,4 +1,3 @@
-import { SuspensionWarning } from "./samples/suspension-warning.tsx";
 import "@fontsource/inter/400.css";
 import "@fontsource/inter/600.css";
 import "./styles/tokens.css";
@@ -14,6 +13,7 @@ import { createBrowserRouter } from "react-router";
 import { RouterProvider } from "react-router/dom";
 import { queryClient } from "./api/query-client.ts";
 import { ROUTES } from "./routes.tsx";
+import { SuspensionWarning } from "./samples/suspension-warning.tsx";
 import { Toasts } from "./ui/toast.tsx";
 
 createRoot(document.getElementById("root") as HTMLElement).render(

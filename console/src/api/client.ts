@@ -1,7 +1,7 @@
 import { AssayClient, AssayError, type CallOptions } from "../../../src/sdk/index.ts";
 import { OPERATIONS } from "../../../src/sdk/operations.generated.ts";
 import { forDisplay } from "./error-wording.ts";
-import { keyFor } from "./presses.ts";
+import { idempotencyKeyFor } from "./idempotency.ts";
 
 export type * from "../../../src/sdk/index.ts";
 export { AssayError, ConnectionError } from "../../../src/sdk/index.ts";
@@ -42,13 +42,13 @@ function askingFirst(send: Send): Send {
   };
 }
 
-// Wraps every operation: a write gets its idempotency key from `press` and asks before it suspends, and errors
+// Wraps every operation: a write gets an idempotency key and asks before it suspends, and errors
 // name fields by their labels.
 for (const name of Object.keys(OPERATIONS) as (keyof typeof OPERATIONS)[]) {
   const isWrite = OPERATIONS[name].method !== "GET";
   const send = isWrite ? askingFirst(api[name] as Send) : (api[name] as Send);
   const call = (input: unknown, options?: CallOptions) => {
-    const idempotencyKey = isWrite ? keyFor(name, input) : undefined;
+    const idempotencyKey = isWrite ? idempotencyKeyFor(name, input) : undefined;
     return send(input, { idempotencyKey, ...options }).catch((error) => Promise.reject(forDisplay(error)));
   };
   Object.assign(api, { [name]: call });

@@ -12,7 +12,7 @@ import { OPERATIONS } from "../../../src/sdk/operations.generated.ts";
 import { toast } from "../ui/toast.tsx";
 import { AssayError, api, type Input, type Lists, type Operations, type Output } from "./client.ts";
 import { withFieldLabels } from "./error-wording.ts";
-import { type Keys, press } from "./presses.ts";
+import { type IdempotencyKeys, withIdempotencyKeys } from "./idempotency.ts";
 import { queryClient } from "./query-client.ts";
 
 interface ReadOptions {
@@ -95,10 +95,10 @@ export function useWrite<Argument = void, Result = unknown>(
   write: (argument: Argument) => Promise<Result>,
   { onSuccess, onError, onRefused }: WriteHandlers<Argument, Result>,
 ): UseMutationResult<Result, Error, Argument> {
-  const [keys] = useState<Keys>(new Map());
+  const [keys] = useState<IdempotencyKeys>(new Map());
   const running = useRef(false);
   const mutation = useMutation({
-    mutationFn: (argument: Argument) => press(keys, () => write(argument)),
+    mutationFn: (argument: Argument) => withIdempotencyKeys(keys, () => write(argument)),
     async onSuccess(result, argument) {
       await refresh();
       await onSuccess?.(result, argument);

@@ -4,6 +4,7 @@ import { api, type Input, type OwnOrderSummary } from "../api/client.ts";
 import { usePages } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { ClientName } from "../clients/client-name.tsx";
+import { partsOf } from "../samples/bulk/in-parts.ts";
 import { Badge } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
@@ -12,8 +13,6 @@ import { SelectionBar, useSelection } from "../ui/selection.tsx";
 import { type Column, PagedTable } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { OrderStatus } from "./order-status.tsx";
-
-const MOST_AT_ONCE = 100;
 
 const CLIENT: Column<OwnOrderSummary> = {
   header: "Client",
@@ -90,8 +89,7 @@ function isPaid(order: OwnOrderSummary): boolean {
 function MarkPaid({ ids, onDone }: { ids: string[]; onDone(): void }): ReactNode {
   const [asked, setAsked] = useState<string[]>();
   async function mark(all: string[]): Promise<void> {
-    for (let at = 0; at < all.length; at += MOST_AT_ONCE)
-      await api.markOrdersPaid({ order_ids: all.slice(at, at + MOST_AT_ONCE) });
+    for (const order_ids of partsOf(all)) await api.markOrdersPaid({ order_ids });
   }
   return (
     <>

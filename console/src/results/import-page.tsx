@@ -1,21 +1,16 @@
 import { type ReactNode, useState } from "react";
-import { Link } from "react-router";
 import type { ImportedSample } from "../api/client.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { Card, Page } from "../ui/page.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { type Column, rowLink, Table } from "../ui/table.tsx";
 import { ImportFlow } from "./import/import-flow.tsx";
 
 const COLUMNS: Column<ImportedSample>[] = [
   {
     header: "Sample",
-    cell: ({ sample_id, name }) => (
-      <Link className="row-link" to={`/samples/${sample_id}/review`}>
-        {name}
-      </Link>
-    ),
+    cell: ({ sample_id, name }) => rowLink(`/samples/${sample_id}/review`, name),
   },
   { header: "ID", cell: ({ sample_id }) => sample_id },
   { header: "Revision", desktopOnly: true, cell: ({ revision }) => revision },

@@ -11,13 +11,13 @@ import { compoundLabel } from "./labels.ts";
 /** What each printed name means. Null leaves its rows out. */
 export type Meanings = ReadonlyMap<string, string | null>;
 
-export interface Stranger {
+export interface UnknownName {
   printed: string;
   suggestions: readonly { name: string }[];
 }
 
 interface Props {
-  names: readonly Stranger[];
+  names: readonly UnknownName[];
   catalog: Catalog;
   category?: AssayCategory | undefined;
   onSettled(meanings: Meanings): void;

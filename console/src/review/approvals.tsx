@@ -13,12 +13,12 @@ import type { FormValues } from "../ui/form.tsx";
 import { Card } from "../ui/page.tsx";
 import { Time } from "../ui/time.tsx";
 import { useChecks } from "./checks.tsx";
-import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
+import { type Reviewing, unlessChanged, useReviewDialog } from "./seen.ts";
 
 export function Approvals({ data, ...review }: Reviewing & { data: LabData }): ReactNode {
   const { sample, etag } = review.seen;
   const { can, person } = useSession();
-  const [isAsking, ask] = useQuestion(review);
+  const [isAsking, ask] = useReviewDialog(review);
   const { checks, error, ownWork } = useChecks([sample.id]);
   const assays = assaysOf(data.categories).map(([category]) => category);
   const approvalsOf = (category: AssayCategory) =>

@@ -8,13 +8,13 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card } from "../ui/page.tsx";
 import { CheckList, useChecks } from "./checks.tsx";
-import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
+import { type Reviewing, unlessChanged, useReviewDialog } from "./seen.ts";
 
 export function ChecksCard({ seen, isOutdated, onDeciding, onDecided }: Reviewing): ReactNode {
   const { sample, etag } = seen;
   const { can } = useSession();
   const open = useChecks([sample.id]);
-  const [isAsking, ask] = useQuestion({ onDeciding });
+  const [isAsking, ask] = useReviewDialog({ onDeciding });
   const isStale = sample.needs_reissue && sample.lab_data !== null && sample.lab_data_draft === null;
   const canRejudge =
     can("results.submit") &&

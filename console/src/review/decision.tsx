@@ -10,14 +10,14 @@ import { PublishedVerdict } from "../samples/sample-state.tsx";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { Checkbox, TextArea } from "../ui/fields.tsx";
+import { Checkbox, Reason } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 import { ReissueChanges } from "./changes.tsx";
 import { type OpenChecks, useChecks } from "./checks.tsx";
 import { PublishPartDialog } from "./publish-part.tsx";
 import { IssuedAs, PublishFields, publicationIn, publishSeen, usePublishing } from "./publishing.tsx";
-import { type Reviewing, unlessChanged, useQuestion } from "./seen.ts";
+import { type Reviewing, unlessChanged, useReviewDialog } from "./seen.ts";
 
 export function Decision({
   seen: { sample, etag },
@@ -27,7 +27,7 @@ export function Decision({
   onDecided,
 }: Reviewing & { isDraft: boolean }): ReactNode {
   const { can } = useSession();
-  const [asking, ask] = useQuestion<"publish" | "part" | "withdraw">({ onDeciding });
+  const [asking, ask] = useReviewDialog<"publish" | "part" | "withdraw">({ onDeciding });
   const sample_id = sample.id;
   const data = sample.lab_data_draft ?? sample.lab_data;
   const { revisions = [] } = useApi("listRevisions", { sample_id }).data ?? {};
@@ -123,7 +123,7 @@ export function Decision({
           }
           onClose={() => ask()}
         >
-          <TextArea required name="reason" label="Reason" hint="Kept in the audit trail." />
+          <Reason />
           {sample.lab_data && sample.lab_data_draft && (
             <>
               <Notice tone="caution" title="The withdrawn results leave the draft too">

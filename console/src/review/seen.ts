@@ -31,15 +31,15 @@ export async function unlessChanged(write: Promise<Seen>): Promise<Seen> {
 }
 
 /** Which dialog is open, if any. The page is told, since the dialog's own change is no colleague's. */
-export function useQuestion<Question = true>({
+export function useReviewDialog<Name = true>({
   onDeciding,
-}: Pick<Reviewing, "onDeciding">): [Question | undefined, (question?: Question) => void] {
-  const [asked, setAsked] = useState<Question>();
+}: Pick<Reviewing, "onDeciding">): [Name | undefined, (name?: Name) => void] {
+  const [open, setOpen] = useState<Name>();
   return [
-    asked,
-    (question) => {
-      setAsked(question);
-      onDeciding(question !== undefined);
+    open,
+    (name) => {
+      setOpen(name);
+      onDeciding(name !== undefined);
     },
   ];
 }

@@ -3,7 +3,7 @@ import { api } from "../api/client.ts";
 import { useSession } from "../api/session.ts";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { TextArea } from "../ui/fields.tsx";
+import { Reason } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { useAnySample } from "./use-sample.ts";
 
@@ -37,7 +37,7 @@ export function HistoricNotice(): ReactNode {
           action={(values) => api.withdrawSample({ sample_id, reason: values.text("reason") })}
           onClose={() => setAsking(false)}
         >
-          <TextArea required name="reason" label="Reason" hint="Kept in the audit trail." />
+          <Reason />
         </FormDialog>
       )}
     </>

@@ -1,7 +1,6 @@
 import { FileText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Revision, Version } from "../api/client.ts";
-import { withFieldLabels } from "../api/error-wording.ts";
 import { useApi, usePages } from "../api/queries.ts";
 import { SampleTimeline } from "../audit/timeline.tsx";
 import { ResultsView } from "../lab-data/results-view.tsx";
@@ -9,7 +8,7 @@ import { SourceFiles } from "../quality/source-files.tsx";
 import { Badge, Suspended, Verdict } from "../ui/badge.tsx";
 import { Button, FileButton } from "../ui/button.tsx";
 import { Dialog } from "../ui/dialog.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Messages } from "../ui/messages.tsx";
 import { Card } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { actionsColumn, type Column, PagedTable, Table } from "../ui/table.tsx";
@@ -118,11 +117,7 @@ function RevisionButton({ n }: { n: number }): ReactNode {
           <Loaded query={revision}>
             {({ lab_data, warnings }) => (
               <div className="stack">
-                {warnings.map(({ message }) => (
-                  <Notice key={message} tone="caution">
-                    {withFieldLabels(message)}
-                  </Notice>
-                ))}
+                <Messages tone="caution" messages={warnings.map(({ message }) => message)} />
                 <ResultsView categories={lab_data.categories} />
               </div>
             )}

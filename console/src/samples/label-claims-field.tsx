@@ -8,7 +8,7 @@ import { useCatalog } from "../results/use-catalog.ts";
 import { CompoundField, useDisplayName } from "../settings/testing/compounds.tsx";
 import { Button } from "../ui/button.tsx";
 import { markTyped } from "../ui/form.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { actionsColumn, type Column, Table } from "../ui/table.tsx";
 
 interface Props {
   name: string;
@@ -55,22 +55,18 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
       header: "Tolerance (%)",
       cell: (claim) => <input inputMode="decimal" {...control(claim, "tolerance")} />,
     },
-    {
-      header: "Actions",
-      unlabeled: true,
-      cell: (claim) => (
-        <Button
-          small
-          variant="ghost"
-          icon={Trash2}
-          aria-label={`Remove the claim for ${displayName(claim.name)}`}
-          onClick={({ currentTarget: { form } }) => {
-            if (form) markTyped(form);
-            setClaims(claims.filter((other) => other !== claim));
-          }}
-        />
-      ),
-    },
+    actionsColumn((claim) => (
+      <Button
+        small
+        variant="ghost"
+        icon={Trash2}
+        aria-label={`Remove the claim for ${displayName(claim.name)}`}
+        onClick={({ currentTarget: { form } }) => {
+          if (form) markTyped(form);
+          setClaims(claims.filter((other) => other !== claim));
+        }}
+      />
+    )),
   ];
 
   function add(compound: string): void {

@@ -11,13 +11,11 @@ import { FormDialog } from "../ui/dialog.tsx";
 import { Reason } from "../ui/fields.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { type Column, Table } from "../ui/table.tsx";
+import { AT_ONCE } from "./bulk/in-parts.ts";
 import { sampleColumns } from "./sample-columns.tsx";
 import { type AnySummary, isLabSample } from "./use-sample.ts";
 
 export const NEW_RULES_LIST = "/samples?queue=needs_reissue&cause=new_rules";
-
-/** The most that the server takes at once. */
-const MOST = 100;
 
 const COLUMNS: Column<AnySummary>[] = [
   ...sampleColumns("sample"),
@@ -55,7 +53,7 @@ export function NewRulesNotice(): ReactNode {
 export function LetStandButton({ chosen, onDone }: { chosen: AnySummary[]; onDone(): void }): ReactNode {
   const { dialog, show, close } = useDialog();
   const marked = chosen.filter(newRulesCause);
-  const samples = marked.slice(0, MOST);
+  const samples = marked.slice(0, AT_ONCE);
   const ask = (): void =>
     show(
       <FormDialog
@@ -70,7 +68,9 @@ export function LetStandButton({ chosen, onDone }: { chosen: AnySummary[]; onDon
         onDone={onDone}
         onClose={close}
       >
-        {marked.length > MOST && <Notice>These are the first {MOST}. Tick the others afterwards.</Notice>}
+        {marked.length > AT_ONCE && (
+          <Notice>These are the first {AT_ONCE}. Tick the others afterwards.</Notice>
+        )}
         <Table label="Certificates" columns={COLUMNS} rows={samples} rowKey={({ id }) => id} />
         <Reason label="Why may they stand?" />
       </FormDialog>,

@@ -4,7 +4,6 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { flagValue } from "../../../../src/rules/results/read-values.ts";
-import { withFieldLabels } from "../../api/error-wording.ts";
 import { AssayVerdict } from "../../lab-data/results-view.tsx";
 import { Checkbox } from "../../ui/fields.tsx";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
@@ -34,7 +33,7 @@ export function AssayCard({ category, work, check, catalog }: Props): ReactNode 
   // No warning for a missing result, since the blank row already shows it.
   const warnings = check.warnings
     .filter(({ error_category, code }) => error_category === category && !code.startsWith("missing_"))
-    .map(({ message }) => withFieldLabels(message));
+    .map(({ message }) => message);
   const missing = check.warnings.flatMap(({ error_category, code, error_compound }) =>
     error_category === category && code === "missing_compound" ? (error_compound ?? []) : [],
   );

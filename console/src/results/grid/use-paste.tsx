@@ -8,7 +8,7 @@ import { useSample } from "../../samples/use-sample.ts";
 import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { toast } from "../../ui/toast.tsx";
-import { type Meanings, SettleNames, type Stranger } from "../settle-names.tsx";
+import { type Meanings, SettleNames, type UnknownName } from "../settle-names.tsx";
 import { type Cells, withEdits } from "../sheet/cells.ts";
 import { pasteBlock } from "../sheet/paste-block.ts";
 import { type Block, readBlock, splitClipboard, type Target } from "../sheet/read-block.ts";
@@ -40,7 +40,7 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
     block: Block;
     target: Target;
     known: Meanings;
-    names: Stranger[];
+    names: UnknownName[];
   }>();
   const [last, setLast] = useState<{ before: Sheet; edits: Cells }>();
   const { id, lims_id, regulator_sample_id, name } = useSample().sample;
@@ -68,7 +68,7 @@ export function usePaste({ category, columns, work, catalog }: Props): Pasting {
     orExplain(() => {
       const block = readBlock(table, target);
       const known = new Map<string, string>();
-      const names: Stranger[] = [];
+      const names: UnknownName[] = [];
       for (const printed of new Set(block.rows.flatMap((row) => row.printed ?? []))) {
         if (!printed) throw new Unreadable("A row has figures and no analyte. Name it, or leave it out.");
         const found = match(printed);

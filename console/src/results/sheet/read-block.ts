@@ -150,7 +150,7 @@ function readByHeadings(
       `The qualifier ${quote(qualifier)} changes what its result means. Write that into the result, as ND or <0.05.`,
     );
   }
-  for (const column of unclaimed) refuseTelling(column, rest);
+  for (const column of unclaimed) requireIgnorable(column, rest);
   if (rest.length < all.length) ignored.push("the rows of other samples");
   const rows = names === undefined ? rest : rest.filter((cells) => cells.some(Boolean));
   const headed = Object.entries({ ...figures, ...(qualifiers && { qualifiers }) });
@@ -197,7 +197,7 @@ function rowsOfSample(rows: string[][], columns: readonly Column[], own: Target[
 }
 
 /** A column that bears on the verdict cannot simply be left out. */
-function refuseTelling(column: Column, rows: readonly string[][]): void {
+function requireIgnorable(column: Column, rows: readonly string[][]): void {
   const isDilution = (text: string) => DILUTION_KEYS.includes(column.key) && mayBeFactor(text);
   const text = rows
     .map((cells) => cells[column.index] ?? "")

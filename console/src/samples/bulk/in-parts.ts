@@ -1,12 +1,12 @@
 import type { Warning } from "../../api/client.ts";
 
 /** As many as one request takes. */
-const AT_ONCE = 100;
+export const AT_ONCE = 100;
 const MOST_SKIPS_NAMED = 3;
 
-export function partsOf<Item>(items: readonly Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / AT_ONCE) }, (_, part) =>
-    items.slice(part * AT_ONCE, (part + 1) * AT_ONCE),
+export function partsOf<Item>(items: readonly Item[], size = AT_ONCE): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, part) =>
+    items.slice(part * size, (part + 1) * size),
   );
 }
 

@@ -33,7 +33,7 @@ interface Props {
 
 type Act = (sample_ids: string[], seen: { ifMatch: string }) => Promise<{ samples: SampleOutcome[] }>;
 
-interface Run {
+interface BulkAction {
   /** The samples that can take the action, and have not had it yet. */
   left: SampleOutlook[];
   /** Their checks. */
@@ -50,7 +50,11 @@ const COLUMNS: Column<SampleOutlook>[] = [
 ];
 
 /** Keeps the samples as they were first read, so that the action reaches exactly the drafts that the person saw. */
-function useRun(ids: string[], isReady: (sample: SampleOutlook) => boolean, whyNot: string): Run {
+function useBulkAction(
+  ids: string[],
+  isReady: (sample: SampleOutlook) => boolean,
+  whyNot: string,
+): BulkAction {
   const [seen, setSeen] = useState<SampleOutlook[]>();
   const [done, setDone] = useState<string[]>([]);
   const ready = seen?.filter((sample) => isReady(sample) && !done.includes(sample.id)) ?? [];
@@ -98,33 +102,37 @@ function useRun(ids: string[], isReady: (sample: SampleOutlook) => boolean, whyN
 export function ApproveDialog({ ids, category, ...closing }: Props): ReactNode {
   const hasDraft = ({ draft_categories }: SampleOutlook) =>
     draft_categories.some((name) => !category || name === category);
-  const run = useRun(ids, hasDraft, "Left out, with no draft results");
+  const bulk = useBulkAction(ids, hasDraft, "Left out, with no draft results");
   const approve = (values: FormValues) =>
-    run.actOnAll((sample_ids, seen) => {
+    bulk.actOnAll((sample_ids, seen) => {
       const signature = { password: values.text("password"), code: values.optional("code") ?? undefined };
       return api.approveSamples({ sample_ids, categories: category && [category], ...signature }, seen);
     });
   return (
     <FormDialog
-      title={`Approve ${category ? CATEGORIES[category].title : "all assays"} of ${counted(run.left.length, "sample")}?`}
+      title={`Approve ${category ? CATEGORIES[category].title : "all assays"} of ${counted(bulk.left.length, "sample")}?`}
       description="You sign that you have reviewed these results and approve them for release."
       submit="Sign and approve"
-      disabled={run.left.length === 0}
+      disabled={bulk.left.length === 0}
       success="Approved"
       action={approve}
       {...closing}
     >
-      {run.left.length > 0 && (
-        <Table label="Drafts" columns={COLUMNS} rows={run.left} rowKey={({ id }) => id} />
+      {bulk.left.length > 0 && (
+        <Table label="Drafts" columns={COLUMNS} rows={bulk.left} rowKey={({ id }) => id} />
       )}
-      {run.leftOut}
+      {bulk.leftOut}
       <SigningFields />
     </FormDialog>
   );
 }
 
 export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
-  const { left, open, ...run } = useRun(ids, (sample) => sample.awaiting_review, "Left out, with no draft");
+  const { left, open, ...bulk } = useBulkAction(
+    ids,
+    (sample) => sample.awaiting_review,
+    "Left out, with no draft",
+  );
 
   async function publish(values: FormValues): Promise<void> {
     const { reason, override_reason, date_published } = await publicationIn(values, open);
@@ -149,7 +157,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       }
       return { samples };
     };
-    return run.actOnAll(act, (id) => JSON.stringify(fieldsFor(id)));
+    return bulk.actOnAll(act, (id) => JSON.stringify(fieldsFor(id)));
   }
 
   return (
@@ -163,7 +171,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       {...{ onDone, onClose }}
     >
       <DraftsTable samples={left} open={open} />
-      {run.leftOut}
+      {bulk.leftOut}
       <PublishFields named open={open} />
     </FormDialog>
   );

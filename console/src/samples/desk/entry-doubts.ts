@@ -6,6 +6,7 @@ import {
 } from "../../../../src/rules/samples/entry-warnings.ts";
 import { api, type NewSample } from "../../api/client.ts";
 import { useSession } from "../../api/session.ts";
+import { partsOf } from "../bulk/in-parts.ts";
 
 /** So many fit in an address, however long they are. */
 const TAGS_AT_ONCE = 50;
@@ -17,8 +18,7 @@ export function useEntryDoubts(): (samples: readonly Partial<NewSample>[]) => Pr
   /** The id of a sample that has it, by each tag in upper case. */
   async function holdersOf(all: string[]): Promise<Map<string | undefined, string>> {
     const holders = new Map<string | undefined, string>();
-    for (let start = 0; start < all.length; start += TAGS_AT_ONCE) {
-      const tags = all.slice(start, start + TAGS_AT_ONCE);
+    for (const tags of partsOf(all, TAGS_AT_ONCE)) {
       const { in_use } = await (isLab ? api.findTags({ tags }) : api.findOwnTags({ tags }));
       for (const { id, regulator_sample_id: tag } of in_use) holders.set(tag?.toUpperCase(), id);
     }

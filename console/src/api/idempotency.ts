@@ -1,16 +1,19 @@
 import { randomToken } from "../../../src/sdk/signing.ts";
 
 /** The idempotency key of each write that a form or button has sent since it last succeeded. */
-export type Keys = Map<string, string>;
+export type IdempotencyKeys = Map<string, string>;
 
 /** The presses (form submissions and button clicks) still in progress, newest last. */
-const underWay: Keys[] = [];
+const underWay: IdempotencyKeys[] = [];
 
 /**
  * Runs a form's or button's action. A write that repeats one from an earlier, failed press reuses its
  * idempotency key, so pressing again after a lost response has no second effect.
  */
-export async function press<Result>(keys: Keys, action: () => Promise<Result>): Promise<Result> {
+export async function withIdempotencyKeys<Result>(
+  keys: IdempotencyKeys,
+  action: () => Promise<Result>,
+): Promise<Result> {
   underWay.push(keys);
   try {
     const result = await action();
@@ -21,7 +24,7 @@ export async function press<Result>(keys: Keys, action: () => Promise<Result>): 
   }
 }
 
-export function keyFor(operation: string, input: unknown): string {
+export function idempotencyKeyFor(operation: string, input: unknown): string {
   const request = JSON.stringify([operation, input], (_, value) =>
     value instanceof File ? [value.name, value.size, value.lastModified] : value,
   );
