@@ -1,9 +1,10 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { expectAccessible, useConsole } from "../support/browser.ts";
+import { filingLab, flowerResults, SALMONELLA } from "../support/filing.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
-import { newMethod } from "../support/quality.ts";
+import { newBatch, newMethod } from "../support/quality.ts";
 
 const press = (page: Page, name: string | RegExp) =>
   page.getByRole("button", { name, exact: true }).last().click();
@@ -108,6 +109,84 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
     await press(page, "Save names");
     await page.getByText("a colleague has changed this lab").waitFor();
     expect((await lab.ok.get("/v0/labs/lab")).lab.custom_fields).toEqual(custom_fields);
+  });
+
+  test("a colleague's entry that the form has come to show does not stop its save", async () => {
+    const { lab, page } = await asAdmin();
+    await lab.ok.patch("/v0/labs/lab", { url: "" });
+    await page.goto("/settings/profile");
+    await page.getByLabel("City").fill("Bend");
+    await lab.ok.patch("/v0/labs/lab", { url: "lab.example" });
+    // Saving the other card reads the lab again.
+    await press(page, "Save");
+    await expect.poll(() => page.getByLabel("Website").inputValue()).toBe("lab.example");
+    await page.getByRole("button", { name: "Save" }).first().click();
+    await page.locator("[data-unsaved]").waitFor({ state: "detached" });
+    expect((await lab.ok.get("/v0/labs/lab")).lab).toMatchObject({ city: "Bend", url: "lab.example" });
+  });
+
+  test("a client whose stored email is no address can be edited", async () => {
+    const { lab, page } = await asAdmin();
+    const email = "a@farm.example; b@farm.example";
+    const { client } = await lab.ok.post("/v0/labs/clients", { name: "Farm", email });
+    await page.goto(`/clients/${client.id}`);
+    await press(page, "Edit");
+    await page.getByLabel("Hold results until").check();
+    await press(page, "Save");
+    await press(page, "Save anyway");
+    await page.getByText("Held until the order is paid").waitFor();
+    expect((await lab.ok.get(`/v0/labs/client/${client.id}`)).client.email).toBe(email);
+  });
+
+  test("a method's page drops no dilution, and a refusal names what is on the screen", async () => {
+    const { lab, page } = await asAdmin();
+    const rules = [{ kind: "duplicate", max_rpd: "30" }];
+    const analytes = [{ name: "arsenic" }, { name: "lead" }];
+    const method = await newMethod(lab, { units: "ppm", rules, analytes });
+    await page.goto(`/settings/methods/${method}`);
+    await page.getByLabel("Dilution (fold)").fill("10");
+    await page.getByLabel("Highest RPD").fill("x");
+    await page.getByLabel("Lead: ULOQ").fill("x");
+    await press(page, "Save");
+    await page.locator("[name=mass_g][aria-invalid=true]").waitFor();
+    await page.getByText("Rule 1, “Highest RPD (%)”: Give").waitFor();
+    await page.getByText("Lead, “ULOQ”: Give").waitFor();
+
+    const samples = [await lab.newSample(), await lab.newSample()];
+    await page.goto(`/batches/${(await newBatch(lab, method, samples)).id}`);
+    await press(page, "Enter a control");
+    // A duplicate that is held against the wrong sample can pass.
+    expect(await page.getByLabel("Made from").inputValue()).toBe("");
+    await page.getByLabel("Made from").selectOption(samples[1]);
+    await page.getByLabel("Lead: Result").fill("x");
+    await press(page, "Record control");
+    await page.getByText("Lead, “Result”: ").waitFor();
+  });
+
+  test("Metrc's forms put back neither a license nor a number that a colleague has changed", async () => {
+    const { lab, published } = await filingLab(service);
+    const { id } = await published({ results: flowerResults("41", { finding: "detected" }) });
+    const give = (quantity: string) =>
+      lab.ok.patch(`/v0/labs/sample/${id}/filing`, { quantities: { [SALMONELLA]: quantity } });
+    await give("1");
+    await lab.ok.patch("/v0/labs/metrc", { license_number: "OLD-1" });
+    const page = await open(await newPerson(service, lab, "admin"), "/settings/metrc");
+    await page.getByLabel("Deadline, in hours").fill("30");
+    await lab.ok.patch("/v0/labs/metrc", { license_number: "NEW-2" });
+    for (const button of ["Save rules", "Save connection"]) {
+      await press(page, button);
+      await page.locator("button[aria-busy=true]").waitFor({ state: "detached" });
+    }
+    expect.soft((await lab.ok.get("/v0/labs/metrc")).metrc.license_number).toBe("NEW-2");
+
+    await page.goto(`/samples/${id}/filing`);
+    await page.getByLabel(SALMONELLA).waitFor();
+    await give("2");
+    await press(page, "Save numbers");
+    await page.getByText("Saved", { exact: true }).waitFor();
+    const { filing } = await lab.ok.get(`/v0/labs/sample/${id}/filing`);
+    expect(filing.quantities).toMatchObject([{ quantity: "2" }]);
+    expect(await page.getByLabel(SALMONELLA).inputValue()).toBe("2");
   });
 
   test("a stale dialog gives no key a signature back, and keeps a limit set's description", async () => {

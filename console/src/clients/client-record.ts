@@ -9,7 +9,7 @@ export const CLIENT: RecordKind<Client> = {
   fields: [
     { name: "name", label: "Name", required: true, input: { wide: true } },
     { name: "license_number", label: "License", column: true },
-    { name: "email", label: "Email", input: { type: "email" }, column: { desktopOnly: true } },
+    { name: "email", label: "Email", input: { inputMode: "email" }, column: { desktopOnly: true } },
     { name: "phone", label: "Phone", input: { type: "tel" }, column: { desktopOnly: true } },
     { name: "url", label: "Website", input: { inputMode: "url" } },
     { name: "address_line_1", label: "Address", input: { wide: true } },

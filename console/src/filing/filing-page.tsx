@@ -4,10 +4,11 @@ import { api, type Filing } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
 import { useSample } from "../samples/use-sample.ts";
+import { changedFrom } from "../settings/changed.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { LinkButton } from "../ui/button.tsx";
 import { TextField } from "../ui/fields.tsx";
-import { Form } from "../ui/form.tsx";
+import { Form, type FormValues } from "../ui/form.tsx";
 import { Messages } from "../ui/messages.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Card, Facts } from "../ui/page.tsx";
@@ -85,27 +86,28 @@ function FilingView({ filing }: { filing: Filing }): ReactNode {
 }
 
 function Quantities({ filing: { sample_id, quantities } }: { filing: Filing }): ReactNode {
+  function save(values: FormValues) {
+    const stored = Object.fromEntries(quantities.map(({ name, quantity }) => [name, quantity]));
+    const entered = Object.fromEntries(
+      quantities.map(({ name }) => [name, values.optional(`quantities.${name}`)]),
+    );
+    return api.giveFilingQuantities({
+      sample_id,
+      quantities: changedFrom(stored, entered) as typeof entered,
+    });
+  }
+
   return (
     <Card
       title="Numbers to file"
       description="Metrc takes only numbers, with up to 4 decimals. Give each in its name's unit, as your state asks. The verdict stays as published."
     >
-      <Form
-        submit="Save numbers"
-        success="Saved"
-        action={(values) =>
-          api.giveFilingQuantities({
-            sample_id,
-            quantities: Object.fromEntries(
-              quantities.map(({ name }) => [name, values.optional(`quantities.${name}`)]),
-            ),
-          })
-        }
-      >
+      <Form submit="Save numbers" success="Saved" action={save}>
         <div className="fields">
           {quantities.map(({ name, quantity }) => (
             <TextField
-              key={name}
+              // A new key shows the number that a colleague has given.
+              key={`${name} ${quantity}`}
               name={`quantities.${name}`}
               label={name}
               inputMode="decimal"

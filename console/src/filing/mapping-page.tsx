@@ -98,9 +98,8 @@ function Editor({ id, saved }: { id: number; saved: MetrcMapping | undefined }):
           </Card>
         )}
         <Card title="Names" actions={add} flush>
-          {others.length > 0 ? (
-            <MappingTable label="Names" tests={others} onEdit={edit} />
-          ) : (
+          {others.length > 0 && <MappingTable label="Names" tests={others} onEdit={edit} />}
+          {tests.length === 0 && (
             <Empty title="No names yet">Take a test batch from Metrc, or paste its names.</Empty>
           )}
         </Card>

@@ -12,7 +12,6 @@ import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { Checkbox, TextField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
-import { useTouched } from "../ui/hooks/use-touched.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Card, Page } from "../ui/page.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
@@ -123,7 +122,6 @@ function Mappings({ mayEdit }: { mayEdit: boolean }): ReactNode {
 
 function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
   const test = useAction(() => api.testMetrc({}));
-  const { touched, onChange } = useTouched();
   const outcome = test.data?.connection;
   const { license_number: profileLicense } = useSession().lab;
   const ownLicense = metrc.license_number === profileLicense ? null : metrc.license_number;
@@ -135,12 +133,13 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
 
   function save(values: FormValues) {
     test.reset();
-    const base_url = values.optional("base_url");
+    const entered = {
+      base_url: values.optional("base_url"),
+      license_number: values.optional("license_number"),
+      auto_file: values.checked("auto_file"),
+    };
     return api.editMetrc({
-      ...changedFrom(metrc, { base_url }),
-      ...changedFrom({ license_number: ownLicense }, { license_number: values.optional("license_number") }),
-      // An untouched box may be out of date, and must not undo a colleague's change.
-      ...(touched.has("auto_file") && changedFrom(metrc, { auto_file: values.checked("auto_file") })),
+      ...changedFrom({ ...metrc, license_number: ownLicense }, entered),
       vendor_key: values.optional("vendor_key") ?? undefined,
       user_key: values.optional("user_key") ?? undefined,
     });
@@ -158,14 +157,15 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
         )
       }
     >
-      {outcome && <Rehearsal {...outcome} />}
+      {outcome && <ConnectionTest {...outcome} />}
+      {/* The keys make each field show what is stored now, so that a save undoes no change of a colleague's. */}
       <Form
         key={`${metrc.base_url} ${metrc.connected}`}
         submit="Save connection"
         success="Saved"
         action={save}
       >
-        <div className="fields" onChange={onChange}>
+        <div className="fields">
           <TextField
             wide
             name="base_url"
@@ -174,6 +174,7 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
             defaultValue={metrc.base_url ?? ""}
           />
           <TextField
+            key={`license ${ownLicense}`}
             name="license_number"
             label="License"
             hint="Only for a sandbox, which has its own. It is never printed."
@@ -184,6 +185,7 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
           <TextField name="user_key" label="User key" {...key} />
           <Checkbox
             wide
+            key={`automatic ${metrc.auto_file}`}
             name="auto_file"
             label="File each sample as it is published"
             hint="It skips what has a blocker, was published earlier, was downloaded as CSV or went to a bridge."
@@ -197,12 +199,12 @@ function Connection({ metrc }: { metrc: MetrcSettings }): ReactNode {
 
 type Outcome = Awaited<ReturnType<typeof api.testMetrc>>["connection"];
 
-function Rehearsal({ ok, message, checks }: Outcome): ReactNode {
-  const isWhole = checks.every(({ outcome }) => outcome === "ok");
+function ConnectionTest({ ok, message, checks }: Outcome): ReactNode {
+  const allRead = checks.every(({ outcome }) => outcome === "ok");
   return (
     <>
-      <Notice urgent tone={!ok ? "fail" : isWhole ? "pass" : "caution"}>
-        {ok || isWhole ? message : "Assay cannot make every read that it needs."}
+      <Notice urgent tone={!ok ? "fail" : allRead ? "pass" : "caution"}>
+        {ok || allRead ? message : "Assay cannot make every read that it needs."}
       </Notice>
       {checks.length > 0 && (
         <Table

@@ -3,11 +3,11 @@ import { Trash2 } from "lucide-react";
 import { type ClipboardEvent, type ReactNode, use } from "react";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { matchName } from "../../../src/rules/spreadsheets/compounds/match-name.ts";
+import { RemoveButton } from "../records/remove-button.tsx";
 import { orExplain } from "../results/grid/or-explain.ts";
 import { readBlock, splitClipboard } from "../results/sheet/read-block.ts";
 import { useCatalog } from "../results/use-catalog.ts";
 import { CompoundField, useDisplayName } from "../settings/testing/compounds.tsx";
-import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FieldErrors, markTyped } from "../ui/form.tsx";
 import { type Column, Table } from "../ui/table.tsx";
@@ -91,15 +91,12 @@ export function CompoundRows({ name, label, hint, category, columns, rows, onCha
       header: "Actions",
       unlabeled: true,
       cell: (row) => (
-        <Button
+        <RemoveButton
           small
           variant="ghost"
           icon={Trash2}
           aria-label={`Remove ${displayName(row.name)}`}
-          onClick={({ currentTarget: { form } }) => {
-            if (form) markTyped(form);
-            onChange(rows.filter((other) => other !== row));
-          }}
+          onRemove={() => onChange(rows.filter((other) => other !== row))}
         />
       ),
     },

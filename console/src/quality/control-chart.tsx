@@ -19,6 +19,7 @@ import { Card } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
+import { namingEntries } from "./list-errors.ts";
 import { ChartedDialog } from "./run-dialogs.tsx";
 
 interface Props {
@@ -31,6 +32,8 @@ const STATES = {
   warning: { label: "Warning", color: "var(--caution)", symbol: "triangle" },
   violation: { label: "Westgard violation", color: "var(--fail)", symbol: "diamond" },
 } as const;
+
+const LIMIT_LABELS = { mean: "Mean", sd: "Standard deviation" };
 
 type Point = Omit<ChartPoint, "violations">;
 
@@ -179,8 +182,11 @@ function LimitsDialog({
       (limit) => limit.compound !== compound || limit.kind !== kind || !isOwn(limit.level),
     );
     const [mean, sd] = [values.text("mean"), values.text("sd")];
-    const chart_limits = mean || sd ? [...others, { compound, kind, level, mean, sd }] : others;
-    return api.editMethod({ id: method.id, chart_limits }, { ifMatch: method.etag });
+    if (!mean !== !sd) throw new Error("Give both the mean and the standard deviation, or neither.");
+    const chart_limits = mean ? [...others, { compound, kind, level, mean, sd }] : others;
+    return api
+      .editMethod({ id: method.id, chart_limits }, { ifMatch: method.etag })
+      .catch(namingEntries({ chart_limits: { names: [], labels: LIMIT_LABELS } }));
   }
   return (
     <FormDialog
@@ -192,8 +198,12 @@ function LimitsDialog({
       onClose={onClose}
     >
       <div className="fields">
-        <TextField name="mean" label={`Mean (${chart.units})`} defaultValue={chart.mean ?? ""} />
-        <TextField name="sd" label="Standard deviation" defaultValue={chart.sd ?? ""} />
+        <TextField
+          name="mean"
+          label={`${LIMIT_LABELS.mean} (${chart.units})`}
+          defaultValue={chart.mean ?? ""}
+        />
+        <TextField name="sd" label={LIMIT_LABELS.sd} defaultValue={chart.sd ?? ""} />
       </div>
     </FormDialog>
   );

@@ -6,10 +6,12 @@ import { categoryOfTest, recurs } from "../../../src/rules/qc/method.ts";
 import { FINDINGS } from "../../../src/rules/results/lab-data.ts";
 import { FINDING_WORDS } from "../../../src/rules/results/words.ts";
 import { api, type Batch, type ControlReading } from "../api/client.ts";
+import { useDisplayName } from "../settings/testing/compounds.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { SelectField, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { type CompoundRow, CompoundRows, filledRows } from "./compound-rows.tsx";
+import { namingEntries } from "./list-errors.ts";
 import { runOptions } from "./methods/wording.ts";
 
 const FURTHER_COLUMNS = {
@@ -21,6 +23,7 @@ const FURTHER_COLUMNS = {
 
 export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): void }): ReactNode {
   const { method, qc } = batch;
+  const displayName = useDisplayName();
   const category = categoryOfTest(batch.test_type_id);
   const kinds = [...new Set(method.rules.map((rule) => rule.kind))];
   const [kind, setKind] = useState(
@@ -34,19 +37,24 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
 
   const isRecurring = recurs(method.rules, kind);
 
-  const record = (values: FormValues) =>
-    api.recordControl({
-      id: batch.id,
-      kind,
-      units: values.text("units") as Unit,
-      sample_id: values.optional("sample_id"),
-      label: values.optional("label"),
-      rerun_of: Number(values.text("rerun_of")) || undefined,
-      reason: values.optional("reason") ?? undefined,
-      results: filledRows(rows, columns).flatMap(({ value, ...row }) =>
-        value ? { ...row, ...resultOf(value) } : [],
-      ),
-    });
+  function record(values: FormValues) {
+    const results = filledRows(rows, columns).flatMap(({ value, ...row }) =>
+      value ? { ...row, ...resultOf(value) } : [],
+    );
+    const names = results.map(({ name }) => displayName(name));
+    return api
+      .recordControl({
+        id: batch.id,
+        kind,
+        units: values.text("units") as Unit,
+        sample_id: values.optional("sample_id"),
+        label: values.optional("label"),
+        rerun_of: Number(values.text("rerun_of")) || undefined,
+        reason: values.optional("reason") ?? undefined,
+        results,
+      })
+      .catch(namingEntries({ results: { names, labels: columns } }));
+  }
 
   return (
     <FormDialog
@@ -76,8 +84,10 @@ export function ControlDialog({ batch, onClose }: { batch: Batch; onClose(): voi
         {isRecurring && <TextField name="label" label="Label" hint="Its name in the run." />}
         {hasParent && (
           <SelectField
+            required
             name="sample_id"
             label="Made from"
+            blank="Choose…"
             options={batch.sample_ids.map((value) => ({ value, label: value }))}
           />
         )}

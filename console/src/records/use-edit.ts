@@ -26,7 +26,9 @@ export async function saveEdit<Row extends Saved>(
     if (!isStale(error)) throw error;
     const now = await send<Row>({ noun }, "get", which);
     const theirs = changedFrom(seen, now);
-    if (Object.keys(whole ? entered : edit).some((name) => name in theirs)) throw changedMeanwhile(noun);
+    // A field that was empty comes to show a colleague's entry, and sending that back undoes nothing.
+    const undone = Object.keys(changedFrom(now, whole ? entered : edit));
+    if (undone.some((name) => name in theirs)) throw changedMeanwhile(noun);
     const saved = Object.entries(await saveOver(now));
     return { ...seen, ...Object.fromEntries(saved.filter(([name]) => name in edit)) };
   });

@@ -1,9 +1,10 @@
 import { Plus, Trash2 } from "lucide-react";
 import { type ReactNode, use } from "react";
 import type { AuthorizedAnalyst } from "../../api/client.ts";
+import { RemoveButton } from "../../records/remove-button.tsx";
 import { Button } from "../../ui/button.tsx";
 import { TextField } from "../../ui/fields.tsx";
-import { FieldErrors, markTyped } from "../../ui/form.tsx";
+import { FieldErrors } from "../../ui/form.tsx";
 
 interface Props {
   analysts: readonly AuthorizedAnalyst[];
@@ -32,14 +33,11 @@ export function AnalystFields({ analysts, onChange }: Props): ReactNode {
               onChange(analysts.with(at, { ...analyst, valid_until: target.value || undefined }))
             }
           />
-          <Button
+          <RemoveButton
             variant="ghost"
             icon={Trash2}
             aria-label={`Remove analyst ${at + 1}`}
-            onClick={({ currentTarget: { form } }) => {
-              if (form) markTyped(form);
-              onChange(analysts.toSpliced(at, 1));
-            }}
+            onRemove={() => onChange(analysts.toSpliced(at, 1))}
           />
         </div>
       ))}

@@ -12,6 +12,7 @@ import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { warnOfNamesake } from "../../records/namesakes.ts";
 import { useEdit } from "../../records/use-edit.ts";
+import { useDisplayName } from "../../settings/testing/compounds.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { LinkButton } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
@@ -19,8 +20,9 @@ import { Form, type FormValues } from "../../ui/form.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type CompoundRow, CompoundRows, filledRows } from "../compound-rows.tsx";
+import { namingEntries } from "../list-errors.ts";
 import { AnalystFields } from "./analyst-fields.tsx";
-import { RuleFields } from "./rule-fields.tsx";
+import { RULE_LABELS, RuleFields } from "./rule-fields.tsx";
 
 const RANGE_COLUMNS = { lod: "LOD", loq: "LOQ", max: "ULOQ", uncertainty_percent: "Uncertainty (%)" };
 const PREPARATION = [
@@ -29,10 +31,7 @@ const PREPARATION = [
   { name: "dilution", label: "Dilution (fold)" },
 ] as const;
 
-const COUNTABLE = [
-  { name: "low", label: "Fewest countable colonies" },
-  { name: "high", label: "Most countable colonies" },
-] as const;
+const COUNTABLE = { low: "Fewest countable colonies", high: "Most countable colonies" };
 
 export function MethodPage(): ReactNode {
   const query = useApi("getMethod", { id: Number(useParams().id) });
@@ -61,6 +60,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
   const mayEdit = useSession().can("settings.manage");
   const category = categoryOfTest(method.test_type_id);
   const kinds = WORKSHEET_KINDS.filter((kind) => (WORKSHEETS[kind].category ?? category) === category);
+  const displayName = useDisplayName();
   const edit = useEdit("method", method);
   const [rules, setRules] = useState(method.rules);
   const [analytes, setAnalytes] = useState<CompoundRow[]>(method.analytes);
@@ -76,7 +76,7 @@ function MethodForm({ method }: { method: Method }): ReactNode {
       units: values.optional("units") as Unit | null,
       archived: values.checked("archived"),
       preparation:
-        mass_g || volume_ml
+        mass_g || volume_ml || dilution
           ? { mass_g, volume_ml: volume_ml || (hasExtract ? "" : "1"), dilution: dilution || "1" }
           : null,
       worksheet: values.optional("worksheet"),
@@ -86,7 +86,13 @@ function MethodForm({ method }: { method: Method }): ReactNode {
       rules,
       authorized_analysts: analysts,
     };
-    return edit(entered, { whole: true });
+    return edit(entered, { whole: true }).catch(
+      namingEntries({
+        rules: { names: rules.map((_, at) => `Rule ${at + 1}`), labels: RULE_LABELS },
+        analytes: { names: analytes.map(({ name }) => displayName(name)), labels: RANGE_COLUMNS },
+        countable_range: { names: [], labels: COUNTABLE },
+      }),
+    );
   }
 
   const fields = (
@@ -131,11 +137,12 @@ function MethodForm({ method }: { method: Method }): ReactNode {
             defaultValue={method.worksheet ?? ""}
           />
           {kinds.includes("plate_count") &&
-            COUNTABLE.map(({ name, label }) => (
+            (["low", "high"] as const).map((name) => (
               <TextField
                 key={name}
                 type="number"
-                {...{ name, label }}
+                name={name}
+                label={COUNTABLE[name]}
                 placeholder={String(USUAL_RANGE[name])}
                 defaultValue={method.countable_range?.[name]}
               />

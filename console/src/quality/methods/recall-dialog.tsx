@@ -18,6 +18,8 @@ interface Props {
   onClose(): void;
 }
 
+const MORE_BATCHES = "More batches used it than are listed, and only those listed are invalidated.";
+
 /** The batches that used an instrument or a lot, and the certificates that rest on them. */
 export function RecallDialog({ kind, item, onClose }: Props): ReactNode {
   const { can } = useSession();
@@ -41,6 +43,7 @@ export function RecallDialog({ kind, item, onClose }: Props): ReactNode {
       danger
       submit={`Invalidate ${counted(batch_ids.length, "batch", "batches")}`}
       success="Invalidated"
+      warn={() => (batches.hasNextPage ? [MORE_BATCHES] : [])}
       action={(values) =>
         api[`invalidateBatchesOf${kind}`]({ id: item.id, batch_ids, reason: values.text("reason") })
       }

@@ -4,10 +4,10 @@ import type { AssayCategory } from "../../../../src/rules/catalog/category-names
 import { CONTROL_KINDS, type ControlKind, KINDS } from "../../../../src/rules/qc/kinds.ts";
 import { ruleKeys } from "../../../../src/rules/qc/method.ts";
 import type { QcRule } from "../../api/client.ts";
+import { RemoveButton } from "../../records/remove-button.tsx";
 import { CompoundField, useDisplayName } from "../../settings/testing/compounds.tsx";
-import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
-import { FieldErrors, markTyped } from "../../ui/form.tsx";
+import { FieldErrors } from "../../ui/form.tsx";
 
 const FIGURES = {
   low: "Lowest recovery (%)",
@@ -16,6 +16,8 @@ const FIGURES = {
   expected: "Amount added",
   max_parent_ratio: "Skip if the parent is over (× added)",
 } as const;
+
+export const RULE_LABELS = { ...FIGURES, every: "Samples for each", compounds: "Only for" };
 
 interface Props {
   category: AssayCategory;
@@ -76,28 +78,22 @@ function Rule({ number, category, rule, onChange }: RuleProps): ReactNode {
         <div className="row">
           <strong>{title}</strong>
           {compounds.map((name) => (
-            <Button
+            <RemoveButton
               small
               key={name}
               icon={X}
-              onClick={({ currentTarget: { form } }) => {
-                if (form) markTyped(form);
-                setCompounds(compounds.filter((each) => each !== name));
-              }}
+              onRemove={() => setCompounds(compounds.filter((each) => each !== name))}
             >
               {displayName(name)}
-            </Button>
+            </RemoveButton>
           ))}
         </div>
-        <Button
+        <RemoveButton
           small
           variant="ghost"
           icon={Trash2}
           aria-label={`Remove rule ${number}`}
-          onClick={({ currentTarget: { form } }) => {
-            if (form) markTyped(form);
-            onChange(null);
-          }}
+          onRemove={() => onChange(null)}
         />
       </div>
       <div className="fields">
@@ -115,14 +111,14 @@ function Rule({ number, category, rule, onChange }: RuleProps): ReactNode {
         <TextField
           type="number"
           name={`rules.${number}.every`}
-          label="Samples for each"
+          label={RULE_LABELS.every}
           placeholder="All"
           value={rule.every ?? ""}
           onChange={({ target }) => set({ every: Number(target.value) || undefined })}
         />
         <CompoundField
           name={`rules.${number}.compounds`}
-          label="Only for"
+          label={RULE_LABELS.compounds}
           blank={compounds.length > 0 ? "Add another…" : "All compounds"}
           category={category}
           value=""

@@ -4,10 +4,9 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { MAX_DIGITS } from "../../../../src/rules/catalog/info-fields.ts";
 import { type AssayFormat, canBeDried } from "../../../../src/rules/results/report-format.ts";
+import { RemoveButton } from "../../records/remove-button.tsx";
 import { keyLabel } from "../../results/labels.ts";
-import { Button } from "../../ui/button.tsx";
 import { SelectField } from "../../ui/fields.tsx";
-import { markTyped } from "../../ui/form.tsx";
 
 interface Props {
   category: AssayCategory;
@@ -53,15 +52,12 @@ export function AssayFormatFields({ category, format, onChange }: Props): ReactN
   return (
     <fieldset className="assay-format">
       <legend>{title}</legend>
-      <Button
+      <RemoveButton
         small
         variant="ghost"
         icon={X}
         aria-label={`Remove ${title}`}
-        onClick={({ currentTarget: { form } }) => {
-          if (form) markTyped(form);
-          onChange(undefined);
-        }}
+        onRemove={() => onChange(undefined)}
       />
       <div className="fields">
         {choice("report_units", keyLabel("report_units"), units)}

@@ -33,6 +33,7 @@ export function FormatPreview({ format }: { format: Previewed }): ReactNode {
       actions={
         <>
           <select
+            className="filter"
             aria-label="Made-up sample"
             value={product}
             onChange={({ target }) => setProduct(target.value as Previewed["product"])}

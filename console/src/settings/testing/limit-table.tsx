@@ -58,7 +58,7 @@ export function LimitTable({ label, limits, last }: Props): ReactNode {
         desktopOnly: true,
         cell: (entry) =>
           entry[key] && (
-            <span className="figure">
+            <span className="nowrap">
               {entry[key]} <span className="muted">{entry.units}</span>
             </span>
           ),
@@ -70,7 +70,7 @@ export function LimitTable({ label, limits, last }: Props): ReactNode {
       cell: (entry) => (
         <>
           {conditionsOf(entry).map((text) => (
-            <div key={text} className="figure">
+            <div key={text} className="nowrap">
               {text}
             </div>
           ))}

@@ -9,11 +9,11 @@ import type { ReportFormat } from "../../api/client.ts";
 import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { warnOfNamesake } from "../../records/namesakes.ts";
+import { RemoveButton } from "../../records/remove-button.tsx";
 import { useEdit } from "../../records/use-edit.ts";
 import { useCatalog } from "../../results/use-catalog.ts";
-import { Button } from "../../ui/button.tsx";
 import { Field, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
-import { Form, markTyped } from "../../ui/form.tsx";
+import { Form } from "../../ui/form.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { AssayFormatFields } from "./assay-format-fields.tsx";
@@ -109,20 +109,17 @@ function Editor({ saved, catalog }: { saved: ReportFormat; catalog: Catalog }): 
               )}
             </Field>
             {headline.length > 0 && (
-              <div className="chosen">
+              <div className="row">
                 {headline.map((compound) => (
-                  <Button
+                  <RemoveButton
                     key={compound}
                     small
                     icon={X}
                     aria-label={`Remove ${titleOf(compound)}`}
-                    onClick={({ currentTarget: { form } }) => {
-                      if (form) markTyped(form);
-                      change({ headline: headline.filter((other) => other !== compound) });
-                    }}
+                    onRemove={() => change({ headline: headline.filter((other) => other !== compound) })}
                   >
                     {titleOf(compound)}
-                  </Button>
+                  </RemoveButton>
                 ))}
               </div>
             )}
