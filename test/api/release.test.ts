@@ -65,7 +65,8 @@ describe("a person's hold", () => {
     const issued = await lab.read(id);
     expect(issued).toMatchObject({ status: 1, release: { state: "held", reasons: [{ code: "decision" }] } });
     expect((await lab.ok.get("/v0/labs/samples", { queue: "held" })).samples).toMatchObject([{ id }]);
-    expect((await fetch(issued.coa_additions[0].url)).status).toBe(200);
+    const { files } = await lab.ok.get(`${path}/files`);
+    for (const { url } of [issued.coa_additions[0], files[0]]) expect((await fetch(url)).status).toBe(200);
     const verify = `${service.url}/verify/${hash("sha256", await download(issued.coa.url))}`;
     const waiting = {
       awaiting_release: true,

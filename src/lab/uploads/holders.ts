@@ -43,7 +43,14 @@ export function sampleHolder(id: string, ifMatch?: string): FindHolder {
       subject: "sample",
       id,
       files: fromJson(sample.files),
-      target: (file) => ({ labId: scope.labId, kind: "sample_file", sampleId: id, fileId: file.id }),
+      // These links are the lab's, which may open an addition that its client cannot yet.
+      target: (file) => ({
+        labId: scope.labId,
+        kind: "sample_file",
+        sampleId: id,
+        fileId: file.id,
+        archive: true,
+      }),
       requireOpen() {
         requireNotHistoric(sample);
         if (sample.order_status_id !== CANCELED) return;
