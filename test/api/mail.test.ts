@@ -7,7 +7,7 @@ import { tokenIn, useMailServer } from "../support/mail.ts";
 import { taggedPng } from "../support/metadata.ts";
 import { FROM_CONSOLE, newEmail, newPerson, PASSWORD } from "../support/people.ts";
 import { useService } from "../support/service.ts";
-import { pdfSaying, png } from "../support/uploads.ts";
+import { pdfSaying, png, sending } from "../support/uploads.ts";
 import { eventually } from "../support/webhooks.ts";
 
 const emailsOf = async (lab: TestLab) => (await lab.ok.get("/v0/labs/emails")).emails.toReversed();
@@ -227,6 +227,16 @@ describe("with mail on", () => {
     expect(smtp.to(email).map(({ text }) => text)).toEqual([
       expect.stringContaining("Not every certificate"),
     ]);
+  });
+
+  test("a message that its logo makes too large goes again without it", async () => {
+    const lab = await service.newLab();
+    await lab.ok.post("/v0/labs/lab/logo", {}, sending(png(), "logo.png"));
+    const to = newEmail();
+    smtp.refusals.set(to, (_text, mail) => (mail.attachments.length ? [552, "5.3.4 Too big"] : null));
+    await lab.ok.post("/v0/labs/emails/test", { to });
+    await settled(lab);
+    expect(smtp.to(to)).toMatchObject([{ html: expect.not.stringContaining("<img") }]);
   });
 
   test("the greeting names the public host, and a password is never sent in clear", async () => {

@@ -34,15 +34,16 @@ async function send(
   { delivery, earlier, signal }: Attempt,
 ): Promise<Sent> {
   const lab = await getLab(services.database.read, wholeLab(delivery.lab_id));
-  const logo = await logoOf(services, lab);
-  const isLean = earlier.some(({ error }) => error?.startsWith(TOO_LARGE));
-  const content = await write(services, lab, letterOf(delivery), !isLean);
+  const mayAttach = !earlier.some(({ error }) => error?.startsWith(TOO_LARGE));
+  const logo = mayAttach ? await logoOf(services, lab) : [];
+  const content = await write(services, lab, letterOf(delivery), mayAttach);
   if (!content) return { outcome: "failed", error: OUT_OF_DATE, retry: "cancel" };
 
   await noteAsSent(services, delivery, content);
 
   const profile = labProfile(lab);
   const name = oneLine(profile.name);
+  const attachments = [...logo, ...(content.attachments ?? [])];
   try {
     const reply = await mailer.send({
       // Addresses go as objects, which are never parsed, so a name cannot add a recipient.
@@ -55,12 +56,12 @@ async function send(
       headers: { "auto-submitted": "auto-generated" },
       text: asText(content, profile),
       html: asHtml(content, profile, logo.length > 0),
-      attachments: [...logo, ...(content.attachments ?? [])],
+      attachments,
       signal,
     });
-    return { outcome: "delivered", response: keepable(reply) };
+    return { outcome: "delivered", response: redacted(reply) };
   } catch (error) {
-    return refusalOf(error as NodemailerError, Boolean(content.attachments?.length));
+    return refusalOf(error as NodemailerError, attachments.length > 0);
   }
 }
 
@@ -116,13 +117,13 @@ async function logoOf({ files }: Services, lab: LabRow): Promise<Attachment[]> {
 function refusalOf(refusal: NodemailerError, hasAttachments: boolean): Sent {
   const { code, message, response, responseCode = 0 } = refusal;
   if (hasAttachments && (responseCode === 552 || /\b5\.3\.4\b|message size/i.test(message)))
-    return { outcome: "failed", error: `${TOO_LARGE}: ${keepable(message)}` };
+    return { outcome: "failed", error: `${TOO_LARGE}: ${redacted(message)}` };
   if (!response) {
     const mayHaveArrived = code === "ETIMEDOUT" || code === "ECONNECTION" || code === "EABORT";
-    const error = `The mail server could not be reached, or did not answer: ${keepable(message)}`;
+    const error = `The mail server could not be reached, or did not answer: ${redacted(message)}`;
     return { outcome: mayHaveArrived ? "unknown" : "failed", error };
   }
-  const error = `The mail server answered: ${keepable(response)}`;
+  const error = `The mail server answered: ${redacted(response)}`;
   // These are no fault of the message, which can wait for the operator or for tomorrow.
   const isOfConnection = code !== "EENVELOPE" && code !== "EMESSAGE";
   return responseCode >= 500 && !(isOfConnection || responseCode === 530 || QUOTA.test(response))
@@ -131,7 +132,7 @@ function refusalOf(refusal: NodemailerError, hasAttachments: boolean): Sent {
 }
 
 /** Makes the server's reply safe to store: a spam filter may quote the message, including a link's token. */
-function keepable(reply: string): string {
+function redacted(reply: string): string {
   return oneLine(reply)
     .replace(/(#|%23)[\w-]{8,}/g, "$1…")
     .slice(0, KEPT_CHARACTERS);
