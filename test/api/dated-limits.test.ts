@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { addDays } from "../../src/rules/dashboard/period.ts";
+import { dayIn } from "../../src/rules/dates.ts";
 import type { TestLab } from "../support/lab.ts";
 import { hasPoppler, pdfText } from "../support/pdf.ts";
 import { assay, rowIn } from "../support/results.ts";
@@ -158,3 +160,23 @@ test("a pack becomes the lab's own set, and a table that has ended opens limits_
   await lab.ok.patch(`/v0/labs/limitset/${limit_set.id}`, { valid_from: "2026-10-01", limits });
   expect((await judge("2026-10-01", pesticides)).expired).toEqual([]);
 });
+
+// At any hour, one of the two has another date than UTC.
+test.each(["Pacific/Kiritimati", "Pacific/Pago_Pago"])(
+  "limits end by the lab's own day in %s",
+  async (time_zone) => {
+    const lab = await service.newLab({ time_zone });
+    const today = dayIn(time_zone, new Date());
+    const yesterday = addDays(today, -1);
+    const benzene = { ...leadLimit("2", { valid_until: today }), category: "solvents", name: "benzene" };
+    const { limit_set } = await lab.ok.post("/v0/labs/limitsets", {
+      name: "Ending",
+      limits: [leadLimit("0.5", { valid_until: yesterday }), benzene],
+    });
+    const path = `/v0/labs/limitset/${limit_set.id}`;
+    const { limit_sets } = await lab.ok.get("/v0/labs/limitsets");
+    for (const { ended } of [limit_set, limit_sets[0], (await lab.ok.get(path)).limit_set])
+      expect(ended).toEqual([{ category: "metals", valid_until: yesterday }]);
+    expect((await lab.ok.post(`${path}/confirm`)).limit_set.limits).toEqual([leadLimit("0.5"), benzene]);
+  },
+);

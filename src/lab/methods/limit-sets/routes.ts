@@ -17,6 +17,7 @@ import {
 } from "../../../rules/results/limits/dated-limits.ts";
 import { type LimitEntry, limitEntrySchema, MAX_LIMITS } from "../../../rules/results/limits/limit-set.ts";
 import { parsePayload } from "../../../rules/results/reading/parse-payload.ts";
+import { getLab } from "../../accounts/labs.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { readCatalog } from "../../reference/live-catalog.ts";
 import { EXAMPLE_LIMIT_SET } from "./example.ts";
@@ -68,7 +69,8 @@ export const limitSetRoutes: Route[] = [
     answer: { limit_sets: z.array(limitSetSchema), ...pageAnswer },
     async handle({ db, caller, query }) {
       const { items, paging } = await listLimitSets(db, caller, query);
-      return { limit_sets: items.map(limitSetView), ...paging };
+      const lab = await getLab(db, caller);
+      return { limit_sets: items.map((row) => limitSetView(row, lab)), ...paging };
     },
   }),
   route({
@@ -111,7 +113,8 @@ export const limitSetRoutes: Route[] = [
     permission: "read",
     params: { id: integer },
     answer: { limit_set: limitSetSchema },
-    handle: async ({ db, caller, params }) => limitSetAnswer(await getLimitSet(db, caller, params.id)),
+    handle: async ({ db, caller, params }) =>
+      limitSetAnswer(await getLimitSet(db, caller, params.id), await getLab(db, caller)),
   }),
   route({
     name: "editLimitSet",
@@ -166,11 +169,11 @@ export const limitSetRoutes: Route[] = [
         const row = await getLimitSet(change.db, change, params.id);
         requireMatch(limitSetTag(row), ifMatch, "limit set");
         const entries = fromJson(row.limits);
-        const ended = endedEntries(entries, dayIn("UTC", change.now));
+        const ended = endedEntries(entries, dayIn(labProfile(change.lab).time_zone, change.now));
         const limits = entries.map((entry) =>
           ended.includes(entry) ? { ...entry, valid_until: undefined } : entry,
         );
-        return limitSetAnswer(await editLimitSet(change, params.id, { limits }));
+        return limitSetAnswer(await editLimitSet(change, params.id, { limits }), change.lab);
       }),
   }),
   ...limitPackRoutes,

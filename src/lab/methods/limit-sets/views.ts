@@ -4,12 +4,14 @@ import { ETAG } from "../../../platform/http/envelope.ts";
 import { etagField, etagFrom } from "../../../platform/http/if-match.ts";
 import { savingWarnings, warnOfUsedName } from "../../../platform/records/used-name.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import type { LabRow } from "../../../platform/writer/tables.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { dayIn } from "../../../rules/dates.ts";
 import { checkLimits } from "../../../rules/results/limits/check-limits.ts";
 import { endedEntries } from "../../../rules/results/limits/dated-limits.ts";
 import { type LimitEntry, limitEntrySchema } from "../../../rules/results/limits/limit-set.ts";
+import { labProfile } from "../../accounts/profile.ts";
 import type { LimitSetRow } from "../tables.ts";
 import { limitSetFields } from "./limit-sets.ts";
 
@@ -34,10 +36,10 @@ export const limitSetSchema = z
 
 type LimitSetView = z.output<typeof limitSetSchema>;
 
-export function limitSetView(row: LimitSetRow): LimitSetView {
+export function limitSetView(row: LimitSetRow, lab: LabRow): LimitSetView {
   const { id, version, created_at: date_created, last_modified } = row;
   const fields = limitSetFields(row);
-  const ended = endedEntries(fields.limits, dayIn("UTC", new Date())).map(
+  const ended = endedEntries(fields.limits, dayIn(labProfile(lab).time_zone, new Date())).map(
     ({ category, valid_until = "" }) => [category, { category, valid_until }] as const,
   );
   return {
@@ -51,8 +53,8 @@ export function limitSetView(row: LimitSetRow): LimitSetView {
   };
 }
 
-export function limitSetAnswer(row: LimitSetRow): { limit_set: LimitSetView; [ETAG]: string } {
-  return { limit_set: limitSetView(row), [ETAG]: limitSetTag(row) };
+export function limitSetAnswer(row: LimitSetRow, lab: LabRow): { limit_set: LimitSetView; [ETAG]: string } {
+  return { limit_set: limitSetView(row, lab), [ETAG]: limitSetTag(row) };
 }
 
 export const savedLimitSet = { limit_set: limitSetSchema, warnings: savingWarnings };
@@ -60,7 +62,7 @@ export const savedLimitSet = { limit_set: limitSetSchema, warnings: savingWarnin
 /** `name` is the one that it has just been given, if any. */
 export async function savedAnswer(change: Change, row: LimitSetRow, name: string | undefined) {
   const warnings = await warnOfUsedName(change, "limit_sets", "limit set", { id: row.id, name });
-  return { ...limitSetAnswer(row), warnings };
+  return { ...limitSetAnswer(row, change.lab), warnings };
 }
 
 export function limitSetTag({ id, version, archived, description }: LimitSetRow): string {
