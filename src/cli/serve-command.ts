@@ -27,11 +27,19 @@ export function registerServeCommand(program: Command): void {
       "the address that links and QR codes use (without it, certificates print none)",
       publicUrl,
     )
-    .option("--rate-limit <n>", "requests a minute for each key; 0 for no limit", wholeNumber(0, 1e9), 6000)
+    .option(
+      "--rate-limit <n>",
+      "requests a minute for each key or person; 0 for no limit",
+      wholeNumber(0, 1e9),
+      6000,
+    )
     .option("--trust-proxy [ranges]", "believe X-Forwarded-For from these proxies (default: loopback)")
     .option("--stall-seconds <n>", "how long a client may stall in mid-request", wholeNumber(1, 100), 20)
     .addOption(
-      listOption("--outbound-allow <cidr>", "a private range that webhooks may reach, also by plain http"),
+      listOption(
+        "--outbound-allow <cidr>",
+        "a private range that webhooks, signature URLs and Metrc may reach, also by plain http",
+      ),
     )
     .addOption(listOption("--font-dir <dir>", "a folder of further fonts for certificates"))
     .option("--smtp-url <url>", "send email through this server: smtps://user:password@host:465")
