@@ -28,14 +28,14 @@ async function* sampleIds(db: Db, labId: number): AsyncGenerator<string> {
     yield* page.map(({ id }) => id);
     page = await known.where("subject_id", ">", page.at(-1)?.id ?? "").execute();
   }
-  const strangers = await ofLab(db, labId)
+  const untracked = await ofLab(db, labId)
     .selectFrom("samples")
     .select("id")
     .where((sample) =>
       sample.not(sample.exists(entries.select("seq").where("subject_id", "=", sample.ref("id")))),
     )
     .execute();
-  yield* strangers.map(({ id }) => id);
+  yield* untracked.map(({ id }) => id);
 }
 
 /**

@@ -2,7 +2,7 @@ import { type Actor, isBelowAdmin } from "../../platform/actor.ts";
 import { fromJson, type Json, toJson } from "../../platform/database/json.ts";
 import type { AuditRow } from "../../platform/writer/tables.ts";
 
-const HOLD_ADDRESSES = ["person", "contact", "email"];
+const SUBJECTS_WITH_EMAIL = ["person", "contact", "email"];
 
 /**
  * An entry as this reader may see it. People's addresses and webhook details are hidden from roles below
@@ -15,7 +15,7 @@ export function shownTo(actor: Actor, entry: AuditRow): AuditRow {
       entry.subject && toJson({ ...fromJson(entry.subject), name: `Webhook ${entry.subject_id}` });
     return { ...entry, subject, reason: null, changes: toJson({}), details: toJson({}) };
   }
-  if (!HOLD_ADDRESSES.includes(entry.subject_type)) return entry;
+  if (!SUBJECTS_WITH_EMAIL.includes(entry.subject_type)) return entry;
   return { ...entry, changes: withoutEmail(entry.changes), details: withoutEmail(entry.details) };
 }
 

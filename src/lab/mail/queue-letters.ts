@@ -15,7 +15,7 @@ import type { ContactRow } from "./tables.ts";
 const GATHER_MS = 3000;
 
 /** News of a suspension waits this long, so that a typo which is put back mails nobody. */
-const SECOND_THOUGHTS_MS = 5 * 60_000;
+const SUSPENSION_WAIT_MS = 5 * 60_000;
 
 type SampleEvent = Extract<ClientEvent, { type: News["type"] }>;
 
@@ -49,20 +49,20 @@ async function tell(
   past: readonly EarlierNotice[],
 ): Promise<void> {
   const chosen: readonly string[] = fromJson(events);
-  const turned = (type: News["type"], { sample_id }: News) =>
+  const hasNews = (type: News["type"], { sample_id }: News) =>
     news.some((item) => item.type === type && item.sample_id === sample_id);
   const unsent = await takeBack(change, past, (item) =>
     item.type === "sample.suspended"
-      ? turned("sample.reinstated", item)
+      ? hasNews("sample.reinstated", item)
       : (item.type === "sample.reinstated" || item.type === "sample.published") &&
-        turned("sample.suspended", item),
+        hasNews("sample.suspended", item),
   );
   await takeBack(
     change,
     past,
     (item) =>
       isOfRejection(item) &&
-      turned(item.type === "sample.rejected" ? "sample.restored" : "sample.rejected", item),
+      hasNews(item.type === "sample.rejected" ? "sample.restored" : "sample.rejected", item),
   );
   const wanted = news.filter((item) => {
     if (item.type === "sample.restored") return toldOfRejection(past, item.sample_id);
@@ -77,7 +77,7 @@ async function tell(
   await queueNotice(change, { ...notice, news: wanted.filter((item) => !mayBeUndone(item)) }, 0);
   // A publication that has not been told yet waits too, since it is news again if the typo is put back.
   const waiting = [...unsent.filter((item) => !isOfSuspension(item)), ...wanted.filter(mayBeUndone)];
-  await queueNotice(change, { ...notice, news: waiting }, SECOND_THOUGHTS_MS);
+  await queueNotice(change, { ...notice, news: waiting }, SUSPENSION_WAIT_MS);
 }
 
 /** A version that a held amendment has replaced never stands again, so that news does not wait. */

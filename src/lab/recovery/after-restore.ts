@@ -18,7 +18,7 @@ export interface RestoredLab {
   voided: Voided[];
 }
 
-/** Makes the records own up to what they may have lost. A planned move with its master key changes nothing. */
+/** Warns each lab of what may be lost, ends sign-ins and skips ids. A planned move with its master key needs none of it. */
 export async function afterRestore(
   store: Store,
   { created_at, key_lost }: RestoreSummary,

@@ -8,7 +8,7 @@ import type { Voided } from "../accounts/restore-notice.ts";
 import { editSettings, getSettings } from "../filing/metrc/settings.ts";
 import { editWebhook, rotateSecret } from "../outbox/webhooks/manage.ts";
 
-/** Ends all that a lost master key had encrypted, and says how each is renewed. */
+/** Revokes every secret that a lost master key had encrypted, and says how each is renewed. */
 export async function voidSecrets(change: Change, vault: Vault): Promise<Voided[]> {
   const rows = ofLab(change.db, change.labId);
   const voided: Voided[] = [];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Database } from "../../platform/database/database.ts";
-import { fromJson, toJson } from "../../platform/database/json.ts";
+import { toJson } from "../../platform/database/json.ts";
 import { boolean, commaSeparated } from "../../platform/forms/scalars.ts";
 import { filled, shortText } from "../../platform/forms/text.ts";
 import { isCasNumber } from "../../rules/catalog/cas-number.ts";
@@ -8,6 +8,7 @@ import { createCatalog } from "../../rules/catalog/catalog.ts";
 import { ASSAY_CATEGORIES } from "../../rules/catalog/category-names.ts";
 import type { Compound } from "../../rules/catalog/compound.ts";
 import { spellingsOf } from "../../rules/catalog/nearest-compounds.ts";
+import { readAdded } from "./live-catalog.ts";
 
 export const compoundKey = shortText.regex(
   /^[a-z0-9]+(_[a-z0-9]+)*$/,
@@ -31,8 +32,7 @@ type NewCompound = z.output<typeof newCompoundSchema>;
 export async function addCompound(database: Database, sent: NewCompound): Promise<Compound> {
   const compound = compoundFrom(sent);
   await database.transaction(async (db) => {
-    const added = await db.selectFrom("added_compounds").select("definition").execute();
-    for (const listed of createCatalog(added.map((row) => fromJson(row.definition))).compounds) {
+    for (const listed of createCatalog(await readAdded(db)).compounds) {
       if (!couldBeConfused(compound, listed)) continue;
       throw new Error(
         `${listed.displayName} is already listed under ${listed.category} with such a name, synonym or CAS number. ` +

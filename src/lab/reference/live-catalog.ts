@@ -38,7 +38,7 @@ export async function readSums(db: Db, labId: number): Promise<Sum[]> {
   return rows.map((row) => ({ ...row, parts: fromJson(row.parts) }));
 }
 
-async function readAdded(db: Db): Promise<Compound[]> {
+export async function readAdded(db: Db): Promise<Compound[]> {
   const rows = await db.selectFrom("added_compounds").select("definition").orderBy("id").execute();
   return rows.map((row) => fromJson(row.definition));
 }

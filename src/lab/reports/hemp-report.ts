@@ -10,19 +10,17 @@ import { onVersionFor } from "../samples/publications.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
 import { HEMP_COLUMNS, hempRow } from "./hemp-row.ts";
 import { periodFields, type ReportPeriod, readPeriod } from "./period.ts";
-import { scan } from "./scan.ts";
-
-const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
+import { BY_PUBLICATION, scan } from "./scan.ts";
 
 async function* csvChunks({ db, labId, times }: ReportPeriod, dea: string | null): AsyncIterable<string> {
   const current = ofLab(db, labId)
     .selectFrom("samples")
     .innerJoin("publications", onVersionFor("lab"))
     .where("samples.former_id", "is", null)
-    .select([...ORDER, "publications.snapshot", "publications.client_data", "samples.suspended"]);
+    .select([...BY_PUBLICATION, "publications.snapshot", "publications.client_data", "samples.suspended"]);
 
   yield BYTE_ORDER_MARK + csvRow(HEMP_COLUMNS);
-  for await (const page of scan(current, ORDER, times)) {
+  for await (const page of scan(current, BY_PUBLICATION, times)) {
     for (const { snapshot, client_data, suspended } of page) {
       if (!client_data) continue;
       const row = hempRow(readSnapshot(snapshot), fromJson(unpack(client_data)), {

@@ -5,6 +5,13 @@ import { startOfDay } from "../../rules/dates.ts";
 
 const PAGE_SIZE = 200;
 
+/** The `order` in which versions were issued. */
+export const BY_PUBLICATION = [
+  "publications.created_at",
+  "publications.sample_id",
+  "publications.version",
+] as const;
+
 /** From the first value up to, but not including, the second. */
 export type Range = readonly [from: string, until: string];
 

@@ -80,7 +80,7 @@ export async function findSource(db: Db, labId: number, id: number): Promise<Sou
   return row && fromJson(row.files);
 }
 
-/** With links, for an answer. None, for results that came from no file. */
+/** Returns an import's files with download links, or none for results that came from no file. */
 export async function sourceFilesOf(
   db: Db,
   links: Links,

@@ -38,7 +38,7 @@ async function post(
     if (status === GONE) {
       await writer.write(systemOf(webhook.lab_id), (change) => disableGoneWebhook(change, webhook));
     }
-    const error = objectionTo(status);
+    const error = errorForStatus(status);
     return {
       outcome: error ? "failed" : "delivered",
       http_status: status,
@@ -70,7 +70,7 @@ function signedHeaders(vault: Vault, webhook: WebhookRow, delivery: DeliveryRow)
   };
 }
 
-function objectionTo(status: number): string | null {
+function errorForStatus(status: number): string | null {
   if (status >= 200 && status < 300) return null;
   const isRedirect = status >= 300 && status < 400;
   return `The receiver answered ${status}.${isRedirect ? " Redirects are not followed; give the final URL." : ""}`;

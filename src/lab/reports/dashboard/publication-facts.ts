@@ -12,10 +12,9 @@ import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { isForCompliance } from "../../../rules/samples/fields.ts";
 import { clientProfile } from "../../accounts/profile.ts";
 import type { ReportPeriod } from "../period.ts";
-import { scan } from "../scan.ts";
+import { BY_PUBLICATION, scan } from "../scan.ts";
 import { assayRow } from "./source.ts";
 
-const ORDER = ["publications.created_at", "publications.sample_id", "publications.version"] as const;
 const PARTS: Partial<Record<Status, string>> = { [PASSED]: "passed", [FAILED]: "failed" };
 
 /** Without the versions of historic samples, which are dated the day that they were moved in. */
@@ -33,13 +32,13 @@ function issuedByAssay(db: Db, labId: number) {
 /** Every version issued in the period: a first one counts as a published sample, and a later one may be an amendment. */
 export async function* versions({ db, labId, zone, period, times }: ReportPeriod): AsyncGenerator<Fact[]> {
   const issued = issuedByAssay(db, labId).select([
-    ...ORDER,
+    ...BY_PUBLICATION,
     "amends",
     "reason",
     "overridden_checks",
     "override_reason",
   ]);
-  for await (const page of scan(issued, ORDER, times)) {
+  for await (const page of scan(issued, BY_PUBLICATION, times)) {
     yield page.flatMap(
       ({ sample_id, version, created_at, amends, reason, overridden_checks, override_reason }) => {
         const [day, sampleIds] = [dayIn(zone, created_at), [sample_id]];
@@ -80,13 +79,13 @@ export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenera
         .onRef("standing.version", "=", "samples.published_version"),
     )
     .innerJoin("clients", "clients.id", "samples.client_id")
-    .select([...ORDER, "samples.client_id", "samples.fields", "clients.profile", "standing.summary"])
+    .select([...BY_PUBLICATION, "samples.client_id", "samples.fields", "clients.profile", "standing.summary"])
     // The whole results are long, and only a failure's are needed.
     .select((eb) =>
       eb.case().when("standing.status", "=", FAILED).then(eb.ref("standing.client_data")).end().as("failure"),
     );
 
-  for await (const page of scan(standing, ORDER, times)) {
+  for await (const page of scan(standing, BY_PUBLICATION, times)) {
     yield page.flatMap(({ sample_id, client_id, fields, profile, summary, failure }) => {
       if (summary === null || !isForCompliance(fromJson(fields).purpose)) return [];
       const { status, categories } = fromJson(summary);
