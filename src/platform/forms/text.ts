@@ -8,7 +8,11 @@ const UNSTORABLE = /[\0\p{Cs}]/u;
 export function textUpTo(max: number): z.ZodString {
   return z
     .string("Give text.")
-    .refine((text) => text.length <= max || [...text].length <= max, `Use at most ${max} characters.`)
+    .refine((text) => text.length <= max || [...text].length <= max, {
+      error: `Use at most ${max} characters.`,
+      // A later check may be slow on megabytes.
+      abort: true,
+    })
     .refine((text) => !UNSTORABLE.test(text), "Remove the NUL or broken character.")
     .meta({ maxLength: max });
 }

@@ -15,8 +15,6 @@ export const newPassword = shortText
 
 /** Also a common one that is doubled, or padded with digits and symbols to reach the length. */
 function isCommon(password: string): boolean {
-  // This runs on text that is refused for its length too, and finding a repeat takes the square of that.
-  if (!shortText.safeParse(password).success) return false;
   // Loaded late, since few requests need the list.
   const list: typeof import("@zxcvbn-ts/language-common") = createRequire(import.meta.url)(
     "@zxcvbn-ts/language-common",
