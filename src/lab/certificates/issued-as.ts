@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Db } from "../../platform/database/database.ts";
 import { acrossLabs } from "../../platform/database/scoped.ts";
 
@@ -13,7 +14,8 @@ export async function tokensIssuedAs(db: Db, sha256: string): Promise<string[]> 
   const versions = acrossLabs(db).selectFrom("publications").where("coa_sha256", "=", sha256.toLowerCase());
   const rows = await versions
     .select("public_token")
-    .where("lab_id", "=", versions.select("lab_id").orderBy("created_at").limit(1))
+    // `+ 0` keeps SQLite's planner on the file's index.
+    .where(sql`lab_id + 0`, "=", versions.select("lab_id").orderBy("created_at").limit(1))
     .orderBy("created_at", "desc")
     .orderBy("version", "desc")
     .limit(MOST_VERSIONS)

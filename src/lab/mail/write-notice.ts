@@ -55,26 +55,16 @@ export async function writeNotice(
   };
 }
 
-/** An order's samples by id, or none once the order is no longer the contact's client's. */
-export async function samplesFor(
-  db: Db,
-  { lab_id, client_id }: Pick<ContactRow, "lab_id" | "client_id">,
-  orderId: string,
-) {
-  const rows = await ofLab(db, lab_id)
+/** A line for each piece of news that still holds. It names no result: those are behind the portal's sign-in. */
+async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map<News, string>> {
+  const rows = await ofLab(db, contact.lab_id)
     .selectFrom("samples")
     .leftJoin("publications", onVersionFor("client"))
     .select(["samples.id", "fields", "rejection", "last_released", "released_version", "taken_back"])
-    .select(["samples.client_id", "publications.departures", "publications.preliminary"])
-    .where("samples.order_id", "=", orderId)
+    .select(["publications.departures", "publications.preliminary"])
+    .where((eb) => eb.and({ "samples.order_id": notice.order_id, "samples.client_id": contact.client_id }))
     .execute();
-  // With the client in the query, SQLite would read all of that client's samples.
-  return new Map(rows.filter((row) => row.client_id === client_id).map((row) => [row.id, row]));
-}
-
-/** A line for each piece of news that still holds. It names no result: those are behind the portal's sign-in. */
-async function linesOf(db: Db, contact: ContactRow, notice: Notice): Promise<Map<News, string>> {
-  const samples = await samplesFor(db, contact, notice.order_id);
+  const samples = new Map(rows.map((row) => [row.id, row]));
   const lines = new Map<News, string>();
   for (const item of notice.news) {
     const sample = samples.get(item.sample_id);

@@ -35,6 +35,8 @@ export const portal: Migration = {
       create index samples_by_released_verdict on samples (lab_id, client_id, released_status, seq)
         where released_status is not null;
       create index samples_by_release on samples (lab_id, client_id, released_at, seq) where released_at is not null;
+      create index samples_by_client_and_order on samples (lab_id, client_id, order_id, seq);
+      create index deliveries_by_order on deliveries (lab_id, order_id, channel, id);
       create index tests_by_client on sample_tests (lab_id, client_id, test_type_id, seq)`,
     );
   },
