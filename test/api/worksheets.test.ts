@@ -395,6 +395,26 @@ describe("a preparation", () => {
     expect(await read()).toMatchObject({ status: "failed", findings: [{ kind: "blank" }] });
   });
 
+  test("of a duplicate scales its LOQ, so that small amounts in a strong extract are compared", async () => {
+    const rules = [{ kind: "duplicate", max_rpd: "30" }];
+    const { sample_id, enter, vials, read } = await bench({ ...METALS, rules });
+    const control = `${sample_id} DUP`;
+    await enter([
+      { sample_id, mass_g: "0.5", volume_ml: "5" },
+      { control, mass_g: "0.5", volume_ml: "5" },
+    ]);
+    // 10 and 20 ppb: below the method's LOQ of 30, and above their own of 3.
+    expect((await vials(`${sample_id},Sample,1\n${control},Sample,2`)).batch.status).toBe("failed");
+    await enter([{ control, volume_ml: "2.5" }], { reason });
+    expect(await read()).toMatchObject({
+      status: "passed",
+      qc: [
+        { results: [{ value: "20", loq: "3", figure: "66.67" }] },
+        { results: [{ value: "10", loq: "1.5" }] },
+      ],
+    });
+  });
+
   test("makes whoever typed the weight an author, who cannot be the reviewer", async () => {
     const strict = await service.newLab({ require_review: true });
     const { put, vials, sample_id } = await bench(METALS, 1, strict);

@@ -5,7 +5,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import { withoutEntry } from "../../platform/forms/json-list.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
-import { mlPerGram } from "../../rules/qc/dilution.ts";
+import { mlPerGram, rangeAt } from "../../rules/qc/dilution.ts";
 import { judgeReading } from "../../rules/qc/judge-reading.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
@@ -14,6 +14,7 @@ import { toEcho } from "../../rules/results/rounding.ts";
 import type { FileControl } from "../../rules/spreadsheets/read-controls.ts";
 import { addNote, type NoteKind, quote, type Report } from "../../rules/spreadsheets/report.ts";
 import { describeDispute } from "../../rules/spreadsheets/stated-failures.ts";
+import { asPreparation } from "../../rules/worksheet/kinds.ts";
 import { controlKind } from "../methods/analytical/schemas.ts";
 import { batchName, controlsOf, findBatch, methodOf, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { checkControl, type NewControl } from "../quality/check-control.ts";
@@ -189,8 +190,9 @@ function kindOf({ kind, name }: FileControl, { rules }: MethodDefinition): Contr
  * Converts a control's vial concentrations by the method's nominal preparation. Without one, they are used
  * unchanged.
  */
-function asInProduct({ basis, results }: FileControl, method: MethodDefinition) {
-  if (basis === "product") return { results, method };
+function asInProduct(control: FileControl, method: MethodDefinition) {
+  const { basis, results } = control;
+  if (basis === "product") return { results, method: asPrepared(control, method) };
   if (!method.preparation) return { results, method: { ...method, units: null } };
   const ratio = mlPerGram(method.preparation);
   const scaled = (figure: string | undefined) => figure && toEcho(multiply(decimal(figure), ratio));
@@ -204,6 +206,14 @@ function asInProduct({ basis, results }: FileControl, method: MethodDefinition) 
       max: scaled(result.max),
     })),
   };
+}
+
+/** A duplicate is compared with its parent, so its range follows its own preparation as a sample's does. */
+function asPrepared({ kind, readings }: FileControl, method: MethodDefinition): MethodDefinition {
+  const { preparation: nominal, analytes } = method;
+  if (!KINDS[kind].hasParent || !nominal || !readings?.values) return method;
+  const own = asPreparation(readings.values);
+  return { ...method, analytes: analytes.map((each) => ({ ...each, ...rangeAt(each, nominal, own) })) };
 }
 
 function isSame(run: ControlRow, { kind, label, units, results }: NewControl): boolean {

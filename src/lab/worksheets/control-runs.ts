@@ -5,9 +5,11 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { withoutEntry } from "../../platform/forms/json-list.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
+import { rangeAt } from "../../rules/qc/dilution.ts";
+import { KINDS } from "../../rules/qc/kinds.ts";
 import { recurs } from "../../rules/qc/method.ts";
 import type { QcReading } from "../../rules/qc/reading.ts";
-import type { Sheet } from "../../rules/worksheet/kinds.ts";
+import { asPreparation, type Sheet } from "../../rules/worksheet/kinds.ts";
 import { correctedPreparation, reworkedKeys } from "../../rules/worksheet/rework.ts";
 import { controlNamed } from "../../rules/worksheet/rows.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
@@ -67,6 +69,7 @@ function reworkedRun(earlier: ControlRow, edit: RowEdit, { nominal }: Sheet): Co
   if (!values) return undefined;
   const results = fromJson(earlier.results).map((result) => ({
     ...result,
+    ...(nominal && KINDS[kind].hasParent && rangeAt(result, asPreparation(from), asPreparation(values))),
     ...reworkedKeys({ ...result }, readings.vials[result.name] ?? {}, from, values),
   }));
   const control = { kind, units, sample_id, label, results, readings: toJson({ ...readings, values }) };

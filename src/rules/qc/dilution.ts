@@ -1,6 +1,6 @@
 import { add, compare, decimal, divide, type Fraction, multiply, powerOfTen } from "../results/fraction.ts";
-import { placesForFigures, round, toEcho } from "../results/rounding.ts";
-import type { NominalPreparation } from "./method.ts";
+import { placesForFigures, round, toEcho, toQuotient } from "../results/rounding.ts";
+import type { Analyte, NominalPreparation } from "./method.ts";
 
 const FIGURES = 3;
 
@@ -20,6 +20,17 @@ export function timesNominal(own: Fraction, nominal: Fraction): string {
   const places = Math.max(0, placesForFigures(exact, FIGURES));
   const nearest = round(exact, places);
   return toEcho(compare(nearest, exact) < 0 ? add(nearest, { n: 1n, d: powerOfTen(places) }) : nearest);
+}
+
+/** The LOQ and ULOQ of a range that holds at one preparation, as they are at another. */
+export function rangeAt(
+  { loq, max }: Pick<Analyte, "loq" | "max">,
+  from: NominalPreparation,
+  to: NominalPreparation,
+): Pick<Analyte, "loq" | "max"> {
+  const ratio = divide(mlPerGram(to), mlPerGram(from));
+  const scaled = (figure: string) => toQuotient(multiply(decimal(figure), ratio));
+  return { ...(loq && { loq: scaled(loq) }), ...(max && { max: scaled(max) }) };
 }
 
 export function preparationText({ mass_g, volume_ml, dilution }: NominalPreparation): string {
