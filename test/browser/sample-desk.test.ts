@@ -142,6 +142,22 @@ describe.skipIf(!CHROMIUM)("each sample on its own", () => {
     await expectAccessible(phone);
   });
 
+  test("a sample that a check holds is named, and the others are published", async () => {
+    const lab = await service.newLab({ require_approval: true });
+    const order = await lab.newOrder([{}, {}], { status_id: 3 });
+    for (const { id } of order.samples) await lab.submit(id, lead(1));
+    const reviewer = await newSigner(service, lab);
+    await reviewer.ok.post(`/v0/labs/sample/${order.samples[0].id}/approve`, { password: PASSWORD });
+    const page = await open(reviewer, "/samples");
+    await page.getByLabel("Select all").check();
+    await button(page, "Publish").click();
+    await page.getByText(/0002: .*approv/).waitFor();
+    await confirm(page, "Publish");
+    await closed(page);
+    const { samples } = (await lab.ok.get(`/v0/labs/order/${order.id}`)).order;
+    expect(samples.map(({ status }) => status)).toEqual([1, null]);
+  });
+
   test("a lab imports its clients, and a client orders from a spreadsheet, edits and cancels", async () => {
     const lab = await service.newLab();
     await newPackage(lab, "Potency", "1");

@@ -2,7 +2,8 @@ import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
-import { AssayError, api, type SampleOutcome, type SampleOutlook } from "../../api/client.ts";
+import { isBinding } from "../../../../src/rules/checks/checks.ts";
+import { AssayError, api, type Check, type SampleOutcome, type SampleOutlook } from "../../api/client.ts";
 import { withFieldLabels } from "../../api/error-wording.ts";
 import { refresh } from "../../api/queries.ts";
 import { checksIn, OwnWork } from "../../review/checks.tsx";
@@ -19,6 +20,7 @@ import { Verdict } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { FormDialog } from "../../ui/dialog.tsx";
 import type { FormValues } from "../../ui/form.tsx";
+import { Messages } from "../../ui/messages.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
@@ -54,11 +56,12 @@ function useBulkAction(
   ids: string[],
   isReady: (sample: SampleOutlook) => boolean,
   whyNot: string,
+  holdsOf: (sample: SampleOutlook) => Check[] = () => [],
 ): BulkAction {
   const [seen, setSeen] = useState<SampleOutlook[]>();
   const [done, setDone] = useState<string[]>([]);
   const ready = seen?.filter((sample) => isReady(sample) && !done.includes(sample.id)) ?? [];
-  const left = ready.filter(({ own_work }) => !own_work);
+  const left = ready.filter((sample) => !sample.own_work && holdsOf(sample).length === 0);
   const live = usePublishing(seen && left.length === 0 ? [] : ids);
   if (!seen && live.checks) setSeen([...live.outcomes.values()]);
   const open = { ...live, ...checksIn(left.map((sample) => live.outcomes.get(sample.id) ?? sample)) };
@@ -90,6 +93,13 @@ function useBulkAction(
         return (
           <>
             {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
+            <Messages
+              tone="fail"
+              title="Left out, since these checks hold them"
+              messages={ready.flatMap((sample) =>
+                holdsOf(sample).map(({ message }) => `${sample.id}: ${message}`),
+              )}
+            />
             <OwnWork ids={ready.flatMap(({ id, own_work }) => (own_work ? id : []))} />
           </>
         );
@@ -132,6 +142,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
     ids,
     (sample) => sample.awaiting_review,
     "Left out, with no draft",
+    ({ holding }) => holding.filter(isBinding),
   );
 
   async function publish(values: FormValues): Promise<void> {
@@ -165,7 +176,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
       title={`Publish ${counted(left.length, "sample")}?`}
       description="Each sample's whole draft is published, with every assay in it."
       submit="Publish"
-      disabled={open.isHeld || left.length === 0}
+      disabled={left.length === 0}
       success="Published"
       action={publish}
       {...{ onDone, onClose }}
