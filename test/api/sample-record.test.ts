@@ -173,7 +173,10 @@ describe("a sample's whole record", () => {
         `${batch.path}/worksheet`,
         { rows },
       );
+      const corrected = { rows: [{ sample_id: id, pan_g: "1.513" }], reason: "Misread" };
+      await lab.ok.patch(`${batch.path}/worksheet`, corrected);
       const story = pdfText((await recordOf(lab, id)).files["record.pdf"]);
+      expect(story).toMatch(/Readings corrected[^{"]*Pan g 1\.512[^{"]*→[^{"]*Pan g 1\.513/);
       expect(story).toMatch(/Worksheet of batch.* 3\.277 Wei Ying .*figures rest on.*Dry g: 3\.277/);
       expect(story).not.toContain("1.499");
     },

@@ -77,6 +77,14 @@ function valueText(field: string, value: unknown): string {
   if (value === null) return "none";
   if (field === "status") return STATUS_WORDS[value as Status];
   if (field === "status_id") return statusName(value as OrderStatusId);
-  const text = typeof value === "object" ? JSON.stringify(value) : String(value);
+  const text = plainText(value);
   return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+function plainText(value: unknown): string {
+  if (value === null) return "none";
+  if (typeof value !== "object") return String(value);
+  if (Array.isArray(value)) return value.map(plainText).join("; ") || "none";
+  const parts = Object.entries(value).map(([key, part]) => `${inWords(key)} ${plainText(part)}`);
+  return parts.join(", ") || "none";
 }
