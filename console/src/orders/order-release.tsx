@@ -82,7 +82,7 @@ function HoldDialog({ seen: { id }, onClose }: DialogProps): ReactNode {
   return (
     <FormDialog
       title={`Hold order ${id}?`}
-      description="What is published from now on waits until you release it. The client keeps what it has."
+      description="What is published from now on waits until you release it. The client keeps its certificates, but an amendment suspends the one that it replaces."
       submit="Hold results"
       success="Order held"
       action={hold}
@@ -105,7 +105,7 @@ function PaymentDialog({ seen: { id, paid }, onClose }: DialogProps): ReactNode 
       title={`Mark order ${id} as ${paid ? "unpaid" : "paid"}?`}
       description={
         paid
-          ? "The client keeps what it has."
+          ? "The client keeps its certificates, but an amendment suspends the one that it replaces."
           : "Results that wait only for payment go to the client at once."
       }
       submit={paid ? "Mark unpaid" : "Mark paid"}

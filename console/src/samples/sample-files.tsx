@@ -39,7 +39,7 @@ export function Certificates(): ReactNode {
       ))}
       {!coa && !drafts?.coa_draft && (
         <p className="muted">
-          {drafts
+          {drafts && !sample.historic
             ? "Assay draws one from the results, or you can upload your own."
             : sample.withdrawn
               ? "The lab withdrew it."
