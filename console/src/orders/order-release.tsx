@@ -105,7 +105,7 @@ function PaymentDialog({ seen: { id, paid }, onClose }: DialogProps): ReactNode 
       title={`Mark order ${id} as ${paid ? "unpaid" : "paid"}?`}
       description={
         paid
-          ? "The client keeps its certificates, but an amendment suspends the one that it replaces."
+          ? "The client keeps what it has."
           : "Results that wait only for payment go to the client at once."
       }
       submit={paid ? "Mark unpaid" : "Mark paid"}
