@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { expectAccessible, settled, useConsole } from "../support/browser.ts";
+import { expectAccessible, scan, settled, useConsole } from "../support/browser.ts";
 import { lead } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { hasPoppler, pdfPages, scanQrCode } from "../support/pdf.ts";
@@ -12,11 +12,6 @@ const heading = (page: Page, name: string) => page.getByRole("heading", { name, 
 const confirm = (page: Page, name: string) => page.getByRole("dialog").getByRole("button", { name }).click();
 const listed = (page: Page) =>
   expect.poll(() => page.locator(".row-link").allTextContents(), { timeout: 30_000 });
-
-/** What a scanner does. */
-async function scan(page: Page, code: string) {
-  await page.keyboard.type(`${code}\n`);
-}
 
 describe.skipIf(!CHROMIUM)("the lab's front desk", () => {
   const { service, open } = useConsole();

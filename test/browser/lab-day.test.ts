@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { parse } from "csv-parse/sync";
 import type { Locator, Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { PHONE, useConsole } from "../support/browser.ts";
+import { PHONE, scan, useConsole } from "../support/browser.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { hasPoppler, pdfText } from "../support/pdf.ts";
 import { newPerson } from "../support/people.ts";
@@ -52,7 +52,7 @@ describe.skipIf(!CHROMIUM)("a lab and its client", () => {
     const id = client.url().split("/").at(-1) ?? "";
 
     // The jar arrives and is scanned.
-    await analyst.keyboard.type(`${id}\n`);
+    await scan(analyst, id);
     await button(analyst, "Receive sample").click();
     await button(analyst.getByRole("dialog"), "Receive").click();
     await analyst.getByRole("dialog").waitFor({ state: "detached" });

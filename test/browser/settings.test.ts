@@ -364,6 +364,7 @@ describe.skipIf(!CHROMIUM)("settings", () => {
       false,
       [
         "Test packages",
+        "Priorities",
         "Limit sets",
         "Report formats",
         "Methods",

@@ -1,6 +1,6 @@
 import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { expectAccessible, settled, useConsole } from "../support/browser.ts";
+import { expectAccessible, scan, settled, useConsole } from "../support/browser.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson, withCookie } from "../support/people.ts";
 import { png } from "../support/uploads.ts";
@@ -105,7 +105,7 @@ describe.skipIf(!CHROMIUM)("what a person types", () => {
     await button(page, "Receive order").click();
     const message = page.getByLabel("Message");
     await message.fill("Seal intact. ");
-    await page.keyboard.type(`${samples[0].id}\n`);
+    await scan(page, samples[0].id);
     await page.getByText(`The scan of ${samples[0].id} was ignored`).waitFor();
     await page.keyboard.press("Escape");
     await inDialog(page, "Keep editing").click();

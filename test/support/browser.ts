@@ -70,3 +70,12 @@ export async function expectAccessible(page: Page): Promise<void> {
   const overflow = await page.locator("html").evaluate((html) => html.scrollWidth - html.clientWidth);
   expect(overflow, `${page.url()} scrolls sideways`).toBe(0);
 }
+
+/** Types as a scanner does. The keys carry one time, so a busy machine cannot make them look like a person's. */
+export async function scan(page: Page, code: string): Promise<void> {
+  const devTools = await page.context().newCDPSession(page);
+  const timestamp = Date.now() / 1000;
+  const enter = { key: "Enter", text: "\r", windowsVirtualKeyCode: 13 };
+  for (const key of [...[...code].map((key) => ({ key, text: key })), enter])
+    await devTools.send("Input.dispatchKeyEvent", { type: "keyDown", timestamp, ...key });
+}
