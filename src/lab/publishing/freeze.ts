@@ -38,6 +38,7 @@ export type Description = Omit<
   | "reason"
   | "signed_in_person"
   | "qc"
+  | "accepted_batches"
   | "departures"
   | "preliminary"
 >;
@@ -202,7 +203,7 @@ export async function draftSnapshot(
     departures,
     ...(await describeSample(db, lab, sample)),
     ...NOT_ISSUED,
-    qc: await freezeQc(db, lab, sample, results),
+    ...(await freezeQc(db, lab, sample, results)),
     signed_in_person: await whoHasSigned(db, lab, sample, results, null),
     ...(await describeOccasion(db, lab, sample, results, null)),
   };

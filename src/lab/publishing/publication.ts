@@ -116,7 +116,7 @@ export async function publicationRow(
     version,
     date_published,
     departures,
-    qc: await freezeQc(db, lab, sample, results),
+    ...(await freezeQc(db, lab, sample, results)),
     signed_in_person: await whoHasSigned(db, lab, sample, results, actor),
     authorised_by: { type: actor.type, name: actor.name },
     public_url: labSettings(lab).public_page && links.isPublic ? links.publicPage(public_token) : null,

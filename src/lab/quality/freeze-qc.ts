@@ -4,24 +4,33 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { labSettings } from "../accounts/profile.ts";
-import type { FrozenBatch } from "../samples/snapshot.ts";
+import type { FrozenBatch, Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchName, controlsOf, methodOf } from "./batch-rows.ts";
-import { batchesBehindResults } from "./batches-behind.ts";
+import { type BatchBehind, batchesBehindResults } from "./batches-behind.ts";
 
-/**
- * What the certificate's QC page shows, if the lab prints one. A spike's or a duplicate's parent may be another
- * client's sample, so neither its id nor an amount in it is kept.
- */
+/** What a certificate says of the batches behind its results. */
 export async function freezeQc(
   db: Db,
   lab: LabRow,
   sample: SampleRow,
   results: Results | null,
-): Promise<FrozenBatch[]> {
-  if (!labSettings(lab).print_qc) return [];
+): Promise<Pick<Snapshot, "qc" | "accepted_batches">> {
+  const behind = await batchesBehindResults(db, sample, results);
+  return {
+    qc: labSettings(lab).print_qc ? await freezeControls(db, behind) : [],
+    accepted_batches: behind.flatMap(({ batch }) =>
+      batch.status === "accepted"
+        ? { name: batchName(batch), category: categoryOfTest(batch.test_type_id) }
+        : [],
+    ),
+  };
+}
+
+/** A spike's or a duplicate's parent may be another client's sample, so neither its id nor an amount in it is kept. */
+async function freezeControls(db: Db, behind: readonly BatchBehind[]): Promise<FrozenBatch[]> {
   const frozen: FrozenBatch[] = [];
-  for (const { batch, compounds } of await batchesBehindResults(db, sample, results)) {
+  for (const { batch, compounds } of behind) {
     const method = await methodOf(db, batch);
     const controls = (await controlsOf(db, batch)).map(({ kind, reason, rerun_of, outcomes }) => ({
       kind,

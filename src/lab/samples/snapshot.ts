@@ -102,6 +102,8 @@ export interface Snapshot {
   additions: FrozenFile[];
   /** Only where the lab prints a QC page. */
   qc: FrozenBatch[];
+  /** The batches behind it that a reviewer released in spite of their QC. */
+  accepted_batches?: Pick<FrozenBatch, "name" | "category">[];
   approvals: FrozenApproval[];
   /** The doubts in spite of which it passes. */
   departures: Check[];

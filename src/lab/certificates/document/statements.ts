@@ -28,11 +28,12 @@ const TERMS: readonly (readonly [term: string, meaning: string])[] = [
 ];
 
 /** The small print that closes a certificate. */
-export function statementsOf({ lab, sample }: Snapshot, results: Results, assays: Assay[]): Fact[] {
+export function statementsOf(snapshot: Snapshot, results: Results, assays: Assay[]): Fact[] {
+  const { lab, sample } = snapshot;
   const limitSets = results.limit_sets?.map(limitSetText).join("; ");
   const formats = results.report_formats ?? [];
   return factsOf([
-    ["Attestation", [...new Set(present(formats.map(({ statement }) => statement)))].join("\n")],
+    ["Attestation", attestation(snapshot, results)],
     ["Remarks", infoText(results.categories.general, "footnote")],
     ["Sample notes", textOf(sample.notes)],
     ["Stated by the client", clientStatement(sample)],
@@ -43,6 +44,18 @@ export function statementsOf({ lab, sample }: Snapshot, results: Results, assays
     ["Terms", termsUsed(assays)],
     ["Disclaimer", lab.disclaimer],
   ]);
+}
+
+/** A format's statement may vouch for the QC, and Assay cannot read it, so any statement gets the exception. */
+function attestation({ accepted_batches = [] }: Snapshot, { report_formats = [] }: Results): string | null {
+  const statements = [...new Set(present(report_formats.map(({ statement }) => statement)))];
+  if (statements.length === 0) return null;
+  const exceptions = accepted_batches.map(
+    ({ name, category }) =>
+      `Exception: the quality control of batch ${name} (${CATEGORIES[category].title}) did not meet all of its ` +
+      "requirements. The laboratory reviewed the batch and accepted it.",
+  );
+  return [...statements, ...exceptions].join("\n");
 }
 
 function clientStatement({ client_report_heading, client_notes }: Snapshot["sample"]): string | null {
