@@ -415,6 +415,46 @@ describe("a preparation", () => {
     });
   });
 
+  test.each([
+    ["its parent's", undefined, "failed"],
+    ["that of its row", "10", "failed"],
+    ["that of its row, which may be higher", "50", "passed"],
+  ])("gives a typed duplicate an LOQ: %s", async (_, volume_ml, status) => {
+    const rules = [{ kind: "duplicate", max_rpd: "30" }];
+    const { sample_id, path, put, enter, vials } = await bench({ ...METALS, rules });
+    await put({ mass_g: "0.5", volume_ml: "5" });
+    if (volume_ml) await enter([{ control: `${sample_id} DUP`, mass_g: "0.5", volume_ml }]);
+    await vials(`${sample_id},Sample,1`);
+    // 10 and 20 ppb, both below the method's LOQ of 30.
+    const duplicate = {
+      kind: "duplicate",
+      sample_id,
+      units: "ppb",
+      results: [{ name: "lead", value: "20" }],
+    };
+    const { batch } = await lab.ok.post(`${path}/qc`, duplicate);
+    expect(batch.status).toBe(status);
+    expect(batch.qc[0].results[0].loq).toBe(volume_ml && { 10: "6", 50: "30" }[volume_ml]);
+  });
+
+  test("that is lacking is named as the reason why the method's amount cannot be used", async () => {
+    const rules = [{ kind: "lcs", low: "70", high: "130", expected: "0.5" }];
+    const bare = await bench({ ...METALS, rules, preparation: undefined });
+    const refusal = await bare.vials(
+      `LCS,QC,5\n${bare.sample_id},Sample,1`,
+      {},
+      `${bare.sample_id},0.5,50,1`,
+    );
+    expect(refusal.error_message).toContain("Give the method its nominal preparation.");
+
+    const { id, sample_id } = await bench({ test_type_id: 1, units: "%", rules });
+    const file = { filename: "run.csv", bytes: `Sample,THCA (µg/mL)\nLCS,50\n${sample_id},20` };
+    const { body } = await lab.post("/v0/labs/results/import", { batch_id: id }, { files: { file } });
+    expect(JSON.stringify(body)).toMatch(
+      /results are in \w+\/m[lL], which cannot be converted to the method's %/,
+    );
+  });
+
   test("makes whoever typed the weight an author, who cannot be the reviewer", async () => {
     const strict = await service.newLab({ require_review: true });
     const { put, vials, sample_id } = await bench(METALS, 1, strict);

@@ -5,7 +5,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import { withoutEntry } from "../../platform/forms/json-list.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
-import { mlPerGram, rangeAt } from "../../rules/qc/dilution.ts";
+import { mlPerGram } from "../../rules/qc/dilution.ts";
 import { judgeReading } from "../../rules/qc/judge-reading.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
 import { type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
@@ -103,7 +103,8 @@ export async function planControls(
     const sample_id = parent && "sample" in parent ? parent.sample.id : null;
     const inProduct = asInProduct(found, method);
     const sent = { kind, units: found.units, results: inProduct.results, sample_id, label: found.name };
-    const { control, errors } = checkControl(sent, batch, inProduct.method, catalog);
+    const own = found.readings?.values && asPreparation(found.readings.values);
+    const { control, errors } = checkControl(sent, batch, inProduct.method, catalog, own);
     const same = [...unmatched].find((run) => isSame(run, control));
     const fault = faultOf(batch, control, errors) ?? (!same && disagreement(found, control, method));
     planned.inFile.push(control);
@@ -190,9 +191,8 @@ function kindOf({ kind, name }: FileControl, { rules }: MethodDefinition): Contr
  * Converts a control's vial concentrations by the method's nominal preparation. Without one, they are used
  * unchanged.
  */
-function asInProduct(control: FileControl, method: MethodDefinition) {
-  const { basis, results } = control;
-  if (basis === "product") return { results, method: asPrepared(control, method) };
+function asInProduct({ basis, results }: FileControl, method: MethodDefinition) {
+  if (basis === "product") return { results, method };
   if (!method.preparation) return { results, method: { ...method, units: null } };
   const ratio = mlPerGram(method.preparation);
   const scaled = (figure: string | undefined) => figure && toEcho(multiply(decimal(figure), ratio));
@@ -206,14 +206,6 @@ function asInProduct(control: FileControl, method: MethodDefinition) {
       max: scaled(result.max),
     })),
   };
-}
-
-/** A duplicate is compared with its parent, so its range follows its own preparation as a sample's does. */
-function asPrepared({ kind, readings }: FileControl, method: MethodDefinition): MethodDefinition {
-  const { preparation: nominal, analytes } = method;
-  if (!KINDS[kind].hasParent || !nominal || !readings?.values) return method;
-  const own = asPreparation(readings.values);
-  return { ...method, analytes: analytes.map((each) => ({ ...each, ...rangeAt(each, nominal, own) })) };
 }
 
 function isSame(run: ControlRow, { kind, label, units, results }: NewControl): boolean {

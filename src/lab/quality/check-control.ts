@@ -3,8 +3,14 @@ import { fromJson } from "../../platform/database/json.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { Unit } from "../../rules/catalog/units.ts";
+import { rangeAt } from "../../rules/qc/dilution.ts";
 import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
-import { categoryOfTest, type MethodDefinition, ruleFor } from "../../rules/qc/method.ts";
+import {
+  categoryOfTest,
+  type MethodDefinition,
+  type NominalPreparation,
+  ruleFor,
+} from "../../rules/qc/method.ts";
 import { type QcReading, quantityOf } from "../../rules/qc/reading.ts";
 import { convert } from "../../rules/results/convert.ts";
 import { decimal } from "../../rules/results/fraction.ts";
@@ -23,12 +29,16 @@ export interface NewControl {
 
 type SentControl = Pick<NewControl, "kind" | "results"> & Partial<NewControl>;
 
-/** Gives the control with canonical names, and with the LOQs and expected amounts that the method supplies. */
+/**
+ * Gives the control with canonical names, and with the LOQs and expected amounts that the method supplies. `own` is
+ * its preparation, where that is known.
+ */
 export function checkControl(
   sent: SentControl,
   batch: BatchRow,
   method: MethodDefinition,
   catalog: Catalog,
+  own?: NominalPreparation,
 ): { control: NewControl; errors: FieldErrors } {
   const { kind, sample_id = null, label = null } = sent;
   const { measure } = KINDS[kind];
@@ -46,11 +56,15 @@ export function checkControl(
     errors.kind = [`The batch's method has no rule for this. It has: ${kinds.join(", ") || "none"}.`];
   Object.assign(errors, parentErrors(kind, sample_id, batch));
 
-  const ranges = new Map(method.analytes.map((analyte) => [analyte.name, analyte]));
+  const ranges = rangesOf(kind, method, own);
   const fromMethod = (figure: string | undefined) => {
     const converted = figure !== undefined && method.units && convert(decimal(figure), method.units, units);
     return converted ? toEcho(converted) : undefined;
   };
+  const otherUnit = method.units
+    ? `Its results are in ${units}, which cannot be converted to the method's ${method.units}. Give them in ${method.units}.`
+    : "Its results are concentrations in the vial, and the method's amounts are in the product. Give the method its nominal preparation.";
+  const whyUnusable = (ofMethod: string | undefined) => ofMethod && otherUnit;
   const results = sent.results.map((given, index) => {
     const refuse = (key: string, message: string) => checker.refuse("results", index, key, message);
     const name = checker.compound("results", index, given.name);
@@ -65,13 +79,34 @@ export function checkControl(
     if ((given.value === undefined) === (given.finding === undefined))
       refuse("value", "Give either a value or a finding.");
     else if (rule && measure === "recovery" && !reading.expected) {
-      refuse("expected", `The recovery of ${name} needs the amount expected, here or in the method's rule.`);
+      refuse(
+        "expected",
+        whyUnusable(rule.expected) ??
+          `The recovery of ${name} needs the amount expected, here or in the method's rule.`,
+      );
     } else if (rule && measure === "amount" && !reading.loq && given.value && quantityOf(reading).detected) {
-      refuse("loq", `A blank is held to the LOQ of ${name}. Give it here or in the method.`);
+      refuse(
+        "loq",
+        whyUnusable(ranges.get(name)?.loq) ??
+          `A blank is held to the LOQ of ${name}. Give it here or in the method.`,
+      );
     }
     return reading;
   });
   return { control: { kind, units, results, sample_id, label }, errors };
+}
+
+/**
+ * A control that is made from a sample has the range of its own preparation, as a sample does. Where that is not known,
+ * a duplicate gets no LOQ, and so is judged by its parent's.
+ */
+function rangesOf(kind: ControlKind, { analytes, preparation }: MethodDefinition, own?: NominalPreparation) {
+  return new Map(
+    analytes.map(({ name, loq, max }) => {
+      if (KINDS[kind].hasParent && preparation && own) return [name, rangeAt({ loq, max }, preparation, own)];
+      return [name, { loq: kind === "duplicate" ? undefined : loq, max }];
+    }),
+  );
 }
 
 function parentErrors(kind: ControlKind, sampleId: string | null, batch: BatchRow): FieldErrors {

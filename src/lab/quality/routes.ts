@@ -26,6 +26,7 @@ import { runListCsv } from "./run-list.ts";
 import { batchReason, batchSchema, batchSummarySchema, readingSchema } from "./schemas.ts";
 import type { BatchRow } from "./tables.ts";
 import { batchSummaries, batchView } from "./views.ts";
+import { preparationOfControl } from "./worksheet-rows.ts";
 
 const tag = "Batches";
 const one = { tag, params: { id: integer } };
@@ -177,7 +178,9 @@ export const batchRoutes: Route[] = [
       const catalog = await services.catalog.current();
       return write(async (change) => {
         const batch = await getBatch(change.db, change, params.id);
-        const { control, errors } = checkControl(sent, batch, await methodOf(change.db, batch), catalog);
+        const method = await methodOf(change.db, batch);
+        const own = await preparationOfControl(change.db, batch, sent, method);
+        const { control, errors } = checkControl(sent, batch, method, catalog, own);
         refuseErrors(errors);
         const rerun = { reason, rerun_of: rerun_of === undefined ? [] : [rerun_of] };
         return settledBatch(change, await recordControls(change, batch, [control], rerun));

@@ -3,7 +3,9 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
-import type { NominalPreparation } from "../../rules/qc/method.ts";
+import type { ControlKind } from "../../rules/qc/kinds.ts";
+import type { MethodDefinition, NominalPreparation } from "../../rules/qc/method.ts";
+import { controlNamed } from "../../rules/worksheet/rows.ts";
 import type { BatchRow, WorksheetRow } from "./tables.ts";
 
 type BatchKey = Pick<BatchRow, "lab_id" | "id">;
@@ -26,13 +28,30 @@ export async function worksheetCells(
   return (await worksheetRows(db, batch)).find(({ sample_id }) => sample_id === sampleId)?.cells ?? {};
 }
 
-/** How many times more dilute than the method's a row's extract is. An empty cell is as the method has it. */
+/** How many times more dilute than the method's a row's extract is. */
 export function extraDilutionOf(cells: WorksheetRow["cells"], nominal: NominalPreparation): string {
+  return extraDilution(preparationIn(cells, nominal), nominal);
+}
+
+/** How a duplicate or a spike was prepared, if it has a row. */
+export async function preparationOfControl(
+  db: Db,
+  batch: BatchKey,
+  { kind, sample_id }: { kind: ControlKind; sample_id?: string | null | undefined },
+  { preparation: nominal }: MethodDefinition,
+): Promise<NominalPreparation | undefined> {
+  if (!sample_id || !nominal) return undefined;
+  const row = (await worksheetRows(db, batch)).find(({ control }) => {
+    const named = controlNamed(control ?? "", [sample_id]);
+    return named?.kind === kind && named.sample_id === sample_id;
+  });
+  return row && preparationIn(row.cells, nominal);
+}
+
+/** An empty cell is as the method has it. */
+function preparationIn(cells: WorksheetRow["cells"], nominal: NominalPreparation): NominalPreparation {
   const cell = (name: keyof NominalPreparation) => cells[name]?.value ?? nominal[name];
-  return extraDilution(
-    { mass_g: cell("mass_g"), volume_ml: cell("volume_ml"), dilution: cell("dilution") },
-    nominal,
-  );
+  return { mass_g: cell("mass_g"), volume_ml: cell("volume_ml"), dilution: cell("dilution") };
 }
 
 export async function saveWorksheetRows(
