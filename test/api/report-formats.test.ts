@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { FULL_PANEL } from "../support/certificate-cases.ts";
 import { lead } from "../support/lab.ts";
 import { download, hasPoppler, pdfPages, pdfText, pixelsOf, plainPng } from "../support/pdf.ts";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
 
@@ -180,6 +181,26 @@ describe.skipIf(!hasPoppler)("the certificate", () => {
     );
   });
 
+  test("qualifies the attestation where a batch was accepted in spite of its QC, and only there", async () => {
+    const { lab, order, packagePath } = await labWith({ statement: "All QC passed." });
+    await lab.ok.patch(packagePath, { test_type_ids: "7" });
+    const method = await newMethod(lab);
+    async function attested(recovered: string) {
+      const id = await order();
+      const batch = await newBatch(lab, method, [id]);
+      // The sample has no result for lead, so none of its rows is qualified.
+      await lab.submit(id, metals({ arsenic: "0.1" }));
+      if ((await batch.run(recovered)).status === "failed")
+        await lab.ok.post(`${batch.path}/accept`, { reason: "Slightly low" });
+      await lab.ok.post(`/v0/labs/sample/${id}/publish`);
+      return pdfText(await certificate(lab, id));
+    }
+    expect(await attested("0.3")).toMatch(
+      /All QC passed\. Exception: the quality control of batch \S+ \(.*Metals\) did not meet/,
+    );
+    expect(await attested("0.5")).toMatch(/All QC passed\. (?!Exception)/);
+  });
+
   test.each([
     ["flower", /Total THC\s.*21\.86 %/s],
     ["gummy", /Total THC\s.*9\.85 mg\/serving/s],
@@ -243,4 +264,18 @@ describe.skipIf(!hasPoppler)("the certificate", () => {
     await lab.ok.post(`/v0/labs/sample/${id}/publish`);
     expect(pdfText(await certificate(lab, id))).toContain("Sample: Preliminary → Pass");
   });
+});
+
+test.each([
+  [{ total_thc_dry: { limit: "0.3" } }, "0.323 % dry"],
+  [{ total_thc_dry: { limit: "0.5" } }, "0.323 % dry"],
+  [{ d8_thc: "0.088", total_thcs_dry: { limit: "0.3" } }, "0.423 % dry (all THCs)"],
+  [{ total_thc: { limit: "0.2" }, total_thc_dry: { limit: "0.5" } }, "0.284 %"],
+  [{}, "0.284 %"],
+])("without a format, a list has the total THC that was judged: %j", async (limits, shown) => {
+  const lab = await service.newLab();
+  const rows = { d9_thc: "0.03", thca: "0.29", ...limits };
+  const cannabinoids = assay("%", rows, { moisture_percent: 12, digits: 3 });
+  await lab.submit(await lab.newSample(), { cannabinoids }, { publish_data: true });
+  expect((await lab.client.get("/v0/clients/samples/export")).text).toContain(`,${shown},`);
 });

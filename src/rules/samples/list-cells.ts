@@ -2,7 +2,7 @@
 
 import type { Report, Status } from "../results/lab-data.ts";
 import { AT_LEAST, asLeast, isByWeight } from "../results/shown.ts";
-import { STATUS_WORDS } from "../results/statuses.ts";
+import { FAILED, PASSED, STATUS_WORDS } from "../results/statuses.ts";
 import { printsAsNumber } from "../results/words.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "./order-statuses.ts";
 import { unfinishedWord } from "./preliminary.ts";
@@ -101,15 +101,26 @@ export function figureText(figure: Pick<Report, "text" | "units">): string {
 
 interface Total {
   name: string;
+  status: Status;
+  undecided?: unknown;
   report: Report;
   dry_report?: Report | undefined;
   at_least?: true | undefined;
 }
 
+/** The total as it was judged. Hemp's limit is on a dry total, which then stands in for it. */
 export function totalText(totals: readonly Total[] | undefined, name: string): string | null {
-  const found = totals?.find((each) => each.name === name);
+  const forms = [name, `${name}_dry`, `${name}s_dry`].flatMap(
+    (form) => totals?.find((each) => each.name === form) ?? [],
+  );
+  const found =
+    forms.find(({ status }) => status === FAILED) ??
+    forms.find(({ status, undecided }) => status === PASSED || undecided) ??
+    forms.find((each) => each.name === name);
   if (!found) return null;
   const figure = found.dry_report ?? found.report;
-  const basis = isByWeight(found.dry_report) && isAmount(figure) ? " dry" : "";
-  return figureText(found.at_least ? asLeast(figure) : figure) + basis;
+  const isDry = found.name !== name || isByWeight(found.dry_report);
+  const basis = isDry && isAmount(figure) ? " dry" : "";
+  const scope = found.name === "total_thcs_dry" ? " (all THCs)" : "";
+  return figureText(found.at_least ? asLeast(figure) : figure) + basis + scope;
 }
