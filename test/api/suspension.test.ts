@@ -84,6 +84,18 @@ describe("an edit that makes a published Pass fail", () => {
   });
 });
 
+test("a held amendment, which suspends the client's version, can be refused beforehand", async () => {
+  const { lab, id, path, asClient } = await published();
+  await lab.ok.post(`/v0/labs/order/${id.split(".")[0]}/hold`, { reason: "A dispute" });
+  await lab.submit(id, gummy({ value: "1.9" }));
+  const headers = { "x-service-unless": "sample.suspended" };
+  expect((await lab.post(`${path}/publish`, {}, { headers })).body).toMatchObject({
+    error_code: "event_refused",
+    events: [{ data: { sample_id: id, version: 1 } }],
+  });
+  expect((await asClient()).suspended).toBe(false);
+});
+
 test("a newer draft, an added test, a changed limit set or a passing edit suspends nothing", async () => {
   const { lab, id, path, edit, setLimit, asClient } = await published();
   await setLimit(50);

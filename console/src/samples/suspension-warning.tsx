@@ -31,7 +31,7 @@ export function SuspensionWarning(): ReactNode {
   return (
     <Dialog
       title={`This suspends ${counted(question.sampleIds.length, "certificate")}`}
-      description="The client and the public page lose the results at once, and are told not to rely on them. That lasts until the cause is put right, or you reissue or withdraw."
+      description="The client and the public page lose the results at once, and are told not to rely on them. That lasts until the cause is put right, a new version is released, or you withdraw."
       onClose={() => reply(false)}
     >
       <ul>

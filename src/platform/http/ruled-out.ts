@@ -11,11 +11,14 @@ export function unlessRuledOut<T>({ headers }: FastifyRequest, work: Work<T>): W
     // A client is not told what its change would do to the lab's other records.
     if (change.clientId !== null) return answer;
     await change.settle();
-    const events = change.emitted().filter((event) => event.type === type);
+    // An event counts whether it is the lab's or a client's news, and once if it is both.
+    const found = change
+      .emitted()
+      .map((event) => ("news" in event ? event.news : event))
+      .flatMap((event) => (event.type === type ? { type, data: "data" in event ? event.data : null } : []));
+    const events = [...new Map(found.map((event) => [JSON.stringify(event), event])).values()];
     if (events.length === 0) return answer;
     const message = `Nothing was changed, since that would set off the event ${type}, which this request ruled out.`;
-    throw new ApiError(409, "event_refused", message, {
-      details: { events: events.map((event) => ({ type, data: "data" in event ? event.data : null })) },
-    });
+    throw new ApiError(409, "event_refused", message, { details: { events } });
   };
 }
