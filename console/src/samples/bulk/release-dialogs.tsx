@@ -51,7 +51,10 @@ const COLUMNS: Column<SampleOutlook>[] = [
   { header: "Status", cell: ({ status }) => status && <Verdict draft status={status} /> },
 ];
 
-/** Keeps the samples as they were first read, so that the action reaches exactly the drafts that the person saw. */
+/**
+ * Keeps the samples as they were first read, so that the action reaches exactly the drafts that the person saw. They
+ * are read anew only when the person is told that one has changed.
+ */
 function useBulkAction(
   ids: string[],
   isReady: (sample: SampleOutlook) => boolean,
@@ -68,6 +71,7 @@ function useBulkAction(
 
   async function actOnAll(act: Act, kindOf = (_id: string) => ""): Promise<void> {
     const refusals: string[] = [];
+    let hasChanged = false;
     const kinds = [...new Set(left.map(({ id }) => kindOf(id)))];
     for (const part of kinds.flatMap((kind) => partsOf(left.filter(({ id }) => kindOf(id) === kind)))) {
       const ifMatch = part.map(({ etag }) => etag).join();
@@ -77,19 +81,23 @@ function useBulkAction(
       );
       for (const { sample_id, success, error_message = "" } of samples)
         if (!success) refusals.push(`${sample_id}: ${withFieldLabels(error_message)}`);
+      hasChanged ||= samples.some(({ error_code }) => error_code === "precondition_failed");
       const more = samples.flatMap(({ sample_id, success }) => (success ? sample_id : []));
       // At once, so that the refresh does not read the checks of finished work.
       flushSync(() => setDone((before) => [...before, ...more]));
     }
     if (refusals.length === 0) return;
     await refresh();
+    if (hasChanged) setSeen(undefined);
     throw new Error(`Done for ${left.length - refusals.length} of ${left.length}. ${refusals.join(" ")}`);
   }
 
   const leftOut = (
     <Loaded query={{ data: seen, error: seen ? null : live.error, refetch: refresh }}>
       {(all) => {
-        const skipped = all.flatMap((sample) => (isReady(sample) ? [] : sample.id));
+        const skipped = all.flatMap((sample) =>
+          isReady(sample) || done.includes(sample.id) ? [] : sample.id,
+        );
         return (
           <>
             {skipped.length > 0 && <Notice title={whyNot}>{skipped.join(", ")}</Notice>}
@@ -163,7 +171,7 @@ export function PublishDialog({ ids, onDone, onClose }: Props): ReactNode {
           outcome.success = true;
         } catch (error) {
           if (!(error instanceof AssayError)) throw error;
-          outcome.error_message = error.message;
+          Object.assign(outcome, { error_code: error.code, error_message: error.message });
         }
       }
       return { samples };
