@@ -77,7 +77,7 @@ test("a preview stores nothing, and then the client has the sample as it was iss
     expect((await lab.client.ok.get("/v0/clients/samples", filter)).samples).toEqual([]);
   }
   const [trend] = (await client.ok.get("/v0/clients/trends")).samples;
-  expect(trend.date).toBe(sample.date_created);
+  expect(trend).toMatchObject({ date: sample.date_created, former_id: ID });
   expect(trend.totals).toContainEqual(
     expect.objectContaining({ name: "total_thc", report: expect.objectContaining({ text: "19.27" }) }),
   );

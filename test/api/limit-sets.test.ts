@@ -114,7 +114,7 @@ test.each([
       { ...lead, name: "leed" },
       { ...mercury, limit: 100 },
     ],
-    [/Did you mean lead/, /mercury: limit must be decimal text/],
+    [/Did you mean lead/, /^Mercury: limit must be decimal text/],
   ],
 ])("bad limits are refused with every fault, and change nothing: %j", async (limits, messages) => {
   const { lab, set, path } = await labWithSet();

@@ -6,6 +6,7 @@ import { lead, type TestLab } from "../support/lab.ts";
 import { hasPoppler, pdfText } from "../support/pdf.ts";
 import { newPerson, newSigner, PASSWORD } from "../support/people.ts";
 import { metals, newBatch, newMethod } from "../support/quality.ts";
+import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
 import { png, sending } from "../support/uploads.ts";
 
@@ -181,6 +182,18 @@ describe("a sample's whole record", () => {
       expect(story).not.toContain("1.499");
     },
   );
+
+  test.skipIf(!hasPoppler)("tells in words what a moisture added to a result", async () => {
+    const lab = await service.newLab();
+    const assays = { cannabinoids: { basis: "dry" } };
+    const { report_format } = await lab.ok.post("/v0/labs/reportformats", { name: "Dry", assays });
+    const potency = { name: "Potency", test_type_ids: "1", report_format_id: report_format.id };
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", potency);
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    for (const info of [{}, { moisture_percent: 12 }])
+      await lab.submit(id, { cannabinoids: assay("%", { cbn: { finding: "not_detected" } }, info) });
+    expect(pdfText((await recordOf(lab, id)).files["record.pdf"])).toContain("CBN, On dry weight ND");
+  });
 
   test.skipIf(!hasPoppler)("of a historic sample has the day and the figures that were issued", async () => {
     const lab = await service.newLab();

@@ -5,7 +5,7 @@ import { expectAccessible, PHONE, useConsole } from "../support/browser.ts";
 import { edibles, gummy } from "../support/gummy.ts";
 import { lead } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
-import { newPerson } from "../support/people.ts";
+import { newPerson, newSigner, PASSWORD } from "../support/people.ts";
 import { assay } from "../support/results.ts";
 
 const PUBLISH = { publish_data: true };
@@ -198,6 +198,47 @@ describe.skipIf(!CHROMIUM)("a Pass that is proved", () => {
     await page.locator(".toast", { hasText: "Published" }).waitFor();
     expect((await lab.read(primary)).suspended).toBe(true);
     expect((await lab.read(other)).lab_data.version).toBe(1);
+  });
+
+  test.each([
+    ["Approve", "Sign and approve", "Approved"],
+    ["Publish", "Publish", "Published"],
+  ])(
+    "%s of several shows a draft that changed meanwhile, and only then acts on it",
+    async (name, submit, done) => {
+      const lab = await service.newLab();
+      const [id, other] = [await lab.newSample(), await lab.newSample()];
+      for (const each of [id, other]) await lab.submit(each, lead(0.1));
+      const page = await open(await newSigner(service, lab), "/samples?queue=awaiting_review");
+      await page.getByLabel("Select all").check();
+      await press(page, name);
+      const dialog = page.getByRole("dialog");
+      await dialog.locator(".badge", { hasText: "Pass" }).first().waitFor();
+      await lab.submit(id, lead(9000));
+      if (name === "Approve") await dialog.getByLabel("password").fill(PASSWORD);
+      await dialog.getByRole("button", { name: submit }).click();
+      await dialog.getByText(`Done for 1 of 2. ${id}: Someone changed this sample`).waitFor();
+      expect(await dialog.locator(".badge").allTextContents()).toEqual([expect.stringContaining("Fail")]);
+      expect(await dialog.innerText()).not.toContain(other);
+      await dialog.getByRole("button", { name: submit }).click();
+      await page.locator(".toast", { hasText: done }).waitFor();
+    },
+  );
+
+  test("a limit's refusal names its compound and its field as the screen does", async () => {
+    const lab = await service.newLab();
+    const limits = [{ category: "metals", name: "lead", units: "ppm", limit: "0.5" }];
+    const { limit_set } = await lab.ok.post("/v0/labs/limitsets", { name: "State", limits });
+    const page = await open(await newPerson(service, lab, "admin"), `/settings/limits/${limit_set.id}`);
+    await press(page, "Add limit");
+    await page.getByRole("combobox", { name: "Compound" }).selectOption("lead");
+    await page.getByLabel("Units").selectOption("ppm");
+    await page.getByLabel("Upper limit of quantitation").fill("high");
+    await press(page, "Save limit");
+    await page
+      .getByRole("alert")
+      .getByText(/^Lead: “ULOQ” /)
+      .waitFor();
   });
 
   test("a reviewer lets stand together what an upgrade has marked", async () => {

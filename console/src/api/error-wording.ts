@@ -1,8 +1,8 @@
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
+import { keyLabel } from "../../../src/rules/results/labels.ts";
 import { CLIENT_FIELDS, LAB_ONLY_FIELDS } from "../../../src/rules/samples/fields.ts";
 import { AssayError, ConnectionError } from "../../../src/sdk/index.ts";
-import { keyLabel } from "../results/labels.ts";
 
 const SAMPLE_FIELDS = new Map(Object.entries({ ...CLIENT_FIELDS, ...LAB_ONLY_FIELDS }));
 const RESULT_KEYS = new Set([
@@ -18,7 +18,8 @@ const OTHER_LABELS = new Map([
   ["date_published", "Date on the certificate"],
 ]);
 /** A name such as `unit_weight`, unless it is part of a file's name, an address or quoted text. */
-const API_NAME = /(?<![\w"“./@-])(?:[a-z]+(?:_[a-z]+)+|lo[dq]|limitrange(?:low|high))(?![\w"”/@-]|\.\w)/g;
+const API_NAME =
+  /(?<![\w"“./@-])(?:[a-z]+(?:_[a-z]+)+|lo[dq]|(?<=: )max|limitrange(?:low|high))(?![\w"”/@-]|\.\w)/g;
 
 /** A message names a field as the API does, and the screen has its label. */
 export function withFieldLabels(message: string): string {

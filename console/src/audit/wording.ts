@@ -9,13 +9,13 @@ import {
 } from "../../../src/rules/catalog/taxonomy.ts";
 import { TEST_TYPES } from "../../../src/rules/catalog/test-types.ts";
 import { SETTING_ROWS } from "../../../src/rules/lab-settings.ts";
+import { keyLabel } from "../../../src/rules/results/labels.ts";
 import { STATUS_WORDS } from "../../../src/rules/results/statuses.ts";
 import { CUSTODY_LABELS } from "../../../src/rules/samples/custody.ts";
 import { CLIENT_FIELDS, claimText, LAB_ONLY_FIELDS, PURPOSES } from "../../../src/rules/samples/fields.ts";
 import { ORDER_STATUSES } from "../../../src/rules/samples/order-statuses.ts";
 import { columnsOf, headingOf } from "../../../src/rules/worksheet/sheet.ts";
 import type { AuditEntry, LabelClaim } from "../api/client.ts";
-import { keyLabel } from "../results/labels.ts";
 
 const ACTIONS = new Map([
   ["order.status_changed", "Order moved"],

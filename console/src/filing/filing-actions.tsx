@@ -4,11 +4,11 @@ import { api, type Filing } from "../api/client.ts";
 import { saveDownload } from "../api/download.ts";
 import { useAction, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
-import { useDialog } from "../settings/use-dialog.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
+import { useDialog } from "../ui/hooks/use-dialog.ts";
 
 const NOTES = {
   markFiled: {

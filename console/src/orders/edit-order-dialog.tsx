@@ -1,7 +1,7 @@
 import { type ReactNode, useRef, useState } from "react";
 import { api, type Order, type OwnOrder } from "../api/client.ts";
 import { isStale } from "../records/use-edit.ts";
-import { changedFrom } from "../settings/changed.ts";
+import { changedFrom } from "../ui/changed.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";

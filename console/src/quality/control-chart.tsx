@@ -9,12 +9,12 @@ import { api, type ChartPoint, type ControlChart, type ExcludedPoint, type Metho
 import { useSession } from "../api/session.ts";
 import { Chart, type Plot } from "../charts/chart.tsx";
 import { useDisplayName } from "../settings/testing/compounds.tsx";
-import { useDialog } from "../settings/use-dialog.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextField } from "../ui/fields.tsx";
 import type { FormValues } from "../ui/form.tsx";
+import { useDialog } from "../ui/hooks/use-dialog.ts";
 import { Card } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";

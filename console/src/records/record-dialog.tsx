@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { changedFrom } from "../settings/changed.ts";
+import { changedFrom } from "../ui/changed.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import type { FormValues } from "../ui/form.tsx";
 import { readAll, useReplace, warnOfNamesake } from "./namesakes.ts";

@@ -1,6 +1,6 @@
 import { useRef } from "react";
 import { AssayError } from "../api/client.ts";
-import { changedFrom } from "../settings/changed.ts";
+import { changedFrom } from "../ui/changed.ts";
 import { type Saved, send } from "./record-kind.ts";
 
 interface EditOptions {

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { RESTORE_CHECKS } from "../../../src/rules/restore-checks.ts";
 import { api, type RestoreNotice as Restore } from "../api/client.ts";
 import { useApi } from "../api/queries.ts";
-import { useDialog } from "../settings/use-dialog.ts";
 import { Button } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
 import { Checkbox } from "../ui/fields.tsx";
+import { useDialog } from "../ui/hooks/use-dialog.ts";
 import { Notice } from "../ui/notice.tsx";
 import { Time } from "../ui/time.tsx";
 

@@ -2,11 +2,11 @@ import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
+import { compoundLabel } from "../../../src/rules/results/labels.ts";
 import type { Alias } from "../api/client.ts";
 import { useReplace } from "../records/namesakes.ts";
 import { Checkbox, SelectField } from "../ui/fields.tsx";
 import { Form, type FormValues } from "../ui/form.tsx";
-import { compoundLabel } from "./labels.ts";
 
 /** What each printed name means. Null leaves its rows out. */
 export type Meanings = ReadonlyMap<string, string | null>;

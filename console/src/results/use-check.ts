@@ -2,6 +2,7 @@ import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query"
 import { useEffect, useMemo, useState } from "react";
 import { CATEGORY_NAMES } from "../../../src/rules/catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
+import { keyLabel } from "../../../src/rules/results/labels.ts";
 import {
   AssayError,
   api,
@@ -14,7 +15,6 @@ import {
 } from "../api/client.ts";
 import { withFieldLabels } from "../api/error-wording.ts";
 import { queryClient } from "../api/query-client.ts";
-import { keyLabel } from "./labels.ts";
 import { addressOf, PRESENCE } from "./sheet/cells.ts";
 import { type Patch, patchOf, pathOf } from "./sheet/patch.ts";
 import type { Sheet } from "./sheet/sheet.ts";

@@ -1,23 +1,17 @@
 import type { ReactNode } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { compareResults } from "../../../src/rules/results/compare.ts";
+import { differenceLabel, submittedText } from "../../../src/rules/results/labels.ts";
 import { COMPLETED } from "../../../src/rules/results/statuses.ts";
 import { CLIENT_FIELDS } from "../../../src/rules/samples/fields.ts";
 import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import type { Difference, Results, Sample } from "../api/client.ts";
 import { useAll, useApi } from "../api/queries.ts";
 import { fieldLabel, valueText } from "../audit/wording.ts";
-import { keyLabel, submittedText } from "../results/labels.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { Loaded } from "../ui/states.tsx";
 import { type Column, Table } from "../ui/table.tsx";
-
-const LABELS = new Map([
-  ["value", "As entered"],
-  ["per_serving.text", "mg per serving"],
-  ["per_container.text", "mg per container"],
-]);
 
 /** What publishing would change for the client: results, and the details that a certificate prints. */
 export function Changes({ sample, judgedAgain }: { sample: Sample; judgedAgain: Results | null }): ReactNode {
@@ -114,8 +108,8 @@ function Subject({ category, display_name, change, fields }: Difference): ReactN
       {display_name ?? <strong>{assay}</strong>}
       {details.map(({ field, from, to }) => (
         <small key={field}>
-          {LABELS.get(field) ?? keyLabel(field.replace("info_fields.", ""))}:{" "}
-          {submittedText(field, from) || "none"} → {submittedText(field, to) || "none"}
+          {differenceLabel(field)}: {submittedText(field, from) || "none"} →{" "}
+          {submittedText(field, to) || "none"}
         </small>
       ))}
     </>
@@ -124,7 +118,8 @@ function Subject({ category, display_name, change, fields }: Difference): ReactN
 
 /** A value as entered may differ in digits that the certificate rounds away, and a portion with the counts alone. */
 function addsToColumns({ field, from, to }: Difference["fields"][number]): boolean {
-  if (LABELS.has(field)) return from !== null && to !== null;
+  if (["value", "per_serving.text", "per_container.text"].includes(field))
+    return from !== null && to !== null;
   return !/^(status|finding)$|\.(text|units)$/.test(field);
 }
 

@@ -4,10 +4,9 @@ import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../src/rules/catalog/units.ts";
 import type { LabelClaim } from "../api/client.ts";
+import { RemoveButton } from "../records/remove-button.tsx";
 import { useCatalog } from "../results/use-catalog.ts";
 import { CompoundField, useDisplayName } from "../settings/testing/compounds.tsx";
-import { Button } from "../ui/button.tsx";
-import { markTyped } from "../ui/form.tsx";
 import { actionsColumn, type Column, Table } from "../ui/table.tsx";
 
 interface Props {
@@ -56,15 +55,12 @@ export function LabelClaimsField({ name, label, defaultValue }: Props): ReactNod
       cell: (claim) => <input inputMode="decimal" {...control(claim, "tolerance")} />,
     },
     actionsColumn((claim) => (
-      <Button
+      <RemoveButton
         small
         variant="ghost"
         icon={Trash2}
         aria-label={`Remove the claim for ${displayName(claim.name)}`}
-        onClick={({ currentTarget: { form } }) => {
-          if (form) markTyped(form);
-          setClaims(claims.filter((other) => other !== claim));
-        }}
+        onRemove={() => setClaims(claims.filter((other) => other !== claim))}
       />
     )),
   ];

@@ -20,7 +20,10 @@ const COLUMNS: Column<Point>[] = [
   {
     header: "Batch",
     cell: ({ sample }) =>
-      withNote(rowLink(`/samples/${sample.id}`, sample.batch_id ?? sample.id), sample.name),
+      withNote(
+        rowLink(`/samples/${sample.id}`, sample.batch_id ?? sample.former_id ?? sample.id),
+        sample.name,
+      ),
   },
   { header: "Date", desktopOnly: true, cell: ({ sample }) => <Time dateOnly value={sample.date} /> },
   {

@@ -20,6 +20,7 @@ const trendTotalSchema = totalResultSchema.pick({ name: true, display_name: true
 const trendSampleSchema = z
   .object({
     id: z.string(),
+    former_id: z.string().nullable().describe("A historic sample's id in the lab's former system"),
     name: z.string(),
     strain_name: z.string().nullable(),
     type_name: z.string(),
@@ -47,6 +48,7 @@ export const trendRoute: Route = route({
       .select([
         "samples.seq",
         "samples.id",
+        "samples.former_id",
         "samples.fields",
         "samples.created_at",
         "publications.client_data",
@@ -54,10 +56,11 @@ export const trendRoute: Route = route({
       .$narrowType<{ client_data: NotNull }>();
     const { items, paging } = await readPage(published, "samples.seq", ({ seq }) => seq, query);
 
-    const samples = items.map(({ id, created_at, client_data, ...row }) => {
+    const samples = items.map(({ id, former_id, created_at, client_data, ...row }) => {
       const [fields, results] = [fromJson(row.fields), fromJson(unpack(client_data))];
       return {
         id,
+        former_id,
         name: fields.name ?? "",
         strain_name: fields.strain_name ?? null,
         type_name: taxonomyNames(fields).type_name,

@@ -4,11 +4,11 @@ import { flushSync } from "react-dom";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
+import { keyLabel } from "../../../../src/rules/results/labels.ts";
 import type { NameMatch } from "../../../../src/rules/spreadsheets/compounds/match-name.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
-import { keyLabel } from "../labels.ts";
 import { addressOf, type Edit, PRESENCE, textAt } from "../sheet/cells.ts";
 import type { Workbench } from "../use-work.ts";
 

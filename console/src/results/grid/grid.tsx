@@ -3,10 +3,10 @@ import type { AssayCategory } from "../../../../src/rules/catalog/category-names
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { distinctRows } from "../../../../src/rules/results/assays.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
+import { keyLabel } from "../../../../src/rules/results/labels.ts";
 import { asShown } from "../../../../src/rules/results/shown.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Empty } from "../../ui/states.tsx";
-import { keyLabel } from "../labels.ts";
 import { addressOf, compoundsIn, placesIn, textAt } from "../sheet/cells.ts";
 import { unitOfColumn } from "../sheet/units.ts";
 import type { Check } from "../use-check.ts";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { cellLabel } from "../../../../src/rules/results/labels.ts";
 import { Button } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Notice } from "../../ui/notice.tsx";
-import { cellLabel } from "../labels.ts";
 import { PRESENCE, placeOf, textAt } from "../sheet/cells.ts";
 import type { Sheet } from "../sheet/sheet.ts";
 

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
+import { compoundLabel } from "../../../../src/rules/results/labels.ts";
 import { SelectField } from "../../ui/fields.tsx";
 import { Form } from "../../ui/form.tsx";
 import { Card } from "../../ui/page.tsx";
-import { compoundLabel } from "../labels.ts";
 import type { Preview } from "./use-preview.ts";
 
 interface Props {

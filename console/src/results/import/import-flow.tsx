@@ -1,6 +1,7 @@
 import "./import.css";
 import { type ReactNode, useRef, useState } from "react";
 import { BUILT_IN_CATALOG } from "../../../../src/rules/catalog/catalog.ts";
+import { compoundLabel } from "../../../../src/rules/results/labels.ts";
 import { AssayError, api, ConnectionError, type ImportedSample, type Sample } from "../../api/client.ts";
 import { useWrite } from "../../api/queries.ts";
 import { BatchPreview } from "../../quality/batch-preview.tsx";
@@ -11,7 +12,6 @@ import { Notice } from "../../ui/notice.tsx";
 import { Card } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
 import { toast } from "../../ui/toast.tsx";
-import { compoundLabel } from "../labels.ts";
 import { SettleNames } from "../settle-names.tsx";
 import { useCatalog } from "../use-catalog.ts";
 import { ChooseChannels } from "./choose-channels.tsx";

@@ -4,6 +4,7 @@ import type { CategoryName } from "../../../../src/rules/catalog/category-names.
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { preparationText } from "../../../../src/rules/qc/dilution.ts";
 import type { Payload } from "../../../../src/rules/results/figures/payload.ts";
+import { cellLabel, compoundLabel, keyLabel, submittedText } from "../../../../src/rules/results/labels.ts";
 import type { ImportedSample, ImportNote, Replaced } from "../../api/client.ts";
 import { withFieldLabels } from "../../api/error-wording.ts";
 import { Badge, Verdict } from "../../ui/badge.tsx";
@@ -11,7 +12,6 @@ import { counted } from "../../ui/counted.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, Table } from "../../ui/table.tsx";
-import { cellLabel, compoundLabel, keyLabel, submittedText } from "../labels.ts";
 import { NoLimitRemedy } from "../no-limit-remedy.tsx";
 import type { Keys } from "../sheet/cells.ts";
 import type { Preview } from "./use-preview.ts";

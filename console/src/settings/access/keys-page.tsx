@@ -7,13 +7,13 @@ import { FieldControls, readFields } from "../../records/record-field.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Menu, MenuItem } from "../../ui/menu.tsx";
 import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { actionsColumn, type Column, PagedTable } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
 import { ShownOnce } from "../shown-once.tsx";
-import { useDialog } from "../use-dialog.ts";
 import { CLIENT_KEY_FIELDS, LAB_KEY_FIELDS } from "./key-fields.ts";
 import { useOwner } from "./use-owner.ts";
 

@@ -6,8 +6,8 @@ import { RecoveryCodes } from "../../sign-in/recovery-codes.tsx";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Dialog, FormDialog } from "../../ui/dialog.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Card } from "../../ui/page.tsx";
-import { useDialog } from "../use-dialog.ts";
 
 export function SecondFactorCard(): ReactNode {
   const { person, recovery_codes_left } = useSession();

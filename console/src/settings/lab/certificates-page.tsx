@@ -8,9 +8,9 @@ import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { Field, SelectField, TextField } from "../../ui/fields.tsx";
 import { IMAGE_TYPES, UploadButton } from "../../ui/files/upload-button.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Card, Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
-import { useDialog } from "../use-dialog.ts";
 import { CustomFieldsCard } from "./custom-fields-card.tsx";
 import { LabForm } from "./lab-form.tsx";
 

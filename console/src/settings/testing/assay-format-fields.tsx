@@ -3,9 +3,9 @@ import type { ChangeEvent, ReactNode } from "react";
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { MAX_DIGITS } from "../../../../src/rules/catalog/info-fields.ts";
+import { keyLabel } from "../../../../src/rules/results/labels.ts";
 import { type AssayFormat, canBeDried } from "../../../../src/rules/results/report-format.ts";
 import { RemoveButton } from "../../records/remove-button.tsx";
-import { keyLabel } from "../../results/labels.ts";
 import { SelectField } from "../../ui/fields.tsx";
 
 interface Props {

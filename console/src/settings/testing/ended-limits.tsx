@@ -5,9 +5,9 @@ import { api, type LimitSet } from "../../api/client.ts";
 import { useAll } from "../../api/queries.ts";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Notice } from "../../ui/notice.tsx";
 import { Time } from "../../ui/time.tsx";
-import { useDialog } from "../use-dialog.ts";
 
 /** Stands above an admin's every page until each set in use is settled. A set's own page asks by itself. */
 export function EndedLimitsInUse(): ReactNode {

@@ -10,11 +10,11 @@ import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { SelectField, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import { type Column, PagedTable, rowLink } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { useDialog } from "../use-dialog.ts";
 import { LimitPacksDialog } from "./limit-packs-dialog.tsx";
 
 const COLUMNS: Column<LimitSet>[] = [

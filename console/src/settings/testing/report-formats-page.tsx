@@ -14,10 +14,10 @@ import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
 import { SelectField, TextField } from "../../ui/fields.tsx";
 import type { FormValues } from "../../ui/form.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Page } from "../../ui/page.tsx";
 import { Empty } from "../../ui/states.tsx";
 import type { Column } from "../../ui/table.tsx";
-import { useDialog } from "../use-dialog.ts";
 
 const FORMATS: RecordKind<ReportFormat> = {
   noun: "report format",

@@ -5,11 +5,11 @@ import { useApi } from "../../api/queries.ts";
 import { useSession } from "../../api/session.ts";
 import { Button } from "../../ui/button.tsx";
 import { FormDialog } from "../../ui/dialog.tsx";
+import { useDialog } from "../../ui/hooks/use-dialog.ts";
 import { Page } from "../../ui/page.tsx";
 import { Empty, Loaded } from "../../ui/states.tsx";
 import { type Column, rowLink, Table, withNote } from "../../ui/table.tsx";
 import { Time } from "../../ui/time.tsx";
-import { useDialog } from "../use-dialog.ts";
 import { Enabled } from "./badges.tsx";
 import { SigningSecret, WebhookFields, webhookIn } from "./webhook-fields.tsx";
 

@@ -3,13 +3,14 @@ import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { dayIn } from "../../../rules/dates.ts";
 import { compareResults } from "../../../rules/results/compare.ts";
 import type { Results } from "../../../rules/results/lab-data.ts";
+import { differenceLabel, submittedText } from "../../../rules/results/labels.ts";
 import { COMPLETED, STATUS_WORDS } from "../../../rules/results/statuses.ts";
 import { timeIn, withUnits } from "../../certificates/document/wording.ts";
 import type { Table } from "../../certificates/pdf/render-job.ts";
 import { getPublication } from "../../samples/publications.ts";
 import { readResults } from "../../samples/revisions.ts";
 import { type Gathered, MOST_TOLD, type RevisionHead } from "../gather.ts";
-import { facts, inWords, joined, table } from "./tables.ts";
+import { facts, joined, table } from "./tables.ts";
 
 /** The figures of so many of the newest revisions are printed, since each can fill a page. */
 const MOST_COMPARED = 30;
@@ -90,9 +91,9 @@ function differenceText({ display_name, change, from, to, fields }: Difference):
   if (was !== is && display_name !== null) return `${display_name} ${was} → ${is}`;
   const moved = fields
     .filter(({ field }) => field !== "status")
-    .map(
-      ({ field, ...values }) =>
-        `${inWords(field.replace("info_fields.", ""))} ${values.from ?? "none"} → ${values.to ?? "none"}`,
-    );
+    .map(({ field, ...values }) => {
+      const [old, now] = [values.from, values.to].map((value) => submittedText(field, value));
+      return `${differenceLabel(field)} ${old ? `${old} → ${now || "none"}` : now}`;
+    });
   return joined(", ", display_name, ...moved);
 }

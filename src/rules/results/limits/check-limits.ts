@@ -47,8 +47,17 @@ export function checkLimits(entries: unknown, catalog: Catalog): CheckedLimits {
     }
   }
   return remarks.faults.length > 0
-    ? { ok: false, faults: remarks.faults }
+    ? { ok: false, faults: remarks.faults.map((fault) => byDisplayName(fault, catalog)) }
     : { ok: true, limits: [...limits.values()] };
+}
+
+/** People read these faults as they are, so "metals, lead:" becomes "Lead:". */
+function byDisplayName(fault: Fault, catalog: Catalog): Fault {
+  const { error_category, error_compound, error_message } = fault;
+  const category = ASSAY_CATEGORIES.find((name) => name === error_category);
+  if (!category) return fault;
+  const subject = catalog.find(error_compound ?? "")?.displayName ?? CATEGORIES[category].title;
+  return { ...fault, error_message: subject + error_message.slice(error_message.indexOf(": ")) };
 }
 
 function readLimit(raw: Record<string, unknown>, catalog: Catalog, all: Remarks): LimitEntry | undefined {

@@ -1,5 +1,5 @@
-import type { Catalog } from "../../../src/rules/catalog/compound.ts";
-import { FINDING_WORDS } from "../../../src/rules/results/words.ts";
+import type { Catalog } from "../catalog/compound.ts";
+import { FINDING_WORDS } from "./words.ts";
 
 const LABELS = new Map([
   ["value", "Result"],
@@ -23,6 +23,16 @@ const LABELS = new Map([
   ["totalterpenes_outsidelimitrange", "Total terpenes out of range"],
   ["skip_coa", "Skip the certificate"],
 ]);
+const COMPARED = new Map([
+  ["value", "As entered"],
+  ["report.text", "As received"],
+  ["dry_report.text", "On dry weight"],
+  ["report.units", "Reported in"],
+  ["secondary_report.text", "In the second unit"],
+  ["per_unit.text", "mg per unit"],
+  ["per_serving.text", "mg per serving"],
+  ["per_container.text", "mg per container"],
+]);
 const FINDINGS = new Map<unknown, string>(Object.entries(FINDING_WORDS));
 
 /** A compound's key or an info field, in words. */
@@ -31,6 +41,11 @@ export function keyLabel(key: string): string {
     .replaceAll("_", " ")
     .replace(/\b(lod|loq|rsd|rpd|qc|lcs|id|thc|cbd)\b/g, (word) => word.toUpperCase());
   return LABELS.get(key) ?? words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+/** A field in which two sets of results differ, in words. */
+export function differenceLabel(field: string): string {
+  return COMPARED.get(field) ?? keyLabel(field.replace("info_fields.", ""));
 }
 
 export function compoundLabel(catalog: Catalog, name: string): string {
