@@ -24,6 +24,20 @@ function byCodes(answer: any): object {
   return JSON.parse(JSON.stringify(answer, codes));
 }
 
+/** The changelog's changes to a CSV: a time is the lab's, and a sample with no verdict says its state. */
+function upgraded(kept: any, zone: string): object {
+  if (!Array.isArray(kept.body)) return kept;
+  const isSameTime = (then: string) => (now: string) =>
+    now === dayIn(zone, then) || Date.parse(now) === Date.parse(then);
+  const body = kept.body.map((row) => ({
+    ...row,
+    ...(row.date_published && { date_published: expect.toSatisfy(isSameTime(row.date_published)) }),
+    ...("order_status" in row &&
+      row.status === "" && { status: expect.stringMatching(/^(Published|Withdrawn|$)/) }),
+  }));
+  return { ...kept, body };
+}
+
 /** What the first column of each "Removed" table in the changelog names: routes, fields and values. */
 const REMOVED = Array.from(readFileSync("CHANGELOG.md", "utf8").matchAll(/^### Removed\n\n((?:\|.*\n)+)/gm))
   .flatMap(([, table]) => table.split("\n"))
@@ -50,7 +64,8 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
     expect(answers.flatMap(({ files }) => files).length).toBeGreaterThan(0);
     for (const answer of answers) {
       const fields = answer.path.endsWith("/regulator_reports.csv") ? { date: dayKept } : answer.fields;
-      expect(byCodes(await ask(stage, { ...answer, fields }))).toMatchObject(byCodes(answer));
+      const kept = upgraded(byCodes(answer), time_zone);
+      expect(byCodes(await ask(stage, { ...answer, fields }))).toMatchObject(kept);
     }
     await createApi(() => stage.urlOf(0), null, FROM_CONSOLE).ok.post("/v0/session", person);
 
