@@ -24,8 +24,6 @@ export interface JudgingThread {
 }
 
 const IDLE_MS = 30_000;
-/** With so many jobs in hand, a thread does not run dry while the server judges one itself. */
-const BACKLOG = 6;
 /** One core is left for the server. With more than two threads, storing becomes the bottleneck. */
 const THREADS = availableParallelism() > 2 ? 2 : 1;
 
@@ -74,24 +72,6 @@ export function createJudging(
     return ++second.jobs > busyRate || second.busy;
   }
 
-  let inHand = 0;
-  let mayHelp = false;
-
-  /** Judging takes longer than storing, so the server helps: with at most one job for each that a thread finishes. */
-  async function share(pool: Tinypool, job: JudgingJob): Promise<JudgingOutcome> {
-    if (mayHelp && inHand >= BACKLOG * THREADS) {
-      mayHelp = false;
-      return judgePayload(job);
-    }
-    inHand++;
-    try {
-      return await pool.run(job);
-    } finally {
-      inHand--;
-      mayHelp = true;
-    }
-  }
-
   return {
     async rules(lab, sample) {
       // Every change to a limit set, a report format, a package or a sum moves `rules_version`.
@@ -106,7 +86,7 @@ export function createJudging(
       sums.set(key, own);
       return own;
     },
-    run: (job) => (pool && isBusy(thread) ? share(pool, job) : judgePayload(job)),
+    run: (job) => (pool && isBusy(thread) ? pool.run(job) : judgePayload(job)),
     close: async () => pool?.destroy(),
   };
 }
