@@ -166,7 +166,8 @@ export function issue(...args: Parameters<typeof issueAll>) {
   const { part, results, certificate, lifts, removedTests } = sample;
   if (!part) return issueAll(...args);
   const chosen = assaysIn(results).filter(([assay]) => part.includes(assay));
-  for (const { origin } of figuresIn(results)) origin.wasPublished = false;
+  const standing = figuresIn(certificate?.results ?? {}).map(({ origin }) => origin);
+  for (const { origin } of figuresIn(results)) origin.wasPublished = standing.includes(origin);
   sample.results = { ...certificate?.results, ...Object.fromEntries(chosen) };
   issueAll(...args);
   Object.assign(sample, { part: undefined, results, lifts, removedTests });
