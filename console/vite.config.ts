@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
 import { PAGES } from "./src/pages.ts";
@@ -10,7 +10,9 @@ const precompress: Plugin = {
   name: "precompress",
   async writeBundle({ dir = "" }, bundle) {
     for (const name of Object.keys(bundle).filter((name) => /\.(js|css|svg)$/.test(name))) {
-      await writeFile(join(dir, `${name}.gz`), gzipSync(await readFile(join(dir, name))));
+      const bytes = await readFile(join(dir, name));
+      await writeFile(join(dir, `${name}.gz`), gzipSync(bytes));
+      await writeFile(join(dir, `${name}.br`), brotliCompressSync(bytes));
     }
   },
 };

@@ -7,7 +7,7 @@ import { useService } from "../support/service.ts";
 
 const service = useService();
 
-test("a person's reads come in gzip, with an ETag that If-Match takes, and nothing else does", async () => {
+test("a person's reads come in gzip, with an ETag that If-Match takes, but not an edit or a key's read", async () => {
   const lab = await service.newLab();
   const person = await newPerson(service, lab, "admin");
   const id = await lab.newSample({ name: "Δ9 http://example.com/é" });
@@ -27,6 +27,16 @@ test("a person's reads come in gzip, with an ETag that If-Match takes, and nothi
   const refusing = await person.get(path, {}, { headers: { "accept-encoding": "gzip;q=0" } });
   for (const plain of [edited, refusing, await lab.get(path)])
     expect([plain.status, plain.headers.get("content-encoding")]).toEqual([200, null]);
+});
+
+test("so does the preview of a file", async () => {
+  const lab = await service.newLab();
+  const person = await newPerson(service, lab, "analyst");
+  const { samples } = await lab.newOrder(Array(10).fill({}));
+  const csv = ["Sample,Lead (ppm)", ...samples.map(({ id }) => `${id},0.1`)].join("\n");
+  const files = { file: { filename: "run.csv", bytes: csv } };
+  const preview = await person.post("/v0/labs/results/import", {}, { files });
+  expect([preview.status, preview.headers.get("content-encoding")]).toEqual([200, "gzip"]);
 });
 
 test("an answer's size does not tell whether its text has guessed the token of a link", () => {

@@ -40,6 +40,8 @@ export function bindRoutes(
     const readInput = inputReader(route);
     const fileFields = fileFieldsOf(route);
     const capacity = route.permission === "none" ? room.strangers : room.callers;
+    // The answer to another write may show a key or a password link.
+    const mayCompress = route.method === "GET" || route.file !== undefined;
 
     async function handler(request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
       const ticket = capacity.admit();
@@ -65,8 +67,16 @@ export function bindRoutes(
             ...readInput(request.params, target.query, form as Form),
           } as Parameters<Route["handle"]>[0]);
 
-        const send = ({ body, etag, status = 200 }: KeptAnswer) =>
-          withHeaders(reply.code(status), { body: withLongLists(body, services, caller as Caller), etag });
+        const sendJson = (json: Parameters<typeof compressed>[0], etag: string | undefined) => {
+          if (etag) reply.header("etag", etag);
+          reply.header("content-type", JSON_TYPE);
+          // Only a person waits on a slow line.
+          return mayCompress && caller?.actor.type === "person" ? compressed(json, request, reply) : json;
+        };
+        const send = ({ body, etag, status = 200 }: KeptAnswer) => {
+          reply.code(status);
+          return sendJson(withLongLists(body, services, caller as Caller), etag);
+        };
 
         const key = headers["idempotency-key"];
         if (caller && method !== "GET" && typeof key === "string") {
@@ -82,13 +92,8 @@ export function bindRoutes(
         }
 
         const answer = await handle((work) => services.writer.write(caller as Caller, work));
-        if (answer instanceof ReadyAnswer || !route.download) {
-          const json = answer instanceof ReadyAnswer ? withHeaders(reply, answer) : send(envelope(answer));
-          // Only a write's answer shows a key or a password link, and only a person waits on a slow line.
-          return method === "GET" && caller?.actor.type === "person"
-            ? compressed(json, request, reply)
-            : json;
-        }
+        if (answer instanceof ReadyAnswer) return sendJson(answer.body, answer.etag);
+        if (!route.download) return send(envelope(answer));
         const { filename, body } = answer as Download;
         reply.type(route.download).header("content-disposition", contentDisposition("attachment", filename));
         return body;
@@ -100,13 +105,4 @@ export function bindRoutes(
 
     app.route({ method: route.method, url: route.path.replace(/\{(\w+)\}/g, ":$1"), handler });
   }
-}
-
-function withHeaders<Body>(
-  reply: FastifyReply,
-  { body, etag }: { body: Body; etag?: string | undefined },
-): Body {
-  if (etag) reply.header("etag", etag);
-  reply.header("content-type", JSON_TYPE);
-  return body;
 }
