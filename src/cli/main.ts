@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import { explain } from "../platform/explain.ts";
 import { registerApiCommand } from "./api-command.ts";
 import { AssayCommand } from "./assay-command.ts";
@@ -13,6 +14,9 @@ import { registerLabCommands } from "./lab-commands.ts";
 import { registerResultsCommands } from "./results-commands.ts";
 import { registerServeCommand } from "./serve-command.ts";
 import { registerUserCommands } from "./user-commands.ts";
+
+// On a machine with memory to spare, V8 would let garbage pile up to four times the live heap.
+setFlagsFromString("--heap-growing-percent=30");
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 

@@ -53,8 +53,6 @@ export function registerServeCommand(program: Command): void {
 
 async function serve({ trustProxy, ...options }: ServeOptions, command: Command): Promise<void> {
   const { demo } = options;
-  // On a machine with memory to spare, V8 would let garbage pile up to four times the live heap.
-  setFlagsFromString("--heap-growing-percent=30");
   // A request leaves little that lives, so threads that help to collect it mostly wait for each other.
   setFlagsFromString("--no-parallel-scavenge");
   const { startServer } = await import("../server.ts");
