@@ -131,8 +131,13 @@ export function editDetails(model: Model, sample: Sample, edit: Partial<Details>
   const changed = Object.entries(before).filter(
     ([key, value]) => String(value) !== String(after[key]) && (byClient || String(value ?? "") !== ""),
   );
-  if (changed.length > 0 && fails(before) && passes(after) && (byClient || fails(enteredUnder)))
-    sample.lifts.push(before);
+  const isLift = changed.length > 0 && fails(before) && passes(after) && (byClient || fails(enteredUnder));
+  // Published figures are no draft, so the lab still fills in what their certificate left empty.
+  const isFilledIn =
+    !byClient &&
+    figuresIn(results).every(({ origin }) => origin.wasPublished) &&
+    changed.every(([key]) => String(enteredUnder[key] ?? "") === "");
+  if (isLift && !isFilledIn) sample.lifts.push(before);
 
   const [had, has] = [before, after].map(({ packages }) => packages.map((name) => limits[0][name].assay));
   const removed = [...sample.removedTests, ...had.filter((assay) => results[assay]?.figures.length)];
