@@ -102,6 +102,17 @@ describe("verdict_lifted", () => {
     expect([await swapped.holding(), await holding()]).toEqual([["verdict_lifted"], ["verdict_lifted"]]);
   });
 
+  test("closes when the edit is undone, and opens when it is made again over a rerun", async () => {
+    const { lab, id, edit, holding } = await scene(3, { servings_per_container: "20" });
+    await lab.submit(id, gummy());
+    await edit({ servings_per_container: 10 });
+    await lab.submit(id, gummy({}, { date_tested: "2026-01-02" }));
+    await edit({ servings_per_container: 20 });
+    expect(await holding()).toEqual([]);
+    await edit({ servings_per_container: 10 });
+    expect(await holding()).toEqual(["verdict_lifted"]);
+  });
+
   test("opens on a reissue that an edit turns into a Pass", async () => {
     const { lab, id, edit, holding } = await scene(3, { servings_per_container: "20" });
     await lab.submit(id, gummy(), { publish_data: true });

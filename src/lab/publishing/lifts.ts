@@ -27,9 +27,8 @@ export async function liftsAfter(
     ...(judgedBy && { replicates: undefined, labelClaims: [], ...fromJson(judgedBy).inputs }),
   });
   const [inputs, details] = [inputsIn(sample.judged_by), detailsOf(now)];
-  const isUndone = (lift: Lift) =>
-    Object.entries(lift.before).every(([name, value]) => details[name] === value);
-  const lifts = fromJson(sample.lifts).filter((lift) => !isUndone(lift));
+  // One that is undone stays, since it can be done again.
+  const lifts = fromJson(sample.lifts);
   function note(earlier: Results, results: Results): void {
     const lift = liftBetween(
       { details: detailsOf(inputs), results: earlier },
@@ -57,6 +56,9 @@ export async function liftsAfter(
 export async function liftsBehind(db: Db, lab: LabRow, sample: SampleRow, results: Results): Promise<Lift[]> {
   const behind: Lift[] = [];
   for (const { inputs, ...lift } of fromJson(sample.lifts)) {
+    const details = detailsOf(verdictInputs(sample));
+    const isUndone = Object.entries(lift.before).every(([name, value]) => details[name] === value);
+    if (isUndone) continue;
     const unedited = await resultsIf(db, lab, sample, { asIf: inputs });
     const improved = unedited && improvedBetween(unedited, results);
     if (!improved || lift.improved.some((part) => improved.includes(part))) behind.push(lift);
