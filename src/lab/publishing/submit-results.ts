@@ -36,7 +36,7 @@ export async function submitResults(
   );
   const notes = proofread ? await services.certificates.proofread(prepared) : [];
   return {
+    commit: (change, ifMatch, added) => commitSubmission(change, { notes, ...prepared, ...added }, ifMatch),
     ...prepared,
-    commit: (change, ifMatch, added) => commitSubmission(change, { ...prepared, notes, ...added }, ifMatch),
   };
 }

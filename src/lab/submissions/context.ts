@@ -34,7 +34,7 @@ export function todaysInputs(
 ): Omit<EvaluationContext, "catalog" | keyof PackageRules> {
   const { time_zone, regulator } = labProfile(lab);
   const { packages: _packages, batches: _batches, ...inputs } = verdictInputs(sample);
-  return { ...inputs, today: dayIn(time_zone, new Date()), settings: judgingSettings(lab), regulator };
+  return { today: dayIn(time_zone, new Date()), settings: judgingSettings(lab), regulator, ...inputs };
 }
 
 export async function packageRulesOf(db: Db, sample: SampleRow): Promise<PackageRules> {

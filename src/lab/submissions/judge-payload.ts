@@ -75,7 +75,7 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   if (!parsed.ok) return parsed;
   const { payload } = parsed;
   const catalog = catalogOf(job.addedCompounds);
-  const context: EvaluationContext = { ...job.inputs, catalog, ...rules.memo(job.rules) };
+  const context: EvaluationContext = { catalog, ...job.inputs, ...rules.memo(job.rules) };
   const earlier = earlierFigures(job, catalog);
   const judged = merge
     ? judgeMerge(earlier, { payload, remove, keepWithdrawn }, job.arrival, context)
@@ -83,8 +83,8 @@ export function judgePayload(job: JudgingJob): JudgingOutcome {
   if (!judged.ok) return judged;
   const { results, warnings, replaced = [] } = judged;
   const set = withSubmitters(earlier, judged.set, {
-    ...job.arrival,
     replaces: !merge,
+    ...job.arrival,
     names: (category) =>
       SIGNATORY_FIELDS.some((field) => (payload as Payload).categories[category]?.info_fields[field]),
   });

@@ -60,11 +60,11 @@ export async function judge(
   if (!judged.ok) throw refusalOf([...judged.faults, ...date.faults]);
   if (date.faults.length > 0) throw refusalOf(date.faults);
   return {
-    ...judged,
     basis: basisOf(lab, sample),
     judgedBy: judgedToday(lab, sample, judged.keepsRanges),
-    warnings: [...judged.warnings, ...date.warnings],
     datePublished: date.moment,
+    ...judged,
+    warnings: [...judged.warnings, ...date.warnings],
   };
 }
 
@@ -72,7 +72,7 @@ export async function judge(
 export async function earlierFigures(db: Db, sample: SampleRow): Promise<JudgingJob["earlier"]> {
   if (sample.revision_count > 0) {
     const state = (await standingRevision(db, sample)) === null ? "withdrawn" : "standing";
-    return { ...(await readPackedFigures(db, sample, sample.revision_count)), state };
+    return { state, ...(await readPackedFigures(db, sample, sample.revision_count)) };
   }
   if (sample.in_place_of === null) return null;
   const old = await earlierFigures(db, await getSampleRow(db, wholeLab(sample.lab_id), sample.in_place_of));

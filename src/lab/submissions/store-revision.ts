@@ -43,13 +43,13 @@ export async function storeRevision(
     .map(({ category }) => category)
     .filter((category) => !approvals.some((approval) => approval.category === category));
   const details = {
-    ...occasion.details,
     removed_coa: upload.removed?.filename,
+    ...occasion.details,
     ...(lapsed.length > 0 && { lapsed_approvals: lapsed }),
   };
   const asDraft = await appendRevision(change, before, { ...judged, warnings }, { ...occasion, details });
 
-  const draft = { ...columns, ...asDraft, approvals: toJson(approvals), files: upload.files };
+  const draft = { approvals: toJson(approvals), files: upload.files, ...columns, ...asDraft };
   const sample = await saveSample(change, before, draft, "lab");
   if (uploadedCoa(sample)) change.touch(sample.id);
   await noteResults(change, sample, judged);

@@ -38,7 +38,7 @@ export async function handleOnce(
   handle: (write: Write) => Promise<object> | object,
 ): Promise<KeptAnswer & { replayed: boolean }> {
   const before = await findAnswer(database.read, vault, caller, attempt);
-  if (before) return { ...before, replayed: true };
+  if (before) return { replayed: true, ...before };
   const write: Write = (work) =>
     writer.write(caller, async (change) => {
       const answer = await work(change);
@@ -46,12 +46,12 @@ export async function handleOnce(
       return answer;
     });
   try {
-    return { ...envelope(await handle(write)), replayed: false };
+    return { replayed: false, ...envelope(await handle(write)) };
   } catch (error) {
     // The failure may be because a concurrent request with the same key has committed. If so, return its
     // response.
     const twin = await findAnswer(database.read, vault, caller, attempt);
-    if (twin) return { ...twin, replayed: true };
+    if (twin) return { replayed: true, ...twin };
     throw error;
   }
 }

@@ -84,7 +84,7 @@ export async function appendEntries(
         details: toJson(note.details ?? {}),
       };
       head = entryHash(vault, head, entry);
-      return { ...entry, hash: head };
+      return { hash: head, ...entry };
     }),
   );
   if (rows.length === 0) return;

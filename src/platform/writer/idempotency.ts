@@ -62,7 +62,7 @@ export async function findAnswer(
   caller: Caller,
   attempt: Attempt,
 ): Promise<KeptAnswer | null> {
-  const [record] = await selectRecord(db, { ...keyOf(caller, attempt), oldest: oldestKept() });
+  const [record] = await selectRecord(db, { oldest: oldestKept(), ...keyOf(caller, attempt) });
   if (!record) return null;
   if (record.fingerprint !== attempt.fingerprint) {
     throw new ApiError(
@@ -85,8 +85,8 @@ export async function keepAnswer(
   answer: KeptAnswer,
 ): Promise<void> {
   const inserted = await insertRecord(change.db, {
-    ...keyOf(change, attempt),
     fingerprint: attempt.fingerprint,
+    ...keyOf(change, attempt),
     created_at: change.now,
     sealed_answer: vault.seal(JSON.stringify(answer)),
     oldest: oldestKept(),

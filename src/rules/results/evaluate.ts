@@ -52,7 +52,8 @@ export function judgeSubmission(
   for (const { name, info } of submission.categories) {
     const assay = name === "general" ? undefined : judged.get(name);
     categories[name] = {
-      ...(assays.get(name as AssayCategory) ?? { status: COMPLETED }),
+      status: COMPLETED,
+      ...assays.get(name as AssayCategory),
       info_fields: assay?.info_fields ?? info,
       ...(assay?.dry_basis && { dry_basis: assay.dry_basis }),
       ...(assay?.left_out && { left_out: assay.left_out }),

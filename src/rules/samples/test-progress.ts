@@ -46,11 +46,11 @@ export function testedIn(results: unknown): number[] {
 export function afterSubmission(progress: Progress, tested: { sent: number[]; held: number[] }): Progress {
   const notSent = (ids?: number[]) => ids?.filter((id) => !tested.sent.includes(id));
   return {
-    ...progress,
     in_batch: notSent(progress.in_batch),
     to_rerun: notSent(progress.to_rerun),
     results: tested.held,
     published: notSent(progress.published),
+    first_published: progress.first_published,
   };
 }
 

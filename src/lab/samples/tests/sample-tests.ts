@@ -34,7 +34,7 @@ export function testsOf(sample: Pick<SampleRow, (typeof TEST_INPUTS)[number]>): 
   const ids = fromJson(sample.test_type_ids).sort((a, b) => a - b);
   if (ids.length === 0) return [];
   const approved = testTypeIdsOf(fromJson(sample.approvals).map(({ category }) => category));
-  const progress = { ...fromJson(sample.progress), approved };
+  const progress = { approved, ...fromJson(sample.progress) };
   const turnarounds = turnaroundsOf(sample);
   const [received, holidays] = [dateReceived(sample), fromJson(sample.holidays)];
   return ids.map((id) => {

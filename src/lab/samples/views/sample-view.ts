@@ -86,13 +86,11 @@ function clientFacts(sample: SampleRecord, links: Links): ClientFacts {
 }
 
 function ownFacts(sample: SampleRecord, links: Links): ClientFacts & ClientProgress {
-  return { ...clientFacts(sample, links), ...clientProgress(sample) };
+  return Object.assign(clientFacts(sample, links), clientProgress(sample));
 }
 
 function labFacts(sample: SampleRecord, links: Links): LabFacts {
-  return {
-    ...clientFacts(sample, links),
-    ...pickFields(LAB_ONLY_FIELDS, fromJson(sample.fields)),
+  return Object.assign(clientFacts(sample, links), pickFields(LAB_ONLY_FIELDS, fromJson(sample.fields)), {
     last_modified: sample.last_modified,
     withdrawn: sample.published_version === null && sample.publication_count > 0,
     suspended: sample.suspended === 1,
@@ -108,7 +106,7 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     coa_draft: draftCertificate(sample, links),
     coa_additions_draft: filesOf(sample, links, "coa_addition", true),
     coa_problems: sample.coa_problems ? fromJson(sample.coa_problems) : [],
-  };
+  });
 }
 
 function releaseView({ holds }: SampleRow): LabFacts["release"] {

@@ -49,7 +49,7 @@ export function judgeReplacement(
   );
   const set = correctionsAdopted(replaceFigures(earlier, assays, arrival, context.sample), arrival);
   const evaluation = judgeSubmission(submission, withOrigins(context, set, arrival.batches), remarks);
-  return evaluation.ok ? { ...evaluation, set, text: sent.text, isAsSent: true } : evaluation;
+  return evaluation.ok ? { set, text: sent.text, isAsSent: true, ...evaluation } : evaluation;
 }
 
 /** Judges a PATCH, which joins the earlier set. */

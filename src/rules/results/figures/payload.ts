@@ -35,11 +35,9 @@ export function assaysOf(
     const assumed = CATEGORIES[category].defaults?.units;
     // A report format may supply the unit that is reported in, except to a claim, which is written in it.
     const hasClaim = categories[category]?.compounds?.some((row) => !isAbsent(row.label_claim));
-    const info: Info = {
-      ...(assumed && { input_units: assumed }),
-      ...(assumed && hasClaim && { report_units: assumed }),
-      ...present(categories[category]?.info_fields ?? {}),
-    };
+    const info: Info = assumed ? { input_units: assumed } : {};
+    if (assumed && hasClaim) info.report_units = assumed;
+    Object.assign(info, present(categories[category]?.info_fields ?? {}));
     const originOf = originsOf(category, info);
     const figures = (categories[category]?.compounds ?? []).map((row, place): Figure => {
       const name = catalog.find(String(row.name))?.name ?? String(row.name);

@@ -25,7 +25,7 @@ export function storeFigures({ assays, ...set }: FigureSet, isAsSent: boolean): 
     known.set(origin, place).set(text, place);
     return place;
   }
-  const stored: StoredFigures = { ...set, origins, places: {} };
+  const stored: StoredFigures = { origins, places: {}, ...set };
   for (const [category, { figures, ...assay }] of listAssays(assays)) {
     stored.places[category] = figures.map(placeOf);
     if (isAsSent) continue;
@@ -47,8 +47,8 @@ export function loadFigures(
     origins[places[category]?.[place] ?? 0] as Origin;
   if (!assays) {
     return {
-      ...set,
       assays: assaysOf(payload(), catalog, (category) => (_name, place) => originAt(category, place)),
+      ...set,
     };
   }
   const whole = Object.entries(assays).map(([category, { figures, ...assay }]) => [

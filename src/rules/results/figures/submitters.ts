@@ -57,7 +57,7 @@ export function withSubmitters(earlier: FigureSet, set: FigureSet, submission: S
   // Those of an assay that has gone stay, since a withdrawn one can come back.
   const submitters = { ...earlier.submitters, general: follow("general", set.assays.general) };
   for (const [category, assay] of assays) submitters[category] = follow(category, assay);
-  return { ...set, submitters };
+  return Object.assign({}, set, { submitters });
 }
 
 /** Whether the category is as these submitters sent it, and nobody else has changed it. `general` covers all. */

@@ -117,7 +117,10 @@ export function judgeAssay(
     const message = `${result.display_name} has no uncertainty to subtract. Give it one in its limit set or method.`;
     remarks.aboutCompound(result.name).warn("no_uncertainty", "uncertainty", message);
   }
-  const info_fields = { ...info, digits: info.digits ?? precision.digits, digits_method: precision.method };
+  const info_fields = Object.assign({}, info, {
+    digits: info.digits ?? precision.digits,
+    digits_method: precision.method,
+  });
   const latest = <Result extends CompoundResult>(result: Result): Result =>
     rows === judged.rows ? result : { ...result, ...rows.get(result.name)?.result };
   return {
@@ -158,13 +161,8 @@ function judgeRows(
   }
   const compounds = [...rows.values()].map(({ result }) => result);
   const totals: TotalResult[] = [];
-  for (const [{ compound, formula, untested }, row] of judgeTotals({
-    ...assay,
-    listed,
-    measured,
-    rows,
-    remarks,
-  })) {
+  const partlyJudged = { listed, measured, rows, remarks, ...assay };
+  for (const [{ compound, formula, untested }, row] of judgeTotals(partlyJudged)) {
     rows.set(compound.name, row);
     // The lab's figure for a total is listed twice, and takes its parts' uncertainty in both places.
     if (compound.total && measured.has(compound.name))

@@ -32,7 +32,7 @@ export function sampleStatus(
     const [assay, here] = [judged.get(name), remarks.about(name)];
     const gaps = gapsIn(name, assay, missing.get(name), context, here);
     if (!assay && gaps.length === 0) return [];
-    const found = { ...evidenceOf(name, assay, here), missing: gaps };
+    const found = evidenceOf(name, assay, gaps, here);
     const proven = provenStatus(found);
     const { declared: status = proven } = found;
     const isBettered = proven !== status && (proven === FAILED || status === PASSED);
@@ -42,9 +42,9 @@ export function sampleStatus(
   if (![...judged.values()].some(({ compounds }) => compounds.length > 0)) {
     const message = "No compound has a result.";
     remarks.warn("no_results", null, message);
-    evidence.push({ ...evidenceOf("miscellaneous", undefined, remarks), missing: [message] });
+    evidence.push(evidenceOf("miscellaneous", undefined, [message], remarks));
   }
-  return { ...sampleVerdict(evidence), assays };
+  return { assays, ...sampleVerdict(evidence) };
 }
 
 /** The info fields by which the lab marks a total as out of range. */
@@ -55,8 +55,9 @@ export function raisedFlags(info: JudgedAssay["info_fields"]): string[] {
 function evidenceOf(
   name: AssayCategory,
   assay: JudgedAssay | undefined,
+  missing: string[],
   remarks: Remarks,
-): Omit<Evidence, "missing"> {
+): Evidence {
   const { title } = CATEGORIES[name];
   const failing: string[] = [];
   const undecided: string[] = [];
@@ -85,7 +86,7 @@ function evidenceOf(
     remarks.warn("status_conflict", "status", message);
   }
   const unlimited = (assay?.unlimited ?? []).flatMap((row) => (row.undecided ? [] : row.display_name));
-  return { title, declared, failing, undecided, unlimited, meetsALimit };
+  return { title, declared, failing, undecided, missing, unlimited, meetsALimit };
 }
 
 function gapsIn(

@@ -118,7 +118,11 @@ function rowOfDryTotal(
 ): Row | undefined {
   const { compound, wet } = total;
   const { info, context, measured } = assay;
-  const dried = dryTotal(total, measured.get(wet.compound.name), { ...info, moisture_percent: found });
+  const dried = dryTotal(
+    total,
+    measured.get(wet.compound.name),
+    Object.assign({}, info, { moisture_percent: found }),
+  );
   const stated = info.moisture_percent;
   // The lab's own figure stands, and a moisture serves only to check it.
   if (measured.has(compound.name)) return rowOfTotal(stated === undefined ? dried : total, assay);
@@ -148,7 +152,7 @@ function entryOf(total: Total, assay: PartlyJudgedAssay): Entry {
   const batch = parts[0] && assay.context.batchOf?.(assay.name, parts[0].compound.name);
   const percent = batch?.uncertainties.get(compound.name);
   const own = percent ? inPercent(percent) : entry.relativeUncertainty;
-  return { ...entry, relativeUncertainty: own ?? inheritedBy(total, assay) };
+  return Object.assign({}, entry, { relativeUncertainty: own ?? inheritedBy(total, assay) });
 }
 
 /** Drying keeps the relative uncertainty: that of the moisture is not added. */

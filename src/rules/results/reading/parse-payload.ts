@@ -12,8 +12,8 @@ interface Level {
 }
 
 const NUMBER = /-?\d[\d.eE+-]*/y;
-/** A double holds any 15 digits. */
-const MAY_LOSE_DIGITS = /[\d.]{16}|\d[eE]/;
+/** A bare number after a key. A double holds any 15 digits. */
+const MAY_LOSE_DIGITS = /:\s*-?(?:[\d.]{16}|[\d.]+[eE])/;
 const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 
 /**
