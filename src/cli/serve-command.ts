@@ -55,6 +55,8 @@ async function serve({ trustProxy, ...options }: ServeOptions, command: Command)
   const { demo } = options;
   // A request leaves little that lives, so threads that help to collect it mostly wait for each other.
   setFlagsFromString("--no-parallel-scavenge");
+  // V8 would take a panel's rows for long-lived, and put every later one where only a full collection frees it.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const { startServer } = await import("../server.ts");
   if (demo && command.getOptionValueSource("data") === "default") options.data = "demo-data";
   if (demo && command.getOptionValueSource("logLevel") === "default") options.logLevel = "warn";
