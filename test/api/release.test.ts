@@ -49,6 +49,23 @@ async function scene(settings = {}, sample: (lab: TestLab) => Promise<object> | 
 }
 
 describe("a person's hold", () => {
+  test("is neither ended nor replaced under If-Match once the order has changed", async () => {
+    const { lab, order, publish, hold, seen } = await scene();
+    const asSeen = async () => ({ headers: { "if-match": (await lab.get(order)).headers.get("etag") } });
+    const unheld = await asSeen();
+    await hold();
+    await publish(lead(1));
+    const first = await asSeen();
+    await publish(lead(2));
+    expect((await lab.post(`${order}/release`, {}, first)).status).toBe(412);
+    expect((await lab.post(`${order}/hold`, { reason: "Another" }, unheld)).status).toBe(412);
+    expect(await seen()).toMatchObject(NOTHING);
+
+    await lab.ok.post(`${order}/release`, {}, await asSeen());
+    expect((await seen()).lab_data.version).toBe(2);
+    await lab.ok.post(`${order}/hold`, { reason: "Another" }, await asSeen());
+  });
+
   test("keeps every figure, verdict and file from the client, until the release", async () => {
     const { lab, id, path, publish, hold, release, seen, heard } = await scene();
     const email = newEmail();

@@ -71,8 +71,28 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await press(page, "Release");
     await lab.ok.post(`${order}/hold`, { reason: "Jars mixed up" });
     await press(page, "Release now");
-    await page.getByRole("alert").getByText("Jars mixed up").waitFor();
+    await page.getByRole("alert").getByText("has changed since").waitFor();
     expect((await lab.read(id)).awaiting_release).toBe(true);
+    await press(page, "Cancel");
+    await page.getByText("Jars mixed up").waitFor();
+  });
+
+  test("a version that was published after the dialog opened is not released", async () => {
+    const lab = await service.newLab();
+    const id = await lab.newSample();
+    await lab.ok.post(`/v0/labs/order/${id.split(".")[0]}/hold`, { reason: "A dispute" });
+    await lab.submit(id, lead(1), { publish_data: true });
+    const page = await open(await newPerson(service, lab, "reviewer"), `/orders/${id.split(".")[0]}`);
+    await press(page, "Release");
+    await lab.submit(id, lead(2), { publish_data: true });
+    await press(page, "Release now");
+    await page.getByRole("alert").getByText("has changed since").waitFor();
+    expect((await lab.read(id)).awaiting_release).toBe(true);
+
+    await press(page, "Cancel");
+    await press(page, "Release");
+    await press(page, "Release now");
+    await page.getByText("Order released").waitFor();
   });
 
   test("pressing again after a lost answer does not turn unpaid into paid", async () => {

@@ -37,12 +37,12 @@ export function OrderPage(): ReactNode {
   const query = useApi(useSession().isLab ? "getOrder" : "getOwnOrder", { id });
   return (
     <Loaded key={id} query={query}>
-      {({ order }) => <OrderView order={order} />}
+      {({ order, etag }) => <OrderView order={order} etag={etag} />}
     </Loaded>
   );
 }
 
-function OrderView({ order }: { order: AnyOrder }): ReactNode {
+function OrderView({ order, etag }: { order: AnyOrder; etag: string | undefined }): ReactNode {
   const { id, samples } = order;
   const ofLab = isLabOrder(order);
   const selection = useSelection<AnySummary>(samples, (sample) => sample.id);
@@ -95,7 +95,7 @@ function OrderView({ order }: { order: AnyOrder }): ReactNode {
         </div>
         <div className="stack">
           <Details order={order} />
-          {ofLab && !isHistoric && <OrderRelease order={order} />}
+          {ofLab && !isHistoric && <OrderRelease order={order} etag={etag} />}
           {ofLab ? <OrderFiles id={id} /> : <OwnDocuments documents={order.documents} />}
         </div>
       </div>

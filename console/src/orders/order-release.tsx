@@ -1,7 +1,8 @@
 import { type ComponentType, type ReactNode, useState } from "react";
 import { api, type Order } from "../api/client.ts";
-import { useApi } from "../api/queries.ts";
+import { refresh, useApi } from "../api/queries.ts";
 import { useSession } from "../api/session.ts";
+import { isStale } from "../records/use-edit.ts";
 import { Button } from "../ui/button.tsx";
 import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
@@ -12,20 +13,22 @@ import { Card, Facts } from "../ui/page.tsx";
 interface DialogProps {
   /** As it was when the dialog opened. */
   seen: Order;
+  /** The order's at that moment. It moves with each of its samples. */
+  etag: string | undefined;
   onClose(): void;
 }
 
 /** What keeps the order's results from its client, and the ways to end that. */
-export function OrderRelease({ order }: { order: Order }): ReactNode {
+export function OrderRelease({ order, etag }: { order: Order; etag: string | undefined }): ReactNode {
   const { can } = useSession();
-  const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps>; seen: Order }>();
+  const [open, setOpen] = useState<{ Dialog: ComponentType<DialogProps> } & Omit<DialogProps, "onClose">>();
   const { hold, paid } = order;
   const paysFirst = usePaysFirst(order);
   const heldBy = (cause: string) => idsHeldBy(order, cause).length;
   const [unpaid, unfiled, retests] = [heldBy("payment"), heldBy("filing"), heldBy("first_result")];
   const isHeld = hold !== null || unpaid + unfiled > 0;
   const button = (Dialog: ComponentType<DialogProps>, label: string) => (
-    <Button small onClick={() => setOpen({ Dialog, seen: order })}>
+    <Button small onClick={() => setOpen({ Dialog, seen: order, etag })}>
       {label}
     </Button>
   );
@@ -49,7 +52,7 @@ export function OrderRelease({ order }: { order: Order }): ReactNode {
           ["Waiting for a first result", retests > 0 && counted(retests, "retest")],
         ]}
       />
-      {open && <open.Dialog seen={open.seen} onClose={() => setOpen(undefined)} />}
+      {open && <open.Dialog seen={open.seen} etag={open.etag} onClose={() => setOpen(undefined)} />}
     </Card>
   );
 }
@@ -64,20 +67,18 @@ function idsHeldBy({ samples }: Order, cause: string): string[] {
   );
 }
 
-/** Throws if a colleague has put a hold on the order that this person does not know of. */
-function requireKnownHold({ hold }: Order, knownReason: string | undefined): void {
-  if (!hold || hold.reason.trim() === knownReason?.trim()) return;
-  throw new Error(
-    `Nothing was done: a colleague has held this order meanwhile, because of “${hold.reason}”. Cancel, and look it over.`,
-  );
-}
-
 function HoldDialog({ seen: { id }, onClose }: DialogProps): ReactNode {
   async function hold(values: FormValues): Promise<unknown> {
     const reason = values.text("reason");
+    // Work on the samples is no cause to refuse a hold, so the order is read again.
+    const { order, etag } = await api.getOrder({ id });
     // After a lost answer, the hold is this person's own.
-    requireKnownHold((await api.getOrder({ id })).order, reason);
-    return api.holdOrder({ id, reason, message: values.optional("message") });
+    if (order.hold && order.hold.reason.trim() !== reason.trim()) {
+      throw new Error(
+        `Nothing was done: a colleague has held this order meanwhile, because of “${order.hold.reason}”. Cancel, and look it over.`,
+      );
+    }
+    return api.holdOrder({ id, reason, message: values.optional("message") }, { ifMatch: etag });
   }
   return (
     <FormDialog
@@ -122,18 +123,25 @@ function afterRelease({ samples }: Order): string {
   return held > 0 ? `Still held from the client: ${counted(held, "sample")}` : "Order released";
 }
 
-function ReleaseDialog({ seen, onClose }: DialogProps): ReactNode {
+function ReleaseDialog({ seen, etag, onClose }: DialogProps): ReactNode {
   const { id } = seen;
   const isUnpaid = usePaysFirst(seen) && !seen.paid;
   const unfiled = idsHeldBy(seen, "filing");
   const [goesAhead, setGoesAhead] = useState(false);
 
   async function release(values: FormValues): Promise<{ order: Order }> {
-    const { order: now } = await api.getOrder({ id });
-    requireKnownHold(now, seen.hold?.reason);
-    if (goesAhead && idsHeldBy(now, "filing").some((sampleId) => !unfiled.includes(sampleId)))
-      throw new Error("Nothing was done: another sample now waits to be filed. Cancel, and look it over.");
-    return api.releaseOrder({ id, reason: goesAhead ? values.text("reason") : undefined });
+    try {
+      return await api.releaseOrder(
+        { id, reason: goesAhead ? values.text("reason") : undefined },
+        { ifMatch: etag },
+      );
+    } catch (error) {
+      if (!isStale(error)) throw error;
+      await refresh();
+      throw new Error(
+        "Nothing was released: the order or a sample has changed since you opened this. Cancel, and look it over.",
+      );
+    }
   }
 
   return (

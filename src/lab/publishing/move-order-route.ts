@@ -1,11 +1,10 @@
 import { z } from "zod";
 import { clearable, longText, recordId } from "../../platform/forms/text.ts";
-import { requireMatch } from "../../platform/http/if-match.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import { type OrderAction, TRANSITIONS } from "../../rules/samples/order-statuses.ts";
 import { skippedAtReceipt } from "../samples/desk/receive.ts";
 import { warningsAnswer } from "../samples/desk/warnings.ts";
-import { etagOfOrder } from "../samples/etag.ts";
+import { requireUnchangedOrder } from "../samples/etag.ts";
 import { moveOrder } from "../samples/orders/change-order.ts";
 import { getOrder } from "../samples/orders/order-queries.ts";
 import { ORDER_SCHEMAS, settledOrder } from "../samples/orders/order-view.ts";
@@ -38,10 +37,7 @@ export const moveOrderRoute: Route = route({
   },
   handle: ({ write, params, form, ifMatch, services: { links } }) =>
     write(async (change) => {
-      if (ifMatch !== undefined) {
-        const etag = await etagOfOrder(change.db, await getOrder(change.db, change, params.id));
-        requireMatch(etag, ifMatch, "order");
-      }
+      await requireUnchangedOrder(change.db, await getOrder(change.db, change, params.id), ifMatch);
       const message = form.message ?? null;
       const { order, ...published } =
         params.action === "complete"

@@ -2,6 +2,7 @@ import { invalidFields } from "../../platform/api-error.ts";
 import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { getClient } from "../accounts/clients.ts";
+import { requireUnchangedOrder } from "../samples/etag.ts";
 import { type Holds, touchHeld } from "../samples/holds.ts";
 import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
 import { samplesOfOrder, saveSample } from "../samples/sample-rows.ts";
@@ -13,16 +14,23 @@ export async function holdOrder(
   id: string,
   reason: string,
   message: string | null,
+  ifMatch?: string,
 ): Promise<OrderRow> {
-  await getOrder(change.db, change, id);
+  await requireUnchangedOrder(change.db, await getOrder(change.db, change, id), ifMatch);
   change.audit({ action: "order.held", id, reason, details: { message } });
   await touchHeld(change, { order_id: id });
   return saveOrder(change, id, { hold: toJson({ reason, message }) }, "lab");
 }
 
 /** A person's hold and the wait for payment end for the order. A reason lets the present versions go unfiled. */
-export async function releaseOrder(change: Change, id: string, reason: string | null): Promise<OrderRow> {
+export async function releaseOrder(
+  change: Change,
+  id: string,
+  reason: string | null,
+  ifMatch?: string,
+): Promise<OrderRow> {
   const order = await getOrder(change.db, change, id);
+  await requireUnchangedOrder(change.db, order, ifMatch);
   const { hold_until_paid } = await getClient(change.db, change, order.client_id);
   const isUnpaid = hold_until_paid === 1 && !order.paid && !order.released_unpaid;
   const unfiled = (await samplesOfOrder(change.db, order)).filter(

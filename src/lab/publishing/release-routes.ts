@@ -7,6 +7,7 @@ import { holdOrder, releaseOrder } from "./release-order.ts";
 const common = {
   method: "POST",
   tag: "Orders",
+  conditional: true,
   permission: "results.publish",
   params: { id: recordId },
   answer: { order: ORDER_SCHEMAS.lab.whole },
@@ -23,9 +24,9 @@ export const releaseRoutes: Route[] = [
       reason: filled(longText).describe("For the lab alone"),
       message: clearable(longText).describe("Shown to the client on each sample that is held").optional(),
     },
-    handle: ({ write, params, form: { reason, message = null }, services }) =>
+    handle: ({ write, params, form: { reason, message = null }, ifMatch, services }) =>
       write(async (change) => {
-        const order = await holdOrder(change, params.id, reason, message);
+        const order = await holdOrder(change, params.id, reason, message, ifMatch);
         return { order: await settledOrder(change, order, services.links) };
       }),
   }),
@@ -34,15 +35,16 @@ export const releaseRoutes: Route[] = [
     name: "releaseOrder",
     path: "/v0/labs/order/{id}/release",
     summary: "Release an order's results to its client",
-    description: "Ends a person's hold, and the order's wait for payment.",
+    description:
+      "Ends a person's hold, and the order's wait for payment. To release exactly the versions that you saw, send the order's `ETag`.",
     form: {
       reason: optionalReason
         .describe("Also releases the versions that now wait to be filed with the state")
         .optional(),
     },
-    handle: ({ write, params, form, services }) =>
+    handle: ({ write, params, form, ifMatch, services }) =>
       write(async (change) => {
-        const order = await releaseOrder(change, params.id, form.reason || null);
+        const order = await releaseOrder(change, params.id, form.reason || null, ifMatch);
         return { order: await settledOrder(change, order, services.links) };
       }),
   }),

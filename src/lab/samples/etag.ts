@@ -16,6 +16,15 @@ export function requireUnchanged(sample: Versioned, ifMatch: string | undefined)
   if (ifMatch !== undefined) requireMatch(etagOf(sample, "lab"), ifMatch, "sample");
 }
 
+/** To be called under the lab's lock. */
+export async function requireUnchangedOrder(
+  db: Db,
+  order: OrderRow,
+  ifMatch: string | undefined,
+): Promise<void> {
+  if (ifMatch !== undefined) requireMatch(await etagOfOrder(db, order), ifMatch, "order");
+}
+
 /** For the lab only, since it changes with every draft of the order's samples. */
 export async function etagOfOrder(db: Db, order: OrderRow): Promise<string> {
   const samples = await ofLab(db, order.lab_id)
