@@ -47,6 +47,7 @@ function withReadOptions(command: Command): Command {
       "each sample's mass, extract volume and dilution; --units is then the vial's",
     )
     .option("--final-concentrations", "an instrument's figures are already those of the product")
+    .option("--no-final-concentrations", "they are the vial's, and need the batch's worksheet")
     .option("--nominal-dilution <fold>", "the dilution that the method's LODs allow for")
     .option(
       "--prefer <mass or mode>",

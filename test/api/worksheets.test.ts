@@ -303,6 +303,42 @@ describe("a preparation", () => {
     expect(await drafted(sample_id, "lead")).toMatchObject({ value: "100" });
   });
 
+  /** An export whose only figure may or may not have the mass applied. */
+  async function unclearExport(cells: object, units: string) {
+    const { put, id, sample_id } = await bench({ ...METALS, preparation: null });
+    await put({ dilution: "1", ...cells });
+    const bytes = `Sample,,Lead Results\nName,Type,Final Conc.\n${sample_id},Sample,0.8`;
+    const files = { file: { filename: "run.csv", bytes } };
+    return async (form = {}) => {
+      const fields = { batch_id: id, units, submit: true, ...form };
+      const { body } = await lab.post("/v0/labs/results/import", fields, { files });
+      return body.success ? (await drafted(sample_id, "lead")).value : body.error_message;
+    };
+  }
+
+  test.each([
+    ["ppm", { mass_g: "2", volume_ml: "1" }, "400"],
+    ["ppm", { mass_g: "0.5", volume_ml: "50" }, "80000"],
+    ["mg/L", { mass_g: "2", volume_ml: "1" }, "400"],
+  ])("asks whether a final figure in %s has %j applied already", async (units, cells, ppb) => {
+    const send = await unclearExport(cells, units);
+    expect(await send()).toContain("whether the sample's mass is applied");
+    expect(await send({ final_concentrations: false })).toBe(ppb);
+    expect(await send({ final_concentrations: true, units: "ppm" })).toBe("0.8");
+  });
+
+  test("does not ask where a profile has the answer, or a solution's figure can only go up", async () => {
+    const cells = { mass_g: "0.5", volume_ml: "50" };
+    expect(await (await unclearExport(cells, "ng/mL"))()).toBe("80");
+    const send = await unclearExport(cells, "ppb");
+    const profile = (final_concentrations: boolean) => ({
+      profile_settings: { headings: [], final_concentrations },
+    });
+    expect(await send(profile(false))).toBe("80");
+    expect(await send(profile(true))).toBe("0.8");
+    expect(await send({ ...profile(true), final_concentrations: false })).toBe("80");
+  });
+
   test("scales the LOD by a corrected dilution, even where the method has no preparation", async () => {
     const { put, vials, sample_id } = await bench({ ...METALS, preparation: null });
     await put({ mass_g: "0.5", volume_ml: "50", dilution: "1" });

@@ -28,7 +28,7 @@ describe.skipIf(!CHROMIUM)("importing", () => {
     await expectAccessible(page);
     await press("Read it this way");
     await page.getByRole("alert").getByText('the "final concentrations" option').waitFor();
-    await field("Final concentrations").check();
+    await field("Final concentrations").selectOption("yes");
     await press("Read again");
 
     await field("“Blei” means").selectOption("nickel");
@@ -79,7 +79,7 @@ describe.skipIf(!CHROMIUM)("importing", () => {
     await expectAccessible(page);
     await press("Read it this way");
     await page.getByRole("alert").getByText('the "final concentrations" option').waitFor();
-    await field("Final concentrations").check();
+    await field("Final concentrations").selectOption("yes");
     await field("Units").fill("ppb");
     await field("Words").fill("NQ = <LOQ");
     await press("Read again");

@@ -64,7 +64,7 @@ export const resultFields = {
     .describe("Read only this sample, or name the sample of a file that names none")
     .optional(),
   final_concentrations: boolean
-    .describe("An instrument's figures are already those of the product")
+    .describe("An instrument's figures are already those of the product. False says that they are the vial's")
     .optional(),
   nominal_dilution: nominalDilutionSchema.optional(),
   date_order: z

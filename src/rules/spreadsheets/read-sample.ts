@@ -78,6 +78,7 @@ function readCategory(
       units,
       preparation,
       isFromWorksheet: options.worksheet !== undefined,
+      isFinal: options.finalConcentrations ?? entry.reading.isFinal,
       isConcentration,
       isByMass: !allowed.includes("mg/ml") && !entry.reading.info?.ml_weight,
       sample,

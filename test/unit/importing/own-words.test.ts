@@ -187,6 +187,7 @@ describe("a worksheet's mass is applied once", () => {
       "Sample Name,Component Name,Weight to Volume Ratio,Calculated Concentration\nA-1,Lead,0.01,2",
       "is 0.01",
     ],
+    [WEIGHED.replace("0.5", "0"), "whether the sample's mass is applied"],
     [PLAIN, "does not show whether they are applied"],
   ])("%j is refused until it is called final: %s", (content, cause) => {
     expect(read(content, options).problems).toContain(cause);
@@ -194,8 +195,8 @@ describe("a worksheet's mass is applied once", () => {
   });
 
   test.each<[string, string, object?]>([
-    [WEIGHED, "200", { skip: ["Sample Weight"] }],
-    [WEIGHED.replace("0.5", "0"), "200"],
+    [WEIGHED, "200", { skip: ["Sample Weight"], finalConcentrations: false }],
+    [WEIGHED.replace("0.5", "0"), "200", { finalConcentrations: false }],
     ["Sample,Analyte,Calc. Conc.,Final Conc.,Sample Amt\nA-1,Lead,2,200,0.5", "200"],
     [
       PLAIN,

@@ -138,5 +138,6 @@ export function SavedProfiles(): ReactNode {
 }
 
 function inBrief({ final_concentrations, units, prefer = [] }: ImportProfileSettings): string {
-  return [final_concentrations && "final concentrations", units, ...prefer].filter(Boolean).join(", ");
+  const figures = final_concentrations ? "final concentrations" : "the vial's concentrations";
+  return [final_concentrations !== undefined && figures, units, ...prefer].filter(Boolean).join(", ");
 }

@@ -32,6 +32,11 @@ const MARKS = [
   { value: "comma", label: "Comma: 1.234,5" },
 ];
 
+const FINAL_OR_NOT = [
+  { value: "yes", label: "Yes: the product's" },
+  { value: "no", label: "No: the vial's" },
+];
+
 export const ENCODINGS = ["utf-8", "utf-16le", "utf-16be", "windows-1252", "windows-1250", "shift_jis"].map(
   (value) => ({ value, label: value }),
 );
@@ -98,11 +103,12 @@ export function ReadingOptions({
               ]}
             />
           )}
-          <Checkbox
-            wide
+          <SelectField
             name="final"
             label="Final concentrations"
-            hint="The instrument's figures are already those of the product, so no preparation is needed."
+            blank="Ask"
+            options={FINAL_OR_NOT}
+            hint="Whether the instrument has applied the sample's mass"
           />
           <Checkbox
             wide
@@ -138,7 +144,7 @@ function optionsOf(data: FormData): Options {
     units: text("units"),
     sample: text("sample"),
     skip: text("skip")?.split(/\s*\n\s*/),
-    final_concentrations: data.has("final") || undefined,
+    final_concentrations: text("final") ? text("final") === "yes" : undefined,
     keep_withdrawn: data.has("keep_withdrawn") || undefined,
     keep_controls: data.has("keep_controls") || undefined,
     hidden: text("hidden") as Options["hidden"],

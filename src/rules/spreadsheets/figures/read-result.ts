@@ -27,6 +27,8 @@ interface ResultContext {
   readonly preparation: Preparation | undefined;
   /** Nobody has said that the preparation is for this file. */
   readonly isFromWorksheet: boolean;
+  /** Whether someone has said that the figures are the product's, or that they are not. */
+  readonly isFinal: boolean | undefined;
   /** False for pH, moisture and the like, where a negative figure is a mistake and not a baseline's noise. */
   readonly isConcentration: boolean;
   /** True where the category takes no unit by volume, and no density is given to convert one. */
@@ -130,9 +132,19 @@ function inProduct(amount: Amount, { injection }: SheetReading, context: ResultC
           : `and the preparation's dilution is another. Correct the wrong one.${context.isFromWorksheet ? FURTHER_DILUTION : ""}`),
     );
   }
-  if (amount.measure) return { ...amount, measure: productMeasure(amount.measure, preparation) };
+  if (!amount.measure) {
+    throw new Unreadable(
+      'The concentration in the vial has no unit. Give one, such as ug/mL, with the "units" option.',
+    );
+  }
+  const measure = productMeasure(amount.measure, preparation);
+  const isSaidOfVial = !context.isFromWorksheet || !injection.factorsApplied || context.isFinal === false;
+  // A unit by volume speaks for the vial. A final figure can keep that label, so it is never lowered on that word alone.
+  if (isSaidOfVial || (amount.measure.unit === "mg/ml" && compare(preparation.mlPerGram, ONE) >= 0))
+    return { ...amount, measure };
   throw new Unreadable(
-    'The concentration in the vial has no unit. Give one, such as ug/mL, with the "units" option.',
+    'The export does not show whether the sample\'s mass is applied already. Say so with the "final concentrations" option: ' +
+      "yes if its figures are the product's, or no if they are the vial's and need the batch's worksheet.",
   );
 }
 

@@ -170,7 +170,7 @@ export function withProfile(
   settings: ProfileSettings,
   options: ReadOptions,
 ): SheetReading[] {
-  const isFinal = settings.final_concentrations && !options.preparation;
+  const isFinal = !options.preparation && (options.finalConcentrations ?? settings.final_concentrations);
   return readings.map((reading) => ({
     ...reading,
     role: reading.role ?? (isSkipped(settings, reading.name) ? "no analyte" : undefined),

@@ -54,7 +54,7 @@ export interface SheetReading {
   readonly bounds?: Partial<Record<BoundName, Figure>>;
   readonly info?: Partial<Record<InfoName, Figure>>;
   readonly injection?: Injection | undefined;
-  /** A profile says that the figure is the product's. */
+  /** The import or its profile says that the figure is the product's or, if false, the vial's. */
   readonly isFinal?: boolean | undefined;
   /** For a Cq, its place on the plate. */
   readonly well?: string | undefined;
