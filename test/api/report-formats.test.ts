@@ -202,6 +202,32 @@ describe.skipIf(!hasPoppler)("the certificate", () => {
   });
 
   test.each([
+    ["an attestation", { statement: "All QC passed." }, {}, "arsenic", true],
+    ["a QC page", {}, { print_qc: true }, "arsenic", true],
+    ["a result that now has a qualifier", {}, {}, "lead", true],
+    ["no word of its QC", {}, {}, "arsenic", false],
+  ])("with %s follows a batch that is accepted later", async (_, format, settings, compound, isUntrue) => {
+    const { lab, order, packagePath } = await labWith(format);
+    await lab.ok.patch("/v0/labs/lab", { print_qc: false, ...settings });
+    await lab.ok.patch(packagePath, { test_type_ids: "7" });
+    const id = await order();
+    const batch = await newBatch(lab, await newMethod(lab), [id]);
+    await batch.run();
+    await lab.submit(id, metals({ [compound]: "0.1" }), { publish_data: true });
+    // A newer draft must not hide it.
+    await lab.submit(id, metals({ [compound]: "0.11" }));
+    await batch.control("lcs", { lead: "0.3" }, { reason: "Checked again" });
+    await lab.ok.post(`${batch.path}/accept`, { reason: "Slightly low" });
+    expect(await lab.read(id)).toMatchObject({
+      suspended: false,
+      needs_reissue: isUntrue,
+      reissue_causes: isUntrue ? [{ code: "outdated", message: expect.stringContaining("accepted") }] : [],
+    });
+    await lab.ok.post(`/v0/labs/sample/${id}/publish`, { reason: "QC" });
+    expect((await lab.read(id)).needs_reissue).toBe(false);
+  });
+
+  test.each([
     ["flower", /Total THC\s.*21\.86 %/s],
     ["gummy", /Total THC\s.*9\.85 mg\/serving/s],
   ])("of a made-up %s previews a format that is not saved", async (product, headline) => {

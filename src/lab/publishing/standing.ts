@@ -11,11 +11,12 @@ import type { Results } from "../../rules/results/lab-data.ts";
 import { listed } from "../../rules/results/remarks.ts";
 import { PASSED } from "../../rules/results/statuses.ts";
 import { batchName, hasFallen } from "../quality/batch-rows.ts";
-import { batchesPublished } from "../quality/batches-behind.ts";
+import { batchesBehindResults, batchesPublished } from "../quality/batches-behind.ts";
+import { qualifierOf } from "../quality/stamps.ts";
 import { getPublication } from "../samples/publications.ts";
 import { publishedReplicates } from "../samples/replicates.ts";
 import type { ReissueCause } from "../samples/review-schemas.ts";
-import { getRevision } from "../samples/revisions.ts";
+import { getRevision, readResults } from "../samples/revisions.ts";
 import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
 import type { SampleRow, VerdictInputs } from "../samples/tables.ts";
 import { JUDGING_EDITION, verdictInputs } from "../samples/verdict-inputs.ts";
@@ -29,19 +30,22 @@ export function suspends({ code }: ReissueCause): boolean {
 /** Why the published version no longer stands, by the records as they are now. Empty while it stands. */
 export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): Promise<ReissueCause[]> {
   if (sample.published_version === null || sample.former_id !== null) return [];
-  const columns = ["snapshot", "revision", "let_stand_reason"] as const;
-  const { revision, let_stand_reason, ...published } = await getPublication(
+  const columns = ["snapshot", "revision", "coa", "let_stand_reason"] as const;
+  const { revision, coa, let_stand_reason, ...published } = await getPublication(
     db,
     sample,
     sample.published_version,
     columns,
   );
   const snapshot = readSnapshot(published.snapshot);
-  const causes = (await batchesPublished(db, sample)).filter(hasFallen).map((batch): ReissueCause => {
+  const batches = await batchesPublished(db, sample);
+  const causes = batches.filter(hasFallen).map((batch): ReissueCause => {
     const fate = batch.status === "invalidated" ? "was invalidated" : "has failed its QC";
     return { code: "qc_fallen", message: `It rests on batch ${batchName(batch)}, which ${fate}.` };
   });
   if (revision !== null) causes.push(...(await causesInResults(db, lab, sample, revision, snapshot)));
+  if (revision !== null && batches.some(({ status }) => status === "accepted"))
+    causes.push(...(await unstatedAcceptances(db, sample, revision, snapshot, coa === "generated")));
   const fields = fromJson(sample.fields);
   if (
     snapshot.custom_fields?.some(({ field, value }) => fields[field] !== value) ||
@@ -49,6 +53,35 @@ export async function causesOfReissue(db: Db, lab: LabRow, sample: SampleRow): P
   )
     causes.push({ code: "outdated", message: "A detail that it prints has changed." });
   return causes.filter(({ code }) => code !== "new_rules" || let_stand_reason === null);
+}
+
+/** The batches that were accepted after the version had vouched for their QC, or had shown a result unqualified. */
+async function unstatedAcceptances(
+  db: Db,
+  sample: SampleRow,
+  revision: number,
+  { accepted_batches = [], qc }: Snapshot,
+  isGenerated: boolean,
+): Promise<ReissueCause[]> {
+  const issued = await readResults(db, sample, revision);
+  const attests = isGenerated && issued.report_formats?.some(({ statement }) => statement);
+  return (await batchesBehindResults(db, sample, issued)).flatMap(({ batch }): ReissueCause | [] => {
+    if (batch.status !== "accepted" || !batch.acceptance) return [];
+    const [name, { reason }] = [batchName(batch), fromJson(batch.acceptance)];
+    const qualifier = qualifierOf(batch, sample.id);
+    const rows = assaysIn(issued).flatMap(([, { compounds }]) => compounds);
+    const isUnstated =
+      (attests && !accepted_batches.some((stated) => stated.name === name)) ||
+      (isGenerated && qc.some((page) => page.name === name && page.accepted_because !== reason)) ||
+      rows.some(
+        (row) =>
+          row.batch_id === batch.id &&
+          qualifier?.compounds.includes(row.name) &&
+          !row.qualifiers?.includes(qualifier.text),
+      );
+    const message = `It does not say that batch ${name} was accepted in spite of its QC.`;
+    return isUnstated ? { code: "outdated", message } : [];
+  });
 }
 
 async function causesInResults(
