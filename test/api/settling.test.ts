@@ -15,7 +15,14 @@ async function lot() {
   const order = await lab.newOrder([{ replicate_of: primary }, {}], { status_id: 3 });
   const [replicate, sibling] = order.samples.map(({ id }) => id);
   const statusOf = async (id: string) => (await lab.read(id)).draft_status;
-  return { lab, primary, replicate, sibling, statusOf, order: `/v0/labs/order/${order.id}/status` };
+  return {
+    ...{ lab, primary, replicate, sibling, statusOf },
+    order: `/v0/labs/order/${order.id}/status`,
+    act: (id: string, action: string, form = {}) =>
+      lab.ok.post(`/v0/labs/sample/${id}/${action}`, { reason: "A cracked jar", ...form }),
+    holding: async (id: string) =>
+      (await lab.ok.get(`/v0/labs/sample/${id}/checks`)).holding.map(({ code }) => code),
+  };
 }
 
 describe("field replicates", () => {
@@ -47,16 +54,14 @@ describe("field replicates", () => {
   });
 
   test("follow an order that is canceled and restored", async () => {
-    const { lab, primary, replicate, sibling, statusOf, order } = await lot();
+    const { lab, primary, replicate, sibling, statusOf, holding, order } = await lot();
     await lab.submit(primary, potency("20"));
     await lab.submit(replicate, potency("30"));
     await lab.submit(sibling, potency("20"), { publish_data: true });
     await lab.ok.post(`/v0/labs/sample/${sibling}/withdraw`, { reason: "To cancel" });
     expect(await statusOf(primary)).toBe(2);
     await lab.ok.post(`${order}/cancel`);
-    expect([await statusOf(primary), (await lab.ok.get(`/v0/labs/sample/${primary}/checks`)).checks]).toEqual(
-      [1, []],
-    );
+    expect([await statusOf(primary), await holding(primary)]).toEqual([1, ["verdict_lifted"]]);
     await lab.ok.post(`${order}/uncancel`);
     expect(await statusOf(primary)).toBe(2);
   });
@@ -91,6 +96,78 @@ describe("field replicates", () => {
     await lab.submit(primary, potency("20"), { publish_data: true });
     const { affected } = await lab.ok.get(`/v0/labs/instrument/${instrument.id}/affected`);
     expect(affected).toMatchObject([{ sample_id: primary }]);
+  });
+});
+
+describe("a Pass without a replicate that disagreed", () => {
+  async function disagreeing() {
+    const scene = await lot();
+    await scene.lab.submit(scene.primary, potency("20"));
+    await scene.lab.submit(scene.replicate, potency("30"));
+    return scene;
+  }
+
+  test("is held for a reason, which the client does not see", async () => {
+    const { lab, primary, replicate, act } = await disagreeing();
+    await act(replicate, "reject");
+    const { status, body } = await lab.post(`/v0/labs/sample/${primary}/publish`);
+    expect([status, body.checks]).toMatchObject([
+      409,
+      [{ code: "verdict_lifted", message: expect.stringContaining(replicate) }],
+    ]);
+    await act(primary, "publish", { override_reason: "The replicate was of another lot" });
+    const { sample } = await lab.client.ok.get(`/v0/clients/sample/${primary}`);
+    expect(sample).toMatchObject({ status: 1, departures: [] });
+    expect((await lab.ok.get(`/v0/labs/sample/${primary}/checks`)).checks).toEqual([]);
+  });
+
+  test("is held where the replicate was withdrawn first, and a published Fail is reissued", async () => {
+    const { primary, replicate, act, holding } = await disagreeing();
+    for (const id of [primary, replicate]) await act(id, "publish");
+    for (const action of ["withdraw", "reject"]) await act(replicate, action);
+    expect(await holding(primary)).toEqual(["verdict_lifted"]);
+  });
+
+  test("is held where the replicate was rejected before the sample had results", async () => {
+    const { lab, primary, replicate, act, holding } = await lot();
+    await lab.submit(replicate, potency("30"));
+    await act(replicate, "reject");
+    await lab.submit(primary, potency("20"));
+    expect(await holding(primary)).toEqual(["verdict_lifted"]);
+  });
+
+  test("is held where the replicate was linked after the results came, and unlinked", async () => {
+    const { lab, holding } = await lot();
+    const primary = await lab.newSample();
+    await lab.submit(primary, potency("20"));
+    const replicate = await lab.newSample({ replicate_of: primary });
+    await lab.submit(replicate, potency("30"));
+    await lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" });
+    expect(await holding(primary)).toEqual(["verdict_lifted"]);
+  });
+
+  test("stays held beside a new replicate that agrees, and when the sample is logged again", async () => {
+    const { lab, primary, replicate, act, holding } = await disagreeing();
+    await act(replicate, "reject");
+    await lab.submit(await lab.newSample({ replicate_of: primary }), potency("20"));
+    expect(await holding(primary)).toEqual(["verdict_lifted"]);
+    const { sample } = await act(primary, "log_again", { regulator_sample_id: "T2" });
+    await lab.submit(sample.id, potency("20"));
+    expect(await holding(sample.id)).toEqual(["verdict_lifted"]);
+  });
+
+  test("is not held once a rerun of either sample agrees", async () => {
+    const { lab, primary, replicate, act, holding } = await disagreeing();
+    await act(replicate, "reject");
+    await lab.submit(primary, potency("29"));
+    expect(await holding(primary)).toEqual([]);
+
+    await lab.submit(primary, potency("20"));
+    await act(replicate, "restore");
+    await lab.submit(replicate, potency("21"));
+    expect(await holding(primary)).toEqual([]);
+    await act(replicate, "reject");
+    expect(await holding(primary)).toEqual([]);
   });
 });
 

@@ -4,7 +4,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import type { Lift } from "../../rules/checks/facts.ts";
+import type { CheckFacts, Lift, ReplicateLift } from "../../rules/checks/facts.ts";
 import { improvedBetween, liftBetween } from "../../rules/checks/lifts.ts";
 import { figuresIn, isResult } from "../../rules/results/figures/figure-set.ts";
 import { restoreWithdrawn } from "../../rules/results/figures/withdrawn.ts";
@@ -35,8 +35,10 @@ export async function liftsAfter(
       { details, results },
       clientId !== null,
     );
-    if (lift && !lifts.some(({ before, improved }) => isDeepStrictEqual({ before, improved }, lift)))
-      lifts.push({ ...lift, inputs });
+    const isKnown = lifts.some(
+      (old) => "before" in old && isDeepStrictEqual({ before: old.before, improved: old.improved }, lift),
+    );
+    if (lift && !isKnown) lifts.push({ ...lift, inputs });
   }
   // It is no lift for the lab to put back what the results were entered under.
   const entered = inputsIn((await getRevision(db, sample, judged.origin, ["judged_by"])).judged_by);
@@ -53,9 +55,21 @@ export async function liftsAfter(
 }
 
 /** The lifts that these results rest on. A rerun that would have passed before the edit owes it nothing. */
-export async function liftsBehind(db: Db, lab: LabRow, sample: SampleRow, results: Results): Promise<Lift[]> {
-  const behind: Lift[] = [];
-  for (const { inputs, ...lift } of fromJson(sample.lifts)) {
+export async function liftsBehind(
+  db: Db,
+  lab: LabRow,
+  sample: SampleRow,
+  results: Results,
+): Promise<CheckFacts["lifts"]> {
+  const behind: (Lift | ReplicateLift)[] = [];
+  for (const stored of fromJson(sample.lifts)) {
+    if ("dropped" in stored) {
+      const compared = await resultsIf(db, lab, sample, { asIf: { replicates: stored.replicates } });
+      const improved = compared ? improvedBetween(compared, results) : [null];
+      if (improved.length > 0) behind.push({ dropped: stored.dropped, improved });
+      continue;
+    }
+    const { inputs, ...lift } = stored;
     const details = detailsOf(verdictInputs(sample));
     const isUndone = Object.entries(lift.before).every(([name, value]) => details[name] === value);
     if (isUndone) continue;

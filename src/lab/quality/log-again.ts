@@ -78,6 +78,7 @@ async function logAgain(
       location: old.location,
       gone: old.gone,
       in_place_of: old.id,
+      lifts: old.lifts,
     },
     "both",
   );

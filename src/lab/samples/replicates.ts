@@ -8,7 +8,7 @@ import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { publishedRevision, standingRevision } from "./publications.ts";
 import { readResults } from "./revisions.ts";
 import { fieldColumns, findSampleRow, getSampleRow, saveSample } from "./sample-rows.ts";
-import type { SampleRow } from "./tables.ts";
+import type { FormerLot, SampleRow } from "./tables.ts";
 
 // Each sample of a lot keeps a copy of the others' figures in `replicates`. That is an input of its verdict,
 // so the sample is judged again when it changes.
@@ -55,9 +55,28 @@ export async function shareLevels(change: Change, changed: readonly SampleRow[])
       lot === primaryOf(sample) && other.id !== sample.id ? other : [],
     );
     const replicates = others.length > 0 ? toJson(others) : null;
-    if (replicates !== sample.replicates) await saveSample(change, sample, { replicates }, "lab");
+    if (replicates !== sample.replicates)
+      await saveSample(change, sample, { replicates, lifts: withFormerLots(sample, others) }, "lab");
   }
   return [...linked.keys()];
+}
+
+/** Keeps the figures that cease to count, since a Pass may come to rest on their absence. */
+function withFormerLots({ lifts, replicates }: SampleRow, now: readonly Replicate[]): SampleRow["lifts"] {
+  const levelsNow = (id: string) => now.find((other) => other.id === id)?.levels ?? {};
+  const isDropped = ({ id, levels }: Replicate) =>
+    Object.keys(levels).some((name) => !(name in levelsNow(id)));
+  const stored = fromJson(lifts);
+  const lots = new Map<string, FormerLot>();
+  for (const lot of [
+    ...stored.flatMap((lift) => ("dropped" in lift ? [lift.replicates] : [])),
+    replicates ? fromJson(replicates) : [],
+  ]) {
+    const dropped = lot.filter(isDropped).map(({ id }) => id);
+    const counted = lot.map(({ id, levels }) => ({ id, levels: { ...levels, ...levelsNow(id) } }));
+    if (dropped.length > 0) lots.set(toJson(counted), { replicates: counted, dropped });
+  }
+  return toJson([...stored.filter((lift) => !("dropped" in lift)), ...lots.values()]);
 }
 
 function isInLot(sample: SampleRow): boolean {

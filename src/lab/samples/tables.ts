@@ -27,6 +27,12 @@ interface BatchLink {
   edition: number;
 }
 
+/** A sample's field replicates, as they would be if those that were dropped still counted. */
+export interface FormerLot {
+  replicates: Replicate[];
+  dropped: string[];
+}
+
 declare module "../../platform/database/tables.ts" {
   interface Tables {
     orders: {
@@ -129,8 +135,8 @@ declare module "../../platform/database/tables.ts" {
       taken_back: Release["taken_back"];
       /** The version that its client may see: the last that was released, unless that was taken back. */
       released_version: number | null;
-      /** The edits that improved a verdict, since the last publication. */
-      lifts: Json<(Lift & { inputs: VerdictInputs })[]>;
+      /** Since the last publication: the edits that improved a verdict, and its lot before each drop of a replicate. */
+      lifts: Json<((Lift & { inputs: VerdictInputs }) | FormerLot)[]>;
       /** It was last judged by an earlier release, and has not been settled since. */
       awaits_upgrade: Flag;
       retest_of: string | null;

@@ -15,6 +15,11 @@ export interface Lift {
   improved: (AssayCategory | null)[];
 }
 
+/** A verdict that is better only since these field replicates have ceased to count. */
+export interface ReplicateLift extends Pick<Lift, "improved"> {
+  dropped: string[];
+}
+
 /** A batch that the publication would depend on. */
 export interface BatchStanding {
   name: string;
@@ -76,7 +81,7 @@ export interface CheckFacts extends ResultFacts, QualityFacts {
   /** A `retest_sample_id` that names no sample of the lab. */
   unknownRetest: string | null;
   /** The changes to the sample that improved a verdict. */
-  lifts: readonly Lift[];
+  lifts: readonly (Lift | ReplicateLift)[];
   /** What has changed since the certificate that would go out was uploaded. */
   staleUpload: { filename: string; changed: "results" | "details"; isDraft: boolean } | null;
   /** The assays that need an approval and have none. */

@@ -2,7 +2,7 @@ import { assaysIn, rowsIn, severityOf, showsPass, verdictOf } from "../results/a
 import type { CategoryResult, Results } from "../results/lab-data.ts";
 import { listed } from "../results/remarks.ts";
 import { FAILED, PASSED } from "../results/statuses.ts";
-import type { CheckFacts, Details, Lift, Problem } from "./facts.ts";
+import type { CheckFacts, Details, Lift, Problem, ReplicateLift } from "./facts.ts";
 
 /**
  * The lift in a change of details, if it is one. It is none for the lab to fill in what was empty, whereas a client
@@ -38,15 +38,21 @@ function isImproved(before: CategoryResult, after: CategoryResult): boolean {
 }
 
 export function verdictLifted({ lifts, results }: CheckFacts): Problem[] {
-  return lifts.flatMap(({ before, improved }) => {
-    const passing = improved.find((category) => category && showsPass(results?.categories[category]));
+  return lifts.flatMap((lift) => {
+    const passing = lift.improved.find((category) => category && showsPass(results?.categories[category]));
     if (results?.status !== PASSED && !passing) return [];
-    const was = Object.entries(before).map(
-      ([name, value]) => `${name} (${value === null ? "which was empty" : `from ${value}`})`,
-    );
     return {
       category: results?.status === PASSED ? null : (passing ?? null),
-      message: `These results did not pass until a change to the sample's ${listed(was)}.`,
+      message: describeLift(lift),
     };
   });
+}
+
+function describeLift(lift: Lift | ReplicateLift): string {
+  if ("dropped" in lift)
+    return `These results pass only because they are no longer compared with field replicate ${listed(lift.dropped)}.`;
+  const was = Object.entries(lift.before).map(
+    ([name, value]) => `${name} (${value === null ? "which was empty" : `from ${value}`})`,
+  );
+  return `These results did not pass until a change to the sample's ${listed(was)}.`;
 }

@@ -86,7 +86,7 @@ const TABLE = {
   stale_coa: { publishing: "always", find: gaps.staleCoa,
     when: "The figures, the client or a printed detail changed after the lab's own certificate was uploaded" },
   verdict_lifted: { publishing: "a Pass", find: verdictLifted, isPrivate: true,
-    when: "A change to the packages, or to a detail that was already set, improved a verdict" },
+    when: "A change to the packages or to a detail that was already set, or dropping a field replicate, improved a verdict" },
   other_thc: { publishing: "a Pass", find: warned("other_thc"),
     when: "A THC that the formula leaves out would fail a limit on total THC" },
   limits_changed: { publishing: "a Pass", find: gaps.limitsChanged(false),
