@@ -1,5 +1,15 @@
 import { expect, inject, test } from "vitest";
 import { ROUTES } from "../../src/routes.ts";
+import {
+  addSample,
+  isSoundDraft,
+  issue,
+  joinBatch,
+  newModel,
+  replaceResults,
+  withdraw,
+} from "../model/changes.ts";
+import type { Batch } from "../model/model.ts";
 import { CANNOT_TOUCH_A_SAMPLE, OPERATIONS } from "../model/operations/index.ts";
 import { explore } from "../model/sequence.ts";
 import { SURFACES } from "../model/surfaces.ts";
@@ -11,6 +21,22 @@ test("every route that writes is an operation of the model, or cannot touch a sa
   const writes = ROUTES.filter(({ method }) => method !== "GET").map(({ name }) => name);
   const advice = "Class each new route in test/model/operations/index.ts";
   expect([...Object.keys(OPERATIONS), ...harmless].sort(), advice).toEqual(writes.sort());
+});
+
+test("a withdrawn result that is submitted again rests on the batch that its sample has joined", () => {
+  const model = newModel();
+  const details = { packages: ["metals"], servings: null, received: null };
+  const sample = addSample(model, "A-1", { id: "A", client: "Acme" }, details);
+  const results = ["lead", "arsenic"].map((name) => ({ name, finding: "not_detected" as const }));
+  const submit = () => replaceResults(model, sample, [{ assay: "metals", results }], "key");
+  submit();
+  issue(model, sample, 1, "key", false);
+  joinBatch(sample, { assay: "metals", lcs: {}, overdue: [], unbracketed: [] } as unknown as Batch);
+  submit();
+  expect(isSoundDraft(model, sample)).toBe(true);
+  withdraw(sample, false);
+  submit();
+  expect(isSoundDraft(model, sample)).toBe(false);
 });
 
 // A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.

@@ -1,10 +1,12 @@
 // What each kind of change does to the model, once the service has accepted it.
 
+import { PACKAGES } from "./menu.ts";
 import {
   type Assay,
   type AssayResults,
   assaysIn,
   type Batch,
+  counts,
   type Details,
   type Figure,
   figuresIn,
@@ -31,6 +33,18 @@ export interface Run extends Omit<AssayResults, "figures"> {
   weighedBy?: string;
 }
 
+export function newModel(): Model {
+  return {
+    samples: [],
+    batches: [],
+    packageHistory: [PACKAGES],
+    settings: new Set(),
+    payFirst: [],
+    overdue: ["instrument", "lot"],
+    lenientMethods: [],
+  };
+}
+
 export function addSample(model: Model, id: string, order: Order, details: Details): Sample {
   const blank = { batches: [], results: {}, former: {}, lifts: [], removedTests: [], approved: {} };
   const sample = {
@@ -41,6 +55,7 @@ export function addSample(model: Model, id: string, order: Order, details: Detai
     judgedSince: 0,
     weights: {},
     typed: {},
+    compared: new Map(),
     ...blank,
   };
   model.samples.push(sample);
@@ -49,7 +64,7 @@ export function addSample(model: Model, id: string, order: Order, details: Detai
 
 /** A POST. A result that it repeats is the same measurement, unless it names a rerun's batch. */
 export function replaceResults(model: Model, sample: Sample, runs: Run[], author: string): void {
-  const known = figuresIn(overlay(sample.former, sample.results));
+  const known = figuresIn(overlay(adopted(sample), sample.results));
   const entries = runs.map((run) => {
     const { figures, ...facts } = entered(sample, run, author);
     const traced = figures.map((figure) => {
@@ -144,6 +159,12 @@ export function editDetails(model: Model, sample: Sample, edit: Partial<Details>
   sample.removedTests = removed.filter((assay) => !has.includes(assay));
 }
 
+/** After each step, since many kinds of step can make a field replicate cease to count. */
+export function noteReplicates(model: Model): void {
+  for (const sample of model.samples)
+    for (const other of replicatesOf(model, sample).filter(counts)) sample.compared.set(other, other.results);
+}
+
 export function joinBatch(sample: Sample, batch: Batch): void {
   sample.batches.push(batch);
   adoptBatches(sample);
@@ -168,14 +189,14 @@ export function isSoundDraft(model: Model, sample: Sample): boolean {
 /** What stays in the draft is as unpublished as it was, and as much in doubt. */
 export function issue(...args: Parameters<typeof issueAll>) {
   const [, sample] = args;
-  const { part, results, certificate, lifts, removedTests } = sample;
+  const { part, results, certificate, lifts, compared, removedTests } = sample;
   if (!part) return issueAll(...args);
   const chosen = assaysIn(results).filter(([assay]) => part.includes(assay));
   const standing = figuresIn(certificate?.results ?? {}).map(({ origin }) => origin);
   for (const { origin } of figuresIn(results)) origin.wasPublished = standing.includes(origin);
   sample.results = { ...certificate?.results, ...Object.fromEntries(chosen) };
   issueAll(...args);
-  Object.assign(sample, { part: undefined, results, lifts, removedTests });
+  Object.assign(sample, { part: undefined, results, lifts, compared, removedTests });
 }
 
 function issueAll(model: Model, sample: Sample, version: number, publisher: string, isOverridden: boolean) {
@@ -195,6 +216,7 @@ function issueAll(model: Model, sample: Sample, version: number, publisher: stri
   };
   for (const { origin } of figuresIn(sample.results)) origin.wasPublished = true;
   sample.lifts = [];
+  sample.compared = new Map();
   sample.removedTests = [];
 }
 
@@ -219,6 +241,7 @@ export function logAgain(model: Model, old: Sample, id: string): void {
   old.isRejected = true;
   const { replicateOf, removedTests, isUnsure } = old;
   Object.assign(sample, { replicateOf, removedTests, isUnsure, batches: [...old.batches] });
+  Object.assign(sample, { lifts: [...old.lifts], compared: new Map(old.compared) });
   Object.assign(sample, { weights: { ...old.weights }, typed: { ...old.typed } });
   for (const [assay, own] of assaysIn(overlay(old.former, old.results))) {
     const figures = own.figures.map((figure) => ({
@@ -272,6 +295,18 @@ function store(model: Model, sample: Sample, results: Results): void {
 function adoptBatches(sample: Sample): void {
   for (const [assay, { figures }] of assaysIn(sample.results))
     for (const { origin } of figures) if (!origin.wasPublished) origin.batch ??= lastBatch(sample, assay);
+}
+
+/** So does a withdrawn one, although it was published, when it is submitted again. */
+function adopted(sample: Sample): Results {
+  const assays = assaysIn(sample.former).map(([assay, own]) => {
+    const batch = lastBatch(sample, assay);
+    const figures = own.figures.map((figure) =>
+      batch && !figure.origin.batch ? { ...figure, origin: { ...figure.origin, batch } } : figure,
+    );
+    return [assay, { ...own, figures }];
+  });
+  return Object.fromEntries(assays);
 }
 
 function overlay(lower: Results, upper: Results): Results {

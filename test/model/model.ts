@@ -114,6 +114,8 @@ export interface Sample {
   enteredUnder: Details;
   /** The details as they were before each edit that made a Pass. */
   lifts: Details[];
+  /** The results of each field replicate when it last counted, since the last publication. */
+  compared: Map<Sample, Results>;
   removedTests: Assay[];
   /** The figures that a reviewer approved, as text. */
   approved: Partial<Record<Assay, string>>;
@@ -180,6 +182,15 @@ export const isLive = (sample: Sample) => !sample.isRejected && !sample.order.is
 export function replicatesOf(model: Model, sample: Sample): Sample[] {
   const primary = (each: Sample) => each.replicateOf ?? each;
   return model.samples.filter((other) => other !== sample && primary(other) === primary(sample));
+}
+
+/** Whether the others of its lot are compared with it. */
+export const counts = (sample: Sample) => isLive(sample) && sample.results.cannabinoids !== undefined;
+
+/** The last results of the field replicates that have ceased to count. */
+export function droppedReplicates(model: Model, sample: Sample): Results[] {
+  const counting = replicatesOf(model, sample).filter(counts);
+  return [...sample.compared].flatMap(([other, results]) => (counting.includes(other) ? [] : results));
 }
 
 export function figuresAsText({ figures }: AssayResults): string {

@@ -1,9 +1,8 @@
 // Draws a sequence of operations from a seed, plays it, and shortens one that fails.
 
+import { newModel, noteReplicates } from "./changes.ts";
 import { diceFor, NothingToPick } from "./dice.ts";
 import { type Fields, type Lab, openLab, requestFor } from "./lab.ts";
-import { PACKAGES } from "./menu.ts";
-import type { Model } from "./model.ts";
 import { OPERATIONS } from "./operations/index.ts";
 import type { Operation, Step } from "./operations/operation.ts";
 import { type Count, watch } from "./watcher.ts";
@@ -80,15 +79,7 @@ async function play(
   { seed, steps }: Sequence,
   count: Count = () => {},
 ): Promise<string | undefined> {
-  const model: Model = {
-    samples: [],
-    batches: [],
-    packageHistory: [PACKAGES],
-    settings: new Set(),
-    payFirst: [],
-    overdue: ["instrument", "lot"],
-    lenientMethods: [],
-  };
+  const model = newModel();
   const watcher = watch(lab, model, count, seed % 10 === 0);
   const sent: { who: string; route: string; fields: Fields; outcome?: string }[] = [];
   const toPutBack: [string, Fields][] = [];
@@ -117,6 +108,7 @@ async function play(
       const request = sent[before];
       if (request)
         await watcher.afterStep(request.who, String(request.fields.override_reason ?? "").trim() !== "");
+      noteReplicates(model);
     }
     await watcher.atEnd();
   } catch (error) {

@@ -7,6 +7,7 @@ import {
   assaysIn,
   type Batch,
   type Details,
+  droppedReplicates,
   type Figure,
   figuresAsText,
   figuresIn,
@@ -76,6 +77,7 @@ export function doubts(model: Model, sample: Sample): Objection[] {
     // Today's limits may be others than those that it was judged by.
     ...unproved(today, results, details),
     ...when(isLifted, "an edit made it pass"),
+    ...disagreement(results, droppedReplicates(model, sample)),
     ...when(removedTests.length > 0, "a test was taken off after its results came"),
     ...when(lacksReplicate, "a field replicate has no results", "cannabinoids"),
     ...assaysIn(results).flatMap(([assay, own]) => {
@@ -147,7 +149,8 @@ export function isSound(
     !sample.isUnsure &&
     limits.every((packages) => isPlainPass(packages, results, details)) &&
     hasGoodControls(results) &&
-    replicatesOf(model, sample).every(agrees)
+    replicatesOf(model, sample).every(agrees) &&
+    droppedReplicates(model, sample).every((theirs) => sameThc(results, theirs))
   );
 }
 
