@@ -1,7 +1,11 @@
+import { buffer } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
 import { unzipSync } from "fflate";
 import { sql } from "kysely";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { certificateEntries } from "../../src/lab/downloads/certificates-zip.ts";
+import { wholeLab } from "../../src/platform/actor.ts";
+import { zipped } from "../../src/platform/files/zip.ts";
 import type { Api } from "../support/api.ts";
 import { edibles, gummy } from "../support/gummy.ts";
 import { historyTable } from "../support/history.ts";
@@ -291,6 +295,18 @@ describe("certificates.zip", () => {
       expect.stringContaining(`${lost}: This certificate is missing`),
       `${withdrawn}: It stopped being current during the download.`,
     ]);
+  });
+
+  test("ends with the file that reaches its limit in bytes, and names the rest", async () => {
+    const lab = await service.newLab();
+    const ids: string[] = (await lab.newOrder([{}, {}, {}], { status_id: 3 })).samples.map(({ id }) => id);
+    const pdfs = [];
+    for (const id of ids) pdfs.push(await publishOwn(lab, id));
+    const issues = ids.map((id) => ({ lab_id: lab.id, id, version: 1 }));
+    const entries = certificateEntries(service.services, wholeLab(lab.id), issues, pdfs[0].length + 1);
+    const files = Object.values(unzipSync(await buffer(zipped(entries)))).map((bytes) => Buffer.from(bytes));
+    expect(files.slice(0, -1)).toEqual(pdfs.slice(0, 2));
+    expect(String(files.at(-1))).toBe(`${ids[2]}: The zip had reached 2 GiB. Download a shorter list.\r\n`);
   });
 
   test("refuses a list of more than its limit", async () => {

@@ -57,13 +57,18 @@ export const certificatesZipRoutes: Route[] = forBoth(({ audience, root, own, ta
         );
       return {
         filename: `${await listFilename(db, caller, "certificates", query)}.zip`,
-        body: Readable.from(zipped(entries(services, caller, issues)), { objectMode: false }),
+        body: Readable.from(zipped(certificateEntries(services, caller, issues)), { objectMode: false }),
       };
     },
   }),
 ]);
 
-async function* entries(services: Services, scope: Scope, issues: Issue[]): AsyncGenerator<ZipEntry> {
+export async function* certificateEntries(
+  services: Services,
+  scope: Scope,
+  issues: Issue[],
+  mostBytes = MOST_GIB * 2 ** 30,
+): AsyncGenerator<ZipEntry> {
   let bytes = 0;
   async function* counted(body: Buffer | Readable): AsyncGenerator<Uint8Array> {
     for await (const chunk of Buffer.isBuffer(body) ? [body] : body) {
@@ -75,7 +80,7 @@ async function* entries(services: Services, scope: Scope, issues: Issue[]): Asyn
   const missing: string[] = [];
   for (const issue of issues) {
     const found =
-      bytes < MOST_GIB * 2 ** 30
+      bytes < mostBytes
         ? await open(services, scope, issue)
         : `The zip had reached ${MOST_GIB} GiB. Download a shorter list.`;
     if (typeof found === "string") missing.push(`${issue.id}: ${found}\r\n`);
