@@ -8,8 +8,9 @@ import { mendFutureTimes } from "../../src/lab/recovery/future-times.ts";
 import { backUpStore } from "../../src/platform/backup/back-up.ts";
 import { restore } from "../../src/restore.ts";
 import { startServer } from "../../src/server.ts";
-import { createApi } from "../support/api.ts";
+import { type Api, createApi } from "../support/api.ts";
 import { lead, type TestLab } from "../support/lab.ts";
+import { download, hasPoppler, pdfText } from "../support/pdf.ts";
 import { FROM_CONSOLE, newPerson, PASSWORD, type TestPerson } from "../support/people.ts";
 import { createDatabase } from "../support/postgres.ts";
 import { join as joinLab } from "../support/second-factor.ts";
@@ -27,7 +28,7 @@ let admin: TestPerson;
 let rae: any;
 let sample: any;
 let head: string;
-let lost: { order: any; client: any };
+let lost: { order: any; client: any; added: string; publishedOf: string };
 
 beforeAll(async () => {
   lab = await service.newLab();
@@ -39,10 +40,23 @@ beforeAll(async () => {
   sample = await lab.read(id);
   await fetch(`${sample.public_url}/coa.pdf`);
   await lab.ok.post("/v0/labs/webhooks", { url: "http://127.0.0.1:9/hook?token=secret" });
+  const publishedOf = await lab.newSample();
   head = (await lab.ok.get("/v0/labs/audit")).head;
   await backUpStore(backup, service.options);
-  lost = { order: await lab.newOrder([{}]), client: await lab.newClient() };
+  await lab.submit(publishedOf, lead(13), { publish_data: true });
+  lost = {
+    order: await lab.newOrder([{}]),
+    client: await lab.newClient(),
+    added: await addSample(lab),
+    publishedOf,
+  };
 });
+
+async function addSample(api: Api): Promise<string> {
+  const path = `/v0/labs/order/${sample.order_id}`;
+  await api.ok.post(`${path}/samples`, { samples: [{ name: "Late", type_id: 1 }] });
+  return (await api.ok.get(path)).order.samples.at(-1).id;
+}
 
 async function restored(options: object, from = backup) {
   const postgres = inject("postgresUrl");
@@ -82,6 +96,29 @@ describe("a restore", () => {
     const { id } = (await api.ok.post("/v0/labs/order", { order })).order;
     expect(client.id).toBeGreaterThan(lost.client.id + 900);
     expect(Number(id.slice(-4))).toBeGreaterThan(Number(lost.order.id.slice(-4)) + 900);
+    const numberOf = (id: string) => Number(id.split(".")[1]);
+    const added = numberOf(await addSample(api));
+    expect(added).toBeGreaterThan(numberOf(lost.added) + 900);
+    expect(numberOf(await addSample(api))).toBe(added + 1);
+  });
+
+  test.skipIf(!hasPoppler)("has a certificate say that it replaces a lost one of its number", async () => {
+    const { api, problems } = await restored({ masterKey });
+    async function publish(id: string) {
+      await api.ok.post(`/v0/labs/sample/${id}/test_results`, {
+        test_results: { categories: lead(900) },
+        publish_data: true,
+      });
+      const { lab_data, coa } = (await api.ok.get(`/v0/labs/sample/${id}`)).sample;
+      return { version: lab_data.version, text: pdfText(await download(coa.url)) };
+    }
+    const again = await publish(lost.publishedOf);
+    expect(again.version).toBe((await lab.read(lost.publishedOf)).lab_data.version);
+    expect(again.text).toMatch(
+      /restored its records on [\d-]+ from a backup of .* the same or a higher version/,
+    );
+    expect((await publish(await addSample(api))).text).not.toContain("restored");
+    expect(await problems()).toEqual([]);
   });
 
   test("calls nothing current and sends nothing until an admin confirms it, which a key cannot", async () => {

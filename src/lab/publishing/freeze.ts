@@ -14,6 +14,7 @@ import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
 import { licenseeOf } from "../accounts/licenses.ts";
 import { customFields, labProfile } from "../accounts/profile.ts";
+import { restoresOf } from "../accounts/restores.ts";
 import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
@@ -41,6 +42,7 @@ export type Description = Omit<
   | "accepted_batches"
   | "departures"
   | "preliminary"
+  | "after_restore"
 >;
 
 export const NOT_ISSUED = { version: null, date_published: null, authorised_by: null, public_url: null };
@@ -97,14 +99,19 @@ export async function describeOccasion(
   sample: SampleRow,
   results: Results | null,
   given: string | null,
-): Promise<Pick<Snapshot, "replaces" | "reason" | "preliminary">> {
+): Promise<Pick<Snapshot, "replaces" | "reason" | "preliminary" | "after_restore">> {
   const version = sample.publication_count;
   const columns = ["date_published", "withdrawn_at", "client_data", "snapshot"] as const;
   const last = version === 0 ? null : await getPublication(db, sample, version, columns);
   const earlier = last?.client_data ? fromJson(last.client_data) : null;
   const notes = amendedNotes(results) === amendedNotes(earlier) ? null : amendedNotes(results);
   const preliminary = await isPreliminary(db, sample, results);
+  const restore = (await restoresOf(db, sample)).at(-1);
   return {
+    after_restore: restore && {
+      date_backed_up: restore.date_backed_up,
+      date_restored: restore.date_restored,
+    },
     reason: [...new Set([given, notes].filter(Boolean))].join("\n") || null,
     preliminary,
     replaces: last && {

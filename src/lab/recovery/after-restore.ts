@@ -9,6 +9,7 @@ import type { Store } from "../../platform/store.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { NO_LINK } from "../accounts/people/links.ts";
 import type { Voided } from "../accounts/restore-notice.ts";
+import type { RestoreDetails } from "../accounts/restores.ts";
 import { anchorTrail } from "../audit/anchor.ts";
 import { voidSecrets } from "./void-secrets.ts";
 
@@ -61,7 +62,7 @@ async function openNotice(change: Change, backedUp: string, gap: number, voided:
     voided: [...(unread ? unread.voided : []), ...voided],
   };
   await change.updateLab({ restore_notice: toJson(notice), order_count: lab.order_count + gap });
-  const details = { date_backed_up: backedUp, order_numbers_skipped: gap };
+  const details: RestoreDetails = { date_backed_up: backedUp, order_numbers_skipped: gap };
   change.audit({ action: "lab.restored", id: lab.id, details });
 }
 

@@ -7,6 +7,7 @@ import type { Change } from "../../platform/writer/change.ts";
 import { STATED_FIELDS } from "../../rules/samples/fields.ts";
 import { getClient } from "../accounts/clients.ts";
 import { labSettings } from "../accounts/profile.ts";
+import { restoresOf } from "../accounts/restores.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
 import { frozenPrices } from "./charges.ts";
 import { dateDue } from "./dates.ts";
@@ -35,7 +36,10 @@ export async function addSamples(
 ): Promise<SampleRow[]> {
   const claimed = samples.findIndex(({ purpose }) => claimsProficiency(change, purpose));
   if (claimed >= 0) throw invalidFields({ [`samples.${claimed}.purpose`]: [LAB_ONLY_PURPOSE] });
-  const first = order.sample_count - samples.length + 1;
+  const earlier = order.sample_count - samples.length;
+  // A sample that a restore lost may still be on the bench, with its id on the label.
+  const restores = earlier > 0 ? await restoresOf(change.db, order) : [];
+  const first = restores.reduce((number, restore) => number + restore.order_numbers_skipped, earlier + 1);
   // `change.lab` is the row as it was locked, and one change may add samples twice.
   const { sample_count: lastSeq } = await change.updateLab((row) => ({
     sample_count: row("sample_count", "+", samples.length),

@@ -111,6 +111,8 @@ export interface Snapshot {
   signed_in_person: Partial<Record<CategoryName, boolean>>;
   /** It lacks an ordered test, and its order was still open. */
   preliminary?: boolean;
+  /** The last restore that the sample has been through. A version that it lost may have had this one's number. */
+  after_restore?: { date_backed_up: string; date_restored: string } | undefined;
   /** Null on a draft, as are `date_published`, `authorised_by` and `public_url`. */
   version: number | null;
   date_published: string | null;

@@ -26,6 +26,7 @@ export function noticesOf(snapshot: Snapshot, results: Results): Notice[] {
     thcsLeftOut(results),
     notAssessed(results),
     amendment(snapshot, results),
+    afterRestore(snapshot),
     retest(snapshot, results),
   ]);
 }
@@ -95,6 +96,16 @@ function amendment(
     lines: lines.length > 0 ? lines : ["The lab has amended these results."],
     tone: "caution",
   };
+}
+
+function afterRestore({ after_restore: restore, lab }: Snapshot): Notice | null {
+  if (!restore) return null;
+  const day = (time: string) => dayIn(lab.time_zone, time);
+  const lines = [
+    `The lab restored its records on ${day(restore.date_restored)} from a backup of ${day(restore.date_backed_up)}.`,
+    "This certificate replaces any earlier one for the sample, even one with the same or a higher version number.",
+  ];
+  return { title: "Issued from restored records", lines, tone: "neutral" };
 }
 
 function describeChange({ category, display_name, from, to, words }: ChangedVerdict): string {
