@@ -67,7 +67,9 @@ export async function withDilution(
 ): Promise<Dilution> {
   const isFromInstrument =
     preparation !== undefined || final_concentrations === true || Object.keys(inFile).length > 0;
-  const batches = [...(await batchesOf(db, sample)), ...(batch ? [batch] : [])];
+  const isAllOfBatch =
+    batch && Object.keys(payload.categories).every((name) => name === categoryOfTest(batch.test_type_id));
+  const batches = [...(isAllOfBatch ? [] : await batchesOf(db, sample)), ...(batch ? [batch] : [])];
   const dilutions = { ...inFile };
   const categories = { ...payload.categories };
   const unknown: { category: AssayCategory; unscaled: CategoryPayload["compounds"] }[] = [];

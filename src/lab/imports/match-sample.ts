@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Scope } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { inScope } from "../../platform/database/scoped.ts";
@@ -55,7 +56,8 @@ async function candidates(db: Db, scope: Scope, ids: readonly string[]): Promise
         eb("order_status_id", "=", CANCELED).or("rejection", "is not", null).or("former_id", "is not", null),
       )
       .orderBy("seq")
-      .limit(MOST_CANDIDATES)
+      // SQLite compiles a statement anew whenever its limit is a parameter.
+      .limit(sql.lit(MOST_CANDIDATES))
       .execute();
     for (const sample of samples) if (!matches.has(sample.id)) matches.set(sample.id, { sample, by });
   }

@@ -11,6 +11,7 @@ import { releases } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { SampleReading } from "../../rules/qc/reading.ts";
 import { methods } from "../methods/analytical/methods.ts";
+import type { MethodRow } from "../methods/analytical/tables.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import type { BatchRow, ControlRow } from "./tables.ts";
 
@@ -78,10 +79,16 @@ export async function saveBatch(
   return { ...batch, ...changed };
 }
 
-export async function methodOf(db: Db, batch: BatchRow): Promise<MethodDefinition & { version: number }> {
+/** `known` spares a query for a batch that has not started, and so has no copy of its own. */
+export async function methodOf(
+  db: Db,
+  batch: BatchRow,
+  known: readonly MethodRow[] = [],
+): Promise<MethodDefinition & { version: number }> {
   if (batch.method && batch.method_version)
     return { ...fromJson(batch.method), version: batch.method_version };
-  const { definition, version } = await methods.get(db, batch.lab_id, batch.method_id);
+  const { definition, version } =
+    known.find(({ id }) => id === batch.method_id) ?? (await methods.get(db, batch.lab_id, batch.method_id));
   return { ...fromJson(definition), version };
 }
 

@@ -1,4 +1,5 @@
-import { toJson } from "../../platform/database/json.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { FACTOR_NAMES, type Unit } from "../../rules/catalog/units.ts";
@@ -7,10 +8,18 @@ import type { SampleReading } from "../../rules/qc/reading.ts";
 import type { CompoundResult, Results } from "../../rules/results/lab-data.ts";
 import { type RevisionText, resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf, getBatch, isStarted, readingsOf, saveBatch } from "./batch-rows.ts";
+import { batchesOf, getBatch, isStarted, saveBatch } from "./batch-rows.ts";
 import { reevaluate, startBatch } from "./reevaluate.ts";
 import { sequencesIn, unplacedIn } from "./sequences.ts";
 import type { BatchRow } from "./tables.ts";
+
+const selectReadings = prepared((db, key: { labId: number; batchId: number; sampleId: string }) =>
+  ofLab(db, key.labId)
+    .selectFrom("batch_samples")
+    .select("readings")
+    .where("batch_id", "=", key.batchId)
+    .where("sample_id", "=", key.sampleId),
+);
 
 /** Updates the sample's batches with its new revision. */
 export async function noteResults(change: Change, sample: SampleRow, revision: RevisionText): Promise<void> {
@@ -39,7 +48,8 @@ async function keepReadings(
   results: Results,
 ): Promise<boolean> {
   const assay = results.categories[categoryOfTest(batch.test_type_id)];
-  const kept = (await readingsOf(db, batch, [sample.id])).get(sample.id) ?? [];
+  const [row] = await selectReadings(db, { labId: batch.lab_id, batchId: batch.id, sampleId: sample.id });
+  const kept = row ? fromJson(row.readings) : [];
   const earlier = new Map(kept.map((reading) => [reading.name, reading]));
   const scale = scaleOf({ ...results.sample_counts, ...assay?.info_fields });
   const readings = (assay?.compounds ?? []).flatMap((row) =>

@@ -1,16 +1,20 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { controlId, KINDS } from "../../rules/qc/kinds.ts";
-import { categoryOfTest } from "../../rules/qc/method.ts";
+import { categoryOfTest, type MethodDefinition } from "../../rules/qc/method.ts";
 import type { BatchStamp } from "../../rules/results/batch-stamp.ts";
 import type { Joined } from "../../rules/results/figures/batches.ts";
+import { methods } from "../methods/analytical/methods.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf, batchName, methodOf, unbracketedOf } from "./batch-rows.ts";
+import { batchesOf, batchName, isStarted, methodOf, unbracketedOf } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
 export async function joinedBatches(db: Db, sample: SampleRow, today: string): Promise<Joined[]> {
-  const joined = (await batchesOf(db, sample)).map(async (batch) => ({
-    stamp: await stampOf(db, batch, sample.id, today),
+  const batches = await batchesOf(db, sample);
+  const ofUnstarted = batches.flatMap((batch) => (isStarted(batch) ? [] : batch.method_id));
+  const known = await methods.all(db, sample.lab_id, ofUnstarted);
+  const joined = batches.map(async (batch) => ({
+    stamp: stampOf(batch, await methodOf(db, batch, known), sample.id, today),
     category: categoryOfTest(batch.test_type_id),
   }));
   return Promise.all(joined);
@@ -24,8 +28,8 @@ export function qualifierOf(batch: BatchRow, sampleId: string): BatchStamp["qual
   return { text: `QC accepted: ${fromJson(acceptance).reason}`, compounds };
 }
 
-async function stampOf(db: Db, batch: BatchRow, sampleId: string, today: string): Promise<BatchStamp> {
-  const { name: method, rules, analytes, units } = await methodOf(db, batch);
+function stampOf(batch: BatchRow, definition: MethodDefinition, sampleId: string, today: string): BatchStamp {
+  const { name: method, rules, analytes, units } = definition;
   const name = batchName(batch);
   const controlIds = rules.flatMap(({ kind }) => {
     const field = KINDS[kind].idField;
