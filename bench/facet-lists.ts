@@ -12,6 +12,7 @@ export const FACETS: Record<string, Record<string, string>> = {
   "receipt since long ago": { received_from: "2000-01-01" },
   "receipt on an early day": { received_from: "2016-01-02", received_to: "2016-01-02" },
   "receipt in an early week": { received_from: "2016-01-01", received_to: "2016-01-07" },
+  "receipt in a past year": { received_from: "2016-01-01", received_to: "2016-12-31" },
   "publication since long ago": { published_from: "2000-01-01" },
   "publication in a year that none has": { published_from: "2001-01-01", published_to: "2001-12-31" },
 };

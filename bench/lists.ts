@@ -74,6 +74,7 @@ async function questions(url: string, { labKey, clientKey }: LargeLab): Promise<
       name,
       path === "labs/tests" ? list(path, fields) : { ...list(path), fields },
     ]),
+    ["Audit until a past time", list("labs/audit", { until: newest.date_created })],
     ["Orders, first page", list("labs/orders")],
     ["Orders by status", list("labs/orders", { status_id: "2" })],
     ["Orders by LIMS id", list("labs/orders", { lims_id: "O4" })],

@@ -114,6 +114,7 @@ export async function growLab(store: StoreOptions, { sampleIds }: BenchLab, samp
       batches: ["true", { id: `id + ${batches}` }],
       batch_samples: ["true", inBatch],
       batch_equipment: [`equipment_id = ${LOTS.common}`, inBatch],
+      equipment_samples: [`equipment_id = ${LOTS.common}`],
       publication_batches: ["true", inBatch],
       audit_entries: [
         "subject_type in ('order', 'sample', 'batch')",

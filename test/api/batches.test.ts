@@ -270,6 +270,30 @@ describe("a result of a failed batch does not slip out", () => {
   });
 });
 
+test("a recall follows a lot that is put on a published batch, or taken off it, page by page", async () => {
+  const ids = (await lab.newOrder([{}, {}, {}, {}], { status_id: 3 })).samples.map(({ id }) => id);
+  const [early, withdrawn, elsewhere, late] = ids;
+  const { lot } = await lab.ok.post("/v0/labs/lots", { name: "Forgotten mix" });
+  const batch = await passedBatch([early, withdrawn, late]);
+  await passedBatch([elsewhere]);
+  for (const id of [early, withdrawn, elsewhere]) await lab.submit(id, CLEAN, { publish_data: true });
+  async function recalled(query = {}): Promise<string[]> {
+    const page = await lab.ok.get(`/v0/labs/lot/${lot.id}/affected`, { ...query, limit: 1 });
+    const rest = page.more_results ? await recalled({ ...query, cursor: page.next_cursor }) : [];
+    return [...page.affected.map(({ sample_id }) => sample_id), ...rest];
+  }
+  expect(await recalled()).toEqual([]);
+
+  await lab.ok.patch(batch.path, { lot_ids: lot.id });
+  await lab.submit(late, CLEAN, { publish_data: true });
+  expect(await recalled()).toEqual([late, withdrawn, early]);
+  await lab.ok.post(`/v0/labs/sample/${withdrawn}/withdraw`, { reason: "Wrong client" });
+  for (const query of [{}, { from: "2020-01-01" }]) expect(await recalled(query)).toEqual([late, early]);
+
+  await lab.ok.patch(batch.path, { lot_ids: "", reason: "Another lot was used" });
+  expect(await recalled()).toEqual([]);
+});
+
 test("invalidating names and marks the published samples, and none can be reissued without a rerun", async () => {
   const [generated, uploaded, draft, rerun] = (
     await lab.newOrder([{}, {}, {}, {}], { status_id: 3 })

@@ -7,7 +7,7 @@ import { migrate } from "../../src/platform/database/migrate.ts";
 import { openDatabase } from "../../src/platform/database/open-database.ts";
 
 /** The tables and indexes that SQLite reads for a query. It keeps no statistics, so an empty store shows them. */
-export async function planOf(query): Promise<string[]> {
+export async function planOf(query, shown = /^(?:SEARCH|SCAN)/): Promise<string[]> {
   const data = mkdtempSync(join(tmpdir(), "assay-test-"));
   const database = await openDatabase({ data });
   onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
@@ -19,5 +19,5 @@ export async function planOf(query): Promise<string[]> {
   const sqlite: any = prepare.mock.contexts[0];
   prepare.mockRestore();
   const steps = sqlite.prepare(`explain query plan ${text}`).all(text.match(/\?/g)?.map(() => 1));
-  return steps.map(({ detail }) => detail).filter((step) => /^(?:SEARCH|SCAN)/.test(step));
+  return steps.map(({ detail }) => detail).filter((step) => shown.test(step));
 }

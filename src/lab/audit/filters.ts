@@ -2,9 +2,11 @@ import { type Expression, expressionBuilder, type SqlBool, sql } from "kysely";
 import type { z } from "zod";
 import type { Scope } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { acrossLabs, ofLab } from "../../platform/database/scoped.ts";
+import { ofLab } from "../../platform/database/scoped.ts";
+import type { Tables } from "../../platform/database/tables.ts";
 import { timestamp } from "../../platform/forms/scalars.ts";
 import { shortText } from "../../platform/forms/text.ts";
+import { periodSpan } from "../samples/lists/period-span.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import { actorType, type Entries, entriesOfLab, seqsAbout } from "./trail.ts";
 
@@ -23,9 +25,6 @@ export type TrailFilters = z.output<z.ZodObject<typeof trailFilters>>;
 
 /** Their indexes leave these out, which spares each submission two writes. They fill a page without one. */
 const COMMONEST = { action: "sample.results_submitted", subject_type: "sample" } as const;
-
-/** In entries. */
-const LONG_PERIOD = 1000;
 
 /** The query is wrapped in an object, since a promise must not resolve to a query builder. */
 export async function selectEntries(
@@ -56,8 +55,7 @@ export async function selectEntries(
     const { order_id } = await getSampleRow(db, scope, sample_id);
     entries = entries.where("seq", "in", seqsAbout(db, labId, { sample: [sample_id], order: [order_id] }));
   }
-  // As an expression, since SQLite would otherwise read the whole period by its index and sort it.
-  return { entries: entries.where(isDuring(sql`at || ''`, filters)) };
+  return { entries: entries.where(isDuring(filters)) };
 }
 
 /** The same entries, in a query whose newest page is found without passing over those outside the period. */
@@ -67,31 +65,12 @@ export async function selectForPage(
   filters: TrailFilters,
 ): Promise<{ entries: Entries }> {
   const { entries } = await selectEntries(db, scope, filters);
-  const span = (filters.since || filters.until) && (await spanOf(db, scope.labId, filters));
-  return { entries: span ? entries.where((eb) => eb.between("seq", ...span)) : entries };
+  if (!filters.since && !filters.until) return { entries };
+  const span = await periodSpan(db, scope.labId, "audit_entries", "at", isDuring(filters));
+  return { entries: entries.where((eb) => eb.between("seq", ...span)) };
 }
 
-/**
- * The first and last entry of a period. Null for a long one that reaches the trail's end, which needs no search.
- * A clock may have been put back, so times cannot be taken to follow the entries' order.
- */
-async function spanOf(db: Db, labId: number, period: TrailFilters): Promise<[number, number] | null> {
-  const trail = ofLab(db, labId).selectFrom("audit_entries");
-  const newest = await trail.select("at").orderBy("seq", "desc").limit(1).executeTakeFirst();
-  const reachesEnd = !period.until || !newest || newest.at < period.until;
-  const seqs = trail.select("seq").where(isDuring(sql`at`, period)).orderBy("at");
-  const { first, last, count } = await acrossLabs(db)
-    .selectFrom(seqs.limit(reachesEnd ? LONG_PERIOD : 2 ** 31 - 1).as("period"))
-    .select(({ fn }) => [
-      fn.min("seq").as("first"),
-      fn.max("seq").as("last"),
-      fn.countAll<number>().as("count"),
-    ])
-    .executeTakeFirstOrThrow();
-  return reachesEnd && count === LONG_PERIOD ? null : [first ?? 0, last ?? 0];
-}
-
-function isDuring(time: Expression<string>, { since, until }: TrailFilters): Expression<SqlBool> {
-  const eb = expressionBuilder();
-  return eb.and([...(since ? [eb(time, ">=", since)] : []), ...(until ? [eb(time, "<", until)] : [])]);
+function isDuring({ since, until }: TrailFilters): Expression<SqlBool> {
+  const eb = expressionBuilder<Tables, "audit_entries">();
+  return eb.and([...(since ? [eb("at", ">=", since)] : []), ...(until ? [eb("at", "<", until)] : [])]);
 }

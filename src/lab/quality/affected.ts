@@ -21,6 +21,15 @@ export const affectedSchema = z
 
 export type Affected = z.output<typeof affectedSchema>;
 
+const COLUMNS = [
+  "samples.seq",
+  "samples.id",
+  "samples.order_id",
+  "samples.client_id",
+  "samples.fields",
+  "samples.published_version",
+] as const;
+
 /**
  * The samples whose current version rests on one of these batches. The cross join makes SQLite start at the batches;
  * left to choose, it reads every sample of the lab to spare itself a sort.
@@ -37,9 +46,33 @@ function publishedOn(
     .whereRef("samples.id", "=", "publication_batches.sample_id")
     .whereRef("samples.published_version", "=", "publication_batches.version")
     .where("publication_batches.batch_id", "in", batches)
-    .select(["samples.seq", "samples.id", "samples.order_id", "samples.client_id", "samples.fields"])
-    .select("samples.published_version")
+    .select(COLUMNS)
     .distinct();
+}
+
+/** The samples whose current version rests on an instrument or a lot, which its index gives in order. */
+function publishedWith(db: Db, labId: number, equipmentId: number) {
+  const batch = ofLab(db, labId)
+    .selectFrom("publication_batches")
+    .crossJoin("batch_equipment")
+    .where("publication_batches.sample_id", "=", sql.ref<string>("samples.id"))
+    .where("publication_batches.version", "=", sql.ref<number>("samples.published_version"))
+    .where("batch_equipment.lab_id", "=", labId)
+    .where("batch_equipment.equipment_id", "=", equipmentId)
+    .whereRef("batch_equipment.batch_id", "=", "publication_batches.batch_id")
+    .select("batch_equipment.batch_id")
+    .limit(1);
+  return (
+    ofLab(db, labId)
+      .selectFrom("equipment_samples")
+      .crossJoin("samples")
+      .where("equipment_samples.equipment_id", "=", equipmentId)
+      .where("samples.lab_id", "=", labId)
+      .whereRef("samples.seq", "=", "equipment_samples.seq")
+      // Not `exists`, which PostgreSQL may turn into a join that starts at the batches.
+      .where(batch, "is not", null)
+      .select(COLUMNS)
+  );
 }
 
 type Row = Awaited<ReturnType<ReturnType<typeof publishedOn>["execute"]>>[number];
@@ -88,8 +121,11 @@ export async function affectedByEquipment(
   equipmentId: number,
   { from, to, ...page }: PageQuery & Days,
 ): Promise<Page<Affected>> {
-  const query = publishedOn(db, labId, batchesUsing(db, labId, equipmentId, { from, to }));
-  const { items, paging } = await readPage(query, "samples.seq", ({ seq }) => seq, page);
+  const [query, order] =
+    from || to
+      ? [publishedOn(db, labId, batchesUsing(db, labId, equipmentId, { from, to })), "samples.seq"]
+      : [publishedWith(db, labId, equipmentId), "equipment_samples.seq"];
+  const { items, paging } = await readPage(query, order, ({ seq }) => seq, page);
   return { items: items.map(view), paging };
 }
 

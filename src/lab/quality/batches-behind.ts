@@ -12,6 +12,7 @@ import { readResults } from "../samples/revisions.ts";
 import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, isBatched } from "./batch-rows.ts";
+import { indexForRecall } from "./equipment-samples.ts";
 import type { BatchRow } from "./tables.ts";
 
 /** A batch that a publication would depend on. */
@@ -47,10 +48,11 @@ export async function batchesBehind(
 
 /** Records which batches the sample's next version rests on, in case a batch or an instrument is questioned later. */
 export async function notePublication(
-  { db, labId }: Change,
+  change: Change,
   sample: SampleRow,
   results: Results | null,
 ): Promise<void> {
+  const { db, labId } = change;
   const behind = [...(await batchesBehind(db, sample, results))];
   for (const id of union((results?.replicates ?? []).flatMap(({ sample_ids }) => sample_ids)))
     behind.push(...(await batchesBehindReplicate(db, labId, id, results)));
@@ -61,7 +63,9 @@ export async function notePublication(
     sample_id: sample.id,
     version,
   }));
-  if (rows.length > 0) await db.insertInto("publication_batches").values(rows).execute();
+  if (rows.length === 0) return;
+  await db.insertInto("publication_batches").values(rows).execute();
+  await indexForRecall(change, "sample_id", sample.id);
 }
 
 /** The batches of a field replicate's assays that these results were compared with. */

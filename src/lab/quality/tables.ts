@@ -78,6 +78,8 @@ declare module "../../platform/database/tables.ts" {
     publication_batches: { lab_id: number; batch_id: number; sample_id: string; version: number };
     /** An index of `batches.equipment`. */
     batch_equipment: { lab_id: number; equipment_id: number; batch_id: number };
+    /** The samples that have ever had a version that rested on an instrument or a lot. */
+    equipment_samples: { lab_id: number; equipment_id: number; seq: number };
     worksheets: { lab_id: number; batch_id: number; entered: Json<WorksheetRow[]> };
     /** The order of a run, as a file gave it. */
     run_sequences: { id: Generated<number>; lab_id: number; batch_id: number; injections: Json<Injection[]> };

@@ -4,6 +4,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { equipmentName } from "../../rules/qc/equipment-name.ts";
 import { equipment } from "../methods/equipment/equipment.ts";
+import { indexForRecall } from "./equipment-samples.ts";
 import type { BatchRow, UsedEquipment } from "./tables.ts";
 
 export interface EquipmentChoice {
@@ -50,7 +51,8 @@ export async function chooseEquipment(
   return { equipment: toJson(chosen), errors };
 }
 
-export async function indexEquipment({ db, labId }: Change, batch: BatchRow): Promise<void> {
+export async function indexEquipment(change: Change, batch: BatchRow): Promise<void> {
+  const { db, labId } = change;
   await ofLab(db, labId).deleteFrom("batch_equipment").where("batch_id", "=", batch.id).execute();
   // A moisture analyzer is both the instrument and the balance.
   const rows = [...new Set(fromJson(batch.equipment).map(({ id }) => id))].map((id) => ({
@@ -58,7 +60,9 @@ export async function indexEquipment({ db, labId }: Change, batch: BatchRow): Pr
     equipment_id: id,
     batch_id: batch.id,
   }));
-  if (rows.length > 0) await db.insertInto("batch_equipment").values(rows).execute();
+  if (rows.length === 0) return;
+  await db.insertInto("batch_equipment").values(rows).execute();
+  await indexForRecall(change, "batch_id", batch.id);
 }
 
 /** A sentence for each instrument or lot that was past its date on the day of the test. */

@@ -14,6 +14,7 @@ import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { amongSeqs } from "../orders/common-filters.ts";
+import { periodSpan } from "./period-span.ts";
 
 /** Fewer matches than this are named one by one. Of more, reading from the newest soon fills a page. */
 const MANY_SAMPLES = 500;
@@ -109,13 +110,11 @@ export async function within(
   const dated = inScope(db, scope).selectFrom("samples").where(column, ">=", from).where(column, "<", until);
   const found = await dated.select("seq").orderBy(column).limit(MANY_SAMPLES).execute();
   const seqs = found.map(({ seq }) => seq);
-  const hidden = sql`${sql.ref(`samples.${column}`)} || ''`;
-  const isDated = where(hidden, ">=", from).and(hidden, "<", until);
+  const isDuring = (time: Expression<unknown>) => where(time, ">=", from).and(time, "<", until);
+  const isDated = isDuring(sql`${sql.ref(`samples.${column}`)} || ''`);
   if (seqs.length < MANY_SAMPLES) return isDated.and(amongSeqs("samples", seqs));
   if (!isPast) return isDated;
-  // The period's ends spare reading all that came after it. `+ 0` keeps the planner on the date's index.
-  const { first, last } = await dated
-    .select([sql<number>`min(seq + 0)`.as("first"), sql<number>`max(seq + 0)`.as("last")])
-    .executeTakeFirstOrThrow();
-  return isDated.and(where.between("samples.seq", first, last));
+  // Only the index of blocks has the date in this form, so that neither query can take the other's index.
+  const span = await periodSpan(db, scope.labId, "samples", column, isDuring(sql`'' || ${sql.ref(column)}`));
+  return isDated.and(where.between("samples.seq", ...span));
 }

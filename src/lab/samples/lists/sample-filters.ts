@@ -103,6 +103,8 @@ export async function filterSamples(
     );
   if (queue === "to_dispose")
     conditions.push(await within(db, scope, "retained_since", ["", await retentionStart(db, scope)], true));
+  else if (queue === "overdue" && (client_id ?? order_status_id) !== undefined)
+    conditions.push(byOwnIndex(db, scope, where.and({ client_id }).and(await inQueue(db, scope, queue))));
   else if (queue) conditions.push(await inQueue(db, scope, queue));
   if (filters.reissue_cause) {
     const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
@@ -130,11 +132,8 @@ export async function inQueue(db: Db, scope: Scope, queue: Queue): Promise<Expre
     .where("backlog", "=", 1)
     .where("first_published_at", "is", null);
   return where.and([
-    byOwnIndex(
-      db,
-      scope,
-      where("samples.queue", "is not", null).and("samples.next_due", "<", today({ lab })),
-    ),
+    where("samples.queue", "is not", null),
+    where("samples.next_due", "<", today({ lab })),
     // The draft of an amendment is not late, since its tests were out in time.
     where.or([
       where("samples.published_version", "is", null),

@@ -23,8 +23,8 @@ import {
 export const QUEUE_COUNT_CAP = 100;
 
 const SHORT_QUEUE = 500;
-/** These grow with the lab's age, so each has an index by client too. The others hold only the work in hand. */
-const GROWING_QUEUES: readonly Queue[] = ["failed", "to_dispose"];
+/** The other queues have an index by client too. */
+const INDEXED_BY_LAB_ALONE: readonly Queue[] = ["needs_reissue", "held"];
 
 const OF_PUBLICATION = [
   "revision",
@@ -111,7 +111,7 @@ export async function countQueues(
 
   async function membersOf(queue: Queue): Promise<FilteredSamples> {
     const queued = await inQueue(db, scope, queue);
-    if (isPlain && GROWING_QUEUES.includes(queue)) return filtered.where(queued);
+    if (isPlain && !INDEXED_BY_LAB_ALONE.includes(queue)) return filtered.where(queued);
     // A short queue is filtered row by row, since the index of a large client could span the whole lab.
     const seqs = await first(inScope(db, scope).selectFrom("samples").where(queued), SHORT_QUEUE);
     const among = seqs.length < SHORT_QUEUE ? amongSeqs("samples", seqs) : queued;

@@ -29,6 +29,7 @@ import { history } from "./030-history.ts";
 import { custody } from "./031-custody.ts";
 import { clientAccounts } from "./032-client-accounts.ts";
 import { portal } from "./033-portal.ts";
+import { longLists } from "./034-long-lists.ts";
 import type { Migration } from "./migration.ts";
 
 /** A released migration is never edited: add another. */
@@ -64,4 +65,5 @@ export const MIGRATIONS: readonly Migration[] = [
   custody,
   clientAccounts,
   portal,
+  longLists,
 ];

@@ -1,0 +1,26 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { expect, onTestFinished, test } from "vitest";
+import { affectedByEquipment } from "../../src/lab/quality/affected.ts";
+import { migrate } from "../../src/platform/database/migrate.ts";
+import { openDatabase } from "../../src/platform/database/open-database.ts";
+
+test("a recall finds what an earlier release published", async () => {
+  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
+  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
+  const database = await openDatabase({ data });
+  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  await migrate(database);
+
+  const used = sql<{ lab_id: number; equipment_id: number }>`select * from batch_equipment`;
+  let found = 0;
+  for (const { lab_id, equipment_id } of (await used.execute(database.read)).rows) {
+    const recall = (days) => affectedByEquipment(database.read, lab_id, equipment_id, days);
+    const throughBatches = await recall({ from: "2000-01-01" });
+    expect(await recall({})).toEqual(throughBatches);
+    found += throughBatches.items.length;
+  }
+  expect(found).toBeGreaterThan(0);
+});
