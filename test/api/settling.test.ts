@@ -171,6 +171,40 @@ describe("a Pass without a replicate that disagreed", () => {
   });
 });
 
+describe("a Pass that a published replicate suspended", () => {
+  async function suspended() {
+    const { lab, act, holding } = await lot();
+    const primary = await lab.newSample();
+    await lab.submit(primary, potency("20"), { publish_data: true });
+    const replicate = await lab.newSample({ replicate_of: primary });
+    await lab.submit(replicate, potency("30"), { publish_data: true });
+    const seen = async () => (await lab.client.ok.get(`/v0/clients/sample/${primary}`)).sample;
+    return { lab, act, holding, primary, replicate, seen };
+  }
+
+  test.each(["withdrawn", "unlinked"])("waits for a reviewer's reason once that is %s", async (fate) => {
+    const { lab, act, holding, primary, replicate, seen } = await suspended();
+    if (fate === "withdrawn") await act(replicate, "withdraw");
+    else await lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" });
+    expect(await seen()).toMatchObject({ suspended: true, status: null });
+    expect((await lab.read(primary)).reissue_causes).toEqual([
+      { code: "no_longer_passes", message: expect.stringContaining("field replicates") },
+    ]);
+    expect(await holding(primary)).toContain("verdict_lifted");
+    await act(primary, "publish", { override_reason: "The replicate was of another lot" });
+    expect(await seen()).toMatchObject({ suspended: false, status: 1 });
+  });
+
+  test("stands again once a rerun that agrees is published, and not while that is a draft", async () => {
+    const { lab, act, replicate, seen } = await suspended();
+    await act(replicate, "withdraw");
+    await lab.submit(replicate, potency("21"));
+    expect((await seen()).suspended).toBe(true);
+    await act(replicate, "publish");
+    expect(await seen()).toMatchObject({ suspended: false, status: 1, lab_data: { version: 1 } });
+  });
+});
+
 test.each([
   [{ value: "0.02", loq: "0.06" }, { value: "0.02", loq: "0.03" }, "passed", "0"],
   [{ value: "0.04", loq: "0.06" }, { value: "0.04", loq: "0.03" }, "passed", "0"],

@@ -165,6 +165,12 @@ export function noteReplicates(model: Model): void {
     for (const other of replicatesOf(model, sample).filter(counts)) sample.compared.set(other, other.results);
 }
 
+export function notePublishedReplicates(model: Model): void {
+  for (const sample of model.samples)
+    for (const other of replicatesOf(model, sample).filter(({ certificate }) => certificate?.results.cannabinoids))
+      sample.certificate?.beside.set(other, other.certificate.results);
+}
+
 export function joinBatch(sample: Sample, batch: Batch): void {
   sample.batches.push(batch);
   adoptBatches(sample);
@@ -211,6 +217,7 @@ function issueAll(model: Model, sample: Sample, version: number, publisher: stri
     restsOn: compared.flatMap(({ results }) =>
       thcFigures(results).flatMap(({ origin }) => origin.batch ?? []),
     ),
+    beside: new Map(),
     objections: [...bars(model, sample, publisher), ...(isOverridden ? [] : doubts(model, sample))],
     wasSound: isSoundDraft(model, sample),
   };

@@ -144,6 +144,8 @@ interface Certificate {
   limits: Packages[];
   /** The batches of the field replicates that it was compared with. */
   restsOn: Batch[];
+  /** What each field replicate last published while this was current, even if it has left since. */
+  beside: Map<Sample, Results>;
   /** What should have held it. */
   objections: Objection[];
   wasSound: boolean;

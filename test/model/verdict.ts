@@ -23,13 +23,12 @@ import {
 } from "./model.ts";
 
 /** Why the sample's certificate may not show a Pass. Null if it has none, so that nothing may. */
-export function objectionsNow(model: Model, sample: Sample): Objection[] | null {
+export function objectionsNow(sample: Sample): Objection[] | null {
   if (!sample.certificate) return null;
-  const { results, restsOn } = sample.certificate;
-  const published = replicatesOf(model, sample).map(({ certificate }) => certificate?.results ?? {});
+  const { results, restsOn, beside } = sample.certificate;
   return [
     ...(ownObjections(sample) ?? []),
-    ...disagreement(results, published),
+    ...disagreement(results, [...beside.values()]),
     ...when(restsOn.some(hasFailed), "a field replicate's batch has failed", "cannabinoids"),
   ];
 }
@@ -151,6 +150,16 @@ export function isSound(
     hasGoodControls(results) &&
     replicatesOf(model, sample).every(agrees) &&
     droppedReplicates(model, sample).every((theirs) => sameThc(results, theirs))
+  );
+}
+
+/** Whether the certificate was sound when it was issued, and nothing has spoken against it since. */
+export function staysSound(model: Model, sample: Sample): boolean {
+  if (!sample.certificate?.wasSound) return false;
+  const { results, limits, packages, beside } = sample.certificate;
+  return (
+    isSound(model, sample, results, limits, { ...sample.details, packages }) &&
+    [...beside.values()].every((theirs) => sameThc(results, theirs))
   );
 }
 

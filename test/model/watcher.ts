@@ -1,6 +1,6 @@
 // Holds what the service shows against what the model allows.
 
-import { issue } from "./changes.ts";
+import { issue, notePublishedReplicates } from "./changes.ts";
 import { awaitsRelease, followRelease, heldAmong, holdOn } from "./holds.ts";
 import type { Lab } from "./lab.ts";
 import type { Model, Sample } from "./model.ts";
@@ -12,7 +12,7 @@ import {
   passesInSample,
   SURFACES,
 } from "./surfaces.ts";
-import { isSound, objectionsNow, ownObjections } from "./verdict.ts";
+import { objectionsNow, ownObjections, staysSound } from "./verdict.ts";
 
 export type Count = (what: string) => void;
 
@@ -26,7 +26,7 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
     sample: Sample,
     surface: string,
     passes: string[],
-    objections = objectionsNow(model, sample),
+    objections = objectionsNow(sample),
   ) {
     for (const passed of passes) {
       const { why } =
@@ -53,15 +53,14 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
     if (seen.public_url) links.pages.add(seen.public_url);
     if (seen.coa && links.pdfs.size < links.pages.size) links.pdfs.add(seen.coa.url);
 
-    const { version, wasSound, results, limits, packages } = sample.certificate ?? {};
-    if (!isHeld && wasSound && isSound(model, sample, results, limits, { ...sample.details, packages })) {
+    if (!isHeld && staysSound(model, sample)) {
       if (seen.status !== 1) throw new Error(`${sample.id} is sound, but its client sees no Pass.`);
       count("a sound sample that passes");
     }
 
     // The other surfaces cost more, so they are read when something has changed and a Pass could be wrong.
-    const objections = objectionsNow(model, sample);
-    const look = JSON.stringify([version, objections, seen.suspended, seen.coa?.filename, isHeld]);
+    const objections = objectionsNow(sample);
+    const look = JSON.stringify([sample.certificate?.version, objections, seen.suspended, seen.coa?.filename, isHeld]);
     if (look === links.lastLook || (objections?.length === 0 && !isThorough && !isHeld)) return;
     links.lastLook = look;
     for (const [name, read] of Object.entries(SURFACES)) {
@@ -87,6 +86,7 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
         issue(model, sample, data.version, who, isOverridden);
         if (!published.has(sample)) published.set(sample, { pages: new Set(), pdfs: new Set() });
       }
+      notePublishedReplicates(model);
       for (const { type, data } of messages) {
         const sample = sampleOf(data.sample_id);
         const passes = [

@@ -94,7 +94,9 @@ async function causesInResults(
   const stored = await getRevision(db, sample, revision, ["results", "judged_by"]);
   const { inputs = {}, edition } = stored.judged_by ? fromJson(stored.judged_by) : {};
   const now = verdictInputs(sample);
-  if (edition === JUDGING_EDITION && isDeepStrictEqual(inputs, now) && !now.replicates) return [];
+  // A replicate's draft must not show through to the client, so only published ones can suspend.
+  const replicates = await publishedReplicates(db, sample);
+  if (edition === JUDGING_EDITION && isDeepStrictEqual(inputs, now) && replicates.length === 0) return [];
   const issued = fromJson(stored.results);
   const judge = (asIf?: Partial<VerdictInputs>) =>
     judgeAgain(db, lab, sample, asIf ? "as_issued" : "as_judged", { revision, asIf }).catch(
@@ -116,8 +118,7 @@ async function causesInResults(
     issued.status === PASSED && (unedited.results.status_reasons?.join(" ") ?? warnsOfThc(unedited.warnings));
   if (lost) causes.push({ code: "new_rules", message: `It would no longer pass. ${lost}` });
 
-  // A replicate's draft must not show through to the client, so only published ones can suspend.
-  const edited = await judge({ replicates: await publishedReplicates(db, sample) });
+  const edited = await judge({ replicates });
   const fallen =
     edited instanceof ApiError ? ["its results"] : noLongerPassing(unedited.results, edited.results);
   if (fallen.length > 0) {
@@ -126,6 +127,7 @@ async function causesInResults(
       {
         code: "no_longer_passes",
         message: `By the sample as it is now, ${listed(fallen)} would no longer pass.`,
+        replicates,
       },
     ];
   }

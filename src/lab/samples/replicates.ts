@@ -83,14 +83,18 @@ function isInLot(sample: SampleRow): boolean {
   return sample.replicates !== null || primaryOf(sample) !== sample.id;
 }
 
-/** The other samples of its lot as far as they are published. */
+/**
+ * The other samples of its lot as far as they are published. Figures that suspended it count until others are published
+ * in their place, since withdrawing or unlinking a replicate does not show that the lot agrees.
+ */
 export async function publishedReplicates(db: Db, sample: SampleRow): Promise<Replicate[]> {
-  const replicates: Replicate[] = [];
+  const compared = fromJson(sample.reissue_causes).flatMap(({ replicates = [] }) => replicates);
+  const lot = new Map(compared.map(({ id, levels }) => [id, levels]));
   for (const id of idsOfReplicates(sample)) {
     const other = await getSampleRow(db, wholeLab(sample.lab_id), id);
-    replicates.push({ id, levels: await levelsIn(db, other, await publishedRevision(db, other)) });
+    lot.set(id, { ...lot.get(id), ...(await levelsIn(db, other, await publishedRevision(db, other))) });
   }
-  return replicates;
+  return [...lot].map(([id, levels]) => ({ id, levels }));
 }
 
 async function levelsIn(db: Db, sample: SampleRow, revision: number | null): Promise<Replicate["levels"]> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ASSAY_CATEGORIES, type CategoryName } from "../../rules/catalog/category-names.ts";
+import type { Replicate } from "../../rules/results/context.ts";
 import type { FrozenFile } from "./snapshot.ts";
 
 export const approvalSchema = z
@@ -40,4 +41,7 @@ export const reissueCauseSchema = z
   })
   .meta({ id: "ReissueCause" });
 
-export type ReissueCause = z.output<typeof reissueCauseSchema>;
+export interface ReissueCause extends z.output<typeof reissueCauseSchema> {
+  /** The published field replicates that the version was compared with when it was suspended. */
+  replicates?: Replicate[];
+}

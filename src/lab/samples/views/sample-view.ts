@@ -99,7 +99,7 @@ function labFacts(sample: SampleRecord, links: Links): LabFacts {
     location: sample.location,
     price: priceOf(sample),
     needs_reissue: sample.needs_reissue === 1,
-    reissue_causes: fromJson(sample.reissue_causes),
+    reissue_causes: fromJson(sample.reissue_causes).map(({ code, message }) => ({ code, message })),
     approvals: fromJson(sample.approvals).map(approvalView),
     tests: testsOf(sample),
     draft_status: sample.draft_status,
