@@ -167,7 +167,9 @@ export function noteReplicates(model: Model): void {
 
 export function notePublishedReplicates(model: Model): void {
   for (const sample of model.samples)
-    for (const other of replicatesOf(model, sample).filter(({ certificate }) => certificate?.results.cannabinoids))
+    for (const other of replicatesOf(model, sample).filter(
+      ({ certificate }) => certificate?.results.cannabinoids,
+    ))
       sample.certificate?.beside.set(other, other.certificate.results);
 }
 

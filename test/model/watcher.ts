@@ -22,12 +22,7 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
   const published = new Map<Sample, Links & { lastLook?: string }>();
   const sampleOf = (id: string) => model.samples.find((sample) => sample.id === id) as Sample;
 
-  function check(
-    sample: Sample,
-    surface: string,
-    passes: string[],
-    objections = objectionsNow(sample),
-  ) {
+  function check(sample: Sample, surface: string, passes: string[], objections = objectionsNow(sample)) {
     for (const passed of passes) {
       const { why } =
         objections?.find(({ assay, compound }) => ["sample", assay, compound].includes(passed)) ?? {};
@@ -60,7 +55,13 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
 
     // The other surfaces cost more, so they are read when something has changed and a Pass could be wrong.
     const objections = objectionsNow(sample);
-    const look = JSON.stringify([sample.certificate?.version, objections, seen.suspended, seen.coa?.filename, isHeld]);
+    const look = JSON.stringify([
+      sample.certificate?.version,
+      objections,
+      seen.suspended,
+      seen.coa?.filename,
+      isHeld,
+    ]);
     if (look === links.lastLook || (objections?.length === 0 && !isThorough && !isHeld)) return;
     links.lastLook = look;
     for (const [name, read] of Object.entries(SURFACES)) {
