@@ -39,8 +39,8 @@ beforeAll(async () => {
   await lab.submit(id, lead(12), { publish_data: true });
   sample = await lab.read(id);
   await fetch(`${sample.public_url}/coa.pdf`);
-  await lab.ok.post("/v0/labs/webhooks", { url: "http://127.0.0.1:9/hook?token=secret" });
   const publishedOf = await lab.newSample();
+  await lab.ok.post("/v0/labs/webhooks", { url: "http://127.0.0.1:9/hook?token=secret" });
   head = (await lab.ok.get("/v0/labs/audit")).head;
   await backUpStore(backup, service.options);
   await lab.submit(publishedOf, lead(13), { publish_data: true });
