@@ -130,7 +130,8 @@ function passesInText(text: string): string[] {
 
 const NAMES = new Map(Object.entries({ ...ASSAYS, ...COMPOUNDS }).map(([name, { title }]) => [title, name]));
 
-const nameOf = (title: string) => NAMES.get(title) ?? title;
+/** A title may end with the marks of its footnotes. */
+const nameOf = (title: string) => NAMES.get(title.replace(/[ §†‡¶*]+$/, "")) ?? title;
 
 const passing = (rows: any[], key: string): string[] =>
   rows.flatMap((row) => (row.status === 1 ? row[key] : []));
