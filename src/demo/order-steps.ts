@@ -1,7 +1,7 @@
 import type { Links } from "../lab/attachments/links.ts";
 import { completeOrder } from "../lab/publishing/complete-order.ts";
 import { publishSample } from "../lab/publishing/publish.ts";
-import { holdOrder } from "../lab/publishing/release-order.ts";
+import { holdOrder } from "../lab/publishing/release/release-order.ts";
 import { editSample } from "../lab/samples/edit-sample.ts";
 import { moveOrder } from "../lab/samples/orders/change-order.ts";
 import { createOrder } from "../lab/samples/orders/create-order.ts";

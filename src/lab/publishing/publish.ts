@@ -32,7 +32,7 @@ import {
   saysNothingNew,
 } from "./publication.ts";
 import type { Reasons } from "./publish-fields.ts";
-import { holdsOn, saveAndRelease } from "./release.ts";
+import { holdsOn, saveAndRelease } from "./release/release.ts";
 import { splitDraft } from "./split-draft.ts";
 
 const MAX_VERSIONS = 1000;

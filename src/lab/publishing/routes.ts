@@ -24,7 +24,7 @@ import { actOnEach, EACH_ALONE, outcomesAnswer, sampleIds } from "./each-sample.
 import { PublicationHeld } from "./hold.ts";
 import { publishSample, publishUnlessHeld } from "./publish.ts";
 import { assayList, publicationMoment, publishedOn, reasonFields } from "./publish-fields.ts";
-import { releaseRoutes } from "./release-routes.ts";
+import { releaseRoutes } from "./release/routes.ts";
 import { submitResults } from "./submit-results.ts";
 import { withdrawSample } from "./withdraw.ts";
 

@@ -14,7 +14,7 @@ import { isStale } from "../submissions/context.ts";
 import { judgeAgain, type Rejudgment } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { liftsAfter } from "./lifts.ts";
-import { holdsOn, saveAndRelease } from "./release.ts";
+import { holdsOn, saveAndRelease } from "./release/release.ts";
 import { causesOfReissue, suspends } from "./standing.ts";
 import { noteUpload } from "./uploaded-coa.ts";
 

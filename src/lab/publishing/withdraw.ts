@@ -10,7 +10,7 @@ import { STANDS } from "../samples/review-columns.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { withdrawFromDraft } from "../submissions/rejudge.ts";
-import { saveAndRelease } from "./release.ts";
+import { saveAndRelease } from "./release/release.ts";
 
 /**
  * Takes the published results and certificates from the client. The lab keeps them in its history. They leave the

@@ -1,12 +1,12 @@
-import { invalidFields } from "../../platform/api-error.ts";
-import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { getClient } from "../accounts/clients.ts";
-import { requireUnchangedOrder } from "../samples/etag.ts";
-import { type Holds, touchHeld } from "../samples/holds.ts";
-import { getOrder, saveOrder } from "../samples/orders/order-queries.ts";
-import { samplesOfOrder, saveSample } from "../samples/sample-rows.ts";
-import type { OrderRow } from "../samples/tables.ts";
+import { invalidFields } from "../../../platform/api-error.ts";
+import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { getClient } from "../../accounts/clients.ts";
+import { requireUnchangedOrder } from "../../samples/etag.ts";
+import { type Holds, touchHeld } from "../../samples/holds.ts";
+import { getOrder, saveOrder } from "../../samples/orders/order-queries.ts";
+import { samplesOfOrder, saveSample } from "../../samples/sample-rows.ts";
+import type { OrderRow } from "../../samples/tables.ts";
 import { isHeldBy } from "./release.ts";
 
 export async function holdOrder(

@@ -1,7 +1,7 @@
-import { clearable, filled, longText, recordId } from "../../platform/forms/text.ts";
-import { type Route, route } from "../../platform/http/route.ts";
-import { ORDER_SCHEMAS, settledOrder } from "../samples/orders/order-view.ts";
-import { optionalReason } from "./publish-fields.ts";
+import { clearable, filled, longText, recordId } from "../../../platform/forms/text.ts";
+import { type Route, route } from "../../../platform/http/route.ts";
+import { ORDER_SCHEMAS, settledOrder } from "../../samples/orders/order-view.ts";
+import { optionalReason } from "../publish-fields.ts";
 import { holdOrder, releaseOrder } from "./release-order.ts";
 
 const common = {

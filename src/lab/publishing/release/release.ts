@@ -1,20 +1,20 @@
-import { wholeLab } from "../../platform/actor.ts";
-import { notFound } from "../../platform/api-error.ts";
-import type { Db } from "../../platform/database/database.ts";
-import { fromJson, toJson } from "../../platform/database/json.ts";
-import { prepared } from "../../platform/database/prepared.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { isForCompliance } from "../../rules/samples/fields.ts";
-import { newsOfRelease, nextRelease } from "../../rules/samples/release.ts";
-import { labSettings } from "../accounts/profile.ts";
-import { eventAbout } from "../samples/events.ts";
-import type { Holds } from "../samples/holds.ts";
-import { saveOrder } from "../samples/orders/order-queries.ts";
-import { getPublication } from "../samples/publications.ts";
-import { isProficiency } from "../samples/purpose.ts";
-import { findSampleRow, saveSample } from "../samples/sample-rows.ts";
-import type { SampleRow } from "../samples/tables.ts";
+import { wholeLab } from "../../../platform/actor.ts";
+import { notFound } from "../../../platform/api-error.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { fromJson, toJson } from "../../../platform/database/json.ts";
+import { prepared } from "../../../platform/database/prepared.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { isForCompliance } from "../../../rules/samples/fields.ts";
+import { newsOfRelease, nextRelease } from "../../../rules/samples/release.ts";
+import { labSettings } from "../../accounts/profile.ts";
+import { eventAbout } from "../../samples/events.ts";
+import type { Holds } from "../../samples/holds.ts";
+import { saveOrder } from "../../samples/orders/order-queries.ts";
+import { getPublication } from "../../samples/publications.ts";
+import { isProficiency } from "../../samples/purpose.ts";
+import { findSampleRow, saveSample } from "../../samples/sample-rows.ts";
+import type { SampleRow } from "../../samples/tables.ts";
 
 /** The settings are read afresh, since `change.lab` does not show an edit of the same change. */
 const selectHoldRules = prepared((db, { lab_id, order_id }: Pick<SampleRow, "lab_id" | "order_id">) =>
