@@ -43,6 +43,25 @@ describe("field replicates", () => {
     expect(await statusOf(primary)).toBe(status);
   });
 
+  test.each([
+    ["replicate_max_rsd", 3, (level: string) => potency(level)],
+    [
+      "replicate_solvents_max_rpd",
+      2,
+      (value: string) => ({ solvents: assay("ppm", { acetone: { value, limit: "35" } }) }),
+    ],
+  ])("are held to the lab's own %s", async (setting, count, results) => {
+    async function statusUnder(settings: Record<string, string>) {
+      const lab = await service.newLab(settings);
+      const primary = await lab.newSample();
+      await lab.submit(primary, results("30"));
+      for (let more = 1; more < count; more++)
+        await lab.submit(await lab.newSample({ replicate_of: primary }), results("20"));
+      return (await lab.read(primary)).draft_status;
+    }
+    expect([await statusUnder({}), await statusUnder({ [setting]: "45" })]).toEqual([2, 1]);
+  });
+
   test("number at most 20, also when one order brings them all", async () => {
     const { lab, primary } = await lot();
     const samples = Array(20).fill({ name: "Flower", type_id: 1, replicate_of: primary });
@@ -188,7 +207,7 @@ describe("a Pass that a published replicate suspended", () => {
     else await lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" });
     expect(await seen()).toMatchObject({ suspended: true, status: null });
     expect((await lab.read(primary)).reissue_causes).toEqual([
-      { code: "no_longer_passes", message: expect.stringContaining("field replicates") },
+      { code: "no_longer_passes", message: expect.stringContaining(`${replicate} count, even if withdrawn`) },
     ]);
     expect(await holding(primary)).toContain("verdict_lifted");
     await act(primary, "publish", { override_reason: "The replicate was of another lot" });

@@ -119,17 +119,18 @@ async function causesInResults(
   if (lost) causes.push({ code: "new_rules", message: `It would no longer pass. ${lost}` });
 
   const edited = await judge({ replicates });
-  const fallen =
-    edited instanceof ApiError ? ["its results"] : noLongerPassing(unedited.results, edited.results);
+  const after = edited instanceof ApiError ? null : edited.results;
+  const fallen = after ? noLongerPassing(unedited.results, after) : ["its results"];
   if (fallen.length > 0) {
-    return [
-      ...causes,
-      {
-        code: "no_longer_passes",
-        message: `By the sample as it is now, ${listed(fallen)} would no longer pass.`,
-        replicates,
-      },
-    ];
+    const others = union(
+      after?.replicates?.flatMap((row) => (row.status === PASSED ? [] : row.sample_ids)) ?? [],
+    );
+    const counted =
+      others.length > 0
+        ? ` The published results of ${listed(others)} count, even if withdrawn or unlinked since.`
+        : "";
+    const message = `By the sample as it is now, ${listed(fallen)} would no longer pass.${counted}`;
+    return [...causes, { code: "no_longer_passes", message, replicates }];
   }
   const reissued = await judge();
   // Beside a draft only verdicts count, since the draft's batch may fill in other details.
