@@ -206,3 +206,20 @@ test.each([
     expect((await lab.get("/v0/labs/hemp_report.csv")).text).toContain("a certificate without departures");
   },
 );
+
+test("the CSV of results leads with a dry figure, says so, and has the one as received", async () => {
+  const lab = await service.newLab();
+  const assays = { cannabinoids: { basis: "dry", digits: 3 } };
+  const { report_format } = await lab.ok.post("/v0/labs/reportformats", { name: "Dry", assays });
+  const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+    name: "Dry",
+    report_format_id: report_format.id,
+  });
+  await lab.submit(await lab.newSample({ test_package_ids: [test_package.id] }), plant(), PUBLISH);
+  expect(parse(await lab.ok.get("/v0/labs/results/export"), { columns: true, bom: true })).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ result: "0.320", basis: "dry", as_received_result: "0.256" }),
+      expect.objectContaining({ category: "moisture", basis: "as_received", as_received_result: "" }),
+    ]),
+  );
+});

@@ -284,3 +284,25 @@ describe("a sound sample needs no override", () => {
     expect(await lab.submit(id, categories, { publish_data: true })).toMatchObject({ status: 1, checks: [] });
   });
 });
+
+test("a draft with no verdict that an added limit would fail is held, whatever the reason, until it is judged again", async () => {
+  const lab = await service.newLab();
+  const entry = { category: "cannabinoids", name: "d9_thc", units: "%" };
+  const { limit_set } = await lab.ok.post("/v0/labs/limitsets", {
+    name: "Hemp",
+    limits: [{ ...entry, loq: "0.01" }],
+  });
+  const { test_package } = await lab.ok.post("/v0/labs/testpackages", {
+    name: "Hemp",
+    limit_set_ids: limit_set.id,
+  });
+  const id = await lab.newSample({ test_package_ids: [test_package.id] });
+  expect((await lab.submit(id, { cannabinoids: assay("%", { d9_thc: "0.9" }) })).status).toBe(3);
+  await lab.ok.patch(`/v0/labs/limitset/${limit_set.id}`, { limits: [{ ...entry, limit: "0.3" }] });
+
+  const path = `/v0/labs/sample/${id}`;
+  const { status, body } = await lab.post(`${path}/publish`, { override_reason: "In a hurry" });
+  expect([status, body.checks]).toMatchObject([409, [{ code: "limits_now_fail" }]]);
+  await lab.ok.post(`${path}/rejudge`);
+  expect((await lab.ok.post(`${path}/publish`)).sample.status).toBe(2);
+});

@@ -7,7 +7,7 @@ export const LEAD = { category: "metals", name: "lead", units: "ppb", limit: "50
 
 export const press = (page: Page, name: string) =>
   page.getByRole("button", { name, exact: true }).last().click();
-export const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
+const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
 
 export async function choose(page: Page, menu: string, item: string) {
   await press(page, menu);
