@@ -27,9 +27,9 @@ interface Props {
 /** Says how the file was read, and offers to read it another way or to keep this one. */
 export function HowRead({ reading, preview: { layouts, left_out }, onPoint }: Props): ReactNode {
   const [isSaving, setSaving] = useState(false);
-  const saved = useProfiles();
   const replace = useReplace<ImportProfile>(PROFILE, ({ name }) => name);
   const [first] = layouts;
+  const saved = useProfiles(Boolean(first?.profile));
   const used = saved.find(({ name }) => name === first?.profile);
   const ways = new Set(
     layouts.map(({ name, encoding = "", profile }) =>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { splitWord } from "../../../../src/rules/spreadsheets/options.ts";
 import type { Input } from "../../api/client.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
@@ -52,9 +52,11 @@ export function ReadingOptions({
   open: boolean;
   onApply(options: Options): void;
 }): ReactNode {
-  const profiles = useProfiles();
+  const [wasOpened, setOpened] = useState(false);
+  // An import ends by reading again all that the page has read, so it asks for none that it does not show.
+  const profiles = useProfiles(wasOpened);
   return (
-    <details className="reading-options" open={open || undefined}>
+    <details className="reading-options" open={open || undefined} onToggle={() => setOpened(true)}>
       <summary>Options for reading the file</summary>
       <form
         className="form"
