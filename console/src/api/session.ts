@@ -3,7 +3,7 @@ import { createContext, use } from "react";
 import type { Permission } from "../../../src/rules/access/permissions.ts";
 import { dayIn } from "../../../src/rules/dates.ts";
 import { type Session as ApiSession, api, type Lab, type PublicLab, tab } from "./client.ts";
-import { isSignedOut, SESSION_KEY } from "./query-client.ts";
+import { isSignedOut, queryClient, SESSION_KEY } from "./query-client.ts";
 
 export interface Session extends ApiSession {
   lab: PublicLab & Partial<Pick<Lab, "custom_fields">>;
@@ -31,6 +31,10 @@ export function useSessionQuery(): UseQueryResult<Session | null> {
 }
 
 async function readSession(): Promise<Session | null> {
+  // Every write waits for this, so a known person's lab is read beside the session and not after it.
+  const known = queryClient.getQueryData<Session | null>(SESSION_KEY);
+  const early = known && readLab(known.isLab);
+  early?.catch(() => {});
   try {
     const { session } = await api.getSession();
     tab.personId = session.person.id;
@@ -40,11 +44,15 @@ async function readSession(): Promise<Session | null> {
       return new Promise(() => {});
     }
     const isLab = session.audience === "lab";
-    const { lab } = await (isLab ? api.getLab() : api.getOwnLab());
+    const { lab } = await (early && known.person.id === session.person.id ? early : readLab(isLab));
     return { ...session, lab, isLab, can: (permission) => session.permissions.includes(permission) };
   } catch (error) {
     if (!isSignedOut(error)) throw error;
     tab.lostBecause = error.code === "session_changed" ? error.message : "Your session has ended.";
     return null;
   }
+}
+
+function readLab(isLab: boolean) {
+  return isLab ? api.getLab() : api.getOwnLab();
 }
