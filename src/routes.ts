@@ -22,7 +22,7 @@ import { checkRoutes } from "./lab/publishing/check-routes.ts";
 import { moveOrderRoute } from "./lab/publishing/move-order-route.ts";
 import { resultRoutes } from "./lab/publishing/routes.ts";
 import { batchFileRoutes } from "./lab/quality/batch-files.ts";
-import { inquiryRoutes } from "./lab/quality/inquiry-routes.ts";
+import { inquiryRoutes } from "./lab/quality/inquiries/inquiry-routes.ts";
 import { logAgainRoute } from "./lab/quality/log-again.ts";
 import { batchRoutes } from "./lab/quality/routes.ts";
 import { recoveryRoutes } from "./lab/recovery/routes.ts";

@@ -1,4 +1,4 @@
-import type { SampleEdit } from "../lab/samples/field-schemas.ts";
+import type { SampleEdit } from "../lab/samples/details/field-schemas.ts";
 import type { NewSample } from "../lab/samples/orders/order-schema.ts";
 import type { CLIENTS, PACKAGES } from "./demo-lab.ts";
 import { type Assays, fullPanel } from "./full-panel.ts";

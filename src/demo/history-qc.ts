@@ -1,9 +1,9 @@
 import { methods } from "../lab/methods/analytical/methods.ts";
 import { equipment } from "../lab/methods/equipment/equipment.ts";
 import { createBatch } from "../lab/quality/batches.ts";
-import type { NewControl } from "../lab/quality/check-control.ts";
+import type { NewControl } from "../lab/quality/controls/check-control.ts";
+import { recordControls } from "../lab/quality/controls/record-controls.ts";
 import { acceptBatch } from "../lab/quality/decisions.ts";
-import { recordControls } from "../lab/quality/record-controls.ts";
 import type { BatchRow } from "../lab/quality/tables.ts";
 import type { Change } from "../platform/writer/change.ts";
 import { ASSAYS } from "../rules/catalog/assays.ts";

@@ -170,3 +170,9 @@ test("every dependency is used", () => {
     [],
   );
 });
+
+test("a folder of 25 files is grouped by what they do", () => {
+  const folders = [...SOURCES, ...sourcesIn("console/src")].map(({ file }) => dirname(file));
+  const crowded = new Set(folders.filter((folder) => folders.filter((each) => each === folder).length >= 25));
+  expect([...crowded]).toEqual(["src/platform/database/migrations"]);
+});

@@ -1,6 +1,6 @@
 import type { Db } from "../../platform/database/database.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
-import { hasFormerId } from "../samples/tags.ts";
+import { hasFormerId } from "../samples/details/tags.ts";
 
 /** Tells which of these ids the lab has, as a sample's own or its former one. A withdrawal frees a former id. */
 export async function knownIds(

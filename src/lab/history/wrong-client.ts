@@ -2,10 +2,10 @@ import { fromJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { changesBetween } from "../../platform/writer/audit-note.ts";
 import type { Change } from "../../platform/writer/change.ts";
+import { hasFormerId } from "../samples/details/tags.ts";
 import { saveOrder } from "../samples/orders/order-queries.ts";
 import { saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { hasFormerId } from "../samples/tags.ts";
 
 /** The id alone would not do, since a former system may have used it for two clients. */
 const identity = ({ former_id, created_at, fields }: SampleRow): string =>

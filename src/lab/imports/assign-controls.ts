@@ -4,7 +4,7 @@ import { belongsTo } from "../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { FileControl } from "../../rules/spreadsheets/read-controls.ts";
+import type { FileControl } from "../../rules/spreadsheets/runs/read-controls.ts";
 import { batchesOf, batchName, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { asksFor, noteControl } from "./batch-controls.ts";

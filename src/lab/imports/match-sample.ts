@@ -4,8 +4,8 @@ import type { Db } from "../../platform/database/database.ts";
 import { inScope } from "../../platform/database/scoped.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { quote } from "../../rules/spreadsheets/report.ts";
+import { hasTag } from "../samples/details/tags.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { hasTag } from "../samples/tags.ts";
 
 export const ID_FIELDS = ["id", "lims_id", "regulator_sample_id"] as const;
 

@@ -1,7 +1,7 @@
 import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
-import type { FileInjection } from "../../rules/spreadsheets/run-sequences.ts";
-import type { NewSequence, PlacedControl } from "../quality/sequences.ts";
+import type { FileInjection } from "../../rules/spreadsheets/runs/run-sequences.ts";
+import type { NewSequence, PlacedControl } from "../quality/controls/sequences.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { matchSample } from "./match-sample.ts";
 import type { PlannedSample } from "./plan-sample.ts";

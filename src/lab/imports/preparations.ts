@@ -17,7 +17,7 @@ import { asPreparation, type Values } from "../../rules/worksheet/kinds.ts";
 import { keyOf, type RowKey, subjectOf } from "../../rules/worksheet/rows.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
 import { batchesOf, batchName, getBatch } from "../quality/batch-rows.ts";
-import type { NewControl } from "../quality/check-control.ts";
+import type { NewControl } from "../quality/controls/check-control.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { membersOf } from "../worksheets/members.ts";

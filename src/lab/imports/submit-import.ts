@@ -5,7 +5,7 @@ import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { getBatch } from "../quality/batch-rows.ts";
-import { recordControls } from "../quality/record-controls.ts";
+import { recordControls } from "../quality/controls/record-controls.ts";
 import type { BatchView } from "../quality/schemas.ts";
 import { batchView } from "../quality/views.ts";
 import { requireUnchanged } from "../samples/etag.ts";

@@ -12,7 +12,7 @@ import { readResults } from "../samples/revisions.ts";
 import { draftFiles, getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, isBatched } from "./batch-rows.ts";
-import { indexForRecall } from "./equipment-samples.ts";
+import { indexForRecall } from "./inquiries/equipment-samples.ts";
 import type { BatchRow } from "./tables.ts";
 
 /** A batch that a publication would depend on. */

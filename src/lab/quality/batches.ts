@@ -11,7 +11,7 @@ import { listed, quote } from "../../rules/results/remarks.ts";
 import { hasResults } from "../../rules/samples/test-progress.ts";
 import { methods } from "../methods/analytical/methods.ts";
 import type { MethodRow } from "../methods/analytical/tables.ts";
-import { today } from "../samples/dates.ts";
+import { today } from "../samples/details/dates.ts";
 import { requireLive } from "../samples/orders/status-guards.ts";
 import { findSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";

@@ -12,7 +12,7 @@ import { getSampleRow, saveSample } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { markInBatch } from "../samples/tests/sample-tests.ts";
 import { batchesOf, readingsOf, saveBatch } from "./batch-rows.ts";
-import { renamed, takeOverPlaces } from "./sequences.ts";
+import { renamed, takeOverPlaces } from "./controls/sequences.ts";
 import type { BatchRow } from "./tables.ts";
 import { takeOverRows } from "./worksheet-rows.ts";
 

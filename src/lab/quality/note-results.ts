@@ -9,8 +9,8 @@ import type { CompoundResult, Results } from "../../rules/results/lab-data.ts";
 import { type RevisionText, resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, getBatch, isStarted, saveBatch } from "./batch-rows.ts";
+import { sequencesIn, unplacedIn } from "./controls/sequences.ts";
 import { reevaluate, startBatch } from "./reevaluate.ts";
-import { sequencesIn, unplacedIn } from "./sequences.ts";
 import type { BatchRow } from "./tables.ts";
 
 const selectReadings = prepared((db, key: { labId: number; batchId: number; sampleId: string }) =>

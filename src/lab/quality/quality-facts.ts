@@ -9,7 +9,7 @@ import { levelsOf } from "../../rules/results/judging/replicates.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { labSettings } from "../accounts/profile.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
-import { today } from "../samples/dates.ts";
+import { today } from "../samples/details/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";

@@ -10,7 +10,7 @@ import type { BatchStatus, ControlKind } from "../../rules/qc/kinds.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { QcReading, SampleReading } from "../../rules/qc/reading.ts";
 import type { Author } from "../../rules/results/figures/figure-set.ts";
-import type { PreparedControl } from "../../rules/spreadsheets/read-controls.ts";
+import type { PreparedControl } from "../../rules/spreadsheets/runs/read-controls.ts";
 import type { RowKey } from "../../rules/worksheet/rows.ts";
 import type { Attachment } from "../attachments/attachments.ts";
 import type { EquipmentRow } from "../methods/equipment/tables.ts";

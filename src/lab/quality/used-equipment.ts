@@ -4,7 +4,7 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { equipmentName } from "../../rules/qc/equipment-name.ts";
 import { equipment } from "../methods/equipment/equipment.ts";
-import { indexForRecall } from "./equipment-samples.ts";
+import { indexForRecall } from "./inquiries/equipment-samples.ts";
 import type { BatchRow, UsedEquipment } from "./tables.ts";
 
 export interface EquipmentChoice {

@@ -5,8 +5,7 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import { missingControls } from "../../rules/qc/evaluate-batch.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import { methods } from "../methods/analytical/methods.ts";
-import { today } from "../samples/dates.ts";
-import { affectedByBatch } from "./affected.ts";
+import { today } from "../samples/details/dates.ts";
 import {
   batchEtag,
   batchName,
@@ -17,6 +16,7 @@ import {
   unbracketedOf,
 } from "./batch-rows.ts";
 import { uncoveredIn } from "./coverage.ts";
+import { affectedByBatch } from "./inquiries/affected.ts";
 import type { BatchSummary, BatchView } from "./schemas.ts";
 import type { BatchRow, ControlRow, Decision } from "./tables.ts";
 import { outOfDate } from "./used-equipment.ts";

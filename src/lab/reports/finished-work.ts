@@ -2,7 +2,7 @@ import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
-import { isClientWork } from "../samples/purpose.ts";
+import { isClientWork } from "../samples/details/purpose.ts";
 import { getSampleRow } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { type Range, scan } from "./scan.ts";

@@ -3,7 +3,7 @@ import { priceFor, sumOfPrices, withSurcharge } from "../../rules/samples/prices
 import { clientBilling } from "../accounts/profile.ts";
 import type { ClientRow } from "../accounts/tables.ts";
 import type { TestPackageRow } from "../methods/tables.ts";
-import { isProficiency } from "./purpose.ts";
+import { isProficiency } from "./details/purpose.ts";
 import type { SampleRow } from "./tables.ts";
 import { packageIdsOf } from "./tests/sample-tests.ts";
 

@@ -2,7 +2,7 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { CLIENT_FIELDS, pickFields } from "../../rules/samples/fields.ts";
 import { taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
-import { dateReceived } from "./dates.ts";
+import { dateReceived } from "./details/dates.ts";
 import { getPublication } from "./publications.ts";
 import { findSampleRow } from "./sample-rows.ts";
 import type { FrozenSample } from "./snapshot.ts";

@@ -1,6 +1,6 @@
 import { fromJson } from "../../platform/database/json.ts";
 import { CANCELED, COMPLETED } from "../../rules/samples/order-statuses.ts";
-import { dateReceived } from "./dates.ts";
+import { dateReceived } from "./details/dates.ts";
 import type { SampleRow } from "./tables.ts";
 
 type Sample = Omit<SampleRow, "queue" | "failed" | "next_due">;

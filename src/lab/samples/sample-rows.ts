@@ -11,7 +11,7 @@ import type { SampleFields } from "../../rules/samples/fields.ts";
 import { CANCELED, COMPLETED, IN_PROGRESS, PLACED } from "../../rules/samples/order-statuses.ts";
 import { labSettings } from "../accounts/profile.ts";
 import type { Attachment } from "../attachments/attachments.ts";
-import { dateDue } from "./dates.ts";
+import { dateDue } from "./details/dates.ts";
 import { listColumns } from "./lists/list-columns.ts";
 import { requireNotHistoric } from "./orders/status-guards.ts";
 import { reportColumns } from "./report-columns.ts";

@@ -3,7 +3,7 @@ import { TEST_TYPES } from "../../rules/catalog/test-types.ts";
 import type { Details } from "../../rules/checks/facts.ts";
 import { claimText } from "../../rules/samples/fields.ts";
 import { isPlantMaterial } from "../../rules/samples/taxonomy-names.ts";
-import { dateReceived } from "./dates.ts";
+import { dateReceived } from "./details/dates.ts";
 import type { SampleRow, VerdictInputs } from "./tables.ts";
 
 /** Goes up with each release that would give the same figures another verdict. */

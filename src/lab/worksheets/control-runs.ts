@@ -13,7 +13,7 @@ import { asPreparation, type Sheet } from "../../rules/worksheet/kinds.ts";
 import { correctedPreparation, reworkedKeys } from "../../rules/worksheet/rework.ts";
 import { controlNamed } from "../../rules/worksheet/rows.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
-import { checkControl, type NewControl } from "../quality/check-control.ts";
+import { checkControl, type NewControl } from "../quality/controls/check-control.ts";
 import type { ControlRow } from "../quality/tables.ts";
 import { refusalOfRow } from "./read-edits.ts";
 import type { RowEdit, Worksheet } from "./worksheet.ts";

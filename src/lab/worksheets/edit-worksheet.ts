@@ -12,7 +12,7 @@ import { listed } from "../../rules/results/remarks.ts";
 import { entryWarning } from "../../rules/samples/entry-warnings.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
 import { batchEtag, controlsOf, getBatch, requireNotInvalidated } from "../quality/batch-rows.ts";
-import { recordControls } from "../quality/record-controls.ts";
+import { recordControls } from "../quality/controls/record-controls.ts";
 import { unpackFigures } from "../samples/figures.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { formatsOfSample } from "../submissions/context.ts";

@@ -14,11 +14,11 @@ import { findReadings } from "./find-readings.ts";
 import { groupProblems } from "./group-problems.ts";
 import type { SheetReading } from "./layouts/reading.ts";
 import { isPrepared, type ReadOptions } from "./options.ts";
-import { type FileControl, readControl } from "./read-controls.ts";
 import { type ReadSample, readSample } from "./read-sample.ts";
 import { addNote, attempt, emptyReport, type Place, quote, type Report, Unreadable } from "./report.ts";
 import type { Choice, Layout } from "./report-schema.ts";
-import { type FileInjection, sequencesOf } from "./run-sequences.ts";
+import { type FileControl, readControl } from "./runs/read-controls.ts";
+import { type FileInjection, sequencesOf } from "./runs/run-sequences.ts";
 import { type SampleReadings, selectSamples } from "./select-samples.ts";
 
 export interface FileSample extends ReadSample {

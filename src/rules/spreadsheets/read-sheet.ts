@@ -1,6 +1,5 @@
 import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
-import { timesIn } from "./injection-times.ts";
 import { readExport } from "./instruments/recognize.ts";
 import {
   withDatesSettled,
@@ -15,6 +14,7 @@ import { readTransposed } from "./layouts/transposed.ts";
 import { HIDDEN_CAUSE, type ReadOptions } from "./options.ts";
 import { addNote, type Report } from "./report.ts";
 import type { Layout } from "./report-schema.ts";
+import { timesIn } from "./runs/injection-times.ts";
 
 export interface SheetReadings {
   readonly readings: readonly SheetReading[];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { affectedByBatch, affectedByEquipment } from "../../../src/lab/quality/affected.ts";
-import { indexForRecall } from "../../../src/lab/quality/equipment-samples.ts";
+import { affectedByBatch, affectedByEquipment } from "../../../src/lab/quality/inquiries/affected.ts";
+import { indexForRecall } from "../../../src/lab/quality/inquiries/equipment-samples.ts";
 import { planOf } from "../../support/query-plan.ts";
 
 test.each([

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
 import { unbracketedIn } from "../../../src/rules/qc/brackets.ts";
 import { formatOf } from "../../../src/rules/spreadsheets/files/number-formats.ts";
-import { secondsOf } from "../../../src/rules/spreadsheets/injection-times.ts";
 import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
+import { secondsOf } from "../../../src/rules/spreadsheets/runs/injection-times.ts";
 
 function orderOf(...texts: string[]): string[] {
   const files = texts.map((text, at) => ({ name: `${at}.csv`, bytes: new TextEncoder().encode(text) }));

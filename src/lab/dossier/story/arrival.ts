@@ -7,7 +7,7 @@ import { licenseeOf } from "../../accounts/licenses.ts";
 import { timeIn } from "../../certificates/document/wording.ts";
 import type { Table } from "../../certificates/pdf/render-job.ts";
 import { readCustody } from "../../samples/custody/record.ts";
-import { dateReceived } from "../../samples/dates.ts";
+import { dateReceived } from "../../samples/details/dates.ts";
 import { orderedTestTypes } from "../../samples/views/sample-view.ts";
 import type { Gathered } from "../gather.ts";
 import { eventsIn } from "./events.ts";

@@ -6,7 +6,7 @@ import { clearable, filled, longText, recordId, shortText } from "../../../platf
 import { type Answer, type Call, downloadRoute, type Route, route } from "../../../platform/http/route.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { getLab } from "../../accounts/labs.ts";
-import { today } from "../../samples/dates.ts";
+import { today } from "../../samples/details/dates.ts";
 import { requireLive } from "../../samples/orders/status-guards.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import { dayOfPublishing } from "../regulator/routes.ts";

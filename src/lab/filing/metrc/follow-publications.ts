@@ -1,7 +1,7 @@
 import { fromJson, toJson } from "../../../platform/database/json.ts";
 import type { Change, LabEvent } from "../../../platform/writer/change.ts";
 import { createLiveCatalog } from "../../reference/live-catalog.ts";
-import { isProficiency } from "../../samples/purpose.ts";
+import { isProficiency } from "../../samples/details/purpose.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { ADDRESS_CHANGED, type FilingFacts, readStoredFiling, saveFiling, UNSENT } from "./filing-rows.ts";

@@ -8,7 +8,7 @@ import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts"
 import type { Change } from "../../../platform/writer/change.ts";
 import type { LabRow } from "../../../platform/writer/tables.ts";
 import { labProfile } from "../../accounts/profile.ts";
-import { isClientWork } from "../../samples/purpose.ts";
+import { isClientWork } from "../../samples/details/purpose.ts";
 import { isSameId } from "./api/client.ts";
 import { followAddress, openFiling } from "./filing-rows.ts";
 import type { MetrcOptions, settingsSchema } from "./schemas.ts";

@@ -7,7 +7,7 @@ import { addDays } from "../../../rules/dashboard/period.ts";
 import { startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
-import { isClientWork } from "../../samples/purpose.ts";
+import { isClientWork } from "../../samples/details/purpose.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
 import { publishedReport } from "./sample-report.ts";
 

@@ -4,7 +4,7 @@ import { REPORT_READY } from "../../../rules/event-types.ts";
 import { cancelUnsent, ended, queuedAt } from "../../outbox/queue/queue.ts";
 import { queueMessage } from "../../outbox/webhooks/deliveries.ts";
 import { findListeners, listensTo } from "../../outbox/webhooks/queue-events.ts";
-import { isProficiency } from "../../samples/purpose.ts";
+import { isProficiency } from "../../samples/details/purpose.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import { publishedReport } from "./sample-report.ts";
 

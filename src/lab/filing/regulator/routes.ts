@@ -3,7 +3,7 @@ import { boolean, date } from "../../../platform/forms/scalars.ts";
 import { recordId } from "../../../platform/forms/text.ts";
 import { downloadRoute, type Route, route } from "../../../platform/http/route.ts";
 import { getLab } from "../../accounts/labs.ts";
-import { today } from "../../samples/dates.ts";
+import { today } from "../../samples/details/dates.ts";
 import { getSample } from "../../samples/lists/sample-queries.ts";
 import { issuedOn, reportsCsv } from "./daily-csv.ts";
 import { regulatorReportSchema } from "./report-schema.ts";

@@ -8,11 +8,11 @@ import type { Change } from "../../../platform/writer/change.ts";
 import { isForCompliance } from "../../../rules/samples/fields.ts";
 import { newsOfRelease, nextRelease } from "../../../rules/samples/release.ts";
 import { labSettings } from "../../accounts/profile.ts";
+import { isProficiency } from "../../samples/details/purpose.ts";
 import { eventAbout } from "../../samples/events.ts";
 import type { Holds } from "../../samples/holds.ts";
 import { saveOrder } from "../../samples/orders/order-queries.ts";
 import { getPublication } from "../../samples/publications.ts";
-import { isProficiency } from "../../samples/purpose.ts";
 import { findSampleRow, saveSample } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 

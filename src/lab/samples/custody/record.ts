@@ -7,7 +7,7 @@ import { compare, decimal, type Fraction } from "../../../rules/results/fraction
 import { toEcho } from "../../../rules/results/rounding.ts";
 import { CUSTODY_EVENTS, TAKING_EVENTS, weightAfter, whereabouts } from "../../../rules/samples/custody.ts";
 import { labProfile } from "../../accounts/profile.ts";
-import { dateReceived } from "../dates.ts";
+import { dateReceived } from "../details/dates.ts";
 import { invalidSampleStatus, requireNotHistoric } from "../orders/status-guards.ts";
 import type { CustodyRow, SampleRow } from "../tables.ts";
 import { appendCustody, type CustodyFacts, custodyRows, noteWhereabouts } from "./entries.ts";

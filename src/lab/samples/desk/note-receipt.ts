@@ -1,6 +1,6 @@
 import type { Change } from "../../../platform/writer/change.ts";
 import { appendCustody, type CustodyFacts, noteWhereabouts } from "../custody/entries.ts";
-import { dateReceived, today } from "../dates.ts";
+import { dateReceived, today } from "../details/dates.ts";
 import { eventAbout } from "../events.ts";
 import type { SampleRow } from "../tables.ts";
 

@@ -7,7 +7,7 @@ import { dateWarnings, entryWarning } from "../../../rules/samples/entry-warning
 import { PLACED, statusName } from "../../../rules/samples/order-statuses.ts";
 import type { CustodyFacts } from "../custody/entries.ts";
 import { recordCustody, whyGone } from "../custody/record.ts";
-import { dateReceived, today } from "../dates.ts";
+import { dateReceived, today } from "../details/dates.ts";
 import { startOrder } from "../orders/change-order.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { invalidSampleStatus, requireEditable, requireNotRejected } from "../orders/status-guards.ts";

@@ -1,7 +1,7 @@
 import { toJson } from "../../../platform/database/json.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { appendCustody } from "../custody/entries.ts";
-import { today } from "../dates.ts";
+import { today } from "../details/dates.ts";
 import { eventAbout } from "../events.ts";
 import { saveOrder } from "../orders/order-queries.ts";
 import { invalidSampleStatus } from "../orders/status-guards.ts";

@@ -12,9 +12,9 @@ import {
   sameTagWarning,
 } from "../../../rules/samples/entry-warnings.ts";
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
-import { dateReceived, today } from "../dates.ts";
+import { dateReceived, today } from "../details/dates.ts";
+import { hasTag } from "../details/tags.ts";
 import type { SampleRow } from "../tables.ts";
-import { hasTag } from "../tags.ts";
 
 export const warningsAnswer = {
   warnings: z

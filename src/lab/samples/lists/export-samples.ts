@@ -10,7 +10,7 @@ import { getClient } from "../../accounts/clients.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { clientProfile, labProfile } from "../../accounts/profile.ts";
 import type { Links } from "../../attachments/links.ts";
-import { dateReceived, today } from "../dates.ts";
+import { dateReceived, today } from "../details/dates.ts";
 import type { LabDataSummary } from "../summary.ts";
 import { clientProgress } from "../views/client-progress.ts";
 import type { ClientFacts } from "../views/sample-schemas.ts";

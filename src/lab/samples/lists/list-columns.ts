@@ -1,5 +1,5 @@
 import { fromJson } from "../../../platform/database/json.ts";
-import { dateReceived } from "../dates.ts";
+import { dateReceived } from "../details/dates.ts";
 import type { SampleRow } from "../tables.ts";
 
 /** Of a new sample, before `listColumns`. */

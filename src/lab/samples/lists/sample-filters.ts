@@ -9,13 +9,13 @@ import { shortText } from "../../../platform/forms/text.ts";
 import { CANCELED } from "../../../rules/samples/order-statuses.ts";
 import { getLab } from "../../accounts/labs.ts";
 import { labSettings } from "../../accounts/profile.ts";
-import { today } from "../dates.ts";
-import { scannedId } from "../field-schemas.ts";
+import { today } from "../details/dates.ts";
+import { scannedId } from "../details/field-schemas.ts";
+import { hasFormerId, hasTag } from "../details/tags.ts";
 import { commonFilters } from "../orders/common-filters.ts";
 import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
-import { hasFormerId, hasTag } from "../tags.ts";
 import { facetConditions, facetFilters, within } from "./facets.ts";
 
 const DAY_MS = 86_400_000;

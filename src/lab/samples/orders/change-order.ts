@@ -13,10 +13,10 @@ import {
   type OrderAction,
   TRANSITIONS,
 } from "../../../rules/samples/order-statuses.ts";
-import { today } from "../dates.ts";
 import { noteCorrectedReceipt, noteReceipt } from "../desk/note-receipt.ts";
+import { today } from "../details/dates.ts";
+import { frozenPriority, priorityFaults, priorityIdOf } from "../details/priority.ts";
 import { touchHeld } from "../holds.ts";
-import { frozenPriority, priorityFaults, priorityIdOf } from "../priority.ts";
 import { editedBy } from "../review-columns.ts";
 import { awaitsReceipt, samplesOfOrder, saveSample } from "../sample-rows.ts";
 import type { OrderRow, SampleRow } from "../tables.ts";

@@ -6,11 +6,11 @@ import { findClient } from "../../accounts/clients.ts";
 import { licenses } from "../../accounts/licenses.ts";
 import type { TestPackageRow } from "../../methods/tables.ts";
 import { testPackages } from "../../methods/test-packages/test-packages.ts";
-import { claimFaults } from "../label-claims.ts";
-import { hiddenTypeFault, packageFault } from "../offer-faults.ts";
-import { priorityFaults } from "../priority.ts";
+import { claimFaults } from "../details/label-claims.ts";
+import { hiddenTypeFault, packageFault } from "../details/offer-faults.ts";
+import { priorityFaults } from "../details/priority.ts";
+import { retestFault } from "../details/retests.ts";
 import { replicateFault } from "../replicates.ts";
-import { retestFault } from "../retests.ts";
 import type { OrderRow } from "../tables.ts";
 import type { NewSample } from "./order-schema.ts";
 

@@ -7,7 +7,7 @@ import { type Page, type PageQuery, readPage } from "../../../platform/forms/pag
 import { idFrom, integer, timestamp } from "../../../platform/forms/scalars.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { ORDER_STATUSES } from "../../../rules/samples/order-statuses.ts";
-import { scannedId } from "../field-schemas.ts";
+import { scannedId } from "../details/field-schemas.ts";
 import type { OrderRow } from "../tables.ts";
 import { commonFilters } from "./common-filters.ts";
 

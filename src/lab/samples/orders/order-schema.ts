@@ -2,7 +2,7 @@ import { z } from "zod";
 import { integer } from "../../../platform/forms/scalars.ts";
 import { clearable, longText } from "../../../platform/forms/text.ts";
 import { IN_PROGRESS, PLACED } from "../../../rules/samples/order-statuses.ts";
-import { clientFieldShape, labOnlyFieldShape, optionalId, priorityId } from "../field-schemas.ts";
+import { clientFieldShape, labOnlyFieldShape, optionalId, priorityId } from "../details/field-schemas.ts";
 
 export const MAX_SAMPLES = 500;
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { pageAnswer } from "../../../platform/forms/paging.ts";
 import { type Route, route } from "../../../platform/http/route.ts";
 import { getLab } from "../../accounts/labs.ts";
-import { today } from "../dates.ts";
+import { today } from "../details/dates.ts";
 import { backlogSchema, countBacklog, listedTestSchema, listTests, testFilters } from "./list-tests.ts";
 
 const common = { method: "GET", tag: "Samples", permission: "read" } as const;

@@ -7,7 +7,7 @@ import {
 } from "../../../rules/samples/test-progress.ts";
 import { addWorkingDays } from "../../../rules/samples/working-days.ts";
 import type { TestPackageRow } from "../../methods/tables.ts";
-import { dateReceived } from "../dates.ts";
+import { dateReceived } from "../details/dates.ts";
 import type { SampleRow } from "../tables.ts";
 
 export interface SampleTest {

@@ -4,7 +4,7 @@ import { fromJson, toFlag } from "../../../platform/database/json.ts";
 import { perInsert } from "../../../platform/database/per-insert.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import { CANCELED, COMPLETED } from "../../../rules/samples/order-statuses.ts";
-import { dateReceived } from "../dates.ts";
+import { dateReceived } from "../details/dates.ts";
 import type { SampleRow, TestRow } from "../tables.ts";
 import { TEST_INPUTS, testsOf } from "./sample-tests.ts";
 

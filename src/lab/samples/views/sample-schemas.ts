@@ -4,7 +4,7 @@ import { labDataSchema, statusSchema } from "../../../rules/results/lab-data.ts"
 import { TEST_STATES } from "../../../rules/samples/test-progress.ts";
 import { attachmentSchema, fileSchema } from "../../attachments/attachments.ts";
 import { testTypeSchema } from "../../reference/test-type-schema.ts";
-import { clientFieldShape, labOnlyFieldShape } from "../field-schemas.ts";
+import { clientFieldShape, labOnlyFieldShape } from "../details/field-schemas.ts";
 import { releaseSchema } from "../holds.ts";
 import { approvalSchema, reissueCauseSchema } from "../review-schemas.ts";
 import { labDataSummarySchema } from "../summary.ts";

@@ -15,7 +15,7 @@ import { labSettings } from "../../accounts/profile.ts";
 import { type Attachment, attachmentView, belongsWith } from "../../attachments/attachments.ts";
 import type { Links } from "../../attachments/links.ts";
 import { priceOf } from "../charges.ts";
-import { dateReceived, wishedDates } from "../dates.ts";
+import { dateReceived, wishedDates } from "../details/dates.ts";
 import { etagOf } from "../etag.ts";
 import { getSample, type SampleRecord } from "../lists/sample-queries.ts";
 import { certificateFilename, getPublication } from "../publications.ts";

@@ -1,13 +1,13 @@
 import { comparable } from "../../samples/entry-warnings.ts";
 import { keyOf } from "../cells/heading.ts";
 import { looksLikeUnit } from "../cells/unit.ts";
-import { isStatistic } from "../controls.ts";
 import { filledTexts, type Row, textAt } from "../files/sheet.ts";
 import { BOUND_HEADINGS, type Column, columnsOf, keysOf, textIn } from "../layouts/columns.ts";
 import { findProfile } from "../layouts/profiled.ts";
 import { isAligned } from "../layouts/table.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { emptyReport, quote, Unreadable } from "../report.ts";
+import { isStatistic } from "../runs/controls.ts";
 import { DETAIL_HEADINGS, type Detail, type HistoryTable, historyColumns, requireColumns } from "./header.ts";
 import { describeSamples, type Entry, type PastSample } from "./past-sample.ts";
 import { problem, type Remark, remarksIn } from "./remarks.ts";

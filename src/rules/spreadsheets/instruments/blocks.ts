@@ -1,4 +1,3 @@
-import { controlOf } from "../controls.ts";
 import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
 import { columnsOf, findInstrumentColumns } from "../layouts/columns.ts";
 import { readLong } from "../layouts/long.ts";
@@ -6,6 +5,7 @@ import type { Context, Found, SheetReading } from "../layouts/reading.ts";
 import { isResultColumn } from "../layouts/result-column.ts";
 import { hasSampleColumn, placeOf } from "../layouts/table.ts";
 import { addNote, quote } from "../report.ts";
+import { controlOf } from "../runs/controls.ts";
 import { hasNumber, outlineOf } from "./outline.ts";
 import { type Facts, factsIn, namesSample, titlesOf } from "./run-lines.ts";
 import type { Vendor } from "./vendors.ts";

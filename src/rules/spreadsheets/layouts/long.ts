@@ -1,6 +1,5 @@
 import { readHeading } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
-import { isStatistic } from "../controls.ts";
 import { filledTexts, type Row } from "../files/sheet.ts";
 import {
   expectedIn,
@@ -13,6 +12,7 @@ import {
 import { hasNumber } from "../instruments/outline.ts";
 import type { Vendor } from "../instruments/vendors.ts";
 import { addNote } from "../report.ts";
+import { isStatistic } from "../runs/controls.ts";
 import { boundsIn } from "./bounds.ts";
 import { type Column, figureIn, figuresIn, findPlainColumns, INFO_HEADINGS, textIn } from "./columns.ts";
 import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";

@@ -1,7 +1,7 @@
 import { isSameUnit, looksLikeUnit } from "../cells/unit.ts";
 import { filledTexts, type Row, type Sheet, textAt } from "../files/sheet.ts";
-import { isTimeHeading } from "../injection-times.ts";
 import { addNote, type Place, type Report } from "../report.ts";
+import { isTimeHeading } from "../runs/injection-times.ts";
 import { type Column, type Columns, type SAMPLE_HEADINGS, textIn } from "./columns.ts";
 import { type SampleLabel, sampleLabel } from "./reading.ts";
 

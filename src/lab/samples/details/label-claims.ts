@@ -1,13 +1,13 @@
 import { z } from "zod";
-import type { Db } from "../../platform/database/database.ts";
-import { aboutEntry } from "../../platform/forms/json-list.ts";
-import { quantity } from "../../platform/forms/scalars.ts";
-import { shortText } from "../../platform/forms/text.ts";
-import { CATEGORIES } from "../../rules/catalog/categories.ts";
-import type { LabelClaim } from "../../rules/results/context.ts";
-import { quote } from "../../rules/results/remarks.ts";
-import { aboveZero, unitName } from "../methods/analytical/schemas.ts";
-import { readCatalog } from "../reference/live-catalog.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { aboutEntry } from "../../../platform/forms/json-list.ts";
+import { quantity } from "../../../platform/forms/scalars.ts";
+import { shortText } from "../../../platform/forms/text.ts";
+import { CATEGORIES } from "../../../rules/catalog/categories.ts";
+import type { LabelClaim } from "../../../rules/results/context.ts";
+import { quote } from "../../../rules/results/remarks.ts";
+import { aboveZero, unitName } from "../../methods/analytical/schemas.ts";
+import { readCatalog } from "../../reference/live-catalog.ts";
 
 export const MAX_CLAIMS = 50;
 

@@ -1,12 +1,12 @@
 import { sql } from "kysely";
-import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Unit } from "../../rules/catalog/units.ts";
-import type { ControlKind } from "../../rules/qc/kinds.ts";
-import { type Fraction, fromRatio } from "../../rules/results/fraction.ts";
-import type { MethodRow } from "../methods/analytical/tables.ts";
-import type { Decision } from "./tables.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Unit } from "../../../rules/catalog/units.ts";
+import type { ControlKind } from "../../../rules/qc/kinds.ts";
+import { type Fraction, fromRatio } from "../../../rules/results/fraction.ts";
+import type { MethodRow } from "../../methods/analytical/tables.ts";
+import type { Decision } from "../tables.ts";
 
 export interface Run {
   id: number;

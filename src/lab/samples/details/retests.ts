@@ -1,6 +1,6 @@
-import type { Db } from "../../platform/database/database.ts";
-import { findSampleRow } from "./sample-rows.ts";
-import type { SampleRow } from "./tables.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { findSampleRow } from "../sample-rows.ts";
+import type { SampleRow } from "../tables.ts";
 
 /** Why a sample cannot be a retest of `firstId`. Its certificate names that result, so both have one client. */
 export async function retestFault(

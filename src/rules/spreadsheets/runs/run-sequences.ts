@@ -1,8 +1,8 @@
+import type { SheetReading } from "../layouts/reading.ts";
+import type { SheetReadings } from "../read-sheet.ts";
+import type { Place } from "../report.ts";
+import type { ControlReadings, SampleReadings } from "../select-samples.ts";
 import { secondsOf } from "./injection-times.ts";
-import type { SheetReading } from "./layouts/reading.ts";
-import type { SheetReadings } from "./read-sheet.ts";
-import type { Place } from "./report.ts";
-import type { ControlReadings, SampleReadings } from "./select-samples.ts";
 
 /** A CCV, by its `injection`, or a row that may be a sample's. `read` tells of one whose results were read. */
 export type FileInjection = { injection: number } | { ids: readonly string[]; read: Place | null };

@@ -1,25 +1,25 @@
-import type { AssayCategory } from "../catalog/category-names.ts";
-import type { Unit } from "../catalog/units.ts";
-import type { QcReading } from "../qc/reading.ts";
-import { convert } from "../results/convert.ts";
-import { decimal, multiply } from "../results/fraction.ts";
-import { toEcho } from "../results/rounding.ts";
-import type { SampleContext } from "./compounds/identify-compounds.ts";
-import type { ControlKind } from "./controls.ts";
-import { hasFactor } from "./figures/factors.ts";
+import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Unit } from "../../catalog/units.ts";
+import type { QcReading } from "../../qc/reading.ts";
+import { convert } from "../../results/convert.ts";
+import { decimal, multiply } from "../../results/fraction.ts";
+import { toEcho } from "../../results/rounding.ts";
+import type { SampleContext } from "../compounds/identify-compounds.ts";
+import { hasFactor } from "../figures/factors.ts";
 import {
   asText,
   type Preparations,
   preparationOf,
   UNPREPARED,
   whyUnprepared,
-} from "./figures/preparation.ts";
-import { textOf } from "./files/sheet.ts";
-import { isSkipped } from "./options.ts";
-import { readSample, type Vials } from "./read-sample.ts";
-import { addNote, type Place, quote } from "./report.ts";
-import type { ControlReadings, SampleReadings } from "./select-samples.ts";
-import type { StatedFailure } from "./stated-failures.ts";
+} from "../figures/preparation.ts";
+import { textOf } from "../files/sheet.ts";
+import { isSkipped } from "../options.ts";
+import { readSample, type Vials } from "../read-sample.ts";
+import { addNote, type Place, quote } from "../report.ts";
+import type { ControlReadings, SampleReadings } from "../select-samples.ts";
+import type { StatedFailure } from "../stated-failures.ts";
+import type { ControlKind } from "./controls.ts";
 
 /** One injection of a control, for a batch's QC. One with compounds of two categories comes once for each. */
 export interface FileControl {

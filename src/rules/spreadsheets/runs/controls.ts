@@ -1,5 +1,5 @@
-import type { SampleLabel } from "./layouts/reading.ts";
-import { quote } from "./report.ts";
+import type { SampleLabel } from "../layouts/reading.ts";
+import { quote } from "../report.ts";
 
 export type ControlKind = "blank" | "lcs" | "spike" | "duplicate" | "ccv" | "positive" | "negative";
 

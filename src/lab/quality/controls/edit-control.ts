@@ -1,13 +1,13 @@
-import { invalidFields, notFound } from "../../platform/api-error.ts";
-import { fromJson, toJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import { changesBetween, isEmpty } from "../../platform/writer/audit-note.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { controlsOf, requireNotInvalidated } from "./batch-rows.ts";
-import { decisionOf } from "./decisions.ts";
-import { reevaluate } from "./reevaluate.ts";
+import { invalidFields, notFound } from "../../../platform/api-error.ts";
+import { fromJson, toJson } from "../../../platform/database/json.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import { changesBetween, isEmpty } from "../../../platform/writer/audit-note.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { controlsOf, requireNotInvalidated } from "../batch-rows.ts";
+import { decisionOf } from "../decisions.ts";
+import { reevaluate } from "../reevaluate.ts";
+import type { BatchRow, ControlRow } from "../tables.ts";
 import { firstRunOf, isAlike, NOT_ALIKE } from "./reruns.ts";
-import type { BatchRow, ControlRow } from "./tables.ts";
 
 interface ControlEdit {
   reason: string;

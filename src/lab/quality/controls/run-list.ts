@@ -1,6 +1,6 @@
-import { csvRow } from "../../platform/csv.ts";
-import { runOrder } from "../../rules/qc/run-order.ts";
-import type { BatchView } from "./schemas.ts";
+import { csvRow } from "../../../platform/csv.ts";
+import { runOrder } from "../../../rules/qc/run-order.ts";
+import type { BatchView } from "../schemas.ts";
 
 /** The batch as a sequence table, which instruments' software imports or takes by paste. */
 export function runListCsv({ name, method, samples }: BatchView): string {

@@ -1,22 +1,22 @@
-import type { FieldErrors } from "../../platform/api-error.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import { CATEGORIES } from "../../rules/catalog/categories.ts";
-import type { Catalog } from "../../rules/catalog/compound.ts";
-import type { Unit } from "../../rules/catalog/units.ts";
-import { rangeAt } from "../../rules/qc/dilution.ts";
-import { type ControlKind, KINDS } from "../../rules/qc/kinds.ts";
+import type { FieldErrors } from "../../../platform/api-error.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import { CATEGORIES } from "../../../rules/catalog/categories.ts";
+import type { Catalog } from "../../../rules/catalog/compound.ts";
+import type { Unit } from "../../../rules/catalog/units.ts";
+import { rangeAt } from "../../../rules/qc/dilution.ts";
+import { type ControlKind, KINDS } from "../../../rules/qc/kinds.ts";
 import {
   categoryOfTest,
   type MethodDefinition,
   type NominalPreparation,
   ruleFor,
-} from "../../rules/qc/method.ts";
-import { type QcReading, quantityOf } from "../../rules/qc/reading.ts";
-import { convert } from "../../rules/results/convert.ts";
-import { decimal } from "../../rules/results/fraction.ts";
-import { toEcho } from "../../rules/results/rounding.ts";
-import { entryChecker } from "../methods/analytical/entry-checker.ts";
-import type { BatchRow, ControlRow } from "./tables.ts";
+} from "../../../rules/qc/method.ts";
+import { type QcReading, quantityOf } from "../../../rules/qc/reading.ts";
+import { convert } from "../../../rules/results/convert.ts";
+import { decimal } from "../../../rules/results/fraction.ts";
+import { toEcho } from "../../../rules/results/rounding.ts";
+import { entryChecker } from "../../methods/analytical/entry-checker.ts";
+import type { BatchRow, ControlRow } from "../tables.ts";
 
 export interface NewControl {
   kind: ControlKind;

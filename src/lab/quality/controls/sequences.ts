@@ -1,10 +1,10 @@
-import type { Db } from "../../platform/database/database.ts";
-import { fromJson, toJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { hasPlace, type Injection } from "../../rules/qc/brackets.ts";
-import { intervalOf } from "../../rules/qc/method.ts";
-import type { BatchRow } from "./tables.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { fromJson, toJson } from "../../../platform/database/json.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { hasPlace, type Injection } from "../../../rules/qc/brackets.ts";
+import { intervalOf } from "../../../rules/qc/method.ts";
+import type { BatchRow } from "../tables.ts";
 
 /** A control that the batch has, or the index of one among those being added. */
 export type PlacedControl = { control_id: number } | { added: number };

@@ -1,6 +1,6 @@
-import { readDate } from "./cells/date.ts";
-import { keyOf } from "./cells/heading.ts";
-import { filledTexts, type Sheet, textAt, textOf } from "./files/sheet.ts";
+import { readDate } from "../cells/date.ts";
+import { keyOf } from "../cells/heading.ts";
+import { filledTexts, type Sheet, textAt, textOf } from "../files/sheet.ts";
 
 const EVENT =
   "acq|acquisition|acquired|inj|inject|injection|injected|analysis|analy[sz]ed|measured|run|start";

@@ -1,8 +1,8 @@
-import type { FieldErrors } from "../../platform/api-error.ts";
-import { fromJson, toJson } from "../../platform/database/json.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { priorities } from "../methods/priorities.ts";
-import type { SampleRow } from "./tables.ts";
+import type { FieldErrors } from "../../../platform/api-error.ts";
+import { fromJson, toJson } from "../../../platform/database/json.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { priorities } from "../../methods/priorities.ts";
+import type { SampleRow } from "../tables.ts";
 
 export function priorityIdOf({ priority }: Pick<SampleRow, "priority">): number | null {
   return priority ? fromJson(priority).id : null;

@@ -1,5 +1,5 @@
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Change } from "../../platform/writer/change.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Change } from "../../../platform/writer/change.ts";
 
 /**
  * Adds to `equipment_samples`, from which a recall takes its candidates. It must follow every insert into

@@ -1,12 +1,12 @@
-import { invalidFields } from "../../platform/api-error.ts";
-import { toJson } from "../../platform/database/json.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { controlsOf, methodOf, requireNotInvalidated } from "./batch-rows.ts";
+import { invalidFields } from "../../../platform/api-error.ts";
+import { toJson } from "../../../platform/database/json.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { controlsOf, methodOf, requireNotInvalidated } from "../batch-rows.ts";
+import { reevaluate, startBatch } from "../reevaluate.ts";
+import type { BatchRow } from "../tables.ts";
 import type { NewControl } from "./check-control.ts";
-import { reevaluate, startBatch } from "./reevaluate.ts";
 import { matchReruns, type Rerun } from "./reruns.ts";
 import { type NewSequence, recordSequence } from "./sequences.ts";
-import type { BatchRow } from "./tables.ts";
 
 const MAX_RUNS = 200;
 

@@ -1,9 +1,9 @@
-import type { Change } from "../../platform/writer/change.ts";
-import { isForClient, suitsType } from "../../rules/samples/offers.ts";
-import { taxonomyNames } from "../../rules/samples/taxonomy-names.ts";
-import { labSettings } from "../accounts/profile.ts";
-import type { TestPackageRow } from "../methods/tables.ts";
-import { testPackages } from "../methods/test-packages/test-packages.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { isForClient, suitsType } from "../../../rules/samples/offers.ts";
+import { taxonomyNames } from "../../../rules/samples/taxonomy-names.ts";
+import { labSettings } from "../../accounts/profile.ts";
+import type { TestPackageRow } from "../../methods/tables.ts";
+import { testPackages } from "../../methods/test-packages/test-packages.ts";
 
 /** Why a sample cannot be given these packages. A client is not told that another's package exists. */
 export function packageFault(

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import { KINDS } from "../../rules/qc/kinds.ts";
-import { isSameLevel, levelIn } from "../../rules/qc/levels.ts";
-import { ruleFor } from "../../rules/qc/method.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import { KINDS } from "../../../rules/qc/kinds.ts";
+import { isSameLevel, levelIn } from "../../../rules/qc/levels.ts";
+import { ruleFor } from "../../../rules/qc/method.ts";
 import {
   BASELINE_POINTS,
   type Baseline,
@@ -11,15 +11,15 @@ import {
   violationsOf,
   WESTGARD_NAMES,
   WESTGARD_RULES,
-} from "../../rules/qc/westgard.ts";
-import { convert } from "../../rules/results/convert.ts";
-import { add, compare, decimal, type Fraction, multiply } from "../../rules/results/fraction.ts";
-import { placesForFigures, toEcho } from "../../rules/results/rounding.ts";
-import { square, squareRoot, whole, writeFigure } from "../../rules/results/statistics.ts";
-import { controlKind } from "../methods/analytical/schemas.ts";
-import { batchName } from "./batch-rows.ts";
+} from "../../../rules/qc/westgard.ts";
+import { convert } from "../../../rules/results/convert.ts";
+import { add, compare, decimal, type Fraction, multiply } from "../../../rules/results/fraction.ts";
+import { placesForFigures, toEcho } from "../../../rules/results/rounding.ts";
+import { square, squareRoot, whole, writeFigure } from "../../../rules/results/statistics.ts";
+import { controlKind } from "../../methods/analytical/schemas.ts";
+import { batchName } from "../batch-rows.ts";
+import { decisionSchema } from "../schemas.ts";
 import { type Run, runsOf, type Series } from "./chart-runs.ts";
-import { decisionSchema } from "./schemas.ts";
 
 const MAX_POINTS = 200;
 const FIGURES = 5;

@@ -1,13 +1,13 @@
 import { type SelectQueryBuilder, sql } from "kysely";
 import { z } from "zod";
-import type { Db } from "../../platform/database/database.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import { ofLab } from "../../platform/database/scoped.ts";
-import type { Tables } from "../../platform/database/tables.ts";
-import { type Page, type PageQuery, readPage } from "../../platform/forms/paging.ts";
-import { date } from "../../platform/forms/scalars.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import type { BatchRow } from "./tables.ts";
+import type { Db } from "../../../platform/database/database.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import { ofLab } from "../../../platform/database/scoped.ts";
+import type { Tables } from "../../../platform/database/tables.ts";
+import { type Page, type PageQuery, readPage } from "../../../platform/forms/paging.ts";
+import { date } from "../../../platform/forms/scalars.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import type { BatchRow } from "../tables.ts";
 
 export const affectedSchema = z
   .object({

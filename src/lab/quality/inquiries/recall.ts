@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { invalidFields } from "../../platform/api-error.ts";
-import { commaSeparated, integer } from "../../platform/forms/scalars.ts";
-import { type Route, route } from "../../platform/http/route.ts";
-import type { Change } from "../../platform/writer/change.ts";
-import { wordsFor } from "../../rules/records/words.ts";
-import { equipment } from "../methods/equipment/equipment.ts";
-import { EQUIPMENT_KINDS, type EquipmentKind } from "../methods/equipment/tables.ts";
+import { invalidFields } from "../../../platform/api-error.ts";
+import { commaSeparated, integer } from "../../../platform/forms/scalars.ts";
+import { type Route, route } from "../../../platform/http/route.ts";
+import type { Change } from "../../../platform/writer/change.ts";
+import { wordsFor } from "../../../rules/records/words.ts";
+import { equipment } from "../../methods/equipment/equipment.ts";
+import { EQUIPMENT_KINDS, type EquipmentKind } from "../../methods/equipment/tables.ts";
+import { getBatch } from "../batch-rows.ts";
+import { invalidateBatch } from "../decisions.ts";
+import { batchReason } from "../schemas.ts";
 import { type Affected, affectedSchema, batchesUsing, type Days, dayFields } from "./affected.ts";
-import { getBatch } from "./batch-rows.ts";
-import { invalidateBatch } from "./decisions.ts";
-import { batchReason } from "./schemas.ts";
 
 /** One request holds the lab's lock throughout. */
 const MAX_BATCHES = 100;

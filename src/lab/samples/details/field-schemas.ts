@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { clearableJson, jsonText } from "../../platform/forms/json.ts";
-import { jsonList } from "../../platform/forms/json-list.ts";
-import { boolean, date, idFrom, integer, quantity } from "../../platform/forms/scalars.ts";
-import { clearable, filled, longText, shortText } from "../../platform/forms/text.ts";
-import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../rules/catalog/taxonomy.ts";
+import { clearableJson, jsonText } from "../../../platform/forms/json.ts";
+import { jsonList } from "../../../platform/forms/json-list.ts";
+import { boolean, date, idFrom, integer, quantity } from "../../../platform/forms/scalars.ts";
+import { clearable, filled, longText, shortText } from "../../../platform/forms/text.ts";
+import { CLASSIFICATIONS, PRODUCTION_METHODS, SAMPLE_TYPES } from "../../../rules/catalog/taxonomy.ts";
 import {
   CLIENT_FIELDS,
   type FieldValues,
@@ -13,8 +13,8 @@ import {
   type SampleField,
   SIZE_UNITS,
   type ValuesOf,
-} from "../../rules/samples/fields.ts";
-import { aboveZero } from "../methods/analytical/schemas.ts";
+} from "../../../rules/samples/fields.ts";
+import { aboveZero } from "../../methods/analytical/schemas.ts";
 import { labelClaimSchema, MAX_CLAIMS } from "./label-claims.ts";
 
 const MAX_METADATA = 65_536;

@@ -1,10 +1,10 @@
-import { invalidFields } from "../../platform/api-error.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import { KINDS } from "../../rules/qc/kinds.ts";
-import { isSameLevel, levelIn } from "../../rules/qc/levels.ts";
-import { type QcRule, recurs } from "../../rules/qc/method.ts";
+import { invalidFields } from "../../../platform/api-error.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import { KINDS } from "../../../rules/qc/kinds.ts";
+import { isSameLevel, levelIn } from "../../../rules/qc/levels.ts";
+import { type QcRule, recurs } from "../../../rules/qc/method.ts";
+import type { ControlRow } from "../tables.ts";
 import type { NewControl } from "./check-control.ts";
-import type { ControlRow } from "./tables.ts";
 
 export interface Rerun {
   /** Why controls that the batch has already were run again. */

@@ -1,8 +1,8 @@
-import { fromJson } from "../../platform/database/json.ts";
-import type { LabRow } from "../../platform/writer/tables.ts";
-import { dayIn } from "../../rules/dates.ts";
-import { labProfile } from "../accounts/profile.ts";
-import type { SampleRow } from "./tables.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import type { LabRow } from "../../../platform/writer/tables.ts";
+import { dayIn } from "../../../rules/dates.ts";
+import { labProfile } from "../../accounts/profile.ts";
+import type { SampleRow } from "../tables.ts";
 
 /** The day that it is in the lab. */
 export function today({ lab, now = new Date() }: { lab: LabRow; now?: string | Date }): string {

@@ -1,8 +1,8 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { Scope } from "../../platform/actor.ts";
-import { fromJson } from "../../platform/database/json.ts";
-import type { Purpose } from "../../rules/samples/fields.ts";
-import type { SampleRow } from "./tables.ts";
+import type { Scope } from "../../../platform/actor.ts";
+import { fromJson } from "../../../platform/database/json.ts";
+import type { Purpose } from "../../../rules/samples/fields.ts";
+import type { SampleRow } from "../tables.ts";
 
 export const LAB_ONLY_PURPOSE = "Only the lab can make a sample a proficiency test.";
 
