@@ -213,6 +213,24 @@ describe("a worksheet's mass is applied once", () => {
   ])("%j gives %s ppb (%#)", (content, value, more) => {
     expect(read(content, { ...options, ...more }).results.lead).toEqual({ units: "ppb", value });
   });
+
+  test.each([{ finalConcentrations: false }, by({ headings: [], final_concentrations: false })])(
+    "a plain table that is said to be the vial's is not stored as the product's (%#)",
+    (said) => {
+      expect(read(PLAIN, said).problems).toContain("no preparation would be applied");
+      expect(read(PLAIN, { ...said, finalConcentrations: true }).results.lead.value).toBe("2");
+    },
+  );
+
+  test("a profile for final figures does not decide for an export of the vial's", () => {
+    const profiled = { ...options, ...by({ headings: [], final_concentrations: true }) };
+    const exported = (column: string) => `Sample,,Lead Results\nName,Type,${column}\nA-1,Sample,2`;
+    expect(read(exported("Final Conc."), profiled).results.lead.value).toBe("2");
+    const vials = exported("Calc. Conc.");
+    expect(read(vials, profiled).problems).toContain("marks its figures as the vial's");
+    expect(read(vials, { ...profiled, finalConcentrations: false }).results.lead.value).toBe("200");
+    expect(read(vials, { ...profiled, finalConcentrations: true }).results.lead.value).toBe("2");
+  });
 });
 
 describe("a file's own words beat a profile's", () => {
