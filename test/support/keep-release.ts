@@ -7,7 +7,7 @@ import { createApi } from "./api.ts";
 import { apiShape } from "./api-shape.ts";
 import { FROM_CONSOLE } from "./people.ts";
 import { createStage } from "./stage.ts";
-import { fill, readEverything } from "./whole-lab.ts";
+import { addUnusual, fill, readEverything } from "./whole-lab.ts";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const folder = join("test/fixtures/releases", version);
@@ -19,6 +19,7 @@ const stage = await createStage();
 await stage.start();
 const lab = await stage.newLab();
 const ids = await fill(lab);
+const everyId = [...ids, ...(await addUnusual(lab))];
 
 const person = { email: "director@example.com", password: "a made-up password for a fixture" };
 const invited = await stage.run(
@@ -41,10 +42,11 @@ await createApi(() => stage.urlOf(0), null, FROM_CONSOLE).ok.post("/v0/session/l
 });
 
 // The first reading draws the certificates, which changes the answers that name them.
-await readEverything(stage, lab, ids);
-// Reference lists are no stored data, and may grow. Figures for a period change with the day.
-const UNKEPT = /limitsets\/example|limitpacks|rule_sets|dashboard|billing|filings\.(csv|zip)/;
-const answers = (await readEverything(stage, lab, ids)).filter(
+await readEverything(stage, lab, everyId);
+// Reference lists, previews and the server's state are no stored data. Figures for a period change with the day, and
+// a zip holds only what links give.
+const UNKEPT = /limitsets\/example|limitpacks|rule_sets|preview|service|dashboard|billing|filings\.csv|\.zip/;
+const answers = (await readEverything(stage, lab, everyId)).filter(
   ({ path }) => /^\/v0\/(labs|clients)\//.test(path) && !UNKEPT.test(path),
 );
 await stage.servers[0].stop();

@@ -1,9 +1,11 @@
 import { hash } from "node:crypto";
 import { fullPanel } from "../../src/demo/full-panel.ts";
 import { createApi } from "./api.ts";
+import { historyTable } from "./history.ts";
 import { lead, type TestLab } from "./lab.ts";
 import { OPERATIONS, pathsOf, requiredFields } from "./operations.ts";
 import { newBatch, newMethod } from "./quality.ts";
+import { assay } from "./results.ts";
 import type { Key } from "./sign.ts";
 import type { Stage } from "./stage.ts";
 import { pdfSaying, png } from "./uploads.ts";
@@ -83,6 +85,30 @@ async function throughBatch(lab: TestLab, orderId: string, packageId: number): P
   const tests = [{ name: "Lead (ppm)", category: "metals", compound: "lead", units: "ppm" }];
   await lab.ok.post("/v0/labs/metrc/mappings", { test_package_id: packageId, tests });
   return id;
+}
+
+/** Adds samples that are merged, suspended, held or historic. Gives the ids of their orders and their own. */
+export async function addUnusual(lab: TestLab): Promise<string[]> {
+  const potency = (thca: string) => ({
+    cannabinoids: assay("%", { thca, d9_thc: { value: "1", limit: "5" } }),
+  });
+  const lot = await lab.newOrder([{}], { status_id: 3 });
+  const primary = lot.samples[0].id;
+  await lab.submit(primary, potency("20"), { publish_data: true });
+  const replicate = await lab.newSample({ replicate_of: primary });
+  await lab.submit(replicate, potency("30"), { publish_data: true });
+  await lab.ok.post(`/v0/labs/sample/${replicate}/withdraw`, { reason: "Another lot" });
+
+  const unpaid = await lab.newOrder([{}], { status_id: 3 });
+  const held = unpaid.samples[0].id;
+  await lab.ok.post(`/v0/labs/order/${unpaid.id}/hold`, { reason: "Unpaid", message: "Please call us." });
+  await lab.submit(held, lead(12));
+  const test_results = { categories: { metals: assay("ppm", { arsenic: { value: "0.1", limit: "0.2" } }) } };
+  await lab.ok.patch(`/v0/labs/sample/${held}/test_results`, { test_results, publish_data: true });
+
+  const file = { filename: "old.csv", bytes: historyTable({}) };
+  const { samples } = await lab.ok.post("/v0/labs/history/import", { submit: true }, { files: { file } });
+  return [lot.id, primary, replicate, unpaid.id, held, samples[0].id];
 }
 
 export interface Question {

@@ -1,8 +1,10 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import Sqlite from "better-sqlite3";
 import { parse } from "csv-parse/sync";
 import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { MIGRATIONS } from "../../src/platform/database/migrations/index.ts";
 import { dayIn } from "../../src/rules/dates.ts";
 import { createApi } from "../support/api.ts";
 import { apiShape } from "../support/api-shape.ts";
@@ -14,6 +16,13 @@ import { ask } from "../support/whole-lab.ts";
 
 const RELEASES = "test/fixtures/releases";
 const postgres = inject("postgresUrl");
+
+function migrationsIn(data: string): number {
+  const db = new Sqlite(join(data, "assay.sqlite"));
+  const count = db.prepare("select count(*) from migrations").pluck().get() as number;
+  db.close();
+  return count;
+}
 
 /** Programs go by the blockers' codes, and by the headings of a CSV. Order and advice may change, and columns be added. */
 function byCodes(answer: any): object {
@@ -88,9 +97,11 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
     const stage = await createStage(undefined, { ASSAY_BACKUP_TO: "" });
     onTestFinished(stage.remove);
     cpSync(join(folder, "data"), stage.data, { recursive: true });
-    expect((await stage.run("lab", "list")).stderr).toContain("from an earlier release");
+    const isBehind = migrationsIn(stage.data) < MIGRATIONS.length;
+    expect((await stage.run("lab", "list")).stderr.includes("from an earlier release")).toBe(isBehind);
     await expectWhole(stage);
-    expect(readdirSync(join(stage.data, "backups")).join()).toContain("before-upgrade");
+    const files = readdirSync(stage.data, { recursive: true });
+    expect(files.join().includes("before-upgrade")).toBe(isBehind);
   });
 
   test("its backup restores without the master key", async () => {
