@@ -16,7 +16,7 @@ import { registerServeCommand } from "./serve-command.ts";
 import { registerUserCommands } from "./user-commands.ts";
 
 // On a machine with memory to spare, V8 would let garbage pile up to four times the live heap.
-setFlagsFromString("--heap-growing-percent=30");
+setFlagsFromString("--heap-growing-percent=15");
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 

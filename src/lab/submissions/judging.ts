@@ -62,7 +62,7 @@ export function createJudging(
       concurrentTasksPerWorker: 16,
       idleTimeout: IDLE_MS,
       // Nothing outlives one job. With less room than several need, the collector keeps copying the one in hand.
-      resourceLimits: { maxYoungGenerationSizeMb: 24 },
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
   let second = { since: 0, jobs: 0, busy: false };
 
