@@ -296,6 +296,16 @@ describe("a hold for payment", () => {
     await publish(lead(900));
     expect((await seen()).status).toBe(2);
   });
+
+  test("is the only one that paying ends", async () => {
+    const { lab, id, publish, hold, holds, seen } = await scene();
+    await lab.ok.patch(`/v0/labs/client/${lab.client.id}`, { hold_until_paid: true });
+    await hold();
+    await publish(lead(1));
+    await lab.ok.post("/v0/labs/orders/paid", { order_ids: id.split(".")[0] });
+    expect(await holds()).toEqual(["decision"]);
+    expect(await seen()).toMatchObject(NOTHING);
+  });
 });
 
 describe("where the state comes first", () => {
