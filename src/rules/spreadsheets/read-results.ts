@@ -64,10 +64,6 @@ const VIAL_OR_PRODUCT =
   "The batch's worksheet has preparations, and this table does not show whether they are applied. If its figures are the product's, " +
   'use the "final concentrations" option. If they are the vial\'s, point at its columns with a profile.';
 
-const VIAL_BY_FILE =
-  "The export marks its figures as the vial's, and its profile says that they are the product's. " +
-  'Say which with the "final concentrations" option: no applies the batch\'s worksheet.';
-
 /** A preparation changes which columns are read, so whether the files need one is found out without it. */
 function needsWorksheet(
   files: readonly InputFile[],
@@ -80,17 +76,12 @@ function needsWorksheet(
   const sheets = findReadings(files, options, createNames(catalog, options.aliases, unheard), unheard);
   const readings = sheets.flatMap((sheet) => sheet.readings);
   if (readings.some(mayBeOfVial)) return true;
-  const unclear = readings.find(({ sample, result, statedUnits, isFinal, injection }) => {
+  const unclear = readings.find(({ sample, result, statedUnits, isFinal }) => {
     const units = result.units || statedUnits || options.units || "";
     const rows = [...sample.ids, options.sample ?? ""].map((name) => worksheet.get(name.toLowerCase()));
-    // A profile is found by one row of headings, so it may have been saved for an export of another column.
-    const isSettled = isFinal && injection?.factorsApplied !== false;
-    return !isSettled && mayBeOfSolution(units) && rows.some((row) => row && !row.isFromFile);
+    return !isFinal && mayBeOfSolution(units) && rows.some((row) => row && !row.isFromFile);
   });
-  if (unclear) {
-    const cause = unclear.isFinal ? VIAL_BY_FILE : VIAL_OR_PRODUCT;
-    addNote(report, "problems", { file: unclear.place.file }, cause);
-  }
+  if (unclear) addNote(report, "problems", { file: unclear.place.file }, VIAL_OR_PRODUCT);
   return false;
 }
 

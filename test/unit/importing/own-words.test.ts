@@ -234,6 +234,19 @@ describe("a worksheet's mass is applied once", () => {
 });
 
 describe("a file's own words beat a profile's", () => {
+  const ofAnother = new Map([["a-2", { mass_g: "0.5", volume_ml: "50", dilution: "1" }]]);
+
+  test.each<[string, ReadOptions?]>([
+    ["Sample,,Lead Results\nName,Type,Calc. Conc.\nA-1,Sample,2"],
+    ["Sample,,Lead Results\nName,Type,Calc. Conc.\nA-1,Sample,2", { worksheet: ofAnother }],
+    ["Sample,Analyte,Calc. Conc.\nA-1,Lead,2"],
+    ["Sample,Analyte,Calc. Conc.\nA-1,Lead,ND"],
+  ])("its mark of the vial's figures, where no worksheet has the sample (%#)", (content, more) => {
+    const profiled = by({ headings: [], units: "ppb" }, more);
+    expect(read(content, profiled).problems).toContain("marks its figures as the vial's");
+    expect(read(content, { ...profiled, finalConcentrations: true }).results.lead.units).toBe("ppb");
+  });
+
   const LONG = { headings: ["Probe", "Stoff", "Wert"], columns: { sample: 1, compound: 2, results: [3] } };
   const WIDE = { headings: ["Probe", "Lead"], columns: { sample: 1, results: [2] } };
 

@@ -1,7 +1,7 @@
 import { readHeading } from "../cells/heading.ts";
 import { filledTexts, type Row, type Sheet, textAt, textOf } from "../files/sheet.ts";
 import type { Vendor } from "../instruments/vendors.ts";
-import { isSkipped, type ReadOptions } from "../options.ts";
+import { isPrepared, isSkipped, type ReadOptions } from "../options.ts";
 import type { Profile, ProfileSettings } from "../profile.ts";
 import { addNote } from "../report.ts";
 import { type Column, columnsOf, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
@@ -162,6 +162,10 @@ function columnLocator(header: Row, headings: readonly string[]): (number: numbe
   };
 }
 
+const VIAL_BY_FILE =
+  "The export marks its figures as the vial's, and its profile says that they are the product's. " +
+  'Say which with the "final concentrations" option: no needs a preparation, such as the batch\'s worksheet.';
+
 /**
  * Applies a profile's settings as defaults. The file's own content and this import's options take precedence.
  */
@@ -171,8 +175,11 @@ export function withProfile(
   options: ReadOptions,
 ): SheetReading[] {
   const isFinal = !options.preparation && (options.finalConcentrations ?? settings.final_concentrations);
+  // A profile is found by one row of headings, so it may have been saved for an export of another column.
+  const doubtsVial = isFinal && !options.finalConcentrations && !isPrepared(options);
   return readings.map((reading) => ({
     ...reading,
+    doubt: doubtsVial && reading.injection?.factorsApplied === false ? VIAL_BY_FILE : reading.doubt,
     role: reading.role ?? (isSkipped(settings, reading.name) ? "no analyte" : undefined),
     usualCategory: settings.category,
     statedUnits: reading.statedUnits || (options.units ? undefined : settings.units),
