@@ -165,6 +165,16 @@ describe("a Pass without a replicate that disagreed", () => {
     expect(await holding(primary)).toEqual(["verdict_lifted"]);
   });
 
+  test.each(["logged again", "unlinked"])("is held once for a replicate that is %s", async (fate) => {
+    const { lab, primary, replicate, act, holding } = await disagreeing();
+    if (fate === "unlinked") await lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" });
+    else {
+      const { sample } = await act(replicate, "log_again", { regulator_sample_id: "T2" });
+      await lab.submit(sample.id, potency("20"));
+    }
+    expect(await holding(primary)).toEqual(["verdict_lifted"]);
+  });
+
   test("stays held beside a new replicate that agrees, and when the sample is logged again", async () => {
     const { lab, primary, replicate, act, holding } = await disagreeing();
     await act(replicate, "reject");
@@ -187,6 +197,68 @@ describe("a Pass without a replicate that disagreed", () => {
     expect(await holding(primary)).toEqual([]);
     await act(replicate, "reject");
     expect(await holding(primary)).toEqual([]);
+  });
+});
+
+test("a Pass is held where linking a third sample's results made the lot agree", async () => {
+  const { lab, primary, replicate, sibling, statusOf, holding } = await lot();
+  await lab.submit(primary, potency("20"));
+  await lab.submit(replicate, potency("23"));
+  await lab.submit(sibling, potency("21.5"));
+  await lab.ok.patch(`/v0/labs/sample/${sibling}`, { replicate_of: primary });
+  expect([await statusOf(primary), await holding(primary)]).toEqual([1, ["verdict_lifted"]]);
+});
+
+describe("a published Pass that a replicate's draft disagrees with", () => {
+  async function outdated() {
+    const { lab, act, holding } = await lot();
+    const primary = await lab.newSample();
+    await lab.submit(primary, potency("20"), { publish_data: true });
+    const replicate = await lab.newSample({ replicate_of: primary });
+    await lab.submit(replicate, potency("30"));
+    const causes = async () => (await lab.read(primary)).reissue_causes;
+    return { lab, act, holding, primary, replicate, causes };
+  }
+
+  test.each<[string, (scene: Awaited<ReturnType<typeof outdated>>) => Promise<unknown>]>([
+    ["rejected", ({ act, replicate }) => act(replicate, "reject")],
+    ["unlinked", ({ lab, replicate }) => lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" })],
+    [
+      "canceled",
+      ({ lab, replicate }) => lab.ok.post(`/v0/labs/order/${replicate.split(".")[0]}/status/cancel`),
+    ],
+    ["saved over", ({ lab, replicate }) => lab.submit(replicate, metals({ lead: "0.1" }))],
+  ])("waits for a reviewer's reason once that is %s, unseen by the client", async (_, drop) => {
+    const scene = await outdated();
+    const { lab, act, holding, primary, replicate, causes } = scene;
+    await drop(scene);
+    expect(await causes()).toEqual([{ code: "outdated", message: expect.stringContaining(replicate) }]);
+    const { sample } = await lab.client.ok.get(`/v0/clients/sample/${primary}`);
+    expect(sample).toMatchObject({ suspended: false, status: 1 });
+    expect(await holding(primary)).toContain("verdict_lifted");
+    await act(primary, "publish", { override_reason: "The replicate was of another lot" });
+    expect(await causes()).toEqual([]);
+  });
+
+  test("stands once that reason is given for a part of its draft, until another replicate is dropped", async () => {
+    const { lab, act, primary, replicate, causes } = await outdated();
+    await act(replicate, "reject");
+    await lab.submit(primary, { ...potency("20"), ...metals({ lead: "0.1" }) });
+    await act(primary, "publish", { categories: "cannabinoids", override_reason: "It was of another lot" });
+    await lab.ok.patch(`/v0/labs/sample/${replicate}`, { replicate_of: "" });
+    expect(await causes()).toEqual([]);
+
+    const another = await lab.newSample({ replicate_of: primary });
+    await lab.submit(another, potency("31"));
+    await act(another, "reject");
+    expect(await causes()).toMatchObject([{ message: expect.stringContaining(another) }]);
+  });
+
+  test("stands again where the replicate's rerun agreed before it was rejected", async () => {
+    const { lab, act, replicate, causes } = await outdated();
+    await lab.submit(replicate, potency("21"));
+    await act(replicate, "reject");
+    expect(await causes()).toEqual([]);
   });
 });
 

@@ -27,11 +27,17 @@ export async function liftsAfter(
     ...(judgedBy && { replicates: undefined, labelClaims: [], ...fromJson(judgedBy).inputs }),
   });
   const [inputs, details] = [inputsIn(sample.judged_by), detailsOf(now)];
+  // A replicate that leaves is kept as a former lot, so their number counts only where one joins with results.
+  const isJoined = now.replicates?.some(
+    ({ id, levels }) =>
+      Object.keys(levels).length > 0 && !inputs.replicates?.some((other) => other.id === id),
+  );
+  const detailsBefore = detailsOf(isJoined ? inputs : { ...inputs, replicates: now.replicates });
   // One that is undone stays, since it can be done again.
   const lifts = fromJson(sample.lifts);
   function note(earlier: Results, results: Results): void {
     const lift = liftBetween(
-      { details: detailsOf(inputs), results: earlier },
+      { details: detailsBefore, results: earlier },
       { details, results },
       clientId !== null,
     );

@@ -14,7 +14,7 @@ import { batchName, hasFallen } from "../quality/batch-rows.ts";
 import { batchesBehindResults, batchesPublished } from "../quality/batches-behind.ts";
 import { qualifierOf } from "../quality/stamps.ts";
 import { getPublication } from "../samples/publications.ts";
-import { publishedReplicates } from "../samples/replicates.ts";
+import { formerLots, publishedReplicates } from "../samples/replicates.ts";
 import type { ReissueCause } from "../samples/review-schemas.ts";
 import { getRevision, readResults } from "../samples/revisions.ts";
 import { readSnapshot, type Snapshot } from "../samples/snapshot.ts";
@@ -96,7 +96,10 @@ async function causesInResults(
   const now = verdictInputs(sample);
   // A replicate's draft must not show through to the client, so only published ones can suspend.
   const replicates = await publishedReplicates(db, sample);
-  if (edition === JUDGING_EDITION && isDeepStrictEqual(inputs, now) && replicates.length === 0) return [];
+  // A version that was issued after a replicate was dropped has been through `verdict_lifted`.
+  const lotsSince = formerLots(sample).filter(({ version }) => version === sample.published_version);
+  const isAlone = replicates.length === 0 && lotsSince.length === 0;
+  if (edition === JUDGING_EDITION && isDeepStrictEqual(inputs, now) && isAlone) return [];
   const issued = fromJson(stored.results);
   const judge = (asIf?: Partial<VerdictInputs>) =>
     judgeAgain(db, lab, sample, asIf ? "as_issued" : "as_judged", { revision, asIf }).catch(
@@ -139,9 +142,16 @@ async function causesInResults(
     (sample.draft_revision === null
       ? sameFigures(unedited.results, reissued.results)
       : changedVerdicts(unedited.results, reissued.results).length === 0);
-  return isSame
-    ? causes
-    : [...causes, { code: "outdated", message: "A reissue would print other figures or verdicts." }];
+  if (!isSame)
+    return [...causes, { code: "outdated", message: "A reissue would print other figures or verdicts." }];
+  for (const lot of lotsSince) {
+    const compared = await judge({ replicates: lot.replicates });
+    if (compared instanceof ApiError || noLongerPassing(unedited.results, compared.results).length > 0) {
+      const message = `It passes only because it is no longer compared with field replicate ${listed(lot.dropped)}.`;
+      return [...causes, { code: "outdated", message }];
+    }
+  }
+  return causes;
 }
 
 /** What passed and now fails or is undecided. */

@@ -62,21 +62,25 @@ export async function shareLevels(change: Change, changed: readonly SampleRow[])
 }
 
 /** Keeps the figures that cease to count, since a Pass may come to rest on their absence. */
-function withFormerLots({ lifts, replicates }: SampleRow, now: readonly Replicate[]): SampleRow["lifts"] {
+function withFormerLots(sample: SampleRow, now: readonly Replicate[]): SampleRow["lifts"] {
   const levelsNow = (id: string) => now.find((other) => other.id === id)?.levels ?? {};
   const isDropped = ({ id, levels }: Replicate) =>
     Object.keys(levels).some((name) => !(name in levelsNow(id)));
-  const stored = fromJson(lifts);
+  const last = {
+    replicates: sample.replicates ? fromJson(sample.replicates) : [],
+    version: sample.published_version,
+  };
   const lots = new Map<string, FormerLot>();
-  for (const lot of [
-    ...stored.flatMap((lift) => ("dropped" in lift ? [lift.replicates] : [])),
-    replicates ? fromJson(replicates) : [],
-  ]) {
+  for (const { replicates: lot, version } of [...formerLots(sample), last]) {
     const dropped = lot.filter(isDropped).map(({ id }) => id);
     const counted = lot.map(({ id, levels }) => ({ id, levels: { ...levels, ...levelsNow(id) } }));
-    if (dropped.length > 0) lots.set(toJson(counted), { replicates: counted, dropped });
+    if (dropped.length > 0) lots.set(toJson(counted), { replicates: counted, dropped, version });
   }
-  return toJson([...stored.filter((lift) => !("dropped" in lift)), ...lots.values()]);
+  return toJson([...fromJson(sample.lifts).filter((lift) => !("dropped" in lift)), ...lots.values()]);
+}
+
+export function formerLots({ lifts }: SampleRow): FormerLot[] {
+  return fromJson(lifts).filter((lift) => "dropped" in lift);
 }
 
 function isInLot(sample: SampleRow): boolean {

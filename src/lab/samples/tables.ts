@@ -31,6 +31,8 @@ interface BatchLink {
 export interface FormerLot {
   replicates: Replicate[];
   dropped: string[];
+  /** The sample's published version at the time. */
+  version?: number | null;
 }
 
 declare module "../../platform/database/tables.ts" {
