@@ -8,6 +8,7 @@ import {
   type Batch,
   counts,
   type Details,
+  droppedReplicates,
   type Figure,
   figuresIn,
   isLive,
@@ -220,6 +221,7 @@ function issueAll(model: Model, sample: Sample, version: number, publisher: stri
       thcFigures(results).flatMap(({ origin }) => origin.batch ?? []),
     ),
     beside: new Map(),
+    leftOut: droppedReplicates(model, sample),
     objections: [...bars(model, sample, publisher), ...(isOverridden ? [] : doubts(model, sample))],
     wasSound: isSoundDraft(model, sample),
   };

@@ -146,6 +146,8 @@ interface Certificate {
   restsOn: Batch[];
   /** What each field replicate last published while this was current, even if it has left since. */
   beside: Map<Sample, Results>;
+  /** The results of the field replicates that had been dropped before it was issued. */
+  leftOut: Results[];
   /** What should have held it. */
   objections: Objection[];
   wasSound: boolean;

@@ -40,6 +40,17 @@ export function ownObjections({ certificate, details }: Sample): Objection[] | n
   return [...objections, ...underAll(limits, results, { ...details, packages }), ...failedControls(results)];
 }
 
+/** Why the state may not be told of a Pass that the client still has. */
+export function objectionsToFiling(model: Model, sample: Sample): Objection[] {
+  if (!sample.certificate) return [];
+  const { results, leftOut } = sample.certificate;
+  const dropped = droppedReplicates(model, sample).filter((theirs) => !leftOut.includes(theirs));
+  return when(
+    disagreement(results, dropped).length > 0,
+    "a field replicate that disagreed was dropped since",
+  );
+}
+
 /** What holds a Pass at the moment of publishing, whatever reason is given. */
 export function bars(model: Model, sample: Sample, publisher: string): Objection[] {
   const requires = (what: string) => model.settings.has(`require_${what}`);

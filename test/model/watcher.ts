@@ -12,7 +12,7 @@ import {
   passesInSample,
   SURFACES,
 } from "./surfaces.ts";
-import { objectionsNow, ownObjections, staysSound } from "./verdict.ts";
+import { objectionsNow, objectionsToFiling, ownObjections, staysSound } from "./verdict.ts";
 
 export type Count = (what: string) => void;
 
@@ -54,7 +54,8 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
     }
 
     // The other surfaces cost more, so they are read when something has changed and a Pass could be wrong.
-    const objections = objectionsNow(sample);
+    const toFiling = objectionsToFiling(model, sample);
+    const objections = objectionsNow(sample)?.concat(toFiling) ?? null;
     const look = JSON.stringify([
       sample.certificate?.version,
       objections,
@@ -66,12 +67,14 @@ export function watch(lab: Lab, model: Model, count: Count, isThorough: boolean)
     links.lastLook = look;
     for (const [name, read] of Object.entries(SURFACES)) {
       const passes = await read(lab, sample, links);
-      check(sample, name, passes);
-      const held = !FOR_THE_STATE.includes(name) && heldAmong(passes, sample, seen);
+      const isForState = FOR_THE_STATE.includes(name);
+      check(sample, name, passes, isForState ? objections : objectionsNow(sample));
+      const held = !isForState && heldAmong(passes, sample, seen);
       if (held) throw new Error(`${name} shows ${held} of ${sample.id}, which is held.`);
     }
     if (isHeld) count(`held, since ${holdOn(model, sample) ?? "it is suspended"}`);
     if (isHeld && seen.lab_data) count("an earlier version kept beside a held one");
+    if (toFiling.length > 0 && seen.status === 1) count("a Pass beside a replicate that was dropped since");
     if (seen.suspended) count("a suspended certificate");
   }
 
