@@ -32,3 +32,22 @@ test("a prepared update leaves alone a column whose value is undefined", async (
   ]);
   await database.close();
 });
+
+test("a prepared query takes each call's own lists and rows, of any length", async () => {
+  const database = await openSqlite(":memory:");
+  const insert = prepared((db: any, { rows }: { rows: object[] }) => db.insertInto("pair").values(rows));
+  const select = prepared((db: any, { ids }: { ids: number[] }) =>
+    db.selectFrom("pair").selectAll().where("a", "in", ids).orderBy("a"),
+  );
+  await database.transaction(async (db) => {
+    await sql`create table pair (a, b)`.execute(db);
+    for (let call = 0; call < 40; call++) {
+      const ids = Array.from({ length: 1 + (call % 20) }, (_, place) => call * 100 + place);
+      // A cell that is null in one call has a value in the next of that length.
+      const rows = ids.map((a) => ({ a, b: (a % 2 === 0) === call < 20 ? null : `of ${a}` }));
+      await insert(db, { rows });
+      expect(await select(db, { ids })).toEqual(rows);
+    }
+  });
+  await database.close();
+});

@@ -3,6 +3,7 @@ import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { pack, unpackRow } from "../../platform/database/packed.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { acrossLabs, ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { Audience } from "../../rules/access/permissions.ts";
@@ -36,11 +37,10 @@ export function onVersionFor(audience: Audience) {
       .onRef("publications.version", "=", version);
 }
 
+const insertRow = prepared((db, row: Tables["publications"]) => db.insertInto("publications").values(row));
+
 export async function insertPublication(db: Db, { client_data, ...row }: PublicationRow): Promise<void> {
-  await db
-    .insertInto("publications")
-    .values({ ...row, client_data: client_data && pack(client_data) })
-    .execute();
+  await insertRow(db, { client_data: client_data && pack(client_data), ...row });
 }
 
 /** The revision that publishing would issue: the draft, or else the published one. Never a withdrawn one. */

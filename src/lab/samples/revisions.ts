@@ -16,18 +16,25 @@ export const insertRevision = prepared((db, row: Tables["revisions"]) =>
   db.insertInto("revisions").values(row),
 );
 
+/** The further keys name the columns to read. */
+const selectRevision = prepared(
+  (db, { lab, id, number, ...columns }: { lab: number; id: string; number: number }) =>
+    ofLab(db, lab)
+      .selectFrom("revisions")
+      .select(Object.keys(columns) as (keyof RevisionRow)[])
+      .where("sample_id", "=", id)
+      .where("revision", "=", number),
+);
+
 export async function getRevision<Column extends keyof RevisionRow>(
   db: Db,
   sample: SampleKey,
   revision: number,
   columns: readonly Column[],
 ): Promise<Pick<RevisionRow, Column>> {
-  const row = await ofLab(db, sample.lab_id)
-    .selectFrom("revisions")
-    .select(columns)
-    .where("sample_id", "=", sample.id)
-    .where("revision", "=", revision)
-    .executeTakeFirstOrThrow(() => notFound("revision"));
+  const wanted = Object.fromEntries(columns.map((column) => [column, null]));
+  const [row] = await selectRevision(db, { lab: sample.lab_id, id: sample.id, number: revision, ...wanted });
+  if (!row) throw notFound("revision");
   return unpackRow(row, ["submitted", "figures", "results"]) as unknown as Pick<RevisionRow, Column>;
 }
 

@@ -44,6 +44,21 @@ export async function getSampleRow(db: Db, scope: Scope, id: string): Promise<Sa
   return sample;
 }
 
+/** In one query, so for no more than a few thousand. Throws when an id that it does not hold is asked for. */
+export async function getSampleRows(
+  db: Db,
+  scope: Scope,
+  ids: readonly string[],
+): Promise<(id: string) => SampleRow> {
+  const query = inScope(db, scope).selectFrom("samples").selectAll().where("id", "in", ids);
+  const rows = new Map((ids.length > 0 ? await query.execute() : []).map((row) => [row.id, row]));
+  return (id) => {
+    const sample = rows.get(id);
+    if (!sample) throw notFound("sample");
+    return sample;
+  };
+}
+
 /** The sample's id, and those of the records that it was logged again for. */
 export async function recordIdsOf(db: Db, { lab_id, id, in_place_of }: SampleRow): Promise<string[]> {
   if (in_place_of === null) return [id];
@@ -180,13 +195,12 @@ const SETS_THE_CLOCK = ["received_on", "test_type_ids", "turnaround_days", "prio
 /** A retest's certificate prints the first result, and so waits for its release. */
 const SHOWN_BY_RETESTS = ["published_version", "suspended", "holds"] as const;
 
+const selectRetests = prepared((db, { lab_id, id }: SampleKey) =>
+  ofLab(db, lab_id).selectFrom("samples").select("id").where("retest_of", "=", id),
+);
+
 async function touchRetests(change: Change, { lab_id, id }: SampleRow): Promise<void> {
-  const retests = await ofLab(change.db, lab_id)
-    .selectFrom("samples")
-    .select("id")
-    .where("retest_of", "=", id)
-    .execute();
-  for (const retest of retests) change.touch(retest.id);
+  for (const retest of await selectRetests(change.db, { lab_id, id })) change.touch(retest.id);
 }
 
 /** A certificate shows only what the client may see. */

@@ -18,6 +18,10 @@ export const AFTER_BROKEN_SEAL = "broken-seal";
 
 const ENTRIES_AT_ONCE = 1000;
 
+const insertEntries = prepared((db, { rows }: { rows: AuditRow[] }) =>
+  db.insertInto("audit_entries").values(rows),
+);
+
 const moveHead = prepared(
   (db, { id, ...head }: Pick<LabRow, "id" | "audit_count" | "audit_head" | "audit_seal">) =>
     acrossLabs(db).updateTable("labs").set(head).where("id", "=", id),
@@ -89,8 +93,7 @@ export async function appendEntries(
   );
   if (rows.length === 0) return;
 
-  while (rows.length > 0)
-    await db.insertInto("audit_entries").values(rows.splice(0, ENTRIES_AT_ONCE)).execute();
+  while (rows.length > 0) await insertEntries(db, { rows: rows.splice(0, ENTRIES_AT_ONCE) });
   const audit_seal = chainSeal(vault, lab.id, count, head);
   await moveHead(db, { id: lab.id, audit_count: count, audit_head: head, audit_seal });
 }

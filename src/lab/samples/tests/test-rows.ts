@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson, toFlag } from "../../../platform/database/json.ts";
 import { perInsert } from "../../../platform/database/per-insert.ts";
+import { prepared } from "../../../platform/database/prepared.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import { CANCELED, COMPLETED } from "../../../rules/samples/order-statuses.ts";
 import { dateReceived } from "../details/dates.ts";
@@ -12,6 +13,17 @@ import { TEST_INPUTS, testsOf } from "./sample-tests.ts";
 
 const INPUTS = [...TEST_INPUTS, "rejection", "order_status_id", "client_id"] as const;
 const UPDATED = ["client_id", "state", "backlog", "received_on", "due_date", "first_published_at"] as const;
+
+const upsertRows = prepared((db, { rows }: { rows: TestRow[] }) =>
+  db
+    .insertInto("sample_tests")
+    .values(rows)
+    .onConflict((conflict) =>
+      conflict
+        .columns(["lab_id", "seq", "test_type_id"])
+        .doUpdateSet((row) => Object.fromEntries(UPDATED.map((name) => [name, row.ref(`excluded.${name}`)]))),
+    ),
+);
 
 function rowsOf(sample: SampleRow): TestRow[] {
   if (sample.rejection !== null || sample.order_status_id === CANCELED) return [];
@@ -53,18 +65,6 @@ export async function updateTestRows(db: Db, before: SampleRow, after: SampleRow
     .execute();
 }
 
-async function upsert(db: Db, rows: readonly TestRow[]): Promise<void> {
-  for (const some of perInsert(rows)) {
-    await db
-      .insertInto("sample_tests")
-      .values(some)
-      .onConflict((conflict) =>
-        conflict
-          .columns(["lab_id", "seq", "test_type_id"])
-          .doUpdateSet((row) =>
-            Object.fromEntries(UPDATED.map((name) => [name, row.ref(`excluded.${name}`)])),
-          ),
-      )
-      .execute();
-  }
+async function upsert(db: Db, all: readonly TestRow[]): Promise<void> {
+  for (const rows of perInsert(all)) await upsertRows(db, { rows });
 }
