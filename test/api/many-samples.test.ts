@@ -122,22 +122,27 @@ test("a retry reports what was done as done, and tries the refused again", async
   expect(await versions()).toEqual([1, 1, 1]);
 });
 
-test("another write of the lab does not wait for all of them", async () => {
-  const { lab, ids, sample_ids } = await scene({}, 6);
+test("they are taken in order, and another write of the lab waits for ten at most", async () => {
+  const { lab, ids } = await scene({}, 12);
   const { writer } = service.services;
   const { write } = writer;
-  const between: number[] = [];
-  // Queues a write behind each of the request's, to see what is published when that gets the lock.
-  writer.write = (caller, work) => {
-    const done = write(caller, work);
-    if (caller.actor.type === "key") {
-      void write(caller, async ({ db }: any) => {
-        const rows = await db.selectFrom("publications").selectAll().where("lab_id", "=", lab.id).execute();
-        between.push(rows.length);
-      });
-    }
-    return done;
-  };
-  await lab.ok.post(PUBLISH, { sample_ids }).finally(() => Object.assign(writer, { write }));
-  expect(between).toEqual(expect.arrayContaining(ids.map((_, at) => at + 1)));
+  let between: Promise<{ sample_id: string }[]> | undefined;
+  // Queues a write once the request's first has the lock, to see what is published when that gets its turn.
+  writer.write = (caller, work) =>
+    write(caller, (change) => {
+      between ??= write(caller, ({ db }: any) =>
+        db
+          .selectFrom("publications")
+          .select("sample_id")
+          .where("lab_id", "=", lab.id)
+          .orderBy("sample_id")
+          .execute(),
+      );
+      return work(change);
+    });
+  const headers = { "idempotency-key": "one press" };
+  const sent = lab.post(PUBLISH, { sample_ids: ids.toReversed().join() }, { headers });
+  const { body } = await sent.finally(() => Object.assign(writer, { write }));
+  expect(body.samples.map(({ sample_id }) => sample_id)).toEqual(ids.toReversed());
+  expect((await between)?.map(({ sample_id }) => sample_id)).toEqual(ids.slice(2));
 });

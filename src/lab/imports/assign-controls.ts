@@ -5,7 +5,7 @@ import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { FileControl } from "../../rules/spreadsheets/runs/read-controls.ts";
-import { batchesOf, batchName, methodOf } from "../quality/batch-rows.ts";
+import { batchesOf, batchName, getBatch, methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow } from "../quality/tables.ts";
 import { asksFor, noteControl } from "./batch-controls.ts";
 import type { PlannedSample } from "./plan-sample.ts";
@@ -32,11 +32,12 @@ export async function assignControls(
 ): Promise<BatchShare[]> {
   const { report, controls } = file;
   const batches = new Map(chosen && [[chosen.id, chosen]]);
-  const joined = new Map<string, BatchRow[]>();
-  for (const sample of file.named) joined.set(sample.id, await batchesOf(db, sample));
   const destinations = destinationsOf(samples);
-  for (const batch of [...joined.values()].flat())
-    if (destinations.get(categoryOfTest(batch.test_type_id))?.has(batch.id)) batches.set(batch.id, batch);
+  const taking = new Set([...destinations.values()].flatMap((ids) => [...ids]));
+  for (const { lab_id, batches: joined } of file.named) {
+    for (const { id } of fromJson(joined))
+      if (taking.has(id) && !batches.has(id)) batches.set(id, await getBatch(db, { labId: lab_id }, id));
+  }
   const shares = [...batches.values()].map(
     (batch): BatchShare => ({ batch, controls: [], isInDoubt: false }),
   );
@@ -51,13 +52,14 @@ export async function assignControls(
 
   /** A sample that is not being imported still shows that the run had another batch of the same test. */
   const ready = new Set(samples.map(({ id }) => id));
+  const leftOut = new Map<string, BatchRow[]>();
+  for (const sample of file.named)
+    if (!ready.has(sample.id)) leftOut.set(sample.id, await batchesOf(db, sample));
   const hasStrangers = ({ id, test_type_id, sample_ids }: BatchRow) =>
     id !== chosen?.id &&
-    [...joined].some(
+    [...leftOut].some(
       ([sampleId, own]) =>
-        !ready.has(sampleId) &&
-        own.some((batch) => batch.test_type_id === test_type_id) &&
-        !fromJson(sample_ids).includes(sampleId),
+        own.some((batch) => batch.test_type_id === test_type_id) && !fromJson(sample_ids).includes(sampleId),
     );
 
   for (const control of controls) {

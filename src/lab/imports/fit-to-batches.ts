@@ -1,5 +1,6 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Upload } from "../../platform/http/request/multipart.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
@@ -20,12 +21,13 @@ import type { CategoryPayload, Payload } from "../../rules/spreadsheets/payload.
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
 import { isSameCell } from "../../rules/worksheet/cells.ts";
-import { batchesOf, batchName, isBatched, methodOf } from "../quality/batch-rows.ts";
-import type { BatchRow } from "../quality/tables.ts";
-import { extraDilutionOf, worksheetCells } from "../quality/worksheet-rows.ts";
+import { batchesOf, batchName, isBatched } from "../quality/batch-rows.ts";
+import type { BatchRow, WorksheetRow } from "../quality/tables.ts";
+import { cellsOf, extraDilutionOf } from "../quality/worksheet-rows.ts";
 import { readResults } from "../samples/revisions.ts";
 import { recordIdsOf } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
+import type { SharedRecords } from "./shared-records.ts";
 
 export interface FileFigure extends Pick<CompoundResult, "name" | "value" | "finding"> {
   category: AssayCategory;
@@ -60,6 +62,7 @@ export function notInBatch(batch: BatchRow, sample: SampleRow, { payload }: File
 /** Gives each assay its `extra_dilution`, from the sample's preparation or the file's dilution against the nominal one. */
 export async function withDilution(
   db: Db,
+  shared: SharedRecords,
   sample: SampleRow,
   { payload, preparation, dilutions: inFile }: FileSample,
   earlier: Assays,
@@ -77,7 +80,7 @@ export async function withDilution(
   for (const category of Object.keys(categories) as AssayCategory[]) {
     const read = categories[category] as CategoryPayload;
     const own = batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
-    const nominal = own && (await methodOf(db, own)).preparation;
+    const nominal = own && (await shared.methodOf(own)).preparation;
     if (nominal && preparation) {
       nominals[category] = nominal;
       const extra_dilution = extraDilution(preparation, nominal);
@@ -92,7 +95,7 @@ export async function withDilution(
       own &&
       !preparation &&
       !isUsed &&
-      (await dilutionInWorksheet(db, own, sample, nominal, nominal_dilution));
+      dilutionInWorksheet(await shared.worksheetOf(own), sample, nominal, nominal_dilution);
     if (atBench) for (const { name } of read.compounds) dilutions[name] ??= atBench;
     else if (!isFromInstrument) continue;
     const { assay, unscaled } = scaleForDilution(read, dilutions, nominal?.dilution);
@@ -134,14 +137,13 @@ export async function withDilution(
 }
 
 /** Figures that come with their preparation applied still have the LODs of the extract that the worksheet describes. */
-async function dilutionInWorksheet(
-  db: Db,
-  batch: BatchRow,
+function dilutionInWorksheet(
+  worksheet: readonly WorksheetRow[],
   { id }: SampleRow,
   nominal: NominalPreparation | null | undefined,
   usualFold: string | undefined,
-): Promise<Dilutions[string] | undefined> {
-  const cells = await worksheetCells(db, batch, id);
+): Dilutions[string] | undefined {
+  const cells = cellsOf(worksheet, id);
   const fold = cells.dilution?.value;
   if (!fold) return undefined;
   if (!nominal) return isSameCell(fold, "1") ? undefined : { fold, nominal: usualFold, hasMultiplier: false };
@@ -158,6 +160,15 @@ export function figuresFrom({ payload, places }: FileSample, results: Results): 
   );
 }
 
+const selectImported = prepared((db, { labId, ids }: { labId: number; ids: string[] }) =>
+  ofLab(db, labId)
+    .selectFrom("revisions")
+    .innerJoin("sources", "sources.id", "revisions.source_id")
+    .select(["sample_id", "revision", "files"])
+    .where("sample_id", "in", ids)
+    .orderBy("sources.id"),
+);
+
 /** A file that gave a sample's results in one batch does not count as a rerun in another. */
 export async function isEarlierRun(
   db: Db,
@@ -166,14 +177,9 @@ export async function isEarlierRun(
   { places }: FileSample,
   figures: readonly FileFigure[],
 ): Promise<boolean> {
-  if (!isBatched(sample)) return false;
-  const revisions = await ofLab(db, sample.lab_id)
-    .selectFrom("revisions")
-    .innerJoin("sources", "sources.id", "revisions.source_id")
-    .select(["sample_id", "revision", "files"])
-    .where("sample_id", "in", await recordIdsOf(db, sample))
-    .orderBy("sources.id")
-    .execute();
+  const isFirst = sample.revision_count === 0 && sample.in_place_of === null;
+  if (isFirst || !isBatched(sample)) return false;
+  const revisions = await selectImported(db, { labId: sample.lab_id, ids: await recordIdsOf(db, sample) });
   for (const file of filesOf(places)) {
     // A file within a zip has no upload of its name.
     const named = uploads.filter(({ filename }) => tidy(filename) === file);

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import type { Scope } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { inScope } from "../../platform/database/scoped.ts";
 import { CANCELED } from "../../rules/samples/order-statuses.ts";
 import { quote } from "../../rules/spreadsheets/report.ts";
@@ -44,10 +45,10 @@ export async function matchSample(
   return { problem: `${named} fits more than one sample: ${all}. Put the sample's own id in the file.` };
 }
 
-async function candidates(db: Db, scope: Scope, ids: readonly string[]): Promise<Match[]> {
-  const matches = new Map<string, Match>();
-  for (const by of ID_FIELDS) {
-    const samples = await inScope(db, scope)
+/** Each id field has a limit of its own. The three share one round trip. */
+const selectCandidates = prepared((db, { ids, ...scope }: Scope & { ids: readonly string[] }) => {
+  const matching = (by: Match["by"]) => {
+    const samples = inScope(db, scope)
       .selectFrom("samples")
       .selectAll()
       .where((eb) => (by === "regulator_sample_id" ? hasTag(ids) : eb(by, "in", ids)))
@@ -57,9 +58,17 @@ async function candidates(db: Db, scope: Scope, ids: readonly string[]): Promise
       )
       .orderBy("seq")
       // SQLite compiles a statement anew whenever its limit is a parameter.
-      .limit(sql.lit(MOST_CANDIDATES))
-      .execute();
-    for (const sample of samples) if (!matches.has(sample.id)) matches.set(sample.id, { sample, by });
-  }
+      .limit(sql.lit(MOST_CANDIDATES));
+    return db.selectFrom(samples.as("found")).selectAll().select(sql.lit(by).as("by"));
+  };
+  const [first, ...others] = ID_FIELDS;
+  return matching(first).unionAll(others.map(matching));
+});
+
+async function candidates(db: Db, { labId, clientId }: Scope, ids: readonly string[]): Promise<Match[]> {
+  const rows = await selectCandidates(db, { labId, clientId, ids });
+  rows.sort((a, b) => ID_FIELDS.indexOf(a.by) - ID_FIELDS.indexOf(b.by));
+  const matches = new Map<string, Match>();
+  for (const { by, ...sample } of rows) if (!matches.has(sample.id)) matches.set(sample.id, { sample, by });
   return [...matches.values()];
 }

@@ -17,6 +17,7 @@ import {
   type SampleOptions,
 } from "./plan-sample.ts";
 import { letOthersRun, type MatchedFile, type ReadFile, readAndMatch } from "./read-and-match.ts";
+import { sharedRecords } from "./shared-records.ts";
 
 /** One request's submissions are one transaction, which holds the lab's lock. */
 const MAX_SUBMITTED = 2000;
@@ -73,6 +74,7 @@ async function planSamples(
 ): Promise<PlannedSample[]> {
   const planned = new Map<string, PlannedSample>();
   const namedAs = new Map<string, string>();
+  const shared = sharedRecords(services.database.read);
   for (const [at, match] of matches.entries()) {
     await letOthersRun(options.deadline);
     const inFile: FileSample = JSON.parse(items[at] as string);
@@ -93,6 +95,7 @@ async function planSamples(
     try {
       const judged = await planSample(services, caller, match, inFile, {
         ...options,
+        shared,
         hasControls: controls.length > 0,
       });
       if (typeof judged === "string") refuse(judged);

@@ -24,7 +24,6 @@ import { readFigures } from "../samples/figures.ts";
 import { resultsWereWithdrawn } from "../samples/publications.ts";
 import { resultsIn } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { formatsOfSample } from "../submissions/context.ts";
 import {
   type DilutionOptions,
   type FileFigure,
@@ -36,6 +35,7 @@ import {
 } from "./fit-to-batches.ts";
 import { ID_FIELDS, type Match } from "./match-sample.ts";
 import { type FileRow, fileRowsOf, originsOf, type Prepared } from "./preparations.ts";
+import type { SharedRecords } from "./shared-records.ts";
 
 export const importedSampleSchema = z
   .object({
@@ -94,18 +94,16 @@ export async function planSample(
   caller: Caller,
   { sample, by }: Match,
   inFile: FileSample,
-  options: SampleOptions & { hasControls: boolean },
+  options: SampleOptions & { hasControls: boolean; shared: SharedRecords },
 ): Promise<PlannedSample | string> {
   const db = services.database.read;
-  const { batch, files, keep_withdrawn, prepared } = options;
+  const { batch, files, keep_withdrawn, prepared, shared } = options;
   const stray = batch && notInBatch(batch, sample, inFile);
   if (stray) return stray;
   const merged = keep_withdrawn === true || !(await resultsWereWithdrawn(db, sample));
   const earlier = merged ? await earlierAssays(db, sample, keep_withdrawn) : {};
-  const diluted = await withDilution(db, sample, inFile, earlier, options);
-  const text = JSON.stringify(
-    keepingReportUnits(diluted.payload, earlier, await formatsOfSample(db, sample)),
-  );
+  const diluted = await withDilution(db, shared, sample, inFile, earlier, options);
+  const text = JSON.stringify(keepingReportUnits(diluted.payload, earlier, await shared.formatsOf(sample)));
   const origins = originsOf(sample, inFile, diluted.nominals, prepared);
   if (typeof origins === "string") return origins;
   const submission = { text, merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id, origins };

@@ -10,7 +10,7 @@ import type { BatchView } from "../quality/schemas.ts";
 import { batchView } from "../quality/views.ts";
 import { requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
-import { getSampleRow } from "../samples/sample-rows.ts";
+import { getSampleRows } from "../samples/sample-rows.ts";
 import { recordSource, type SourceFile } from "../uploads/sources.ts";
 import { readWorksheet } from "../worksheets/worksheet.ts";
 import type { ImportPlan } from "./plan-import.ts";
@@ -45,7 +45,9 @@ export function needsDryRun({ samples, batches }: ImportPlan): boolean {
 export async function submitImport(change: Change, plan: ImportPlan, files?: SourceFile[]) {
   const { db, lab } = change;
   const stored = plan.samples.flatMap(({ pending, ...sample }) => (pending ? { ...sample, pending } : []));
-  for (const { id, view } of stored) requireUnchanged(await getSampleRow(db, change, id), view.etag);
+  const ids = stored.map(({ id }) => id);
+  const before = await getSampleRows(db, change, ids);
+  for (const { id, view } of stored) requireUnchanged(before(id), view.etag);
   if (plan.prepared) {
     const { batch, etag } = plan.prepared.worksheet;
     requireMatch((await readWorksheet(db, await getBatch(db, change, batch.id))).etag, etag, "worksheet");
@@ -71,8 +73,9 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
   await change.settle();
 
   const outcomes = new Map<string, Partial<ImportedSample>>();
-  for (const { id } of stored) {
-    const sample = await getSampleRow(db, change, id);
+  const after = await getSampleRows(db, change, ids);
+  for (const id of ids) {
+    const sample = after(id);
     const revision = sample.revision_count;
     const { status, status_reasons = [] } = await readResults(db, sample, revision);
     outcomes.set(id, { revision, status, status_reasons, warnings: warnings.get(id) ?? [] });

@@ -8,6 +8,7 @@ import { dayIn } from "../../rules/dates.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
+import { type BatchBehind, batchesBehind } from "../quality/batches-behind.ts";
 import { qualityFacts } from "../quality/quality-facts.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
 import { findSampleRow, hasDraft } from "../samples/sample-rows.ts";
@@ -24,6 +25,7 @@ export interface Issue {
   /** Null where only files would be published. */
   results: Results | null;
   warnings: Warning[];
+  behind: BatchBehind[];
   /** A timestamp. */
   date: string;
 }
@@ -32,11 +34,9 @@ export interface Issue {
 export async function checkSample(db: Db, lab: LabRow, sample: SampleRow, date: string | null) {
   const now = new Date().toISOString();
   const { results = null, warnings = [], differs = false } = (await resultsToIssue(db, lab, sample)) ?? {};
-  const hasIssue = sample.published_version !== null || hasDraft(sample);
-  const checks = hasIssue
-    ? openChecks(await checkFacts(db, lab, sample, { results, warnings, date: date ?? now }, now))
-    : [];
-  return { results, differs, checks };
+  if (sample.published_version === null && !hasDraft(sample)) return { results, differs, checks: [] };
+  const issue = { results, warnings, behind: await batchesBehind(db, sample, results), date: date ?? now };
+  return { results, differs, checks: openChecks(await checkFacts(db, lab, sample, issue, now)) };
 }
 
 /** Gathers what the table of checks needs. A fact costs a query only in a lab that uses its feature. */
@@ -44,11 +44,12 @@ export async function checkFacts(
   db: Db,
   lab: LabRow,
   sample: SampleRow,
-  { results, warnings, date }: Issue,
+  { results, warnings, behind, date }: Issue,
   now: string,
 ): Promise<CheckFacts> {
   const { time_zone, regulator } = labProfile(lab);
   const { orderedCategories, receivedOn } = verdictInputs(sample);
+  const catalog = await readCatalog(db, lab.id);
   return {
     today: dayIn(time_zone, now),
     issuedOn: dayIn(time_zone, date),
@@ -60,10 +61,10 @@ export async function checkFacts(
     warnings,
     byTodaysRules:
       results && rulesHaveChanged(lab, sample) ? await judgeAgain(db, lab, sample, "todays") : null,
-    ...(await qualityFacts(db, lab, sample, results)),
+    ...(await qualityFacts(db, lab, sample, results, behind, catalog)),
     lifts: results ? await liftsBehind(db, lab, sample, results) : [],
     staleUpload: await staleUpload(db, lab, sample, results),
-    catalog: await readCatalog(db, lab.id),
+    catalog,
     unknownRetest: await unknownRetest(db, lab, results),
     unapproved: labSettings(lab).require_approval ? unapproved(sample, results) : [],
   };

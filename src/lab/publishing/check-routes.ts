@@ -56,8 +56,7 @@ async function signing({
   await confirmSigningCode(services, request, person, form.code);
   return async (change: Change, sample: SampleRow) => {
     await requireSamePassword(change, person);
-    await approveSample(change, sample, form.categories);
-    return {};
+    return { sample: await approveSample(change, sample, form.categories) };
   };
 }
 

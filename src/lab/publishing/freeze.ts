@@ -17,6 +17,7 @@ import { customFields, labProfile } from "../accounts/profile.ts";
 import { restoresOf } from "../accounts/restores.ts";
 import { storedSignatures } from "../accounts/signatories.ts";
 import type { Attachment } from "../attachments/attachments.ts";
+import { batchesBehindResults } from "../quality/batches-behind.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { frozenSample } from "../samples/frozen-sample.ts";
 import { getOrder } from "../samples/orders/order-queries.ts";
@@ -210,7 +211,7 @@ export async function draftSnapshot(
     departures,
     ...(await describeSample(db, lab, sample)),
     ...NOT_ISSUED,
-    ...(await freezeQc(db, lab, sample, results)),
+    ...(await freezeQc(db, lab, await batchesBehindResults(db, sample, results))),
     signed_in_person: await whoHasSigned(db, lab, sample, results, null),
     ...(await describeOccasion(db, lab, sample, results, null)),
   };

@@ -10,6 +10,7 @@ import type { LabData } from "../../rules/results/lab-data.ts";
 import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import type { Links } from "../attachments/links.ts";
+import { batchesBehind } from "../quality/batches-behind.ts";
 import { freezeQc } from "../quality/freeze-qc.ts";
 import { certificateFilename, getPublication, hasNewResults } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
@@ -53,10 +54,12 @@ export async function draftPublication(
   const number = sample.draft_revision ?? current?.revision ?? null;
   const columns = ["revision", "created_at", "results", "warnings"] as const;
   const revision = number === null ? null : await getRevision(db, sample, number, columns);
+  const results = revision && fromJson(revision.results);
   return {
     current,
     revision,
-    results: revision && fromJson(revision.results),
+    results,
+    behind: await batchesBehind(db, sample, results),
     warnings: revision ? fromJson(revision.warnings) : [],
     date,
     description: await describeSample(db, lab, sample),
@@ -116,7 +119,7 @@ export async function publicationRow(
     version,
     date_published,
     departures,
-    ...(await freezeQc(db, lab, sample, results)),
+    ...(await freezeQc(db, lab, draft.behind)),
     signed_in_person: await whoHasSigned(db, lab, sample, results, actor),
     authorised_by: { type: actor.type, name: actor.name },
     public_url: labSettings(lab).public_page && links.isPublic ? links.publicPage(public_token) : null,

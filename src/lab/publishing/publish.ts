@@ -95,7 +95,7 @@ export async function publishSample(
     overridden_checks: toJson([...new Set(overridden.map(({ code }) => code))]),
     override_reason: (overridden.length > 0 && override_reason) || null,
   };
-  await notePublication(change, sample, draft.results);
+  await notePublication(change, sample, draft.results, draft.behind);
   const amends = await amendsReleased(change, sample, publication, draft.results);
   const columns = await issue(change, sample, publication);
   // An assay that was published before may have changed in the rest of the draft.

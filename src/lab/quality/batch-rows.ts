@@ -2,6 +2,7 @@ import type { Scope } from "../../platform/actor.ts";
 import { type ApiError, invalidRequest, notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { etagFrom, requireMatch } from "../../platform/http/if-match.ts";
 import type { Change } from "../../platform/writer/change.ts";
@@ -53,17 +54,28 @@ export async function getUnchangedBatch(
   return batch;
 }
 
+const selectBatches = prepared((db, { labId, ids }: { labId: number; ids: number[] }) =>
+  ofLab(db, labId).selectFrom("batches").selectAll().where("id", "in", ids),
+);
+
 /** In the order that the sample joined them. A sample in no batch costs no query. */
-export async function batchesOf(db: Db, sample: SampleRow): Promise<BatchRow[]> {
+export function batchesOf(db: Db, sample: SampleRow): Promise<BatchRow[]> {
+  return inJoiningOrder(sample, (ids) => selectBatches(db, { labId: sample.lab_id, ids }));
+}
+
+export async function inJoiningOrder<Row extends BatchRow>(
+  sample: SampleRow,
+  read: (batchIds: number[]) => Promise<Row[]>,
+): Promise<Row[]> {
   const ids = fromJson(sample.batches).map(({ id }) => id);
   if (ids.length === 0) return [];
-  const rows = await ofLab(db, sample.lab_id)
-    .selectFrom("batches")
-    .selectAll()
-    .where("id", "in", ids)
-    .execute();
-  return rows.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
+  return (await read(ids)).sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id));
 }
+
+const updateBatch = prepared(
+  (db, { lab_id, id, ...columns }: Partial<BatchRow> & Pick<BatchRow, "lab_id" | "id">) =>
+    ofLab(db, lab_id).updateTable("batches").set(columns).where("id", "=", id),
+);
 
 export async function saveBatch(
   change: Change,
@@ -71,11 +83,7 @@ export async function saveBatch(
   columns: Partial<BatchRow>,
 ): Promise<BatchRow> {
   const changed = { ...columns, last_modified: change.now };
-  await ofLab(change.db, batch.lab_id)
-    .updateTable("batches")
-    .set(changed)
-    .where("id", "=", batch.id)
-    .execute();
+  await updateBatch(change.db, { lab_id: batch.lab_id, id: batch.id, ...changed });
   return { ...batch, ...changed };
 }
 

@@ -51,9 +51,10 @@ export async function notePublication(
   change: Change,
   sample: SampleRow,
   results: Results | null,
+  own: readonly BatchBehind[],
 ): Promise<void> {
   const { db, labId } = change;
-  const behind = [...(await batchesBehind(db, sample, results))];
+  const behind = [...own];
   for (const id of union((results?.replicates ?? []).flatMap(({ sample_ids }) => sample_ids)))
     behind.push(...(await batchesBehindReplicate(db, labId, id, results)));
   const version = sample.publication_count + 1;
@@ -65,7 +66,7 @@ export async function notePublication(
   }));
   if (rows.length === 0) return;
   await db.insertInto("publication_batches").values(rows).execute();
-  await indexForRecall(change, "sample_id", sample.id);
+  await indexForRecall(change, { sample_id: sample.id });
 }
 
 /** The batches of a field replicate's assays that these results were compared with. */

@@ -2,21 +2,18 @@ import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
-import type { Results } from "../../rules/results/lab-data.ts";
 import { labSettings } from "../accounts/profile.ts";
 import type { FrozenBatch, Snapshot } from "../samples/snapshot.ts";
-import type { SampleRow } from "../samples/tables.ts";
 import { batchName, controlsOf, methodOf } from "./batch-rows.ts";
-import { type BatchBehind, batchesBehindResults } from "./batches-behind.ts";
+import type { BatchBehind } from "./batches-behind.ts";
 
 /** What a certificate says of the batches behind its results. */
 export async function freezeQc(
   db: Db,
   lab: LabRow,
-  sample: SampleRow,
-  results: Results | null,
+  batches: readonly BatchBehind[],
 ): Promise<Pick<Snapshot, "qc" | "accepted_batches">> {
-  const behind = await batchesBehindResults(db, sample, results);
+  const behind = batches.filter(({ compounds }) => compounds.length > 0);
   return {
     qc: labSettings(lab).print_qc ? await freezeControls(db, behind) : [],
     accepted_batches: behind.flatMap(({ batch }) =>

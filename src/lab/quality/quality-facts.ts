@@ -1,6 +1,7 @@
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
+import type { Catalog } from "../../rules/catalog/compound.ts";
 import type { BatchStanding, QualityFacts } from "../../rules/checks/facts.ts";
 import { qcNotPassed } from "../../rules/checks/quality.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
@@ -14,12 +15,7 @@ import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchName, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
-import {
-  type BatchBehind,
-  batchesBehind,
-  batchesBehindReplicate,
-  batchesBehindResults,
-} from "./batches-behind.ts";
+import { type BatchBehind, batchesBehindReplicate, batchesBehindResults } from "./batches-behind.ts";
 import { lacking } from "./coverage.ts";
 import { unbatchedAssays } from "./membership.ts";
 import { unscaledResults } from "./unscaled.ts";
@@ -31,13 +27,14 @@ export async function qualityFacts(
   lab: LabRow,
   sample: SampleRow,
   results: Results | null,
+  behind: readonly BatchBehind[],
+  catalog: Catalog,
 ): Promise<QualityFacts> {
-  const behind = await batchesBehind(db, sample, results);
   return {
-    batches: await standingsOf(db, lab, sample.id, behind),
+    batches: standingsOf(catalog, lab, sample.id, behind),
     unbatched: labSettings(lab).require_batches ? await unbatched(db, sample, results, behind) : [],
     unscaled: await unscaledResults(db, sample, results, behind),
-    awaitedReplicates: await awaitedReplicates(db, lab, sample, results),
+    awaitedReplicates: await awaitedReplicates(db, catalog, lab, sample, results),
   };
 }
 
@@ -48,17 +45,16 @@ export async function batchStandings(
   sample: SampleRow,
   results: Results | null,
 ): Promise<BatchStanding[]> {
-  return standingsOf(db, lab, sample.id, await batchesBehindResults(db, sample, results));
+  const behind = await batchesBehindResults(db, sample, results);
+  return behind.length === 0 ? [] : standingsOf(await readCatalog(db, lab.id), lab, sample.id, behind);
 }
 
-async function standingsOf(
-  db: Db,
+function standingsOf(
+  catalog: Catalog,
   lab: LabRow,
   sampleId: string,
   behind: readonly BatchBehind[],
-): Promise<BatchStanding[]> {
-  if (behind.length === 0) return [];
-  const catalog = await readCatalog(db, lab.id);
+): BatchStanding[] {
   return behind.map(({ batch, compounds }) => {
     const { missing, qualified } = fromJson(batch.evaluation);
     const uncovered = [...lacking(batch, compounds, catalog)].filter(([name]) => !qualified.includes(name));
@@ -109,6 +105,7 @@ async function unbatched(
 /** A replicate's figures go into this sample's verdict, so they count only once their own batch releases them. */
 async function awaitedReplicates(
   db: Db,
+  catalog: Catalog,
   lab: LabRow,
   { replicates }: SampleRow,
   results: Results | null,
@@ -118,7 +115,7 @@ async function awaitedReplicates(
   if (!replicates || compared.length === 0) return [];
   const awaited: string[] = [];
   for (const { id, levels } of fromJson(replicates).filter(({ isOut }) => !isOut)) {
-    const batches = await standingsOf(db, lab, id, await batchesBehindReplicate(db, lab.id, id, results));
+    const batches = standingsOf(catalog, lab, id, await batchesBehindReplicate(db, lab.id, id, results));
     if (!compared.some((name) => name in levels) || qcNotPassed({ batches }).length > 0) awaited.push(id);
   }
   return awaited;

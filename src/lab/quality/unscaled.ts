@@ -11,7 +11,7 @@ import { standingRevision } from "../samples/publications.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { batchName, methodOf } from "./batch-rows.ts";
 import type { BatchBehind } from "./batches-behind.ts";
-import { extraDilutionOf, worksheetCells } from "./worksheet-rows.ts";
+import { cellsOf, extraDilutionOf, worksheetRows } from "./worksheet-rows.ts";
 
 /** Less than this is a difference in weighing. */
 const NOTABLE = 2;
@@ -26,7 +26,9 @@ export async function unscaledResults(
   const unscaled: Unscaled[] = [];
   for (const { batch } of behind) {
     const { preparation } = await methodOf(db, batch);
-    const fold = preparation ? extraDilutionOf(await worksheetCells(db, batch, sample.id), preparation) : "1";
+    const fold = preparation
+      ? extraDilutionOf(cellsOf(await worksheetRows(db, batch), sample.id), preparation)
+      : "1";
     const revision = Number(fold) >= NOTABLE && (await standingRevision(db, sample));
     if (!revision) continue;
     const category = categoryOfTest(batch.test_type_id);

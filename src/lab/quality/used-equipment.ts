@@ -62,7 +62,7 @@ export async function indexEquipment(change: Change, batch: BatchRow): Promise<v
   }));
   if (rows.length === 0) return;
   await db.insertInto("batch_equipment").values(rows).execute();
-  await indexForRecall(change, "batch_id", batch.id);
+  await indexForRecall(change, { batch_id: batch.id });
 }
 
 /** A sentence for each instrument or lot that was past its date on the day of the test. */

@@ -20,12 +20,8 @@ export async function worksheetRows(db: Db, { lab_id, id }: BatchKey): Promise<W
   return found ? fromJson(found.entered) : [];
 }
 
-export async function worksheetCells(
-  db: Db,
-  batch: BatchKey,
-  sampleId: string,
-): Promise<WorksheetRow["cells"]> {
-  return (await worksheetRows(db, batch)).find(({ sample_id }) => sample_id === sampleId)?.cells ?? {};
+export function cellsOf(rows: readonly WorksheetRow[], sampleId: string): WorksheetRow["cells"] {
+  return rows.find(({ sample_id }) => sample_id === sampleId)?.cells ?? {};
 }
 
 /** How many times more dilute than the method's a row's extract is. */
