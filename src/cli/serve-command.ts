@@ -57,8 +57,6 @@ async function serve({ trustProxy, ...options }: ServeOptions, command: Command)
   setFlagsFromString("--no-parallel-scavenge");
   // V8 would take a panel's rows for long-lived, and put every later one where only a full collection frees it.
   setFlagsFromString("--no-allocation-site-pretenuring");
-  // Loading the commands has grown the young generation to what requests need. It would double again, for little gain.
-  setFlagsFromString("--semi-space-growth-factor=1");
   const { startServer } = await import("../server.ts");
   if (demo && command.getOptionValueSource("data") === "default") options.data = "demo-data";
   if (demo && command.getOptionValueSource("logLevel") === "default") options.logLevel = "warn";

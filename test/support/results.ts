@@ -3,7 +3,7 @@ import type { EvaluationContext } from "../../src/rules/results/context.ts";
 import { evaluate } from "../../src/rules/results/evaluate.ts";
 import { type FigureSet, NO_FIGURES } from "../../src/rules/results/figures/figure-set.ts";
 import { judgeMerge } from "../../src/rules/results/figures/judge-figures.ts";
-import type { ReportFormat } from "../../src/rules/results/report-format.ts";
+import type { ReportFormat } from "../../src/rules/results/report-format-schema.ts";
 
 export function contextWith(overrides: Partial<EvaluationContext> = {}): EvaluationContext {
   return {

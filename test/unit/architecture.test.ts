@@ -107,7 +107,17 @@ test.each([
   ["src/rules/results", ["src/rules/catalog", "zod"]],
   [
     "src/rules",
-    ["zod", "csv-parse", "fflate", "saxen", "@e965/xlsx", "iconv-lite", "jschardet", "damerau-levenshtein"],
+    [
+      "zod",
+      "csv-parse",
+      "fflate",
+      "saxen",
+      "@e965/xlsx",
+      "iconv-lite",
+      "jschardet",
+      "damerau-levenshtein",
+      "node:module",
+    ],
   ],
   ["src/platform/forms", ["src/platform/api-error.ts", "src/rules", "zod", "kysely"]],
   ["src/sdk", []],

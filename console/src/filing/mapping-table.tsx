@@ -3,7 +3,8 @@ import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../src/rules/catalog/compound.ts";
-import { BASES, type Basis, canBeDried } from "../../../src/rules/results/report-format.ts";
+import { BASES, type Basis } from "../../../src/rules/catalog/info-fields.ts";
+import { canBeDried } from "../../../src/rules/results/report-format.ts";
 import {
   FILING_UNITS,
   type FilingUnit,

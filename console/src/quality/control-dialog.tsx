@@ -3,7 +3,7 @@ import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { Unit } from "../../../src/rules/catalog/units.ts";
 import { type ControlKind, KINDS } from "../../../src/rules/qc/kinds.ts";
 import { categoryOfTest, recurs } from "../../../src/rules/qc/method.ts";
-import { FINDINGS } from "../../../src/rules/results/lab-data.ts";
+import { FINDINGS } from "../../../src/rules/results/statuses.ts";
 import { FINDING_WORDS } from "../../../src/rules/results/words.ts";
 import { api, type Batch, type ControlReading } from "../api/client.ts";
 import { useDisplayName } from "../settings/testing/compounds.tsx";

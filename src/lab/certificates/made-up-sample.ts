@@ -1,7 +1,8 @@
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
-import { formatOf, type ReportFormat } from "../../rules/results/report-format.ts";
+import { formatOf } from "../../rules/results/report-format.ts";
+import type { ReportFormat } from "../../rules/results/report-format-schema.ts";
 import type { FrozenSample } from "../samples/snapshot.ts";
 
 export const PRODUCTS = ["flower", "gummy"] as const;

@@ -2,7 +2,7 @@ import type { Generated, Selectable } from "kysely";
 import type { Flag, Json } from "../../platform/database/json.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import type { LimitEntry } from "../../rules/results/limits/limit-set.ts";
-import type { AssayFormats } from "../../rules/results/report-format.ts";
+import type { AssayFormats } from "../../rules/results/report-format-schema.ts";
 
 declare module "../../platform/database/tables.ts" {
   interface Tables {

@@ -8,7 +8,7 @@ import { ETAG } from "../../platform/http/envelope.ts";
 import { type Route, route } from "../../platform/http/route.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { checkSchema } from "../../rules/checks/checks.ts";
-import { replacedSchema } from "../../rules/results/figures/merge-assay.ts";
+import { replacedSchema } from "../../rules/results/figures/replaced-schema.ts";
 import { resultsSchema, statusSchema, warningSchema } from "../../rules/results/lab-data.ts";
 import { testResultsSchema } from "../../rules/results/reading/payload-schema.ts";
 import { MAX_COMPOUNDS } from "../../rules/results/reading/read-submission.ts";

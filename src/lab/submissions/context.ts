@@ -6,7 +6,7 @@ import type { LabRow } from "../../platform/writer/tables.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { dayIn } from "../../rules/dates.ts";
 import type { EvaluationContext, JudgingSettings, PackageRules } from "../../rules/results/context.ts";
-import type { ReportFormat } from "../../rules/results/report-format.ts";
+import type { ReportFormat } from "../../rules/results/report-format-schema.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { findLimitSets } from "../methods/limit-sets/find-limit-sets.ts";
 import { formatsOf } from "../methods/report-formats/formats-of.ts";

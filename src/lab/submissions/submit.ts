@@ -6,7 +6,7 @@ import { prepared } from "../../platform/database/prepared.ts";
 import { inScope } from "../../platform/database/scoped.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
-import type { Replaced } from "../../rules/results/figures/merge-assay.ts";
+import type { Replaced } from "../../rules/results/figures/replaced-schema.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { afterSubmission } from "../../rules/samples/test-progress.ts";
 import type { LiveCatalog } from "../reference/live-catalog.ts";

@@ -28,6 +28,8 @@ export type InfoFields = Readonly<Record<string, InfoField>>;
 
 export const MAX_DIGITS = 10;
 export const DIGITS_METHODS = ["round", "significant"] as const;
+export const BASES = ["as_received", "dry"] as const;
+export type Basis = (typeof BASES)[number];
 export const DECISION_RULES = ["simple", "subtract_uncertainty"] as const;
 export type DecisionRule = (typeof DECISION_RULES)[number];
 

@@ -3,7 +3,7 @@ import type { Catalog } from "../catalog/compound.ts";
 import type { Unit } from "../catalog/units.ts";
 import type { BatchOf, MethodRange } from "./batch-stamp.ts";
 import type { LimitSet } from "./limits/limit-set.ts";
-import type { ReportFormat } from "./report-format.ts";
+import type { ReportFormat } from "./report-format-schema.ts";
 
 /** A sample's amounts in mg/g, by compound, as ratios: "1000/93", or "<1/10" and ">5/1" for bounds. */
 export type Levels = Record<string, string>;

@@ -1,22 +1,12 @@
 import { z } from "zod";
 import { ASSAY_CATEGORIES, CATEGORY_NAMES } from "../catalog/category-names.ts";
 import { DECISION_RULES } from "../catalog/info-fields.ts";
-import { citedFormatSchema } from "./report-format.ts";
-import { COMPLETED, FAILED, PASSED } from "./statuses.ts";
+import { citedFormatSchema } from "./report-format-schema.ts";
+import { COMPLETED, FAILED, FINDINGS, PASSED } from "./statuses.ts";
 
 export const statusSchema = z
   .literal([PASSED, FAILED, COMPLETED])
   .meta({ id: "ResultStatus", description: "1 passed, 2 failed, 3 completed (neither passed nor failed)" });
-
-export const FINDINGS = [
-  "not_detected",
-  "below_loq",
-  "detected",
-  "above_uloq",
-  "too_numerous",
-  "pass",
-  "fail",
-] as const;
 
 const decimal = z.string().optional();
 const flag = z.union([z.boolean(), z.number(), z.string()]).optional();

@@ -1,4 +1,4 @@
-import type { ReportFormat } from "../results/report-format.ts";
+import type { ReportFormat } from "../results/report-format-schema.ts";
 
 const CALIFORNIA = {
   heading: "Regulatory Compliance Testing",

@@ -7,9 +7,10 @@ import { convert } from "../../../src/rules/results/convert.ts";
 import { evaluate } from "../../../src/rules/results/evaluate.ts";
 import { withFractions } from "../../../src/rules/results/figures/payload.ts";
 import { compare, decimal } from "../../../src/rules/results/fraction.ts";
-import { FINDINGS, resultsSchema } from "../../../src/rules/results/lab-data.ts";
+import { resultsSchema } from "../../../src/rules/results/lab-data.ts";
 import { parsePayload } from "../../../src/rules/results/reading/parse-payload.ts";
 import { toDecimal } from "../../../src/rules/results/rounding.ts";
+import { FINDINGS } from "../../../src/rules/results/statuses.ts";
 import { accepted, assay, contextWith, mergeInto } from "../../support/results.ts";
 
 const runs = { seed: 20260615, numRuns: 300 };

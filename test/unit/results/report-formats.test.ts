@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG as catalog } from "../../../src/rules/catalog/catalog.ts";
-import { type AssayFormat, formatsInUse } from "../../../src/rules/results/report-format.ts";
+import { formatsInUse } from "../../../src/rules/results/report-format.ts";
+import type { AssayFormat } from "../../../src/rules/results/report-format-schema.ts";
 import { filingRows } from "../../../src/rules/states/metrc/rows.ts";
 import { accepted, assay, formatWith, refused, rowIn } from "../../support/results.ts";
 

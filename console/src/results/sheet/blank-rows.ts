@@ -1,7 +1,8 @@
 import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { CategoryName } from "../../../../src/rules/catalog/category-names.ts";
 import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
-import { type AssayFormat, LAYOUT_FIELDS } from "../../../../src/rules/results/report-format.ts";
+import { LAYOUT_FIELDS } from "../../../../src/rules/results/report-format.ts";
+import type { AssayFormat } from "../../../../src/rules/results/report-format-schema.ts";
 import { addressOf, type Cells, compoundsIn, type Edit, PRESENCE, withEdits } from "./cells.ts";
 import { reportUnitEdits } from "./units.ts";
 

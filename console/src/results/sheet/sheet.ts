@@ -3,7 +3,8 @@ import type { Catalog } from "../../../../src/rules/catalog/compound.ts";
 import { COMPOUND_KEYS } from "../../../../src/rules/results/compound-keys.ts";
 import type { Counts } from "../../../../src/rules/results/figures/figure-set.ts";
 import { isRatio, numberOf } from "../../../../src/rules/results/figures/keys.ts";
-import { formatOf, type ReportFormat } from "../../../../src/rules/results/report-format.ts";
+import { formatOf } from "../../../../src/rules/results/report-format.ts";
+import type { ReportFormat } from "../../../../src/rules/results/report-format-schema.ts";
 import { toEcho } from "../../../../src/rules/results/rounding.ts";
 import { type Panel, withCategory } from "./blank-rows.ts";
 import {

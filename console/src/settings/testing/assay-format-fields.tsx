@@ -4,7 +4,8 @@ import { CATEGORIES } from "../../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../../src/rules/catalog/category-names.ts";
 import { MAX_DIGITS } from "../../../../src/rules/catalog/info-fields.ts";
 import { keyLabel } from "../../../../src/rules/results/labels.ts";
-import { type AssayFormat, canBeDried } from "../../../../src/rules/results/report-format.ts";
+import { canBeDried } from "../../../../src/rules/results/report-format.ts";
+import type { AssayFormat } from "../../../../src/rules/results/report-format-schema.ts";
 import { RemoveButton } from "../../records/remove-button.tsx";
 import { SelectField } from "../../ui/fields.tsx";
 

@@ -13,8 +13,9 @@ import { belongsTo } from "../../../rules/catalog/catalog.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { ASSAY_CATEGORIES } from "../../../rules/catalog/category-names.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
+import { BASES } from "../../../rules/catalog/info-fields.ts";
 import { UNSAVED_ETAG } from "../../../rules/records/words.ts";
-import { BASES, canBeDried } from "../../../rules/results/report-format.ts";
+import { canBeDried } from "../../../rules/results/report-format.ts";
 import {
   FILING_UNITS,
   filingUnitsOf,

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { CATEGORY_NAMES } from "../../../rules/catalog/category-names.ts";
 import { reportBlockerSchema } from "../../../rules/checks/checks.ts";
-import { FINDINGS, statusSchema, totalResultSchema } from "../../../rules/results/lab-data.ts";
+import { statusSchema, totalResultSchema } from "../../../rules/results/lab-data.ts";
+import { FINDINGS } from "../../../rules/results/statuses.ts";
 
 export const SAMPLE_IDS = [
   "regulator_sample_id",

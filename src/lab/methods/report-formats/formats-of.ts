@@ -1,7 +1,8 @@
 import type { Db } from "../../../platform/database/database.ts";
 import { fromJson } from "../../../platform/database/json.ts";
 import { TEST_TYPES } from "../../../rules/catalog/test-types.ts";
-import { citedFormatSchema, formatsInUse, type ReportFormat } from "../../../rules/results/report-format.ts";
+import { formatsInUse } from "../../../rules/results/report-format.ts";
+import { citedFormatSchema, type ReportFormat } from "../../../rules/results/report-format-schema.ts";
 import type { TestPackageRow } from "../tables.ts";
 import { reportFormats } from "./report-formats.ts";
 

@@ -8,11 +8,8 @@ import { clearable, filled, shortText, textUpTo } from "../../../platform/forms/
 import { defineRecord } from "../../../platform/records/define-record.ts";
 import type { Catalog } from "../../../rules/catalog/compound.ts";
 import { quote } from "../../../rules/results/remarks.ts";
-import {
-  assayFormatsSchema,
-  faultsInFormats,
-  type ReportFormat,
-} from "../../../rules/results/report-format.ts";
+import { faultsInFormats } from "../../../rules/results/report-format.ts";
+import { assayFormatsSchema, type ReportFormat } from "../../../rules/results/report-format-schema.ts";
 import { noteRulesChanged } from "../../accounts/labs.ts";
 import { readCatalog } from "../../reference/live-catalog.ts";
 

@@ -12,11 +12,11 @@ import type { Counts, FigureSet } from "./figure-set.ts";
 import { byName, listAssays } from "./figure-set.ts";
 import type { Patch } from "./merge.ts";
 import { mergeFigures, withCounts } from "./merge.ts";
-import type { Replaced } from "./merge-assay.ts";
 import type { Payload } from "./payload.ts";
 import { assaysOf, payloadOf, withFractions } from "./payload.ts";
 import { hasKeptRanges } from "./ranges.ts";
 import { replaceFigures } from "./replace.ts";
+import type { Replaced } from "./replaced-schema.ts";
 
 /** A set of figures with its results: all that a revision holds. */
 export interface Judged {

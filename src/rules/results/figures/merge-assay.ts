@@ -1,6 +1,4 @@
-import { z } from "zod";
 import type { CategoryName } from "../../catalog/category-names.ts";
-import { CATEGORY_NAMES } from "../../catalog/category-names.ts";
 import type { Unit } from "../../catalog/units.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
 import type { EvaluationContext } from "../context.ts";
@@ -19,20 +17,7 @@ import type { Assay, Counts, Figure, Keys } from "./figure-set.ts";
 import { byName, isResult, union } from "./figure-set.ts";
 import { corrected, keysIn, sameRange, textIn } from "./keys.ts";
 import { START_AGAIN } from "./payload.ts";
-
-const scalar = z.union([z.string(), z.number(), z.boolean()]);
-
-export const replacedSchema = z
-  .object({
-    category: z.enum(CATEGORY_NAMES),
-    name: z.string().nullable().describe("The compound; null for an info field"),
-    field: z.string().describe("The compound's key, or the info field"),
-    previous: scalar.describe("What the earlier revision held, as it was submitted"),
-    units: z.string().nullable().describe("The input units of `previous`, where it is in them"),
-  })
-  .meta({ id: "Replaced", description: "A value that a merge replaced or dropped" });
-
-export type Replaced = z.infer<typeof replacedSchema>;
+import type { Replaced } from "./replaced-schema.ts";
 
 /** An assay of a patch. Its `info` holds only what was sent, and `cleared` the keys that were sent empty. */
 export interface AssayPatch extends Assay {

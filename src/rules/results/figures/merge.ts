@@ -11,11 +11,12 @@ import type { Arrival } from "./batches.ts";
 import { originsIn } from "./batches.ts";
 import type { Assay, Assays, Counts, FigureSet } from "./figure-set.ts";
 import { authorsOf, listAssays, union } from "./figure-set.ts";
-import type { AssayPatch, Replaced } from "./merge-assay.ts";
+import type { AssayPatch } from "./merge-assay.ts";
 import { mergeAssay, replacedIn } from "./merge-assay.ts";
 import { withFittingStatus } from "./merge-status.ts";
 import type { Payload } from "./payload.ts";
 import { assaysOf } from "./payload.ts";
+import type { Replaced } from "./replaced-schema.ts";
 import { stillWithdrawn } from "./withdrawn.ts";
 
 export interface Patch {

@@ -7,7 +7,7 @@ import type { InfoField, InfoFieldKind } from "../../catalog/info-fields.ts";
 import { MAX_DIGITS } from "../../catalog/info-fields.ts";
 import { MAX_NAME_LENGTH, MAX_TEXT_LENGTH } from "../caps.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
-import { FINDINGS } from "../lab-data.ts";
+import { FINDINGS } from "../statuses.ts";
 import { MAX_COMPOUNDS } from "./read-submission.ts";
 
 const decimalText = z

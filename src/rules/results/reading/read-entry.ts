@@ -4,7 +4,7 @@ import type { DecisionRule } from "../../catalog/info-fields.ts";
 import { COMPOUND_KEYS, type DecimalKey, type Figures, PORTIONS } from "../compound-keys.ts";
 import { conversion } from "../convert.ts";
 import { compare, decimal, type Fraction, isFraction, isZero } from "../fraction.ts";
-import { type CompoundResult, FINDINGS, type Finding } from "../lab-data.ts";
+import type { CompoundResult, Finding } from "../lab-data.ts";
 import {
   isAbsent,
   readChoice,
@@ -16,6 +16,7 @@ import {
 } from "../read-values.ts";
 import { quote, type Remarks } from "../remarks.ts";
 import { toEcho } from "../rounding.ts";
+import { FINDINGS } from "../statuses.ts";
 import { ZERO_DILUTION } from "./read-info.ts";
 import { conversionFault, type Scale } from "./scale.ts";
 

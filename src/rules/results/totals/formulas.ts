@@ -1,5 +1,6 @@
 import type { Catalog, Compound } from "../../catalog/compound.ts";
-import { formatOf, type ReportFormat } from "../report-format.ts";
+import { formatOf } from "../report-format.ts";
+import type { ReportFormat } from "../report-format-schema.ts";
 
 /** The mass that is left when an acidic cannabinoid loses its carboxyl group. */
 export const DECARBOXYLATED = "0.877";

@@ -1,13 +1,10 @@
-import { type CellObject, CFB, read, set_cptable, type WorkBook, type WorkSheet } from "@e965/xlsx";
-import * as codePages from "@e965/xlsx/dist/cpexcel.full.mjs";
+import { createRequire } from "node:module";
+import type { CellObject, WorkBook, WorkSheet } from "@e965/xlsx";
 import { Unreadable } from "../report.ts";
 import { MAX_CELL_LENGTH, type Usage, use } from "./caps.ts";
 import { formatOf, type NumberFormat } from "./number-formats.ts";
 import { type Cell, type InputFile, type Sheet, tidy, UNCALCULATED } from "./sheet.ts";
 import { uncalculatedCells } from "./uncalculated.ts";
-
-// Files of Excel 95, which instruments still write, hold text in a Windows code page.
-set_cptable(codePages);
 
 /** Every sheet of an .xls file, with its cells read as those of an .xlsx file are. */
 export function readOldWorkbook(file: InputFile, usage: Usage): Sheet[] {
@@ -38,6 +35,8 @@ export function readOldWorkbook(file: InputFile, usage: Usage): Sheet[] {
 }
 
 function open(bytes: Uint8Array): WorkBook {
+  // Loaded late, since it doubles the time that a reader takes to start. This build has Excel 95's code pages.
+  const { CFB, read }: typeof import("@e965/xlsx") = createRequire(import.meta.url)("@e965/xlsx");
   try {
     // Without `cellStyles`, the library does not say which rows are hidden.
     const options = { dense: true, cellNF: true, cellStyles: true, cellFormula: false, cellText: false };

@@ -1,7 +1,7 @@
 import { CATEGORIES } from "../../catalog/categories.ts";
 import type { AssayCategory } from "../../catalog/category-names.ts";
+import type { Basis } from "../../catalog/info-fields.ts";
 import { MASS_UNITS, UNIT_NAMES, type Unit } from "../../catalog/units.ts";
-import type { Basis } from "../../results/report-format.ts";
 
 /** The unit of a test for which Metrc takes a verdict and no figure. */
 export const PASS_FAIL = "pass/fail";
