@@ -160,17 +160,27 @@ test.each([
   expect(imports.filter(({ file }) => !under(file, allowed))).toEqual([]);
 });
 
-test("SheetJS is loaded only in the sandbox", () => {
+/** The files that load a package, however indirectly. */
+function loadersOf(name: string) {
   const loads = importsOf(
     SOURCES.map(({ file, text }) => ({ file, text: text.replace(/^import type [^;]*;/gm, "") })),
   );
-  const loaders = new Set(["@e965/xlsx"]);
+  const loaders = new Set([name]);
   for (const loaded of loaders)
     for (const { file, target } of loads) if (target === loaded) loaders.add(file);
-  expect([...loaders].filter((file) => !under(file, ["src/rules"]))).toEqual([
-    "@e965/xlsx",
+  return [...loaders].slice(1);
+}
+
+test("SheetJS is loaded only in the sandbox", () => {
+  expect(loadersOf("@e965/xlsx").filter((file) => !under(file, ["src/rules"]))).toEqual([
     "src/lab/imports/reader-process.ts",
   ]);
+});
+
+test.each(["zod", "kysely"])("judging and rendering do not pay in memory for a copy of %s", (name) => {
+  const apart = ["src/lab/submissions/judge-payload.ts", "src/lab/certificates/pdf/renderer-process.ts"];
+  expect(apart.filter((file) => existsSync(file) && !loadersOf(name).includes(file))).toEqual(apart);
+  expect(loadersOf(name)).toContain("src/server.ts");
 });
 
 test("every dependency is used", () => {

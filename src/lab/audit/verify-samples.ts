@@ -5,7 +5,8 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { FileStore } from "../../platform/files/file-store.ts";
 import { readIntact } from "../../platform/files/read-intact.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import { publicationDigest, revisionDigest } from "../samples/revisions.ts";
+import { revisionDigest } from "../samples/revision-text.ts";
+import { publicationDigest } from "../samples/revisions.ts";
 import { type History, historyOf, parsedOrNull } from "./history.ts";
 
 const PAGE_SIZE = 500;

@@ -7,7 +7,7 @@ import { clientResults } from "../../rules/results/client-results.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
 import { getLab } from "../accounts/labs.ts";
 import { draftSnapshot } from "../publishing/freeze.ts";
-import { resultsIn } from "../samples/revisions.ts";
+import { resultsIn } from "../samples/revision-text.ts";
 import type { PreparedSubmission } from "../submissions/submit.ts";
 import { composeCertificate } from "./document/compose.ts";
 import { RenderFailure } from "./pdf/render-job.ts";

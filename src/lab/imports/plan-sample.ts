@@ -23,7 +23,7 @@ import { isBatched } from "../quality/batch-rows.ts";
 import { etagOf } from "../samples/etag.ts";
 import { readFigures } from "../samples/figures.ts";
 import { resultsWereWithdrawn } from "../samples/publications.ts";
-import { resultsIn } from "../samples/revisions.ts";
+import { resultsIn } from "../samples/revision-text.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import {
   type DilutionOptions,

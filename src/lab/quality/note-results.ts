@@ -7,7 +7,7 @@ import { FACTOR_NAMES, type Unit } from "../../rules/catalog/units.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
 import type { SampleReading } from "../../rules/qc/reading.ts";
 import type { CompoundResult, Results } from "../../rules/results/lab-data.ts";
-import { type RevisionText, resultsIn } from "../samples/revisions.ts";
+import { type RevisionText, resultsIn } from "../samples/revision-text.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { inJoiningOrder, isStarted, saveBatch } from "./batch-rows.ts";
 import { sequencesIn, unplacedIn } from "./controls/sequences.ts";

@@ -1,10 +1,10 @@
-import { LRUCache } from "lru-cache";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson, type Json, toJson } from "../../platform/database/json.ts";
+import { fromJson, toJson } from "../../platform/database/json.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import { BUILT_IN_CATALOG, createCatalog } from "../../rules/catalog/catalog.ts";
 import type { Catalog, Compound } from "../../rules/catalog/compound.ts";
 import { addSums, type Sum } from "../../rules/catalog/sums.ts";
+import { catalogOf } from "./catalog-of.ts";
 
 /** A compound that the operator adds reaches every server within this time. */
 const FRESH_MS = 500;
@@ -12,16 +12,6 @@ const FRESH_MS = 500;
 /** The compounds that all labs share. */
 export interface LiveCatalog {
   current(): Promise<Catalog>;
-}
-
-// Keyed by the whole text, so an entry cannot go stale.
-const catalogs = new LRUCache<Json<readonly Compound[]>, Catalog>({
-  max: 20,
-  memoMethod: (text) => createCatalog(fromJson(text)),
-});
-
-export function catalogOf(added: Json<readonly Compound[]>): Catalog {
-  return catalogs.memo(added);
 }
 
 /** A lab's catalog as it is now, with its sums. */

@@ -1,29 +1,20 @@
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import type { Json } from "../../platform/database/json.ts";
 import { fromJson, toJson } from "../../platform/database/json.ts";
-import type { Packed } from "../../platform/database/packed.ts";
-import { pack, unpack } from "../../platform/database/packed.ts";
+import { pack } from "../../platform/database/packed.ts";
 import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
-import type { Catalog } from "../../rules/catalog/compound.ts";
 import { originsIn } from "../../rules/results/figures/batches.ts";
 import type { FigureSet } from "../../rules/results/figures/figure-set.ts";
 import { mapFigures, NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { assaysOf, storedPayload } from "../../rules/results/figures/payload.ts";
 import { replayFigures } from "../../rules/results/figures/replace.ts";
-import type { StoredFigures } from "../../rules/results/figures/stored.ts";
-import { loadFigures, storeFigures } from "../../rules/results/figures/stored.ts";
+import { storeFigures } from "../../rules/results/figures/stored.ts";
 import { withSubmitters } from "../../rules/results/figures/submitters.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
+import { type PackedFigures, unpackFigures } from "./revision-text.ts";
 import { getRevision } from "./revisions.ts";
 import type { SampleKey } from "./tables.ts";
-
-/** A revision's figures, still packed: cheap to read, and to pass to another thread. */
-export interface PackedFigures {
-  submitted: Packed<string>;
-  figures: Packed<Json<StoredFigures>>;
-}
 
 const selectFigures = prepared((db, { lab_id, id, revision }: SampleKey & { revision: number }) =>
   ofLab(db, lab_id)
@@ -46,10 +37,6 @@ export async function readPackedFigures(
   if (!row) throw notFound("revision");
   const figures = row.figures ?? pack(toJson(storeFigures(await replay(db, { lab_id, id }, revision), true)));
   return { submitted: row.submitted, figures };
-}
-
-export function unpackFigures({ submitted, figures }: PackedFigures, catalog: Catalog): FigureSet {
-  return loadFigures(fromJson(unpack(figures)), () => storedPayload(unpack(submitted)), catalog);
 }
 
 /** Releases up to 0.17.0 kept no history of figures, and revisions are hashed, so it is worked out from them. */

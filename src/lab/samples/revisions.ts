@@ -1,14 +1,12 @@
 import { createHash } from "node:crypto";
 import { notFound } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
-import { fromJson, toFlag, toJson } from "../../platform/database/json.ts";
-import { pack, unpack, unpackRow } from "../../platform/database/packed.ts";
+import { fromJson } from "../../platform/database/json.ts";
+import { unpackRow } from "../../platform/database/packed.ts";
 import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables } from "../../platform/database/tables.ts";
 import { RawJson } from "../../platform/http/raw-json.ts";
-import type { Judged } from "../../rules/results/figures/judge-figures.ts";
-import { storeFigures } from "../../rules/results/figures/stored.ts";
 import type { LabData, Results } from "../../rules/results/lab-data.ts";
 import type { PublicationRow, RevisionRow, SampleKey } from "./tables.ts";
 
@@ -53,39 +51,7 @@ export async function readLabData(
 
 export const UNPUBLISHED = { version: null, date_published: null };
 
-/** A revision as it will be stored. It is small, so it is cheap to pass between threads and to keep waiting. */
-export interface RevisionText {
-  packed: Pick<Tables["revisions"], "submitted" | "figures" | "results" | "skip_coa">;
-  digest: string;
-}
-
-export function revisionText({ text, set, isAsSent, results, skipCoa }: Judged): RevisionText {
-  const figures = toJson(storeFigures(set, isAsSent));
-  const whole = { submitted: text, figures, results: toJson(results), skip_coa: toFlag(skipCoa) };
-  const packed = { ...whole, submitted: pack(text), figures: pack(figures), results: pack(whole.results) };
-  return { packed, digest: revisionDigest(whole) };
-}
-
-export function resultsIn({ packed }: RevisionText): Results {
-  return fromJson(unpack(packed.results));
-}
-
-/** The revision's hash, which the audit trail records so that tampering can be detected. */
-export function revisionDigest({
-  skip_coa,
-  submitted,
-  figures,
-  results,
-}: Pick<RevisionRow, "skip_coa" | "submitted" | "figures" | "results">): string {
-  return createHash("sha256")
-    .update(`${skip_coa} ${submitted.length} `)
-    .update(submitted)
-    .update(results)
-    .update(figures ?? "")
-    .digest("hex");
-}
-
-/** The same for a publication. A generated certificate's hash is recorded separately, when it is rendered. */
+/** A publication's hash, for the audit trail. A generated certificate's hash is recorded separately, when it is rendered. */
 export function publicationDigest(row: PublicationRow): string {
   const frozen = [
     row.revision,

@@ -16,10 +16,9 @@ import { withdrawFigures } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Status, Warning } from "../../rules/results/lab-data.ts";
 import { parsePayload } from "../../rules/results/reading/parse-payload.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
-import { catalogOf } from "../reference/live-catalog.ts";
-import type { PackedFigures } from "../samples/figures.ts";
-import { unpackFigures } from "../samples/figures.ts";
-import { type RevisionText, revisionText } from "../samples/revisions.ts";
+import { catalogOf } from "../reference/catalog-of.ts";
+import type { PackedFigures } from "../samples/revision-text.ts";
+import { type RevisionText, revisionText, unpackFigures } from "../samples/revision-text.ts";
 
 /** All that judging a submission needs, as plain data that can be sent to another thread. */
 export interface JudgingJob {

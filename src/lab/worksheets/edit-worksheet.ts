@@ -13,7 +13,7 @@ import { entryWarning } from "../../rules/samples/entry-warnings.ts";
 import { assess } from "../../rules/worksheet/sheet.ts";
 import { batchEtag, controlsOf, getBatch, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { recordControls } from "../quality/controls/record-controls.ts";
-import { unpackFigures } from "../samples/figures.ts";
+import { unpackFigures } from "../samples/revision-text.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { formatsOfSample } from "../submissions/context.ts";
 import { earlierFigures } from "../submissions/judge-submission.ts";
