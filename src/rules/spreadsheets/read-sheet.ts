@@ -3,6 +3,7 @@ import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
 import { readExport } from "./instruments/recognize.ts";
 import {
   withDatesSettled,
+  withoutBoundsOfVial,
   withoutSkippedAmounts,
   withStatedUnits,
   withWordsRead,
@@ -11,7 +12,7 @@ import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
 import type { Context, Found, SheetReading } from "./layouts/reading.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
 import { readTransposed } from "./layouts/transposed.ts";
-import { HIDDEN_CAUSE, type ReadOptions } from "./options.ts";
+import { HIDDEN_CAUSE, isPrepared, type ReadOptions } from "./options.ts";
 import { addNote, type Report } from "./report.ts";
 import type { Layout } from "./report-schema.ts";
 import { timesIn } from "./runs/injection-times.ts";
@@ -56,6 +57,7 @@ export function readSheet(
   let readings = withoutSkippedAmounts(withStatedUnits(found.readings, sheet), own.options);
   readings = withWordsRead(readings, { ...settings?.words, ...options.words });
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);
+  if (isPrepared(options)) readings = withoutBoundsOfVial(readings, sheet, report);
   if (settings) readings = withProfile(readings, settings, options);
   readings = withHiddenSettled(readings, sheet, options, report);
   const decimalMark =

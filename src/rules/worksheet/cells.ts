@@ -6,6 +6,7 @@ import { compare, decimal, isZero, ONE, parseDecimal, ZERO } from "../results/fr
 import { FINDING_WORDS } from "../results/words.ts";
 import { readNumber } from "../spreadsheets/cells/number.ts";
 import { findingOf, readOutcome } from "../spreadsheets/cells/result.ts";
+import { AROUND_FOLD } from "../spreadsheets/figures/factors.ts";
 import { quote, Unreadable } from "../spreadsheets/report.ts";
 import { readWeight } from "./balance.ts";
 
@@ -27,7 +28,7 @@ export function readVolume(text: string): string {
 
 /** `100`, `100x` and `1:100` are all a hundredfold dilution. */
 export function readFold(text: string): string {
-  const number = readNumber(text.replace(/^1 ?: ?| ?[x×]$/i, ""), NOTATION);
+  const number = readNumber(text.replace(AROUND_FOLD, ""), NOTATION);
   if (number && compare(number.value, ONE) >= 0) return number.text;
   throw new Unreadable(`${quote(text)} is not a dilution. Give the fold: 100 for 1:100, and 1 for none.`);
 }

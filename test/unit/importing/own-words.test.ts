@@ -233,6 +233,46 @@ describe("a worksheet's mass is applied once", () => {
   });
 });
 
+describe("beside a preparation", () => {
+  const row = { mass_g: "0.5", volume_ml: "50", dilution: "1" };
+  const worksheet = new Map(["a-1", "a-2"].map((name) => [name, row]));
+  const options = { units: "ppb", worksheet, finalConcentrations: false };
+  const LAYOUTS: ((result: string, heading: string, bound: string) => string)[] = [
+    (result, heading, bound) => `Sample,Analyte,Area,Result,${heading}\nA-1,Lead,9,${result},${bound}`,
+    (result, heading, bound) => `Sample,Data File,Lead,Lead ${heading}\nA-1,1.d,${result},${bound}`,
+    (result, heading, bound) => `Analyte,RT,${heading},A-1\nLead,1.5,${bound},${result}`,
+  ];
+
+  test.each(LAYOUTS)("a limit is never multiplied by it (%#)", (table) => {
+    const { results, problems } = read(table("9", "Limit", "500"), options);
+    expect(results).toEqual({});
+    expect(problems).toContain("a limit needs a unit of its own");
+    expect(read(table("9", "Limit (ppb)", "500"), options).results).toEqual({
+      lead: { units: "ppb", value: "900", limit: "500" },
+    });
+  });
+
+  test.each(LAYOUTS)("the vial's LOQ is not taken for the product's (%#)", (table) => {
+    const { results, leftOut } = read(table("<LOQ", "LOQ", "9"), options);
+    expect(results).toEqual({ lead: { units: "ppb", finding: "below_loq" } });
+    expect(leftOut).toContain("may be the vial's");
+  });
+
+  test("that another file needs, a profile's final figures are not multiplied", () => {
+    const exported = (column: string, id: string) =>
+      file(`Sample,Analyte,Area,${column}\n${id},Lead,9,2`, `${id}.csv`);
+    const { profile } = by({ headings: ["Sample", "Analyte", "Final Conc."] });
+    const files = [exported("Final Conc.", "A-1"), exported("Calc. Conc.", "A-2")];
+    const { samples, report } = readResults(files, BUILT_IN_CATALOG, {
+      units: "ng/mL",
+      worksheet,
+      profiles: [profile],
+    });
+    expect(samples.map(({ ids }) => ids)).toEqual([["A-2"]]);
+    expect(report.problems).toMatchObject([{ file: "A-1.csv" }]);
+  });
+});
+
 describe("a file's own words beat a profile's", () => {
   const ofAnother = new Map([["a-2", { mass_g: "0.5", volume_ml: "50", dilution: "1" }]]);
 

@@ -18,6 +18,9 @@ export const BOUND_NAMES = [
 
 export type BoundName = (typeof BOUND_NAMES)[number];
 
+/** A limit is always the product's, whereas the other bounds may be the vial's. */
+export const isLimit = (name: string): boolean => name.startsWith("limit");
+
 /** What one or more cells say of a result's bounds, under the keys that a submission has for them. */
 export interface Bounds {
   amounts: Partial<Record<BoundName, Amount>>;

@@ -140,8 +140,8 @@ function inProduct(amount: Amount, { injection }: SheetReading, context: ResultC
   const measure = productMeasure(amount.measure, preparation);
   const isSaidOfVial = !context.isFromWorksheet || !injection.factorsApplied || context.isFinal === false;
   // A unit by volume speaks for the vial. A final figure can keep that label, so it is never lowered on that word alone.
-  if (isSaidOfVial || (amount.measure.unit === "mg/ml" && compare(preparation.mlPerGram, ONE) >= 0))
-    return { ...amount, measure };
+  const isRaisedByVolume = amount.measure.unit === "mg/ml" && compare(preparation.mlPerGram, ONE) >= 0;
+  if (isSaidOfVial || (isRaisedByVolume && !context.isFinal)) return { ...amount, measure };
   throw new Unreadable(
     'The export does not show whether the sample\'s mass is applied already. Say so with the "final concentrations" option: ' +
       "yes if its figures are the product's, or no if they are the vial's and need the batch's worksheet.",

@@ -1,17 +1,15 @@
-import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
+import { BOUND_NAMES, isLimit } from "../cells/bound.ts";
 import { readHeading } from "../cells/heading.ts";
 import type { Row } from "../files/sheet.ts";
 import type { InstrumentColumns } from "../instruments/injection.ts";
 import { hasNumber } from "../instruments/outline.ts";
 import type { Vendor } from "../instruments/vendors.ts";
-import { isPrepared } from "../options.ts";
-import { addNote } from "../report.ts";
 import { refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import { type Column, columnsOf, findInstrumentColumns, findPlainColumns, textIn } from "./columns.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
 import type { Context } from "./reading.ts";
 import { chooseResultColumn } from "./result-column.ts";
-import { noteUnreadColumns, placeOf, type Table, withoutEmptyIds, withUnitsRow } from "./table.ts";
+import { noteUnreadColumns, type Table, withoutEmptyIds, withUnitsRow } from "./table.ts";
 
 interface LongHeader {
   readonly found: InstrumentColumns;
@@ -35,7 +33,9 @@ export function readLongHeader(table: Table, context: Context, vendor?: Vendor):
   const result = vendor ? withUnitsBelow(chosen, rows[0], all) : chosen;
   const isInjection = isInstruments && !all.cq;
 
-  const dropped: (keyof InstrumentColumns)[] = isInjection ? boundsOfVial(table, all, result, context) : [];
+  // An instrument's detection limits are the vial's, so they are not read.
+  const dropped: (keyof InstrumentColumns)[] =
+    isInjection && result.key.includes("conc") ? BOUND_NAMES.filter((name) => !isLimit(name)) : [];
   if (!vendor && countsRows(all, rows, isInjection)) dropped.push("sample");
   const found = { ...all, ...Object.fromEntries(dropped.map((role) => [role, undefined])) };
   const unread = sorted.rest.filter(({ index }) => index !== result.index);
@@ -51,25 +51,6 @@ export function readLongHeader(table: Table, context: Context, vendor?: Vendor):
 function withUnitsBelow(result: Column, row: Row | undefined, { analyte }: InstrumentColumns): Column {
   if (!row || !analyte || result.units || textIn(row, analyte) || hasNumber(row)) return result;
   return { ...result, units: readHeading(`(${textIn(row, result)})`).units };
-}
-
-/** An instrument's detection limits are the vial's, so they are not read. A limit is always the product's. */
-function boundsOfVial(
-  table: Table,
-  found: InstrumentColumns,
-  result: Column,
-  { options }: Context,
-): BoundName[] {
-  const limits = BOUND_NAMES.filter((name) => name.startsWith("limit"));
-  const unclear = limits
-    .map((name) => found[name])
-    .find((column) => column && !column.units && !found.limitUnits);
-  if (isPrepared(options) && unclear) {
-    const cause = 'With a preparation, a limit needs a unit of its own, as in "Limit (ppm)".';
-    addNote(table.report, "problems", placeOf(table.sheet, table.header, unclear.printed), cause);
-  }
-  const isProducts = !isPrepared(options) && !result.key.includes("conc");
-  return isProducts ? [] : BOUND_NAMES.filter((name) => !limits.includes(name));
 }
 
 /** Whether a column "ID" numbers the peaks or the rows, and so names no sample. */

@@ -1,8 +1,10 @@
 import type { Figure } from "../cells/amount.ts";
+import { isLimit } from "../cells/bound.ts";
 import { type DateOrder, dateReader } from "../cells/date.ts";
 import { isAmount } from "../figures/factors.ts";
 import { type Sheet, textOf } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
+import { addNote, type Report } from "../report.ts";
 import type { SheetReading } from "./reading.ts";
 import { statedUnits } from "./titles.ts";
 
@@ -35,6 +37,25 @@ export function withoutSkippedAmounts(readings: SheetReading[], options: ReadOpt
     ...reading,
     injection: injection && { ...injection, factors: injection.factors.filter(stays) },
   }));
+}
+
+const LIMIT_WITHOUT_UNIT = 'With a preparation, a limit needs a unit of its own, as in "Limit (ppm)".';
+const BOUND_OF_VIAL = "With a preparation, an LOD, LOQ or the like may be the vial's, so none was read.";
+
+/** With a preparation a result's unit is the vial's, so no bound can share it. */
+export function withoutBoundsOfVial(readings: SheetReading[], sheet: Sheet, report: Report): SheetReading[] {
+  let isAnyLeftOut = false;
+  const kept = readings.map((reading) => {
+    if (!reading.injection || !reading.bounds) return reading;
+    const all = Object.entries(reading.bounds);
+    const limits = all.filter(([name]) => isLimit(name));
+    isAnyLeftOut ||= limits.length < all.length;
+    const lacksUnit = limits.some(([, { cell, units }]) => !units && /\d[.,]?$/.test(textOf(cell)));
+    const doubt = reading.doubt ?? (lacksUnit ? LIMIT_WITHOUT_UNIT : undefined);
+    return { ...reading, bounds: Object.fromEntries(limits), doubt };
+  });
+  if (isAnyLeftOut) addNote(report, "left_out", sheet.place, BOUND_OF_VIAL);
+  return kept;
 }
 
 /** Rewrites the results that are in the lab's own words, such as `NQ` for `<LOQ`. */
