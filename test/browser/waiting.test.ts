@@ -106,6 +106,23 @@ describe.skipIf(!CHROMIUM)("what a person waits for", () => {
     await page.getByText("1 unsaved change").waitFor();
     await settled(page);
     expect(await rowsRendered()).toBe(1);
+
+    // A further digit lays out its own cell, and not the table of some 2,000 boxes.
+    const chrome = page.context().browser();
+    await chrome?.startTracing(page, { categories: ["devtools.timeline"] });
+    await page.keyboard.type("2");
+    await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
+    const { traceEvents } = JSON.parse(String(await chrome?.stopTracing()));
+    expect(traceEvents.find(({ name }: any) => name === "Layout").args.beginData.totalObjects).toBeLessThan(20);
+
+    await page.setViewportSize({ width: 390, height: 800 });
+    const isNameOnTop = await page.getByRole("rowheader", { name: "Abamectin" }).evaluate((name: any) => {
+      name.scrollIntoView({ block: "center" });
+      name.closest(".table-frame").scrollLeft = 150;
+      const { x, y } = name.getBoundingClientRect();
+      return name.contains(name.ownerDocument.elementFromPoint(x + 50, y + 20));
+    });
+    expect(isNameOnTop).toBe(true);
   });
 
   test("a run of 20 × 66 takes one request to preview and one to import, and waits for no list of compounds", async () => {

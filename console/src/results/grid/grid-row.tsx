@@ -63,6 +63,8 @@ interface Props extends RowView {
   currentWork(): Workbench;
 }
 
+/** In characters. A shorter figure fits any column, and a change of width lays the whole table out again. */
+const NARROWEST_CELL = 6;
 const WIDEST_CELL = 30;
 
 /** Renders again only when what it shows has changed, so a key costs the same in a tab of any length. */
@@ -104,7 +106,7 @@ function Row(props: Props): ReactNode {
               className={isUnsaved ? "unsaved" : undefined}
               // The column widens for a long figure, so that no digit is hidden.
               style={{
-                minWidth: `calc(${Math.min(text.length, WIDEST_CELL)}ch + 24px)`,
+                minWidth: `calc(${Math.min(Math.max(text.length, NARROWEST_CELL), WIDEST_CELL)}ch + 24px)`,
               }}
               data-row={row}
               data-column={column}
