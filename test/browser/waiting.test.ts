@@ -113,7 +113,9 @@ describe.skipIf(!CHROMIUM)("what a person waits for", () => {
     await page.keyboard.type("2");
     await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
     const { traceEvents } = JSON.parse(String(await chrome?.stopTracing()));
-    expect(traceEvents.find(({ name }: any) => name === "Layout").args.beginData.totalObjects).toBeLessThan(20);
+    expect(traceEvents.find(({ name }: any) => name === "Layout").args.beginData.totalObjects).toBeLessThan(
+      20,
+    );
 
     await page.setViewportSize({ width: 390, height: 800 });
     const isNameOnTop = await page.getByRole("rowheader", { name: "Abamectin" }).evaluate((name: any) => {
@@ -123,6 +125,12 @@ describe.skipIf(!CHROMIUM)("what a person waits for", () => {
       return name.contains(name.ownerDocument.elementFromPoint(x + 50, y + 20));
     });
     expect(isNameOnTop).toBe(true);
+    await page.getByLabel("Abamectin LOD").focus();
+    await page.keyboard.press("ArrowLeft");
+    const name = await page.getByRole("rowheader", { name: "Abamectin" }).boundingBox();
+    expect((await inputs.first().boundingBox())?.x).toBeGreaterThanOrEqual(
+      Number(name?.x) + Number(name?.width),
+    );
   });
 
   test("a run of 20 × 66 takes one request to preview and one to import, and waits for no list of compounds", async () => {

@@ -31,7 +31,10 @@ export function moveFocus(event: KeyboardEvent, rowCount: number): void {
   event.preventDefault();
   const row = Math.min(Math.max(from.row + (key === "Enter" && shiftKey ? -1 : rows), 0), rowCount - 1);
   const selector = `[data-row="${row}"][data-column="${from.column + columns}"]`;
-  event.currentTarget.querySelector<HTMLElement>(selector)?.focus();
+  const cell = event.currentTarget.querySelector<HTMLElement>(selector);
+  cell?.focus();
+  // The focus alone leaves a cell where it is, though the row's name may hide its first digits.
+  cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function leavesText({ selectionStart, selectionEnd, value }: HTMLInputElement, direction: number): boolean {
