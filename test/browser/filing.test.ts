@@ -105,6 +105,27 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     expect(zip.suggestedFilename()).toMatch(/^metrc-.*\.zip$/);
   });
 
+  test.each([
+    { where: "sample", opens: "File in Metrc", submits: "File in Metrc" },
+    { where: "sample", opens: "Mark as filed", submits: "Mark as filed" },
+    { where: "queue", opens: "File 1 ready sample", submits: "File in Metrc" },
+    { where: "queue", opens: "Mark 1 downloaded as filed", submits: "Mark as filed" },
+  ])("“$opens” leaves alone a version that was published meanwhile", async ({ where, opens, submits }) => {
+    const { lab, published } = await filingLab(service);
+    const sample = await published();
+    const isMarking = submits === "Mark as filed";
+    const page = await open(await newPerson(service, lab, "admin"), `/samples/${sample.id}/filing`);
+    if (isMarking) await Promise.all([page.waitForEvent("download"), press(page, "CSV for Metrc")]);
+    if (where === "queue") await page.goto("/filing");
+    await press(page, opens);
+    if (isMarking) await page.locator("[name=note]").fill("Uploaded version 1");
+
+    await sample.publish(flowerResults("600"));
+    await press(page, submits);
+    await page.getByText("it was amended or withdrawn since you opened this").waitFor();
+    expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
+  });
+
   test("an admin reads what a pack lacks, loads it and schedules a change", async () => {
     const lab = await service.newLab();
     const page = await open(await newPerson(service, lab, "admin"), "/settings/limits");

@@ -9,6 +9,7 @@ import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { useDialog } from "../ui/hooks/use-dialog.ts";
+import { requireSeenVersion } from "./seen-version.ts";
 
 const NOTES = {
   markFiled: {
@@ -45,7 +46,10 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         description={`${counted(rows.length, "result")}, ${failed || "none"} failed, under the tag ${filing.regulator_sample_id}. A filing cannot be taken back.${doubt}`}
         submit="File in Metrc"
         success="Queued"
-        action={() => api.fileSample({ sample_id })}
+        action={async () => {
+          await requireSeenVersion(filing);
+          return api.fileSample({ sample_id });
+        }}
         onClose={close}
       />,
     );
@@ -57,7 +61,10 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         {...{ title, description }}
         submit={title}
         success="Saved"
-        action={(values) => api[name]({ sample_id, note: values.text("note") })}
+        action={async (values) => {
+          await requireSeenVersion(filing);
+          return api[name]({ sample_id, note: values.text("note") });
+        }}
         onClose={close}
       >
         <TextArea name="note" label={label} required />

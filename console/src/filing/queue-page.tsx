@@ -15,6 +15,7 @@ import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable, withNote } from "../ui/table.tsx";
 import { FilingState, TimeLeft } from "./filing-state.tsx";
+import { requireSeenVersion } from "./seen-version.ts";
 
 const COLUMNS: Column<FilingSummary>[] = [
   {
@@ -56,7 +57,10 @@ export function QueuePage(): ReactNode {
         submit="File in Metrc"
         success="Queued"
         action={async () => {
-          for (const { sample_id } of ready) await api.fileSample({ sample_id });
+          for (const filing of ready) {
+            await requireSeenVersion(filing);
+            await api.fileSample({ sample_id: filing.sample_id });
+          }
         }}
         onClose={close}
       />,
@@ -73,8 +77,10 @@ export function QueuePage(): ReactNode {
         submit="Mark as filed"
         success="Marked"
         action={async (values) => {
-          for (const { sample_id } of downloaded)
-            await api.markFiled({ sample_id, note: values.text("note") });
+          for (const filing of downloaded) {
+            await requireSeenVersion(filing);
+            await api.markFiled({ sample_id: filing.sample_id, note: values.text("note") });
+          }
         }}
         onClose={close}
       >
