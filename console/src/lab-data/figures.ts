@@ -1,6 +1,7 @@
 import { ASSAY_CATEGORIES, type AssayCategory } from "../../../src/rules/catalog/category-names.ts";
 import { flagValue } from "../../../src/rules/results/read-values.ts";
 import { asShown, leadsDry, untestedNote } from "../../../src/rules/results/shown.ts";
+import { FAILED } from "../../../src/rules/results/statuses.ts";
 import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
 
 /** The assays as they are shown, in the way of `asShown`. */
@@ -15,6 +16,11 @@ export function limitText({ report, limit_text, no_limit }: CompoundResult): str
   return figures && limit_text
     ? `${figures} (${limit_text})`
     : figures || limit_text || (flagValue(no_limit) ? "Exempt" : undefined);
+}
+
+/** Not detected, and with nothing else to say, so that a long table may fold it away. */
+export function isUneventful({ report, status, undecided, qualifiers }: CompoundResult): boolean {
+  return report.text === "ND" && status !== FAILED && !undecided && !qualifiers;
 }
 
 /** Undefined where the lab did not say. */

@@ -4,12 +4,11 @@ import "./lab-data.css";
 import { type ReactNode, useState } from "react";
 import { CATEGORIES } from "../../../src/rules/catalog/categories.ts";
 import type { AssayCategory } from "../../../src/rules/catalog/category-names.ts";
-import { FAILED } from "../../../src/rules/results/statuses.ts";
-import type { CategoryResult, CompoundResult, LabData } from "../api/client.ts";
+import type { CategoryResult, LabData } from "../api/client.ts";
 import { Verdict } from "../ui/badge.tsx";
 import { Card } from "../ui/page.tsx";
 import { AssayTables } from "./assay-tables.tsx";
-import { aboutAssay, assaysOf } from "./figures.ts";
+import { aboutAssay, assaysOf, isUneventful } from "./figures.ts";
 
 const LONG_TABLE = 20;
 
@@ -30,7 +29,8 @@ function AssayCard({ name, result }: { name: AssayCategory; result: CategoryResu
   const { title } = CATEGORIES[name];
   const { footnote } = result.info_fields;
   const all = distinctRows(result);
-  const folded = all.length > LONG_TABLE && !unfolded ? all.filter(isUneventful) : [];
+  const folded =
+    all.length > LONG_TABLE && !unfolded ? all.filter((row) => isUneventful(row) && !("formula" in row)) : [];
   const rows = all.filter((row) => !folded.includes(row));
   return (
     <Card flush title={title} description={aboutAssay(result)} actions={<AssayVerdict result={result} />}>
@@ -42,15 +42,5 @@ function AssayCard({ name, result }: { name: AssayCategory; result: CategoryResu
       )}
       {footnote && <p className="assay-note">{footnote}</p>}
     </Card>
-  );
-}
-
-function isUneventful(row: CompoundResult): boolean {
-  return (
-    row.report.text === "ND" &&
-    row.status !== FAILED &&
-    !row.undecided &&
-    !row.qualifiers &&
-    !("formula" in row)
   );
 }

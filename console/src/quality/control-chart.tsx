@@ -17,7 +17,7 @@ import type { FormValues } from "../ui/form.tsx";
 import { useDialog } from "../ui/hooks/use-dialog.ts";
 import { Card } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
-import { type Column, Table } from "../ui/table.tsx";
+import { actionsColumn, type Column, Table } from "../ui/table.tsx";
 import { Time } from "../ui/time.tsx";
 import { namingEntries } from "./list-errors.ts";
 import { ChartedDialog } from "./run-dialogs.tsx";
@@ -70,7 +70,7 @@ export function ControlChartCard({ method, chart }: Props): ReactNode {
         {charted ? "Put back…" : "Leave out…"}
       </Button>
     );
-    return can("results.submit") ? [{ header: "Actions", unlabeled: true, align: "right", cell }] : [];
+    return can("results.submit") ? [actionsColumn(cell)] : [];
   };
   const table = (label: string, rows: ChartPoint[]) => (
     <Table

@@ -1,5 +1,5 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
-import { useEffect, useMemo, useState } from "react";
+import { useMemo } from "react";
 import { CATEGORY_NAMES } from "../../../src/rules/catalog/category-names.ts";
 import { COMPOUND_KEYS } from "../../../src/rules/results/compound-keys.ts";
 import { keyLabel } from "../../../src/rules/results/labels.ts";
@@ -15,6 +15,7 @@ import {
 } from "../api/client.ts";
 import { withFieldLabels } from "../api/error-wording.ts";
 import { queryClient } from "../api/query-client.ts";
+import { usePause } from "../ui/hooks/use-pause.ts";
 import { addressOf, PRESENCE } from "./sheet/cells.ts";
 import { type Patch, patchOf, pathOf } from "./sheet/patch.ts";
 import type { Sheet } from "./sheet/sheet.ts";
@@ -60,11 +61,7 @@ export function useCheck(sampleId: string, etag: string | undefined, work: Sheet
     () => patchOf({ edits, cells, changes, reruns, ratios }),
     [edits, cells, changes, reruns, ratios],
   );
-  const [paused, setPaused] = useState(current);
-  useEffect(() => {
-    const timer = setTimeout(() => setPaused(current), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [current]);
+  const paused = usePause(current, PAUSE_MS);
 
   const { patch, complaints } = paused;
   const { data, error, isPending, isPlaceholderData, refetch } = useQuery({

@@ -6,7 +6,7 @@ import { COMPLETED, FAILED } from "../../../src/rules/results/statuses.ts";
 import { figureText } from "../../../src/rules/samples/list-cells.ts";
 import type { CategoryResult, CompoundResult, ResultStatus } from "../api/client.ts";
 import { withFieldLabels } from "../api/error-wording.ts";
-import { aboutAssay, limitText } from "../lab-data/figures.ts";
+import { aboutAssay, isUneventful, limitText } from "../lab-data/figures.ts";
 import { AssayVerdict } from "../lab-data/results-view.tsx";
 import { Verdict } from "../ui/badge.tsx";
 import { Button } from "../ui/button.tsx";
@@ -68,9 +68,7 @@ export function AssayAgainstLimits({
   const [isUnfolded, setUnfolded] = useState(false);
   const { title } = CATEGORIES[name];
   const all = distinctRows(result);
-  const absent = all.filter(
-    (row) => row.report.text === "ND" && row.status !== FAILED && !row.undecided && !row.qualifiers,
-  );
+  const absent = all.filter(isUneventful);
   const folds = absent.length > MOST_UNFOLDED;
   const rows = folds && !isUnfolded ? all.filter((row) => !absent.includes(row)) : all;
   return (

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useRef } from "react";
 
-const TAKES_TYPING = "input:not([type=checkbox]), textarea, select, dialog, [role=menu], [role=grid]";
+const TAKES_TYPING = "input:not([type=checkbox]), textarea, select, dialog, [role=menu]";
 const LONGEST_GAP_MS = 1000;
 const SHORTEST_CODE = 4;
 

@@ -4,7 +4,13 @@ import type { Input } from "../../api/client.ts";
 import { CATEGORY_OPTIONS } from "../../settings/testing/compounds.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, SelectField, TextArea, TextField } from "../../ui/fields.tsx";
-import { DateOrderField, FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
+import {
+  DateOrderField,
+  DECIMAL_MARKS,
+  ENCODINGS,
+  FILE_TYPES,
+  HIDDEN_ROWS,
+} from "../../ui/files/list-file.tsx";
 import { useProfiles } from "./use-profiles.ts";
 
 export type Options = Pick<
@@ -27,19 +33,10 @@ export type Options = Pick<
   | "profile_settings"
 >;
 
-const MARKS = [
-  { value: "point", label: "Point: 1,234.5" },
-  { value: "comma", label: "Comma: 1.234,5" },
-];
-
 const FINAL_OR_NOT = [
   { value: "yes", label: "Yes: the product's" },
   { value: "no", label: "No: the vial's" },
 ];
-
-export const ENCODINGS = ["utf-8", "utf-16le", "utf-16be", "windows-1252", "windows-1250", "shift_jis"].map(
-  (value) => ({ value, label: value }),
-);
 
 /** No saved name starts with a space. */
 const NO_PROFILE = " none";
@@ -68,7 +65,12 @@ export function ReadingOptions({
         <div className="fields">
           <SelectField name="category" label="Category" blank="As the file says" options={CATEGORY_OPTIONS} />
           <TextField name="units" label="Units" hint="For figures without one: %, ppb, ug/mL" />
-          <SelectField name="decimal_mark" label="Decimal mark" blank="As the figures show" options={MARKS} />
+          <SelectField
+            name="decimal_mark"
+            label="Decimal mark"
+            blank="As the figures show"
+            options={DECIMAL_MARKS}
+          />
           <DateOrderField />
           <TextField name="sample" label="Sample" hint="Read only this sample or data file" />
           <TextField

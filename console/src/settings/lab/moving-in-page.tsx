@@ -5,8 +5,15 @@ import { type Meanings, SettleNames } from "../../results/settle-names.tsx";
 import { useCatalog } from "../../results/use-catalog.ts";
 import { Button, LinkButton } from "../../ui/button.tsx";
 import { counted } from "../../ui/counted.ts";
-import { SelectField, TextField } from "../../ui/fields.tsx";
-import { ListFileField, ListNotes, usePreview } from "../../ui/files/list-file.tsx";
+import { type Option, SelectField, TextField } from "../../ui/fields.tsx";
+import {
+  DATE_ORDERS,
+  DECIMAL_MARKS,
+  HIDDEN_ROWS,
+  ListFileField,
+  ListNotes,
+  usePreview,
+} from "../../ui/files/list-file.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Card, Page } from "../../ui/page.tsx";
 import { Loaded } from "../../ui/states.tsx";
@@ -15,12 +22,15 @@ import { MovingInPreview } from "./moving-in-preview.tsx";
 type Outcome = Output<"importHistory">;
 type Choices = Pick<Input<"importHistory">, "date_order" | "decimal_mark" | "units" | "hidden">;
 
-// biome-ignore format: a table
-const CHOICES: readonly [name: keyof Choices, label: string, options: Record<string, string>][] = [
-  ["date_order", "Date order", { month_first: "Month first", day_first: "Day first" }],
-  ["decimal_mark", "Decimal mark", { point: "Point", comma: "Comma" }],
-  ["units", "Units", { "%": "%", "mg/g": "mg/g", ppm: "ppm", ppb: "ppb" }],
-  ["hidden", "Hidden rows", { read: "Read them", skip: "Skip them" }],
+const CHOICES: readonly { name: keyof Choices; label: string; options: readonly Option[] }[] = [
+  { name: "date_order", label: "Date order", options: DATE_ORDERS },
+  { name: "decimal_mark", label: "Decimal mark", options: DECIMAL_MARKS },
+  {
+    name: "units",
+    label: "Units",
+    options: ["%", "mg/g", "ppm", "ppb"].map((value) => ({ value, label: value })),
+  },
+  { name: "hidden", label: "Hidden rows", options: HIDDEN_ROWS },
 ];
 
 export function MovingInPage(): ReactNode {
@@ -98,13 +108,13 @@ export function MovingInPage(): ReactNode {
             hint="A zip of up to 25 MiB. Each PDF has its sample's id in its name, or is named in a Certificate column."
             onChange={({ target }) => setCertificates(target.files?.[0])}
           />
-          {CHOICES.map(([name, label, offered]) => (
+          {CHOICES.map(({ name, label, options }) => (
             <SelectField
               key={name}
               name={name}
               label={label}
               blank="As the file shows"
-              options={Object.entries(offered).map(([value, text]) => ({ value, label: text }))}
+              options={options}
               onChange={({ target }) => setChoices({ ...choices, [name]: target.value || undefined })}
             />
           ))}

@@ -11,12 +11,11 @@ import {
   type UnknownName,
 } from "../../api/client.ts";
 import { useToday } from "../../api/session.ts";
-import { ENCODINGS } from "../../results/import/reading-options.tsx";
 import { Badge } from "../../ui/badge.tsx";
 import { counted } from "../../ui/counted.ts";
 import { Dialog } from "../../ui/dialog.tsx";
 import { Checkbox, SelectField, TextField } from "../../ui/fields.tsx";
-import { FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
+import { DECIMAL_MARKS, ENCODINGS, FILE_TYPES, HIDDEN_ROWS } from "../../ui/files/list-file.tsx";
 import { Form, type FormValues } from "../../ui/form.tsx";
 import { Messages } from "../../ui/messages.tsx";
 import { CATEGORY_OPTIONS, CompoundField, useDisplayName } from "./compounds.tsx";
@@ -26,10 +25,6 @@ import { LimitTable } from "./limit-table.tsx";
 type LimitsPreview = Output<"importLimits">;
 
 const SKIP = "(skip)";
-const DECIMAL_MARKS = [
-  { value: "point", label: "Point: 1.5" },
-  { value: "comma", label: "Comma: 1,5" },
-];
 
 /** Reads a spreadsheet until it has no problem left, then shows what it would change before anything is saved. */
 export function LoadLimitsDialog({ set, onClose }: { set: LimitSet; onClose(): void }): ReactNode {

@@ -5,7 +5,7 @@ import { withFieldLabels } from "../../api/error-wording.ts";
 import { SelectField, TextField } from "../fields.tsx";
 import { Notice } from "../notice.tsx";
 
-// The parts that importing a list of clients and importing a list of samples share.
+// The parts that the forms which read a spreadsheet share.
 
 export const FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls";
 
@@ -44,7 +44,16 @@ export function ListFileField({
   );
 }
 
-const DATE_ORDERS = [
+export const DECIMAL_MARKS = [
+  { value: "point", label: "Point: 1,234.5" },
+  { value: "comma", label: "Comma: 1.234,5" },
+];
+
+export const ENCODINGS = ["utf-8", "utf-16le", "utf-16be", "windows-1252", "windows-1250", "shift_jis"].map(
+  (value) => ({ value, label: value }),
+);
+
+export const DATE_ORDERS = [
   { value: "month_first", label: "Month first: 12/31/2026" },
   { value: "day_first", label: "Day first: 31/12/2026" },
 ];

@@ -2,12 +2,12 @@ import { useEffect, useState } from "react";
 
 const PAUSE_MS = 180;
 
-/** The text as it stood when typing last paused. */
-export function usePause(text: string): string {
-  const [paused, setPaused] = useState(text);
+/** The value as it stood when typing last paused. An object must keep its identity between renders. */
+export function usePause<Value>(value: Value, pauseMs = PAUSE_MS): Value {
+  const [paused, setPaused] = useState(value);
   useEffect(() => {
-    const timer = setTimeout(() => setPaused(text), PAUSE_MS);
+    const timer = setTimeout(() => setPaused(value), pauseMs);
     return () => clearTimeout(timer);
-  }, [text]);
+  }, [value, pauseMs]);
   return paused;
 }
