@@ -110,7 +110,7 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     { where: "sample", opens: "Mark as filed", submits: "Mark as filed" },
     { where: "queue", opens: "File 1 ready sample", submits: "File in Metrc" },
     { where: "queue", opens: "Mark 1 downloaded as filed", submits: "Mark as filed" },
-  ])("“$opens” leaves alone a version that was published meanwhile", async ({ where, opens, submits }) => {
+  ])("$opens leaves alone a version that was published meanwhile", async ({ where, opens, submits }) => {
     const { lab, published } = await filingLab(service);
     const sample = await published();
     const isMarking = submits === "Mark as filed";

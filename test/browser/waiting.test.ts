@@ -108,14 +108,19 @@ describe.skipIf(!CHROMIUM)("what a person waits for", () => {
     expect(await rowsRendered()).toBe(1);
 
     // A further digit lays out its own cell, and not the table of some 2,000 boxes.
+    await page.route(/test_results/, () => {});
+    await page.keyboard.press("Backspace");
+    const nextFrame = () =>
+      page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
+    await nextFrame();
     const chrome = page.context().browser();
     await chrome?.startTracing(page, { categories: ["devtools.timeline"] });
     await page.keyboard.type("2");
-    await page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))");
+    await nextFrame();
     const { traceEvents } = JSON.parse(String(await chrome?.stopTracing()));
-    expect(traceEvents.find(({ name }: any) => name === "Layout").args.beginData.totalObjects).toBeLessThan(
-      20,
-    );
+    const layouts = traceEvents.filter(({ name }: any) => name === "Layout");
+    expect(layouts).not.toEqual([]);
+    expect(layouts.filter(({ args }: any) => args.beginData.totalObjects >= 20)).toEqual([]);
 
     await page.setViewportSize({ width: 390, height: 800 });
     const isNameOnTop = await page.getByRole("rowheader", { name: "Abamectin" }).evaluate((name: any) => {
