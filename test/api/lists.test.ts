@@ -55,6 +55,9 @@ describe("filters", () => {
     [() => ({ queue: "awaiting_review" }), ["Lemon"]],
     [() => ({ queue: "failed" }), ["Lemon"]],
     [() => ({ queue: "overdue" }), ["Blue Dream #4"]],
+    [() => ({ queue: "overdue", client_id: lab.client.id, status_id: 2 }), ["Blue Dream #4"]],
+    [() => ({ queue: "overdue", client_id: other.id }), []],
+    [() => ({ queue: "overdue", status_id: 3 }), []],
   ])("%s", async (query, expected) => {
     expect(await names(lab, query())).toEqual(expected);
   });

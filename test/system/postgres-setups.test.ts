@@ -59,6 +59,12 @@ describe.skipIf(!postgres)("PostgreSQL", () => {
     await expectOrdersTaken(url);
   });
 
+  test("compiles no query, whatever its default", async () => {
+    const url = await createDatabase(postgres);
+    await run(url, `alter database ${url.split("/").at(-1)} set jit = on`);
+    expect((await sql`show jit`.execute((await connect(url)).read)).rows).toEqual([{ jit: "off" }]);
+  });
+
   test("in LATIN1 is refused at start", async () => {
     await run(postgres, "create database latin encoding 'LATIN1' template template0");
     await expect(serverOn(postgres.replace(/[^/]*$/, "latin"))()).rejects.toThrow("encoding is LATIN1");

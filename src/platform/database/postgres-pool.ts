@@ -6,6 +6,8 @@ const CONNECTIONS = 10;
 const PATIENCE_MS = 5_000;
 /** A prepared plan that a migration by a newer server has outdated. */
 const STALE_PLAN = "0A000";
+/** A list that the planner thinks costly would be compiled for 40 ms, and then run in less than one. */
+const NO_JIT = { text: "set jit = off", query_timeout: PATIENCE_MS };
 
 /** What is found out about the server at start. */
 export interface ServerTraits {
@@ -48,7 +50,8 @@ export function createPool(url: string, traits: ServerTraits): PostgresPool {
   const types = new pg.TypeOverrides();
   // Only counts are 64 bits wide, and SQLite gives those as numbers.
   types.setTypeParser(pg.types.builtins.INT8, Number);
-  const pool = new pg.Pool({ ...settingsFor(url), max: CONNECTIONS, types });
+  const onConnect = traits.keepsPlans ? (client: pg.ClientBase) => client.query(NO_JIT) : undefined;
+  const pool = new pg.Pool({ ...settingsFor(url), max: CONNECTIONS, types, onConnect });
   // A lost connection also fails the query that meets it, which is where it is reported.
   pool.on("error", () => {});
   pool.on("connect", (client) => client.on("error", () => {}));

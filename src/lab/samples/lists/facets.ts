@@ -2,7 +2,7 @@ import { type Expression, expressionBuilder, type SqlBool, sql } from "kysely";
 import { z } from "zod";
 import { audienceOf, type Scope } from "../../../platform/actor.ts";
 import { invalidFields } from "../../../platform/api-error.ts";
-import type { Db } from "../../../platform/database/database.ts";
+import { type Db, dialectOf } from "../../../platform/database/database.ts";
 import { inScope } from "../../../platform/database/scoped.ts";
 import type { Tables } from "../../../platform/database/tables.ts";
 import { date, idFrom } from "../../../platform/forms/scalars.ts";
@@ -43,9 +43,15 @@ type Condition = Expression<SqlBool>;
 
 const where = expressionBuilder<Tables, "samples">();
 
+/** With `isHidden` another condition's index leads. Only SQLite needs telling, since it keeps no statistics. */
+export function equals(db: Db, column: keyof Tables["samples"], value: number, isHidden: boolean): Condition {
+  const hiding = isHidden && dialectOf(db) === "sqlite" ? "+ 0" : "";
+  return sql`${sql.ref(`samples.${column}`)} ${sql.raw(hiding)} = ${value}`;
+}
+
 /**
  * The filters by type, test, verdict and date. A client's read only the version that it has. With `isNarrow`, another
- * filter's index should lead, and `+ 0` hides these from SQLite's planner, which cannot tell.
+ * filter's index should lead.
  */
 export async function facetConditions(
   db: Db,
@@ -56,14 +62,13 @@ export async function facetConditions(
   const { type_id, test_type_id, verdict } = facets;
   const isLab = audienceOf(scope) === "lab";
   const isReleased = where("samples.released_version", "is not", null);
-  const equals = (column: keyof Tables["samples"], value: number): Condition =>
-    sql`${sql.ref(`samples.${column}`)} ${sql.raw(isNarrow ? "+ 0" : "")} = ${value}`;
 
   const conditions: Condition[] = [];
-  if (type_id !== undefined) conditions.push(equals("type_id", type_id));
+  if (type_id !== undefined) conditions.push(equals(db, "type_id", type_id, isNarrow));
   if (verdict) {
     const stands = isLab ? where("samples.suspended", "=", 0) : isReleased;
-    conditions.push(equals(isLab ? "published_status" : "released_status", VERDICTS[verdict]), stands);
+    const column = isLab ? "published_status" : "released_status";
+    conditions.push(equals(db, column, VERDICTS[verdict], isNarrow), stands);
   }
   if (test_type_id !== undefined) conditions.push(await hasTest(db, scope, test_type_id));
 

@@ -16,7 +16,7 @@ import { commonFilters } from "../orders/common-filters.ts";
 import { clientOrderFilters } from "../orders/order-queries.ts";
 import { reissueCauseSchema } from "../review-schemas.ts";
 import { searchCondition } from "../search/search.ts";
-import { facetConditions, facetFilters, within } from "./facets.ts";
+import { equals, facetConditions, facetFilters, within } from "./facets.ts";
 
 const DAY_MS = 86_400_000;
 
@@ -91,8 +91,13 @@ export async function filterSamples(
     queue,
     q,
   } = filters;
-  const equal = { order_id, lims_id, batch_id, client_id, order_status_id };
+  const equal = { order_id, lims_id, batch_id };
   const conditions = await commonFilters(db, scope, "samples", filters.modified_since_time, equal);
+  // The overdue are among the open samples, which are few beside all of a client's or a status's.
+  const isOpenOnly = queue === "overdue";
+  if (client_id !== undefined) conditions.push(equals(db, "client_id", client_id, isOpenOnly));
+  if (order_status_id !== undefined)
+    conditions.push(equals(db, "order_status_id", order_status_id, isOpenOnly));
   if ((scope.clientId ?? client_id) !== undefined && (order_id ?? batch_id) !== undefined)
     conditions.push(byOwnIndex(db, scope, where.and({ order_id, batch_id })));
   if (regulator_sample_id !== undefined) conditions.push(hasTag([regulator_sample_id]));
@@ -103,8 +108,6 @@ export async function filterSamples(
     );
   if (queue === "to_dispose")
     conditions.push(await within(db, scope, "retained_since", ["", await retentionStart(db, scope)], true));
-  else if (queue === "overdue" && (client_id ?? order_status_id) !== undefined)
-    conditions.push(byOwnIndex(db, scope, where.and({ client_id }).and(await inQueue(db, scope, queue))));
   else if (queue) conditions.push(await inQueue(db, scope, queue));
   if (filters.reissue_cause) {
     const hasCause = where("samples.reissue_causes", "like", `%"code":"${filters.reissue_cause}"%` as never);
