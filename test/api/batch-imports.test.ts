@@ -139,7 +139,10 @@ test("the dilution comes from the preparation against the method's, or the impor
 test("field replicates come in one file", async () => {
   const primary = await lab.newSample();
   const duplicate = await lab.newSample({ replicate_of: primary });
-  await send(`Sample,D9-THC (%),THCA (%)\n${primary},73.6,0\n${duplicate},66.5,0\n`, { submit: true });
+  const text = `Sample,D9-THC (%),THCA (%)\n${primary},73.6,0\n${duplicate},66.5,0\n`;
+  // Neither fails by itself, so the answer must be the verdict after they were compared.
+  for (const submit of [false, true])
+    expect((await send(text, { submit })).samples.map(({ status }) => status)).toEqual([2, 2]);
   for (const id of [primary, duplicate]) expect((await lab.read(id)).draft_status).toBe(2);
 });
 

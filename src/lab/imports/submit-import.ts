@@ -3,7 +3,6 @@ import { ApiError, invalidRequest } from "../../platform/api-error.ts";
 import { requireMatch } from "../../platform/http/if-match.ts";
 import { rawArray, rawObject } from "../../platform/http/raw-json.ts";
 import type { Change } from "../../platform/writer/change.ts";
-import type { Warning } from "../../rules/results/lab-data.ts";
 import { getBatch } from "../quality/batch-rows.ts";
 import { recordControls } from "../quality/controls/record-controls.ts";
 import type { BatchView } from "../quality/schemas.ts";
@@ -11,6 +10,7 @@ import { batchView } from "../quality/views.ts";
 import { requireUnchanged } from "../samples/etag.ts";
 import { readResults } from "../samples/revisions.ts";
 import { getSampleRows } from "../samples/sample-rows.ts";
+import type { Submitted } from "../submissions/submit.ts";
 import { recordSource, type SourceFile } from "../uploads/sources.ts";
 import { readWorksheet } from "../worksheets/worksheet.ts";
 import type { ImportPlan } from "./plan-import.ts";
@@ -60,9 +60,9 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
   const sourceId = files && (await recordSource(change, files, first?.id ?? null));
   if (files) for (const { id } of others) await recordSource(change, files, id);
 
-  const warnings = new Map<string, Warning[]>();
-  for (const { id, pending, notes } of stored) {
-    warnings.set(id, (await pending.commit(change, undefined, { notes, sourceId })).warnings);
+  const submitted: Submitted[] = [];
+  for (const { pending, notes } of stored) {
+    submitted.push(await pending.commit(change, undefined, { notes, sourceId }));
     await setImmediate();
   }
   for (const { id, controls, rerun_of, sequences } of plan.batches) {
@@ -74,11 +74,13 @@ export async function submitImport(change: Change, plan: ImportPlan, files?: Sou
 
   const outcomes = new Map<string, Partial<ImportedSample>>();
   const after = await getSampleRows(db, change, ids);
-  for (const id of ids) {
-    const sample = after(id);
-    const revision = sample.revision_count;
+  for (const { sample, warnings, isAsPrepared } of submitted) {
+    const { id, revision_count: revision } = after(sample.id);
+    outcomes.set(id, { revision, warnings });
+    // The plan has the verdict already, unless the results were judged again since.
+    if (isAsPrepared && revision === sample.revision_count) continue;
     const { status, status_reasons = [] } = await readResults(db, sample, revision);
-    outcomes.set(id, { revision, status, status_reasons, warnings: warnings.get(id) ?? [] });
+    outcomes.set(id, { revision, status, status_reasons, warnings });
     await setImmediate();
   }
   const batches: BatchView[] = [];

@@ -1,7 +1,9 @@
 import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
+import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
+import type { Tables } from "../../platform/database/tables.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { categoryOfTest } from "../../rules/qc/method.ts";
@@ -46,6 +48,10 @@ export async function batchesBehind(
   return all.filter(({ batch, compounds }) => compounds.length > 0 || behindFiles.has(batch.id));
 }
 
+const insertLinks = prepared((db, { rows }: { rows: Tables["publication_batches"][] }) =>
+  db.insertInto("publication_batches").values(rows),
+);
+
 /** Records which batches the sample's next version rests on, in case a batch or an instrument is questioned later. */
 export async function notePublication(
   change: Change,
@@ -65,7 +71,7 @@ export async function notePublication(
     version,
   }));
   if (rows.length === 0) return;
-  await db.insertInto("publication_batches").values(rows).execute();
+  await insertLinks(db, { rows });
   await indexForRecall(change, { sample_id: sample.id });
 }
 

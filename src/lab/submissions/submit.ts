@@ -35,6 +35,8 @@ export interface Submitted {
   warnings: Warning[];
   replaced: Replaced[];
   datePublished: string | null;
+  /** False if it had to be judged again under the lock. */
+  isAsPrepared: boolean;
 }
 
 const selectWithRules = prepared((db, { id, ...scope }: Scope & { id: string }) =>
@@ -98,7 +100,8 @@ export async function commitSubmission(
       },
     },
   );
-  return { sample, warnings, replaced: judgment.replaced, datePublished: judgment.datePublished };
+  const { replaced, datePublished } = judgment;
+  return { sample, warnings, replaced, datePublished, isAsPrepared: stillHolds };
 }
 
 function requireOpen<Sample extends SampleRow>(sample: Sample | undefined): Sample {
