@@ -272,3 +272,13 @@ test("a period's steps are days, weeks from Monday, or months", () => {
     "2024-01-01",
   ]);
 });
+
+test("a total that the lab submitted itself fails once", async () => {
+  const lab = await service.newLab();
+  const id = await lab.newSample();
+  const compounds = [{ name: "total_thc", value: "0.9", limit: "0.3" }];
+  await draft(lab, id, { cannabinoids: { info_fields: { input_units: "%", report_units: "%" }, compounds } });
+  await publishAt(lab, id, "2024-03-05T20:00:00Z");
+  const { figures } = await lab.ok.get("/v0/labs/dashboard", MARCH);
+  expect(figures.failures_by_compound.rows).toMatchObject([{ counts: { failed: 1 }, total: 1, rate: 1 }]);
+});

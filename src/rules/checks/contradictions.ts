@@ -1,6 +1,6 @@
 import { CATEGORIES } from "../catalog/categories.ts";
 import { FACTOR_NAMES, FACTOR_WORDS, type Unit } from "../catalog/units.ts";
-import { assaysIn, rowsIn } from "../results/assays.ts";
+import { assaysIn, distinctRows, rowsIn } from "../results/assays.ts";
 import type { LabelClaim } from "../results/context.ts";
 import { convert, type Factors } from "../results/convert.ts";
 import { compare, decimal, parseDecimal } from "../results/fraction.ts";
@@ -72,8 +72,8 @@ function statesClaim(
 export function rangeInverted({ results }: CheckFacts): Problem[] {
   return assaysIn(results).flatMap(([category, assay]) =>
     RANGE.flatMap(([low, high, words]) => {
-      const inverted = rowsIn(assay).filter((row) => order(row[low], row[high]) > 0);
-      const names = [...new Set(inverted.map((row) => row.display_name))];
+      const inverted = distinctRows(assay).filter((row) => order(row[low], row[high]) > 0);
+      const names = inverted.map((row) => row.display_name);
       if (names.length === 0) return [];
       return { category, message: `${listed(names)} ${names.length > 1 ? "each have" : "has"} ${words}.` };
     }),

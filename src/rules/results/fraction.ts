@@ -110,16 +110,3 @@ export function larger(a: Fraction, b: Fraction): Fraction {
 export function smaller(a: Fraction, b: Fraction): Fraction {
   return compare(a, b) > 0 ? b : a;
 }
-
-/** Exact where the root is rational, and otherwise rounded down at 20 significant figures or more. */
-export function squareRoot({ n, d }: Fraction): Fraction {
-  return { n: wholeRoot(n * d * powerOfTen(40)), d: d * powerOfTen(20) };
-}
-
-/** The square root, rounded down. */
-export function wholeRoot(square: bigint): bigint {
-  // Newton's method, from above.
-  let root = powerOfTen(Math.ceil(square.toString().length / 2));
-  while (root * root > square) root = (root + square / root) / 2n;
-  return root;
-}

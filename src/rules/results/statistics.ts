@@ -10,13 +10,10 @@ import {
   multiply,
   powerOfTen,
   subtract,
-  wholeRoot,
   ZERO,
 } from "./fraction.ts";
 import { placesUntil } from "./judging/report.ts";
 import { exactPlaces, round, toPlaces } from "./rounding.ts";
-
-const PLACES_OF_A_ROOT = 30;
 
 export function whole(n: number): Fraction {
   return { n: BigInt(n), d: 1n };
@@ -53,10 +50,13 @@ export function squaredRsd(values: readonly Fraction[]): Fraction {
   return isZero(center) ? ZERO : divide(multiply(square(HUNDRED), variance(values)), square(center));
 }
 
-/** To a fixed number of places, for display and charts alone: verdicts compare squares. */
+/** Exact where the root is rational, and otherwise rounded down at 20 significant figures or more. */
 export function squareRoot({ n, d }: Fraction): Fraction {
-  const scale = powerOfTen(PLACES_OF_A_ROOT);
-  return { n: wholeRoot((n * scale * scale) / d), d: scale };
+  const squared = n * d * powerOfTen(40);
+  // Newton's method, from above.
+  let root = powerOfTen(Math.ceil(squared.toString().length / 2));
+  while (root * root > squared) root = (root + squared / root) / 2n;
+  return { n: root, d: d * powerOfTen(20) };
 }
 
 /** At most `places` places, and more only where fewer would land on or beyond a bound: 69.996 is not "70". */

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_CATALOG } from "../../../src/rules/catalog/catalog.ts";
-import { compare, multiply, squareRoot } from "../../../src/rules/results/fraction.ts";
+import { compare, multiply } from "../../../src/rules/results/fraction.ts";
 import { checkLimits } from "../../../src/rules/results/limits/check-limits.ts";
 import { untestedNote } from "../../../src/rules/results/shown.ts";
+import { squareRoot } from "../../../src/rules/results/statistics.ts";
 import { LIMIT_PACKS } from "../../../src/rules/states/packs/limit-packs.ts";
 import { accepted, assay } from "../../support/results.ts";
 

@@ -6,7 +6,7 @@ import { ofLab } from "../../../platform/database/scoped.ts";
 import { stepStart } from "../../../rules/dashboard/period.ts";
 import type { Fact } from "../../../rules/dashboard/tally.ts";
 import { dayIn } from "../../../rules/dates.ts";
-import { verdictOf } from "../../../rules/results/assays.ts";
+import { distinctRows, verdictOf } from "../../../rules/results/assays.ts";
 import type { LabData, Status } from "../../../rules/results/lab-data.ts";
 import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { isForCompliance } from "../../../rules/samples/fields.ts";
@@ -110,7 +110,7 @@ export async function* verdicts({ db, labId, times }: ReportPeriod): AsyncGenera
 
 function failedCompounds(results: Json<LabData>, sampleIds: string[]): Fact[] {
   return Object.entries(fromJson(results).categories).flatMap(([category, assay]) =>
-    [...assay.compounds, ...assay.totals]
+    distinctRows(assay)
       .filter(({ status }) => status === FAILED)
       .map(({ name, display_name, report }) => ({
         figure: "failures_by_compound",

@@ -8,10 +8,10 @@ import {
   isZero,
   multiply,
   parseDecimal,
-  squareRoot,
   ZERO,
 } from "../fraction.ts";
 import type { Entry, RelativeUncertainty } from "../reading/read-entry.ts";
+import { squareRoot } from "../statistics.ts";
 import type { Term } from "../totals/sum.ts";
 import { type Amount, isQuantified } from "./amount.ts";
 
