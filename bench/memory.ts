@@ -8,6 +8,8 @@ import { addLabs, type BenchLab, dealt, reading, type Setting, submission } from
 
 const SAMPLES = 400;
 const STEP_SECONDS = 5;
+/** Long enough for the helpers to end, and for V8 to give back what it no longer uses. */
+const REST_SECONDS = 75;
 
 /** Submissions, reads, lists and certificates together, with the memory of all of the server's processes. */
 export async function memory({ databases, emptyStore }: Setting, minutes: number): Promise<void> {
@@ -16,6 +18,7 @@ export async function memory({ databases, emptyStore }: Setting, minutes: number
     "Idle",
     "Median of each fifth of the time",
     "Peak",
+    "Idle again",
     "Requests",
   ]);
   for (const database of databases) {
@@ -46,11 +49,19 @@ export async function memory({ databases, emptyStore }: Setting, minutes: number
     }
     stop.abort();
     await rendering;
+    await sleep(REST_SECONDS * 1000);
 
     const fifth = readings.length / 5;
     const course = [0, 1, 2, 3, 4].map((part) =>
       figure(median(readings.slice(part * fifth, (part + 1) * fifth))),
     );
-    printRow([database, figure(idle), course.join(", "), figure(Math.max(...readings)), figure(requests)]);
+    printRow([
+      database,
+      figure(idle),
+      course.join(", "),
+      figure(Math.max(...readings)),
+      figure(assay.memory()),
+      figure(requests),
+    ]);
   }
 }

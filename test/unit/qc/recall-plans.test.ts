@@ -35,7 +35,7 @@ test.each([
   ["sample_id", "2601AB0001.0001"],
 ] as const)("noting what rests on what reads only the rows of one %s", async (column, id) => {
   const steps = [`${column}=?`, "batch_id=?", "AND id=?"];
-  expect(await planOf((db) => indexForRecall({ db, labId: 1 } as never, column, id))).toEqual(
+  expect(await planOf((db) => indexForRecall({ db, labId: 1 } as never, { [column]: id } as never))).toEqual(
     steps.map((step) => expect.stringContaining(step)),
   );
 });
