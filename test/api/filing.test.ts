@@ -113,6 +113,22 @@ describe("filing", () => {
     expect((await lab.post(sample.path)).body.error_code).toBe("invalid_sample_status");
   });
 
+  test("If-Match files or marks only the version that was read", async () => {
+    const { lab, metrc, published } = await filingLab(service);
+    const sample = await published();
+    const seen = async () => ({ headers: { "if-match": (await sample.filing()).etag } });
+    const first = await seen();
+    await sample.publish(flowerResults("600"));
+
+    expect((await lab.post(sample.path, {}, first)).status).toBe(412);
+    expect((await lab.post(`${sample.path}/mark`, { note: "Uploaded" }, first)).status).toBe(412);
+    expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
+    expect(metrc.callsTo("record")).toEqual([]);
+
+    expect((await lab.post(sample.path, {}, await seen())).status).toBe(200);
+    await sample.until({ state: "filed" });
+  });
+
   test("a result whose batch is invalidated while the filing is queued is not sent", async () => {
     const { lab, metrc, published } = await filingLab(service);
     const sample = await published();

@@ -122,7 +122,7 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
 
     await sample.publish(flowerResults("600"));
     await press(page, submits);
-    await page.getByText("it was amended or withdrawn since you opened this").waitFor();
+    await page.getByText("Someone changed this filing").waitFor();
     expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
   });
 

@@ -9,7 +9,6 @@ import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { useDialog } from "../ui/hooks/use-dialog.ts";
-import { requireSeenVersion } from "./seen-version.ts";
 
 const NOTES = {
   markFiled: {
@@ -26,7 +25,7 @@ const NOTES = {
 } as const;
 
 export function FilingActions({ filing }: { filing: Filing }): ReactNode {
-  const { sample_id, state, blockers, rows, version } = filing;
+  const { sample_id, state, blockers, rows, version, etag: ifMatch } = filing;
   const mayFile = useSession().can("results.publish");
   const connected = useApi("getMetrc", {}).data?.metrc.connected;
   const { dialog, show, close } = useDialog();
@@ -46,10 +45,7 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         description={`${counted(rows.length, "result")}, ${failed || "none"} failed, under the tag ${filing.regulator_sample_id}. A filing cannot be taken back.${doubt}`}
         submit="File in Metrc"
         success="Queued"
-        action={async () => {
-          await requireSeenVersion(filing);
-          return api.fileSample({ sample_id });
-        }}
+        action={() => api.fileSample({ sample_id }, { ifMatch })}
         onClose={close}
       />,
     );
@@ -61,10 +57,7 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         {...{ title, description }}
         submit={title}
         success="Saved"
-        action={async (values) => {
-          await requireSeenVersion(filing);
-          return api[name]({ sample_id, note: values.text("note") });
-        }}
+        action={(values) => api[name]({ sample_id, note: values.text("note") }, { ifMatch })}
         onClose={close}
       >
         <TextArea name="note" label={label} required />

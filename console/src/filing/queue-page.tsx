@@ -15,7 +15,6 @@ import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable, withNote } from "../ui/table.tsx";
 import { FilingState, TimeLeft } from "./filing-state.tsx";
-import { requireSeenVersion } from "./seen-version.ts";
 
 const COLUMNS: Column<FilingSummary>[] = [
   {
@@ -57,10 +56,7 @@ export function QueuePage(): ReactNode {
         submit="File in Metrc"
         success="Queued"
         action={async () => {
-          for (const filing of ready) {
-            await requireSeenVersion(filing);
-            await api.fileSample({ sample_id: filing.sample_id });
-          }
+          for (const { sample_id, etag } of ready) await api.fileSample({ sample_id }, { ifMatch: etag });
         }}
         onClose={close}
       />,
@@ -77,10 +73,8 @@ export function QueuePage(): ReactNode {
         submit="Mark as filed"
         success="Marked"
         action={async (values) => {
-          for (const filing of downloaded) {
-            await requireSeenVersion(filing);
-            await api.markFiled({ sample_id: filing.sample_id, note: values.text("note") });
-          }
+          for (const { sample_id, etag } of downloaded)
+            await api.markFiled({ sample_id, note: values.text("note") }, { ifMatch: etag });
         }}
         onClose={close}
       >

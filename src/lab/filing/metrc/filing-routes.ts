@@ -3,6 +3,8 @@ import { jsonField } from "../../../platform/forms/json.ts";
 import { pageAnswer, pageFields } from "../../../platform/forms/paging.ts";
 import { quantity } from "../../../platform/forms/scalars.ts";
 import { clearable, filled, longText, recordId, shortText } from "../../../platform/forms/text.ts";
+import { ETAG } from "../../../platform/http/envelope.ts";
+import { requireMatch } from "../../../platform/http/if-match.ts";
 import { type Answer, type Call, downloadRoute, type Route, route } from "../../../platform/http/route.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { getLab } from "../../accounts/labs.ts";
@@ -20,7 +22,7 @@ const tag = "Metrc";
 const path = "/v0/labs/sample/{sample_id}/filing";
 const params = { sample_id: recordId };
 const answer = { filing: filingSchema };
-const writing = { tag, permission: "results.publish", params, answer } as const;
+const writing = { tag, permission: "results.publish", params, answer, conditional: true } as const;
 const CSV = "text/csv; charset=utf-8";
 
 const filedNumber = quantity.refine(
@@ -34,16 +36,26 @@ const quantities = jsonField(
 
 type Step = (change: Change, plan: Plan) => Promise<void>;
 
+function answerOf(plan: Plan): Answer<typeof answer> {
+  const filing = filingView(plan);
+  return { filing, [ETAG]: filing.etag };
+}
+
 /** Runs each step on the filing as the step before left it, all in one change. */
 async function changeFiling(
-  { write, params, services }: Call<{ sample_id: string }, unknown, unknown, Answer<typeof answer>>,
+  { write, params, ifMatch, services }: Call<{ sample_id: string }, unknown, unknown, Answer<typeof answer>>,
   ...steps: Step[]
 ): Promise<Answer<typeof answer>> {
   const catalog = await services.catalog.current();
   return write(async (change) => {
     const sample = await getSampleRow(change.db, change, params.sample_id);
-    for (const step of steps) await step(change, await planFiling(change, sample, catalog));
-    return { filing: filingView(await planFiling(change, sample, catalog)) };
+    let plan = await planFiling(change, sample, catalog);
+    requireMatch(filingView(plan).etag, ifMatch, `filing of ${sample.id}`);
+    for (const step of steps) {
+      await step(change, plan);
+      plan = await planFiling(change, sample, catalog);
+    }
+    return answerOf(plan);
   });
 }
 
@@ -78,7 +90,7 @@ export const filingRoutes: Route[] = [
     answer,
     async handle({ db, caller, params, services }) {
       const [lab, sample] = [await getLab(db, caller), await getSampleRow(db, caller, params.sample_id)];
-      return { filing: filingView(await planFiling({ db, lab }, sample, await services.catalog.current())) };
+      return answerOf(await planFiling({ db, lab }, sample, await services.catalog.current()));
     },
   }),
   route({

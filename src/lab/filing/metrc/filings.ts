@@ -1,5 +1,6 @@
 import { ApiError, invalidFields, invalidRequest } from "../../../platform/api-error.ts";
 import { fromJson, toFlag, toJson } from "../../../platform/database/json.ts";
+import { etagFrom } from "../../../platform/http/if-match.ts";
 import { changesBetween } from "../../../platform/writer/audit-note.ts";
 import type { Change } from "../../../platform/writer/change.ts";
 import { labProfile } from "../../accounts/profile.ts";
@@ -36,6 +37,7 @@ export function filingView(plan: Plan): Filing {
     quantities: plan.asked.map((name) => ({ name, quantity: given.get(name) ?? null })),
     date_filed: filing.filed_at,
     note: filing.note,
+    etag: etagFrom("filing", sample.id, sample.published_version ?? 0, toJson((sent ?? plan).rows)),
   };
 }
 
