@@ -1,6 +1,6 @@
 import type { Db } from "../../platform/database/database.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
-import type { ReportFormat } from "../../rules/results/report-format.ts";
+import type { ReportFormat } from "../../rules/results/report-format-schema.ts";
 import { methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow, WorksheetRow } from "../quality/tables.ts";
 import { worksheetRows } from "../quality/worksheet-rows.ts";
