@@ -23,6 +23,7 @@ const OPENINGS = [
   "createOrder createBatch recordControl importResults",
   "createOrder addSamples submitTestResults submitTestResults",
   "createOrder addSamples createBatch recordControl submitTestResults submitTestResults publishSample",
+  "createOrder submitTestResults publishSample createOrder submitTestResults mergeTestResults rejectSample",
 ].map((opening) => opening.split(" "));
 
 interface Sequence {
