@@ -9,7 +9,7 @@ import { addLabs, type BenchLab, dealt, reading, type Setting, submission } from
 const SAMPLES = 400;
 const STEP_SECONDS = 5;
 /** Long enough for the helpers to end, and for V8 to give back what it no longer uses. */
-const REST_SECONDS = 75;
+const REST_SECONDS = 180;
 
 /** Submissions, reads, lists and certificates together, with the memory of all of the server's processes. */
 export async function memory({ databases, emptyStore }: Setting, minutes: number): Promise<void> {

@@ -28,6 +28,9 @@ export const longLists: Migration = {
       drop index batch_equipment_by_batch;
       create index batch_equipment_by_batch on batch_equipment (lab_id, batch_id, equipment_id);
 
+      drop index publications_by_issue;
+      create index publications_by_issue on publications (lab_id, created_at, sample_id, version);
+
       drop index audit_entries_by_time;
       create index audit_entries_at_blocks on audit_entries (lab_id, ${BLOCK}, at, seq);
       ${["received_day", "published_at", "released_at", "retained_since"].map(byBlock).join(";")};
