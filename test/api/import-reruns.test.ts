@@ -262,7 +262,10 @@ describe("an imported figure", () => {
     expect(rowIn(await draftOf(id), "chlorpyrifos")).toMatchObject({ lod: "0.01", status: 2 });
   });
 
-  test("of an undiluted rerun is not scaled, as its warning says", async () => {
+  test.each([
+    { final_concentrations: true },
+    { profile_settings: { headings: [], final_concentrations: true } },
+  ])("of an undiluted rerun is not scaled, as its warning says: %j", async (isFinal) => {
     const id = await sampleWithLimits("metals", { arsenic: "0.5" });
     const nominal = { ...METHOD, preparation: { mass_g: "0.5", volume_ml: "50", dilution: "1" } };
     await newBatch(lab, await newMethod(lab, nominal), [id]);
@@ -280,7 +283,7 @@ describe("an imported figure", () => {
     expect(first.batch.status).toBe("failed");
     expect(rowIn(await draftOf(id), "arsenic")).toMatchObject({ loq: "60", report: { text: "<LOQ" } });
 
-    const form = { units: "ppm", final_concentrations: true, reason: "Low recovery" };
+    const form = { units: "ppm", ...isFinal, reason: "Low recovery" };
     const { samples } = await store(run("Final Conc.", "0.5", "0.05"), form);
     expect(samples[0].warnings).toContainEqual(expect.objectContaining({ code: "dilution_unknown" }));
     const draft = await draftOf(id);

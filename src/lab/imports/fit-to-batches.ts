@@ -48,7 +48,6 @@ interface Dilution {
 
 export interface DilutionOptions {
   batch?: BatchRow | undefined;
-  final_concentrations?: boolean | undefined;
   nominal_dilution?: string | undefined;
 }
 
@@ -64,12 +63,11 @@ export async function withDilution(
   db: Db,
   shared: SharedRecords,
   sample: SampleRow,
-  { payload, preparation, dilutions: inFile }: FileSample,
+  { payload, preparation, isFinal, dilutions: inFile }: FileSample,
   earlier: Assays,
-  { batch, final_concentrations, nominal_dilution }: DilutionOptions,
+  { batch, nominal_dilution }: DilutionOptions,
 ): Promise<Dilution> {
-  const isFromInstrument =
-    preparation !== undefined || final_concentrations === true || Object.keys(inFile).length > 0;
+  const isFromInstrument = preparation !== undefined || isFinal || Object.keys(inFile).length > 0;
   const isAllOfBatch =
     batch && Object.keys(payload.categories).every((name) => name === categoryOfTest(batch.test_type_id));
   const batches = [...(isAllOfBatch ? [] : await batchesOf(db, sample)), ...(batch ? [batch] : [])];

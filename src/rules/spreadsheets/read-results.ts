@@ -27,6 +27,8 @@ export interface FileSample extends ReadSample {
   /** Its first row. */
   readonly place: Place;
   readonly preparation?: ReturnType<typeof asText> | undefined;
+  /** The import or its profile says that an instrument's figures are the product's. */
+  readonly isFinal?: boolean;
 }
 
 interface FileResults {
@@ -129,7 +131,8 @@ function readAll(
     const isGood =
       isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
     if (!isGood) return [];
-    return { ids, place, ...read, preparation: preparation && asText(preparation) };
+    const isFinal = sample.readings.some(({ reading }) => options.finalConcentrations ?? reading.isFinal);
+    return { ids, place, ...read, preparation: preparation && asText(preparation), isFinal };
   });
   const readIds = new Set(samples.map(({ ids }) => ids));
   const unread = found.samples.flatMap(({ label: { ids } }) => (readIds.has(ids) ? [] : (ids[0] ?? [])));
