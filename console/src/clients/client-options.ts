@@ -1,4 +1,4 @@
-import { spellingOf } from "../../../src/rules/records/namesakes.ts";
+import { spellingOf } from "../../../src/rules/spreadsheets/spelling.ts";
 import type { Client } from "../api/client.ts";
 
 /** Clients for a picker. Those that share a name get their license and city, and at worst their id. */

@@ -1,6 +1,7 @@
 import { useRef } from "react";
-import { isSameName, namesakeWarnings } from "../../../src/rules/records/namesakes.ts";
+import { namesakeWarnings } from "../../../src/rules/records/namesakes.ts";
 import { UNSAVED_ETAG, wordsFor } from "../../../src/rules/records/words.ts";
+import { isSameName } from "../../../src/rules/spreadsheets/spelling.ts";
 import { api } from "../api/client.ts";
 import { type Saved, send } from "./record-kind.ts";
 

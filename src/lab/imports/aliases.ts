@@ -3,8 +3,8 @@ import { invalidFields } from "../../platform/api-error.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { filled, shortText } from "../../platform/forms/text.ts";
 import { defineRecord } from "../../platform/records/define-record.ts";
-import { spellingOf } from "../../rules/records/namesakes.ts";
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
+import { spellingOf } from "../../rules/spreadsheets/spelling.ts";
 
 export const MAX_ALIASES = 2000;
 

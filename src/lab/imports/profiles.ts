@@ -5,9 +5,9 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import { jsonField } from "../../platform/forms/json.ts";
 import { filled, shortText } from "../../platform/forms/text.ts";
 import { defineRecord } from "../../platform/records/define-record.ts";
-import { isSameName, spellingOf } from "../../rules/records/namesakes.ts";
 import type { ReadOptions } from "../../rules/spreadsheets/options.ts";
 import { type ProfileSettings, profileSettingsSchema } from "../../rules/spreadsheets/profile.ts";
+import { isSameName, spellingOf } from "../../rules/spreadsheets/spelling.ts";
 
 const MAX_SETTINGS_LENGTH = 50_000;
 

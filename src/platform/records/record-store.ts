@@ -1,8 +1,9 @@
 import type { Kysely } from "kysely";
 import { z } from "zod";
-import { isSameName, namesakeWarnings } from "../../rules/records/namesakes.ts";
+import { namesakeWarnings } from "../../rules/records/namesakes.ts";
 import { UNSAVED_ETAG, wordsFor } from "../../rules/records/words.ts";
 import type { Warning } from "../../rules/results/lab-data.ts";
+import { isSameName } from "../../rules/spreadsheets/spelling.ts";
 import { invalidFields, invalidRequest, notFound } from "../api-error.ts";
 import type { Db } from "../database/database.ts";
 import { ofLab } from "../database/scoped.ts";

@@ -4,6 +4,7 @@ import type { DateOrder } from "./cells/date.ts";
 import type { DecimalMark } from "./cells/number.ts";
 import type { InputFile } from "./files/sheet.ts";
 import type { Profile } from "./profile.ts";
+import { isSameName } from "./spelling.ts";
 
 export const HIDDEN_CHOICES = ["read", "skip"] as const;
 
@@ -63,10 +64,6 @@ export function isPrepared({ preparation, worksheet }: ReadOptions): boolean {
 
 export function isSkipped(options: ReadOptions, name: string): boolean {
   return options.skip?.some((skipped) => isSameName(skipped, name)) ?? false;
-}
-
-export function isSameName(a: string, b: string): boolean {
-  return a.trim().toLowerCase() === b.trim().toLowerCase();
 }
 
 /** Parts `NQ = <LOQ` into a word and its meaning. */

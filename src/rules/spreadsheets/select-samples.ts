@@ -1,9 +1,10 @@
 import type { Notation } from "./cells/number.ts";
 import { type SampleLabel, type SheetReading, sampleLabel } from "./layouts/reading.ts";
-import { isSameName, isSkipped, type ReadOptions } from "./options.ts";
+import { isSkipped, type ReadOptions } from "./options.ts";
 import type { SheetReadings } from "./read-sheet.ts";
 import { addNote, type NoteKind, quote, type Report } from "./report.ts";
 import { type Control, controlOf } from "./runs/controls.ts";
+import { isSameName } from "./spelling.ts";
 
 export interface SampleReadings {
   readonly label: SampleLabel;

@@ -1,7 +1,7 @@
 import { keyOf, readHeading } from "../../../../src/rules/spreadsheets/cells/heading.ts";
 import { looksLikeResult } from "../../../../src/rules/spreadsheets/cells/result.ts";
-import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
+import { isSameName } from "../../../../src/rules/spreadsheets/spelling.ts";
 import type { Column } from "../../../../src/rules/worksheet/kinds.ts";
 import { subjectOf } from "../../../../src/rules/worksheet/rows.ts";
 import { headingOf } from "../../../../src/rules/worksheet/sheet.ts";

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
+import { isSameName } from "../../../../src/rules/spreadsheets/spelling.ts";
 import type { ImportProfile, ImportProfileSettings } from "../../api/client.ts";
 import { useReplace } from "../../records/namesakes.ts";
 import type { RecordKind } from "../../records/record-kind.ts";

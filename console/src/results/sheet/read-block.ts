@@ -16,8 +16,8 @@ import {
   SAMPLE_HEADINGS,
 } from "../../../../src/rules/spreadsheets/layouts/columns.ts";
 import { saysFail } from "../../../../src/rules/spreadsheets/layouts/doubts.ts";
-import { isSameName } from "../../../../src/rules/spreadsheets/options.ts";
 import { quote, Unreadable } from "../../../../src/rules/spreadsheets/report.ts";
+import { isSameName } from "../../../../src/rules/spreadsheets/spelling.ts";
 
 /** Where a paste lands: the grid's columns, and the cell with the focus if there is one. */
 export interface Target {

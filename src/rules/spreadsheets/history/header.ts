@@ -11,8 +11,9 @@ import {
 import { isLongHeader } from "../layouts/long.ts";
 import { findProfile } from "../layouts/profiled.ts";
 import { LISTS } from "../lists.ts";
-import { isSameName, isSkipped, type ReadOptions } from "../options.ts";
+import { isSkipped, type ReadOptions } from "../options.ts";
 import { Unreadable } from "../report.ts";
+import { isSameName } from "../spelling.ts";
 
 const OF_A_LIST: Record<string, string> = LISTS.samples.headings;
 const asInAList = <Field extends string>(...fields: Field[]) =>
