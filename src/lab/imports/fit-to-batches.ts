@@ -19,6 +19,7 @@ import {
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { CategoryPayload, Payload } from "../../rules/spreadsheets/payload.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
+import type { Vials } from "../../rules/spreadsheets/read-sample.ts";
 import type { Place } from "../../rules/spreadsheets/report.ts";
 import { isSameCell } from "../../rules/worksheet/cells.ts";
 import { batchesOf, batchName, isBatched } from "../quality/batch-rows.ts";
@@ -58,31 +59,59 @@ export function notInBatch(batch: BatchRow, sample: SampleRow, { payload }: File
   return `${sample.id} is not in batch ${batchName(batch)}. Add it to the batch, or skip it.`;
 }
 
+/** Why the batch's worksheet cannot serve the file's other assays. It does where they came from the same extract and run. */
+export async function notOfWorksheet(
+  db: Db,
+  shared: SharedRecords,
+  batch: BatchRow,
+  sample: SampleRow,
+  { payload: { categories }, preparation, vials, places }: FileSample,
+): Promise<string | null> {
+  const filesIn = (category: AssayCategory) =>
+    (categories[category]?.compounds ?? []).flatMap(({ name }) => (vials[name] ? places[name]?.file : []));
+  const ofBatch = categoryOfTest(batch.test_type_id);
+  const run = new Set(filesIn(ofBatch));
+  for (const category of Object.keys(categories) as AssayCategory[]) {
+    const files = filesIn(category);
+    if (!preparation || category === ofBatch || files.length === 0) continue;
+    const own = lastBatchFor(await batchesOf(db, sample), category);
+    const cells = own ? cellsOf(await shared.worksheetOf(own), sample.id) : {};
+    if (files.every((file) => run.has(file)) && extraDilutionOf(cells, preparation) === "1") continue;
+    const remedy = own ? `into batch ${batchName(own)}` : 'with the "preparation" option';
+    return `The worksheet of batch ${batchName(batch)} is not that of the ${CATEGORIES[category].title} of ${sample.id}. Import those by themselves, ${remedy}.`;
+  }
+  return null;
+}
+
+function lastBatchFor(batches: readonly BatchRow[], category: AssayCategory): BatchRow | undefined {
+  return batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
+}
+
 /** Gives each assay its `extra_dilution`, from the sample's preparation or the file's dilution against the nominal one. */
 export async function withDilution(
   db: Db,
   shared: SharedRecords,
   sample: SampleRow,
-  { payload, preparation, isFinal, dilutions: inFile }: FileSample,
+  { payload, preparation, vials, isFinal, dilutions: inFile }: FileSample,
   earlier: Assays,
   { batch, nominal_dilution }: DilutionOptions,
 ): Promise<Dilution> {
-  const isFromInstrument = preparation !== undefined || isFinal || Object.keys(inFile).length > 0;
   const isAllOfBatch =
     batch && Object.keys(payload.categories).every((name) => name === categoryOfTest(batch.test_type_id));
   const batches = [...(isAllOfBatch ? [] : await batchesOf(db, sample)), ...(batch ? [batch] : [])];
   const dilutions = { ...inFile };
   const categories = { ...payload.categories };
-  const unknown: { category: AssayCategory; unscaled: CategoryPayload["compounds"] }[] = [];
+  const unknown: { category: AssayCategory; cause: string; unscaled: CategoryPayload["compounds"] }[] = [];
   const nominals: Dilution["nominals"] = {};
   for (const category of Object.keys(categories) as AssayCategory[]) {
     const read = categories[category] as CategoryPayload;
-    const own = batches.findLast(({ test_type_id }) => categoryOfTest(test_type_id) === category);
+    const own = lastBatchFor(batches, category);
     const nominal = own && (await shared.methodOf(own)).preparation;
-    if (nominal && preparation) {
+    const isPrepared = read.compounds.some(({ name }) => vials[name]);
+    const isFromInstrument = isPrepared || isFinal || (!preparation && Object.keys(inFile).length > 0);
+    if (nominal && preparation && isPrepared) {
       nominals[category] = nominal;
-      const extra_dilution = extraDilution(preparation, nominal);
-      categories[category] = { ...read, info_fields: { ...read.info_fields, extra_dilution } };
+      categories[category] = withExtraDilution(read, vials, extraDilution(preparation, nominal));
       continue;
     }
     // A row that has given figures is of that run, and may not be of this one.
@@ -91,15 +120,18 @@ export async function withDilution(
     );
     const atBench =
       own &&
-      !preparation &&
+      !isPrepared &&
       !isUsed &&
       dilutionInWorksheet(await shared.worksheetOf(own), sample, nominal, nominal_dilution);
     if (atBench) for (const { name } of read.compounds) dilutions[name] ??= atBench;
     else if (!isFromInstrument) continue;
     const { assay, unscaled } = scaleForDilution(read, dilutions, nominal?.dilution);
     categories[category] = assay;
+    const cause = isPrepared
+      ? "the sample is in no batch whose method has a nominal preparation"
+      : "the file has no preparation";
     if (unscaled.length > 0 || !read.compounds.some(({ name }) => dilutions[name]))
-      unknown.push({ category, unscaled });
+      unknown.push({ category, cause, unscaled });
   }
 
   function question(results: Results): string | undefined {
@@ -108,16 +140,15 @@ export async function withDilution(
       const hasPass = [...compounds, ...totals].some(({ status }) => status === PASSED);
       // A preparation's dilution is usually the method's own, so it is asked about only where a Pass rests on it.
       return unscaled.filter((sent) =>
-        isRangeFilledIn(category, sent, results) ? hasPass || !preparation : hasPass && isUnbounded(sent),
+        isRangeFilledIn(category, sent, results)
+          ? hasPass || !vials[sent.name]
+          : hasPass && isUnbounded(sent),
       );
     });
     const dilution = first && dilutions[first.name];
     return dilution && askForNominal(dilution);
   }
 
-  const cause = preparation
-    ? "the sample is in no batch whose method has a nominal preparation"
-    : "the file has no preparation";
   const warnings = (results: Results) =>
     unknown
       .filter(
@@ -125,13 +156,21 @@ export async function withDilution(
           unscaled.some(isUnbounded) ||
           payload.categories[category]?.compounds.some((sent) => isRangeFilledIn(category, sent, results)),
       )
-      .map(({ category }) => ({
+      .map(({ category, cause }) => ({
         code: "dilution_unknown",
         message: `The LODs and LOQs of ${CATEGORIES[category].title} were not scaled for dilution, since ${cause}. If it was diluted more than usual, set extra_dilution.`,
         error_category: category,
         error_field: "extra_dilution",
       }));
   return { payload: { ...payload, categories }, nominals, question, warnings };
+}
+
+/** A result that the preparation did not go into may be of another extract, so its LOD is never lowered. */
+function withExtraDilution(assay: CategoryPayload, vials: Vials, extra_dilution: string): CategoryPayload {
+  const compounds = assay.compounds.map((result) =>
+    vials[result.name] || Number(extra_dilution) >= 1 ? result : { ...result, extra_dilution: "1" },
+  );
+  return { info_fields: { ...assay.info_fields, extra_dilution }, compounds };
 }
 
 /** Figures that come with their preparation applied still have the LODs of the extract that the worksheet describes. */

@@ -32,6 +32,7 @@ import {
   filesOf,
   isEarlierRun,
   notInBatch,
+  notOfWorksheet,
   withDilution,
 } from "./fit-to-batches.ts";
 import { ID_FIELDS, type Match } from "./match-sample.ts";
@@ -101,6 +102,8 @@ export async function planSample(
   const { batch, files, keep_withdrawn, prepared, shared } = options;
   const stray = batch && notInBatch(batch, sample, inFile);
   if (stray) return stray;
+  const misapplied = batch && prepared && (await notOfWorksheet(db, shared, batch, sample, inFile));
+  if (misapplied) return misapplied;
   const merged = keep_withdrawn === true || !(await resultsWereWithdrawn(db, sample));
   const earlier = merged ? await earlierAssays(db, sample, keep_withdrawn) : {};
   const diluted = await withDilution(db, shared, sample, inFile, earlier, options);

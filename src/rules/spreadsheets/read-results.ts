@@ -1,5 +1,5 @@
 import type { Catalog } from "../catalog/compound.ts";
-import { readMeasure } from "./cells/unit.ts";
+import { findMeasure, readMeasure } from "./cells/unit.ts";
 import { createNames } from "./compounds/names.ts";
 import {
   asText,
@@ -79,7 +79,8 @@ function needsWorksheet(
   const readings = sheets.flatMap((sheet) => sheet.readings);
   if (readings.some(mayBeOfVial)) return true;
   const unclear = readings.find(({ sample, result, statedUnits, isFinal }) => {
-    const units = result.units || statedUnits || options.units || "";
+    const inCell = textOf(result.cell).replace(/^.*\d ?/, "");
+    const units = findMeasure(inCell) ? inCell : result.units || statedUnits || options.units || "";
     const rows = [...sample.ids, options.sample ?? ""].map((name) => worksheet.get(name.toLowerCase()));
     return !isFinal && mayBeOfSolution(units) && rows.some((row) => row && !row.isFromFile);
   });
@@ -132,7 +133,8 @@ function readAll(
       isWhole && report.counts.problems === problemsBefore && Object.keys(read.places).length > 0;
     if (!isGood) return [];
     const isFinal = sample.readings.some(({ reading }) => options.finalConcentrations ?? reading.isFinal);
-    return { ids, place, ...read, preparation: preparation && asText(preparation), isFinal };
+    const applied = preparation && isFromInstrument(sample) ? asText(preparation) : undefined;
+    return { ids, place, ...read, preparation: applied, isFinal };
   });
   const readIds = new Set(samples.map(({ ids }) => ids));
   const unread = found.samples.flatMap(({ label: { ids } }) => (readIds.has(ids) ? [] : (ids[0] ?? [])));

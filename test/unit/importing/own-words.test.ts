@@ -222,6 +222,11 @@ describe("a worksheet's mass is applied once", () => {
     },
   );
 
+  test("a plain table with ppb in its cells is doubted too", () => {
+    const { problems } = read("Sample,Lead\nA-1,2 ppb", { worksheet });
+    expect(problems).toContain("does not show whether they are applied");
+  });
+
   test("a profile for final figures does not decide for an export of the vial's", () => {
     const profiled = { ...options, ...by({ headings: [], final_concentrations: true }) };
     const exported = (column: string) => `Sample,,Lead Results\nName,Type,${column}\nA-1,Sample,2`;
@@ -256,6 +261,25 @@ describe("beside a preparation", () => {
     const { results, leftOut } = read(table("<LOQ", "LOQ", "9"), options);
     expect(results).toEqual({ lead: { units: "ppb", finding: "below_loq" } });
     expect(leftOut).toContain("may be the vial's");
+  });
+
+  test.each<ReadOptions>([
+    { worksheet },
+    { worksheet, finalConcentrations: false },
+    { preparation: file("Sample,Mass (g),Volume (mL),Dilution\nA-1,0.5,50,1\nA-2,0.5,50,1", "prep.csv") },
+  ])("that another file needs, a plain table in ppb is not taken for the product's (%#)", (given) => {
+    const beside = (table: string) =>
+      readResults(
+        [file("Sample,Analyte,Area,Calc. Conc.\nA-1,Lead,9,2", "export.csv"), file(table, "plain.csv")],
+        BUILT_IN_CATALOG,
+        { ...given, units: "ppb" },
+      );
+    const { samples, report } = beside("Sample,Arsenic\nA-2,9");
+    expect(samples.map(({ ids }) => ids)).toEqual([["A-1"]]);
+    expect(report.problems).toMatchObject([{ file: "plain.csv" }]);
+    const [, plain] = beside("Sample,Arsenic (ug/kg),Moisture\nA-2,9,11").samples;
+    expect(plain.payload.categories.metals?.compounds).toEqual([{ name: "arsenic", value: "9" }]);
+    expect(plain.preparation).toBeUndefined();
   });
 
   test("that another file needs, a profile's final figures are not multiplied", () => {

@@ -10,9 +10,12 @@ const IN_SOLUTION: Partial<Record<Measure["unit"], Fraction>> = {
   ppb: decimal("0.000001"),
 };
 
+export function fitsSolution(measure: Measure | undefined): boolean {
+  return measure !== undefined && measure.unit in IN_SOLUTION;
+}
+
 export function mayBeOfSolution(printed: string): boolean {
-  const measure = findMeasure(printed);
-  return measure !== undefined && measure.unit in IN_SOLUTION && !isPerMass(printed);
+  return fitsSolution(findMeasure(printed)) && !isPerMass(printed);
 }
 
 /** Turns the unit of a vial's concentration into one that gives the product's. */

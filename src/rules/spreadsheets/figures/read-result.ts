@@ -11,7 +11,7 @@ import { placeOfFigure, type SheetReading } from "../layouts/reading.ts";
 import { attempt, quote, type Report, Unreadable } from "../report.ts";
 import { factorIn, hasFactor, isAmount } from "./factors.ts";
 import type { Preparation } from "./preparation.ts";
-import { productMeasure } from "./product-measure.ts";
+import { fitsSolution, productMeasure } from "./product-measure.ts";
 
 /** A reading's figures, each with its own unit. */
 interface Result extends Bounds {
@@ -82,7 +82,19 @@ function outcomeOf(reading: SheetReading, units: string, context: ResultContext)
     throw new Unreadable(`${quote(reading.name)} cannot be negative, and is ${text}. Correct it.`);
   }
   const kind = outcome.kind === "value" ? kindOfNumber(text, qualifier) : outcome.kind;
-  if (injection && context.preparation && context.isFromWorksheet && [units, text].some(isPerMass)) {
+  const isOfMass = [units, text].some(isPerMass);
+  if (
+    !injection &&
+    context.preparation &&
+    !context.isFinal &&
+    !isOfMass &&
+    fitsSolution(outcome.amount.measure)
+  ) {
+    throw new Unreadable(
+      "Another table of this import takes a preparation, and this one does not show whether it needs one too. Import it by itself.",
+    );
+  }
+  if (injection && context.preparation && context.isFromWorksheet && isOfMass) {
     throw new Unreadable(
       'The unit is per mass, so the sample\'s mass is applied already, and the worksheet would apply it again. Use the "final concentrations" option.',
     );
