@@ -65,3 +65,37 @@ describe("a batch's worksheet", () => {
     expect(await drafted(lab, id, "lead")).toMatchObject({ status: 1 });
   });
 });
+
+describe("an LOD that a preparation leaves unread", () => {
+  const LAYOUTS: ((id: string, heading: string, lod: string) => string)[] = [
+    (id, heading, lod) =>
+      `Sample,Analyte,Area,Calc. Conc.,${heading},Limit (ppm)\n${id},Lead,0,ND,${lod},0.5`,
+    (id, heading, lod) => `Sample,Data File,Lead,Lead ${heading},Lead Limit (ppm)\n${id},1.d,ND,${lod},0.5`,
+    (id, heading, lod) => `Analyte,RT,${heading},Limit (ppm),${id}\nLead,1.5,${lod},0.5,ND`,
+  ];
+
+  async function reader(method: object) {
+    const lab = await service.newLab();
+    const { id, sample_id, put } = await bench(lab, { rules: [], units: "ppm", ...method });
+    await put({ mass_g: "0.5", volume_ml: "50", dilution: "1" });
+    return async (table: (typeof LAYOUTS)[number], heading: string, lod: string) => {
+      const files = { file: { filename: "run.csv", bytes: table(sample_id, heading, lod) } };
+      const form = { batch_id: id, units: "ng/mL" };
+      const { samples, problems } = await lab.ok.post("/v0/labs/results/import", form, { files });
+      return problems[0]?.message ?? samples[0].status;
+    };
+  }
+
+  test.each(LAYOUTS)("stops a Pass that it may be too high for (%#)", async (table) => {
+    const read = await reader({});
+    expect(await read(table, "LOD", "9")).toContain("may stand for 0.9 ppm");
+    expect(await read(table, "LOQ (ug/kg)", "900")).toContain("may stand for 0.9 ppm");
+    expect(await read(table, "LOD", "4")).toBe(1);
+    expect(await read(table, "LOD (ug/kg)", "9")).toBe(1);
+  });
+
+  test("gives way to the method's", async () => {
+    const read = await reader({ analytes: [{ name: "lead", lod: "0.009" }] });
+    expect(await read(LAYOUTS[0], "LOD", "9")).toBe(1);
+  });
+});

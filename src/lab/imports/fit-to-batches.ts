@@ -5,8 +5,10 @@ import { ofLab } from "../../platform/database/scoped.ts";
 import type { Upload } from "../../platform/http/request/multipart.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
+import type { Unit } from "../../rules/catalog/units.ts";
 import { extraDilution } from "../../rules/qc/dilution.ts";
 import { categoryOfTest, type NominalPreparation } from "../../rules/qc/method.ts";
+import { assaysIn } from "../../rules/results/assays.ts";
 import type { Assays } from "../../rules/results/figures/figure-set.ts";
 import type { CompoundResult, Results, Warning } from "../../rules/results/lab-data.ts";
 import { PASSED } from "../../rules/results/statuses.ts";
@@ -16,6 +18,7 @@ import {
   isUnbounded,
   scaleForDilution,
 } from "../../rules/spreadsheets/figures/dilutions.ts";
+import { hidingLimit } from "../../rules/spreadsheets/figures/unread-lod.ts";
 import { tidy } from "../../rules/spreadsheets/files/sheet.ts";
 import type { CategoryPayload, Payload } from "../../rules/spreadsheets/payload.ts";
 import type { FileSample } from "../../rules/spreadsheets/read-results.ts";
@@ -92,7 +95,7 @@ export async function withDilution(
   db: Db,
   shared: SharedRecords,
   sample: SampleRow,
-  { payload, preparation, vials, isFinal, dilutions: inFile }: FileSample,
+  { payload, preparation, vials, unreadLods, isFinal, dilutions: inFile }: FileSample,
   earlier: Assays,
   { batch, nominal_dilution }: DilutionOptions,
 ): Promise<Dilution> {
@@ -146,7 +149,12 @@ export async function withDilution(
       );
     });
     const dilution = first && dilutions[first.name];
-    return dilution && askForNominal(dilution);
+    if (dilution) return askForNominal(dilution);
+    return assaysIn(results).flatMap(([, { info_fields, compounds }]) =>
+      compounds.flatMap(
+        (row) => hidingLimit(row, info_fields.input_units as Unit, unreadLods[row.name]) ?? [],
+      ),
+    )[0];
   }
 
   const warnings = (results: Results) =>

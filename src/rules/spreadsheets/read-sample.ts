@@ -9,6 +9,7 @@ import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts
 import { type Dilutions, readDilutions } from "./figures/dilutions.ts";
 import { chooseUnit, express, expressAll, expressVial } from "./figures/express.ts";
 import { readResult } from "./figures/read-result.ts";
+import { unreadLodOf } from "./figures/unread-lod.ts";
 import { readInfoFields } from "./info-fields.ts";
 import { placeOfResult } from "./layouts/reading.ts";
 import type { CategoryPayload, Payload } from "./payload.ts";
@@ -33,6 +34,8 @@ export interface ReadSample {
   /** The row of each compound. */
   readonly places: Readonly<Record<string, Place>>;
   readonly vials: Vials;
+  /** By compound, in ppm of the product. */
+  readonly unreadLods: Record<string, string | undefined>;
   readonly dilutions: Dilutions;
   readonly failures: readonly StatedFailure[];
 }
@@ -43,15 +46,25 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
   const payload: Payload = { categories: {} };
   const places: Record<string, Place> = {};
   const vials: Vials = {};
+  const unreadLods: ReadSample["unreadLods"] = {};
+  const { options, preparation } = context;
   const assays = identifyCompounds(readings, sample, context);
   for (const [category, entries] of assays) {
     // One unit for a whole sheet is not meant for its moisture or water activity.
     const withUnits = CATEGORIES[category].units.length === 1 ? entries : entries.map(withStatedUnits);
     payload.categories[category] = readCategory(category, withUnits, sample, context, vials);
     for (const { compound, reading } of entries) places[compound.name] = reading.place;
+    for (const entry of withUnits) {
+      if (preparation && entry.reading.unreadLod)
+        unreadLods[entry.compound.name] = unreadLodOf(
+          entry,
+          preparation.units || options.units || "",
+          preparation,
+        );
+    }
   }
   const dilutions = readDilutions([...assays.values()].flat(), sample, context);
-  return { payload, places, vials, dilutions, failures: statedFailures(assays) };
+  return { payload, places, vials, unreadLods, dilutions, failures: statedFailures(assays) };
 }
 
 function withStatedUnits(entry: Entry): Entry {

@@ -4,6 +4,7 @@ import type { Row } from "../files/sheet.ts";
 import type { InstrumentColumns } from "../instruments/injection.ts";
 import { hasNumber } from "../instruments/outline.ts";
 import type { Vendor } from "../instruments/vendors.ts";
+import { isPrepared } from "../options.ts";
 import { refuseUnreadLimits, withBoundUnits } from "./bounds.ts";
 import { type Column, columnsOf, findInstrumentColumns, findPlainColumns, textIn } from "./columns.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
@@ -33,9 +34,9 @@ export function readLongHeader(table: Table, context: Context, vendor?: Vendor):
   const result = vendor ? withUnitsBelow(chosen, rows[0], all) : chosen;
   const isInjection = isInstruments && !all.cq;
 
-  // An instrument's detection limits are the vial's, so they are not read.
-  const dropped: (keyof InstrumentColumns)[] =
-    isInjection && result.key.includes("conc") ? BOUND_NAMES.filter((name) => !isLimit(name)) : [];
+  // An instrument's detection limits are the vial's, so they are not read. With a preparation, no layout's are.
+  const isOfVial = isInjection && result.key.includes("conc") && !isPrepared(context.options);
+  const dropped: (keyof InstrumentColumns)[] = isOfVial ? BOUND_NAMES.filter((name) => !isLimit(name)) : [];
   if (!vendor && countsRows(all, rows, isInjection)) dropped.push("sample");
   const found = { ...all, ...Object.fromEntries(dropped.map((role) => [role, undefined])) };
   const unread = sorted.rest.filter(({ index }) => index !== result.index);

@@ -52,7 +52,8 @@ export function withoutBoundsOfVial(readings: SheetReading[], sheet: Sheet, repo
     isAnyLeftOut ||= limits.length < all.length;
     const lacksUnit = limits.some(([, { cell, units }]) => !units && /\d[.,]?$/.test(textOf(cell)));
     const doubt = reading.doubt ?? (lacksUnit ? LIMIT_WITHOUT_UNIT : undefined);
-    return { ...reading, bounds: Object.fromEntries(limits), doubt };
+    const unreadLod = [reading.bounds.lod, reading.bounds.loq].find((bound) => bound && textOf(bound.cell));
+    return { ...reading, bounds: Object.fromEntries(limits), unreadLod, doubt };
   });
   if (isAnyLeftOut) addNote(report, "left_out", sheet.place, BOUND_OF_VIAL);
   return kept;

@@ -52,6 +52,8 @@ export interface SheetReading {
   readonly failedIn?: string | undefined;
   readonly qualifier?: string;
   readonly bounds?: Partial<Record<BoundName, Figure>>;
+  /** The LOD, or else the LOQ, that was left out because of a preparation. */
+  readonly unreadLod?: Figure | undefined;
   readonly info?: Partial<Record<InfoName, Figure>>;
   readonly injection?: Injection | undefined;
   /** The import or its profile says that the figure is the product's or, if false, the vial's. */
