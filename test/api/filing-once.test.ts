@@ -176,6 +176,42 @@ describe("no filing lands twice", () => {
     expect([metrc.callsTo("record").length, metrc.callsTo("release").length]).toEqual([1, 0]);
   });
 
+  test("a CSV that is marked after its certificate was suspended needs a person", async () => {
+    const { lab, published } = await filingLab(service);
+    const sample = await published();
+    const batch = await newBatch(lab, await newMethod(lab), [sample.id]);
+    await batch.run();
+    await sample.publish(flowerResults("42"));
+    await lab.ok.get(`${sample.path}.csv`);
+    await lab.ok.post(`${batch.path}/invalidate`, { reason: "Wrong standard" });
+    const mark = async (note: string) => (await lab.ok.post(`${sample.path}/mark`, { note })).filing;
+
+    expect(await mark("Uploaded")).toMatchObject({
+      state: "needs_person",
+      message: saying("suspended after version 2"),
+    });
+    expect((await lab.ok.get("/v0/labs/filings")).filings).toMatchObject([{ sample_id: sample.id }]);
+    expect(await mark("Support revoked it")).toMatchObject({ state: "filed", message: null });
+  });
+
+  test("If-Match neither sends again nor reopens what a colleague has filed meanwhile", async () => {
+    const { lab, metrc, published } = await filingLab(service);
+    const sample = await published();
+    const seen = async () => ({ headers: { "if-match": (await sample.filing()).etag } });
+    metrc.store(sample.tag, [{ ...FLOWER_ROWS[0], LabTestTypeName: "THC (%) R&D Testing" }]);
+    const unfiled = await seen();
+    await sample.file();
+    await sample.until({ state: "needs_person" });
+    expect((await lab.post(sample.path, {}, unfiled)).status).toBe(412);
+    expect(metrc.callsTo("record")).toEqual([]);
+
+    const stopped = await seen();
+    await lab.ok.post(sample.path, {}, stopped);
+    await sample.until({ state: "filed" });
+    expect((await lab.post(`${sample.path}/reopen`, { note: "Nothing there" }, stopped)).status).toBe(412);
+    expect((await sample.filing()).state).toBe("filed");
+  });
+
   test("an amendment or a withdrawal after filing needs a person", async () => {
     const { lab, metrc, published } = await filingLab(service, {}, { auto_file: true });
     const [amended, withdrawn] = [await published(), await published()];

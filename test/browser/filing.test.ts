@@ -126,6 +126,18 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
   });
 
+  test("filing several goes on past one that was amended, and says how many went", async () => {
+    const { lab, published } = await filingLab(service);
+    const [first, amended, last] = [await published(), await published(), await published()];
+    const page = await open(await newPerson(service, lab, "admin"), "/filing");
+    await press(page, "File 3 ready samples");
+    await amended.publish(flowerResults("600"));
+    await press(page, "File in Metrc");
+    await page.getByText(`Done for 2 of 3. ${amended.id}: Someone changed`).waitFor();
+    for (const sample of [first, last]) await sample.until({ state: "filed" });
+    expect((await amended.filing()).state).toBe("not_filed");
+  });
+
   test("an admin reads what a pack lacks, loads it and schedules a change", async () => {
     const lab = await service.newLab();
     const page = await open(await newPerson(service, lab, "admin"), "/settings/limits");

@@ -55,9 +55,9 @@ export function QueuePage(): ReactNode {
         description={`${ready.map(({ sample_id }) => sample_id).join(", ")}. A filing cannot be taken back.`}
         submit="File in Metrc"
         success="Queued"
-        action={async () => {
-          for (const { sample_id, etag } of ready) await api.fileSample({ sample_id }, { ifMatch: etag });
-        }}
+        action={() =>
+          actOnAll(ready, ({ sample_id, etag }) => api.fileSample({ sample_id }, { ifMatch: etag }))
+        }
         onClose={close}
       />,
     );
@@ -72,10 +72,11 @@ export function QueuePage(): ReactNode {
         description={`${downloaded.map(({ sample_id }) => sample_id).join(", ")}. Say this only once Metrc has taken the upload.`}
         submit="Mark as filed"
         success="Marked"
-        action={async (values) => {
-          for (const { sample_id, etag } of downloaded)
-            await api.markFiled({ sample_id, note: values.text("note") }, { ifMatch: etag });
-        }}
+        action={(values) =>
+          actOnAll(downloaded, ({ sample_id, etag }) =>
+            api.markFiled({ sample_id, note: values.text("note") }, { ifMatch: etag }),
+          )
+        }
         onClose={close}
       >
         <TextField name="note" label="How they were filed" defaultValue="Uploaded as CSV" required />
@@ -144,6 +145,24 @@ export function QueuePage(): ReactNode {
       {dialog}
     </Page>
   );
+}
+
+/** One refusal does not hold up the others, and the person is told how many went through. */
+async function actOnAll(
+  filings: FilingSummary[],
+  act: (filing: FilingSummary) => Promise<unknown>,
+): Promise<void> {
+  const refusals: string[] = [];
+  for (const filing of filings) {
+    await act(filing).catch((error: unknown) => {
+      if (!(error instanceof AssayError) || ![409, 412].includes(error.status)) throw error;
+      refusals.push(`${filing.sample_id}: ${error.message}`);
+    });
+  }
+  if (refusals.length > 0)
+    throw new Error(
+      `Done for ${filings.length - refusals.length} of ${filings.length}. ${refusals.join(" ")}`,
+    );
 }
 
 async function downloadDay(date: string): Promise<void> {

@@ -50,7 +50,7 @@ async function changeFiling(
   return write(async (change) => {
     const sample = await getSampleRow(change.db, change, params.sample_id);
     let plan = await planFiling(change, sample, catalog);
-    requireMatch(filingView(plan).etag, ifMatch, `filing of ${sample.id}`);
+    requireMatch(filingView(plan).etag, ifMatch, "filing");
     for (const step of steps) {
       await step(change, plan);
       plan = await planFiling(change, sample, catalog);

@@ -28,6 +28,12 @@ const UNTOUCHED: FilingFacts = { ...UNSENT, csv_version: null, beside_others: 0,
 
 export const ADDRESS_CHANGED = "The address of Metrc changed before the filing was complete.";
 
+export function suspensionNotice({ sent_version }: Pick<FilingFacts, "sent_version">): string {
+  return sent_version === null
+    ? "It was not sent, since the certificate was suspended."
+    : `The certificate was suspended after version ${sent_version} went to Metrc. Unless that is put right, have Metrc's support correct or revoke its results.`;
+}
+
 /** The filing as it stands for the lab's present address. */
 export async function readFiling(db: Db, labId: number, sampleId: string): Promise<FilingFacts> {
   const filing = await readStoredFiling(db, labId, sampleId);

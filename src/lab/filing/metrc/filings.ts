@@ -7,7 +7,7 @@ import { labProfile } from "../../accounts/profile.ts";
 import { enqueue } from "../../outbox/queue/queue.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 import { NOT_CONNECTED } from "./connection.ts";
-import { type FilingFacts, saveFiling, UNSENT } from "./filing-rows.ts";
+import { type FilingFacts, saveFiling, suspensionNotice, UNSENT } from "./filing-rows.ts";
 import type { Plan } from "./plan.ts";
 import type { Filing } from "./schemas.ts";
 import { getSettings, isConnected, isSandbox, startUsingMetrc } from "./settings.ts";
@@ -16,6 +16,7 @@ import type { Outgoing } from "./tables.ts";
 export function filingView(plan: Plan): Filing {
   const { sample, filing } = plan;
   const sent = sentOutgoing(plan);
+  const { result_date, rows } = sent ?? plan;
   const given = new Map(fromJson(filing.quantities));
   return {
     sample_id: sample.id,
@@ -32,12 +33,16 @@ export function filingView(plan: Plan): Filing {
     base_url: filing.base_url,
     sandbox: filing.sandbox === 1,
     warnings: fromJson(filing.warnings),
-    result_date: (sent ?? plan).result_date,
-    rows: (sent ?? plan).rows,
+    result_date,
+    rows,
     quantities: plan.asked.map((name) => ({ name, quantity: given.get(name) ?? null })),
     date_filed: filing.filed_at,
     note: filing.note,
-    etag: etagFrom("filing", sample.id, sample.published_version ?? 0, toJson((sent ?? plan).rows)),
+    etag: etagFrom(
+      "filing",
+      sample.id,
+      toJson([sample.published_version, filing.state, filing.message, rows]),
+    ),
   };
 }
 
@@ -164,6 +169,12 @@ export async function markFiled(change: Change, plan: Plan, note: string): Promi
     filed_at: change.now,
     note,
     outgoing: outgoing && toJson(outgoing),
+    // As if the mark had come before the suspension. Only a mark that answers this notice settles it.
+    ...(sample.suspended === 1 &&
+      state !== "needs_person" && {
+        state: "needs_person",
+        message: suspensionNotice({ sent_version: version }),
+      }),
   });
   change.audit({ action: "sample.filing_marked", id: sample.id, reason: note, details: { version } });
 }

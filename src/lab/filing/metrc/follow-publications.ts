@@ -4,7 +4,14 @@ import { createLiveCatalog } from "../../reference/live-catalog.ts";
 import { isProficiency } from "../../samples/details/purpose.ts";
 import { getSampleRow } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
-import { ADDRESS_CHANGED, type FilingFacts, readStoredFiling, saveFiling, UNSENT } from "./filing-rows.ts";
+import {
+  ADDRESS_CHANGED,
+  type FilingFacts,
+  readStoredFiling,
+  saveFiling,
+  suspensionNotice,
+  UNSENT,
+} from "./filing-rows.ts";
 import { queueFiling, startSending } from "./filings.ts";
 import { findMappings } from "./mappings.ts";
 import { planFiling } from "./plan.ts";
@@ -49,12 +56,6 @@ export async function followPublications(change: Change, events: readonly LabEve
       if (plan.outgoing && plan.whyManual === null) await queueFiling(change, plan);
     }
   }
-}
-
-function suspensionNotice({ sent_version }: FilingFacts): string {
-  return sent_version === null
-    ? "It was not sent, since the certificate was suspended."
-    : `The certificate was suspended after version ${sent_version} went to Metrc. Unless that is put right, have Metrc's support correct or revoke its results.`;
 }
 
 /** Stops a filing that is filed or under way; `needs_reissue` blocks the others. */

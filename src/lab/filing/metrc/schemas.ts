@@ -118,7 +118,7 @@ const filingShape = {
   base_url: z.string().nullable().describe("The address that Assay sent it to"),
   sandbox: z.boolean().describe("That address is a sandbox, so the state does not have it"),
   warnings: z.array(z.string()).describe("What Metrc said when the results were sent"),
-  etag: z.string().describe("For `If-Match`. It stands for the version and its rows"),
+  etag: z.string().describe("For `If-Match`. It stands for the version, its rows and its state"),
 };
 
 export const listedFilingSchema = z.object(filingShape).meta({ id: "FilingSummary" });
