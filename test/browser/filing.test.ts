@@ -126,6 +126,18 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
   });
 
+  test.each(["File in Metrc", "CSV for Metrc"])("%s waits for a typed number to be saved", async (button) => {
+    const { lab, published } = await filingLab(service);
+    const sample = await published({ results: flowerResults("41", { finding: "detected" }) });
+    await lab.ok.patch(sample.path, { quantities: { [SALMONELLA]: "1" } });
+    const page = await open(await newPerson(service, lab, "admin"), `/samples/${sample.id}/filing`);
+    await page.getByLabel(SALMONELLA).fill("2");
+    await press(page, button);
+    await page.getByText("Save the numbers to file first.").waitFor();
+    expect(await page.getByRole("dialog").count()).toBe(0);
+    expect((await sample.filing()).csv_downloaded).toBe(false);
+  });
+
   test("filing several goes on past one that was amended, and says how many went", async () => {
     const { lab, published } = await filingLab(service);
     const [first, amended, last] = [await published(), await published(), await published()];

@@ -9,6 +9,8 @@ import { counted } from "../ui/counted.ts";
 import { FormDialog } from "../ui/dialog.tsx";
 import { TextArea } from "../ui/fields.tsx";
 import { useDialog } from "../ui/hooks/use-dialog.ts";
+import { toast } from "../ui/toast.tsx";
+import { hasUnsaved } from "../ui/unsaved.ts";
 
 const NOTES = {
   markFiled: {
@@ -23,6 +25,12 @@ const NOTES = {
     label: "Why Metrc holds none",
   },
 } as const;
+
+/** Metrc would get the stored number for good, while the page shows another. */
+function onceSaved(act: () => void): void {
+  if (hasUnsaved()) toast("Save the numbers to file first.", "caution");
+  else act();
+}
 
 export function FilingActions({ filing }: { filing: Filing }): ReactNode {
   const { sample_id, state, blockers, rows, version, etag: ifMatch } = filing;
@@ -80,12 +88,12 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
           </Button>
         )}
       {isReady && state !== "needs_person" && (
-        <Button icon={Download} busy={download.isPending} onClick={() => download.mutate()}>
+        <Button icon={Download} busy={download.isPending} onClick={() => onceSaved(download.mutate)}>
           CSV for Metrc
         </Button>
       )}
       {mayFile && connected && isReady && (
-        <Button variant="primary" icon={Send} onClick={file}>
+        <Button variant="primary" icon={Send} onClick={() => onceSaved(file)}>
           {state === "not_filed" ? "File in Metrc" : "Send again"}
         </Button>
       )}
