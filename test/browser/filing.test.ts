@@ -122,8 +122,14 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
 
     await sample.publish(flowerResults("600"));
     await press(page, submits);
-    await page.getByText("Someone changed this filing").waitFor();
+    await page.getByText(/The filing has changed .* Cancel, and look it over/).waitFor();
     expect(await sample.filing()).toMatchObject({ version: 2, state: "not_filed" });
+    if (isMarking) return;
+
+    await press(page, "Cancel");
+    await press(page, opens);
+    await press(page, submits);
+    await sample.until({ version: 2, state: "filed" });
   });
 
   test.each(["File in Metrc", "CSV for Metrc"])("%s waits for a typed number to be saved", async (button) => {
@@ -145,7 +151,7 @@ describe.skipIf(!CHROMIUM)("Metrc in the console", () => {
     await press(page, "File 3 ready samples");
     await amended.publish(flowerResults("600"));
     await press(page, "File in Metrc");
-    await page.getByText(`Done for 2 of 3. ${amended.id}: Someone changed`).waitFor();
+    await page.getByText(`Done for 2 of 3. ${amended.id}: The filing has changed`).waitFor();
     for (const sample of [first, last]) await sample.until({ state: "filed" });
     expect((await amended.filing()).state).toBe("not_filed");
   });

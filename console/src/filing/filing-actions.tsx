@@ -11,6 +11,7 @@ import { TextArea } from "../ui/fields.tsx";
 import { useDialog } from "../ui/hooks/use-dialog.ts";
 import { toast } from "../ui/toast.tsx";
 import { hasUnsaved } from "../ui/unsaved.ts";
+import { unlessChanged } from "./unless-changed.ts";
 
 const NOTES = {
   markFiled: {
@@ -53,7 +54,7 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         description={`${counted(rows.length, "result")}, ${failed || "none"} failed, under the tag ${filing.regulator_sample_id}. A filing cannot be taken back.${doubt}`}
         submit="File in Metrc"
         success="Queued"
-        action={() => api.fileSample({ sample_id }, { ifMatch })}
+        action={() => unlessChanged(api.fileSample({ sample_id }, { ifMatch }))}
         onClose={close}
       />,
     );
@@ -65,7 +66,7 @@ export function FilingActions({ filing }: { filing: Filing }): ReactNode {
         {...{ title, description }}
         submit={title}
         success="Saved"
-        action={(values) => api[name]({ sample_id, note: values.text("note") }, { ifMatch })}
+        action={(values) => unlessChanged(api[name]({ sample_id, note: values.text("note") }, { ifMatch }))}
         onClose={close}
       >
         <TextArea name="note" label={label} required />

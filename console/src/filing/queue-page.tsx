@@ -15,6 +15,7 @@ import { Page } from "../ui/page.tsx";
 import { Empty } from "../ui/states.tsx";
 import { type Column, PagedTable, withNote } from "../ui/table.tsx";
 import { FilingState, TimeLeft } from "./filing-state.tsx";
+import { unlessChanged } from "./unless-changed.ts";
 
 const COLUMNS: Column<FilingSummary>[] = [
   {
@@ -154,7 +155,7 @@ async function actOnAll(
 ): Promise<void> {
   const refusals: string[] = [];
   for (const filing of filings) {
-    await act(filing).catch((error: unknown) => {
+    await unlessChanged(act(filing)).catch((error: unknown) => {
       if (!(error instanceof AssayError) || ![409, 412].includes(error.status)) throw error;
       refusals.push(`${filing.sample_id}: ${error.message}`);
     });
