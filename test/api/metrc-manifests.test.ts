@@ -163,6 +163,22 @@ describe("manifests", () => {
     expect(await listed(lab)).toMatchObject([{ order_id: second, order_canceled: false }]);
   });
 
+  test("one that a colleague has ordered for another client is refused", async () => {
+    const { lab, metrc } = await filingLab(service);
+    metrc.ship([{}]);
+    const [{ id }] = await listed(lab);
+    const orderFor = (client_id: number) => lab.post(`/v0/labs/metrc/manifest/${id}/order`, { client_id });
+    const { order } = (await orderFor(lab.client.id)).body;
+    const other = await lab.newClient({ name: "Finch Farm" });
+    expect((await orderFor(other.id)).body.error_details).toEqual({
+      client_id: [expect.stringContaining(`${order.id} already, for another client`)],
+    });
+    expect((await orderFor(lab.client.id)).body.order).toMatchObject({
+      id: order.id,
+      client_id: lab.client.id,
+    });
+  });
+
   test("a client without a license is known by its name, or by a person's earlier choice", async () => {
     const { lab, metrc } = await filingLab(service);
     const [namesake, alike] = [

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { invalidRequest, notFound } from "../../../../platform/api-error.ts";
+import { invalidFields, invalidRequest, notFound } from "../../../../platform/api-error.ts";
 import type { Db } from "../../../../platform/database/database.ts";
 import { fromJson, toJson } from "../../../../platform/database/json.ts";
 import { ofLab } from "../../../../platform/database/scoped.ts";
@@ -112,7 +112,17 @@ export async function orderManifest(
 ): Promise<{ order: OrderRow; warnings: Warning[] }> {
   const manifest = await getManifest(change.db, change.labId, id);
   const made = liveOrderId(manifest);
-  if (made) return { order: await getOrder(change.db, change, made), warnings: [] };
+  if (made) {
+    const order = await getOrder(change.db, change, made);
+    // A success would say that the chosen client gets the results, when another does.
+    if (clientId !== undefined && clientId !== order.client_id)
+      throw invalidFields({
+        client_id: [
+          `The manifest has the order ${made} already, for another client. If that is wrong, change its client.`,
+        ],
+      });
+    return { order, warnings: [] };
+  }
   if (manifest.voided) throw invalidRequest(`Manifest ${manifest.number} was voided in Metrc.`);
   if (manifest.problem) throw invalidRequest(`${manifest.problem} Enter the order by hand.`);
   const packages = fromJson(manifest.packages).filter(isComing);
