@@ -27,8 +27,12 @@ async function twoAssays(pesticideRow?: object) {
   const pesticides = await newBatch(lab, method, [id]);
   if (pesticideRow)
     await lab.ok.patch(`${pesticides.path}/worksheet`, { rows: [{ sample_id: id, ...pesticideRow }] });
-  const send = async (bytes: string, batch_id = metals.id) => {
-    const files = { file: { filename: "run.csv", bytes } };
+  const send = async (bytes: string, batch_id = metals.id, prepared?: string) => {
+    const preparation = {
+      filename: "prep.csv",
+      bytes: `Sample,Mass (g),Volume (mL),Dilution\n${id},${prepared}`,
+    };
+    const files = { file: { filename: "run.csv", bytes }, ...(prepared && { preparation }) };
     return (await lab.post("/v0/labs/results/import", { batch_id, submit: true }, { files })).body;
   };
   return {
@@ -97,5 +101,19 @@ describe("an LOD that a preparation leaves unread", () => {
   test("gives way to the method's", async () => {
     const read = await reader({ analytes: [{ name: "lead", lod: "0.009" }] });
     expect(await read(LAYOUTS[0], "LOD", "9")).toBe(1);
+  });
+});
+
+describe("a preparation file for two assays", () => {
+  test("does not overrule a worksheet that has another extract", async () => {
+    const { send, lead, bifenazate } = await twoAssays(HUNDREDFOLD);
+    const { error_message } = await send(`${VIALS}\n${lead}\n${bifenazate}`, undefined, "0.5,5,1");
+    expect(error_message).toContain("has a preparation of its own");
+  });
+
+  test("gives a further dilution of the extract that both share", async () => {
+    const { lab, id, send, lead, bifenazate } = await twoAssays(TENFOLD);
+    await send(`${VIALS}\n${lead}\n${bifenazate}`, undefined, "0.5,5,10");
+    expect(await drafted(lab, id, "bifenazate")).toMatchObject({ value: "0.9", status: 2 });
   });
 });

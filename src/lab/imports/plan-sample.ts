@@ -121,6 +121,7 @@ export async function planSample(
     return `This file gave the results of ${sample.id} in another batch, so it is no rerun. Import the rerun's file, or skip it.`;
   }
   const filled = prepared ? undefined : await fileRowsOf(db, sample, inFile, figures);
+  if (typeof filled === "string") return filled;
   const {
     ids: [named = ""],
     place,

@@ -89,21 +89,27 @@ export function originsOf(
   return Object.fromEntries(origins);
 }
 
-/** The sample's row for each batch that its prepared figures go into, with a warning for each that it overwrites. */
+/**
+ * The sample's row for each batch that its prepared figures go into, with a warning for each that it overwrites.
+ * A string says why one row cannot serve them all.
+ */
 export async function fileRowsOf(
   db: Db,
   sample: SampleRow,
   { preparation, vials }: FileSample,
   figures: readonly FileFigure[],
-): Promise<{ rows: FileRow[]; warnings: Warning[] }> {
+): Promise<{ rows: FileRow[]; warnings: Warning[] } | string> {
   if (!preparation) return { rows: [], warnings: [] };
   const [key, values] = [rowOf(sample), { ...asPreparation(preparation) }];
   const ids = figures.flatMap(({ name, batch_id }) => (vials[name] ? batch_id : []));
   const batches = (await batchesOf(db, sample)).filter(({ id }) => ids.includes(id));
+  const earlier = new Map<BatchRow, Values>();
+  for (const batch of batches) earlier.set(batch, valuesOf(await readWorksheet(db, batch), key));
   const warnings: Warning[] = [];
-  for (const batch of batches) {
-    const before = valuesOf(await readWorksheet(db, batch), key);
+  for (const [batch, before] of earlier) {
     if (!overwrites({ ...key, before, after: values })) continue;
+    if ([...earlier.values()].some((other) => differs(before, other)))
+      return `The worksheet of batch ${batchName(batch)} has a preparation of its own for ${sample.id}, which the file's other assays do not share. Import each assay by itself.`;
     const message = `The preparation file replaces another preparation in the worksheet of batch ${batchName(batch)}.`;
     warnings.push(entryWarning("preparation_replaced", "preparation", message));
   }
