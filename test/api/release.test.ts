@@ -297,6 +297,17 @@ describe("a hold for payment", () => {
     expect((await seen()).status).toBe(2);
   });
 
+  test("is not ended by what an order's former client paid", async () => {
+    const { lab, id, publish, holds } = await scene();
+    const [order] = id.split(".");
+    const other = await lab.newClient({ name: "Other" });
+    await lab.ok.patch(`/v0/labs/client/${other.id}`, { hold_until_paid: true });
+    await lab.ok.post("/v0/labs/orders/paid", { order_ids: order });
+    await lab.ok.post(`/v0/labs/order/${order}/correct`, { client_id: other.id, reason: "Wrong client" });
+    await publish(lead(1));
+    expect(await holds()).toEqual(["payment"]);
+  });
+
   test("is the only one that paying ends", async () => {
     const { lab, id, publish, hold, holds, seen } = await scene();
     await lab.ok.patch(`/v0/labs/client/${lab.client.id}`, { hold_until_paid: true });

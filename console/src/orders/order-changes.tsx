@@ -53,7 +53,7 @@ export function ChangeClient({ order: { id, client_id, samples } }: { order: Ord
       {asking && (
         <FormDialog
           title={`Move ${id} to another client`}
-          description="The present client loses all sight of it. It takes the new one's prices and first license. That client sees its comments, PO number and documents, so check those."
+          description="The present client loses all sight of it. It takes the new one's prices and first license, and counts as unpaid. That client sees its comments, PO number and documents, so check those."
           submit="Move order"
           success="Order moved"
           action={(values) =>

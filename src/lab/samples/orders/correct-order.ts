@@ -48,7 +48,8 @@ export async function correctOrder(
     const ordered = packages.filter(({ id }) => packageIdsOf(sample).includes(id));
     await saveSample(change, sample, { client_id, prices: frozenPrices(client, ordered) }, "both");
   }
-  const columns = { client_id, license_id: null };
+  // It was the old client who paid, or was let off paying first.
+  const columns = { client_id, license_id: null, paid: 0 } as const;
   // The old client could otherwise still read these messages, or have them sent again.
   await ofLab(change.db, change.labId)
     .deleteFrom("deliveries")
@@ -61,7 +62,6 @@ export async function correctOrder(
     clientId: client_id,
     data: { order_id: id, status: before.status_id },
   });
-  // It was the old client who was let off paying first.
   return saveOrder(change, id, { ...columns, released_unpaid: 0 }, "both");
 }
 
