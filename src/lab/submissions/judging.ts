@@ -19,7 +19,7 @@ export interface Judging {
 export interface JudgingThread {
   /** The URL of a module that exports `judgePayload`. */
   module: string;
-  /** A thread costs about 40 MB, so it starts only past this many submissions a second, and ends when idle. */
+  /** A thread costs tens of MB, so it starts only past this many submissions a second, and ends when idle. */
   busyRate: number;
 }
 
