@@ -57,6 +57,8 @@ async function serve({ trustProxy, ...options }: ServeOptions, command: Command)
   setFlagsFromString("--no-parallel-scavenge");
   // V8 would take a panel's rows for long-lived, and put every later one where only a full collection frees it.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // Under load the young generation would grow to 32 MB, and keep dead buffers for longer too.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const { startServer } = await import("../server.ts");
   if (demo && command.getOptionValueSource("data") === "default") options.data = "demo-data";
   if (demo && command.getOptionValueSource("logLevel") === "default") options.logLevel = "warn";
