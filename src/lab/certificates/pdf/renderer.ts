@@ -58,7 +58,7 @@ export function createRenderer(options: RendererOptions = {}): Renderer {
     keep: { idleMs, maxMemoryBytes: 200 * MIB },
     // Requests come first, so it gets one core and one heap too.
     lowPriority: true,
-    nodeOptions: ["--max-semi-space-size=2"],
+    nodeOptions: ["--max-semi-space-size=2", "--expose-gc"],
     env: { ...forFonts, FONT_DIRS: JSON.stringify(fontDirs), RAYON_NUM_THREADS: "1", MALLOC_ARENA_MAX: "1" },
   });
   const inTurn = createFairQueue(1, { most: capacity, what: "certificates" });
