@@ -85,19 +85,16 @@ function FilingView({ filing }: { filing: Filing }): ReactNode {
   );
 }
 
-function Quantities({ filing: { sample_id, quantities, etag } }: { filing: Filing }): ReactNode {
+function Quantities({ filing: { sample_id, quantities } }: { filing: Filing }): ReactNode {
   function save(values: FormValues) {
     const stored = Object.fromEntries(quantities.map(({ name, quantity }) => [name, quantity]));
     const entered = Object.fromEntries(
       quantities.map(({ name }) => [name, values.optional(`quantities.${name}`)]),
     );
-    return api.giveFilingQuantities(
-      {
-        sample_id,
-        quantities: changedFrom(stored, entered) as typeof entered,
-      },
-      { ifMatch: etag },
-    );
+    return api.giveFilingQuantities({
+      sample_id,
+      quantities: changedFrom(stored, entered) as typeof entered,
+    });
   }
 
   return (
