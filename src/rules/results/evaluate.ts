@@ -32,18 +32,7 @@ export function judgeSubmission(
   given: EvaluationContext,
   remarks: Remarks,
 ): Evaluation {
-  const day = given.receivedOn ?? given.today;
-  const inForce = given.limitSets.map((set) => ({ ...set, limits: entriesInForce(set.limits, day) }));
-  const context = { ...given, limitSets: inForce };
-  const moisture = measuredMoisture(submission.categories);
-  const stated = submission.categories.find(({ name }) => name === "cannabinoids")?.info.moisture_percent;
-  const judged = new Map<AssayCategory, JudgedAssay>();
-  for (const { name, info: sent, entries, scale } of submission.categories) {
-    if (name === "general" || !scale) continue;
-    const info = context.batchOf ? applyBatches(name, { info: sent, entries, scale }, context.batchOf) : sent;
-    const assay = { info, entries, scale, moisture, statedMoisture: stated?.toString() };
-    judged.set(name, judgeAssay(name, assay, context, remarks.about(name)));
-  }
+  const { judged, context, day } = judgeAssays(submission, given, remarks);
   if (remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
   const replicates = context.replicates ? compareReplicates(judged, context) : [];
   const { status, reasons, assays } = sampleStatus(judged, context, remarks);
@@ -73,6 +62,23 @@ export function judgeSubmission(
     categories,
   };
   return { ok: true, results, skipCoa: submission.skipCoa, warnings: remarks.warnings };
+}
+
+/** Each assay's rows, by the limits in force on the sample's `day`. Those are the only ones left in `context`. */
+export function judgeAssays({ categories }: Submission, given: EvaluationContext, remarks: Remarks) {
+  const day = given.receivedOn ?? given.today;
+  const inForce = given.limitSets.map((set) => ({ ...set, limits: entriesInForce(set.limits, day) }));
+  const context: EvaluationContext = { ...given, limitSets: inForce };
+  const moisture = measuredMoisture(categories);
+  const stated = categories.find(({ name }) => name === "cannabinoids")?.info.moisture_percent;
+  const judged = new Map<AssayCategory, JudgedAssay>();
+  for (const { name, info: sent, entries, scale } of categories) {
+    if (name === "general" || !scale) continue;
+    const info = context.batchOf ? applyBatches(name, { info: sent, entries, scale }, context.batchOf) : sent;
+    const assay = { info, entries, scale, moisture, statedMoisture: stated?.toString() };
+    judged.set(name, judgeAssay(name, assay, context, remarks.about(name)));
+  }
+  return { judged, context, day };
 }
 
 /** Notes on each assay how the lot's field replicates agree. Tracker fields that the lab sent itself stay. */

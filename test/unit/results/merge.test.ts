@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { assay, mergeInto, rowIn } from "../../support/results.ts";
+import { assay, formatWith, mergeInto, rowIn } from "../../support/results.ts";
 
 /** `earlier` is a payload's categories, or the set that an earlier merge gave. */
 function merge(earlier: any, patch: object, context = {}) {
@@ -84,6 +84,29 @@ describe("a patch's status", () => {
       1,
     ]);
   });
+
+  test("is weighed by the limits in force, not by one that has been replaced", () => {
+    const entry = { category: "pesticides", name: "abamectin", units: "ppm" };
+    const limits = [
+      { ...entry, limit: "0.1" },
+      { ...entry, limit: "0.5", valid_from: "2026-01-01" },
+    ];
+    const context = { limitSets: [{ id: 1, name: "State", version: 1, limits }] };
+    expect(outcome(merged(lc({ value: "0.3" }), gc(1), context))).toEqual([1]);
+  });
+
+  test.each([
+    ["0.08", 1, [1]],
+    ["0.095", 1, [2, "status_dropped"]],
+    ["0.095", 3, [2, "status_dropped"]],
+  ])(
+    "is weighed in dry weight, by a moisture that comes with it: %s ppm, status %i",
+    (value, status, expected) => {
+      const context = { formats: [formatWith({ pesticides: { basis: "dry" } })] };
+      const patch = { ...gc(status), moisture: assay("%", { percent_moisture: "10" }) };
+      expect(outcome(merged(lc({ value, limit: "0.1" }), patch, context))).toEqual(expected);
+    },
+  );
 
   test("of 2 stays until a status is sent again", () => {
     const failed = lc(passing, { status: 2 });

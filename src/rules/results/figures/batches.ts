@@ -1,8 +1,10 @@
 import type { AssayCategory, CategoryName } from "../../catalog/category-names.ts";
 import type { BatchStamp } from "../batch-stamp.ts";
+import type { EvaluationContext } from "../context.ts";
 import type { Info } from "../reading/read-info.ts";
-import type { Figure, FigureSet, Origin } from "./figure-set.ts";
-import { isResult, mapFigures, union } from "./figure-set.ts";
+import type { Assays, Figure, FigureSet, Origin } from "./figure-set.ts";
+import { byName, isResult, listAssays, mapFigures, union } from "./figure-set.ts";
+import { hasKeptRanges } from "./ranges.ts";
 
 /** One of a sample's batches. A list of them is in the order of joining. */
 export interface Joined {
@@ -58,6 +60,22 @@ export function correctionsAdopted(set: FigureSet, { batches, revision }: Arriva
 /** So does one that was set aside, when it is submitted again. */
 export function withdrawnAdopted(set: FigureSet, batches: readonly Joined[]): FigureSet {
   return { ...set, withdrawn: adoptBatches({ ...set, assays: set.withdrawn }, batches, 0).assays };
+}
+
+/** Tells judging what each figure brings with it. */
+export function withOrigins(
+  context: EvaluationContext,
+  assays: Assays,
+  batches: readonly Joined[],
+): EvaluationContext {
+  if (batches.length === 0 && !hasKeptRanges(assays)) return context;
+  const figures = new Map(listAssays(assays).map(([category, assay]) => [category, byName(assay)]));
+  const stamps = new Map<number | null, BatchStamp>(batches.map(({ stamp }) => [stamp.id, stamp]));
+  return {
+    ...context,
+    batchOf: (category, name) => stamps.get(figures.get(category)?.get(name)?.origin.batch_id ?? null),
+    rangeOf: (category, name) => figures.get(category)?.get(name)?.range,
+  };
 }
 
 export function awaitsBatch(figure: Figure, lastPublished: number): boolean {

@@ -1,4 +1,3 @@
-import type { BatchStamp } from "../batch-stamp.ts";
 import type { EvaluationContext } from "../context.ts";
 import { judgeSubmission } from "../evaluate.ts";
 import type { Fault } from "../fault.ts";
@@ -7,14 +6,12 @@ import { flagValue, isObject } from "../read-values.ts";
 import { checkPayload } from "../reading/read-submission.ts";
 import { Remarks } from "../remarks.ts";
 import type { Arrival, Joined } from "./batches.ts";
-import { correctionsAdopted, originsIn } from "./batches.ts";
+import { correctionsAdopted, originsIn, withOrigins } from "./batches.ts";
 import type { Counts, FigureSet } from "./figure-set.ts";
-import { byName, listAssays } from "./figure-set.ts";
 import type { Patch } from "./merge.ts";
 import { mergeFigures, withCounts } from "./merge.ts";
 import type { Payload } from "./payload.ts";
 import { assaysOf, payloadOf, withFractions } from "./payload.ts";
-import { hasKeptRanges } from "./ranges.ts";
 import { replaceFigures } from "./replace.ts";
 import type { Replaced } from "./replaced-schema.ts";
 
@@ -48,7 +45,7 @@ export function judgeReplacement(
     originsIn(category, info, arrival),
   );
   const set = correctionsAdopted(replaceFigures(earlier, assays, arrival, context.sample), arrival);
-  const evaluation = judgeSubmission(submission, withOrigins(context, set, arrival.batches), remarks);
+  const evaluation = judgeSubmission(submission, withOrigins(context, set.assays, arrival.batches), remarks);
   return evaluation.ok ? { set, text: sent.text, isAsSent: true, ...evaluation } : evaluation;
 }
 
@@ -94,23 +91,7 @@ function judgeSet(
   const submission =
     payload && remarks.faults.length === 0 && checkPayload(withFractions(payload, context), context, remarks);
   if (!submission || remarks.faults.length > 0) return { ok: false, faults: remarks.faults };
-  const evaluation = judgeSubmission(submission, withOrigins(context, set, batches), remarks);
+  const evaluation = judgeSubmission(submission, withOrigins(context, set.assays, batches), remarks);
   const text = JSON.stringify({ ...payload, ...(skipCoa && { skip_coa: true }) });
   return evaluation.ok ? { ...evaluation, skipCoa, set, text, isAsSent: false } : evaluation;
-}
-
-/** Tells judging what each figure brings with it. */
-function withOrigins(
-  context: EvaluationContext,
-  { assays }: FigureSet,
-  batches: readonly Joined[],
-): EvaluationContext {
-  if (batches.length === 0 && !hasKeptRanges(assays)) return context;
-  const figures = new Map(listAssays(assays).map(([category, assay]) => [category, byName(assay)]));
-  const stamps = new Map<number | null, BatchStamp>(batches.map(({ stamp }) => [stamp.id, stamp]));
-  return {
-    ...context,
-    batchOf: (category, name) => stamps.get(figures.get(category)?.get(name)?.origin.batch_id ?? null),
-    rangeOf: (category, name) => figures.get(category)?.get(name)?.range,
-  };
 }

@@ -1,12 +1,12 @@
 import type { CategoryName } from "../../catalog/category-names.ts";
 import type { EvaluationContext } from "../context.ts";
-import { judgeAssay } from "../judging/assay.ts";
+import { judgeAssays } from "../evaluate.ts";
 import { raisedFlags } from "../judging/status.ts";
 import type { Verdict } from "../judging/verdict.ts";
 import { readSubmission } from "../reading/read-submission.ts";
 import { listed, Remarks } from "../remarks.ts";
 import { FAILED, PASSED } from "../statuses.ts";
-import type { Assay, Figure } from "./figure-set.ts";
+import type { Assay, Assays, Figure } from "./figure-set.ts";
 import { isResult, union } from "./figure-set.ts";
 import { payloadOf, withFractions } from "./payload.ts";
 
@@ -17,6 +17,7 @@ import { payloadOf, withFractions } from "./payload.ts";
 export function withFittingStatus(
   category: CategoryName,
   { earlier, patch, merged }: Record<"earlier" | "patch" | "merged", Assay>,
+  others: Assays,
   context: EvaluationContext,
   remarks: Remarks,
 ): Assay {
@@ -25,7 +26,8 @@ export function withFittingStatus(
   if (status === undefined || Number(status) === FAILED || own.length === 0) return merged;
   const { status: _sent, ...info } = merged.info;
   const hides: Verdict[] = Number(status) === PASSED ? ["fail", "undecided"] : ["fail"];
-  const doubted = (figures: Figure[]) => namesJudged(category, { info, figures }, hides, context);
+  const doubted = (figures: Figure[]) =>
+    namesJudged(category, { ...others, [category]: { info, figures } }, hides, context);
   const vouched = doubted(
     merged.figures.filter(({ name }) => patch.figures.some((sent) => sent.name === name)),
   );
@@ -41,15 +43,16 @@ export function withFittingStatus(
 
 function namesJudged(
   category: CategoryName,
-  assay: Assay,
+  assays: Assays,
   verdicts: readonly Verdict[],
   context: EvaluationContext,
 ): string[] {
   const unheard = new Remarks();
-  const payload = withFractions(payloadOf({ [category]: assay }, context.sample, unheard), context);
-  const [read] = readSubmission(payload, context, unheard).categories;
-  if (category === "general" || !read?.scale) return [];
-  const { rows, unlimited } = judgeAssay(category, { ...read, scale: read.scale }, context, unheard);
+  const payload = withFractions(payloadOf(assays, context.sample, unheard), context);
+  const { judged } = judgeAssays(readSubmission(payload, context, unheard), context, unheard);
+  const assay = category !== "general" && judged.get(category);
+  if (!assay) return [];
+  const { rows, unlimited } = assay;
   const names = [...rows].filter(([, { verdict }]) => verdicts.includes(verdict)).map(([name]) => name);
   return verdicts.includes("undecided")
     ? union(

@@ -8,8 +8,8 @@ import { withReportUnits } from "../reading/apply-format.ts";
 import { readSubmission } from "../reading/read-submission.ts";
 import { quote, Remarks } from "../remarks.ts";
 import type { Arrival } from "./batches.ts";
-import { originsIn } from "./batches.ts";
-import type { Assay, Assays, Counts, FigureSet } from "./figure-set.ts";
+import { originsIn, withOrigins } from "./batches.ts";
+import type { Assays, Counts, FigureSet } from "./figure-set.ts";
 import { authorsOf, listAssays, union } from "./figure-set.ts";
 import type { AssayPatch } from "./merge-assay.ts";
 import { mergeAssay, replacedIn } from "./merge-assay.ts";
@@ -28,6 +28,8 @@ export interface Patch {
   keepWithdrawn?: boolean | undefined;
 }
 
+type CategoryPatch = [CategoryName, AssayPatch];
+
 /** A PATCH: the sent figures join the set. What cannot be done is recorded as a fault. */
 export function mergeFigures(
   set: FigureSet,
@@ -39,10 +41,10 @@ export function mergeFigures(
   const counted = withCounts(set, context.sample);
   const current = keepWithdrawn ? broughtBack(counted, arrival, context, remarks) : counted;
   const earlier = current.assays;
-  const assays = without(earlier, remove, context.catalog, remarks);
+  const kept = without(earlier, remove, context.catalog, remarks);
   // Other warnings come when the whole is judged.
   const reading = new Remarks();
-  readSubmission(withEarlierInfo(payload, assays, context), context, reading);
+  readSubmission(withEarlierInfo(payload, kept, context), context, reading);
   remarks.faults.push(...reading.faults);
   if (remarks.faults.length > 0) return { set, replaced: [] };
 
@@ -50,8 +52,8 @@ export function mergeFigures(
   const sent = assaysOf({ categories }, context.catalog, (category, info) =>
     originsIn(category, info, arrival),
   );
-  for (const [category, { info, figures }] of listAssays(sent)) {
-    const [before, here] = [assays[category], remarks.about(category)];
+  const patches = listAssays(sent).map(([category, { info, figures }]): CategoryPatch => {
+    const [before, here] = [kept[category], remarks.about(category)];
     const { info_fields, compounds } = categories[category] ?? { info_fields: {} };
     const isAssumed = category !== "general" && isAbsent(info_fields.input_units);
     if (isAssumed && before && before.info.input_units !== info.input_units) {
@@ -61,18 +63,14 @@ export function mergeFigures(
     remarks.warnings.push(
       ...reading.warnings.filter((w) => w.code === "assumed_units" && w.error_category === category),
     );
-    if (!before) {
-      assays[category] = { info, figures };
-      continue;
-    }
-    if (!("report_units" in info_fields) && before.info.report_units) delete info.report_units;
+    if (!("report_units" in info_fields) && before?.info.report_units) delete info.report_units;
     const rows = figures.map(({ name }, place): [string, string[]] => [
       name,
       keysWhere(compounds?.[place], (value) => value === null),
     ]);
-    const patch = { info, figures, cleared: new Map([["", keysWhere(info_fields, isAbsent)], ...rows]) };
-    assays[category] = patched(category, before, patch, arrival, context, here);
-  }
+    return [category, { info, figures, cleared: new Map([["", keysWhere(info_fields, isAbsent)], ...rows]) }];
+  });
+  const assays = patched(kept, patches, arrival, context, remarks);
   // Whoever entered the earlier figures also set the weights and limits that stay.
   const editors = union(authorsOf(current), Object.keys(earlier).length > 0 ? arrival.authors : []);
   return {
@@ -84,15 +82,24 @@ export function mergeFigures(
 }
 
 function patched(
-  category: CategoryName,
-  earlier: Assay,
-  patch: AssayPatch,
+  kept: Assays,
+  patches: readonly CategoryPatch[],
   arrival: Arrival,
   context: EvaluationContext,
   remarks: Remarks,
-): Assay {
-  const merged = mergeAssay(earlier, patch, arrival, context, remarks);
-  return withFittingStatus(category, { earlier, patch, merged }, context, remarks);
+): Assays {
+  const assays = { ...kept };
+  const merges = patches.flatMap(([category, { cleared, ...sent }]) => {
+    const [earlier, here] = [kept[category], remarks.about(category)];
+    const merged = earlier ? mergeAssay(earlier, { ...sent, cleared }, arrival, context, here) : sent;
+    assays[category] = merged;
+    return earlier ? { category, earlier, patch: sent, merged, here } : [];
+  });
+  // Statuses come last, since a verdict may rest on the moisture that another patch brings.
+  const judging = withOrigins(context, assays, arrival.batches);
+  for (const { category, here, ...merge } of merges)
+    assays[category] = withFittingStatus(category, merge, assays, judging, here);
+  return assays;
 }
 
 /** What was entered since is merged over the withdrawn figures, so they come back with their weights, basis and Fail. */
@@ -102,14 +109,10 @@ function broughtBack(
   context: EvaluationContext,
   remarks: Remarks,
 ): FigureSet {
-  const assays = { ...set.withdrawn, ...set.assays };
-  for (const [category, earlier] of listAssays(set.withdrawn)) {
-    const since = set.assays[category];
-    if (!since) continue;
-    const patch = { ...since, cleared: new Map() };
-    assays[category] = patched(category, earlier, patch, arrival, context, remarks.about(category));
-  }
-  return { ...set, assays, withdrawn: {} };
+  const since = listAssays(set.assays).map(
+    ([category, assay]): CategoryPatch => [category, { ...assay, cleared: new Map() }],
+  );
+  return { ...set, assays: patched(set.withdrawn, since, arrival, context, remarks), withdrawn: {} };
 }
 
 /** Results in mg/serving keep the serving that they were measured in, although the sample's has changed since. */
