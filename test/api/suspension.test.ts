@@ -96,6 +96,26 @@ test("a held amendment, which suspends the client's version, can be refused befo
   expect((await asClient()).suspended).toBe(false);
 });
 
+test("so can the rejection of a duplicate's parent, which fails the batch of another certificate", async () => {
+  const lab = await service.newLab();
+  const [parent, other] = [await lab.newSample(), await lab.newSample()];
+  const method = await newMethod(lab, { rules: [{ kind: "duplicate", max_rpd: "30" }] });
+  const batch = await newBatch(lab, method, [parent, other]);
+  await batch.control("duplicate", { lead: "0.1" }, { sample_id: parent });
+  await lab.submit(parent, metals({ lead: "0.1" }));
+  await lab.submit(other, metals({ lead: "0.1" }), PUBLISH);
+  await lab.submit(parent, { moisture: assay("%", { percent_moisture: "9" }) });
+  const headers = { "x-service-unless": "sample.suspended" };
+  const rejected = await lab.post(`/v0/labs/sample/${parent}/reject`, { reason: "Leaked" }, { headers });
+  expect((await lab.read(other)).suspended).toBe(false);
+  expect(rejected.body).toMatchObject({
+    error_code: "event_refused",
+    events: [{ data: { sample_id: other } }],
+  });
+  await lab.ok.post(`/v0/labs/sample/${parent}/reject`, { reason: "Leaked" });
+  expect((await lab.read(other)).suspended).toBe(true);
+});
+
 test("a newer draft, an added test, a changed limit set or a passing edit suspends nothing", async () => {
   const { lab, id, path, edit, setLimit, asClient } = await published();
   await setLimit(50);

@@ -25,8 +25,8 @@ export interface Change extends Caller {
   audit(note: AuditNote): void;
   /** Subscribers get the event before the commit, in the same transaction. */
   emit(event: LabEvent): void;
-  /** The events so far. */
-  emitted(): readonly LabEvent[];
+  /** `check` gets all the events before the commit, also the subscribers' own. It throws to roll the change back. */
+  guard(check: Guard): void;
   /** Says that a record has changed in a way that others may depend on. It sets nothing off. */
   touch(id: string): void;
   /**
@@ -37,6 +37,8 @@ export interface Change extends Caller {
   /** The one way to change the lab's row, which later changes in the transaction do not read again. */
   updateLab(columns: LabEdit | ((row: ExpressionBuilder<Tables, "labs">) => LabEdit)): Promise<LabRow>;
 }
+
+export type Guard = (events: readonly LabEvent[]) => void;
 
 export type Work<T> = (change: Change) => Promise<T>;
 

@@ -6,7 +6,7 @@ import { acrossLabs } from "../database/scoped.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { appendEntries, type Noted } from "./audit-chain.ts";
 import type { AuditNote, NamedSubject } from "./audit-note.ts";
-import type { Change, LabEvent, Settler, Subscriber, Work } from "./change.ts";
+import type { Change, Guard, LabEvent, Settler, Subscriber, Work } from "./change.ts";
 import { createGroupCommit } from "./group-commit.ts";
 import type { LabRow } from "./tables.ts";
 
@@ -49,6 +49,7 @@ export function createWriter(
         if (!lab) throw notFound("lab");
         const notes: AuditNote[] = [];
         const events: LabEvent[] = [];
+        const guards: Guard[] = [];
         const touched = new Set<string>();
         const change: Change = {
           db,
@@ -59,7 +60,7 @@ export function createWriter(
           now: clock().toISOString(),
           audit: (note) => notes.push(note),
           emit: (event) => events.push(event),
-          emitted: () => events,
+          guard: (check) => guards.push(check),
           touch: (id) => touched.add(id),
           async settle() {
             if (touched.size === 0) return false;
@@ -74,11 +75,13 @@ export function createWriter(
         };
         const result = await work(change);
         // Subscribers may touch records, and emit events of their own.
-        while (touched.size > 0 || events.length > 0) {
+        for (let told = 0; touched.size > 0 || told < events.length; ) {
           await change.settle();
-          const emitted = events.splice(0);
+          const emitted = events.slice(told);
+          told = events.length;
           for (const subscriber of subscribers) await subscriber(change, emitted);
         }
+        for (const check of guards) check(events);
         const named: [AuditNote, NamedSubject][] = [];
         for (const note of notes) named.push([note, await nameSubject({ ...change, lab }, note)]);
         // Recorded only now, since rolling back a failed change also releases its lock.
