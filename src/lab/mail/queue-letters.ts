@@ -17,6 +17,15 @@ const GATHER_MS = 3000;
 /** News of a suspension waits this long, so that a typo which is put back mails nobody. */
 const SUSPENSION_WAIT_MS = 5 * 60_000;
 
+/** News that has not gone out yet is taken back when this follows it. */
+const UNDONE_BY: Partial<Record<News["type"], News["type"]>> = {
+  "sample.published": "sample.suspended",
+  "sample.suspended": "sample.reinstated",
+  "sample.reinstated": "sample.suspended",
+  "sample.rejected": "sample.restored",
+  "sample.restored": "sample.rejected",
+};
+
 type SampleEvent = Extract<ClientEvent, { type: News["type"] }>;
 
 /** Subscribed only while mail is on, so that turning it on later sends nothing old. */
@@ -49,20 +58,8 @@ async function tell(
   past: readonly EarlierNotice[],
 ): Promise<void> {
   const chosen: readonly string[] = fromJson(events);
-  const hasNews = (type: News["type"], { sample_id }: News) =>
-    news.some((item) => item.type === type && item.sample_id === sample_id);
-  const unsent = await takeBack(change, past, (item) =>
-    item.type === "sample.suspended"
-      ? hasNews("sample.reinstated", item)
-      : (item.type === "sample.reinstated" || item.type === "sample.published") &&
-        hasNews("sample.suspended", item),
-  );
-  await takeBack(
-    change,
-    past,
-    (item) =>
-      isOfRejection(item) &&
-      hasNews(item.type === "sample.rejected" ? "sample.restored" : "sample.rejected", item),
+  const unsent = await takeBack(change, past, ({ type, sample_id }) =>
+    news.some((item) => item.sample_id === sample_id && item.type === UNDONE_BY[type]),
   );
   const wanted = news.filter((item) => {
     if (item.type === "sample.restored") return toldOfRejection(past, item.sample_id);
@@ -76,7 +73,7 @@ async function tell(
   const notice = { type: "notice", to: { name, address: email }, contact_id: id, order_id } as const;
   await queueNotice(change, { ...notice, news: wanted.filter((item) => !mayBeUndone(item)) }, 0);
   // A publication that has not been told yet waits too, since it is news again if the typo is put back.
-  const waiting = [...unsent.filter((item) => !isOfSuspension(item)), ...wanted.filter(mayBeUndone)];
+  const waiting = [...unsent.filter((item) => !isFollowedUp(item)), ...wanted.filter(mayBeUndone)];
   await queueNotice(change, { ...notice, news: waiting }, SUSPENSION_WAIT_MS);
 }
 
