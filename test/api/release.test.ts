@@ -165,7 +165,7 @@ describe("bad news does not wait:", () => {
     await publish(replacement);
     expect(await seen()).toMatchObject({ ...NOTHING, suspended: true, awaiting_release: true });
     for (const url of [public_url, `${public_url}/coa.pdf`, coa.url])
-      expect(await (await fetch(url)).text()).toMatch(/Do not rely on/);
+      expect(await (await fetch(url)).text()).toMatch(/was suspended.*Do not rely on/s);
     await release();
     expect(await seen()).toMatchObject({ status: 2, suspended: false });
     expect(await heard("client")).toEqual(["published 1", "suspended 1", "published 2"]);

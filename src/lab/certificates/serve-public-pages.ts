@@ -158,9 +158,11 @@ async function unlessLost(db: Db, advice: string): Promise<string> {
   return from ? lostAdvice(from) : advice;
 }
 
-function fateOf({ withdrawn_at, version, last_released, taken_back }: Scanned): Fate {
-  if (withdrawn_at) return "withdrawn";
-  return version === last_released && taken_back === "suspended" ? "suspended" : "replaced";
+function fateOf(scanned: Scanned): Fate {
+  if (scanned.withdrawn_at) return "withdrawn";
+  return scanned.version === scanned.last_released && isSuspendedForClient(scanned)
+    ? "suspended"
+    : "replaced";
 }
 
 /** Null also where the lab is disabled or has switched its public pages off. */
