@@ -1,4 +1,4 @@
-import { nameSubject } from "./lab/audit/subjects.ts";
+import { nameSubjects } from "./lab/audit/subjects.ts";
 import { filedVersion } from "./lab/filing/metrc/filing-rows.ts";
 import { followPublications } from "./lab/filing/metrc/follow-publications.ts";
 import { queueRegulatorReports } from "./lab/filing/regulator/queue-reports.ts";
@@ -32,7 +32,7 @@ export const SUBSCRIBERS: readonly Subscriber[] = [
 
 const settle: Settler = (change, touched) => settleSamples(change, touched, filedVersion);
 
-export const WRITER_HOOKS = { settle, subscribers: SUBSCRIBERS, nameSubject };
+export const WRITER_HOOKS = { settle, subscribers: SUBSCRIBERS, nameSubjects };
 
 interface Opening {
   subscribers?: readonly Subscriber[];

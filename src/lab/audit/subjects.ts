@@ -3,6 +3,7 @@ import { fromJson } from "../../platform/database/json.ts";
 import { prepared } from "../../platform/database/prepared.ts";
 import { ofLab } from "../../platform/database/scoped.ts";
 import type { Tables, TableWith } from "../../platform/database/tables.ts";
+import type { Noted } from "../../platform/writer/audit-chain.ts";
 import {
   type AuditNote,
   type NamedSubject,
@@ -61,10 +62,18 @@ const readClient = prepared((db, { labId, id }: { labId: number; id: number }) =
   ofLab(db, labId).selectFrom("clients").select("profile").where("id", "=", id),
 );
 
-/** The subject of a note as it is called now, with the client whose it is. */
-export async function nameSubject(change: Change, note: AuditNote): Promise<NamedSubject> {
-  const { name, client_id: id } =
-    note.subject ?? (await SUBJECTS[subjectType(note) as keyof typeof SUBJECTS](change, note.id));
-  const [client] = id ? await readClient(change.db, { labId: change.labId, id }) : [];
-  return { name, client: id && client ? { id, name: clientProfile(client).name } : null };
+/** Each note with its subject as that is called now, and the client whose it is. */
+export async function nameSubjects(change: Change, notes: readonly AuditNote[]): Promise<Noted["notes"]> {
+  const clients = new Map<number, NamedSubject["client"]>();
+  const named: [AuditNote, NamedSubject][] = [];
+  for (const note of notes) {
+    const { name, client_id: id } =
+      note.subject ?? (await SUBJECTS[subjectType(note) as keyof typeof SUBJECTS](change, note.id));
+    if (id && !clients.has(id)) {
+      const [client] = await readClient(change.db, { labId: change.labId, id });
+      clients.set(id, client ? { id, name: clientProfile(client).name } : null);
+    }
+    named.push([note, { name, client: (id && clients.get(id)) || null }]);
+  }
+  return named;
 }

@@ -74,7 +74,7 @@ async function planSamples(
 ): Promise<PlannedSample[]> {
   const planned = new Map<string, PlannedSample>();
   const namedAs = new Map<string, string>();
-  const shared = sharedRecords(services.database.read);
+  const shared = sharedRecords(services);
   for (const [at, match] of matches.entries()) {
     await letOthersRun(options.deadline);
     const inFile: FileSample = JSON.parse(items[at] as string);

@@ -126,14 +126,9 @@ export async function planSample(
   const formats = await shared.formatsOf(sample);
   const textOf = (results: readonly Diluted[]) =>
     JSON.stringify(payloadOf(inFile.payload, results, earlier, formats));
+  const merge = { merge: true, keepWithdrawn: keep_withdrawn, batchId: batch?.id, origins };
   const submit = (text: string) =>
-    submitResults(services, caller, sample.id, {
-      text,
-      merge: true,
-      keepWithdrawn: keep_withdrawn,
-      batchId: batch?.id,
-      origins,
-    });
+    submitResults(services, caller, sample.id, { text, ...merge }, { judging: shared.judging });
   const text = textOf(diluted);
   const pending = await submit(text);
   const { judgment } = pending;

@@ -1,11 +1,12 @@
-import type { Db } from "../../platform/database/database.ts";
+import type { Services } from "../../platform/services.ts";
 import type { MethodDefinition } from "../../rules/qc/method.ts";
 import type { ReportFormat } from "../../rules/results/report-format-schema.ts";
-import { batchesOf, methodOf } from "../quality/batch-rows.ts";
+import { methodOf } from "../quality/batch-rows.ts";
 import type { BatchRow, WorksheetRow } from "../quality/tables.ts";
 import { worksheetRows } from "../quality/worksheet-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { formatsOfSample } from "../submissions/context.ts";
+import type { Judging } from "../submissions/judging.ts";
 
 /** What the samples of one file have in common. */
 export interface SharedRecords {
@@ -13,15 +14,18 @@ export interface SharedRecords {
   methodOf(batch: BatchRow): Promise<MethodDefinition>;
   worksheetOf(batch: BatchRow): Promise<WorksheetRow[]>;
   formatsOf(sample: SampleRow): Promise<ReportFormat[]>;
+  judging: Judging;
 }
 
 /** Reads each record once, so it is for planning and never for a write. */
-export function sharedRecords(db: Db): SharedRecords {
+export function sharedRecords({ database: { read: db }, judging }: Services): SharedRecords {
+  const batches = onceFor("batches", judging.batches);
   return {
-    batchesOf: onceFor("batches", (sample: SampleRow) => batchesOf(db, sample)),
+    batchesOf: async (sample) => (await batches(sample)).map(({ batch }) => batch),
     methodOf: onceFor("id", (batch: BatchRow) => methodOf(db, batch)),
     worksheetOf: onceFor("id", (batch: BatchRow) => worksheetRows(db, batch)),
     formatsOf: onceFor("test_packages", (sample: SampleRow) => formatsOfSample(db, sample)),
+    judging: { ...judging, batches },
   };
 }
 

@@ -24,7 +24,7 @@ export async function submitResults(
   caller: Caller,
   sampleId: string,
   submission: Submission,
-  { proofread = false } = {},
+  { proofread = false, judging = services.judging } = {},
 ): Promise<PendingResults> {
   const prepared = await prepareSubmission(
     services.database.read,
@@ -32,7 +32,7 @@ export async function submitResults(
     caller,
     sampleId,
     submission,
-    services.judging,
+    judging,
   );
   const notes = proofread ? await services.certificates.proofread(prepared) : [];
   return {

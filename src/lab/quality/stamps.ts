@@ -9,15 +9,27 @@ import type { SampleRow } from "../samples/tables.ts";
 import { batchesOf, batchName, isStarted, methodOf, unbracketedOf } from "./batch-rows.ts";
 import type { BatchRow } from "./tables.ts";
 
+export interface BatchAndMethod {
+  batch: BatchRow;
+  method: MethodDefinition;
+}
+
 export async function joinedBatches(db: Db, sample: SampleRow, today: string): Promise<Joined[]> {
+  return joinedBy(sample, await batchesAndMethods(db, sample), today);
+}
+
+export async function batchesAndMethods(db: Db, sample: SampleRow): Promise<BatchAndMethod[]> {
   const batches = await batchesOf(db, sample);
   const ofUnstarted = batches.flatMap((batch) => (isStarted(batch) ? [] : batch.method_id));
   const known = await methods.all(db, sample.lab_id, ofUnstarted);
-  const joined = batches.map(async (batch) => ({
-    stamp: stampOf(batch, await methodOf(db, batch, known), sample.id, today),
+  return Promise.all(batches.map(async (batch) => ({ batch, method: await methodOf(db, batch, known) })));
+}
+
+export function joinedBy({ id }: SampleRow, batches: readonly BatchAndMethod[], today: string): Joined[] {
+  return batches.map(({ batch, method }) => ({
+    stamp: stampOf(batch, method, id, today),
     category: categoryOfTest(batch.test_type_id),
   }));
-  return Promise.all(joined);
 }
 
 export function qualifierOf(batch: BatchRow, sampleId: string): BatchStamp["qualifier"] {

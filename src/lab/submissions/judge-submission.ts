@@ -5,7 +5,7 @@ import { toJson } from "../../platform/database/json.ts";
 import type { Catalog } from "../../rules/catalog/compound.ts";
 import { addSums } from "../../rules/catalog/sums.ts";
 import { labProfile } from "../accounts/profile.ts";
-import { joinedBatches } from "../quality/stamps.ts";
+import { joinedBy } from "../quality/stamps.ts";
 import { readPackedFigures } from "../samples/figures.ts";
 import { standingRevision } from "../samples/publications.ts";
 import { getRevision } from "../samples/revisions.ts";
@@ -45,7 +45,7 @@ export async function judge(
     arrival: {
       revision: sample.revision_count + 1,
       authors: [actorKey(actor)],
-      batches: await joinedBatches(db, sample, inputs.today),
+      batches: joinedBy(sample, await judging.batches(sample), inputs.today),
       batchId: submission.batchId,
       origins: submission.origins,
     },

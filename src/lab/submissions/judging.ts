@@ -3,15 +3,17 @@ import type { Db } from "../../platform/database/database.ts";
 import { toJson } from "../../platform/database/json.ts";
 import type { Threads } from "../../platform/jobs/threads.ts";
 import type { Sum } from "../../rules/catalog/sums.ts";
+import { type BatchAndMethod, batchesAndMethods } from "../quality/stamps.ts";
 import { readSums } from "../reference/live-catalog.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { type LabRules, packageRulesOf } from "./context.ts";
 import { type JudgingJob, type JudgingOutcome, judgePayload } from "./judge-payload.ts";
 
-/** Where submissions get their limit sets, report formats and sums, and where they are judged. */
+/** Where submissions get their limit sets, report formats, sums and batches, and where they are judged. */
 export interface Judging {
   rules(lab: LabRules, sample: SampleRow): Promise<JudgingJob["rules"]>;
   sums(lab: LabRules): Promise<Sum[]>;
+  batches(sample: SampleRow): Promise<BatchAndMethod[]>;
   run(job: JudgingJob): Promise<JudgingOutcome> | JudgingOutcome;
 }
 
@@ -20,6 +22,7 @@ export function judgingOn(db: Db): Judging {
   return {
     rules: async (_lab, sample) => toJson(await packageRulesOf(db, sample)),
     sums: (lab) => readSums(db, lab.id),
+    batches: (sample) => batchesAndMethods(db, sample),
     run: judgePayload,
   };
 }
@@ -46,6 +49,7 @@ export function createJudging(db: Db, threads: Threads): Judging {
       sums.set(key, own);
       return own;
     },
+    batches: uncached.batches,
     run: (job) => threads.run(judgePayload, job),
   };
 }

@@ -85,6 +85,7 @@ export async function appendRevision(
   change.audit({
     action,
     id: before.id,
+    subject: { name: fromJson(before.fields).name ?? before.id, client_id: before.client_id },
     changes: changesBetween(
       { revision: before.revision_count || null, status: before.draft_status ?? before.published_status },
       { revision, status },

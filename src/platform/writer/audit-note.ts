@@ -22,7 +22,7 @@ export interface KnownSubjects {}
 /**
  * A use case's description of its change. The writer adds who and when, and appends it to the hash chain. `action`
  * is the kind of subject and a past participle: `sample.edited`. A note gives its `subject` if the record is gone,
- * or is of no known kind.
+ * or is of no known kind, or to save reading it again.
  */
 export type AuditNote = Facts &
   (

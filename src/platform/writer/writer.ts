@@ -5,7 +5,7 @@ import { prepared } from "../database/prepared.ts";
 import { acrossLabs } from "../database/scoped.ts";
 import type { Vault } from "../secrets/vault.ts";
 import { appendEntries, type Noted } from "./audit-chain.ts";
-import type { AuditNote, NamedSubject } from "./audit-note.ts";
+import type { AuditNote } from "./audit-note.ts";
 import type { Change, Guard, LabEvent, Settler, Subscriber, Work } from "./change.ts";
 import { createGroupCommit } from "./group-commit.ts";
 import type { LabRow } from "./tables.ts";
@@ -23,13 +23,13 @@ export interface Writer {
 interface Hooks {
   settle: Settler;
   subscribers: readonly Subscriber[];
-  nameSubject(change: Change, note: AuditNote): Promise<NamedSubject>;
+  nameSubjects(change: Change, notes: readonly AuditNote[]): Promise<Noted["notes"]>;
 }
 
 export function createWriter(
   database: Database,
   vault: Vault,
-  { settle, subscribers, nameSubject }: Hooks,
+  { settle, subscribers, nameSubjects }: Hooks,
   clock: () => Date = () => new Date(),
 ): Writer {
   const commit = createGroupCommit(database, openGroup);
@@ -82,8 +82,7 @@ export function createWriter(
           for (const subscriber of subscribers) await subscriber(change, emitted);
         }
         for (const check of guards) check(events);
-        const named: [AuditNote, NamedSubject][] = [];
-        for (const note of notes) named.push([note, await nameSubject({ ...change, lab }, note)]);
+        const named = await nameSubjects({ ...change, lab }, notes);
         // Recorded only now, since rolling back a failed change also releases its lock.
         const changes = [...(earlier?.changes ?? []), { actor: change.actor, now: change.now, notes: named }];
         locked.set(caller.labId, { lab, changes });
