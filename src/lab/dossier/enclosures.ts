@@ -6,7 +6,7 @@ import type { Certificates } from "../certificates/service.ts";
 import { equipment } from "../methods/equipment/equipment.ts";
 import { EQUIPMENT_KINDS } from "../methods/equipment/tables.ts";
 import { batchName } from "../quality/batch-rows.ts";
-import { getPublication } from "../samples/publications.ts";
+import { getPublication, versionState } from "../samples/publications.ts";
 import { readSnapshot } from "../samples/snapshot.ts";
 import { findSource } from "../uploads/sources.ts";
 import type { Gathered } from "./gather.ts";
@@ -57,8 +57,7 @@ async function issuedFiles({ db, records }: Gathered, certificates: Certificates
       const columns = ["coa_filename", "withdrawn_at", "snapshot"] as const;
       const { coa_filename, withdrawn_at, snapshot } = await getPublication(db, record, version, columns);
       const name = `version ${version} of ${record.id}`;
-      const present = record.suspended ? "suspended" : "current";
-      const state = withdrawn_at ? "withdrawn" : version === record.published_version ? present : "replaced";
+      const state = versionState(record, { version, withdrawn_at });
       if (coa_filename !== null) {
         const sha256 = await certificates.published(record, version).catch((error: unknown) => {
           if (error instanceof ApiError) return null;

@@ -93,3 +93,17 @@ export async function keepsUploadedCoa(db: Db, sample: SampleRow): Promise<boole
   const { coa } = await getPublication(db, sample, sample.published_version, ["coa"]);
   return coa === "uploaded" && !(await hasNewResults(db, sample));
 }
+
+export const VERSION_STATES = ["current", "suspended", "replaced", "withdrawn"] as const;
+
+export type VersionState = (typeof VERSION_STATES)[number];
+
+/** Where a version stands for the lab. Its client may not have it yet. */
+export function versionState(
+  { published_version, suspended }: Pick<SampleRow, "published_version" | "suspended">,
+  { version, withdrawn_at }: { version: number; withdrawn_at: string | null },
+): VersionState {
+  if (withdrawn_at !== null) return "withdrawn";
+  if (version !== published_version) return "replaced";
+  return suspended ? "suspended" : "current";
+}

@@ -6,6 +6,7 @@ import { type Page, type PageQuery, readPage } from "../../platform/forms/paging
 import { statusSchema, warningSchema } from "../../rules/results/lab-data.ts";
 import { fileSchema } from "../attachments/attachments.ts";
 import type { Links } from "../attachments/links.ts";
+import { VERSION_STATES, versionState } from "../samples/publications.ts";
 import { UNPUBLISHED } from "../samples/revisions.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { sourceFileSchema, sourceFilesOf } from "../uploads/sources.ts";
@@ -33,7 +34,7 @@ export const versionSchema = z
     version: z.int(),
     revision: z.int().nullable(),
     status: statusSchema.nullable(),
-    state: z.enum(["current", "suspended", "replaced", "withdrawn"]),
+    state: z.enum(VERSION_STATES),
     date_published: z.string(),
     reason: z.string().nullable().describe("Why it was issued"),
     date_withdrawn: z.string().nullable(),
@@ -56,7 +57,7 @@ export async function listVersions(
     .where("sample_id", "=", sample.id)
     .orderBy("version", "desc")
     .execute();
-  return rows.map(({ version, coa_filename: filename, ...row }, index) => {
+  return rows.map(({ version, coa_filename: filename, ...row }) => {
     const target = {
       labId: sample.lab_id,
       kind: "certificate",
@@ -64,12 +65,11 @@ export async function listVersions(
       version,
       archive: true,
     } as const;
-    const standing = index > 0 ? "replaced" : sample.suspended ? "suspended" : "current";
     return {
       version,
       revision: row.revision,
       status: row.status,
-      state: row.withdrawn_at ? "withdrawn" : standing,
+      state: versionState(sample, { version, ...row }),
       date_published: row.date_published,
       reason: row.reason,
       date_withdrawn: row.withdrawn_at,

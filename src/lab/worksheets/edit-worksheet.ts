@@ -14,13 +14,13 @@ import { assess } from "../../rules/worksheet/sheet.ts";
 import { batchEtag, controlsOf, getBatch, requireNotInvalidated } from "../quality/batch-rows.ts";
 import { recordControls } from "../quality/controls/record-controls.ts";
 import { unpackFigures } from "../samples/revision-text.ts";
+import { getSampleRows } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { formatsOfSample } from "../submissions/context.ts";
 import { earlierFigures } from "../submissions/judge-submission.ts";
 import { type Judging, judgingOn } from "../submissions/judging.ts";
 import { commitSubmission, type PreparedSubmission, prepareSubmission } from "../submissions/submit.ts";
 import { type ControlRun, runOf } from "./control-runs.ts";
-import { membersOf } from "./members.ts";
 import { readEdits, refusalOfRow } from "./read-edits.ts";
 import { reworkedFigures } from "./reworked-figures.ts";
 import { type EarlierFigures, newFigures } from "./sample-figures.ts";
@@ -57,9 +57,8 @@ export async function planEdit(db: Db, judging: Judging, caller: Caller, edit: W
   requireNotInvalidated(batch);
   const worksheet = await readWorksheet(db, batch);
   const edits = readEdits(worksheet, edit.rows, catalog);
-  const samples = [
-    ...(await membersOf(db, batch, union(edits.flatMap(({ sample_id }) => sample_id ?? [])))).values(),
-  ];
+  const ids = union(edits.flatMap(({ sample_id }) => sample_id ?? []));
+  const samples = ids.map(await getSampleRows(db, caller, ids));
   const plan: Plan = {
     worksheet,
     edits,
@@ -179,15 +178,15 @@ export async function editWorksheet(
 async function stillHolds(change: Change, { worksheet, samples }: Plan): Promise<boolean> {
   const { db } = change;
   const batch = await getBatch(db, change, worksheet.batch.id);
-  const now = await membersOf(
+  const now = await getSampleRows(
     db,
-    batch,
+    change,
     samples.map(({ id }) => id),
   );
   return (
     batchEtag(batch) === batchEtag(worksheet.batch) &&
     (await readWorksheet(db, batch)).etag === worksheet.etag &&
-    samples.every(({ id, version }) => now.get(id)?.version === version)
+    samples.every(({ id, version }) => now(id).version === version)
   );
 }
 

@@ -1,3 +1,4 @@
+import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson } from "../../platform/database/json.ts";
 import { KINDS } from "../../rules/qc/kinds.ts";
@@ -5,17 +6,20 @@ import { CALIBRATION, runOrder } from "../../rules/qc/run-order.ts";
 import { controlNamed, keyOf, nestedCells, type RowKey } from "../../rules/worksheet/rows.ts";
 import { assess, figureText } from "../../rules/worksheet/sheet.ts";
 import { batchName } from "../quality/batch-rows.ts";
-import { membersOf } from "./members.ts";
+import { getSampleRows } from "../samples/sample-rows.ts";
 import type { WorksheetView } from "./schemas.ts";
 import { compoundsIn, shownValues, type Worksheet } from "./worksheet.ts";
 
 export async function worksheetView(db: Db, worksheet: Worksheet): Promise<WorksheetView> {
   const { batch, sheet, sampleIds, etag } = worksheet;
-  const samples = await membersOf(db, batch, sampleIds);
+  const sampleOf = await getSampleRows(db, wholeLab(batch.lab_id), sampleIds);
   const rows = listedRows(worksheet).map((key) => {
     const values = shownValues(worksheet, key);
     const { keys, doubt = null } = assess(sheet, values);
-    const [sample, control] = [samples.get(key.sample_id ?? ""), controlNamed(key.control ?? "", sampleIds)];
+    const [sample, control] = [
+      key.sample_id && sampleOf(key.sample_id),
+      controlNamed(key.control ?? "", sampleIds),
+    ];
     const cells = Object.entries(worksheet.rows.get(keyOf(key))?.cells ?? {});
     return {
       ...key,

@@ -8,6 +8,7 @@ import { startOfDay } from "../../../rules/dates.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { labProfile } from "../../accounts/profile.ts";
 import { isClientWork } from "../../samples/details/purpose.ts";
+import { type VersionState, versionState } from "../../samples/publications.ts";
 import { type RegulatorReport, SAMPLE_IDS } from "./report-schema.ts";
 import { publishedReport } from "./sample-report.ts";
 
@@ -26,7 +27,7 @@ type Row = Record<string, CsvValue>;
 interface Issued {
   sample_id: string;
   version: number;
-  standing: "current" | "suspended" | "replaced" | "withdrawn";
+  standing: VersionState;
 }
 
 /**
@@ -54,11 +55,11 @@ export async function issuedOn(db: Db, lab: LabRow, day: string): Promise<Issued
     .orderBy("s.seq")
     .orderBy("publications.version")
     .execute();
-  return rows.map(({ sample_id, version, withdrawn_at, published_version, suspended }) => {
-    const past = withdrawn_at === null ? "replaced" : "withdrawn";
-    const present = suspended ? "suspended" : "current";
-    return { sample_id, version, standing: version === published_version ? present : past };
-  });
+  return rows.map((row) => ({
+    sample_id: row.sample_id,
+    version: row.version,
+    standing: versionState(row, row),
+  }));
 }
 
 export async function* reportsCsv(db: Db, lab: LabRow, issued: readonly Issued[]): AsyncGenerator<string> {

@@ -1,5 +1,6 @@
 // Whether a batch's worksheet has the preparations of an import, and what its figures keep of theirs.
 
+import { wholeLab } from "../../../platform/actor.ts";
 import type { Db } from "../../../platform/database/database.ts";
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import { CONTROL_KINDS, controlId } from "../../../rules/qc/kinds.ts";
@@ -19,8 +20,8 @@ import { assess } from "../../../rules/worksheet/sheet.ts";
 import { batchName } from "../../quality/batch-rows.ts";
 import type { BatchRow } from "../../quality/tables.ts";
 import { cellsOf, extraDilutionOf } from "../../quality/worksheet-rows.ts";
+import { getSampleRows } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
-import { membersOf } from "../../worksheets/members.ts";
 import { differs, readWorksheet, valuesOf, type Worksheet } from "../../worksheets/worksheet.ts";
 import type { SharedRecords } from "../shared-records.ts";
 import type { Diluted } from "./dilution.ts";
@@ -36,7 +37,9 @@ export interface Prepared {
 export async function preparedIn(db: Db, batch: BatchRow): Promise<Prepared | undefined> {
   const worksheet = await readWorksheet(db, batch);
   if (worksheet.sheet.kind !== "preparation" || worksheet.rows.size === 0) return undefined;
-  const samples = [...(await membersOf(db, batch, worksheet.sampleIds)).values()];
+  const samples = worksheet.sampleIds.map(
+    await getSampleRows(db, wholeLab(batch.lab_id), worksheet.sampleIds),
+  );
   const byName = new Map<string, NominalPreparation>();
   for (const row of worksheet.rows.values()) {
     const [name, values] = [subjectOf(row), valuesOf(worksheet, row)];
