@@ -50,7 +50,7 @@ export const readingFields = {
   ).optional(),
   skip: jsonField(
     z.array(shortText).max(1000),
-    "Samples, data files, wells, analytes, columns, sheets and files to leave out",
+    "Samples, data files, wells, analytes, columns, titles, sheets and files to leave out",
   ).optional(),
   hidden: z
     .enum(HIDDEN_CHOICES, "Use read or skip.")

@@ -65,7 +65,7 @@ export const profileSettingsSchema = z
       .optional()
       .describe("Counted from 1. Only for a layout that is not recognized by itself"),
     prefer: z.array(text).max(200).optional().describe("Masses and modes to read, such as `As He`"),
-    skip: z.array(text).max(1000).optional().describe("Analytes and columns to leave out"),
+    skip: z.array(text).max(1000).optional().describe("Analytes, columns and titles to leave out"),
     words: wordsSchema.optional().describe("The lab's own words for a result, each with one such as `<LOQ`"),
     units: text
       .refine((units) => findMeasure(units) !== undefined, "Use a unit such as %, ppm or ug/mL.")

@@ -3,7 +3,7 @@ import type { AssayCategory } from "../catalog/category-names.ts";
 import { FACTOR_NAMES } from "../catalog/units.ts";
 import { decimal } from "../results/fraction.ts";
 import { digitsFor } from "../results/reading/apply-format.ts";
-import { findMeasure } from "./cells/unit.ts";
+import { findMeasure, isSameUnit } from "./cells/unit.ts";
 import type { SampleContext } from "./compounds/identify-compounds.ts";
 import { type Entry, identifyCompounds } from "./compounds/identify-compounds.ts";
 import { type Dilutions, readDilutions } from "./figures/dilutions.ts";
@@ -52,20 +52,19 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
   const unreadLods: ReadSample["unreadLods"] = {};
   const unclear: string[] = [];
   const { options, preparation } = context;
+  const units = preparation?.units || options.units || "";
   const assays = identifyCompounds(readings, sample, context);
   for (const [category, entries] of assays) {
     // One unit for a whole sheet is not meant for its moisture or water activity.
-    const withUnits = CATEGORIES[category].units.length === 1 ? entries : entries.map(withStatedUnits);
+    const withUnits =
+      CATEGORIES[category].units.length === 1
+        ? entries
+        : entries.map((entry) => withSheetUnits(entry, units));
     payload.categories[category] = readCategory(category, withUnits, sample, context, vials);
     for (const { compound, reading } of entries) places[compound.name] = reading.place;
     for (const entry of withUnits) {
       const { compound, reading } = entry;
-      if (reading.unreadLod)
-        unreadLods[compound.name] = unreadLodOf(
-          entry,
-          preparation?.units || options.units || "",
-          preparation,
-        );
+      if (reading.unreadLod) unreadLods[compound.name] = unreadLodOf(entry, units, preparation);
       if (!reading.injection && mayAwaitPreparation(reading, options)) unclear.push(compound.name);
     }
   }
@@ -73,11 +72,17 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
   return { payload, places, vials, unreadLods, unclear, dilutions, failures: statedFailures(assays) };
 }
 
-function withStatedUnits(entry: Entry): Entry {
-  const { result, statedUnits: units } = entry.reading;
-  return result.units || !units
-    ? entry
-    : { ...entry, reading: { ...entry.reading, result: { ...result, units } } };
+function withSheetUnits(entry: Entry, otherwise: string): Entry {
+  const { result, statedUnits, rivalUnits: rival, doubt } = entry.reading;
+  if (result.units || !(statedUnits || rival)) return entry;
+  const units = statedUnits || otherwise;
+  const isDisputed = rival && units && !isSameUnit(rival.units, units);
+  const reading = {
+    ...entry.reading,
+    result: { ...result, units: statedUnits ?? "" },
+    doubt: doubt ?? (isDisputed ? `The figure would be read in ${units}, but ${rival.cause}` : undefined),
+  };
+  return { ...entry, reading };
 }
 
 function readCategory(

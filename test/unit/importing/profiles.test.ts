@@ -21,15 +21,6 @@ describe("a file's own words beat a profile's", () => {
   const LONG = { headings: ["Probe", "Stoff", "Wert"], columns: { sample: 1, compound: 2, results: [3] } };
   const WIDE = { headings: ["Probe", "Lead"], columns: { sample: 1, results: [2] } };
 
-  test.each(["Metals (ppb)", "Units: ppb", "Metals"])("the title of a later table, after %j", (first) => {
-    const table = (row: string) => `Probe,Stoff,Wert\nA-1,${row}`;
-    const content = [first, table("Lead,12"), "", "Pesticides (ppm)", table("Boscalid,0.9")].join("\n");
-    expect(read(content, byProfile({ ...LONG, units: "ppb" })).results).toEqual({
-      lead: { units: "ppb", value: "12" },
-      boscalid: ppm("0.9"),
-    });
-  });
-
   test.each<[object, string]>([
     [LONG, "Units: ppm\nProbe,Stoff,Wert\nA-1,Lead,0.9"],
     [LONG, "Run: 7,Conc. units:,ppm\nProbe,Stoff,Wert\nA-1,Lead,0.9"],

@@ -92,7 +92,7 @@ export function ReadingOptions({
             label="Skip"
             wide={false}
             rows={1}
-            hint="Samples, files, wells, analytes or columns, one a line"
+            hint="Samples, files, wells, analytes, columns or titles, one a line"
           />
           <SelectField name="hidden" label="Hidden rows and columns" blank="Ask" options={HIDDEN_ROWS} />
           <SelectField name="encoding" label="Encoding" blank="Detect it" options={ENCODINGS} />

@@ -6,28 +6,8 @@ import { type Sheet, textOf } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { addNote, type Report } from "../report.ts";
 import type { SheetReading } from "./reading.ts";
-import { statedUnits } from "./titles.ts";
 
 // What holds for the readings of every layout, once a whole sheet is known.
-
-/** A line such as `Units: ppm` holds for the rows below it or, as a footnote, for those that have none above. */
-export function withStatedUnits(readings: SheetReading[], { rows }: Sheet): SheetReading[] {
-  if (readings.every(({ result }) => result.units)) return readings;
-  const ofResults = new Set(readings.map(({ place }) => place.row));
-  const above = new Map<number | undefined, string>();
-  let [stated, footnote] = ["", ""];
-  for (const row of rows) {
-    const units = ofResults.has(row.number) ? "" : statedUnits(row);
-    stated = units || stated;
-    footnote = ofResults.has(row.number) ? "" : units || footnote;
-    if (stated) above.set(row.number, stated);
-  }
-  if (!stated) return readings;
-  return readings.map((reading) => ({
-    ...reading,
-    statedUnits: reading.statedUnits || above.get(reading.place.row) || footnote,
-  }));
-}
 
 /** A skipped weight or volume says nothing of the figures. */
 export function withoutSkippedAmounts(readings: SheetReading[], options: ReadOptions): SheetReading[] {

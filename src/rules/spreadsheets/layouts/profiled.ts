@@ -8,7 +8,7 @@ import { type Column, columnsOf, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
 import { readLong } from "./long.ts";
 import type { Context, Found, SheetReading } from "./reading.ts";
 import { placeOf, type Table } from "./table.ts";
-import { createTitles, statedUnits, type Titles, titleUnits } from "./titles.ts";
+import { createTitles, statedUnits, type Titles } from "./titles.ts";
 import { isKnownAnalyte, readWide } from "./wide.ts";
 
 type Pointed = NonNullable<ProfileSettings["columns"]>;
@@ -60,7 +60,7 @@ export function readPointed(sheet: Sheet, settings: ProfileSettings, context: Co
   const sections = findSections(sheet, settings);
   if (!pointed || sections.length === 0) return null;
   const titles = createTitles();
-  const readings = sections.flatMap(({ above, header, rows }, at) => {
+  const readings = sections.flatMap(({ above, header, rows }) => {
     for (const row of above) titles.take(row);
     const table = { sheet, header, rows: rows.filter((row) => !statedUnits(row)), report: context.report };
     const compound = compoundOf(sheet, above, pointed);
@@ -69,19 +69,10 @@ export function readPointed(sheet: Sheet, settings: ProfileSettings, context: Co
       addNote(context.report, "problems", placeOf(sheet, header), cause);
       return [];
     }
-    const inTitle = unitsInTitle([...(sections[at - 1]?.rows ?? []), ...above], above.length);
-    const read = readTable(table, { ...titles, compound }, headings, pointed, context);
-    return inTitle ? read.map((reading) => ({ ...reading, statedUnits: inTitle })) : read;
+    return readTable(table, { ...titles, compound }, headings, pointed, context);
   });
-  return { layout: POINTED.name, header: sections[0]?.header, readings };
-}
-
-/** Of the rows before a table, its own last `above` and the lines after the previous table count. `Units:` comes first. */
-function unitsInTitle(before: readonly Row[], above: number): string | undefined {
-  const isOfTable = (row: Row, at: number) =>
-    at < before.length - above && filledTexts(row).length > 1 && !statedUnits(row);
-  const lines = before.slice(before.findLastIndex(isOfTable) + 1);
-  return lines.some(statedUnits) ? undefined : lines.map(titleUnits).findLast(Boolean);
+  const headers = sections.map(({ header }) => header);
+  return { layout: POINTED.name, header: headers[0], headers, readings };
 }
 
 function findSections({ rows }: Sheet, settings: ProfileSettings): Section[] {

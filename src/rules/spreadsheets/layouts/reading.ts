@@ -48,6 +48,8 @@ export interface SheetReading {
   readonly result: Figure;
   /** From a line elsewhere on the sheet, for a figure that has no unit of its own. */
   readonly statedUnits?: string | undefined;
+  /** The unit that such a figure may have instead, by another reading of the sheet. If it differs, that is a problem. */
+  readonly rivalUnits?: { units: string; cause: string } | undefined;
   /** The heading of a column that says that the row fails. */
   readonly failedIn?: string | undefined;
   readonly qualifier?: string;
@@ -74,6 +76,8 @@ export interface SheetReading {
 export interface Found {
   readonly layout?: string;
   readonly header?: Row | undefined;
+  /** Each table's, where people have laid them out. */
+  readonly headers?: readonly Row[];
   readonly readings: SheetReading[];
 }
 

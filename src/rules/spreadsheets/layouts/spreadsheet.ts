@@ -7,7 +7,7 @@ import { columnsOf, findPlainColumns, textIn } from "./columns.ts";
 import { isLongHeader, readLong } from "./long.ts";
 import { type Context, type Found, POINT_AT_COLUMNS } from "./reading.ts";
 import { hasSampleColumn, placeOf, setAsideText } from "./table.ts";
-import { createTitles, statedUnits, titleUnits } from "./titles.ts";
+import { createTitles, statedUnits } from "./titles.ts";
 import { isListOfAnalytes, isWideHeader, namesCompounds, readWide } from "./wide.ts";
 
 interface Section {
@@ -51,7 +51,8 @@ export function readSpreadsheet(sheet: Sheet, context: Context): Found | null {
     );
   }
   const layouts = new Set(sections.map(({ layout }) => LAYOUT_NAMES[layout]));
-  return { layout: [...layouts].join("; "), header: sections[0]?.header, readings };
+  const headers = sections.map(({ header }) => header);
+  return { layout: [...layouts].join("; "), header: headers[0], headers, readings };
 }
 
 /** Without them, headings or samples would be taken for misspelt compounds. */
@@ -67,7 +68,7 @@ function hasCompounds({ layout, header, rows }: Section, names: Names): boolean 
 function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Section[] } {
   const above: Row[] = [];
   const sections: Section[] = [];
-  let [stated, inTitle] = ["", ""];
+  let stated = "";
   for (const row of sheet.rows) {
     const current = sections.at(-1);
     const isResult = (text: string) => looksLikeResult(text) || isUntested(text);
@@ -81,12 +82,10 @@ function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Sec
         : layoutOf(row, current, names);
     const hasResults = hasFigures || (hasWords && !layout);
     const units = hasResults || layout ? "" : statedUnits(row);
-    if (layout) sections.push({ layout, header: row, rows: [], units: stated || inTitle });
+    if (layout) sections.push({ layout, header: row, rows: [], units: stated });
     else if (current && stated && hasResults) sections.push({ ...current, rows: [row], units: stated });
     else if (!units) (current?.rows ?? above).push(row);
-
-    if (layout || (current && hasResults)) [stated, inTitle] = ["", ""];
-    else [stated, inTitle] = [units || stated, titleUnits(row) || inTitle];
+    stated = layout || (current && hasResults) ? "" : units || stated;
   }
   return { above, sections };
 }

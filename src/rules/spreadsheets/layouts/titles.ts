@@ -78,6 +78,21 @@ export function titleUnits(row: Row): string {
   return units && findMeasure(units) ? units : "";
 }
 
+const PLAIN_NUMBER = /^[<>≤≥]?[\d.,]+$/;
+
+/** A concentration's unit anywhere in a line, as in `Pesticides in ppm`. One beside a number is an amount's. */
+export function unitsNamedIn(row: Row): string {
+  const words = filledTexts(row)
+    .join(" ")
+    .replace(/ ?\/ ?/g, "/")
+    .split(/[\s()[\]:;=]+|, /);
+  const isNamed = (word: string, at: number) =>
+    /^pp|[/%]/i.test(word) &&
+    findMeasure(word) &&
+    ![words[at - 1], words[at + 1]].some((beside) => PLAIN_NUMBER.test(beside ?? ""));
+  return words.find(isNamed) ?? "";
+}
+
 function statementIn(row: Row): { key: string; value: string } {
   const [first = "", second = "", ...more] = filledTexts(row);
   const colon = first.indexOf(":");

@@ -67,6 +67,7 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
       ...header,
       cells: columnsOf(header).flatMap((column) => (hasId(column) ? [] : column.printed)),
     },
+    headers: tables.map((table) => table.header),
     readings: tables.flatMap((table) => readTable(table, titles, table.units, context)),
   };
 }

@@ -1,0 +1,84 @@
+import { describe, expect, test } from "vitest";
+import { byProfile, ppm, read } from "./files.ts";
+
+const POINTED = { headings: ["Vial", "Target", "Found"], columns: { sample: 1, compound: 2, results: [3] } };
+const long = (header: string) => (name: string, value: string) => `${header}\nA-1,${name},${value}`;
+
+const LAYOUTS = [
+  ["a profile's columns", long("Vial,Target,Found"), (units: string) => byProfile({ ...POINTED, units })],
+  ["one row a result", long("Sample,Analyte,Result"), (units: string) => ({ units })],
+  ["one row a sample", (name, value) => `Sample,${name}\nA-1,${value}`, (units: string) => ({ units })],
+  ["one column a sample", (name, value) => `Analyte,A-1\n${name},${value}`, (units: string) => ({ units })],
+] as const;
+
+describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table, usually) => {
+  const sheet = (first: string, second: string) =>
+    [first, table("Lead", "12"), "", second, table("Boscalid", "0.9")].join("\n");
+  const RIGHT = { lead: { units: "ppb", value: "12" }, boscalid: ppm("0.9") };
+
+  test.each([
+    ["Metals (ppb)", "Pesticides (ppm)"],
+    ["Units: ppb", "Pesticides (ppm)"],
+    ["Metals", "Pesticides (ppm)"],
+    ["Metals (ppb)", "Pesticides (ppm)\nLimits in ppb"],
+    ["Metals in µg/kg", "Units: ppm"],
+    ["Metals\nSpiked at 5 ppm", "Pesticides (ppm)"],
+  ])("each table has its own unit: %j and %j", (first, second) => {
+    expect(read(sheet(first, second), usually("ppb")).results).toEqual(RIGHT);
+  });
+
+  test.each([
+    "Pesticides in ppm",
+    "Pesticides - mg / kg",
+    "Pesticides (ppm) by LC-MS",
+    "Pesticides [PPM]",
+    "Pesticides (ppm),,2027-01-02",
+  ])("a title that names another unit is a problem: %s", (title) => {
+    for (const content of [sheet("Metals", title), `${title}\n${table("Boscalid", "0.9")}`]) {
+      const { results, problems } = read(content, usually("ppb"));
+      expect(problems).toMatch(/would be read in ppb, but row \d names (ppm|mg\/kg)/i);
+      expect(results.boscalid).toBeUndefined();
+    }
+  });
+
+  test("a line that is not about the results can be skipped", () => {
+    const content = `Limits in ppm\n${table("Lead", "12")}`;
+    expect(read(content, usually("ppb")).problems).toContain('skip "Limits in ppm"');
+    const skipping = { ...usually("ppb"), skip: ["Limits in ppm"] };
+    expect(read(content, skipping).results).toEqual({ lead: RIGHT.lead });
+  });
+
+  test("a unit that was stated for an earlier table does not overrule it", () => {
+    const content = sheet("Metals\nUnits: ppm", "Pesticides");
+    expect(read(content, usually("ppb")).problems).toContain("an earlier table is in ppm");
+    expect(read(content, usually("ppm")).results).toEqual({ lead: ppm("12"), boscalid: ppm("0.9") });
+  });
+});
+
+test("a table that goes on under a repeated header does not fall back to the usual unit", () => {
+  const table = long("Sample,Analyte,Result");
+  const sheet = (between: string) =>
+    `Pesticides (ppm)\n${table("Boscalid", "0.9")}\n${between}\n${table("Lead", "12")}`;
+  for (const between of ["", "Page 2"])
+    expect(read(sheet(between), { units: "ppb" }).problems).toContain("an earlier table is in ppm");
+  expect(read(sheet("Heavy metals"), { units: "ppb" }).results.lead).toEqual({ units: "ppb", value: "12" });
+});
+
+test("a title's unit is also that of the LOD and the limit, and of a table without headings", () => {
+  const { results } = read("Metals (ppm)\nAnalyte,Result,LOD,Limit\nLead,0.9,0.01,0.5", { units: "ppb" });
+  expect(results.lead).toEqual({ ...ppm("0.9"), lod: "0.01", limit: "0.5" });
+  const headless = byProfile({ ...POINTED, headings: [], units: "ppb" });
+  expect(read("Metals (ppm)\nA-1,Lead,0.9", headless).results.lead).toEqual(ppm("0.9"));
+});
+
+test("a title reaches its table across other lines", () => {
+  const table = long("Analyst:,JS\nVial,Target,Found");
+  const content = ["Metals (ppb)", table("Lead", "12"), "", "Pesticides (ppm)", table("Boscalid", "0.9")];
+  const { results } = read(content.join("\n"), byProfile({ ...POINTED, units: "ppb" }));
+  expect(results).toEqual({ lead: { units: "ppb", value: "12" }, boscalid: ppm("0.9") });
+});
+
+test("another unit in a heading among a table's rows is a problem", () => {
+  const content = "Metals (ppb)\nSample,Analyte,Result\nA-1,Lead,12\nPesticides (ppm)\nA-1,Boscalid,0.9";
+  expect(read(content).problems).toContain("would be read in ppb, but row 4 names ppm");
+});
