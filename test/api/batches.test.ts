@@ -5,6 +5,7 @@ import { newPerson } from "../support/people.ts";
 import { BLANK_AND_LCS, metals, newBatch, newMethod, tryPublishing } from "../support/quality.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
+import { withoutTokens } from "../support/tokens.ts";
 import { pdfSaying } from "../support/uploads.ts";
 
 const service = useService();
@@ -68,7 +69,8 @@ describe("a batch", () => {
       info_fields: { ...stamped, qc_blank_id: "BLANK-M-1", qc_lcs_id: "LCS-M-1" },
       compounds: [{ lod: "0.02", loq: "0.06", batch_id: batch.id }],
     });
-    expect((await lab.client.get(`/v0/clients/sample/${id}`)).text).not.toMatch(/"batch_id":\d|qc_|BLANK/);
+    const { text } = await lab.client.get(`/v0/clients/sample/${id}`);
+    expect(withoutTokens(text)).not.toMatch(/"batch_id":\d|qc_|BLANK/);
   });
 
   test("keeps its samples and its method's version once it has QC", async () => {

@@ -4,12 +4,11 @@ import {
   billed,
   editClient,
   faultsOf,
-  newPackage,
   newRush,
   ofOrder,
   reason,
 } from "../support/client-accounts.ts";
-import { ofSample } from "../support/front-desk.ts";
+import { newPackage, ofSample } from "../support/front-desk.ts";
 import { newPerson } from "../support/people.ts";
 import { useService } from "../support/service.ts";
 
@@ -135,7 +134,10 @@ describe("invoices", () => {
 
   test("keep a withdrawn sample, drop a canceled one, and have one that was logged again once, at its old price", async () => {
     const lab = await service.newLab();
-    const [metals, priority_id] = [await newPackage(lab, { price: "10" }), await newRush(lab)];
+    const [metals, priority_id] = [
+      await newPackage(lab, { name: "Metals", price: "10" }),
+      await newRush(lab),
+    ];
     const ids: string[] = [];
     for (const name of ["withdrawn", "canceled", "again"]) {
       const id = await lab.newSample({ name, test_package_ids: [metals], priority_id });
@@ -169,7 +171,9 @@ describe("invoices", () => {
 
   test("have a sample once when its first record is restored beside the one logged in its place", async () => {
     const lab = await service.newLab();
-    const first = await lab.newSample({ test_package_ids: [await newPackage(lab, { price: "10" })] });
+    const first = await lab.newSample({
+      test_package_ids: [await newPackage(lab, { name: "Metals", price: "10" })],
+    });
     await finish(lab, first);
     await lab.ok.post(ofSample(first, "withdraw"), { reason });
     let last = first;

@@ -126,12 +126,16 @@ describe("hold_on_checks", () => {
     const lab = await service.newLab({ hold_on_checks: true });
     const id = await lab.newSample();
     await lab.submit(id, BENZENE);
+    const before = await lab.read(id);
     const checks = [{ code: "no_limits", category: "solvents" }];
     for (const override_reason of [undefined, "  ", "\u200b"]) {
       const held = await lab.send(method, pathOf(id), { ...form, override_reason });
       expect(held).toMatchObject({ status: 409, body: { error_code: "publication_held", checks } });
     }
-    expect(await lab.read(id)).toMatchObject({ lab_data: null, order_status_id: 3 });
+    const after = await lab.read(id);
+    expect(after).toMatchObject({ lab_data: null, order_status_id: 3 });
+    // Results that came with a held request are kept as the draft.
+    if (!("test_results" in form)) expect(after).toEqual(before);
 
     const passed = await lab.send(method, pathOf(id), { ...form, override_reason: "For information" });
     expect(passed.body).toMatchObject({ success: true, checks });

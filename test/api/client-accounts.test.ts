@@ -1,18 +1,17 @@
 import { describe, expect, test } from "vitest";
 import {
   billed,
-  DRINK,
+  DRINK_TYPE,
   editClient,
-  FLOWER,
+  FLOWER_TYPE,
   faultsOf,
-  newPackage,
   newRush,
   ofOrder,
   place,
   reason,
-  VAPE,
+  VAPE_TYPE,
 } from "../support/client-accounts.ts";
-import { ofSample } from "../support/front-desk.ts";
+import { newPackage, ofSample } from "../support/front-desk.ts";
 import { historyTable } from "../support/history.ts";
 import { lead } from "../support/lab.ts";
 import { download, hasPoppler, pdfText } from "../support/pdf.ts";
@@ -77,7 +76,7 @@ describe("licenses", () => {
   test("belong to one client, and never go with an order to another", async () => {
     const { lab, license_id } = await withTwo();
     const other = await lab.newClient({ name: "Other" });
-    const order = { samples: [{ name: "Theirs", type_id: FLOWER }], license_id };
+    const order = { samples: [{ name: "Theirs", type_id: FLOWER_TYPE }], license_id };
     expect(await faultsOf(other.post("/v0/clients/order", { order }))).toHaveProperty("license_id");
     expect((await other.ok.get("/v0/clients/licenses")).licenses).toEqual([]);
     for (const license_number of ["first 1", "second2"])
@@ -107,19 +106,20 @@ describe("packages", () => {
     const lab = await service.newLab();
     const drinks = await newPackage(lab, { name: "Drinks", category_ids: INGESTIBLES });
     const vapes = await newPackage(lab, { name: "Vapes", category_ids: VAPES });
-    expect(await faultsOf(place(lab, [{ type_id: VAPE, test_package_ids: [drinks] }]))).toEqual({
+    expect(await faultsOf(place(lab, [{ type_id: VAPE_TYPE, test_package_ids: [drinks] }]))).toEqual({
       "samples.0.test_package_ids": [expect.stringContaining("“Drinks” is not for Vapes & Inhalers")],
     });
-    const [{ id }] = (await place(lab, [{ type_id: DRINK, test_package_ids: [drinks] }])).body.order.samples;
+    const [{ id }] = (await place(lab, [{ type_id: DRINK_TYPE, test_package_ids: [drinks] }])).body.order
+      .samples;
     expect(
       await faultsOf(lab.post(ofSample(id, "correct"), { reason, test_package_ids: vapes })),
     ).toHaveProperty("test_package_ids");
-    expect(await faultsOf(lab.patch(ofSample(id), { type_id: VAPE }))).toHaveProperty("type_id");
+    expect(await faultsOf(lab.patch(ofSample(id), { type_id: VAPE_TYPE }))).toHaveProperty("type_id");
     const own = `/v0/clients/sample/${id}`;
-    expect(await faultsOf(lab.client.patch(own, { type_id: VAPE, test_package_ids: drinks }))).toHaveProperty(
-      "type_id",
-    );
-    await lab.client.ok.patch(own, { type_id: VAPE, test_package_ids: vapes });
+    expect(
+      await faultsOf(lab.client.patch(own, { type_id: VAPE_TYPE, test_package_ids: drinks })),
+    ).toHaveProperty("type_id");
+    await lab.client.ok.patch(own, { type_id: VAPE_TYPE, test_package_ids: vapes });
   });
 
   test("for one client are, to another, as if they did not exist", async () => {
@@ -142,14 +142,14 @@ describe("packages", () => {
   });
 
   test("a hidden type cannot be ordered by a client", async () => {
-    const lab = await service.newLab({ hidden_type_ids: `${VAPE},${DRINK}` });
-    expect((await lab.client.ok.get("/v0/clients/lab")).lab.hidden_type_ids).toEqual([VAPE, DRINK]);
-    expect(await faultsOf(place(lab, [{ type_id: VAPE }]))).toHaveProperty(["samples.0.type_id"]);
+    const lab = await service.newLab({ hidden_type_ids: `${VAPE_TYPE},${DRINK_TYPE}` });
+    expect((await lab.client.ok.get("/v0/clients/lab")).lab.hidden_type_ids).toEqual([VAPE_TYPE, DRINK_TYPE]);
+    expect(await faultsOf(place(lab, [{ type_id: VAPE_TYPE }]))).toHaveProperty(["samples.0.type_id"]);
     const [{ id }] = (await place(lab, [{}])).body.order.samples;
-    expect(await faultsOf(lab.client.patch(`/v0/clients/sample/${id}`, { type_id: VAPE }))).toHaveProperty(
-      "type_id",
-    );
-    await lab.ok.patch(ofSample(id), { type_id: VAPE });
+    expect(
+      await faultsOf(lab.client.patch(`/v0/clients/sample/${id}`, { type_id: VAPE_TYPE })),
+    ).toHaveProperty("type_id");
+    await lab.ok.patch(ofSample(id), { type_id: VAPE_TYPE });
   });
 });
 
@@ -175,7 +175,7 @@ describe("a client", () => {
       samples: [sample],
     } = await lab.newOrder();
     await editClient(lab, { archived: true });
-    const samples = [{ name: "More", type_id: FLOWER }];
+    const samples = [{ name: "More", type_id: FLOWER_TYPE }];
     for (const reply of [
       lab.client.post(`/v0/clients/order/${id}/samples`, { samples }),
       lab.post(ofOrder(id, "samples"), { samples }),

@@ -1,19 +1,16 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { idsOf, move, ofSample } from "../support/front-desk.ts";
 import { lead, type TestLab } from "../support/lab.ts";
 import { useService } from "../support/service.ts";
 
 const service = useService();
 
 const HOUR_MS = 3_600_000;
-const at = (id: string, action: string) => `/v0/labs/sample/${id}/${action}`;
-const idsOf = (samples: { id: string }[]) => samples.map(({ id }) => id);
 const hoursAgo = (hours: number) => new Date(Date.now() - hours * HOUR_MS).toISOString();
-const custodyOf = async (lab: TestLab, id: string) => (await lab.ok.get(at(id, "custody"))).custody;
+const custodyOf = async (lab: TestLab, id: string) => (await lab.ok.get(ofSample(id, "custody"))).custody;
 const eventsOf = async (lab: TestLab, id: string) => (await custodyOf(lab, id)).map(({ event }) => event);
 const listed = async (lab: TestLab, query: Record<string, string>) =>
   idsOf((await lab.ok.get("/v0/labs/samples", query)).samples).sort();
-const move = (lab: TestLab, id: string, action: string) =>
-  lab.ok.post(`/v0/labs/order/${id}/status/${action}`);
 
 afterEach(() => vi.useRealTimers());
 
@@ -23,8 +20,8 @@ describe("receiving", () => {
     const [stored, rejected, waiting] = idsOf((await lab.newOrder([{}, {}, {}])).samples);
     const canceled = await lab.newOrder();
     await move(lab, canceled.id, "cancel");
-    await lab.ok.post(at(stored, "receive"), { location: "Freezer" });
-    await lab.ok.post(at(rejected, "reject"), { reason: "Broken" });
+    await lab.ok.post(ofSample(stored, "receive"), { location: "Freezer" });
+    await lab.ok.post(ofSample(rejected, "reject"), { reason: "Broken" });
 
     const sample_ids = [stored, rejected, waiting, canceled.samples[0].id].join();
     const answer = await lab.ok.post("/v0/labs/samples/receive", { sample_ids, location: "Desk" });
@@ -41,7 +38,7 @@ describe("receiving", () => {
       "Desk",
     ]);
 
-    await lab.ok.post(at(stored, "receive"), { weight: "5" });
+    await lab.ok.post(ofSample(stored, "receive"), { weight: "5" });
     expect(await eventsOf(lab, stored)).toEqual(["received", "checked"]);
   });
 
@@ -49,7 +46,7 @@ describe("receiving", () => {
     const lab = await service.newLab();
     const order = await lab.newOrder([{}, {}]);
     const [kept, returned] = idsOf(order.samples);
-    await lab.ok.post(at(returned, "custody"), { event: "returned" });
+    await lab.ok.post(ofSample(returned, "custody"), { event: "returned" });
     for (const status of ["Placed", "In Progress"]) {
       expect((await move(lab, order.id, "verify")).warnings, status).toMatchObject([
         { code: "sample_skipped", message: expect.stringContaining(`${returned} was returned`) },
@@ -60,7 +57,7 @@ describe("receiving", () => {
       ]);
       expect((await lab.read(returned)).date_received).toBeNull();
     }
-    await lab.ok.post(at(returned, "custody"), { event: "recovered", note: "Sent again" });
+    await lab.ok.post(ofSample(returned, "custody"), { event: "recovered", note: "Sent again" });
     expect((await move(lab, order.id, "verify")).warnings).toEqual([]);
     expect(await eventsOf(lab, returned)).toEqual(["returned", "recovered", "received"]);
   });
@@ -70,7 +67,7 @@ describe("receiving", () => {
     const order = await lab.newOrder([{}, { date_received: "2026-03-01" }, {}]);
     const [backdated, dated, plain] = idsOf(order.samples);
     const before = new Date().toISOString();
-    await lab.ok.post(at(backdated, "receive"), { date_received: "2026-03-02" });
+    await lab.ok.post(ofSample(backdated, "receive"), { date_received: "2026-03-02" });
     await move(lab, order.id, "verify");
     const [first, second, third] = await Promise.all(
       [backdated, dated, plain].map(async (id) => (await custodyOf(lab, id))[0]),
@@ -94,7 +91,7 @@ describe("receiving", () => {
     const lab = await service.newLab();
     const order = await lab.newOrder([{}, {}]);
     const [here, awaited] = idsOf(order.samples);
-    await lab.ok.post(at(here, "receive"));
+    await lab.ok.post(ofSample(here, "receive"));
     for (const action of ["cancel", "uncancel"]) await move(lab, order.id, action);
     expect(await listed(lab, { queue: "to_receive" })).toEqual([awaited]);
     expect(await listed(lab, { queue: "in_progress" })).toEqual([here]);
@@ -109,7 +106,7 @@ describe("where a sample is", () => {
     async (event) => {
       const lab = await service.newLab();
       const id = await lab.newSample();
-      const record = (form: object) => lab.post(at(id, "custody"), form);
+      const record = (form: object) => lab.post(ofSample(id, "custody"), form);
       await record({ event: "moved", location: "Shelf", weight: "10" });
       expect((await record({ event: "recovered", note: "Found" })).status).toBe(400);
       await record({ event, weight: "4" });
@@ -119,7 +116,7 @@ describe("where a sample is", () => {
 
       for (const next of ["moved", "aliquot", "returned", "disposed"])
         expect((await record({ event: next, weight: "0" })).body.error_code).toBe("invalid_sample_status");
-      expect((await lab.post(at(id, "receive"), { location: "Desk" })).status).toBe(400);
+      expect((await lab.post(ofSample(id, "receive"), { location: "Desk" })).status).toBe(400);
       expect((await record({ event: "recovered" })).body.error_details).toHaveProperty("note");
       await record({ event: "recovered", note: "Another jar was meant", location: "Shelf" });
       expect((await record({ event: "aliquot", weight: "1", location: "Bench" })).status).toBe(200);
@@ -131,7 +128,7 @@ describe("where a sample is", () => {
     const lab = await service.newLab();
     const id = await lab.newSample({ date_received: "2026-03-02" });
     const moved = (location: string, date_occurred?: string) =>
-      lab.post(at(id, "custody"), { event: "moved", location, date_occurred });
+      lab.post(ofSample(id, "custody"), { event: "moved", location, date_occurred });
     await moved("Freezer");
     const earlier = hoursAgo(2);
     expect((await moved("Bench", earlier)).body.custody.at(-1).date_occurred).toBe(earlier);
@@ -143,15 +140,15 @@ describe("where a sample is", () => {
   test("one that has not come is not moved with the rest, and one that went back is not received", async () => {
     const lab = await service.newLab();
     const [returned, awaited] = idsOf((await lab.newOrder([{}, {}])).samples);
-    await lab.ok.post(at(returned, "reject"), { reason: "No manifest" });
+    await lab.ok.post(ofSample(returned, "reject"), { reason: "No manifest" });
     const sample_ids = [returned, awaited].join();
     const all = async (action: string, form = {}) =>
       (await lab.ok.post(`/v0/labs/samples/${action}`, { sample_ids, ...form })).sample_ids;
     expect(await all("custody", { event: "returned" })).toEqual([returned]);
-    await lab.ok.post(at(returned, "restore"), { reason: "The manifest came" });
+    await lab.ok.post(ofSample(returned, "restore"), { reason: "The manifest came" });
     expect(await all("receive")).toEqual([awaited]);
-    expect((await lab.post(at(returned, "receive"))).body.error_message).toContain("was returned");
-    await lab.ok.post(at(returned, "custody"), { event: "recovered", note: "Brought again" });
+    expect((await lab.post(ofSample(returned, "receive"))).body.error_message).toContain("was returned");
+    await lab.ok.post(ofSample(returned, "custody"), { event: "recovered", note: "Brought again" });
     expect(await all("receive", { location: "Desk" })).toEqual([returned]);
     expect(await listed(lab, { location: "Desk" })).toEqual([returned]);
   });
@@ -186,11 +183,14 @@ test("the queue to dispose of has what is finished, has been kept long enough an
   const [published, rejected, _untested, amended, disposed, mistagged] = idsOf(order.samples);
   const neverCame = (await lab.newOrder()).samples[0].id;
   for (const id of [published, amended, disposed]) await lab.submit(id, lead(1), { publish_data: true });
-  for (const id of [rejected, neverCame]) await lab.ok.post(at(id, "reject"), { reason: "Broken" });
+  for (const id of [rejected, neverCame]) await lab.ok.post(ofSample(id, "reject"), { reason: "Broken" });
   await lab.submit(amended, lead(2));
-  await lab.ok.post(at(disposed, "custody"), { event: "disposed" });
-  await lab.ok.post(at(mistagged, "custody"), { event: "moved", location: "Shelf" });
-  const again = await lab.ok.post(at(mistagged, "log_again"), { reason: "Tag", regulator_sample_id: "T2" });
+  await lab.ok.post(ofSample(disposed, "custody"), { event: "disposed" });
+  await lab.ok.post(ofSample(mistagged, "custody"), { event: "moved", location: "Shelf" });
+  const again = await lab.ok.post(ofSample(mistagged, "log_again"), {
+    reason: "Tag",
+    regulator_sample_id: "T2",
+  });
   expect(await listed(lab, { location: "Shelf" })).toEqual([again.sample.id]);
   const due = () => listed(lab, { queue: "to_dispose" });
   const daysLater = (days: number) => vi.setSystemTime(Date.now() + days * 24 * HOUR_MS);
@@ -199,7 +199,7 @@ test("the queue to dispose of has what is finished, has been kept long enough an
   expect(await due()).toEqual([]);
   await lab.ok.patch("/v0/labs/lab", { retention_days: 30 });
   expect(await due()).toEqual([]);
-  await lab.ok.post(at(amended, "publish"), { reason: "Rerun" });
+  await lab.ok.post(ofSample(amended, "publish"), { reason: "Rerun" });
   daysLater(2);
   expect(await due()).toEqual([published, rejected]);
   await lab.ok.post("/v0/labs/samples/custody", { sample_ids: published, event: "disposed" });
@@ -234,7 +234,7 @@ describe("a proficiency test", () => {
     for (const path of ["billing.csv", "regulator_reports.csv", "filings"])
       expect([path, await mentioned(path)]).toEqual([path, [false, true, true]]);
     expect(await lab.read(ids[0])).toMatchObject({ price: null, release: { state: "released" } });
-    const { report } = await lab.ok.get(at(ids[0], "regulator_report"));
+    const { report } = await lab.ok.get(ofSample(ids[0], "regulator_report"));
     expect(report.blockers.map(({ code }) => code)).toEqual(["proficiency_sample"]);
     const { figures } = await lab.ok.get("/v0/labs/dashboard");
     for (const name of ["failures_by_client", "failures_by_assay", "failures_by_compound"])

@@ -1,15 +1,14 @@
 import { describe, expect, test } from "vitest";
 import {
   backdating,
-  FLOWER,
+  FLOWER_TYPE,
   faultsOf,
-  newPackage,
   newRush,
   ofOrder,
   place,
   reason,
 } from "../support/client-accounts.ts";
-import { ofSample } from "../support/front-desk.ts";
+import { newPackage, ofSample } from "../support/front-desk.ts";
 import type { TestLab } from "../support/lab.ts";
 import { useService } from "../support/service.ts";
 
@@ -31,7 +30,7 @@ describe("due dates", () => {
     });
     const open = await newPackage(lab, { name: "Terpenes", test_type_ids: 2 });
     const priority_id = await newRush(lab);
-    const sample = { name: "Late", type_id: FLOWER, test_package_ids: [slow], date_received: THURSDAY };
+    const sample = { name: "Late", type_id: FLOWER_TYPE, test_package_ids: [slow], date_received: THURSDAY };
     const { id: orderId, samples } = await lab.newOrder([sample, sample], { status_id: 3 });
     const [{ id }, done] = samples;
     await finish(lab, done.id);

@@ -142,8 +142,17 @@ test("nothing changes it, every view of it opens, and new results find the livin
   const views = OPERATIONS.filter(
     ({ method, template }) => method === "GET" && /labs\/sample\/\{sample_id\}[^{]*$/.test(template),
   );
-  for (const { template } of views)
-    expect((await lab.get(template.replace("{sample_id}", id))).status, template).toBeLessThan(500);
+  expect(views).not.toEqual([]);
+  const refused: Record<string, unknown> = {};
+  for (const { name, template } of views) {
+    const { status, body } = await lab.get(template.replace("{sample_id}", id));
+    if (status !== 200) refused[name] = [status, body.error_message];
+  }
+  expect(refused).toEqual({
+    checkDraftCertificate: [400, expect.stringContaining("has no draft results")],
+    compareRevisions: [400, expect.stringContaining("from: This field is required")],
+    exportFiling: [409, expect.stringContaining("has no license number")],
+  });
   expect(await lab.read(id)).toMatchObject({ last_modified: before.last_modified, needs_reissue: false });
 
   const living = await lab.newSample({ lims_id: "L-1" });

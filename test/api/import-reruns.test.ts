@@ -5,6 +5,7 @@ import { metals, newBatch, newMethod, tryPublishing } from "../support/quality.t
 import { assay, rowIn } from "../support/results.ts";
 import { useService } from "../support/service.ts";
 import { workbook } from "../support/workbook.ts";
+import { draftOf } from "../support/worksheets.ts";
 
 const service = useService();
 const HELD = ["qc_not_passed"];
@@ -28,8 +29,7 @@ async function send(bytes: string | Uint8Array, form: object = {}, files = {}) {
 }
 
 const store = (bytes: string | Uint8Array, form = {}) => send(bytes, { ...form, submit: true });
-const draftOf = async (id: string) => (await lab.read(id)).lab_data_draft;
-const leadOf = async (id: string) => rowIn(await draftOf(id), "lead").value;
+const leadOf = async (id: string) => rowIn(await draftOf(lab, id), "lead").value;
 
 /** Two samples with 0.9 ppm of lead, from one run of their batch. */
 async function firstRun(lcs = "0.48") {
@@ -92,7 +92,7 @@ describe("without batch_id, a file's controls", () => {
     const content = sheet({ LCS: "0.5", [id]: "0.1", [other]: "0.1" });
     const answer = await store(content, { partial: true, ...(readsOne && { sample: id }) });
     expect(answer.error_message ?? answer.problems[0].message).toContain("only some of the file's samples");
-    expect([await draftOf(id), (await batch.read()).qc]).toEqual([null, []]);
+    expect([await draftOf(lab, id), (await batch.read()).qc]).toEqual([null, []]);
     expect((await store(content, { batch_id: batch.id, skip: [other] })).batch.status).toBe("passed");
   });
 
@@ -219,7 +219,7 @@ describe("the answer, of a preview too, is what is stored", () => {
       samples.map(({ revision, status, status_reasons }) => ({ revision, status, status_reasons }));
     const shown = await send(content, form);
     const answer = await store(content, { ...form, preview: shown.preview });
-    const drafts = await Promise.all(answer.samples.map(({ sample_id }) => draftOf(sample_id)));
+    const drafts = await Promise.all(answer.samples.map(({ sample_id }) => draftOf(lab, sample_id)));
     const stored = outcomes({ samples: drafts.map((draft) => ({ status_reasons: [], ...draft })) });
     expect([outcomes(shown), outcomes(answer)]).toEqual([stored, stored]);
     return stored;
@@ -236,7 +236,7 @@ describe("the answer, of a preview too, is what is stored", () => {
   test("for a sample that its batch judges again", async () => {
     const { id, batch } = await firstRun("0.05");
     await lab.ok.post(`${batch.path}/accept`, { reason: "Known bias" });
-    const { revision } = await draftOf(id);
+    const { revision } = await draftOf(lab, id);
     expect(await expectStored(sheet({ LCS: "0.5", [id]: "0.8" }), { reason: "Rerun" })).toMatchObject([
       { revision: revision + 2 },
     ]);
@@ -259,7 +259,7 @@ describe("an imported figure", () => {
     expect((await store(sheet({ [id]: "0.8" }, "Chlorpyrifos (ppm)"))).samples).toMatchObject([
       { status: 2 },
     ]);
-    expect(rowIn(await draftOf(id), "chlorpyrifos")).toMatchObject({ lod: "0.01", status: 2 });
+    expect(rowIn(await draftOf(lab, id), "chlorpyrifos")).toMatchObject({ lod: "0.01", status: 2 });
   });
 
   test.each([
@@ -281,12 +281,12 @@ describe("an imported figure", () => {
       { preparation },
     );
     expect(first.batch.status).toBe("failed");
-    expect(rowIn(await draftOf(id), "arsenic")).toMatchObject({ loq: "60", report: { text: "<LOQ" } });
+    expect(rowIn(await draftOf(lab, id), "arsenic")).toMatchObject({ loq: "60", report: { text: "<LOQ" } });
 
     const form = { units: "ppm", ...isFinal, reason: "Low recovery" };
     const { samples } = await store(run("Final Conc.", "0.5", "0.05"), form);
     expect(samples[0].warnings).toContainEqual(expect.objectContaining({ code: "dilution_unknown" }));
-    const draft = await draftOf(id);
+    const draft = await draftOf(lab, id);
     expect(rowIn(draft, "arsenic")).toMatchObject({ value: "0.05", loq: "0.03", report: { text: "50" } });
     expect(draft.categories.metals.info_fields).not.toHaveProperty("extra_dilution");
   });
@@ -295,7 +295,7 @@ describe("an imported figure", () => {
     const id = await lab.newSample();
     await lab.submit(id, metals({ lead: "0.1" }, { status: 2 }));
     expect((await store(sheet({ [id]: "0.01" }, "Mercury (ppm)"))).samples).toMatchObject([{ status: 2 }]);
-    expect((await draftOf(id)).categories.metals.status).toBe(2);
+    expect((await draftOf(lab, id)).categories.metals.status).toBe(2);
   });
 
   test.each([
@@ -309,7 +309,7 @@ describe("an imported figure", () => {
     await lab.ok.post(`/v0/labs/sample/${id}/withdraw`, { reason: "Wrong" });
     const { samples } = await store(sheet({ [id]: "0.55" }), { keep_withdrawn });
     expect(samples).toMatchObject([{ merged: keep_withdrawn, warnings: [{ code: "withdrawn_results" }] }]);
-    const { compounds } = (await draftOf(id)).categories.metals;
+    const { compounds } = (await draftOf(lab, id)).categories.metals;
     expect(Object.fromEntries(compounds.map(({ name, report }) => [name, report.text]))).toEqual(printed);
   });
 

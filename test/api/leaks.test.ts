@@ -36,7 +36,7 @@ test.each(["this release", "an earlier one"])(
     const lab = await service.newLab();
     const id = await lab.newSample();
     const hook = await subscribe(lab.client);
-    const info = { notes: "Hush 1", notes_2: "Hush 2", notes_10: "Hush 10", footnote: "For all to see" };
+    const info = { notes: "Hush! 1", notes_2: "Hush! 2", notes_10: "Hush! 10", footnote: "For all to see" };
     const { metals } = lead(1);
     const categories = {
       metals: { ...metals, info_fields: { ...metals.info_fields, ...info } },
@@ -54,14 +54,16 @@ test.each(["this release", "an earlier one"])(
       );
     }
 
-    const seen = [
-      await everythingRead(lab.client, "/v0/clients", [id, id.split(".")[0]]),
-      JSON.stringify(await hook.settled()),
-      await (await fetch(public_url)).text(),
-      hasPoppler ? pdfText((await download(coa.url)).bytes) : "",
-    ];
-    expect(seen[0]).toContain(info.footnote);
-    expect(seen.join()).not.toContain("Hush");
+    const messages = await hook.settled();
+    expect(messages).toContainEqual(
+      expect.objectContaining({ type: "sample.published", data: expect.objectContaining({ sample_id: id }) }),
+    );
+    const page = await (await fetch(public_url)).text();
+    expect(page).toContain(id);
+    const shown = [await everythingRead(lab.client, "/v0/clients", [id, id.split(".")[0]]), page];
+    if (hasPoppler) shown.push(pdfText((await download(coa.url)).bytes));
+    for (const text of shown) expect(text).toContain(info.footnote);
+    expect([...shown, JSON.stringify(messages)].join()).not.toContain("Hush!");
   },
 );
 

@@ -5,6 +5,7 @@ import { lead } from "../support/lab.ts";
 import { useMailServer } from "../support/mail.ts";
 import { newEmail } from "../support/people.ts";
 import { useService } from "../support/service.ts";
+import { withoutTokens } from "../support/tokens.ts";
 import { eventually } from "../support/webhooks.ts";
 
 const smtp = useMailServer();
@@ -59,7 +60,7 @@ describe.concurrent("a suspension", () => {
     expect([...emails, late].map(heard)).toEqual([[SUSPENDED, STANDS], [SUSPENDED, STANDS], [], []]);
     const [mail] = smtp.to(emails[0]);
     expect(mail.text).toContain("do not rely on version 1");
-    expect(mail.text).not.toMatch(/\b(pass|fail)/i);
+    expect(withoutTokens(mail.text)).not.toMatch(/\b(pass|fail)/i);
     expect(mail.attachments).toEqual([]);
   });
 

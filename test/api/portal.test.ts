@@ -7,6 +7,8 @@ import { certificateEntries } from "../../src/lab/downloads/certificates-zip.ts"
 import { wholeLab } from "../../src/platform/actor.ts";
 import { zipped } from "../../src/platform/files/zip.ts";
 import type { Api } from "../support/api.ts";
+import { ofOrder } from "../support/client-accounts.ts";
+import { newPackage } from "../support/front-desk.ts";
 import { edibles, gummy } from "../support/gummy.ts";
 import { historyTable } from "../support/history.ts";
 import { lead, type TestLab } from "../support/lab.ts";
@@ -20,16 +22,10 @@ const service = useService();
 const PUBLISH = { publish_data: true };
 const POTENCY = { cannabinoids: assay("%", { thca: "20", d9_thc: "1" }) };
 
-const ofOrder = (id: string, action: string) => `/v0/labs/order/${id.split(".")[0]}/${action}`;
 const hold = (lab: TestLab, id: string) => lab.ok.post(ofOrder(id, "hold"), { reason: "A dispute" });
 const rowsOf = (text: string): Record<string, string>[] => parse(text, { columns: true, bom: true });
 const names = async (api: Api, side: string, query: Record<string, unknown>) =>
   (await api.ok.get(`/v0/${side}/samples`, query)).samples.map(({ name }) => name);
-
-async function newPackage(lab: TestLab, test_type_ids: string, turnaround_days?: number): Promise<number> {
-  const fields = { name: `Tests ${test_type_ids}`, test_type_ids, turnaround_days };
-  return (await lab.ok.post("/v0/labs/testpackages", fields)).test_package.id;
-}
 
 async function publishOwn(lab: TestLab, id: string): Promise<Buffer> {
   const pdf = await pdfSaying(id);
@@ -53,7 +49,10 @@ test("the sign-in has the logo and color of a server's only lab, and names none 
 describe("a client's tests", () => {
   async function scene() {
     const lab = await service.newLab();
-    const test_package_ids = [await newPackage(lab, "1", 2), await newPackage(lab, "7", 5)];
+    const test_package_ids = [
+      await newPackage(lab, { test_type_ids: 1, turnaround_days: 2 }),
+      await newPackage(lab, { test_type_ids: 7, turnaround_days: 5 }),
+    ];
     const id = await lab.newSample({ test_package_ids, date_received: "2026-03-02" });
     const read = () => lab.client.get(`/v0/clients/sample/${id}`);
     const progress = async () => {
@@ -116,7 +115,7 @@ describe("filters", () => {
     const file = { filename: "old.csv", bytes: historyTable({ name: "Historic" }) };
     await lab.ok.post("/v0/labs/history/import", { submit: true }, { files: { file } });
 
-    const test_package_ids = [await newPackage(lab, "7")];
+    const test_package_ids = [await newPackage(lab)];
     const passed = await lab.newSample({
       name: "Passed",
       batch_id: "B1",
@@ -221,7 +220,7 @@ test("an evening's publication is filtered and exported by the lab's day", async
 
 test("a test or a period that very many samples have pages through exactly those", async () => {
   const lab = await service.newLab();
-  const test_package_ids = [await newPackage(lab, "7")];
+  const test_package_ids = [await newPackage(lab)];
   const samples = Array.from({ length: 560 }, (_, place) =>
     place % 20 ? { test_package_ids, date_received: "2026-03-02" } : { date_received: "2026-04-02" },
   );

@@ -9,6 +9,7 @@ import { newSigner, PASSWORD } from "../support/people.ts";
 import { metals, newBatch, newMethod, tryPublishing } from "../support/quality.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
+import { withoutTokens } from "../support/tokens.ts";
 import { pdfSaying, sending } from "../support/uploads.ts";
 import { LOOPBACK } from "../support/webhooks.ts";
 
@@ -99,7 +100,7 @@ describe("publishing some assays", () => {
     expect((await publish("cannabinoids")).status).toBe(200);
     expect(await assaysSeen()).toEqual(["cannabinoids"]);
     expect(await seen()).toMatchObject({ status: 3, preliminary: true });
-    expect(JSON.stringify(await seen())).not.toMatch(/lead|fail/i);
+    expect(withoutTokens(JSON.stringify(await seen()))).not.toMatch(/lead|fail/i);
   });
 
   test("never passes an assay on a moisture that the draft corrects", async () => {

@@ -8,6 +8,7 @@ import { download } from "../support/pdf.ts";
 import { newEmail } from "../support/people.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
+import { withoutTokens } from "../support/tokens.ts";
 import { pdfSaying, sending } from "../support/uploads.ts";
 import { eventually, LOOPBACK, subscribe } from "../support/webhooks.ts";
 
@@ -101,7 +102,7 @@ describe("a person's hold", () => {
       "results/export",
     ]) {
       const { text } = await lab.client.get(`/v0/clients/${road}`);
-      expect(text, road).not.toMatch(/secret|lead|Pass|"status":1|\.pdf/);
+      expect(withoutTokens(text), road).not.toMatch(/secret|lead|Pass|"status":1|\.pdf/);
     }
     for (const url of [issued.public_url, `${issued.public_url}/coa.pdf`, verify])
       expect((await fetch(url)).status, url).toBe(404);

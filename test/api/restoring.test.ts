@@ -130,7 +130,10 @@ describe("a restore", () => {
     await new Promise((resolve) => setTimeout(resolve, 600));
     expect(await attempts()).toEqual([]);
 
-    expect((await api.post("/v0/labs/service/confirm_restore")).status).toBeGreaterThan(400);
+    expect(await api.post("/v0/labs/service/confirm_restore")).toMatchObject({
+      status: 401,
+      body: { error_code: "invalid_credentials_type" },
+    });
     const person = await newPerson(server, lab, "admin");
     await person.ok.post("/v0/labs/service/confirm_restore");
     expect((await api.ok.get("/v0/labs/service")).restore).toBeNull();

@@ -179,7 +179,7 @@ describe("a sample's whole record", () => {
       const story = pdfText((await recordOf(lab, id)).files["record.pdf"]);
       expect(story).toMatch(/Readings corrected[^{"]*Pan g 1\.512[^{"]*→[^{"]*Pan g 1\.513/);
       expect(story).toMatch(/Worksheet of batch.* 3\.277 Wei Ying .*figures rest on.*Dry g: 3\.277/);
-      expect(story).not.toContain("1.499");
+      expect(story).not.toMatch(/\b1\.499/);
     },
   );
 

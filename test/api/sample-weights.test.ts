@@ -3,6 +3,7 @@ import { edibles, gummy, TEN_SERVINGS } from "../support/gummy.ts";
 import type { TestLab } from "../support/lab.ts";
 import { accepted, assay, formatWith, rowIn } from "../support/results.ts";
 import { useService } from "../support/service.ts";
+import { draftOf } from "../support/worksheets.ts";
 
 const service = useService();
 
@@ -17,17 +18,16 @@ beforeAll(async () => {
 
 const edit = async (id: string, fields: object) =>
   (await lab.patch(`/v0/labs/sample/${id}`, { ...fields })).body;
-const draftOf = async (id: string) => (await lab.read(id)).lab_data_draft;
 const checksOf = async (id: string) =>
   (await lab.ok.get(`/v0/labs/sample/${id}/checks`)).checks.map(({ code }) => code);
 
 test("a missing weight is named, and the sample's settles the verdict", async () => {
   const id = await lab.newSample((await edibles(lab)).sample);
   await lab.submit(id, { ...UNWEIGHED, pesticides: assay("ppm", { spinosyn_a: "0", spinosyn_d: "0" }) });
-  expect((await draftOf(id)).status_reasons.join()).toContain("needs the sample's unit weight");
+  expect((await draftOf(lab, id)).status_reasons.join()).toContain("needs the sample's unit weight");
 
   await edit(id, { unit_weight: "4" });
-  const draft = await draftOf(id);
+  const draft = await draftOf(lab, id);
   expect(draft).toMatchObject({
     status: 1,
     categories: { cannabinoids: { info_fields: { unit_weight: "4" } } },
@@ -36,7 +36,7 @@ test("a missing weight is named, and the sample's settles the verdict", async ()
   expect(await checksOf(id)).not.toContain("verdict_lifted");
 
   await edit(id, { unit_weight: "5" });
-  expect((await draftOf(id)).status).toBe(2);
+  expect((await draftOf(lab, id)).status).toBe(2);
   await edit(id, { unit_weight: "4.1" });
   expect(await checksOf(id)).toContain("verdict_lifted");
 });
@@ -54,7 +54,7 @@ test("a submission's own figures overrule the sample's, and the difference opens
     label_claims: [TEN_MG],
   });
   await lab.submit(id, gummy({ label_claim: "2.6", label_tolerance: "10" }));
-  expect(rowIn(await draftOf(id), "d9_thc")).toMatchObject({
+  expect(rowIn(await draftOf(lab, id), "d9_thc")).toMatchObject({
     per_container: { value: "104.00" },
     label: { variance: "0.00" },
   });
@@ -73,7 +73,7 @@ test("results in mg/ml keep the density that they were measured under", async ()
   const id = await lab.newSample({ ml_weight: "0.946" });
   await lab.submit(id, { cannabinoids: assay("mg/ml", { cbd: "9.46" }, { report_units: "%" }) });
   await edit(id, { ml_weight: "1" });
-  expect(rowIn(await draftOf(id), "cbd").report.text).toBe("1.00");
+  expect(rowIn(await draftOf(lab, id), "cbd").report.text).toBe("1.00");
   expect(await checksOf(id)).toContain("counts_disagree");
 });
 
@@ -87,9 +87,9 @@ test("a weight that the results cannot fit is refused", async () => {
 test("a label claim is judged in its own unit, and must be proved", async () => {
   const id = await lab.newSample({ ...TEN_SERVINGS, label_claims: [TEN_MG] });
   await lab.submit(id, UNWEIGHED);
-  expect(rowIn(await draftOf(id), "d9_thc").undecided).toContain("label claim is in mg/serving");
+  expect(rowIn(await draftOf(lab, id), "d9_thc").undecided).toContain("label claim is in mg/serving");
   await edit(id, { unit_weight: "4" });
-  expect(rowIn(await draftOf(id), "d9_thc").label).toEqual({
+  expect(rowIn(await draftOf(lab, id), "d9_thc").label).toEqual({
     variance: "4.00",
     status: 1,
     claim: { value: "10", units: "mg/serving" },
@@ -97,14 +97,14 @@ test("a label claim is judged in its own unit, and must be proved", async () => 
   expect(await checksOf(id)).not.toContain("counts_disagree");
 
   await edit(id, { label_claims: [TEN_MG, { ...TEN_MG, name: "cbn" }] });
-  expect(await draftOf(id)).toMatchObject({
+  expect(await draftOf(lab, id)).toMatchObject({
     status: 3,
     status_reasons: ["CBN has a label claim and no result."],
   });
   await edit(id, { label_claims: [{ ...TEN_MG, value: "5" }] });
-  expect((await draftOf(id)).status).toBe(2);
+  expect((await draftOf(lab, id)).status).toBe(2);
   expect((await edit(id, { label_claims: "" })).sample.label_claims).toBeNull();
-  expect(rowIn(await draftOf(id), "d9_thc").label).toBeUndefined();
+  expect(rowIn(await draftOf(lab, id), "d9_thc").label).toBeUndefined();
 });
 
 test("a dry basis adds no milligrams to a claimed serving", () => {

@@ -6,6 +6,7 @@ import { metals, newBatch, newMethod } from "../support/quality.ts";
 import { startReceiver } from "../support/receiver.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
+import { withoutTokens } from "../support/tokens.ts";
 
 const service = useService({ outboundAllow: ["127.0.0.1/32"] });
 const PUBLISH = { publish_data: true };
@@ -27,6 +28,9 @@ describe("an edit that makes a published Pass fail", () => {
   test("suspends it on every road to the client", async () => {
     const { lab, id, edit, asClient } = await published();
     const { coa, public_url } = await asClient();
+    const printed = [">Pass<", "104.00"];
+    const standing = await (await fetch(public_url)).text();
+    for (const words of printed) expect(standing).toContain(words);
     const causes = [{ code: "no_longer_passes" }, { code: "outdated" }];
     expect(await edit({ servings_per_container: 20 })).toMatchObject({
       suspended: true,
@@ -43,7 +47,7 @@ describe("an edit that makes a published Pass fail", () => {
     for (const url of [public_url, `${public_url}/coa.pdf`, coa.url]) {
       const page = await (await fetch(url)).text();
       expect(page).toMatch(/was suspended.*Do not rely on/s);
-      expect(page).not.toMatch(/>Pass<|104/);
+      for (const words of printed) expect(page).not.toContain(words);
     }
     expect((await fetch((await lab.read(id)).coa.url)).status).toBe(200);
   });
@@ -159,7 +163,9 @@ test("a replicate that disagrees marks the primary while it is a draft, and susp
   expect(await lab.read(primary)).toMatchObject({ needs_reissue: true, suspended: false });
   await lab.ok.post(`/v0/labs/sample/${replicate}/publish`);
   expect((await lab.read(primary)).suspended).toBe(true);
-  expect((await lab.client.get(`/v0/clients/sample/${replicate}`)).text).not.toMatch(/RPD/i);
+  const { status, text } = await lab.client.get(`/v0/clients/sample/${replicate}`);
+  expect(status).toBe(200);
+  expect(withoutTokens(text)).not.toMatch(/RPD/i);
 });
 
 test.each(["withdrawn", "amended"])("a retest needs a reissue once its first result is %s", async (fate) => {

@@ -1,14 +1,10 @@
 import { readFileSync } from "node:fs";
-import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { expectAccessible, useConsole } from "../support/browser.ts";
 import { lead } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
-
-const press = (page: Page, name: string | RegExp) =>
-  page.getByRole("button", { name, exact: true }).last().click();
-const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
+import { closed, press } from "../support/settings-pages.ts";
 
 describe.skipIf(!CHROMIUM)("a client's account", () => {
   const { service, open } = useConsole();

@@ -3,6 +3,7 @@ import { expectAccessible, settled, useConsole } from "../support/browser.ts";
 import { lead } from "../support/lab.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
+import { press } from "../support/settings-pages.ts";
 
 describe.skipIf(!CHROMIUM)("a lab's own records", () => {
   const { service, open } = useConsole();
@@ -15,7 +16,6 @@ describe.skipIf(!CHROMIUM)("a lab's own records", () => {
     const { id } = order.samples[0];
     await lab.submit(id, lead(1), { publish_data: true });
     const page = await open(await newPerson(service, lab, "admin"), `/orders/${order.id}`);
-    const press = (name: string) => page.getByRole("button", { name, exact: true }).last().click();
     async function upload(label: string, name: string) {
       await page.getByLabel(label).setInputFiles({ name, mimeType: "text/plain", buffer: Buffer.from(name) });
       await page.getByRole("link", { name }).waitFor();
@@ -28,10 +28,10 @@ describe.skipIf(!CHROMIUM)("a lab's own records", () => {
     expect(seen.order.documents).toMatchObject([{ filename: "manifest.txt" }]);
 
     await page.getByLabel("Select all").check();
-    await press("Move");
+    await press(page, "Move");
     await page.getByLabel("To", { exact: true }).fill("Freezer 2");
     await page.getByLabel("When").fill("2026-03-02T10:00");
-    await press("Move");
+    await press(page, "Move");
     await page.getByRole("dialog").waitFor({ state: "detached" });
 
     await page.goto("/samples?queue=to_dispose");
@@ -42,17 +42,17 @@ describe.skipIf(!CHROMIUM)("a lab's own records", () => {
     await settled(page);
     await expectAccessible(page);
     await page.getByLabel("Select all").check();
-    await press("Dispose of");
-    await press("Record");
+    await press(page, "Dispose of");
+    await press(page, "Record");
     await page.getByText("No sample in this queue matches").waitFor();
 
     await page.goto(`/samples/${id}/custody`);
     await page.getByText("Test admin, recorded").waitFor();
-    const [download] = await Promise.all([page.waitForEvent("download"), press("Whole record")]);
+    const [download] = await Promise.all([page.waitForEvent("download"), press(page, "Whole record")]);
     expect(download.suggestedFilename()).toBe(`record-${id}.zip`);
 
     await page.goto("/settings/equipment");
-    await press("Files");
+    await press(page, "Files");
     await upload("Attach files", "calibration.txt");
   });
 });

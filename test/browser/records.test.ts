@@ -1,18 +1,10 @@
-import type { Page } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { expectAccessible, useConsole } from "../support/browser.ts";
 import { filingLab, flowerResults, SALMONELLA } from "../support/filing.ts";
 import { CHROMIUM } from "../support/machine.ts";
 import { newPerson } from "../support/people.ts";
 import { newBatch, newMethod } from "../support/quality.ts";
-
-const press = (page: Page, name: string | RegExp) =>
-  page.getByRole("button", { name, exact: true }).last().click();
-
-async function choose(page: Page, record: string, item: string) {
-  await press(page, `Actions for ${record}`);
-  await page.getByRole("menuitem", { name: item }).click();
-}
+import { choose, press } from "../support/settings-pages.ts";
 
 describe.skipIf(!CHROMIUM)("plain records", () => {
   const { service, open } = useConsole({ outboundAllow: ["127.0.0.0/8"] });
@@ -27,14 +19,14 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
     const { test_package } = await lab.ok.post("/v0/labs/testpackages", { name: "Metals", test_type_ids: 7 });
     const path = `/v0/labs/testpackage/${test_package.id}`;
     await page.reload();
-    await choose(page, "Metals", "Edit");
+    await choose(page, "Actions for Metals", "Edit");
     await expectAccessible(page);
     await lab.ok.patch(path, { price: "85" });
     await page.getByLabel("Turnaround").fill("3");
     await press(page, "Save");
     await page.getByRole("dialog").waitFor({ state: "detached" });
 
-    await choose(page, "Metals", "Edit");
+    await choose(page, "Actions for Metals", "Edit");
     await lab.ok.patch(path, { price: "90" });
     await page.getByLabel("Price").fill("70");
     await press(page, "Save");
@@ -194,7 +186,7 @@ describe.skipIf(!CHROMIUM)("plain records", () => {
     const colleague = await newPerson(service, lab, "admin");
     const { key } = await colleague.ok.post("/v0/labs/keys", { name: "Bridge", signs_as: "Ann" });
     await page.goto("/settings/keys");
-    await choose(page, "Bridge", "Edit");
+    await choose(page, "Actions for Bridge", "Edit");
     await colleague.ok.patch(`/v0/labs/key/${key.id}`, { signs_as: "" });
     await page.getByLabel("May sign certificates as").fill("Ann\nBo");
     await press(page, "Save");

@@ -19,7 +19,8 @@ describe.skipIf(!CHROMIUM)("recovery", () => {
     const backup = await backUpToPlace(place, service.options);
     await afterRestore(service.services, { ...backup, key_lost: true }, false);
 
-    const page = await open(await newPerson(service, lab, "admin"));
+    const admin = await newPerson(service, lab, "admin");
+    const page = await open(admin);
     await page.getByRole("link", { name: "See the backups" }).click();
     await page.getByText(place).waitFor();
     await expectAccessible(page);
@@ -31,7 +32,9 @@ describe.skipIf(!CHROMIUM)("recovery", () => {
     const confirm = dialog.getByRole("button", { name: "Confirm" });
     await dialog.getByText("Make a new key").first().waitFor();
     await confirm.click();
-    await page.waitForTimeout(700);
+    // The browser refuses the form by moving the focus to the first box that is not ticked.
+    await dialog.locator("input[type=checkbox]:invalid:focus").waitFor();
+    expect((await admin.ok.get("/v0/labs/service")).restore).toHaveProperty("date_backed_up");
     await page.setViewportSize(PHONE.viewport);
     await expectAccessible(page);
     for (const box of await dialog.getByRole("checkbox").all()) await box.check();

@@ -2,7 +2,7 @@ import { document } from "./documented.ts";
 
 /**
  * The API as lines that a program may rely on: each route, field, type and allowed value. `offered` may lose
- * only what the changelog names, and `demanded` may not grow on a route that was there before.
+ * nothing, and `demanded` may not grow on a route that was there before.
  * With `inlined`, a named schema's fields are also listed where it is used, so that naming one removes nothing.
  */
 export function apiShape({ inlined = false } = {}) {

@@ -7,15 +7,12 @@ import { ofSample } from "./front-desk.ts";
 import { lead, type TestLab } from "./lab.ts";
 import type { TestService } from "./service.ts";
 
-export const [FLOWER, VAPE, DRINK] = [1, 27, 35];
+export const [FLOWER_TYPE, VAPE_TYPE, DRINK_TYPE] = [1, 27, 35];
 export const reason = "A made-up reason";
 
 export const ofOrder = (id: string, action = "") =>
   `/v0/labs/order/${id.split(".")[0]}${action && `/${action}`}`;
 export const faultsOf = async (reply: Promise<any>) => (await reply).body.error_details;
-export const newPackage = async (lab: TestLab, fields: object = {}): Promise<number> =>
-  (await lab.ok.post("/v0/labs/testpackages", { name: "Metals", test_type_ids: 7, ...fields })).test_package
-    .id;
 export const newRush = async (lab: TestLab): Promise<number> =>
   (await lab.ok.post("/v0/labs/priorities", { name: "Rush", turnaround_days: 1, surcharge_percent: "50" }))
     .priority.id;
@@ -28,7 +25,10 @@ export const billed = async (lab: TestLab, query: object): Promise<any[]> =>
   });
 export const place = (lab: TestLab, samples: object[], order: object = {}) =>
   lab.client.post("/v0/clients/order", {
-    order: { samples: samples.map((sample) => ({ name: "Theirs", type_id: FLOWER, ...sample })), ...order },
+    order: {
+      samples: samples.map((sample) => ({ name: "Theirs", type_id: FLOWER_TYPE, ...sample })),
+      ...order,
+    },
   });
 
 export function backdating(service: TestService) {

@@ -10,8 +10,9 @@ export const idsOf = (samples: { id: string }[]) => samples.map(({ id }) => id);
 export const queue = async (lab: TestLab, queue: string) =>
   idsOf((await lab.ok.get("/v0/labs/samples", { queue })).samples);
 
-export async function newPackage(lab: TestLab, fields: object): Promise<number> {
-  return (await lab.ok.post("/v0/labs/testpackages", { name: "Package", ...fields })).test_package.id;
+export async function newPackage(lab: TestLab, fields: object = {}): Promise<number> {
+  const form = { name: "Package", test_type_ids: 7, ...fields };
+  return (await lab.ok.post("/v0/labs/testpackages", form)).test_package.id;
 }
 
 export function clientWebhooks(service: TestService) {

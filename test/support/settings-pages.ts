@@ -5,9 +5,9 @@ import { LOOPBACK } from "./webhooks.ts";
 
 export const LEAD = { category: "metals", name: "lead", units: "ppb", limit: "500" };
 
-export const press = (page: Page, name: string) =>
+export const press = (page: Page, name: string | RegExp) =>
   page.getByRole("button", { name, exact: true }).last().click();
-const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
+export const closed = (page: Page) => page.getByRole("dialog").waitFor({ state: "detached" });
 
 export async function choose(page: Page, menu: string, item: string) {
   await press(page, menu);

@@ -47,17 +47,6 @@ function upgraded(kept: any, zone: string): object {
   return { ...kept, body };
 }
 
-/** What the first column of each "Removed" table in the changelog names: routes, fields and values. */
-const REMOVED = Array.from(readFileSync("CHANGELOG.md", "utf8").matchAll(/^### Removed\n\n((?:\|.*\n)+)/gm))
-  .flatMap(([, table]) => table.split("\n"))
-  .flatMap((row) => (row.split("|")[1] ?? "").split("`").filter((_, index) => index % 2 === 1));
-
-/** A line is `place: fact`, and goes with its fact or with any part of its place. */
-function isRemoved(line: string): boolean {
-  const [place, fact] = line.split(": ");
-  return [fact, ...place.split(/[.? ]/)].some((name) => REMOVED.includes(name));
-}
-
 describe.each(readdirSync(RELEASES))("what release %s left behind", (version) => {
   const folder = join(RELEASES, version);
   const { ids, person, answers, api } = JSON.parse(
@@ -129,10 +118,10 @@ describe.each(readdirSync(RELEASES))("what release %s left behind", (version) =>
     await expectWhole(stage);
   });
 
-  test("its API is still offered unless the changelog says otherwise, and none of its routes demands more", () => {
+  test("all of its API is still offered, and none of its routes demands more", () => {
     const { offered, demanded } = apiShape({ inlined: true });
     const now = new Set(offered);
-    expect(api.offered.filter((line) => !now.has(line) && !isRemoved(line))).toEqual([]);
+    expect(api.offered.filter((line) => !now.has(line))).toEqual([]);
     const wasThere = (line: string) => api.offered.some((old) => old.startsWith(`${line.split(" ")[0]}: `));
     expect(demanded.filter((line) => wasThere(line) && !api.demanded.includes(line))).toEqual([]);
   });

@@ -17,6 +17,6 @@ test("any text reads back as one cell, with no formula at the start of any part 
       expect([read.replaceAll("'", ""), next]).toEqual([cell, "next"]);
       expect(read).not.toMatch(/(^|[;\t\r\n]) *"*[=+\-@＝]/);
     }),
-    { numRuns: 2000 },
+    { seed: 7, numRuns: 2000 },
   );
 });

@@ -1,10 +1,7 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 // The kept release has one sample that was received into the fridge, of which 7.5 g are left.
 test.each([
@@ -14,10 +11,7 @@ test.each([
 ])(
   "an earlier release's disposal of %s g leaves %j, and its backdated receipt has its day",
   async (weight, expected) => {
-    const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-    cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-    const database = await openDatabase({ data });
-    onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+    const database = await openRelease("0.17.0");
     const ofSample = sql`(select sample_id from custody_entries where location = 'Fridge')`;
     await database.transaction(async (db) => {
       await sql`update samples set received_on = '2020-01-02' where id = ${ofSample}`.execute(db);

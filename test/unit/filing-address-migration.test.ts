@@ -1,16 +1,10 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test("what release 0.17.0 sent to Metrc is tied to the lab's address, and what a person marked is not", async () => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.17.0");
 
   await database.transaction(async (db) => {
     await sql`update metrc_settings set base_url = 'https://sandbox.metrc.example'`.execute(db);

@@ -1,18 +1,12 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { testsOf } from "../../src/lab/samples/tests/sample-tests.ts";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
 import { ofLab } from "../../src/platform/database/scoped.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test("samples of release 0.16.0 get their tests, and a client's words stay the client's", async () => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.16.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.16.0");
 
   // The samples are an amended one, one with an uploaded certificate, and a withdrawn one with a new draft.
   // Here each orders metals and microbials, and the client placed the first with words of its own.
@@ -55,10 +49,7 @@ test("samples of release 0.16.0 get their tests, and a client's words stay the c
 });
 
 test("a due date that a client gave a sample which has yet to come becomes its wish", async () => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.17.0");
 
   // The client ordered the first, and the lab the second.
   await database.transaction(async (db) => {

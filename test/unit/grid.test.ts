@@ -1,8 +1,10 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   type Cells,
   CONFIRMED,
   compoundsIn,
+  textAt,
   withEdits,
   withRemoval,
 } from "../../console/src/results/sheet/cells.ts";
@@ -30,6 +32,14 @@ test("a new assay starts from its report format, which alone is nothing to save"
     digits: "4",
   });
   expect(metals(sheet(typed({ "|digits": "2" }), NONE, { formats }))).toBeUndefined();
+});
+
+test("a saved revision keeps every digit of a bare number, and finds a synonym's row", () => {
+  const text =
+    '{"categories":{"water_activity":{"info_fields":{"qc_blank_id":12345678901234567890},"compounds":[{"name":"aw","value":"0.5"}]}}}';
+  const cells = savedCells(text, catalog);
+  expect(textAt(cells, "water_activity||qc_blank_id")).toBe("12345678901234567890");
+  expect(textAt(cells, "water_activity|water_activity|value")).toBe("0.5");
 });
 
 describe("a save over saved results", () => {
@@ -215,6 +225,42 @@ describe("combining with a colleague's revision", () => {
     const [mine, yielded] = [[], clashes].map((yields) => sheet(combine(sides, new Set(yields)), theirs));
     return { sides, clashes, mine, yielded };
   }
+
+  test("a change is dropped only where it clashes and was yielded", () => {
+    const places = ["lead|value", "lead|limit", "arsenic|value", "nickel|value", "|method"];
+    const addresses = places.map((place) => `metals|${place}`);
+    const [changed, removed] = [fc.constantFrom("1", "7"), fc.constantFrom("lead", "arsenic", "none")];
+    const myEdits = fc
+      .tuple(fc.dictionary(fc.constantFrom(...places), fc.constantFrom("", "1", "7")), removed)
+      .map(([edits, name]) => (name === "none" ? typed(edits) : withRemoval(typed(edits), "metals", name)));
+    const some = (key: string) => fc.dictionary(fc.constant(key), changed, { maxKeys: 1 });
+    const theirResults = fc
+      .tuple(some("value"), some("limit"), some("value"), some("value"), some("method"), removed)
+      .map(([value, limit, ofArsenic, ofNickel, info, gone]) => {
+        const rows = [
+          { ...lead, ...value, ...limit },
+          { ...arsenic, ...ofArsenic },
+        ];
+        if (ofNickel.value) rows.push({ name: "nickel", value: ofNickel.value });
+        return saved(
+          rows.filter(({ name }) => name !== gone),
+          info,
+        );
+      });
+    const property = fc.property(myEdits, theirResults, (edits, theirs) => {
+      const { sides, mine, yielded } = outcome(edits, theirs);
+      for (const [winner, combined] of [
+        [sides.mine.cells, mine.cells],
+        [theirs, yielded.cells],
+      ]) {
+        const changes = addresses.filter((address) => textAt(winner, address) !== textAt(base, address));
+        expect(changes.filter((address) => textAt(combined, address) !== textAt(winner, address))).toEqual(
+          [],
+        );
+      }
+    });
+    fc.assert(property, { seed: 8, numRuns: 300 });
+  });
 
   test("figures in two units are both kept, and a conversion is no change", () => {
     const inPpm = [

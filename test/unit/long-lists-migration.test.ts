@@ -1,17 +1,11 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { affectedByEquipment } from "../../src/lab/quality/inquiries/affected.ts";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test("a recall finds what an earlier release published", async () => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.17.0");
   await migrate(database);
 
   const used = sql<{ lab_id: number; equipment_id: number }>`select * from batch_equipment`;

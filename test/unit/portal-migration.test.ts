@@ -1,18 +1,12 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { listColumns } from "../../src/lab/samples/lists/list-columns.ts";
 import { listSamples } from "../../src/lab/samples/lists/sample-queries.ts";
 import { wholeLab } from "../../src/platform/actor.ts";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test.each(["0.16.0", "0.17.0"])("the samples of release %s can be filtered", async (release) => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync(`test/fixtures/releases/${release}/data`, data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease(release);
   await migrate(database);
 
   const { items } = await listSamples(database.read, wholeLab(1), {});

@@ -1,11 +1,8 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { labSettings } from "../../src/lab/accounts/profile.ts";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test.each([
   ["ca", true, true],
@@ -14,10 +11,7 @@ test.each([
 ])(
   "a lab of %s (mapped: %s) files first: %s, and its clients keep what they had",
   async (regulator, isMapped, expected) => {
-    const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-    cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-    const database = await openDatabase({ data });
-    onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+    const database = await openRelease("0.17.0");
     await database.transaction(async (db) => {
       await sql`update labs set profile = json_set(profile, '$.regulator', ${regulator})`.execute(db);
       await sql`delete from metrc_mappings`.execute(db);

@@ -1,19 +1,13 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test.each([
   [{ value: "0.45" }, "passed"],
   [{ finding: "above_uloq", max: "1.2" }, "waiting"],
 ])("an earlier release's passed duplicate of %j is %s after the upgrade", async (lead, status) => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.17.0");
   const results = JSON.stringify([{ name: "lead", ...lead }]);
   await database.transaction((db) =>
     sql`update controls set kind = 'duplicate', status = 'passed', results = ${results},

@@ -1,17 +1,11 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { fromJson } from "../../src/platform/database/json.ts";
 import { migrate } from "../../src/platform/database/migrate.ts";
-import { openDatabase } from "../../src/platform/database/open-database.ts";
+import { openRelease } from "../support/open-release.ts";
 
 test("a signature of release 0.17.0 goes to the lab's one person of its name", async () => {
-  const data = mkdtempSync(join(tmpdir(), "assay-test-"));
-  cpSync("test/fixtures/releases/0.17.0/data", data, { recursive: true });
-  const database = await openDatabase({ data });
-  onTestFinished(() => database.close().then(() => rmSync(data, { recursive: true })));
+  const database = await openRelease("0.17.0");
 
   // The release's one person is the Lab Director.
   const files = ["Lab Director", "Twin", "Buyer"].map((signatory_name) => ({

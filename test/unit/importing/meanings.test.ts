@@ -5,12 +5,10 @@ import { matchName } from "../../../src/rules/spreadsheets/compounds/match-name.
 import type { ReadOptions } from "../../../src/rules/spreadsheets/options.ts";
 import { readResults } from "../../../src/rules/spreadsheets/read-results.ts";
 import { workbook } from "../../support/workbook.ts";
-import { file, read } from "./files.ts";
+import { FINAL, file, ppm, read } from "./files.ts";
 
-const FINAL = { finalConcentrations: true, units: "ppm" };
 const readAll = (content, options: ReadOptions = FINAL) =>
   readResults(file(content), BUILT_IN_CATALOG, options);
-const ppm = (value: string, more = {}) => ({ units: "ppm", value, ...more });
 const long = (headings: string, cells: string) =>
   `Sample,Analyte,Result,Units,${headings}\nA-1,Lead,0.42,ppm,${cells}`;
 
@@ -101,16 +99,16 @@ describe("what a figure means", () => {
   });
 
   test.each<[string, string, object, ReadOptions?]>([
-    ["an MDL's own unit", long("MDL,MDL Units", "5,ppb"), { lead: ppm("0.42", { lod: "0.005" }) }],
+    ["an MDL's own unit", long("MDL,MDL Units", "5,ppb"), { lead: { ...ppm("0.42"), lod: "0.005" } }],
     [
       "a unit for each bound",
       long("LOD,LOD Units,LOQ,LOQ Units", "5,ppb,0.02,ppm"),
-      { lead: ppm("0.42", { lod: "0.005", loq: "0.02" }) },
+      { lead: { ...ppm("0.42"), lod: "0.005", loq: "0.02" } },
     ],
     [
       "a limit beside an area",
       "Name,Area,Conc.,Limit\nLead,812,0.9,0.5",
-      { lead: ppm("0.9", { limit: "0.5" }) },
+      { lead: { ...ppm("0.9"), limit: "0.5" } },
     ],
     ["a heading that is a result's word", long("Pass,Detected", "Yes,Y"), { lead: ppm("0.42") }],
     [
@@ -155,8 +153,8 @@ describe("what a figure means", () => {
   test("samples may be columns, but replicates are no samples", () => {
     const content = "Analyte,Units,LOQ,A-1,1316\nLead,ppm,0.01,0.12,0.31\nCadmium,ppm,0.01,ND,0.05";
     expect(read(content, { sample: "1316" }).results).toEqual({
-      lead: ppm("0.31", { loq: "0.01" }),
-      cadmium: ppm("0.05", { loq: "0.01" }),
+      lead: { ...ppm("0.31"), loq: "0.01" },
+      cadmium: { ...ppm("0.05"), loq: "0.01" },
     });
     expect(read("Sample ID,A-1,A-2\nLead (ppm),0.12,0.31", { sample: "A-1" }).results).toEqual({
       lead: ppm("0.12"),
