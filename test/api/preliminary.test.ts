@@ -119,6 +119,27 @@ describe("publishing some assays", () => {
     expect((await publish("cannabinoids,moisture")).body.sample.status).toBe(2);
   });
 
+  test.each([
+    ["12", "25", 2],
+    ["25", "12", 1],
+  ])("never turn a verdict that is left out, as a moisture from %s to %s would", async (from, to, status) => {
+    const lab = await service.newLab();
+    const format = { name: "Hemp", assays: { cannabinoids: { basis: "dry" } } };
+    const { report_format } = await lab.ok.post("/v0/labs/reportformats", format);
+    const panel = { name: "Panel", test_type_ids: "1", report_format_id: report_format.id };
+    const { test_package } = await lab.ok.post("/v0/labs/testpackages", panel);
+    const id = await lab.newSample({ test_package_ids: [test_package.id] });
+    const results = (percent_moisture: string) => ({
+      moisture: assay("%", { percent_moisture }),
+      cannabinoids: assay("%", { d9_thc: "0.24", thca: "0", total_thc: { limit: "0.3" } }),
+    });
+    await lab.submit(id, results(from), { publish_data: true });
+    await lab.submit(id, results(to));
+    const publish = (categories: string) => lab.post(`/v0/labs/sample/${id}/publish`, { categories });
+    expect((await publish("moisture")).text).toContain("the published verdict of Cannabinoids");
+    expect((await publish("cannabinoids,moisture")).body.sample.status).toBe(status);
+  });
+
   test("never makes a Pass by leaving a failure out", async () => {
     const { lab, id, publish } = await scene({}, "7");
     await lab.submit(id, {

@@ -43,7 +43,7 @@ export function PublishPartDialog({ seen, onDecided, onClose }: Props): ReactNod
           key={name}
           name={name}
           label={CATEGORIES[name].title}
-          hint={sample.lab_data?.categories[name] && "Left out, it stays as it was published."}
+          hint={sample.lab_data?.categories[name] && "Left out, it keeps its published measurements."}
           checked={categories.includes(name)}
           onChange={({ target }) =>
             setCategories(

@@ -4,12 +4,12 @@ import { fromJson, toJson } from "../../platform/database/json.ts";
 import type { Change } from "../../platform/writer/change.ts";
 import { CATEGORIES } from "../../rules/catalog/categories.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
-import { verdictOf } from "../../rules/results/assays.ts";
+import { assaysIn, verdictOf } from "../../rules/results/assays.ts";
 import { NO_FIGURES } from "../../rules/results/figures/figure-set.ts";
 import { partOf, restOf } from "../../rules/results/figures/split.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
 import { listed } from "../../rules/results/remarks.ts";
-import { PASSED } from "../../rules/results/statuses.ts";
+import { COMPLETED, PASSED } from "../../rules/results/statuses.ts";
 import { readFigures } from "../samples/figures.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { resultsIn } from "../samples/revision-text.ts";
@@ -48,13 +48,10 @@ export async function splitDraft(
     amend: (set) => partOf(set, earlier, categories),
   });
   const results = resultsIn(part);
+  const standing = published === null ? null : await readResults(db, sample, published);
+  if (standing) requireSameVerdicts(standing, results, categories);
   if (isDeepStrictEqual(results, whole)) return "all of it";
-  if (
-    published !== null &&
-    !sample.needs_reissue &&
-    isDeepStrictEqual(results, await readResults(db, sample, published))
-  )
-    return "nothing new";
+  if (!sample.needs_reissue && isDeepStrictEqual(results, standing)) return "nothing new";
   if (uploadedCoa(sample))
     throw refusal("An uploaded certificate cannot go out in part. Publish everything, or remove it.");
   requireNoFalsePass(results, whole, categories);
@@ -101,6 +98,18 @@ function requireNoFalsePass(part: Results, whole: Results, categories: readonly 
     throw refusal(
       `${CATEGORIES[lifted].title} would pass only without the rest of the draft. ${why} Publish them together.`,
     );
+}
+
+/** A new moisture can turn the verdict of an assay that nobody chose to publish. */
+function requireSameVerdicts(standing: Results, part: Results, categories: readonly AssayCategory[]): void {
+  for (const [name, before] of assaysIn(standing)) {
+    const after = part.categories[name];
+    if (categories.includes(name) || verdictOf(before) === COMPLETED || !after) continue;
+    if (verdictOf(after) !== verdictOf(before))
+      throw refusal(
+        `These would change the published verdict of ${CATEGORIES[name].title}. Publish it with them.`,
+      );
+  }
 }
 
 const refusal = (message: string) => invalidFields({ categories: [message] });
