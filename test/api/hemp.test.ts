@@ -32,6 +32,15 @@ const uncertain = (name: string, uncertainty_percent = "10") => ({
   uncertainty_percent,
 });
 
+test("without an uncertainty, the certificate claims no subtraction", async () => {
+  const lab = await service.newLab();
+  const id = await (await hempPackage(lab))();
+  await lab.submit(id, plant(), PUBLISH);
+  const { status, public_url } = await lab.read(id);
+  expect(status).toBe(2);
+  expect(await (await fetch(public_url)).text()).toContain("Simple acceptance");
+});
+
 test.skipIf(!hasPoppler)(
   "0.32 % with 10 % passes 0.3, typed or imported, and the certificate says why",
   async () => {

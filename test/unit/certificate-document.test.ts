@@ -144,6 +144,9 @@ test("the decision rule names the assays that subtract their uncertainty", () =>
     compose(categories).statements.find(({ label }) => label === "Decision rule");
   expect(rule(HEMP)?.text).toMatch(/^Cannabinoids: .* uncertainty is subtracted/);
   expect(rule(GUMMY)?.text).toMatch(/^Simple acceptance/);
+  const compounds = [{ name: "d9_thc", value: "0.31", limit: "0.3" }];
+  const without = { cannabinoids: assay("%", compounds, { decision_rule: "subtract_uncertainty" }) };
+  expect(rule(without)?.text).toMatch(/^Cannabinoids \(except Δ9-THC\):/);
 });
 
 test("what is the lab's own is nowhere in the certificate", () => {

@@ -1,7 +1,9 @@
 import { CATEGORIES } from "../../../rules/catalog/categories.ts";
 import type { DecisionRule } from "../../../rules/catalog/info-fields.ts";
 import { assaysIn, distinctRows } from "../../../rules/results/assays.ts";
-import type { CitedLimitSet, Results } from "../../../rules/results/lab-data.ts";
+import type { CitedLimitSet, CompoundResult, Results } from "../../../rules/results/lab-data.ts";
+import { COMPLETED } from "../../../rules/results/statuses.ts";
+import { printsAsNumber } from "../../../rules/results/words.ts";
 import type { Snapshot } from "../../samples/snapshot.ts";
 import type { Assay, Fact } from "./certificate.ts";
 import { factsOf, infoText, present, textOf } from "./wording.ts";
@@ -83,7 +85,7 @@ function limitSetText({
 function decisionRule(results: Results): string {
   const subtracting = assaysIn(results).flatMap(([category, assay]) => {
     const named = (rule: DecisionRule) =>
-      distinctRows(assay).flatMap((row) => (row.decision_rule === rule ? row.display_name : []));
+      distinctRows(assay).flatMap((row) => (ruleOf(row) === rule ? row.display_name : []));
     if (infoText(assay, "decision_rule") !== "subtract_uncertainty") return named("subtract_uncertainty");
     const exceptions = named("simple").join(", ");
     return CATEGORIES[category].title + (exceptions && ` (except ${exceptions})`);
@@ -94,6 +96,11 @@ function decisionRule(results: Results): string {
     ? `Simple acceptance: ${simple}`
     : `${subtracting.join(", ")}: the stated measurement uncertainty is subtracted from the unrounded result ` +
         `before it is compared with its limit. Otherwise ${simple}`;
+}
+
+/** Whatever the rule, nothing is subtracted from a judged figure that has no uncertainty. */
+function ruleOf({ decision_rule, report, status }: CompoundResult): CompoundResult["decision_rule"] {
+  return status !== COMPLETED && printsAsNumber(report) && !report.uncertainty ? "simple" : decision_rule;
 }
 
 function termsUsed(assays: Assay[]): string {
