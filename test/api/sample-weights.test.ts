@@ -1,4 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
+import { composeCertificate } from "../../src/lab/certificates/document/compose.ts";
+import { snapshotOf } from "../support/certificate-cases.ts";
 import { edibles, gummy, TEN_SERVINGS } from "../support/gummy.ts";
 import type { TestLab } from "../support/lab.ts";
 import { accepted, assay, formatWith, rowIn } from "../support/results.ts";
@@ -95,6 +97,8 @@ test("a label claim is judged in its own unit, and must be proved", async () => 
     claim: { value: "10", units: "mg/serving" },
   });
   expect(await checksOf(id)).not.toContain("counts_disagree");
+  const [{ tables }] = composeCertificate(snapshotOf(), await draftOf(lab, id)).assays;
+  expect(tables.at(-1).rows[0].cells).toEqual(["10.40 mg/serving", "10 mg/serving", "4.00", "± 10"]);
 
   await edit(id, { label_claims: [TEN_MG, { ...TEN_MG, name: "cbn" }] });
   expect(await draftOf(lab, id)).toMatchObject({

@@ -23,6 +23,16 @@ describe.skipIf(!CHROMIUM)("reviewing", () => {
     return { lab, id, reviewer: await newPerson(service, lab, "reviewer"), path: `/samples/${id}/review` };
   }
 
+  test("a label claim has its own verdict, apart from a limit that fails", async () => {
+    const { lab, reviewer } = await scene();
+    const label_claims = [{ name: "d9_thc", value: "10", units: "mg/serving", tolerance: "10" }];
+    const id = await lab.newSample({ ...TEN_SERVINGS, label_claims });
+    await lab.submit(id, gummy({ limit_per_container: "100" }));
+    const table = card(await open(reviewer, `/samples/${id}/review`), "Cannabinoids");
+    await table.getByRole("row", { name: /104.00 mg\/container.*Fail/ }).waitFor();
+    expect(await table.getByRole("row", { name: /Label: / }).innerText()).toMatch(/4.00\s%\s+Pass/);
+  });
+
   test("an amendment shows its failure, its changes, and what is wrong with its certificate and filing", async () => {
     const { lab, id, reviewer, path } = await scene({ regulator: "or", license_number: "LAB-1" });
     await lab.submit(id, lead(100), { publish_data: true });

@@ -14,7 +14,7 @@ import { Card } from "../ui/page.tsx";
 import { type Column, Table } from "../ui/table.tsx";
 import { type Gauge, gaugeOf } from "./gauge.ts";
 
-/** One figure and its limit. A row has further lines for its limits per serving and container. */
+/** One figure and its limit. A row has further lines for its limits per serving and container, and its label. */
 interface LimitLine {
   name: string;
   note?: string | undefined;
@@ -108,12 +108,15 @@ function linesOf(row: CompoundResult): LimitLine[] {
     name,
     note: withFieldLabels([row.undecided, row.qualifiers].filter(Boolean).join("; ")),
     result: figureText(report) + (report.uncertainty ? ` ± ${report.uncertainty}` : ""),
-    limit: [limitText(row), claim].filter(Boolean).join("; "),
+    limit: limitText(row) ?? "",
     gauge: gaugeOf(report),
     status,
     undecided: row.undecided !== undefined,
   };
-  return [own, ...portions];
+  const byLabel = claim
+    ? { name, result: "", limit: claim, gauge: null, status: label?.status ?? COMPLETED }
+    : [];
+  return [own, ...portions].concat(byLabel);
 }
 
 function AgainstLimit({ gauge, limit, status }: LimitLine): ReactNode {

@@ -2,6 +2,7 @@ import { distinctRows } from "../../../rules/results/assays.ts";
 import type { CategoryResult, CompoundResult, Report, Status } from "../../../rules/results/lab-data.ts";
 import { isByWeight, type ShownRow } from "../../../rules/results/shown.ts";
 import { COMPLETED, FAILED, PASSED } from "../../../rules/results/statuses.ts";
+import { figureText } from "../../../rules/samples/list-cells.ts";
 import type { Column, Row, Table } from "./certificate.ts";
 import { LENIENT_MARK } from "./limit-notices.ts";
 import { rowVerdict, UNDECIDED } from "./verdicts.ts";
@@ -146,8 +147,15 @@ function footnotedLimits(rows: readonly CompoundResult[]): Map<string, string> {
   return new Map(texts.map((text, at) => [text, `(${LETTERS[at]})`]));
 }
 
+/** The result in the unit of a claim such as 10 mg/serving. */
+function asClaimed(row: CompoundResult): string | undefined {
+  const portion = PORTIONS.map((key) => row[key]).find((each) => each?.units === row.label?.claim?.units);
+  return portion && figureText(portion);
+}
+
 const CLAIM_COLUMNS: readonly ColumnRule[] = [
-  RESULT,
+  { ...RESULT, cell: (row) => (asClaimed(row) ? undefined : row.report.text) },
+  { heading: "Result", kind: "result", cell: asClaimed },
   {
     heading: "Claim",
     kind: "figure",
