@@ -151,6 +151,37 @@ describe("a person's hold", () => {
   });
 });
 
+describe("a version that follows held ones", () => {
+  async function printed(released: object | null, ...held: [categories: object, reason?: string][]) {
+    const { lab, id, publish, hold, release, seen } = await scene();
+    if (released) await publish(released);
+    await hold();
+    for (const [categories, reason] of held) await lab.submit(id, categories, { publish_data: true, reason });
+    await release();
+    return (await (await fetch((await seen()).public_url)).text()).replace(/<[^>]+>|\n/g, " ");
+  }
+
+  test("tells every change and reason since the client's own", async () => {
+    expect(await printed(lead(1), [lead(900), "Misread"], [lead(901), "Typo"], [lead(902), "Again"])).toMatch(
+      /Replaces certificate \S+ version 1,.*Versions 2 to 3 were never released.*Misread.*Typo.*Again.*Lead: Pass → Fail/,
+    );
+  });
+
+  test.each([
+    [lead(1), [[lead(900)], [lead(2)]], /Amended certificate.*version 1,.*Version 2 was never/],
+    [null, [[lead(900)], [lead(2)]], /Amended certificate.*version 1,.*Version 1 was never/],
+    [
+      POTENCY,
+      [[{ ...POTENCY, ...lead(900) }], [{ ...POTENCY, ...lead(2) }]],
+      /Follows an earlier.*version 1,/,
+    ],
+  ] as any[])("tells no verdict of theirs, case %#", async (released, held, notice) => {
+    const text = await printed(released, ...held);
+    expect(text).toMatch(notice);
+    expect(text).not.toContain("Fail");
+  });
+});
+
 describe("bad news does not wait:", () => {
   test.each([
     ["changes a figure", lead(900)],

@@ -2,13 +2,11 @@ import { wholeLab } from "../../platform/actor.ts";
 import type { Db } from "../../platform/database/database.ts";
 import { fromJson, type Json } from "../../platform/database/json.ts";
 import type { LabRow } from "../../platform/writer/tables.ts";
-import type { CategoryName } from "../../rules/catalog/category-names.ts";
 import type { Check } from "../../rules/checks/checks.ts";
-import { assaysIn, rowsIn } from "../../rules/results/assays.ts";
+import { assaysIn } from "../../rules/results/assays.ts";
 import { clientResults } from "../../rules/results/client-results.ts";
-import { changedVerdicts, keepsAllOf } from "../../rules/results/compare.ts";
+import { keepsAllOf } from "../../rules/results/compare.ts";
 import type { Results } from "../../rules/results/lab-data.ts";
-import { assayWord, sampleWord } from "../../rules/results/shown.ts";
 import { printedFields } from "../../rules/samples/custom-fields.ts";
 import { COMPLETED } from "../../rules/samples/order-statuses.ts";
 import { testedIn } from "../../rules/samples/test-progress.ts";
@@ -27,6 +25,7 @@ import type { FrozenFile, Snapshot } from "../samples/snapshot.ts";
 import { frozenFile, readSnapshot } from "../samples/snapshot.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { orderedTestTypes } from "../samples/views/sample-view.ts";
+import { describeReplaced, earlierVersion } from "./replaced.ts";
 import { whoHasSigned } from "./signatures.ts";
 
 /** The part of a snapshot that describes the sample, as opposed to the occasion of publishing it. */
@@ -90,10 +89,7 @@ export function saysTheSame(a: unknown, b: unknown): boolean {
   return [...left.keys(), ...right.keys()].every((key) => saysTheSame(left.get(key), right.get(key)));
 }
 
-/**
- * Describes the version being replaced or withdrawn, and the reason for the new one. `amended_notes` survive
- * merges and reissues, so they count as the reason only when they are new.
- */
+/** Why a version is issued, and what it replaces. */
 export async function describeOccasion(
   db: Db,
   lab: LabRow,
@@ -101,13 +97,15 @@ export async function describeOccasion(
   results: Results | null,
   given: string | null,
 ): Promise<Pick<Snapshot, "replaces" | "reason" | "preliminary" | "after_restore">> {
-  const version = sample.publication_count;
-  const columns = ["date_published", "withdrawn_at", "client_data", "snapshot"] as const;
-  const last = version === 0 ? null : await getPublication(db, sample, version, columns);
-  const earlier = last?.client_data ? fromJson(last.client_data) : null;
-  const notes = amendedNotes(results) === amendedNotes(earlier) ? null : amendedNotes(results);
+  const { publication_count: count, last_released: released } = sample;
+  const last = count === 0 ? null : await earlierVersion(db, sample, count);
+  const replaced =
+    released === null || released === count ? last : await earlierVersion(db, sample, released);
+  // `amended_notes` survive merges and reissues, so they count as the reason only when they are new.
+  const notes = amendedNotes(results) === amendedNotes(last?.results) ? null : amendedNotes(results);
   const preliminary = await isPreliminary(db, sample, results);
   const restore = (await restoresOf(db, sample)).at(-1);
+  const next = { results, test_types: orderedTestTypes(sample), preliminary };
   return {
     after_restore: restore && {
       date_backed_up: restore.date_backed_up,
@@ -115,19 +113,11 @@ export async function describeOccasion(
     },
     reason: [...new Set([given, notes].filter(Boolean))].join("\n") || null,
     preliminary,
-    replaces: last && {
-      version,
-      date_published: last.date_published,
-      withdrawn: last.withdrawn_at !== null,
-      only_adds: await onlyAdds(db, lab, sample, version, results),
-      changed_verdicts: changedVerdicts(earlier, results).map((change) => ({
-        ...change,
-        words: [
-          wordFor(change, earlier, readSnapshot(last.snapshot)),
-          wordFor(change, results, { test_types: orderedTestTypes(sample), preliminary }),
-        ],
-      })),
-    },
+    replaces: last &&
+      replaced && {
+        ...describeReplaced(replaced, last, released, next),
+        only_adds: await onlyAdds(db, lab, sample, replaced.version, results),
+      },
   };
 }
 
@@ -180,22 +170,7 @@ async function issuesUpload(db: Db, sample: SampleRow): Promise<boolean> {
   return uploadedCoa(sample) !== undefined || keepsUploadedCoa(db, sample);
 }
 
-/** What a certificate prints as the verdict of a sample, an assay or a row, where its status does not tell. */
-function wordFor(
-  { category, display_name }: { category: CategoryName | null; display_name: string | null },
-  results: Results | null,
-  version: Pick<Snapshot, "test_types" | "preliminary">,
-): string | undefined {
-  if (!results || category === "general") return undefined;
-  if (category === null) return sampleWord(results, version);
-  const assay = results.categories[category];
-  if (!assay || display_name === null) return assay && assayWord(category, assay);
-  return rowsIn(assay).some((row) => row.display_name === display_name && row.undecided)
-    ? "Undecided"
-    : undefined;
-}
-
-function amendedNotes(results: Results | null): string {
+function amendedNotes(results: Results | null | undefined): string {
   return String(results?.categories.general?.info_fields.amended_notes ?? "").trim();
 }
 

@@ -20,7 +20,7 @@ import { summarize } from "../samples/summary.ts";
 import type { PublicationRow, RevisionRow, SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
 import type { Issue } from "./check-facts.ts";
-import { type Description, describeOccasion, describeSample, saysTheSame } from "./freeze.ts";
+import { type Description, describeOccasion, describeSample, onlyAdds, saysTheSame } from "./freeze.ts";
 import { whoHasSigned } from "./signatures.ts";
 
 const OF_CURRENT = [
@@ -136,7 +136,7 @@ export async function publicationRow(
     reason: snapshot.reason ?? null,
     departures: toJson(departures),
     preliminary: toFlag(snapshot.preliminary === true),
-    amends: toFlag(snapshot.replaces?.only_adds === false),
+    amends: toFlag(version > 1 && !(await onlyAdds(db, lab, sample, version - 1, data))),
     let_stand_reason: null,
     withdrawn_at: null,
     withdrawal_reason: null,

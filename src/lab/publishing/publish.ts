@@ -7,7 +7,6 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { type Check, departuresOf, openChecks } from "../../rules/checks/checks.ts";
 import { union } from "../../rules/results/figures/figure-set.ts";
-import type { Results } from "../../rules/results/lab-data.ts";
 import { afterPublication, testedIn, testTypeIdsOf } from "../../rules/samples/test-progress.ts";
 import type { Links } from "../attachments/links.ts";
 import { notePublication } from "../quality/batches-behind.ts";
@@ -16,13 +15,13 @@ import { insertPublication, standingRevision } from "../samples/publications.ts"
 import { STANDS } from "../samples/review-columns.ts";
 import { publicationDigest } from "../samples/revisions.ts";
 import { getSampleRow, hasDraft, NO_DRAFT, settledRow } from "../samples/sample-rows.ts";
+import { readSnapshot } from "../samples/snapshot.ts";
 import type { PublicationRow, SampleRow } from "../samples/tables.ts";
 import { isStale } from "../submissions/context.ts";
 import { judgeAgain } from "../submissions/judge-again.ts";
 import { storeIfChanged } from "../submissions/rejudge.ts";
 import { requireSecondPerson } from "./authors.ts";
 import { checkFacts } from "./check-facts.ts";
-import { onlyAdds } from "./freeze.ts";
 import { PublicationHeld, passChecks } from "./hold.ts";
 import {
   draftPublication,
@@ -96,7 +95,7 @@ export async function publishSample(
     override_reason: (overridden.length > 0 && override_reason) || null,
   };
   await notePublication(change, sample, draft.results, draft.behind);
-  const amends = await amendsReleased(change, sample, publication, draft.results);
+  const amends = readSnapshot(publication.snapshot).replaces?.only_adds === false;
   const columns = await issue(change, sample, publication);
   // An assay that was published before may have changed in the rest of the draft.
   const progress = fromJson(sample.progress);
@@ -122,18 +121,6 @@ export function publishUnlessHeld(
   return publishSample(...args).catch((error: unknown) =>
     error instanceof PublicationHeld ? error : Promise.reject(error),
   );
-}
-
-/** The client may have an earlier version than the last, if that one was held. */
-async function amendsReleased(
-  { db, lab }: Change,
-  sample: SampleRow,
-  publication: PublicationRow,
-  results: Results | null,
-): Promise<boolean> {
-  const { last_released: version } = sample;
-  if (version === null || version === sample.publication_count) return publication.amends === 1;
-  return !(await onlyAdds(db, lab, sample, version, results));
 }
 
 /** Stores the version. Gives the columns that make it the sample's published one. */

@@ -121,8 +121,11 @@ export interface Snapshot {
   reason?: string | null;
   /** Where the QR code leads: the public page of this very version. Null if the lab has switched it off. */
   public_url: string | null;
+  /** The last version that the client has had, or else the last that was issued. */
   replaces: {
     version: number;
+    /** Those that a hold kept from the client. `reasons` are what it would have read on them. */
+    unreleased?: { from: number; to: number; reasons: string[] } | undefined;
     date_published: string;
     withdrawn: boolean;
     /** All that the earlier version said still holds, so this one is no amendment. */

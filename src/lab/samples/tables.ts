@@ -233,9 +233,9 @@ declare module "../../platform/database/tables.ts" {
       created_at: string;
       date_published: string;
       public_token: string;
-      /** Like `amends`, a copy of what the snapshot says, for lists. */
+      /** A copy of what the snapshot says, for lists. */
       preliminary: Flag;
-      /** It follows another version, and does more than add assays to it. */
+      /** It follows another version, released or not, and does more than add assays to it. */
       amends: Flag;
       withdrawn_at: string | null;
       coa: "generated" | "uploaded" | null;

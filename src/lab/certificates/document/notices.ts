@@ -83,14 +83,21 @@ function amendment(
     replaces &&
     `Replaces certificate ${sample.id} version ${replaces.version}, issued ${dayIn(lab.time_zone, replaces.date_published)}` +
       (replaces.withdrawn ? " and since withdrawn." : ".");
+  const unreleased = replaces?.unreleased;
+  const skipped =
+    unreleased &&
+    (unreleased.from === unreleased.to
+      ? `Version ${unreleased.to} was never released.`
+      : `Versions ${unreleased.from} to ${unreleased.to} were never released.`);
   if (replaces?.only_adds)
     return {
       title: "Follows an earlier version",
-      lines: present([`${replaced} Its results are unchanged.`, notes]),
+      lines: present([`${replaced} Its results are unchanged.`, skipped, notes]),
       tone: "neutral",
     };
   const changes = replaces?.changed_verdicts.map(describeChange).join("; ");
-  const lines = present([replaced, notes, changes && `Changed verdicts. ${changes}.`]);
+  const reasons = new Set([...(unreleased?.reasons ?? []), notes]);
+  const lines = present([replaced, skipped, ...reasons, changes && `Changed verdicts. ${changes}.`]);
   return {
     title: "Amended certificate",
     lines: lines.length > 0 ? lines : ["The lab has amended these results."],
