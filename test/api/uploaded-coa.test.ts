@@ -136,6 +136,14 @@ describe("publishing", () => {
     expect(await asClient()).toMatchObject({ lab_data: { version: 2 }, coa: { filename: "own.pdf" } });
   });
 
+  test("after the client's license number is corrected needs a new upload too", async () => {
+    const { lab, path, upload, submit } = await scene();
+    await submit(12, true);
+    await upload();
+    await lab.ok.patch(`/v0/labs/client/${lab.client.id}`, { license_number: "C11-0002" });
+    expect((await lab.post(`${path}/publish`)).body.checks).toMatchObject([{ code: "stale_coa" }]);
+  });
+
   test("a later upload issues a new version of the same results", async () => {
     const { upload, submit, publish, asClient } = await scene();
     await submit(12, true, { publish_data: true });

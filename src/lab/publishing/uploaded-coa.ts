@@ -78,13 +78,18 @@ export async function staleUpload(
 }
 
 /** The day of receipt stands apart, since taking the sample in after the upload changes nothing that the file says. */
-function detailsDigest({ client_id }: SampleRow, { sample, test_types }: Description) {
+function detailsDigest({ client_id }: SampleRow, { sample, client, test_types }: Description) {
   const { date_received, due_date: _unprinted, ...fields } = sample;
   const set = Object.entries(fields).filter(([, value]) => value !== null && value !== undefined);
   return {
     details: hash(
       "sha256",
-      JSON.stringify([client_id, set.sort(), test_types.map(({ category }) => category)]),
+      JSON.stringify([
+        client_id,
+        client.license_number,
+        set.sort(),
+        test_types.map(({ category }) => category),
+      ]),
     ),
     received: typeof date_received === "string" ? date_received : null,
   };
