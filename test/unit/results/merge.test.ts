@@ -108,10 +108,11 @@ describe("a patch's status", () => {
     },
   );
 
-  test("of 2 stays until a status is sent again", () => {
+  test("of 2 stays until a status is sent again, alone or with a rerun", () => {
     const failed = lc(passing, { status: 2 });
     expect(outcome(merged(failed, { pesticides: assay("ppm", { captan: passing }) }))).toEqual([2]);
-    expect(outcome(merged(failed, gc(1)))).toEqual([1]);
+    expect(outcome(merged(failed, gc(1)))).toEqual([2, "status_dropped"]);
+    expect(outcome(merged(failed, lc(passing, { status: 1 })))).toEqual([1]);
     expect(outcome(merged(failed, { pesticides: assay("ppm", {}, { status: null }) }))).toEqual([1]);
   });
 });

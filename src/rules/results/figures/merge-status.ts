@@ -31,7 +31,12 @@ export function withFittingStatus(
   const vouched = doubted(
     merged.figures.filter(({ name }) => patch.figures.some((sent) => sent.name === name)),
   );
+  // A failure that the lab declared may rest on any of the earlier results, so only a rerun of some can end it.
+  const declared = Number(earlier.info.status) === FAILED ? earlier.figures.filter(isResult) : [];
   const covered = [
+    ...(declared.length > 0 && !declared.some(({ name }) => own.includes(name))
+      ? ["the earlier status 2"]
+      : []),
     ...doubted(merged.figures).filter((name) => !vouched.includes(name)),
     ...raisedFlags(info).filter((flag) => raisedFlags(earlier.info).includes(flag)),
   ];
