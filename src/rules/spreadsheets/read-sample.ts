@@ -59,7 +59,7 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
     const withUnits =
       CATEGORIES[category].units.length === 1
         ? entries
-        : entries.map((entry) => withSheetUnits(entry, units));
+        : entries.map((entry) => withUnitsSettled(entry, units));
     payload.categories[category] = readCategory(category, withUnits, sample, context, vials);
     for (const { compound, reading } of entries) places[compound.name] = reading.place;
     for (const entry of withUnits) {
@@ -72,15 +72,19 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
   return { payload, places, vials, unreadLods, unclear, dilutions, failures: statedFailures(assays) };
 }
 
-function withSheetUnits(entry: Entry, otherwise: string): Entry {
-  const { result, statedUnits, rivalUnits: rival, doubt } = entry.reading;
-  if (result.units || !(statedUnits || rival)) return entry;
-  const units = statedUnits || otherwise;
-  const isDisputed = rival && units && !isSameUnit(rival.units, units);
+function withUnitsSettled(entry: Entry, otherwise: string): Entry {
+  const { result, bounds, statedUnits, rivalUnits, doubt } = entry.reading;
+  if (!statedUnits && !rivalUnits) return entry;
+  const stated = result.units || statedUnits || "";
+  const units = stated || otherwise;
+  const sharesUnits = Object.values(bounds ?? {}).some((bound) => !bound.units);
+  const rival = rivalUnits?.find(
+    (each) => units && (!result.units || (each.isOfBounds && sharesUnits)) && !isSameUnit(each.units, units),
+  );
   const reading = {
     ...entry.reading,
-    result: { ...result, units: statedUnits ?? "" },
-    doubt: doubt ?? (isDisputed ? `The figure would be read in ${units}, but ${rival.cause}` : undefined),
+    result: { ...result, units: stated },
+    doubt: doubt ?? (rival && `The figures would be read in ${units}, but ${rival.cause}`),
   };
   return { ...entry, reading };
 }

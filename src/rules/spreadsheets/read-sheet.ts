@@ -9,7 +9,7 @@ import {
 } from "./layouts/own-words.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
 import type { Context, Found, SheetReading } from "./layouts/reading.ts";
-import { withStatedUnits, withTitleUnits } from "./layouts/sheet-units.ts";
+import { withSheetUnits } from "./layouts/sheet-units.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
 import { readTransposed } from "./layouts/transposed.ts";
 import { HIDDEN_CAUSE, isPrepared, type ReadOptions } from "./options.ts";
@@ -54,8 +54,8 @@ export function readSheet(
     : (readExport(sheet, workbook, own) ?? readSpreadsheet(sheet, own) ?? readTransposed(sheet, own));
   if (!found?.layout) return found && undefined;
 
-  let readings = withTitleUnits(found, sheet, own.options, options.units || settings?.units);
-  readings = withoutSkippedAmounts(withStatedUnits(readings, sheet), own.options);
+  let readings = withSheetUnits(found, sheet, own.options, options.units || settings?.units);
+  readings = withoutSkippedAmounts(readings, own.options);
   readings = withWordsRead(readings, { ...settings?.words, ...options.words });
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);
   if (isPrepared(options)) readings = withoutBoundsOfVial(readings, sheet, report);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { workbook } from "../../support/workbook.ts";
 import { byProfile, ppm, read } from "./files.ts";
 
 const POINTED = { headings: ["Vial", "Target", "Found"], columns: { sample: 1, compound: 2, results: [3] } };
@@ -20,7 +21,7 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
     ["Metals (ppb)", "Pesticides (ppm)"],
     ["Units: ppb", "Pesticides (ppm)"],
     ["Metals", "Pesticides (ppm)"],
-    ["Metals (ppb)", "Pesticides (ppm)\nLimits in ppb"],
+    ["Metals (ppb)\nppm = parts per million", "Pesticides (ppm)"],
     ["Metals in µg/kg", "Units: ppm"],
     ["Metals\nSpiked at 5 ppm", "Pesticides (ppm)"],
   ])("each table has its own unit: %j and %j", (first, second) => {
@@ -32,6 +33,7 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
     "Pesticides - mg / kg",
     "Pesticides (ppm) by LC-MS",
     "Pesticides [PPM]",
+    "Pesticides ppm 2027",
     "Pesticides (ppm),,2027-01-02",
   ])("a title that names another unit is a problem: %s", (title) => {
     for (const content of [sheet("Metals", title), `${title}\n${table("Boscalid", "0.9")}`]) {
@@ -39,6 +41,37 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
       expect(problems).toMatch(/would be read in ppb, but row \d names (ppm|mg\/kg)/i);
       expect(results.boscalid).toBeUndefined();
     }
+  });
+
+  test.each([
+    ["Metals (ppb)", "Pesticides (ppm)"],
+    ["Metals", "Pesticides"],
+  ])("each table has its own footnote, under %j and %j", (first, second) => {
+    const content = `${sheet(first, second).replace("\n\n", "\nAll results in ppb\n\n")}\nAll results in ppm`;
+    expect(read(content, usually("ppb")).results).toEqual(RIGHT);
+  });
+
+  test.each([
+    "Pesticides (ppm) and metals (ppb)\n@",
+    "Units: ppb\nPesticides (ppm)\n@",
+    "Results in ppm, limits in ppb\n@",
+    "@\n\nNote: all results in ppm unless noted",
+    "Metals (ppb)\n@\n* Pesticide results are in ppm",
+    "Pesticides (ppm)\n@\n\nPesticides\n@",
+    "@\n\nAll results in ppb\n\n@\n\nAll results in ppm",
+  ])("a unit that another line disputes is a problem: %j", (lines) => {
+    const content = lines.replace(/@(?=.*@)/s, table("Captan", "0.1")).replace("@", table("Boscalid", "0.9"));
+    const { results, problems } = read(content, usually("ppb"));
+    expect(problems).toContain("would be read in ppb, but");
+    expect(results.boscalid).toBeUndefined();
+  });
+
+  test("so is one that the sheet's name disputes", () => {
+    const rows = table("Boscalid", "0.9")
+      .split("\n")
+      .map((line) => line.split(","));
+    const { problems } = read(workbook({ name: "Pesticides (ppm)", rows }), usually("ppb"));
+    expect(problems).toContain("the sheet is named for ppm");
   });
 
   test("a line that is not about the results can be skipped", () => {
@@ -50,7 +83,7 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
 
   test("a unit that was stated for an earlier table does not overrule it", () => {
     const content = sheet("Metals\nUnits: ppm", "Pesticides");
-    expect(read(content, usually("ppb")).problems).toContain("an earlier table is in ppm");
+    expect(read(content, usually("ppb")).problems).toContain("that is an earlier table's");
     expect(read(content, usually("ppm")).results).toEqual({ lead: ppm("12"), boscalid: ppm("0.9") });
   });
 });
@@ -61,6 +94,8 @@ test("a table that goes on under a repeated header does not fall back to the usu
     `Pesticides (ppm)\n${table("Boscalid", "0.9")}\n${between}\n${table("Lead", "12")}`;
   for (const between of ["", "Page 2"])
     expect(read(sheet(between), { units: "ppb" }).problems).toContain("an earlier table is in ppm");
+  const stated = `Units: ppb\n${table("Arsenic", "3")}\n\n${sheet("")}`;
+  expect(read(stated).problems).toContain("an earlier table is in ppm");
   expect(read(sheet("Heavy metals"), { units: "ppb" }).results.lead).toEqual({ units: "ppb", value: "12" });
 });
 
@@ -78,7 +113,21 @@ test("a title reaches its table across other lines", () => {
   expect(results).toEqual({ lead: { units: "ppb", value: "12" }, boscalid: ppm("0.9") });
 });
 
-test("another unit in a heading among a table's rows is a problem", () => {
-  const content = "Metals (ppb)\nSample,Analyte,Result\nA-1,Lead,12\nPesticides (ppm)\nA-1,Boscalid,0.9";
-  expect(read(content).problems).toContain("would be read in ppb, but row 4 names ppm");
+test.each([
+  ["Metals (ppb)", "Pesticides (ppm)", {}, ppm("0.9")],
+  ["Metals (ppb)", "Pesticides", { units: "ppm" }, ppm("0.9")],
+  ["Contaminants (ppb)", "Pesticides", { units: "ppm" }, { units: "ppb", value: "0.9" }],
+  ["Metals (ppb)", "Fungicides (ppm)", {}, undefined],
+])("under %j, the subheading %j", (title, subheading, options, boscalid) => {
+  const content = `${title}\nSample,Analyte,Result\nA-1,Lead,12\n${subheading}\nA-1,Boscalid,0.9`;
+  expect(read(content, options).results.boscalid).toEqual(boscalid);
 });
+
+test.each(["Limits in ppb", "Action limits (ppb)"])(
+  "%j never lets a limit take the result's unit",
+  (line) => {
+    const sheet = (heading: string) => `${line}\nAnalyte,Result (ppm),${heading}\nBoscalid,0.9,100`;
+    expect(read(sheet("Limit")).problems).toContain("Give each limit its unit");
+    expect(read(sheet("Limit (ppb)")).results.boscalid).toEqual({ ...ppm("0.9"), limit: "0.1" });
+  },
+);

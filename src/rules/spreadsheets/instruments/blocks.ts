@@ -28,9 +28,8 @@ export function readBlocks(
   if (blocks.length === 0) return null;
   const readings = blocks.flatMap(({ header, rows, facts }) =>
     readLong(
-      { sheet, header, rows, report: context.report },
+      { sheet, header, rows, report: context.report, units: facts.units },
       titlesOf(facts),
-      facts.units ?? "",
       context,
       vendor,
     ),

@@ -32,13 +32,7 @@ export function isLongHeader(columns: readonly Column[]): boolean {
 }
 
 /** Reads a table with one row a result, whether a person laid it out or a vendor's program did. */
-export function readLong(
-  table: Table,
-  titles: Titles,
-  tableUnits: string,
-  context: Context,
-  vendor?: Vendor,
-): SheetReading[] {
+export function readLong(table: Table, titles: Titles, context: Context, vendor?: Vendor): SheetReading[] {
   const { sheet, report } = table;
   const header = readLongHeader(table, context, vendor);
   if (!header) return [];
@@ -66,7 +60,7 @@ export function readLong(
     }
     if (!isAligned(table, row)) return [];
     const sample = !named ? titles.sample() : vendor ? injectionIn(row, found) : sampleIn(row, found);
-    const [units = tableUnits, ...others] = [
+    const [units = table.units ?? "", ...others] = [
       textIn(row, unitsColumn),
       result.units,
       unitsInName(name),

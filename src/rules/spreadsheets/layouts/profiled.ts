@@ -139,14 +139,14 @@ function readTable(
     .filter(({ index }) => !chosen.some((column) => column.index === index))
     .map((column) => (overruled.includes(column.key) ? { ...column, key: "overruled" } : column));
   const whole = { ...table, pointed: [...chosen, ...others] };
-  if (pointed.compound || titles.compound) return readLong(whole, titles, "", context, POINTED);
+  if (pointed.compound || titles.compound) return readLong(whole, titles, context, POINTED);
 
   // A compound that the method has gained since the profile was saved is read too.
   const saved = new Set(headings.map(spelling));
   const added = others.filter(
     (column) => !saved.has(spelling(column.printed)) && isKnownAnalyte(column, context.names),
   );
-  return readWide(whole, titles, "", context, new Set([...results, ...added].map(({ index }) => index)));
+  return readWide(whole, titles, context, new Set([...results, ...added].map(({ index }) => index)));
 }
 
 /** Finds a profile's column by its heading, so that it may move. One without a heading stays in its place. */

@@ -35,6 +35,14 @@ interface Injection {
 
 export const UNKNOWN_INJECTION: Injection = { factors: [], factorsApplied: true, response: null };
 
+/** A unit that a figure with none of its own may have, by another reading of the sheet. If it differs, that is a problem. */
+export interface RivalUnit {
+  readonly units: string;
+  /** It may be that of the LODs and limits, even where the results have their own. */
+  readonly isOfBounds?: boolean;
+  readonly cause: string;
+}
+
 /** One result as a layout finds it: every layout comes down to a list of these. Nothing is interpreted yet. */
 export interface SheetReading {
   readonly place: Place;
@@ -48,8 +56,7 @@ export interface SheetReading {
   readonly result: Figure;
   /** From a line elsewhere on the sheet, for a figure that has no unit of its own. */
   readonly statedUnits?: string | undefined;
-  /** The unit that such a figure may have instead, by another reading of the sheet. If it differs, that is a problem. */
-  readonly rivalUnits?: { units: string; cause: string } | undefined;
+  readonly rivalUnits?: readonly RivalUnit[];
   /** The heading of a column that says that the row fails. */
   readonly failedIn?: string | undefined;
   readonly qualifier?: string;

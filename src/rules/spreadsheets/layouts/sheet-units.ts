@@ -1,23 +1,62 @@
-// The unit of a figure that has none in its own row or column.
+// The unit of a figure that has none in its own row or column. One line gives it, and any other that names a
+// different unit is its rival: the file is then refused, since a wrong guess is a thousandfold error.
 
-import { findCategory } from "../cells/category.ts";
-import { looksLikeResult } from "../cells/result.ts";
-import { filledTexts, type Row, type Sheet, textOf } from "../files/sheet.ts";
+import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
-import type { Found, SheetReading } from "./reading.ts";
-import { statedUnits, titleUnits, unitsNamedIn } from "./titles.ts";
+import { type Part, partsOf } from "./parts.ts";
+import type { Found, RivalUnit, SheetReading } from "./reading.ts";
+import { isAboutBounds, statedUnits, titleUnits, unitsNamedIn } from "./titles.ts";
 
-type Said = Pick<SheetReading, "statedUnits" | "rivalUnits">;
-
-/** The last unit that was given to a table. */
-interface Earlier {
+/** The last unit that a part was given. */
+interface Earlier extends Pick<Part, "subject"> {
   units: string;
   isTitle: boolean;
 }
 
+/**
+ * `usual` is the import's unit, or else the profile's. Only tables that people lay out have `headers`: the lines of
+ * an instrument's export name many units that are not the results'.
+ */
+export function withSheetUnits(
+  { readings, headers }: Found,
+  sheet: Sheet,
+  options: ReadOptions,
+  usual: string | undefined,
+): SheetReading[] {
+  const isHeeded = (row: Row) => !isSkipped(options, filledTexts(row)[0] ?? "") || !unitsNamedIn(row)[0];
+  const rows = options.skip?.length ? sheet.rows.filter(isHeeded) : sheet.rows;
+  if (!headers) return withStatedUnits(readings, rows);
+
+  const { parts, closing } = partsOf(rows, headers, readings);
+  const ofSheet = [...rivalsIn(closing), ...rivalsInName(sheet)];
+  let earlier: Earlier | undefined;
+  const said = parts.map((part) => {
+    const { above, below, subject } = part;
+    const title = above.map(titleUnits).findLast(Boolean);
+    const [stated, footnote] = [above, below].map((lines) => lines.map(statedUnits).findLast(Boolean));
+    const units = stated ?? title ?? footnote;
+    const rivalUnits = rivalsIn([...above, ...below]).concat(title || footnote ? [] : ofSheet);
+    if (units) earlier = { units, isTitle: !stated && title !== undefined, subject };
+    else if (earlier) rivalUnits.push(...rivalOfEarlier(earlier, part, usual));
+    return { statedUnits: units, rivalUnits };
+  });
+  if (said.every(({ statedUnits, rivalUnits }) => !statedUnits && rivalUnits.length === 0)) return readings;
+
+  const saidOf = new Map<number | undefined, (typeof said)[number] | undefined>();
+  let at = 0;
+  for (const { number } of rows) {
+    while (number >= (parts[at + 1]?.from ?? Infinity)) at += 1;
+    saidOf.set(number, said[at]);
+  }
+  return withStatedUnits(
+    readings.map((reading) => ({ ...reading, ...saidOf.get(reading.place.row) })),
+    rows,
+  );
+}
+
 /** A line such as `Units: ppm` holds for the rows below it or, as a footnote, for those that have none above. */
-export function withStatedUnits(readings: SheetReading[], { rows }: Sheet): SheetReading[] {
+function withStatedUnits(readings: SheetReading[], rows: readonly Row[]): SheetReading[] {
   if (readings.every(({ result }) => result.units)) return readings;
   const ofResults = new Set(readings.map(({ place }) => place.row));
   const above = new Map<number | undefined, string>();
@@ -35,63 +74,40 @@ export function withStatedUnits(readings: SheetReading[], { rows }: Sheet): Shee
   }));
 }
 
-/**
- * What the lines that lead up to each table say. `usual` is the import's unit, or else the profile's. Only tables that
- * people lay out have `headers`: the lines of an instrument's export name many units that are not the results'.
- */
-export function withTitleUnits(
-  { readings, headers }: Found,
-  { rows }: Sheet,
-  options: ReadOptions,
-  usual: string | undefined,
-): SheetReading[] {
-  if (!headers || readings.every(({ result }) => result.units)) return readings;
-  const ofHeaders = new Set<number | undefined>(headers.map(({ number }) => number));
-  const ofResults = new Set<number | undefined>();
-  for (const { place, result } of readings)
-    if (!ofResults.has(place.row) && looksLikeResult(textOf(result.cell))) ofResults.add(place.row);
-  // A table without headings starts at its first result.
-  if (ofHeaders.has(0)) ofHeaders.add([...ofResults][0]);
+/** Each unit once, however many lines name it. */
+function rivalsIn(lines: readonly Row[]): RivalUnit[] {
+  const keyOf = ({ units, isOfBounds }: RivalUnit) => `${units.toLowerCase()} ${isOfBounds}`;
+  return [...new Map(lines.flatMap(rivalsInLine).map((rival) => [keyOf(rival), rival])).values()];
+}
 
-  const saidOf = new Map<number | undefined, Said>();
-  let said: Said = {};
-  let earlier: Earlier | undefined;
-  let lines: Row[] = [];
-  for (const row of rows) {
-    const isHeader = ofHeaders.has(row.number);
-    if (!isHeader && !ofResults.has(row.number)) {
-      lines.push(row);
-      if (statedUnits(row)) said = {};
-    } else if (isHeader || lines.length > 0) {
-      const stated = lines.map(statedUnits).findLast(Boolean);
-      // Among a table's rows, a line such as `Lead (ppb)` may be no title.
-      const title = isHeader ? lines.map(titleUnits).findLast(Boolean) : undefined;
-      const units = stated ?? title;
-      const rival = namedIn(lines, options) ?? (isHeader && earlier && inDoubt(earlier, lines, usual));
-      said = units ? { statedUnits: units } : { ...(!isHeader && said), ...(rival && { rivalUnits: rival }) };
-      if (units) earlier = { units, isTitle: !stated };
-      lines = [];
-    }
-    saidOf.set(row.number, said);
+function rivalsInLine(line: Row): RivalUnit[] {
+  const isOfBounds = isAboutBounds(line);
+  return unitsNamedIn(line).map((units) => {
+    const remedy = isOfBounds
+      ? "Give each limit its unit in its heading, and"
+      : "Give each result its unit, as in a column Units, or else";
+    return {
+      units,
+      isOfBounds,
+      cause: `row ${line.number} names ${units}. ${remedy} skip ${quote(filledTexts(line)[0] ?? "")}.`,
+    };
+  });
+}
+
+function rivalsInName({ place }: Sheet): RivalUnit[] {
+  return unitsNamedIn({ number: 0, cells: [place.sheet ?? ""] }).map((units) => ({
+    units,
+    cause: `the sheet is named for ${units}. Give each result its unit, as in a column Units.`,
+  }));
+}
+
+/** Whether an earlier part's unit reaches one that states none: `Units: ppb` usually does, and a title does not. */
+function rivalOfEarlier({ units, isTitle, subject }: Earlier, part: Part, usual?: string): RivalUnit[] {
+  const remedy = 'Put a "Units:" line above this table or, if all are alike, use the "units" option.';
+  if (!isTitle) {
+    const cause = `that is an earlier table's, and the import is in ${usual}. ${remedy}`;
+    return usual && part.above.length > 0 ? [{ units: usual, cause }] : [];
   }
-  return readings.map((reading) => ({ ...reading, ...saidOf.get(reading.place.row) }));
-}
-
-/** A line that only names a unit may be about the results, or about something else, such as their limits. */
-function namedIn(lines: readonly Row[], options: ReadOptions): Said["rivalUnits"] {
-  const line = lines.findLast((row) => unitsNamedIn(row) && !isSkipped(options, filledTexts(row)[0] ?? ""));
-  if (!line) return undefined;
-  const units = unitsNamedIn(line);
-  const remedy = `If the results are in ${units}, put "Units: ${units}" above them. If not, skip ${quote(filledTexts(line)[0] ?? "")}.`;
-  return { units, cause: `row ${line.number} names ${units}. ${remedy}` };
-}
-
-/** Whether an earlier table's unit reaches one that states none: `Units: ppb` usually does, and a title does not. */
-function inDoubt({ units, isTitle }: Earlier, lines: readonly Row[], usual = ""): Said["rivalUnits"] {
-  const isOfOtherAssay = lines.some((line) => findCategory(filledTexts(line)[0] ?? ""));
-  if (!usual || (isTitle ? isOfOtherAssay : lines.length === 0)) return undefined;
-  const cause =
-    `an earlier table is in ${units}, the import is in ${usual}, and this table states no unit. ` +
-    'Put a "Units:" line above it or, if the tables are all alike, use the "units" option.';
-  return { units: isTitle ? units : usual, cause };
+  const isOfOtherAssay = part.subject !== undefined && part.subject !== subject;
+  return isOfOtherAssay ? [] : [{ units, cause: `an earlier table is in ${units}. ${remedy}` }];
 }

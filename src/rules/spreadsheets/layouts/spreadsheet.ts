@@ -14,7 +14,6 @@ interface Section {
   readonly layout: "long" | "wide";
   readonly header: Row;
   readonly rows: Row[];
-  readonly units: string;
 }
 
 const LAYOUT_NAMES = { long: "One row a result", wide: "One row a sample" };
@@ -35,11 +34,9 @@ export function readSpreadsheet(sheet: Sheet, context: Context): Found | null {
 
   const titles = createTitles();
   for (const row of above) if (!titles.take(row)) setAsideText(sheet, row, report);
-  const readings = sections.flatMap(({ layout, header, rows, units }) => {
+  const readings = sections.flatMap(({ layout, header, rows }) => {
     const table = { sheet, header, rows, report };
-    return layout === "long"
-      ? readLong(table, titles, units, context)
-      : readWide(table, titles, units, context);
+    return layout === "long" ? readLong(table, titles, context) : readWide(table, titles, context);
   });
   for (const [category, place] of new Map(readings.map(({ category, place }) => [category, place]))) {
     if (!category || findCategory(category)) continue;
@@ -68,7 +65,6 @@ function hasCompounds({ layout, header, rows }: Section, names: Names): boolean 
 function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Section[] } {
   const above: Row[] = [];
   const sections: Section[] = [];
-  let stated = "";
   for (const row of sheet.rows) {
     const current = sections.at(-1);
     const isResult = (text: string) => looksLikeResult(text) || isUntested(text);
@@ -80,12 +76,8 @@ function findSections(sheet: Sheet, names: Names): { above: Row[]; sections: Sec
       : hasWords
         ? layoutDespiteWords(row, current, names)
         : layoutOf(row, current, names);
-    const hasResults = hasFigures || (hasWords && !layout);
-    const units = hasResults || layout ? "" : statedUnits(row);
-    if (layout) sections.push({ layout, header: row, rows: [], units: stated });
-    else if (current && stated && hasResults) sections.push({ ...current, rows: [row], units: stated });
-    else if (!units) (current?.rows ?? above).push(row);
-    stated = layout || (current && hasResults) ? "" : units || stated;
+    if (layout) sections.push({ layout, header: row, rows: [] });
+    else if (hasFigures || hasWords || !statedUnits(row)) (current?.rows ?? above).push(row);
   }
   return { above, sections };
 }

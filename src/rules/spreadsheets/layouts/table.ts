@@ -13,6 +13,8 @@ export interface Table {
   readonly report: Report;
   /** Where a profile says what the header's columns are. */
   readonly pointed?: Column[];
+  /** As an instrument's report states it above the table. */
+  readonly units?: string | undefined;
 }
 
 type SampleColumns = Columns<keyof typeof SAMPLE_HEADINGS>;

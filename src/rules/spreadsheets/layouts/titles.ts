@@ -75,22 +75,33 @@ export function statedUnits(row: Row): string {
 export function titleUnits(row: Row): string {
   const [title, ...more] = filledTexts(row);
   const units = title && more.length === 0 ? /\(([^()]+)\)$/.exec(title)?.[1] : undefined;
-  return units && findMeasure(units) ? units : "";
+  return units && findMeasure(units) && !isAboutBounds(row) ? units : "";
 }
 
-const PLAIN_NUMBER = /^[<>≤≥]?[\d.,]+$/;
+/** Not a year, nor a date as a spreadsheet counts it. */
+const PLAIN_NUMBER = /^(?!\d{5}$|20[2-9]\d$)[<>≤≥]?[\d.,]+$/;
 
-/** A concentration's unit anywhere in a line, as in `Pesticides in ppm`. One beside a number is an amount's. */
-export function unitsNamedIn(row: Row): string {
+/**
+ * The units of concentration anywhere in a line, as in `Pesticides in ppm`. One beside a number is an amount's, and
+ * `ppm = parts per million` is a legend.
+ */
+export function unitsNamedIn(row: Row): string[] {
   const words = filledTexts(row)
     .join(" ")
     .replace(/ ?\/ ?/g, "/")
-    .split(/[\s()[\]:;=]+|, /);
-  const isNamed = (word: string, at: number) =>
-    /^pp|[/%]/i.test(word) &&
-    findMeasure(word) &&
-    ![words[at - 1], words[at + 1]].some((beside) => PLAIN_NUMBER.test(beside ?? ""));
-  return words.find(isNamed) ?? "";
+    .replaceAll("=", " = ")
+    .split(/[\s()[\]:;]+|, /);
+  return words.filter(
+    (word, at) =>
+      /^pp|[/%]/i.test(word) &&
+      findMeasure(word) &&
+      words[at + 1] !== "=" &&
+      ![words[at - 1], words[at + 1]].some((beside) => PLAIN_NUMBER.test(beside ?? "")),
+  );
+}
+
+export function isAboutBounds(row: Row): boolean {
+  return /\b(?:limits?|action levels?|LO[DQ]s?|MDLs?)\b/i.test(filledTexts(row).join(" "));
 }
 
 function statementIn(row: Row): { key: string; value: string } {

@@ -44,20 +44,13 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
     .findIndex((row, at) => isHeader(row, rows.slice(at + 1, at + 6), context.names));
   const header = rows[start];
   if (!header) return null;
-  const tables: (Table & { rows: Row[]; units: string })[] = [];
+  const tables: (Table & { rows: Row[] })[] = [];
   const titles = createTitles();
-  let units = "";
   for (const [at, row] of rows.entries()) {
-    const stated = statedUnits(row) || titleUnits(row);
-    if (at >= start && filledTexts(row)[0] === filledTexts(header)[0]) {
-      tables.push({ sheet, header: row, rows: [], report: context.report, units });
-      units = "";
-    } else if (stated) units = stated;
-    // A unit that is stated among the rows holds for those below it.
-    else if (units && tables.length > 0 && filledTexts(row).length > 1) {
-      tables.push({ ...(tables.at(-1) as Table), rows: [row], units });
-      units = "";
-    } else if (at >= start) tables.at(-1)?.rows.push(row);
+    if (at >= start && filledTexts(row)[0] === filledTexts(header)[0])
+      tables.push({ sheet, header: row, rows: [], report: context.report });
+    else if (statedUnits(row) || titleUnits(row)) continue;
+    else if (at >= start) tables.at(-1)?.rows.push(row);
     else if (!titles.take(row, true)) setAsideText(sheet, row, context.report);
   }
   return {
@@ -68,7 +61,7 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
       cells: columnsOf(header).flatMap((column) => (hasId(column) ? [] : column.printed)),
     },
     headers: tables.map((table) => table.header),
-    readings: tables.flatMap((table) => readTable(table, titles, table.units, context)),
+    readings: tables.flatMap((table) => readTable(table, titles, context)),
   };
 }
 
@@ -98,7 +91,7 @@ function isHeader(row: Row, below: readonly Row[], names: Names): boolean {
   );
 }
 
-function readTable(table: Table, titles: Titles, tableUnits: string, { options }: Context): SheetReading[] {
+function readTable(table: Table, titles: Titles, { options }: Context): SheetReading[] {
   const { sheet, report } = table;
   const { columns, rows } = withUnitsRow(table, columnsOf(table.header));
   const { found, rest } = sortColumns(columns);
@@ -142,7 +135,7 @@ function readTable(table: Table, titles: Titles, tableUnits: string, { options }
     };
     const rowUnits = [textIn(row, found.units), /[([]/.test(name) ? readHeading(name).units : ""];
     return samples.map(({ column, sample }) => {
-      const [units = tableUnits, ...others] = [...rowUnits, column.units].filter(Boolean);
+      const [units = "", ...others] = [...rowUnits, column.units].filter(Boolean);
       const doubt = doubtOfUnits(units, others) ?? doubtIn(row, textIn(row, column), units);
       const result = figureIn(row, column, units);
       return { ...shared, sample, doubt, result, expected: expectedIn(row, found, result) };

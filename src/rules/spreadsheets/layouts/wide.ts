@@ -102,7 +102,6 @@ export function isListOfAnalytes(columns: readonly Column[], names: Names): bool
 export function readWide(
   table: Table,
   titles: Titles,
-  tableUnits: string,
   { names, options }: Context,
   pointedResults?: ReadonlySet<number>,
 ): SheetReading[] {
@@ -139,7 +138,7 @@ export function readWide(
       return [];
     }
     if (!isAligned(table, row)) return [];
-    const rowUnits = textIn(row, found.units) || tableUnits;
+    const rowUnits = textIn(row, found.units);
     const factors = [...titles.factors(), ...factorsIn(row, factorColumns)];
     const shared = {
       place: placeOf(sheet, row),

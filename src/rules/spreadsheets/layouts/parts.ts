@@ -1,0 +1,69 @@
+import { findCategory } from "../cells/category.ts";
+import { looksLikeResult } from "../cells/result.ts";
+import { filledTexts, type Row, textOf } from "../files/sheet.ts";
+import type { SheetReading } from "./reading.ts";
+import { statedUnits, titleUnits } from "./titles.ts";
+
+/** A table, or the rows under one of its subheadings, with the lines of text around them. */
+export interface Part {
+  /** The number of its first row. */
+  readonly from: number;
+  readonly above: readonly Row[];
+  /** The lines among its rows, and its footnotes. */
+  readonly below: Row[];
+  /** The assay that a line above it names. */
+  readonly subject: string | undefined;
+}
+
+/** `closing` are the lines after the sheet's last result, which may be about any part. */
+export function partsOf(
+  rows: readonly Row[],
+  headers: readonly Row[],
+  readings: readonly SheetReading[],
+): { parts: Part[]; closing: Row[] } {
+  const ofHeaders = new Set(headers.map(({ number }) => number));
+  const ofResults = new Set<number | undefined>();
+  for (const { place, result } of readings)
+    if (!ofResults.has(place.row) && looksLikeResult(textOf(result.cell))) ofResults.add(place.row);
+
+  const parts: Part[] = [];
+  let lines: Row[] = [];
+  let last = 0;
+  for (const row of rows) {
+    if (!ofHeaders.has(row.number) && !ofResults.has(row.number)) {
+      lines.push(row);
+      continue;
+    }
+    const current = parts.at(-1);
+    const heading = current && lines.find((line) => isSubheading(line, current));
+    const goesOn = current && !heading && !ofHeaders.has(row.number);
+    const footnotes = new Set(goesOn ? lines : footnotesAmong(lines, last, row.number));
+    for (const line of footnotes) current?.below.push(line);
+    if (!goesOn) {
+      // Only a statement is surely no title of what follows.
+      const above = lines.filter((line) => !(current && footnotes.has(line) && statedUnits(line)));
+      const from = current ? (heading ?? row).number : 0;
+      parts.push({ from, above, below: [], subject: above.map(subjectOf).findLast(Boolean) });
+    }
+    [lines, last] = [[], row.number];
+  }
+  for (const line of lines) parts.at(-1)?.below.push(line);
+  return { parts, closing: lines };
+}
+
+function subjectOf(line: Row): string | undefined {
+  return findCategory(filledTexts(line)[0]?.replace(/\(.*/, "") ?? "");
+}
+
+/** Among a table's rows, `Lead (ppb)` may be an analyte with no result, and `Metals` a part of `Contaminants`. */
+function isSubheading(line: Row, { subject }: Part): boolean {
+  if (statedUnits(line)) return true;
+  const own = filledTexts(line).length === 1 && subjectOf(line);
+  return Boolean(own && (titleUnits(line) || (subject && own !== subject)));
+}
+
+/** The lines that follow a table directly, if an empty row parts them from the next. */
+function footnotesAmong(lines: readonly Row[], last: number, next: number): Row[] {
+  const attached = lines.filter(({ number }, at) => number === last + 1 + at);
+  return last + 1 + attached.length < next ? attached.filter((line) => !titleUnits(line)) : [];
+}
