@@ -74,7 +74,7 @@ export function readSample({ label, readings }: SampleReadings, context: SampleC
 
 function withUnitsSettled(entry: Entry, otherwise: string): Entry {
   const { result, bounds, statedUnits, rivalUnits, doubt } = entry.reading;
-  if (!statedUnits && !rivalUnits) return entry;
+  if (!statedUnits && !rivalUnits?.length) return entry;
   const stated = result.units || statedUnits || "";
   const units = stated || otherwise;
   const sharesUnits = Object.values(bounds ?? {}).some((bound) => !bound.units);

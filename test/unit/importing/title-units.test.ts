@@ -34,6 +34,8 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
     "Pesticides (ppm) by LC-MS",
     "Pesticides [PPM]",
     "Pesticides ppm 2027",
+    "Pesticides by AOAC 2007.01 (ppm),Analyst: JS",
+    "Pesticides (parts per million)",
     "Pesticides (ppm),,2027-01-02",
   ])("a title that names another unit is a problem: %s", (title) => {
     for (const content of [sheet("Metals", title), `${title}\n${table("Boscalid", "0.9")}`]) {
@@ -66,11 +68,27 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
     expect(results.boscalid).toBeUndefined();
   });
 
-  test("so is one that the sheet's name disputes", () => {
+  test("so is one that may be the footnote of the table above", () => {
+    const content = `${table("Lead", "12")}\n\nResults in ppb\n\nPesticides\n${table("Boscalid", "0.9")}`;
+    expect(read(content, usually("ppm")).results).toEqual({});
+  });
+
+  test.each([
+    "LOQ: limit of quantitation; ppm: parts per million; ppb: parts per billion",
+    "LOQ = Limit of Quantitation; ppm = mg/kg; ppb = µg/kg",
+    "QC acceptance limits: recovery 70-130 %",
+    "Results are corrected for % moisture",
+  ])("a note disputes nothing: %s", (note) => {
+    expect(read(`${sheet("Metals (ppb)", "Pesticides (ppm)")}\n\n"${note}"`, usually("ppb")).results).toEqual(
+      RIGHT,
+    );
+  });
+
+  test("a unit that the sheet's name disputes is a problem", () => {
     const rows = table("Boscalid", "0.9")
       .split("\n")
       .map((line) => line.split(","));
-    const { problems } = read(workbook({ name: "Pesticides (ppm)", rows }), usually("ppb"));
+    const { problems } = read(workbook({ name: "Pesticides_ppm", rows }), usually("ppb"));
     expect(problems).toContain("the sheet is named for ppm");
   });
 
@@ -131,3 +149,24 @@ test.each(["Limits in ppb", "Action limits (ppb)"])(
     expect(read(sheet("Limit (ppb)")).results.boscalid).toEqual({ ...ppm("0.9"), limit: "0.1" });
   },
 );
+
+test("so is a note on limits between two tables, which can be skipped by its start", () => {
+  const note = `Action limits are in ppb${", as the state has them".repeat(20)}`;
+  const table = (name: string) => `Analyte,Result (ppm),Limit\n${name},0.9,100`;
+  const content = `${table("Boscalid")}\n\n"${note}"\n\nAnalyte,Result (%)\nTHCA,20`;
+  const [, start] = /skip "(.*?)"/.exec(read(content).problems);
+  expect(read(content, { skip: [start] }).problems).toBe("");
+});
+
+test.each([
+  "Analyte (ppm),A-1\nBoscalid,0.9",
+  "Sample (ppm),Boscalid\nA-1,0.9",
+  "Sample,Analyte,Result,,Units:,ppm\nA-1,Boscalid,0.9",
+])("a header can state its table's unit: %j", (content) => {
+  expect(read(content, { units: "ppb" }).results.boscalid).toEqual(ppm("0.9"));
+});
+
+test("a row of LOQs or limits has its own unit", () => {
+  const { results } = read("Sample,Units,Boscalid\nLOQ,ppb,10\nLimit,ppb,100\nA-1,ppm,0.9");
+  expect(results.boscalid).toEqual({ ...ppm("0.9"), loq: "0.01", limit: "0.1" });
+});

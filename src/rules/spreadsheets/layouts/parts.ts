@@ -2,7 +2,7 @@ import { findCategory } from "../cells/category.ts";
 import { looksLikeResult } from "../cells/result.ts";
 import { filledTexts, type Row, textOf } from "../files/sheet.ts";
 import type { SheetReading } from "./reading.ts";
-import { statedUnits, titleUnits } from "./titles.ts";
+import { isAboutBounds, statedUnits, titleUnits } from "./titles.ts";
 
 /** A table, or the rows under one of its subheadings, with the lines of text around them. */
 export interface Part {
@@ -11,6 +11,8 @@ export interface Part {
   readonly above: readonly Row[];
   /** The lines among its rows, and its footnotes. */
   readonly below: Row[];
+  /** Those of `above` that could as well be the footnotes of the part before. */
+  readonly loose: readonly Row[];
   /** The assay that a line above it names. */
   readonly subject: string | undefined;
 }
@@ -30,25 +32,42 @@ export function partsOf(
   let lines: Row[] = [];
   let last = 0;
   for (const row of rows) {
-    if (!ofHeaders.has(row.number) && !ofResults.has(row.number)) {
+    const isHeader = ofHeaders.has(row.number);
+    if (!isHeader && !ofResults.has(row.number)) {
       lines.push(row);
       continue;
     }
     const current = parts.at(-1);
     const heading = current && lines.find((line) => isSubheading(line, current));
-    const goesOn = current && !heading && !ofHeaders.has(row.number);
+    const goesOn = current && !heading && !isHeader;
     const footnotes = new Set(goesOn ? lines : footnotesAmong(lines, last, row.number));
     for (const line of footnotes) current?.below.push(line);
     if (!goesOn) {
       // Only a statement is surely no title of what follows.
       const above = lines.filter((line) => !(current && footnotes.has(line) && statedUnits(line)));
       const from = current ? (heading ?? row).number : 0;
-      parts.push({ from, above, below: [], subject: above.map(subjectOf).findLast(Boolean) });
+      const loose = current ? above.filter((line, at) => mayBeFootnote(line, above[at + 1] ?? row)) : [];
+      const subject = above.map(subjectOf).findLast(Boolean);
+      parts.push({ from, above: isHeader ? above.concat(titlesIn(row)) : above, below: [], loose, subject });
     }
     [lines, last] = [[], row.number];
   }
   for (const line of lines) parts.at(-1)?.below.push(line);
   return { parts, closing: lines };
+}
+
+function mayBeFootnote(line: Row, next: Row): boolean {
+  const standsApart = next.number > line.number + 1 || subjectOf(next) !== undefined;
+  return isAboutBounds(line) || (standsApart && statedUnits(line) !== "");
+}
+
+/** A header may hold its table's unit in its corner, as `Analyte (ppm)`, or at its side, as `Units: ppm`. */
+function titlesIn(header: Row): Row[] {
+  const corner = { ...header, cells: filledTexts(header).slice(0, 1) };
+  if (statedUnits(header)) return [header];
+  return /^(?:analyte|compound|parameter|sample)/i.test(corner.cells.join()) && titleUnits(corner)
+    ? [corner]
+    : [];
 }
 
 function subjectOf(line: Row): string | undefined {

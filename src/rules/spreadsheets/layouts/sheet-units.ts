@@ -8,6 +8,9 @@ import { type Part, partsOf } from "./parts.ts";
 import type { Found, RivalUnit, SheetReading } from "./reading.ts";
 import { isAboutBounds, statedUnits, titleUnits, unitsNamedIn } from "./titles.ts";
 
+const MAY_BE_FOOTNOTE =
+  'that may be the footnote of the table above. Put its "Units:" line right above the header.';
+
 /** The last unit that a part was given. */
 interface Earlier extends Pick<Part, "subject"> {
   units: string;
@@ -24,24 +27,28 @@ export function withSheetUnits(
   options: ReadOptions,
   usual: string | undefined,
 ): SheetReading[] {
-  const isHeeded = (row: Row) => !isSkipped(options, filledTexts(row)[0] ?? "") || !unitsNamedIn(row)[0];
+  const isHeeded = (row: Row) =>
+    !unitsNamedIn(row)[0] ||
+    ![startOf(row), filledTexts(row)[0] ?? ""].some((name) => isSkipped(options, name));
   const rows = options.skip?.length ? sheet.rows.filter(isHeeded) : sheet.rows;
   if (!headers) return withStatedUnits(readings, rows);
 
   const { parts, closing } = partsOf(rows, headers, readings);
   const ofSheet = [...rivalsIn(closing), ...rivalsInName(sheet)];
   let earlier: Earlier | undefined;
-  const said = parts.map((part) => {
+  const said = parts.map((part, at) => {
     const { above, below, subject } = part;
     const title = above.map(titleUnits).findLast(Boolean);
     const [stated, footnote] = [above, below].map((lines) => lines.map(statedUnits).findLast(Boolean));
     const units = stated ?? title ?? footnote;
-    const rivalUnits = rivalsIn([...above, ...below]).concat(title || footnote ? [] : ofSheet);
+    const loose = (parts[at + 1]?.loose ?? []).filter((line) => !units || isAboutBounds(line));
+    const rivalUnits = rivalsIn([...above, ...below, ...loose]).concat(title || footnote ? [] : ofSheet);
+    if (usual && !earlier && part.loose.some(statedUnits))
+      rivalUnits.push({ units: usual, cause: MAY_BE_FOOTNOTE });
     if (units) earlier = { units, isTitle: !stated && title !== undefined, subject };
     else if (earlier) rivalUnits.push(...rivalOfEarlier(earlier, part, usual));
     return { statedUnits: units, rivalUnits };
   });
-  if (said.every(({ statedUnits, rivalUnits }) => !statedUnits && rivalUnits.length === 0)) return readings;
 
   const saidOf = new Map<number | undefined, (typeof said)[number] | undefined>();
   let at = 0;
@@ -74,6 +81,9 @@ function withStatedUnits(readings: SheetReading[], rows: readonly Row[]): SheetR
   }));
 }
 
+/** Short enough to quote whole, and to skip the line by. */
+const startOf = (line: Row) => (filledTexts(line)[0] ?? "").slice(0, 60).trim();
+
 /** Each unit once, however many lines name it. */
 function rivalsIn(lines: readonly Row[]): RivalUnit[] {
   const keyOf = ({ units, isOfBounds }: RivalUnit) => `${units.toLowerCase()} ${isOfBounds}`;
@@ -89,7 +99,7 @@ function rivalsInLine(line: Row): RivalUnit[] {
     return {
       units,
       isOfBounds,
-      cause: `row ${line.number} names ${units}. ${remedy} skip ${quote(filledTexts(line)[0] ?? "")}.`,
+      cause: `row ${line.number} names ${units}. ${remedy} skip ${quote(startOf(line))}.`,
     };
   });
 }

@@ -79,29 +79,30 @@ export function titleUnits(row: Row): string {
 }
 
 /** Not a year, nor a date as a spreadsheet counts it. */
-const PLAIN_NUMBER = /^(?!\d{5}$|20[2-9]\d$)[<>≤≥]?[\d.,]+$/;
+const PLAIN_NUMBER = /^(?!\d{5}$|20[2-9]\d$)[<>≤≥]?[\d.,]+(?:[-–][\d.,]+)?$/;
+const LEGEND = /\bpp[mb] ?[:=–-] ?(?:parts? per \w+|\S+\/\w+)/gi;
+const OTHER_PERCENT = /% ?(?:moisture|rec|rsd|rpd|diff)\w*/gi;
 
-/**
- * The units of concentration anywhere in a line, as in `Pesticides in ppm`. One beside a number is an amount's, and
- * `ppm = parts per million` is a legend.
- */
+/** The units of concentration anywhere in a line, as in `Pesticides in ppm`. One beside a number is an amount's. */
 export function unitsNamedIn(row: Row): string[] {
   const words = filledTexts(row)
     .join(" ")
     .replace(/ ?\/ ?/g, "/")
-    .replaceAll("=", " = ")
-    .split(/[\s()[\]:;]+|, /);
+    .replace(LEGEND, "")
+    .replace(OTHER_PERCENT, "")
+    .replace(/parts? per ([mb])illion/gi, "pp$1")
+    .replaceAll("(", " ( ")
+    .split(/[\s)[\]:;=_]+|, /);
   return words.filter(
     (word, at) =>
       /^pp|[/%]/i.test(word) &&
       findMeasure(word) &&
-      words[at + 1] !== "=" &&
       ![words[at - 1], words[at + 1]].some((beside) => PLAIN_NUMBER.test(beside ?? "")),
   );
 }
 
 export function isAboutBounds(row: Row): boolean {
-  return /\b(?:limits?|action levels?|LO[DQ]s?|MDLs?)\b/i.test(filledTexts(row).join(" "));
+  return /\b(?:limits?|action levels?|(?:LO[DQ]|MDL|RL)s?)\b/i.test(filledTexts(row).join(" "));
 }
 
 function statementIn(row: Row): { key: string; value: string } {

@@ -151,7 +151,8 @@ export function readWide(
     const role = roleIn(row, found);
     return analytes.map(({ column, bounds }) => {
       const common: Partial<Record<BoundName, Figure>> = {};
-      for (const [boundRow, name] of boundRows) common[name] = figureIn(boundRow, column);
+      for (const [boundRow, name] of boundRows)
+        common[name] = figureIn(boundRow, column, textIn(boundRow, found.units) || column.units);
       const result = figureIn(row, column, column.units || rowUnits);
       return {
         ...shared,
