@@ -6,6 +6,7 @@ import { lead, type TestLab } from "../support/lab.ts";
 import { useMailServer } from "../support/mail.ts";
 import { download } from "../support/pdf.ts";
 import { newEmail } from "../support/people.ts";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
 import { withoutTokens } from "../support/tokens.ts";
@@ -238,6 +239,20 @@ describe("bad news does not wait:", () => {
     expect(await seen()).toMatchObject({ ...NOTHING, withdrawn: true, awaiting_release: false });
     expect(await (await fetch(kept.public_url)).text()).toContain("was withdrawn");
     expect(await heard("client")).toEqual(["published 1", "withdrawn 1"]);
+  });
+
+  test("a held version whose batch is accepted meanwhile goes out only once it says so", async () => {
+    const { lab, id, path, publish, hold, release, seen, holds } = await scene();
+    const batch = await newBatch(lab, await newMethod(lab), [id]);
+    await batch.run();
+    await hold();
+    await publish(metals({ lead: "0.4" }));
+    await batch.control("lcs", { lead: "0.25" }, { reason: "Checked again" });
+    await lab.ok.post(`${batch.path}/accept`, { reason: "None left" });
+    await release();
+    expect([await holds(), await seen()]).toMatchObject([["outdated"], NOTHING]);
+    await lab.ok.post(`${path}/publish`);
+    expect((await seen()).lab_data.categories.metals.compounds[0].qualifiers).toBe("QC accepted: None left");
   });
 
   test("a held version that is suspended goes out only once it stands again", async () => {

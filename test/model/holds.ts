@@ -25,7 +25,9 @@ export async function followRelease(lab: Lab, model: Model, sample: Sample, seen
     return;
   }
   const issued = (await lab.must("getSample", { sample_id: id })).sample;
-  if (!hold && !issued.suspended) throw new Error(`Nothing holds ${id}, and its client still waits.`);
+  const omitsAcceptance = issued.reissue_causes.some(({ message }: any) => message.includes("was accepted"));
+  if (!hold && !issued.suspended && !omitsAcceptance)
+    throw new Error(`Nothing holds ${id}, and its client still waits.`);
   if (!seen.awaiting_release) throw new Error(`${id} was released, but ${hold}.`);
   for (const url of [issued.public_url, `${issued.public_url}/coa.pdf`])
     if ((await lab.service.request({ url })).statusCode !== 404)

@@ -26,6 +26,7 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
   const paysFirst = usePaysFirst(order);
   const heldBy = (cause: string) => idsHeldBy(order, cause).length;
   const [unpaid, unfiled, retests] = [heldBy("payment"), heldBy("filing"), heldBy("first_result")];
+  const outdated = heldBy("outdated");
   const isHeld = hold !== null || unpaid + unfiled > 0;
   const button = (Dialog: ComponentType<DialogProps>, label: string) => (
     <Button small onClick={() => setOpen({ Dialog, seen: order, etag })}>
@@ -41,7 +42,7 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
   );
   return (
     <Card title="Release to the client" actions={actions}>
-      {!isHeld && retests + heldBy("suspended") === 0 && <p className="muted">Nothing is held.</p>}
+      {!isHeld && retests + outdated + heldBy("suspended") === 0 && <p className="muted">Nothing is held.</p>}
       <Facts
         facts={[
           ["Held because", hold?.reason],
@@ -50,6 +51,7 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
           ["Waiting for payment", unpaid > 0 && counted(unpaid, "sample")],
           ["Waiting to be filed", unfiled > 0 && counted(unfiled, "sample")],
           ["Waiting for a first result", retests > 0 && counted(retests, "retest")],
+          ["Waiting for a reissue", outdated > 0 && counted(outdated, "sample")],
         ]}
       />
       {open && <open.Dialog seen={open.seen} etag={open.etag} onClose={() => setOpen(undefined)} />}

@@ -92,8 +92,7 @@ async function recordStanding(change: Change, sample: SampleRow, filedVersion: F
     reissue_causes: toJson(causes),
     suspended: toFlag(isSuspended),
     needs_reissue: toFlag(causes.length > 0),
-    holds:
-      sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, needsReissue: causes.length > 0 })),
+    holds: sample.holds && (await holdsOn(db, sample, { isFiled, isSuspended, causes })),
   };
   if (isEmpty(changesBetween(sample, columns))) return;
   await saveAndRelease(change, sample, columns);

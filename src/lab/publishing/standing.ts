@@ -80,7 +80,7 @@ async function unstatedAcceptances(
           !row.qualifiers?.includes(qualifier.text),
       );
     const message = `It does not say that batch ${name} was accepted in spite of its QC.`;
-    return isUnstated ? { code: "outdated", message } : [];
+    return isUnstated ? { code: "outdated", message, keepsHeld: true } : [];
   });
 }
 

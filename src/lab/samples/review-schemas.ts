@@ -44,4 +44,6 @@ export const reissueCauseSchema = z
 export interface ReissueCause extends z.output<typeof reissueCauseSchema> {
   /** The published field replicates that the version was compared with when it was suspended. */
   replicates?: Replicate[];
+  /** It suspends nothing, but a version that is still held must not go out with it. */
+  keepsHeld?: true;
 }

@@ -13,6 +13,7 @@ import { eventAbout } from "../../samples/events.ts";
 import type { Holds } from "../../samples/holds.ts";
 import { saveOrder } from "../../samples/orders/order-queries.ts";
 import { getPublication } from "../../samples/publications.ts";
+import type { ReissueCause } from "../../samples/review-schemas.ts";
 import { findSampleRow, saveSample } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 
@@ -36,7 +37,7 @@ const selectHoldRules = prepared((db, { lab_id, order_id }: Pick<SampleRow, "lab
 interface Since {
   isFiled: boolean;
   isSuspended: boolean;
-  needsReissue: boolean;
+  causes: readonly ReissueCause[];
 }
 
 /** What keeps a version that has not been released from its client, by the records as they are now. */
@@ -50,7 +51,7 @@ export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise
   const isForState =
     (since && isHeldBy(sample, "filing")) ||
     (regulator_sample_id !== null && isForCompliance(fromJson(fields).purpose));
-  const mayNameUnreleased = since?.needsReissue && isHeldBy(sample, "first_result");
+  const mayNameUnreleased = since && since.causes.length > 0 && isHeldBy(sample, "first_result");
   const first = retest_of === null ? undefined : await findSampleRow(db, wholeLab(lab_id), retest_of);
 
   const reasons: Holds["reasons"] = [];
@@ -67,6 +68,8 @@ export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise
       message: "It may name a first result that was never released. Reissue it.",
     });
   if (since?.isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
+  for (const { message, keepsHeld } of since?.causes ?? [])
+    if (keepsHeld) reasons.push({ code: "outdated", message: `${message} Reissue it.` });
   return reasons.length > 0
     ? toJson<Holds>({ reasons, message: decision?.message ?? null, before_filing })
     : null;
