@@ -71,6 +71,12 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
   test("so is one that may be the footnote of the table above", () => {
     const content = `${table("Lead", "12")}\n\nResults in ppb\n\nPesticides\n${table("Boscalid", "0.9")}`;
     expect(read(content, usually("ppm")).results).toEqual({});
+    const third = `${content}\n\nResults in ppm\n\nSolvents\n${table("Butane", "9")}`;
+    expect(read(third, usually("ppb")).results.boscalid).toBeUndefined();
+  });
+
+  test("a sheet that states its first unit ahead states each so", () => {
+    expect(read(sheet("Units: ppb\n", "Units: ppm\n"), usually("ppb")).results).toEqual(RIGHT);
   });
 
   test.each([
@@ -169,4 +175,13 @@ test.each([
 test("a row of LOQs or limits has its own unit", () => {
   const { results } = read("Sample,Units,Boscalid\nLOQ,ppb,10\nLimit,ppb,100\nA-1,ppm,0.9");
   expect(results.boscalid).toEqual({ ...ppm("0.9"), loq: "0.01", limit: "0.1" });
+  expect(read("Sample,Units,Lead (ppb)\nLimit,ppm,500\nA-1,,900").problems).toContain(
+    "two units, ppb and ppm",
+  );
+});
+
+test("an empty row for moisture gives the rows below it no unit", () => {
+  const content = "Units: mg/g\nAnalyte,Result\nTHCA,215\nMoisture (%),\nCBD,5";
+  expect(read(content).problems).toContain('skip "Moisture (%)"');
+  expect(read(content, { skip: ["Moisture (%)"] }).results.cbd).toEqual({ units: "mg/g", value: "5" });
 });

@@ -17,6 +17,8 @@ export interface Part {
   readonly subject: string | undefined;
 }
 
+const ALSO_ANALYTES = ["moisture", "water_activity", "ph", "foreign_matter"];
+
 /** `closing` are the lines after the sheet's last result, which may be about any part. */
 export function partsOf(
   rows: readonly Row[],
@@ -78,7 +80,7 @@ function subjectOf(line: Row): string | undefined {
 function isSubheading(line: Row, { subject }: Part): boolean {
   if (statedUnits(line)) return true;
   const own = filledTexts(line).length === 1 && subjectOf(line);
-  return Boolean(own && (titleUnits(line) || (subject && own !== subject)));
+  return Boolean(own && !ALSO_ANALYTES.includes(own) && (titleUnits(line) || (subject && own !== subject)));
 }
 
 /** The lines that follow a table directly, if an empty row parts them from the next. */

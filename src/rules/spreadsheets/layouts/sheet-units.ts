@@ -35,13 +35,17 @@ export function withSheetUnits(
 
   const { parts, closing } = partsOf(rows, headers, readings);
   const ofSheet = [...rivalsIn(closing), ...rivalsInName(sheet)];
+  // A sheet that starts with such a line puts each above its table.
+  const statesFirst = parts[0]?.above.some(statedUnits);
   let earlier: Earlier | undefined;
   const said = parts.map((part, at) => {
     const { above, below, subject } = part;
     const title = above.map(titleUnits).findLast(Boolean);
     const [stated, footnote] = [above, below].map((lines) => lines.map(statedUnits).findLast(Boolean));
     const units = stated ?? title ?? footnote;
-    const loose = (parts[at + 1]?.loose ?? []).filter((line) => !units || isAboutBounds(line));
+    const loose = (parts[at + 1]?.loose ?? []).filter(
+      (line) => !(title || statesFirst) || isAboutBounds(line),
+    );
     const rivalUnits = rivalsIn([...above, ...below, ...loose]).concat(title || footnote ? [] : ofSheet);
     if (usual && !earlier && part.loose.some(statedUnits))
       rivalUnits.push({ units: usual, cause: MAY_BE_FOOTNOTE });

@@ -26,7 +26,7 @@ import {
   SAMPLE_HEADINGS,
   textIn,
 } from "./columns.ts";
-import { doubtFinder, failureFinder } from "./doubts.ts";
+import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";
 import { isFromInstrument, isMeasurement } from "./instrument-signs.ts";
 import { type Context, type SheetReading, UNKNOWN_INJECTION } from "./reading.ts";
 import { isResultColumn } from "./result-column.ts";
@@ -130,6 +130,8 @@ export function readWide(
   );
   const named = hasSampleColumn(found);
   const boundRows = findBoundRows(table, rows);
+  const unitsOfBounds = (column: Column) =>
+    [...boundRows.keys()].flatMap((row) => (textIn(row, column) && textIn(row, found.units)) || []);
 
   return rows.flatMap((row): SheetReading[] => {
     if (boundRows.has(row) || titles.take(row, named)) return [];
@@ -152,13 +154,15 @@ export function readWide(
     return analytes.map(({ column, bounds }) => {
       const common: Partial<Record<BoundName, Figure>> = {};
       for (const [boundRow, name] of boundRows)
-        common[name] = figureIn(boundRow, column, textIn(boundRow, found.units) || column.units);
+        common[name] = figureIn(boundRow, column, column.units || textIn(boundRow, found.units));
       const result = figureIn(row, column, column.units || rowUnits);
       return {
         ...shared,
         name: column.label,
         role: role ?? (isNoAnalyte(column.label) ? "no analyte" : undefined),
-        doubt: doubtIn(row, textIn(row, column), column.units || rowUnits),
+        doubt:
+          doubtIn(row, textIn(row, column), column.units || rowUnits) ??
+          (column.units ? doubtOfUnits(column.units, unitsOfBounds(column)) : undefined),
         result,
         expected: expectedIn(row, { expected: bounds.expected ?? found.expected }, result),
         bounds: { ...common, ...figuresIn(row, bounds, BOUND_HEADINGS) },
