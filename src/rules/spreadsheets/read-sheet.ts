@@ -9,6 +9,7 @@ import {
 } from "./layouts/own-words.ts";
 import { findProfile, readPointed, withProfile } from "./layouts/profiled.ts";
 import type { Context, Found, SheetReading } from "./layouts/reading.ts";
+import { withSheetBasis } from "./layouts/sheet-basis.ts";
 import { withSheetUnits } from "./layouts/sheet-units.ts";
 import { readSpreadsheet } from "./layouts/spreadsheet.ts";
 import { readTransposed } from "./layouts/transposed.ts";
@@ -55,6 +56,7 @@ export function readSheet(
   if (!found?.layout) return found && undefined;
 
   let readings = withSheetUnits(found, sheet, own.options, options.units || settings?.units);
+  readings = withSheetBasis(readings, found, sheet, own.options);
   readings = withoutSkippedAmounts(readings, own.options);
   readings = withWordsRead(readings, { ...settings?.words, ...options.words });
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);

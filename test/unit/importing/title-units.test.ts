@@ -83,7 +83,7 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
     "LOQ: limit of quantitation; ppm: parts per million; ppb: parts per billion",
     "LOQ = Limit of Quantitation; ppm = mg/kg; ppb = µg/kg",
     "QC acceptance limits: recovery 70-130 %",
-    "Results are corrected for % moisture",
+    "Total THC is corrected for % moisture",
   ])("a note disputes nothing: %s", (note) => {
     expect(read(`${sheet("Metals (ppb)", "Pesticides (ppm)")}\n\n"${note}"`, usually("ppb")).results).toEqual(
       RIGHT,
@@ -107,8 +107,20 @@ describe.each(LAYOUTS)("under %s, where the usual unit is ppb", (_layout, table,
 
   test("a unit that was stated for an earlier table does not overrule it", () => {
     const content = sheet("Metals\nUnits: ppm", "Pesticides");
-    expect(read(content, usually("ppb")).problems).toContain("that is an earlier table's");
+    expect(read(content, usually("ppb")).problems).toContain("an earlier table is in ppm");
     expect(read(content, usually("ppm")).results).toEqual({ lead: ppm("12"), boscalid: ppm("0.9") });
+    const ofSheet = sheet("Units: ppm\nMetals", "Pesticides");
+    expect(read(ofSheet, usually("ppb")).problems).toContain("that is an earlier table's");
+  });
+
+  test("a footnote's unit, or one under an assay's title, reaches no other assay's table", () => {
+    const footnoted = sheet("Metals", "Pesticides").replace("\n\n", "\nAll results in ppb\n\n");
+    for (const content of [footnoted, sheet("Metals\nUnits: ppb", "Pesticides")]) {
+      expect(read(content, usually(undefined)).problems).toContain("0.9 has no unit");
+      expect(read(content, usually("ppm")).problems).toContain("an earlier table is in ppb");
+    }
+    const nextPage = read(sheet("Contaminants\nUnits: ppm", "Page 2"), usually(undefined));
+    expect(nextPage.results).toEqual({ lead: ppm("12"), boscalid: ppm("0.9") });
   });
 });
 
@@ -184,4 +196,35 @@ test("an empty row for moisture gives the rows below it no unit", () => {
   const content = "Units: mg/g\nAnalyte,Result\nTHCA,215\nMoisture (%),\nCBD,5";
   expect(read(content).problems).toContain('skip "Moisture (%)"');
   expect(read(content, { skip: ["Moisture (%)"] }).results.cbd).toEqual({ units: "mg/g", value: "5" });
+});
+
+test.each(["Action Limit (ppm)", "Limit [mg/kg]", "Limits in ppm"])(
+  "a row labeled %j has that unit",
+  (label) => {
+    const { results } = read(`Sample,Lead (ppb),Arsenic (ppb)\n${label},0.5,0.2\nA-1,620,40`, {
+      sample: "A-1",
+    });
+    expect(results.lead).toEqual({ units: "ppb", value: "620", limit: "500" });
+    const mixed = read(`Sample,Lead (ppm),Ochratoxin A (ppb)\n${label},0.5,20\nA-1,0.1,40`);
+    expect(mixed.problems).toContain("two units, ppb and");
+  },
+);
+
+test.each([
+  "Sample,Lead (ppm),Notes\nA-1,0.62,\nLimit,500,ppb",
+  "Sample,Lead (ppm),\nA-1,0.62,\nLimit,500,limits in ppb",
+  "Sample,Lead (ppm)\nA-1,0.62\nLimit,500\nAction limits are in ppb",
+  "Analyte,Result (ppm),Limit*\nLead,0.62,500\n*ppb",
+  "Analyte,Result (ppm),Limit†\nLead,0.62,500\n† ppb",
+])("a limit never takes the result's unit where a note gives it another: %j", (content) => {
+  const { results, problems } = read(content);
+  expect(problems).toContain("ppb");
+  expect(results).toEqual({});
+});
+
+test("a unit holds unless otherwise noted", () => {
+  const { results } = read(
+    "All results in ppb unless otherwise noted\nSample,Lead (ppm),Arsenic\nA-1,0.62,40",
+  );
+  expect(results).toEqual({ lead: ppm("0.62"), arsenic: ppm("0.04") });
 });

@@ -35,6 +35,7 @@ const ANY_DETECTION = /^(?:any(?: amt\.?| amount| detection)?|(?:[>≥]|>=) ?lod
 /** A count of "<1" means that no organism was found. */
 const BELOW_ONE = /^(?:<|less than) ?1 ?(?:cfu|mpn) ?(?:in|per|\/) ?\d+ ?(?:g|grams?|ml)$/i;
 const COUNT_PER_PORTION = /^[<>≤≥]? ?\d+(?: [a-z]+)? (?:per|in) \d/i;
+const AT_MOST = /^(?:NMT|not more than) ?/i;
 /** The dash in 5E-01 belongs to the number. */
 const RANGE = /^([\d.,]+(?:e[+-]?\d+|(?!e-\d)) ?[%a-zµμ/]*?) ?(?:-|–|to) ?([\d.,]+.*)$/i;
 
@@ -105,7 +106,8 @@ function readLimit(figure: Figure, notation: Notation): Bounds | null {
       words: {},
     };
   }
-  const limit = readAmount(figure, notation);
+  const cell = AT_MOST.test(text) ? text.replace(AT_MOST, "") : figure.cell;
+  const limit = readAmount({ ...figure, cell }, notation);
   if (!limit || isNegative(limit.value)) return null;
   if (limit.comparator === ">" || limit.comparator === "≥") {
     throw new Unreadable(

@@ -50,7 +50,10 @@ export function findMeasure(printed: string): Measure | undefined {
 export function readMeasure(printed: string): Measure {
   const measure = findMeasure(printed);
   if (measure) return measure;
-  throw new Unreadable(`${quote(printed)} is not a known unit. Use one such as %, mg/g, ppm, ppb or cfu/g.`);
+  const remedy = /\b(?:dry|wet|dw)\b/i.test(printed)
+    ? "Give the unit alone, and dry or wet in a column Basis."
+    : "Use one such as %, mg/g, ppm, ppb or cfu/g.";
+  throw new Unreadable(`${quote(printed)} is not a known unit. ${remedy}`);
 }
 
 export function isSameUnit(printed: string, other: string): boolean {

@@ -27,8 +27,8 @@ const ORNAMENTS: readonly RegExp[] = [
   /\((R?AC|R?CC|R?YM|EB|EC)\)/g,
   // How California's rules word a limit on foreign matter.
   /(total[ _])?sample[ _]area[ _]covered[ _]by([ _]an?(?=[ _]))?/gi,
-  // A footnote's number.
-  /[¹²³⁴⁵⁶⁷⁸⁹]+$/g,
+  // A footnote's mark.
+  /[¹²³⁴⁵⁶⁷⁸⁹*†‡]+$/g,
 ];
 
 /** The portion that an organism was looked for in: "(in 25 g)", "/25g", "per 1 g". */
@@ -78,7 +78,7 @@ function matchElement(name: string, catalog: Catalog, category?: AssayCategory):
   const channel = readChannel(name);
   if (channel) return channel.feedsAnother ? undefined : nameIndexOf(catalog).element(channel.symbol);
   const [, symbol] =
-    /^([A-Z][a-z])(?:\s*[[(]\s*(?:He|H2|O2|No Gas|KED|STD)\s*[\])])?$/.exec(name) ??
+    /^(?:[Tt]otal )?([A-Z][a-z])(?:\s*[[(]\s*(?:He|H2|O2|No Gas|KED|STD)\s*[\])])?$/.exec(name) ??
     // One letter could head any column, so it counts only where the category is known.
     (category && /^([A-Z])$/.exec(name)) ??
     [];

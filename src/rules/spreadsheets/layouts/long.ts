@@ -76,7 +76,8 @@ export function readLong(table: Table, titles: Titles, context: Context, vendor?
       category: textIn(row, found.category),
       role: roleIn(row, found) ?? (isNoAnalyte(name) ? "no analyte" : undefined),
       well: found.cq && textIn(row, found.well),
-      doubt: doubtOfUnits(units, others) ?? doubtIn(row, text, units),
+      doubt:
+        (named ? undefined : titles.doubt?.()) ?? doubtOfUnits(units, others) ?? doubtIn(row, text, units),
       failedIn: failureIn(row),
       qualifier: textIn(row, found.qualifier),
       info: figuresIn(row, found, INFO_HEADINGS),

@@ -1,8 +1,8 @@
 import { findCategory } from "../cells/category.ts";
 import { looksLikeResult } from "../cells/result.ts";
 import { filledTexts, type Row, textOf } from "../files/sheet.ts";
+import { isAboutBounds, statedUnits, titleUnits } from "./lines.ts";
 import type { SheetReading } from "./reading.ts";
-import { isAboutBounds, statedUnits, titleUnits } from "./titles.ts";
 
 /** A table, or the rows under one of its subheadings, with the lines of text around them. */
 export interface Part {
@@ -72,7 +72,7 @@ function titlesIn(header: Row): Row[] {
     : [];
 }
 
-function subjectOf(line: Row): string | undefined {
+export function subjectOf(line: Row): string | undefined {
   return findCategory(filledTexts(line)[0]?.replace(/\(.*/, "") ?? "");
 }
 

@@ -5,10 +5,11 @@ import { isPrepared, isSkipped, type ReadOptions } from "../options.ts";
 import type { Profile, ProfileSettings } from "../profile.ts";
 import { addNote } from "../report.ts";
 import { type Column, columnsOf, keysOf, SAMPLE_HEADINGS } from "./columns.ts";
+import { statedUnits } from "./lines.ts";
 import { readLong } from "./long.ts";
 import type { Context, Found, SheetReading } from "./reading.ts";
 import { placeOf, type Table } from "./table.ts";
-import { createTitles, statedUnits, type Titles } from "./titles.ts";
+import { createTitles, type Titles } from "./titles.ts";
 import { isKnownAnalyte, readWide } from "./wide.ts";
 
 type Pointed = NonNullable<ProfileSettings["columns"]>;
@@ -59,7 +60,7 @@ export function readPointed(sheet: Sheet, settings: ProfileSettings, context: Co
   const { columns: pointed, headings } = settings;
   const sections = findSections(sheet, settings);
   if (!pointed || sections.length === 0) return null;
-  const titles = createTitles();
+  const titles = createTitles(context.options);
   const readings = sections.flatMap(({ above, header, rows }) => {
     for (const row of above) titles.take(row);
     const table = { sheet, header, rows: rows.filter((row) => !statedUnits(row)), report: context.report };

@@ -38,7 +38,8 @@ export function chooseResultColumn(
   const sideBySide = rest.some((column) => column.key === found.analyte?.key);
   if (sideBySide || !isOneResult(others.map(withUnits))) {
     const headings = others.map((column) => quote(column.printed)).join(", ");
-    const cause = `More than one column could hold the analyte or its result (${headings}). Remove or rename all but one.`;
+    const remedy = sideBySide ? "Put tables one under another." : "Remove or rename all but one.";
+    const cause = `More than one column could hold the analyte or its result (${headings}). ${remedy}`;
     addNote(table.report, "problems", place, cause);
     return undefined;
   }

@@ -4,9 +4,9 @@
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
-import { type Part, partsOf } from "./parts.ts";
+import { isAboutBounds, startOf, statedUnits, titleUnits, unitsNamedIn } from "./lines.ts";
+import { type Part, partsOf, subjectOf } from "./parts.ts";
 import type { Found, RivalUnit, SheetReading } from "./reading.ts";
-import { isAboutBounds, statedUnits, titleUnits, unitsNamedIn } from "./titles.ts";
 
 const MAY_BE_FOOTNOTE =
   'that may be the footnote of the table above. Put its "Units:" line right above the header.';
@@ -14,7 +14,7 @@ const MAY_BE_FOOTNOTE =
 /** The last unit that a part was given. */
 interface Earlier extends Pick<Part, "subject"> {
   units: string;
-  isTitle: boolean;
+  by: "statement" | "title" | "footnote";
 }
 
 /**
@@ -38,6 +38,9 @@ export function withSheetUnits(
   // A sheet that starts with such a line puts each above its table.
   const statesFirst = parts[0]?.above.some(statedUnits);
   let earlier: Earlier | undefined;
+  // A footnote is its own table's, and a statement its own assay's if it stands under that assay's title.
+  let carried: Omit<Earlier, "by"> | undefined;
+  const closingUnits = closing.map(statedUnits).findLast(Boolean);
   const said = parts.map((part, at) => {
     const { above, below, subject } = part;
     const title = above.map(titleUnits).findLast(Boolean);
@@ -49,9 +52,17 @@ export function withSheetUnits(
     const rivalUnits = rivalsIn([...above, ...below, ...loose]).concat(title || footnote ? [] : ofSheet);
     if (usual && !earlier && part.loose.some(statedUnits))
       rivalUnits.push({ units: usual, cause: MAY_BE_FOOTNOTE });
-    if (units) earlier = { units, isTitle: !stated && title !== undefined, subject };
-    else if (earlier) rivalUnits.push(...rivalOfEarlier(earlier, part, usual));
-    return { statedUnits: units, rivalUnits };
+    if (stated) {
+      const leading = above.slice(0, above.findLastIndex(statedUnits));
+      carried = { units: stated, subject: leading.map(subjectOf).findLast(Boolean) };
+    }
+    if (units) {
+      earlier = { units, by: stated ? "statement" : title ? "title" : "footnote", subject };
+      return { statedUnits: units, rivalUnits };
+    }
+    const inherited = subject && carried?.subject && subject !== carried.subject ? undefined : carried?.units;
+    if (earlier) rivalUnits.push(...rivalOfEarlier(earlier, part, inherited, usual));
+    return { statedUnits: inherited ?? closingUnits, rivalUnits };
   });
 
   const saidOf = new Map<number | undefined, (typeof said)[number] | undefined>();
@@ -60,10 +71,7 @@ export function withSheetUnits(
     while (number >= (parts[at + 1]?.from ?? Infinity)) at += 1;
     saidOf.set(number, said[at]);
   }
-  return withStatedUnits(
-    readings.map((reading) => ({ ...reading, ...saidOf.get(reading.place.row) })),
-    rows,
-  );
+  return readings.map((reading) => ({ ...reading, ...saidOf.get(reading.place.row) }));
 }
 
 /** A line such as `Units: ppm` holds for the rows below it or, as a footnote, for those that have none above. */
@@ -81,12 +89,9 @@ function withStatedUnits(readings: SheetReading[], rows: readonly Row[]): SheetR
   if (!stated) return readings;
   return readings.map((reading) => ({
     ...reading,
-    statedUnits: reading.statedUnits || above.get(reading.place.row) || footnote,
+    statedUnits: above.get(reading.place.row) || footnote,
   }));
 }
-
-/** Short enough to quote whole, and to skip the line by. */
-const startOf = (line: Row) => (filledTexts(line)[0] ?? "").slice(0, 60).trim();
 
 /** Each unit once, however many lines name it. */
 function rivalsIn(lines: readonly Row[]): RivalUnit[] {
@@ -95,11 +100,12 @@ function rivalsIn(lines: readonly Row[]): RivalUnit[] {
 }
 
 function rivalsInLine(line: Row): RivalUnit[] {
-  const isOfBounds = isAboutBounds(line);
+  // A footnote's mark may stand on any heading.
+  const isOfBounds = isAboutBounds(line) || /^[*†‡¹²³]/.test(startOf(line));
   return unitsNamedIn(line).map((units) => {
-    const remedy = isOfBounds
+    const remedy = isAboutBounds(line)
       ? "Give each limit its unit in its heading, and"
-      : "Give each result its unit, as in a column Units, or else";
+      : "Give each result and limit its unit, as in a column Units, or else";
     return {
       units,
       isOfBounds,
@@ -115,13 +121,18 @@ function rivalsInName({ place }: Sheet): RivalUnit[] {
   }));
 }
 
-/** Whether an earlier part's unit reaches one that states none: `Units: ppb` usually does, and a title does not. */
-function rivalOfEarlier({ units, isTitle, subject }: Earlier, part: Part, usual?: string): RivalUnit[] {
+/** For a part that states no unit. Only another assay's title says nothing of it. */
+function rivalOfEarlier(
+  { units, by, subject }: Earlier,
+  part: Part,
+  inherited: string | undefined,
+  usual: string | undefined,
+): RivalUnit[] {
   const remedy = 'Put a "Units:" line above this table or, if all are alike, use the "units" option.';
-  if (!isTitle) {
+  if (by === "statement" && inherited) {
     const cause = `that is an earlier table's, and the import is in ${usual}. ${remedy}`;
     return usual && part.above.length > 0 ? [{ units: usual, cause }] : [];
   }
-  const isOfOtherAssay = part.subject !== undefined && part.subject !== subject;
+  const isOfOtherAssay = by === "title" && part.subject !== undefined && part.subject !== subject;
   return isOfOtherAssay ? [] : [{ units, cause: `an earlier table is in ${units}. ${remedy}` }];
 }

@@ -4,10 +4,11 @@ import type { Names } from "../compounds/names.ts";
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { addNote, quote } from "../report.ts";
 import { columnsOf, findPlainColumns, textIn } from "./columns.ts";
+import { statedUnits } from "./lines.ts";
 import { isLongHeader, readLong } from "./long.ts";
 import { type Context, type Found, POINT_AT_COLUMNS } from "./reading.ts";
 import { hasSampleColumn, placeOf, setAsideText } from "./table.ts";
-import { createTitles, statedUnits } from "./titles.ts";
+import { createTitles } from "./titles.ts";
 import { isListOfAnalytes, isWideHeader, namesCompounds, readWide } from "./wide.ts";
 
 interface Section {
@@ -32,7 +33,7 @@ export function readSpreadsheet(sheet: Sheet, context: Context): Found | null {
     return { readings: [] };
   }
 
-  const titles = createTitles();
+  const titles = createTitles(context.options);
   for (const row of above) if (!titles.take(row)) setAsideText(sheet, row, report);
   const readings = sections.flatMap(({ layout, header, rows }) => {
     const table = { sheet, header, rows, report };

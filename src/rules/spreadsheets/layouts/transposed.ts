@@ -17,6 +17,7 @@ import {
 } from "./columns.ts";
 import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";
 import { isFromInstrument } from "./instrument-signs.ts";
+import { statedUnits, titleUnits } from "./lines.ts";
 import { type Context, type Found, type SheetReading, sampleLabel, UNKNOWN_INJECTION } from "./reading.ts";
 import { roleIn } from "./row-role.ts";
 import {
@@ -28,7 +29,7 @@ import {
   type Table,
   withUnitsRow,
 } from "./table.ts";
-import { createTitles, statedUnits, type Titles, titleUnits } from "./titles.ts";
+import { createTitles, type Titles } from "./titles.ts";
 
 const MOST_TITLE_ROWS = 50;
 
@@ -45,7 +46,7 @@ export function readTransposed(sheet: Sheet, context: Context): Found | null {
   const header = rows[start];
   if (!header) return null;
   const tables: (Table & { rows: Row[] })[] = [];
-  const titles = createTitles();
+  const titles = createTitles(context.options);
   for (const [at, row] of rows.entries()) {
     if (at >= start && filledTexts(row)[0] === filledTexts(header)[0])
       tables.push({ sheet, header: row, rows: [], report: context.report });

@@ -1,14 +1,14 @@
-import type { Figure } from "../cells/amount.ts";
-import { BOUND_NAMES, type BoundName } from "../cells/bound.ts";
+import type { BoundName } from "../cells/bound.ts";
 import { keyOf } from "../cells/heading.ts";
 import { looksLikeResult } from "../cells/result.ts";
 import { findMeasure } from "../cells/unit.ts";
 import type { Names } from "../compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "../files/caps.ts";
-import { filledTexts, type Row } from "../files/sheet.ts";
+import type { Row } from "../files/sheet.ts";
 import { expectedIn, factorsIn, isNoAnalyte, withoutFactors } from "../instruments/injection.ts";
 import { isSkipped } from "../options.ts";
 import { addNote } from "../report.ts";
+import { BOUND_KEYS, readBoundRows } from "./bound-rows.ts";
 import {
   ANALYTE_HEADINGS,
   BOUND_HEADINGS,
@@ -26,7 +26,7 @@ import {
   SAMPLE_HEADINGS,
   textIn,
 } from "./columns.ts";
-import { doubtFinder, doubtOfUnits, failureFinder } from "./doubts.ts";
+import { doubtFinder, failureFinder } from "./doubts.ts";
 import { isFromInstrument, isMeasurement } from "./instrument-signs.ts";
 import { type Context, type SheetReading, UNKNOWN_INJECTION } from "./reading.ts";
 import { isResultColumn } from "./result-column.ts";
@@ -52,10 +52,6 @@ const findColumns = columnFinder({
   units: ANALYTE_HEADINGS.units,
   expected: EXPECTED_HEADINGS,
 });
-
-const BOUND_KEYS = new Map(
-  BOUND_NAMES.flatMap((name) => keysOf(BOUND_HEADINGS[name]).map((key) => [key, name] as const)),
-);
 
 /** What a column such as `Lead LOQ` or `Lead Exp. Conc.` can say of its analyte. */
 const COMPANION_KEYS = new Map<string, BoundName | "expected">([
@@ -129,12 +125,15 @@ export function readWide(
     unread.filter(({ printed }) => !isSkipped(options, printed)),
   );
   const named = hasSampleColumn(found);
-  const boundRows = findBoundRows(table, rows);
-  const unitsOfBounds = (column: Column) =>
-    [...boundRows.keys()].flatMap((row) => (textIn(row, column) && textIn(row, found.units)) || []);
+  const common = readBoundRows(
+    { ...table, rows },
+    analytes.map(({ column }) => column),
+    found,
+    options,
+  );
 
   return rows.flatMap((row): SheetReading[] => {
-    if (boundRows.has(row) || titles.take(row, named)) return [];
+    if (common.rows.has(row) || titles.take(row, named)) return [];
     if (!analytes.some(({ column }) => textIn(row, column))) {
       setAsideText(sheet, row, report);
       return [];
@@ -152,20 +151,19 @@ export function readWide(
     };
     const role = roleIn(row, found);
     return analytes.map(({ column, bounds }) => {
-      const common: Partial<Record<BoundName, Figure>> = {};
-      for (const [boundRow, name] of boundRows)
-        common[name] = figureIn(boundRow, column, column.units || textIn(boundRow, found.units));
+      const ofColumn = common.byColumn.get(column);
       const result = figureIn(row, column, column.units || rowUnits);
       return {
         ...shared,
         name: column.label,
         role: role ?? (isNoAnalyte(column.label) ? "no analyte" : undefined),
         doubt:
+          (named ? undefined : titles.doubt?.()) ??
           doubtIn(row, textIn(row, column), column.units || rowUnits) ??
-          (column.units ? doubtOfUnits(column.units, unitsOfBounds(column)) : undefined),
+          ofColumn?.doubt,
         result,
         expected: expectedIn(row, { expected: bounds.expected ?? found.expected }, result),
-        bounds: { ...common, ...figuresIn(row, bounds, BOUND_HEADINGS) },
+        bounds: { ...ofColumn?.bounds, ...figuresIn(row, bounds, BOUND_HEADINGS) },
       };
     });
   });
@@ -180,24 +178,6 @@ function refuseStrayBounds({ sheet, header, rows, report }: Table, unread: reado
       'It is unclear which analyte this is for. Head it as in "Lead Limit", after that analyte, or leave it out with the "skip" option.';
     addNote(report, "problems", placeOf(sheet, header, column.printed), cause);
   }
-}
-
-/** Rows labeled `LOQ` or `Action limit`, which hold for every sample of the table. */
-function findBoundRows({ sheet, report }: Table, rows: readonly Row[]): Map<Row, BoundName> {
-  const boundRows = new Map<Row, BoundName>();
-  for (const row of rows) {
-    const name = BOUND_KEYS.get(keyOf(filledTexts(row)[0] ?? ""));
-    if (!name) continue;
-    if ([...boundRows.values()].includes(name)) {
-      addNote(
-        report,
-        "problems",
-        placeOf(sheet, row),
-        `This is the table's second row of ${name}. Keep one.`,
-      );
-    } else boundRows.set(row, name);
-  }
-  return boundRows;
 }
 
 /** A column that might be an analyte counts as one, so that a misspelt name is a problem and not an omission. */
