@@ -3,6 +3,7 @@ import { LIMIT_PACKS } from "../../src/rules/states/packs/limit-packs.ts";
 import { edibles, gummy } from "../support/gummy.ts";
 import { lead } from "../support/lab.ts";
 import { download, hasPoppler, pdfPages } from "../support/pdf.ts";
+import { metals, newBatch, newMethod } from "../support/quality.ts";
 import { assayOf, sharedJson } from "../support/real-certificates.ts";
 import { assay } from "../support/results.ts";
 import { useService } from "../support/service.ts";
@@ -305,4 +306,65 @@ test("a draft with no verdict that an added limit would fail is held, whatever t
   expect([status, body.checks]).toMatchObject([409, [{ code: "limits_now_fail" }]]);
   await lab.ok.post(`${path}/rejudge`);
   expect((await lab.ok.post(`${path}/publish`)).sample.status).toBe(2);
+});
+
+describe("a Pass of part of the evidence", () => {
+  async function metalsSample() {
+    const lab = await service.newLab();
+    const id = await lab.newSample();
+    const path = `/v0/labs/sample/${id}`;
+    return {
+      ...{ lab, id, path },
+      merge: (categories: object, form = {}) =>
+        lab.ok.patch(`${path}/test_results`, { test_results: { categories }, ...form }),
+      holding: async () =>
+        (await lab.ok.get(`${path}/checks`)).holding.map(({ code, message }) => `${code}: ${message}`),
+    };
+  }
+
+  test.each(["before", "after"])("is held if a withdrawal took the rest, %s a correction", async (when) => {
+    const { lab, id, path, merge, holding } = await metalsSample();
+    await lab.submit(id, metals({ lead: "0.11", arsenic: "5" }), { publish_data: true });
+    if (when === "after") await lab.submit(id, metals({ lead: "0.12", arsenic: "5" }));
+    await lab.ok.post(`${path}/withdraw`, { reason: "A typo" });
+    if (when === "before") await merge(metals({ lead: "0.12" }));
+    expect(await holding()).toEqual([
+      expect.stringMatching(/^results_withdrawn: Heavy Metals lacks Arsenic since/),
+    ]);
+    expect((await lab.post(`${path}/publish`)).status).toBe(409);
+
+    await merge({}, { keep_withdrawn: true });
+    expect((await lab.ok.post(`${path}/publish`)).sample.lab_data.status).toBe(2);
+  });
+
+  test("goes out once each withdrawn result has a new one, or with a reason that is asked for once", async () => {
+    const { lab, id, path, merge, holding } = await metalsSample();
+    await lab.submit(id, metals({ lead: "0.11", arsenic: "5", cadmium: "0.1" }), { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "The wrong jar" });
+    await merge(metals({ lead: "0.12", arsenic: "0.1" }));
+    expect(await holding()).toEqual([expect.stringContaining("lacks Cadmium since")]);
+    await lab.ok.post(`${path}/publish`, OVERRIDE);
+    await merge(metals({ lead: "0.13" }));
+    expect(await holding()).toEqual([]);
+  });
+
+  test.each(["has results", "loses the sample", "is invalidated"])(
+    "is held until a rerun's batch %s",
+    async (end) => {
+      const { lab, id, merge, holding } = await metalsSample();
+      const method = await newMethod(lab);
+      await (await newBatch(lab, method, [id])).run();
+      await lab.submit(id, metals({ lead: "0.49" }));
+      expect(await holding()).toEqual([]);
+      const other = await lab.newSample();
+      const rerun = await newBatch(lab, method, [id, other], { name: "ICP-2" });
+      expect(await holding()).toEqual([expect.stringMatching(/^rerun_pending: .* in batch ICP-2/)]);
+
+      if (end === "has results") await merge(metals({ lead: "0.4" })).then(() => rerun.run());
+      if (end === "loses the sample") await lab.ok.patch(rerun.path, { sample_ids: other });
+      if (end === "is invalidated")
+        await lab.ok.post(`${rerun.path}/invalidate`, { reason: "The torch went out" });
+      expect(await holding()).toEqual([]);
+    },
+  );
 });

@@ -355,6 +355,57 @@ describe("a hold for payment", () => {
     expect(await holds()).toEqual(["payment"]);
   });
 
+  describe("beside a draft that fails", () => {
+    async function withPanel(lab: TestLab) {
+      const panel = { name: "Panel", test_type_ids: "1,5,7" };
+      return { test_package_ids: [(await lab.ok.post("/v0/labs/testpackages", panel)).test_package.id] };
+    }
+
+    async function overtaken(first: object, sample?: typeof withPanel) {
+      const here = await scene({}, sample);
+      const { lab, id, publish, holds } = here;
+      await lab.ok.patch(`/v0/labs/client/${lab.client.id}`, { hold_until_paid: true });
+      await publish(first);
+      await lab.submit(id, { ...first, ...lead(900), ...POTENCY });
+      await lab.ok.post("/v0/labs/orders/paid", { order_ids: id.split(".")[0] });
+      expect(await holds()).toEqual(["failing_draft"]);
+      expect(await here.seen()).toMatchObject({ ...NOTHING, awaiting_release: true });
+      return here;
+    }
+
+    test("gives way to one that lasts until the failure is published", async () => {
+      const { lab, path, release, seen, heard } = await overtaken(lead(1));
+      await release({ reason: "The client asked" });
+      expect(await seen()).toMatchObject(NOTHING);
+      await lab.ok.post(`${path}/publish`);
+      expect((await seen()).status).toBe(2);
+      expect(await heard("client")).toEqual(["published 2"]);
+    });
+
+    test("or is corrected", async () => {
+      const { lab, id, seen } = await overtaken(lead(1));
+      await lab.submit(id, lead(2));
+      expect(await seen()).toMatchObject({ status: 1, lab_data: { version: 1 } });
+    });
+
+    test("also of one assay, and when another is published without it", async () => {
+      const { lab, path, holds, seen } = await overtaken(lead(1), withPanel);
+      await lab.ok.post(`${path}/publish`, { categories: "cannabinoids" });
+      expect(await holds()).toEqual(["failing_draft"]);
+      await lab.ok.post(`${path}/publish`, { categories: "metals" });
+      expect((await seen()).status).toBe(2);
+    });
+
+    test("ends as usual if the version passes nothing that the draft fails", async () => {
+      const { lab, id, publish, hold, release, seen } = await scene({}, withPanel);
+      await hold();
+      await publish(POTENCY);
+      await lab.submit(id, { ...POTENCY, ...lead(900) });
+      await release();
+      expect(await seen()).toMatchObject({ status: 3, lab_data: { version: 1 } });
+    });
+  });
+
   test("is the only one that paying ends", async () => {
     const { lab, id, publish, hold, holds, seen } = await scene();
     await lab.ok.patch(`/v0/labs/client/${lab.client.id}`, { hold_until_paid: true });

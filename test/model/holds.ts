@@ -20,13 +20,15 @@ export async function followRelease(lab: Lab, model: Model, sample: Sample, seen
   const { id, certificate, released } = sample;
   if (!awaitsRelease(sample)) return;
   const hold = holdOn(model, sample);
+  const issued = (await lab.must("getSample", { sample_id: id })).sample;
+  const mayBeOvertaken = issued.lab_data_draft?.status === 2;
   if (!hold && !seen.awaiting_release) {
+    if (mayBeOvertaken && seen.status === 1) throw new Error(`${id} was released beside a failing draft.`);
     sample.released = certificate;
     return;
   }
-  const issued = (await lab.must("getSample", { sample_id: id })).sample;
   const omitsAcceptance = issued.reissue_causes.some(({ message }: any) => message.includes("was accepted"));
-  if (!hold && !issued.suspended && !omitsAcceptance)
+  if (!hold && !issued.suspended && !omitsAcceptance && !mayBeOvertaken)
     throw new Error(`Nothing holds ${id}, and its client still waits.`);
   if (!seen.awaiting_release) throw new Error(`${id} was released, but ${hold}.`);
   for (const url of [issued.public_url, `${issued.public_url}/coa.pdf`])

@@ -96,6 +96,10 @@ export function doubts(model: Model, sample: Sample): Objection[] {
       const some = (test: (figure: Figure) => unknown) => own.figures.some(test);
       const isLax = some(({ name, limit = 0 }) => limit > limits[name]);
       const isLate = some(({ origin }) => origin.batch?.overdue.length);
+      const isInPart =
+        !sample.certificate &&
+        own.figures.length > 0 &&
+        sample.former[assay]?.figures.some(({ name, origin }) => origin.wasPublished && name !== "total_thc");
       const otherThc = thcFound(own) + amountOf(own, "d8_thc");
       const countsDiffer = own.servings && details.servings && own.servings !== details.servings;
       const hasExpired = ordered?.isExpired && details.received !== "long ago";
@@ -111,6 +115,7 @@ export function doubts(model: Model, sample: Sample): Objection[] {
           "its analyst was not authorized",
           assay,
         ),
+        ...when(isInPart, "a withdrawal took part of it", assay),
         ...when(isLate, "an instrument or standard was past its date", assay),
         ...when(otherThc * gramsIn(own, details) > limits.total_thc, "Δ8 takes it over the limit", assay),
         ...when(countsDiffer, "it states other servings than the sample", assay),

@@ -26,7 +26,7 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
   const paysFirst = usePaysFirst(order);
   const heldBy = (cause: string) => idsHeldBy(order, cause).length;
   const [unpaid, unfiled, retests] = [heldBy("payment"), heldBy("filing"), heldBy("first_result")];
-  const outdated = heldBy("outdated");
+  const [outdated, overtaken] = [heldBy("outdated"), heldBy("failing_draft")];
   const isHeld = hold !== null || unpaid + unfiled > 0;
   const button = (Dialog: ComponentType<DialogProps>, label: string) => (
     <Button small onClick={() => setOpen({ Dialog, seen: order, etag })}>
@@ -42,7 +42,9 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
   );
   return (
     <Card title="Release to the client" actions={actions}>
-      {!isHeld && retests + outdated + heldBy("suspended") === 0 && <p className="muted">Nothing is held.</p>}
+      {!isHeld && retests + outdated + overtaken + heldBy("suspended") === 0 && (
+        <p className="muted">Nothing is held.</p>
+      )}
       <Facts
         facts={[
           ["Held because", hold?.reason],
@@ -52,6 +54,7 @@ export function OrderRelease({ order, etag }: { order: Order; etag: string | und
           ["Waiting to be filed", unfiled > 0 && counted(unfiled, "sample")],
           ["Waiting for a first result", retests > 0 && counted(retests, "retest")],
           ["Waiting for a reissue", outdated > 0 && counted(outdated, "sample")],
+          ["Waiting for a failing draft's review", overtaken > 0 && counted(overtaken, "sample")],
         ]}
       />
       {open && <open.Dialog seen={open.seen} etag={open.etag} onClose={() => setOpen(undefined)} />}

@@ -35,7 +35,9 @@ export function Standing({ sample, action }: { sample: Sample | OwnSample; actio
   ) : (
     <Notice tone="caution" title="The published certificate no longer matches the sample" action={action}>
       <ul>{causes}</ul>
-      It stays published until it is reissued or withdrawn.
+      {sample.release?.state === "held"
+        ? "Reissue it before the client gets it."
+        : "It stays published until it is reissued or withdrawn."}
       {newRulesCause(sample) && (
         <p>
           A reviewer can also <Link to={NEW_RULES_LIST}>let it stand</Link>.

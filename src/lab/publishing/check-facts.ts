@@ -6,11 +6,14 @@ import { openChecks } from "../../rules/checks/checks.ts";
 import type { CheckFacts } from "../../rules/checks/facts.ts";
 import { dayIn } from "../../rules/dates.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
+import { withdrawnInPart } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { type BatchBehind, batchesBehind } from "../quality/batches-behind.ts";
 import { qualityFacts } from "../quality/quality-facts.ts";
 import { readCatalog } from "../reference/live-catalog.ts";
+import { readFigures } from "../samples/figures.ts";
+import { publishedRevision } from "../samples/publications.ts";
 import { findSampleRow, hasDraft } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
 import { verdictInputs } from "../samples/verdict-inputs.ts";
@@ -57,6 +60,7 @@ export async function checkFacts(
     fields: { ...fromJson(sample.fields), date_received: receivedOn },
     orderedCategories,
     removedTests: fromJson(sample.removed_tests),
+    withdrawn: await withdrawnFrom(db, sample, results),
     results,
     warnings,
     byTodaysRules:
@@ -68,6 +72,17 @@ export async function checkFacts(
     unknownRetest: await unknownRetest(db, lab, results),
     unapproved: labSettings(lab).require_approval ? unapproved(sample, results) : [],
   };
+}
+
+async function withdrawnFrom(
+  db: Db,
+  sample: SampleRow,
+  results: Results | null,
+): Promise<CheckFacts["withdrawn"]> {
+  if (sample.publication_count === 0 || sample.draft_revision === null) return [];
+  const draft = await readFigures(db, sample, sample.draft_revision);
+  const inPart = withdrawnInPart(draft, (await publishedRevision(db, sample)) ?? 0);
+  return inPart.filter(({ category }) => results?.categories[category]);
 }
 
 async function unknownRetest(db: Db, lab: LabRow, results: Results | null): Promise<string | null> {

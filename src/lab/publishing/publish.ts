@@ -31,7 +31,7 @@ import {
   saysNothingNew,
 } from "./publication.ts";
 import type { Reasons } from "./publish-fields.ts";
-import { holdsOn, saveAndRelease } from "./release/release.ts";
+import { holdsOn, isHeldBy, saveAndRelease } from "./release/release.ts";
 import { splitDraft } from "./split-draft.ts";
 
 const MAX_VERSIONS = 1000;
@@ -107,7 +107,14 @@ export async function publishSample(
         ]
       : [...(progress.published ?? []), ...testTypeIdsOf(categories)];
   columns.progress = toJson(afterPublication(progress, union(tests), change.now));
-  if (split !== "all of it") Object.assign(columns, await split.keepRest());
+  if (split !== "all of it") {
+    Object.assign(columns, await split.keepRest());
+    // The failure may be in the rest, so settling decides.
+    if (isHeldBy(whole, "failing_draft")) {
+      columns.holds ??= whole.holds;
+      change.touch(whole.id);
+    }
+  }
   return {
     sample: await settledRow(change, await saveAndRelease(change, whole, columns, { amends })),
     checks,

@@ -14,10 +14,11 @@ import { today } from "../samples/details/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchName, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
+import { batchesOf, batchName, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
 import { type BatchBehind, batchesBehindReplicate, batchesBehindResults } from "./batches-behind.ts";
 import { lacking } from "./coverage.ts";
 import { unbatchedAssays } from "./membership.ts";
+import type { BatchRow } from "./tables.ts";
 import { unscaledResults } from "./unscaled.ts";
 import { outOfDate } from "./used-equipment.ts";
 
@@ -35,6 +36,7 @@ export async function qualityFacts(
     unbatched: labSettings(lab).require_batches ? await unbatched(db, sample, results, behind) : [],
     unscaled: await unscaledResults(db, sample, results, behind),
     awaitedReplicates: await awaitedReplicates(db, catalog, lab, sample, results),
+    awaitedBatches: await awaitedBatches(db, sample, results, behind),
   };
 }
 
@@ -119,4 +121,21 @@ async function awaitedReplicates(
     if (!compared.some((name) => name in levels) || qcNotPassed({ batches }).length > 0) awaited.push(id);
   }
   return awaited;
+}
+
+async function awaitedBatches(
+  db: Db,
+  sample: SampleRow,
+  results: Results | null,
+  behind: readonly BatchBehind[],
+): Promise<QualityFacts["awaitedBatches"]> {
+  if (sample.draft_revision === null || fromJson(sample.batches).length === behind.length) return [];
+  const joined = await batchesOf(db, sample);
+  const isBehind = ({ id }: BatchRow) => behind.some(({ batch }) => batch.id === id);
+  return joined.flatMap((batch, at) => {
+    const category = categoryOfTest(batch.test_type_id);
+    const since = joined.slice(at).filter(({ test_type_id }) => test_type_id === batch.test_type_id);
+    const isAwaited = batch.status === "open" && results?.categories[category] && !since.some(isBehind);
+    return isAwaited ? { name: batchName(batch), category } : [];
+  });
 }

@@ -53,7 +53,7 @@ export async function storeRevision(
 
   const draft = { approvals: toJson(approvals), files: upload.files, ...columns, ...asDraft };
   const sample = await saveSample(change, before, draft, "lab");
-  if (uploadedCoa(sample)) change.touch(sample.id);
+  if (uploadedCoa(sample) || sample.holds) change.touch(sample.id);
   await noteResults(change, sample, judged);
   return { sample, warnings };
 }

@@ -54,6 +54,8 @@ export interface QualityFacts {
   unbatched: readonly (AssayCategory | null)[];
   /** The field replicates that have no results to compare the sample's with, or whose batch holds them. */
   awaitedReplicates: readonly string[];
+  /** The open batches that the sample has joined since its results, and that have none of it yet. */
+  awaitedBatches: readonly Pick<BatchStanding, "name" | "category">[];
 }
 
 /** What is known wherever results leave the lab. */
@@ -76,6 +78,8 @@ export interface CheckFacts extends ResultFacts, QualityFacts {
   fields: Partial<SampleFields>;
   /** The ids of the test types that were taken off the order after their results came. */
   removedTests: readonly number[];
+  /** The results that a withdrawal has taken out of assays that would go out again. */
+  withdrawn: readonly { category: CategoryName; compounds: readonly string[] }[];
   /** The same results under today's limit sets and settings. Null if none of those has changed. */
   byTodaysRules: { results: Results; warnings: readonly Warning[] } | null;
   /** A `retest_sample_id` that names no sample of the lab. */

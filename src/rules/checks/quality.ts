@@ -54,6 +54,13 @@ export function dilutionDisagrees({ unscaled }: QualityFacts): Problem[] {
   }));
 }
 
+export function rerunPending({ awaitedBatches }: QualityFacts): Problem[] {
+  return awaitedBatches.map(({ category, name }) => ({
+    category,
+    message: `${CATEGORIES[category].title} is being run again in batch ${name}. Wait for its results, or take the sample out of it.`,
+  }));
+}
+
 export function replicateMissing({ awaitedReplicates }: QualityFacts): Problem[] {
   return awaitedReplicates.map((id) => ({
     category: null,

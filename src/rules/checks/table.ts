@@ -13,8 +13,9 @@ import {
   outOfDate,
   qcNotPassed,
   replicateMissing,
+  rerunPending,
 } from "./quality.ts";
-import { testsRemoved } from "./removed-tests.ts";
+import { resultsWithdrawn, testsRemoved } from "./removals.ts";
 import { trackerConflict, trackerUnproven } from "./trackers.ts";
 
 /** What can be held, with the facts that are known there. */
@@ -39,7 +40,7 @@ interface Rule extends Partial<Record<Gate, Hold>> {
   codes?: Partial<Record<Gate, string>>;
   /** The assays whose Pass it doubts, where it names none itself. */
   concerns?: readonly AssayCategory[];
-  /** Not printed when it is overridden, since it tells of a draft. */
+  /** Not printed when it is overridden, since it tells of work that was not issued. */
   isPrivate?: true;
 }
 
@@ -113,6 +114,10 @@ const TABLE = {
     when: "A compound that a limit set requires has no result" },
   tests_removed: { publishing: "a Pass", find: testsRemoved,
     when: "A test was taken off the order after its results came" },
+  results_withdrawn: { publishing: "a Pass", find: resultsWithdrawn, isPrivate: true,
+    when: "A withdrawal left only part of an assay" },
+  rerun_pending: { publishing: "a Pass", find: rerunPending, isPrivate: true,
+    when: "The sample has since joined an open batch, which has no results of it" },
   undecided: { publishing: "if asked", ...FILINGS, find: warned("undecided"),
     codes: { report: "undecided_result", metrc: "undecided_result" },
     when: "A result can be neither passed nor failed" },

@@ -1,5 +1,13 @@
 /** What can keep a published version from its client. */
-export const HOLD_CODES = ["decision", "payment", "filing", "first_result", "suspended", "outdated"] as const;
+export const HOLD_CODES = [
+  "decision",
+  "payment",
+  "filing",
+  "first_result",
+  "suspended",
+  "outdated",
+  "failing_draft",
+] as const;
 
 /** What a sample's client has had. */
 export interface Release {

@@ -72,6 +72,7 @@ describe("a line about dry weight", () => {
     "* All values expressed as dry weight",
     "Results are corrected for % moisture",
     "Basis: Dry weight",
+    "Results are dry weight",
   ])("sets the basis of the one table: %s", (line) => {
     expect([`${line}\n${POTENCY}`, `${POTENCY}\n${line}`].map(basisOf)).toEqual(["false", "false"]);
     const two = `${POTENCY}\n${line}\n\nAnalyte,Result (ppm)\nLead,0.1`;

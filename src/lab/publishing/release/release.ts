@@ -5,6 +5,8 @@ import { fromJson, toJson } from "../../../platform/database/json.ts";
 import { prepared } from "../../../platform/database/prepared.ts";
 import { ofLab } from "../../../platform/database/scoped.ts";
 import type { Change } from "../../../platform/writer/change.ts";
+import { assaysIn, verdictOf } from "../../../rules/results/assays.ts";
+import { FAILED, PASSED } from "../../../rules/results/statuses.ts";
 import { isForCompliance } from "../../../rules/samples/fields.ts";
 import { newsOfRelease, nextRelease } from "../../../rules/samples/release.ts";
 import { labSettings } from "../../accounts/profile.ts";
@@ -12,8 +14,9 @@ import { isProficiency } from "../../samples/details/purpose.ts";
 import { eventAbout } from "../../samples/events.ts";
 import type { Holds } from "../../samples/holds.ts";
 import { saveOrder } from "../../samples/orders/order-queries.ts";
-import { getPublication } from "../../samples/publications.ts";
+import { getPublication, publishedRevision } from "../../samples/publications.ts";
 import type { ReissueCause } from "../../samples/review-schemas.ts";
+import { readResults } from "../../samples/revisions.ts";
 import { findSampleRow, saveSample } from "../../samples/sample-rows.ts";
 import type { SampleRow } from "../../samples/tables.ts";
 
@@ -70,9 +73,28 @@ export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise
   if (since?.isSuspended) reasons.push({ code: "suspended", message: "The certificate is suspended." });
   for (const { message, keepsHeld } of since?.causes ?? [])
     if (keepsHeld) reasons.push({ code: "outdated", message: `${message} Reissue it.` });
+  if (since && (await isOvertaken(db, sample)))
+    reasons.push({
+      code: "failing_draft",
+      message: "A newer draft fails what it passes. Publish or correct that.",
+    });
   return reasons.length > 0
     ? toJson<Holds>({ reasons, message: decision?.message ?? null, before_filing })
     : null;
+}
+
+/** A client may keep a Pass while a failure is under review, but is not given one. */
+async function isOvertaken(db: Db, sample: SampleRow): Promise<boolean> {
+  const { draft_revision, draft_status, published_status } = sample;
+  if (draft_revision === null || draft_status !== FAILED) return false;
+  if (published_status === PASSED) return true;
+  const revision = await publishedRevision(db, sample);
+  if (revision === null) return false;
+  const draft = await readResults(db, sample, draft_revision);
+  return assaysIn(await readResults(db, sample, revision)).some(([category, assay]) => {
+    const now = draft.categories[category];
+    return now && verdictOf(assay) === PASSED && verdictOf(now) === FAILED;
+  });
 }
 
 export function isHeldBy({ holds }: SampleRow, cause: Holds["reasons"][number]["code"]): boolean {

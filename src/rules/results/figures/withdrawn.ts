@@ -32,6 +32,15 @@ export function stillWithdrawn(withdrawn: Assays, assays: Assays): Assays {
   );
 }
 
+/** The withdrawn results of each assay that has others, none of which has been published since. */
+export function withdrawnInPart({ assays, withdrawn }: FigureSet, published: number) {
+  return listAssays(withdrawn).flatMap(([category, { figures }]) => {
+    const others = assays[category]?.figures.filter(isResult) ?? [];
+    const isNew = others.length > 0 && others.every(({ origin }) => origin.revision > published);
+    return isNew ? { category, compounds: figures.filter(isResult).map(({ name }) => name) } : [];
+  });
+}
+
 function laidOver(lower: Assays, upper: Assays): Assays {
   const joined = listAssays(upper).map(([category, assay]) => [
     category,
