@@ -1,14 +1,6 @@
 import { expect, inject, test } from "vitest";
 import { ROUTES } from "../../src/routes.ts";
-import {
-  addSample,
-  isSoundDraft,
-  issue,
-  joinBatch,
-  newModel,
-  replaceResults,
-  withdraw,
-} from "../model/changes.ts";
+import { addSample, issue, joinBatch, newModel, replaceResults, withdraw } from "../model/changes.ts";
 import type { Batch } from "../model/model.ts";
 import { CANNOT_TOUCH_A_SAMPLE, OPERATIONS } from "../model/operations/index.ts";
 import { explore } from "../model/sequence.ts";
@@ -31,12 +23,14 @@ test("a withdrawn result that is submitted again rests on the batch that its sam
   const submit = () => replaceResults(model, sample, [{ assay: "metals", results }], "key");
   submit();
   issue(model, sample, 1, "key", false);
-  joinBatch(sample, { assay: "metals", lcs: {}, overdue: [], unbracketed: [] } as unknown as Batch);
+  const batch = { assay: "metals", lcs: {}, overdue: [], unbracketed: [] } as unknown as Batch;
+  const batches = () => sample.results.metals.figures.map(({ origin }) => origin.batch);
+  joinBatch(sample, batch);
   submit();
-  expect(isSoundDraft(model, sample)).toBe(true);
+  expect(batches()).toEqual([undefined, undefined]);
   withdraw(sample, false);
   submit();
-  expect(isSoundDraft(model, sample)).toBe(false);
+  expect(batches()).toEqual([batch, batch]);
 });
 
 // A run in which an operation was always refused, or a place showed nothing, would prove nothing of it.
