@@ -1,12 +1,13 @@
 import type { Names } from "./compounds/names.ts";
 import { MAX_RESULTS, tooLarge } from "./files/caps.ts";
 import { type OpenedFile, openFiles } from "./files/open-files.ts";
-import type { InputFile } from "./files/sheet.ts";
+import type { InputFile, Sheet } from "./files/sheet.ts";
 import { hasNumber } from "./instruments/outline.ts";
 import { type Context, POINT_AT_COLUMNS } from "./layouts/reading.ts";
+import { doubtOfBasis, dryLinesIn } from "./layouts/sheet-basis.ts";
 import type { ReadOptions } from "./options.ts";
 import { readSheet, type SheetReadings } from "./read-sheet.ts";
-import { addNote, attempt, type Place, type Report } from "./report.ts";
+import { addNote, attempt, type Report } from "./report.ts";
 
 const NO_HEADER =
   `No header was found, so the layout is unknown. ${POINT_AT_COLUMNS} Without one, a row a result needs ` +
@@ -56,12 +57,21 @@ function noteEach(notes: Context["lacking"], isHarmless: boolean, report: Report
 
 function readFile({ sheets }: OpenedFile, context: Context) {
   const read: SheetReadings[] = [];
-  const unrecognized: { place: Place; cause: string }[] = [];
+  const tableless: Sheet[] = [];
   for (const sheet of sheets) {
     const found = attempt(context.report, sheet.place, () => readSheet(sheet, sheets, context));
     if (found) read.push(found);
-    else if (found === null)
-      unrecognized.push({ place: sheet.place, cause: sheet.rows.every(hasNumber) ? NO_HEADINGS : NO_HEADER });
+    else if (found === null) tableless.push(sheet);
   }
+  // A sheet of notes speaks for the others.
+  if (read.some(({ readings }) => readings.some(({ info }) => !info?.reported_as_wet)))
+    for (const { place, rows } of tableless) {
+      const [line] = dryLinesIn(rows, context.options);
+      if (line) addNote(context.report, "problems", place, doubtOfBasis(line));
+    }
+  const unrecognized = tableless.map(({ place, rows }) => ({
+    place,
+    cause: rows.every(hasNumber) ? NO_HEADINGS : NO_HEADER,
+  }));
   return { sheets: read, unrecognized };
 }

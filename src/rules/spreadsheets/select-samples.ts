@@ -1,8 +1,9 @@
 import type { Notation } from "./cells/number.ts";
 import { type SampleLabel, type SheetReading, sampleLabel } from "./layouts/reading.ts";
+import { shapeOf } from "./layouts/titles.ts";
 import { isSkipped, type ReadOptions } from "./options.ts";
 import type { SheetReadings } from "./read-sheet.ts";
-import { addNote, type NoteKind, quote, type Report } from "./report.ts";
+import { addNote, type NoteKind, type Place, quote, type Report } from "./report.ts";
 import { type Control, controlOf } from "./runs/controls.ts";
 import { isSameName } from "./spelling.ts";
 
@@ -71,7 +72,8 @@ export function selectSamples(
   for (const { readings, notation } of sheets) {
     for (const reading of readings) {
       const { place, role } = reading;
-      const label = names.size > 0 ? reading.sample : { ...given, type: reading.sample.type };
+      const label =
+        names.size > 0 ? reading.sample : { ...givenOrSheets(given, place), type: reading.sample.type };
       const mayBeControl = options.controls && !options.knownSamples?.has(label.ids[0] ?? "");
       const isInRun = mayBeControl || reading.injection !== undefined;
       const key = `${isInRun} ${label.type}\n${allNames(label).join("\n")}`;
@@ -112,6 +114,12 @@ export function selectSamples(
     addNote(report, "problems", { file }, `There is no sample ${quote(options.sample)}.${others}`);
   }
   return { samples: [...samples.values()], controls: [...controls.values()], passedOver: [...passedOver] };
+}
+
+/** A sheet that is named like the sample that was asked for holds the sample of its own name. */
+function givenOrSheets(given: SampleLabel, { sheet = "" }: Place): SampleLabel {
+  const isId = /\d/.test(given.key) && shapeOf(sheet.toLowerCase()) === shapeOf(given.key);
+  return isId ? sampleLabel([sheet], []) : given;
 }
 
 type Verdict = "read" | "other" | "unnamed" | Control;

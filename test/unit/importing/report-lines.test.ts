@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { workbook } from "../../support/workbook.ts";
 import { ppm, read } from "./files.ts";
 
 describe("lines above tables that have no column of samples", () => {
@@ -26,6 +27,31 @@ describe("lines above tables that have no column of samples", () => {
       expect(read(content, { skip: [line] }).results).toEqual({ lead: ppm("0.12"), boscalid: ppm("0.9") });
     },
   );
+
+  test.each([
+    "Matrix Spike",
+    "Laboratory Control Sample",
+    "Quality Control",
+    "Spike Recovery (%)",
+    "Duplicate",
+  ])("nor is one under %j, wherever it stands", (line) => {
+    for (const content of [sheet("Sample ID: A-1", line), sheet(`Sample ID: A-1\n${line}`, "")])
+      expect(read(content).problems).toContain("may start another sample");
+    expect(read(sheet(`${line.replace(" (%)", "")}\nSample ID: A-1`, "")).problems).toBe("");
+  });
+
+  test("a sample that was asked for does not get those of a title or a sheet that names another", () => {
+    const titled = sheet("Results for sample A-1", "Results for sample A-2");
+    const named = (name, analyte) => ({
+      name,
+      rows: [
+        ["Analyte", "Result (ppm)"],
+        [analyte, 0.9],
+      ],
+    });
+    for (const content of [titled, workbook(named("A-1", "Lead"), named("A-2", "Boscalid"))])
+      expect(read(content, { sample: "A-2" }).results).toEqual({ boscalid: ppm("0.9") });
+  });
 
   test.each([
     "Pesticides",
@@ -73,6 +99,7 @@ describe("a line about dry weight", () => {
     "Results are corrected for % moisture",
     "Basis: Dry weight",
     "Results are dry weight",
+    "Dry weight basis",
   ])("sets the basis of the one table: %s", (line) => {
     expect([`${line}\n${POTENCY}`, `${POTENCY}\n${line}`].map(basisOf)).toEqual(["false", "false"]);
     const two = `${POTENCY}\n${line}\n\nAnalyte,Result (ppm)\nLead,0.1`;
@@ -85,8 +112,61 @@ describe("a line about dry weight", () => {
     "Results are not corrected for moisture",
     "Results are not reported on a dry weight basis",
     "Results on a dry weight basis are available on request",
-    "Basis: dry weight for hemp only",
+    "Dry weight: 1.25 g",
   ])("leaves the figures wet: %s", (line) => {
     expect(basisOf(`${POTENCY}\n${line}`)).toBeUndefined();
   });
+
+  test.each([
+    "Potency - dry weight",
+    "*dry weight basis",
+    "Basis: dry weight for hemp only",
+    "Cannabinoid results are reported on a dry weight basis",
+    "Note: potency values have been corrected for moisture content",
+  ])("is refused where it may be about some of them, until a column says which: %s", (line) => {
+    for (const content of [`${line}\n${POTENCY}`, `${POTENCY}\n${line}`])
+      expect(read(content).problems).toContain("says that results are dry, and not which");
+    expect(basisOf(`${line}\nAnalyte,Result (%),Basis\nTHCA,0.21,dry`)).toBe("false");
+  });
+
+  test("is heeded on a sheet of notes", () => {
+    const notes = { name: "Notes", rows: [["All results are reported on a dry weight basis"]] };
+    const book = workbook(
+      {
+        name: "Potency",
+        rows: [
+          ["Analyte", "Result (%)"],
+          ["THCA", 0.21],
+        ],
+      },
+      notes,
+    );
+    expect(read(book).problems).toContain("says that results are dry");
+  });
+
+  test.each([
+    ["Result (dry wt %)", "0.32"],
+    ["% Dry Weight", "0.32"],
+    ["Moisture Corrected (%)", "0.32"],
+    ["Dry weight corrected", "Yes"],
+    ["Comments", "dry weight"],
+  ])("in a column %s is not passed over", (heading, cell) => {
+    const content = `Analyte,Result (%),${heading}\nTHCA,0.28,${cell}`;
+    expect(read(content).problems).toContain('which only a column "Basis" can state');
+    expect(read(content, { skip: [heading] }).problems).toBe("");
+  });
+});
+
+test("a marked footnote gives all results their unit", () => {
+  expect(read("Sample,Lead\nA-1,0.7\n\n* All results in ppm").results).toEqual({ lead: ppm("0.7") });
+});
+
+test.each([
+  ["x10 dilution not applied", true],
+  ["diluted 10x - multiply", true],
+  ["diluted 10x", false],
+  ["not diluted", false],
+])("a remark %j holds its figure back: %s", (remark, isHeld) => {
+  const { problems } = read(`Analyte,Result (ppm),Comments\nLead,0.1,${remark}`);
+  expect(problems.includes("a dilution has yet to be applied")).toBe(isHeld);
 });

@@ -6,6 +6,7 @@ import type { Row } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
 import { type Column, textIn } from "./columns.ts";
+import { mentionsDry } from "./lines.ts";
 
 interface Doubt {
   /** Whether a column can raise the doubt at all. */
@@ -24,6 +25,7 @@ export const saysAboveRange = (text: string): boolean => /^(?:above_|too_)/.test
 export const saysUnusable = (text: string): boolean =>
   /^(?:reject(?:ed)?|invalid(?:ated)?|void(?:ed)?|excluded|do not (?:report|use))\b/i.test(text);
 
+const REMARKS = /remark|comment|note/;
 const DILUTION = /dil(?:n|ution)?(?:factor)?\d?$/;
 
 /** Ways in which a column that is not read could change what a row's figure means. */
@@ -67,6 +69,24 @@ const DOUBTS: readonly Doubt[] = [
     heading: ({ units }) => findMeasure(units) !== undefined,
     cell: (text, result) => /^pass/i.test(result.text) && looksLikeAmount(text) && isFigure(text),
     meaning: "holds a figure, which a verdict would hide",
+  },
+  {
+    heading: ({ printed }) => mentionsDry(printed),
+    cell: (text) => isFigure(text) || /^(?:y|yes|true|x)$/i.test(text),
+    meaning: 'is about dry weight, which only a column "Basis" can state',
+  },
+  {
+    heading: matches(REMARKS),
+    cell: mentionsDry,
+    meaning: 'speaks of dry weight, which only a column "Basis" can state',
+  },
+  {
+    heading: matches(REMARKS),
+    cell: (text) =>
+      /dilut/i.test(text) &&
+      /\b(?:not|before|multiply|uncorrected)\b/i.test(text) &&
+      !/not diluted/i.test(text),
+    meaning: "says that a dilution has yet to be applied",
   },
 ];
 

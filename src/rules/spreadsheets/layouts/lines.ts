@@ -35,7 +35,7 @@ export const startOf = (line: Row): string => (filledTexts(line)[0] ?? "").slice
 
 const UNITS_KEYS = keysOf(`${INSTRUMENT_HEADINGS.units}, reporting units`);
 const RESULTS_IN =
-  /^(?:all )?(?:results|values|concentrations)\b.* (?:in|as) (\S+?)(?:,? unless (?:otherwise )?\w+(?: otherwise)?)?\.?$/i;
+  /^(?:[*†]? ?all )?(?:results|values|concentrations)\b.* (?:in|as) (\S+?)(?:,? unless (?:otherwise )?\w+(?: otherwise)?)?\.?$/i;
 
 /** The unit in a line such as `Units: ppm` or `All results in ppm`, which holds for the rows below it. */
 export function statedUnits(row: Row): string {
@@ -78,6 +78,13 @@ export function unitsNamedIn(row: Row): string[] {
       ![words[at - 1], words[at + 1]].some((beside) => PLAIN_NUMBER.test(beside ?? "")),
   );
 }
+
+const DRY_WEIGHT =
+  /\bdry[ -]?(?:weight|wt|mass|matter|basis)\b|[%(] ?dry\b|\bdwb?\b|moisture[ -](?:corrected|adjusted)|(?:corrected|adjusted) for (?:% ?)?moisture/i;
+/** A weighing, a denial or an offer. */
+const NOT_OF_RESULTS = /(?:^|[\d (])m?g(?:\)|$)|\b(?:not|request)\b/i;
+
+export const mentionsDry = (text: string): boolean => DRY_WEIGHT.test(text) && !NOT_OF_RESULTS.test(text);
 
 export function isAboutBounds(row: Row): boolean {
   return /\b(?:limits?|action levels?|(?:LO[DQ]|MDL|RL)s?)\b/i.test(filledTexts(row).join(" "));

@@ -1,7 +1,7 @@
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
-import { startOf } from "./lines.ts";
+import { mentionsDry, startOf } from "./lines.ts";
 import type { Found, SheetReading } from "./reading.ts";
 
 /** Only of all results: "Total THC is on a dry weight basis" leaves the others as they were received. */
@@ -10,7 +10,21 @@ const OF_ALL =
 const DRY =
   /^(?:(?:(?:on|as|in) (?:a )?)?dry(?:[ -](?:weight|wt\.?|mass))?(?: basis)?|corrected for (?:% ?)?moisture)$/i;
 
-const saysDry = (row: Row) => DRY.test(OF_ALL.exec(filledTexts(row).join(" ").slice(0, 200))?.[1] ?? "");
+const textOf = (row: Row) => filledTexts(row).join(" ").slice(0, 200);
+const saysAllDry = (row: Row) =>
+  /^dry[ -]weight basis\.?$/i.test(textOf(row)) || DRY.test(OF_ALL.exec(textOf(row))?.[1] ?? "");
+
+/** The lines that may say that results are dry. One about a total does not, since Assay works totals out. */
+export function dryLinesIn(rows: readonly Row[], options: ReadOptions): Row[] {
+  return rows.filter(
+    (row) =>
+      (saysAllDry(row) || (mentionsDry(textOf(row)) && !/^\W*(?:notes?: )?total\b/i.test(textOf(row)))) &&
+      !isSkipped(options, startOf(row)),
+  );
+}
+
+export const doubtOfBasis = (line: Row): string =>
+  `Row ${line.number} says that results are dry, and not which. Add a column Basis, or else skip ${quote(startOf(line))}.`;
 
 /** A line that says that the results are dry stands for a column Basis. Taken for wet, they would be dried twice. */
 export function withSheetBasis(
@@ -19,15 +33,21 @@ export function withSheetBasis(
   { rows }: Sheet,
   options: ReadOptions,
 ): SheetReading[] {
-  const ofResults = new Set(readings.map(({ place }) => place.row));
-  const line =
-    headers &&
-    rows.find((row) => !ofResults.has(row.number) && saysDry(row) && !isSkipped(options, startOf(row)));
+  if (!headers) return readings;
+  const ofTables = new Set([
+    ...headers.map(({ number }) => number),
+    ...readings.map(({ place }) => place.row),
+  ]);
+  const lines = dryLinesIn(
+    rows.filter(({ number }) => !ofTables.has(number)),
+    options,
+  );
+  const line = lines.find(saysAllDry) ?? lines[0];
   if (!line) return readings;
   const sides = new Set(readings.map(({ place }) => (place.row ?? 0) < line.number));
-  const isClear = headers.length === 1 && sides.size === 1;
-  const doubt = `Row ${line.number} says that results are dry, and not which. Add a column Basis, or else skip ${quote(startOf(line))}.`;
+  const isClear = saysAllDry(line) && headers.length === 1 && sides.size === 1;
   const reported_as_wet = { cell: "dry", column: "Basis", units: "" };
+  const doubt = doubtOfBasis(line);
   return readings.map((reading) => {
     if (reading.info?.reported_as_wet) return reading;
     return isClear

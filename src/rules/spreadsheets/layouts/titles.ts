@@ -50,25 +50,41 @@ export function createTitles(options: ReadOptions): Titles {
       const valuesOf = (keys: string[]) =>
         statements.flatMap(({ key, value }) => (keys.includes(key) ? value : []));
       const [factor] = valuesOf(DILUTION_KEYS);
-      const [ownIds, ownNames] = isNamed ? [[], []] : [valuesOf(ID_KEYS), valuesOf(NAME_KEYS)];
+      const [ownIds, ownNames]: [string[], string[]] = isNamed
+        ? [[], []]
+        : [valuesOf(ID_KEYS), valuesOf(NAME_KEYS)];
+      const [, titled] = (!isNamed && RESULTS_FOR.exec(startOf(row))) || [];
+      if (titled) ownIds.push(titled);
       const namesSample = ownIds.length + ownNames.length > 0;
       if (namesSample && label) {
         // Rows have been read under the last sample, so this line starts the next.
-        [ids, names, label, doubt] = [[], [], undefined, undefined];
+        [ids, names, label] = [[], [], undefined];
         if (isDilutionUsed) dilution = [];
       }
+      if (namesSample) doubt = undefined;
       ids.push(...ownIds);
       names.push(...ownNames);
       if (factor) {
         dilution = mayBeFactor(factor) ? [{ cell: factor, column: "Dilution", units: "" }] : [];
         isDilutionUsed = false;
       }
-      if (label && !isNamed && mayStartAnother(row, label) && !isSkipped(options, startOf(row)))
+      if (
+        !isNamed &&
+        (isControlsTitle(row) || (label && mayStartAnother(row, label))) &&
+        !isSkipped(options, startOf(row))
+      )
         doubt = `Row ${row.number} may start another sample. Write it as "Sample ID: …", or else skip ${quote(startOf(row))}.`;
       return namesSample || factor !== undefined;
     },
   };
 }
+
+const RESULTS_FOR = /^(?:results?|report) (?:for|of) sample #?(\S*\d\S*)$/i;
+const CONTROLS_TITLE =
+  /^(?:(?:matrix|method|lab\w*|sample|quality|batch) )*(?:spike|duplicate|control|blank|qc|lcs)s?(?: (?:samples?|recover\w+|results?|data|summary|duplicates?))*(?: ?\(.*\))?:?$/i;
+
+const isControlsTitle = (row: Row): boolean =>
+  filledTexts(row).length === 1 && CONTROLS_TITLE.test(startOf(row));
 
 const AFTER_SAMPLE = /\bsample(?: (?:id|no\.?|number))?[ :#]+([^\s:#]*\d\S*)/i;
 
@@ -88,4 +104,4 @@ function mayStartAnother(row: Row, { ids }: SampleLabel): boolean {
 }
 
 /** Bare numbers are alike only at the same length, or any page number would do. */
-const shapeOf = (id: string): string => id.replace(/\p{L}/u.test(id) ? /\d+/g : /\d/g, "0");
+export const shapeOf = (id: string): string => id.replace(/\p{L}/u.test(id) ? /\d+/g : /\d/g, "0");
