@@ -309,9 +309,11 @@ test("a draft with no verdict that an added limit would fail is held, whatever t
 });
 
 describe("a Pass of part of the evidence", () => {
-  async function metalsSample() {
+  async function metalsSample(test_type_ids?: string) {
     const lab = await service.newLab();
-    const id = await lab.newSample();
+    const panel =
+      test_type_ids && (await lab.ok.post("/v0/labs/testpackages", { name: "Panel", test_type_ids }));
+    const id = await lab.newSample(panel ? { test_package_ids: [panel.test_package.id] } : {});
     const path = `/v0/labs/sample/${id}`;
     return {
       ...{ lab, id, path },
@@ -348,6 +350,68 @@ describe("a Pass of part of the evidence", () => {
     expect(await holding()).toEqual([]);
   });
 
+  const assayWith = (units: string, ...compounds: object[]) => ({
+    info_fields: { input_units: units, report_units: units },
+    compounds,
+  });
+  const potency = (...compounds: object[]) => ({ cannabinoids: assayWith("%", ...compounds) });
+  const [THCA, CBD] = [
+    { name: "thca", value: "0.9" },
+    { name: "cbd", value: "10" },
+  ];
+  const TOTAL = { name: "total_thc", limit: "0.3" };
+
+  test.each([
+    ["the limit on Total THC", potency(TOTAL, THCA), potency(THCA)],
+    ["Total THC", potency({ ...TOTAL, value: "0.9" }, CBD), potency(CBD)],
+    ["THCA", potency({ ...THCA, limit: "0.3" }), {}],
+  ])("is held if a withdrawal took %s, which failed", async (lost, first, then) => {
+    const { lab, id, path, merge, holding } = await metalsSample();
+    await lab.submit(id, { ...first, ...metals({ lead: "0.11" }) }, { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "A typo" });
+    await merge({ ...then, ...metals({ lead: "0.12" }) });
+    expect(await holding()).toEqual([expect.stringContaining(`lacks ${lost} since`)]);
+    await lab.ok.post(`${path}/publish`, OVERRIDE);
+    await merge(metals({ lead: "0.13" }));
+    expect(await holding()).toEqual([]);
+  });
+
+  test("is not held for a withdrawn total that its parts have replaced", async () => {
+    const { lab, id, path, merge, holding } = await metalsSample();
+    const total = { name: "total_thc", value: "0.9" };
+    await lab.submit(id, { ...potency(total), ...metals({ lead: "0.11" }) }, { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "A typo" });
+    await merge({ ...potency(THCA), ...metals({ lead: "0.12" }) });
+    expect(await holding()).toEqual([]);
+  });
+
+  test.each(["first", "last"])(
+    "is held while an assay's other method, begun %s, has no results",
+    async (when) => {
+      const { lab, id, holding } = await metalsSample();
+      const join = async (name: string) =>
+        newBatch(lab, await newMethod(lab, { name, analytes: [{ name }] }), [id], { name });
+      if (when === "first") await join("mercury");
+      await (await join("lead")).run();
+      if (when === "last") await join("mercury");
+      await lab.submit(id, metals({ lead: "0.1" }));
+      expect(await holding()).toEqual([expect.stringMatching(/^rerun_pending: .* from batch mercury/)]);
+    },
+  );
+
+  test("lets potency go ahead of a published assay's rerun, while that passes no sample", async () => {
+    const { lab, id, path, merge } = await metalsSample("1,5,7");
+    const method = await newMethod(lab);
+    await (await newBatch(lab, method, [id])).run();
+    await lab.submit(id, metals({ lead: "0.49" }), { publish_data: true });
+    await newBatch(lab, method, [id]);
+    await merge(potency(THCA));
+    expect((await lab.post(`${path}/publish`)).status).toBe(409);
+    expect(
+      (await lab.ok.post(`${path}/publish`, { categories: "cannabinoids" })).sample.lab_data.status,
+    ).toBe(3);
+  });
+
   test.each(["has results", "loses the sample", "is invalidated"])(
     "is held until a rerun's batch %s",
     async (end) => {
@@ -358,9 +422,13 @@ describe("a Pass of part of the evidence", () => {
       expect(await holding()).toEqual([]);
       const other = await lab.newSample();
       const rerun = await newBatch(lab, method, [id, other], { name: "ICP-2" });
-      expect(await holding()).toEqual([expect.stringMatching(/^rerun_pending: .* in batch ICP-2/)]);
+      expect(await holding()).toEqual([expect.stringMatching(/^rerun_pending: .* from batch ICP-2/)]);
 
-      if (end === "has results") await merge(metals({ lead: "0.4" })).then(() => rerun.run());
+      if (end === "has results") {
+        await rerun.run();
+        expect(await holding()).toEqual([expect.stringContaining("rerun_pending")]);
+        await merge(metals({ lead: "0.4" }));
+      }
       if (end === "loses the sample") await lab.ok.patch(rerun.path, { sample_ids: other });
       if (end === "is invalidated")
         await lab.ok.post(`${rerun.path}/invalidate`, { reason: "The torch went out" });

@@ -382,10 +382,25 @@ describe("a hold for payment", () => {
       expect(await heard("client")).toEqual(["published 2"]);
     });
 
-    test("or is corrected", async () => {
-      const { lab, id, seen } = await overtaken(lead(1));
-      await lab.submit(id, lead(2));
-      expect(await seen()).toMatchObject({ status: 1, lab_data: { version: 1 } });
+    test.each([
+      ["is corrected", lead(2), 1],
+      ["is put back as it was", lead(1), 1],
+      ["is dropped", POTENCY, 3],
+    ])("or, if the failure %s, until that is", async (_, next, status) => {
+      const { lab, id, path, seen } = await overtaken(lead(1));
+      await lab.submit(id, next);
+      expect(await seen()).toMatchObject(NOTHING);
+      await lab.ok.post(`${path}/publish`);
+      expect(await seen()).toMatchObject({ status, lab_data: { version: 2 } });
+    });
+
+    test("which can be done in part", async () => {
+      const { lab, id, path, seen } = await overtaken(lead(1), withPanel);
+      await lab.submit(id, { ...lead(2), ...POTENCY });
+      await lab.ok.post(`${path}/publish`, { categories: "cannabinoids" });
+      expect(await seen()).toMatchObject(NOTHING);
+      await lab.ok.post(`${path}/publish`, { categories: "metals" });
+      expect((await seen()).lab_data.version).toBe(3);
     });
 
     test("also of one assay, and when another is published without it", async () => {

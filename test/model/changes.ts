@@ -185,9 +185,10 @@ export function isSoundDraft(model: Model, sample: Sample): boolean {
     isSound(model, sample, sample.results, limits, sample.details) &&
     bars(model, sample, "").length + doubts(model, sample).length === 0 &&
     !model.settings.has("require_approval") &&
+    assaysIn(sample.former).length === 0 &&
     assaysIn(sample.results).every(([assay, { figures }]) => {
       const last = lastBatch(sample, assay);
-      return !sample.former[assay] && (!last || figures.some(({ origin }) => origin.batch === last));
+      return !last || figures.some(({ origin }) => origin.batch === last);
     }) &&
     // Withdrawn figures count as new ones there.
     !(

@@ -15,13 +15,17 @@ export function holdOn(model: Model, { order, certificate }: Sample): string | u
 export const awaitsRelease = ({ certificate, released }: Sample) =>
   certificate !== undefined && certificate !== released;
 
+/** The held certificates whose sample's draft has failed, even if it was corrected since. */
+const besideFailure = new WeakSet<object>();
+
 /** Notes a release, and throws if one is late or if the client's answer has anything that is held. */
 export async function followRelease(lab: Lab, model: Model, sample: Sample, seen: any): Promise<void> {
   const { id, certificate, released } = sample;
-  if (!awaitsRelease(sample)) return;
+  if (!certificate || !awaitsRelease(sample)) return;
   const hold = holdOn(model, sample);
   const issued = (await lab.must("getSample", { sample_id: id })).sample;
-  const mayBeOvertaken = issued.lab_data_draft?.status === 2;
+  if (issued.lab_data_draft?.status === 2) besideFailure.add(certificate);
+  const mayBeOvertaken = issued.lab_data_draft !== null && besideFailure.has(certificate);
   if (!hold && !seen.awaiting_release) {
     if (mayBeOvertaken && seen.status === 1) throw new Error(`${id} was released beside a failing draft.`);
     sample.released = certificate;

@@ -6,8 +6,9 @@ import { openChecks } from "../../rules/checks/checks.ts";
 import type { CheckFacts } from "../../rules/checks/facts.ts";
 import { dayIn } from "../../rules/dates.ts";
 import { assaysIn } from "../../rules/results/assays.ts";
-import { withdrawnInPart } from "../../rules/results/figures/withdrawn.ts";
+import { withdrawnSince } from "../../rules/results/figures/withdrawn.ts";
 import type { Results, Warning } from "../../rules/results/lab-data.ts";
+import { PASSED } from "../../rules/results/statuses.ts";
 import { labProfile, labSettings } from "../accounts/profile.ts";
 import { type BatchBehind, batchesBehind } from "../quality/batches-behind.ts";
 import { qualityFacts } from "../quality/quality-facts.ts";
@@ -81,8 +82,11 @@ async function withdrawnFrom(
 ): Promise<CheckFacts["withdrawn"]> {
   if (sample.publication_count === 0 || sample.draft_revision === null) return [];
   const draft = await readFigures(db, sample, sample.draft_revision);
-  const inPart = withdrawnInPart(draft, (await publishedRevision(db, sample)) ?? 0);
-  return inPart.filter(({ category }) => results?.categories[category]);
+  const withdrawn = withdrawnSince(draft, (await publishedRevision(db, sample)) ?? 0);
+  // The lab has answered for a whole assay's absence once it has passed the sample without it.
+  return withdrawn.filter(
+    ({ category }) => results?.categories[category] || sample.published_status !== PASSED,
+  );
 }
 
 async function unknownRetest(db: Db, lab: LabRow, results: Results | null): Promise<string | null> {

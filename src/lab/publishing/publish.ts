@@ -7,6 +7,7 @@ import type { Change } from "../../platform/writer/change.ts";
 import type { AssayCategory } from "../../rules/catalog/category-names.ts";
 import { type Check, departuresOf, openChecks } from "../../rules/checks/checks.ts";
 import { union } from "../../rules/results/figures/figure-set.ts";
+import { PASSED } from "../../rules/results/statuses.ts";
 import { afterPublication, testedIn, testTypeIdsOf } from "../../rules/samples/test-progress.ts";
 import type { Links } from "../attachments/links.ts";
 import { notePublication } from "../quality/batches-behind.ts";
@@ -72,9 +73,16 @@ export async function publishSample(
   const sample = split === "all of it" ? whole : split.part;
   const draft = await draftPublication(change, sample, datePublished ?? change.now);
   const facts = await checkFacts(change.db, change.lab, sample, draft, change.now);
-  // Whoever names the assays knows that the others are missing.
-  const isPending = ({ code, category }: Check) =>
-    categories.length > 0 && code === "missing_results" && category && !draft.results?.categories[category];
+  // Whoever names the assays knows that the others are missing, or are being run again.
+  const isPending = ({ code, category }: Check) => {
+    if (categories.length === 0 || !category) return false;
+    if (code === "missing_results") return !draft.results?.categories[category];
+    return (
+      code === "rerun_pending" &&
+      draft.results?.status !== PASSED &&
+      !categories.some((name) => name === category)
+    );
+  };
   const checks = openChecks(facts).filter((check) => !isPending(check));
   if (saysNothingNew(sample, draft) && !needsNewDate(change, facts, draft, Boolean(datePublished)))
     return { sample, checks };

@@ -14,11 +14,10 @@ import { today } from "../samples/details/dates.ts";
 import { publishedRevision } from "../samples/publications.ts";
 import { draftFiles } from "../samples/sample-rows.ts";
 import type { SampleRow } from "../samples/tables.ts";
-import { batchesOf, batchName, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
+import { batchesOf, batchName, methodOf, readingsOf, unauthorizedIn, unbracketedOf } from "./batch-rows.ts";
 import { type BatchBehind, batchesBehindReplicate, batchesBehindResults } from "./batches-behind.ts";
 import { lacking } from "./coverage.ts";
 import { unbatchedAssays } from "./membership.ts";
-import type { BatchRow } from "./tables.ts";
 import { unscaledResults } from "./unscaled.ts";
 import { outOfDate } from "./used-equipment.ts";
 
@@ -123,6 +122,7 @@ async function awaitedReplicates(
   return awaited;
 }
 
+/** Controls are often recorded before results, so a batch is awaited whatever its QC says. */
 async function awaitedBatches(
   db: Db,
   sample: SampleRow,
@@ -131,11 +131,23 @@ async function awaitedBatches(
 ): Promise<QualityFacts["awaitedBatches"]> {
   if (sample.draft_revision === null || fromJson(sample.batches).length === behind.length) return [];
   const joined = await batchesOf(db, sample);
-  const isBehind = ({ id }: BatchRow) => behind.some(({ batch }) => batch.id === id);
-  return joined.flatMap((batch, at) => {
+  const awaited = [];
+  for (const [at, batch] of joined.entries()) {
     const category = categoryOfTest(batch.test_type_id);
-    const since = joined.slice(at).filter(({ test_type_id }) => test_type_id === batch.test_type_id);
-    const isAwaited = batch.status === "open" && results?.categories[category] && !since.some(isBehind);
-    return isAwaited ? { name: batchName(batch), category } : [];
-  });
+    if (batch.status === "invalidated" || !results?.categories[category]) continue;
+    const since = joined
+      .slice(at)
+      .flatMap(({ id, test_type_id }) => (test_type_id === batch.test_type_id ? id : []));
+    const later = behind.filter((each) => since.includes(each.batch.id));
+    if (later[0]?.batch.id === batch.id) continue;
+    // A later batch takes its place, unless the two share the assay's compounds between them.
+    const own = (await methodOf(db, batch)).analytes.map(({ name }) => name);
+    const isReplaced = later.some(
+      ({ compounds }) =>
+        own.length === 0 || compounds.length === 0 || compounds.some((name) => own.includes(name)),
+    );
+    const readings = (await readingsOf(db, batch, [sample.id])).get(sample.id) ?? [];
+    if (!isReplaced && readings.length === 0) awaited.push({ name: batchName(batch), category });
+  }
+  return awaited;
 }

@@ -54,7 +54,7 @@ export interface QualityFacts {
   unbatched: readonly (AssayCategory | null)[];
   /** The field replicates that have no results to compare the sample's with, or whose batch holds them. */
   awaitedReplicates: readonly string[];
-  /** The open batches that the sample has joined since its results, and that have none of it yet. */
+  /** The batches that have no results of the sample yet, in assays that have others. */
   awaitedBatches: readonly Pick<BatchStanding, "name" | "category">[];
 }
 
@@ -78,8 +78,8 @@ export interface CheckFacts extends ResultFacts, QualityFacts {
   fields: Partial<SampleFields>;
   /** The ids of the test types that were taken off the order after their results came. */
   removedTests: readonly number[];
-  /** The results that a withdrawal has taken out of assays that would go out again. */
-  withdrawn: readonly { category: CategoryName; compounds: readonly string[] }[];
+  /** What a withdrawal has taken out of the draft. */
+  withdrawn: readonly { category: CategoryName; name: string; hadCriterion: boolean }[];
   /** The same results under today's limit sets and settings. Null if none of those has changed. */
   byTodaysRules: { results: Results; warnings: readonly Warning[] } | null;
   /** A `retest_sample_id` that names no sample of the lab. */

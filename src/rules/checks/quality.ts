@@ -57,7 +57,7 @@ export function dilutionDisagrees({ unscaled }: QualityFacts): Problem[] {
 export function rerunPending({ awaitedBatches }: QualityFacts): Problem[] {
   return awaitedBatches.map(({ category, name }) => ({
     category,
-    message: `${CATEGORIES[category].title} is being run again in batch ${name}. Wait for its results, or take the sample out of it.`,
+    message: `${CATEGORIES[category].title} still awaits this sample's results from batch ${name}.`,
   }));
 }
 

@@ -52,7 +52,7 @@ export function distinctRows<Row extends { name: string }>({
   return [...compounds.filter(({ name }) => !totals.some((total) => total.name === name)), ...totals];
 }
 
-function hasOwnLimit(row: CompoundResult): boolean {
+export function hasOwnLimit(row: CompoundResult): boolean {
   return LIMIT_KEYS.some((key) => row[key] !== undefined);
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { wholeLab } from "../../../platform/actor.ts";
 import { notFound } from "../../../platform/api-error.ts";
 import type { Db } from "../../../platform/database/database.ts";
@@ -76,24 +77,29 @@ export async function holdsOn(db: Db, sample: SampleRow, since?: Since): Promise
   if (since && (await isOvertaken(db, sample)))
     reasons.push({
       code: "failing_draft",
-      message: "A newer draft fails what it passes. Publish or correct that.",
+      message: "Newer results have failed what it passes. Publish them, or their correction.",
     });
   return reasons.length > 0
     ? toJson<Holds>({ reasons, message: decision?.message ?? null, before_filing })
     : null;
 }
 
-/** A client may keep a Pass while a failure is under review, but is not given one. */
+/**
+ * A client may keep a Pass while a failure is under review, but is not given one. What replaces the failure in the
+ * draft has been through no check, so only its publication ends the hold.
+ */
 async function isOvertaken(db: Db, sample: SampleRow): Promise<boolean> {
   const { draft_revision, draft_status, published_status } = sample;
-  if (draft_revision === null || draft_status !== FAILED) return false;
-  if (published_status === PASSED) return true;
+  const hasFailed = isHeldBy(sample, "failing_draft");
+  if (draft_revision === null || (draft_status !== FAILED && !hasFailed)) return false;
   const revision = await publishedRevision(db, sample);
-  if (revision === null) return false;
+  // Without results, the version is an uploaded certificate, which may say anything.
+  if (published_status === PASSED || revision === null) return true;
   const draft = await readResults(db, sample, draft_revision);
   return assaysIn(await readResults(db, sample, revision)).some(([category, assay]) => {
     const now = draft.categories[category];
-    return now && verdictOf(assay) === PASSED && verdictOf(now) === FAILED;
+    if (verdictOf(assay) !== PASSED) return false;
+    return hasFailed ? !isDeepStrictEqual(now, assay) : now && verdictOf(now) === FAILED;
   });
 }
 

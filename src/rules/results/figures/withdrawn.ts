@@ -6,8 +6,7 @@ import { byName, figuresIn, isResult, keepFigures, listAssays } from "./figure-s
 /** Sets aside the results that a withdrawn revision had. Those entered after it stay, and so do their totals' limits. */
 export function withdrawFigures(set: FigureSet, revision: number): FigureSet {
   const isLater = (figure: Figure) => isResult(figure) && figure.origin.revision > revision;
-  const isLimit = (figure: Figure) =>
-    !isResult(figure) && Object.keys(figure.keys).some((key) => COMPOUND_KEYS.get(key)?.criterion);
+  const isLimit = (figure: Figure) => !isResult(figure) && hasCriterion(figure);
   const stays = (figure: Figure, category: CategoryName) =>
     isLater(figure) || (isLimit(figure) && set.assays[category]?.figures.some(isLater) === true);
   return {
@@ -32,13 +31,19 @@ export function stillWithdrawn(withdrawn: Assays, assays: Assays): Assays {
   );
 }
 
-/** The withdrawn results of each assay that has others, none of which has been published since. */
-export function withdrawnInPart({ assays, withdrawn }: FigureSet, published: number) {
+/** The withdrawn results and limits of each assay that has had no result published since. */
+export function withdrawnSince({ assays, withdrawn }: FigureSet, published: number) {
   return listAssays(withdrawn).flatMap(([category, { figures }]) => {
-    const others = assays[category]?.figures.filter(isResult) ?? [];
-    const isNew = others.length > 0 && others.every(({ origin }) => origin.revision > published);
-    return isNew ? { category, compounds: figures.filter(isResult).map(({ name }) => name) } : [];
+    if (assays[category]?.figures.some((figure) => isResult(figure) && figure.origin.revision <= published))
+      return [];
+    return figures
+      .filter((figure) => isResult(figure) || hasCriterion(figure))
+      .map((figure) => ({ category, name: figure.name, hadCriterion: hasCriterion(figure) }));
   });
+}
+
+function hasCriterion({ keys }: Figure): boolean {
+  return Object.keys(keys).some((key) => COMPOUND_KEYS.get(key)?.criterion);
 }
 
 function laidOver(lower: Assays, upper: Assays): Assays {
