@@ -4,7 +4,7 @@ import { type OpenedFile, openFiles } from "./files/open-files.ts";
 import type { InputFile, Sheet } from "./files/sheet.ts";
 import { hasNumber } from "./instruments/outline.ts";
 import { type Context, POINT_AT_COLUMNS } from "./layouts/reading.ts";
-import { doubtOfBasis, dryLinesIn } from "./layouts/sheet-basis.ts";
+import { doubtOfBasis, dryLinesIn, lacksBasis } from "./layouts/sheet-basis.ts";
 import type { ReadOptions } from "./options.ts";
 import { readSheet, type SheetReadings } from "./read-sheet.ts";
 import { addNote, attempt, type Report } from "./report.ts";
@@ -64,7 +64,7 @@ function readFile({ sheets }: OpenedFile, context: Context) {
     else if (found === null) tableless.push(sheet);
   }
   // A sheet of notes speaks for the others.
-  if (read.some(({ readings }) => readings.some(({ info }) => !info?.reported_as_wet)))
+  if (read.some(({ readings }) => readings.some(lacksBasis)))
     for (const { place, rows } of tableless) {
       const [line] = dryLinesIn(rows, context.options);
       if (line) addNote(context.report, "problems", place, doubtOfBasis(line));

@@ -1,6 +1,7 @@
 import { type DecimalMark, inferNumberStyle, type Notation } from "./cells/number.ts";
 import { type Cell, type Sheet, textOf } from "./files/sheet.ts";
 import { readExport } from "./instruments/recognize.ts";
+import { withControlTitles } from "./layouts/control-titles.ts";
 import {
   withDatesSettled,
   withoutBoundsOfVial,
@@ -57,6 +58,7 @@ export function readSheet(
 
   let readings = withSheetUnits(found, sheet, own.options, options.units || settings?.units);
   readings = withSheetBasis(readings, found, sheet, own.options);
+  if (found.headers) readings = withControlTitles(readings, sheet, own.options);
   readings = withoutSkippedAmounts(readings, own.options);
   readings = withWordsRead(readings, { ...settings?.words, ...options.words });
   readings = withDatesSettled(readings, options.dateOrder ?? settings?.date_order);

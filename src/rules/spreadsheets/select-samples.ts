@@ -95,7 +95,8 @@ export function selectSamples(
       } else if (verdict === "read") {
         const sample = samples.get(label.key) ?? { label, readings: [] };
         samples.set(label.key, sample);
-        sample.readings.push({ reading, notation });
+        const { doubtAsSample: doubt } = reading;
+        sample.readings.push({ reading: doubt ? { ...reading, doubt } : reading, notation });
       } else if (verdict === "other") {
         passedOver.add(label.ids[0] ?? "");
       } else if (verdict === "unnamed") {

@@ -19,7 +19,7 @@ describe("lines above tables that have no column of samples", () => {
     expect(read(content, { sample: "A-2" }).results).toEqual({ boscalid: ppm("0.9") });
   });
 
-  test.each(["Sample 7", "Client Sample ID: X9", "A-2 Blue Dream", "Results for A-12", "Method Blank"])(
+  test.each(["Sample 7", "Client Sample ID: X9", "A-2 Blue Dream", "Results for A-12", "CCV 1"])(
     "a table under %j is not taken for the last sample's",
     (line) => {
       const content = sheet("Sample ID: A-1", line);
@@ -30,14 +30,14 @@ describe("lines above tables that have no column of samples", () => {
 
   test.each([
     "Matrix Spike",
+    "Method Blank",
     "Laboratory Control Sample",
     "Quality Control",
     "Spike Recovery (%)",
     "Duplicate",
   ])("nor is one under %j, wherever it stands", (line) => {
     for (const content of [sheet("Sample ID: A-1", line), sheet(`Sample ID: A-1\n${line}`, "")])
-      expect(read(content).problems).toContain("may start another sample");
-    expect(read(sheet(`${line.replace(" (%)", "")}\nSample ID: A-1`, "")).problems).toBe("");
+      expect(read(content).problems).toContain("says that this is QC");
   });
 
   test("a sample that was asked for does not get those of a title or a sheet that names another", () => {
@@ -89,6 +89,42 @@ test("a limit may be not more than a number", () => {
   });
 });
 
+describe.each([
+  ["one row a result", (id, name) => `Sample,Analyte,Result (ppm)\n${id},${name},0.6`],
+  ["one row a sample", (id, name) => `Sample,${name} (ppm)\n${id},0.6`],
+])("a table of QC with a column of samples, %s", (_, table) => {
+  const [lead, arsenic] = [table("A-1", "Lead"), table("A-1", "Arsenic")];
+
+  test.each(["Matrix Spike", "QC Duplicates"])(
+    "under %j gives no result to the sample that it names",
+    (line) => {
+      for (const content of [`${line}\n${arsenic}`, `${lead}\n\n${line}\n${arsenic}`]) {
+        expect(read(content).problems).toContain("says that this is QC");
+        expect(read(content, { skip: [line] }).results.arsenic).toEqual(ppm("0.6"));
+      }
+    },
+  );
+
+  test("is set aside if its rows are labeled as controls, and the next table is read", () => {
+    const { problems, results } = read(`QC Results\n${table("LCS-1", "Arsenic")}\n\n${lead}`);
+    expect([problems, results]).toEqual(["", { lead: ppm("0.6") }]);
+  });
+});
+
+test("a blank's empty row is no title of the rows below it", () => {
+  expect(read("Sample,Lead (ppm)\nBlank,\nA-1,0.6").results).toEqual({ lead: ppm("0.6") });
+});
+
+test.each([
+  "Sample,Pan (g),Wet weight (g),Dry weight (g),Moisture %\nA-1,1,2,1.8,10",
+  "Sample,Analyte,Result (%),Dry Wt,Remarks\nA-1,Moisture,10,1.8,dry weight checked",
+  "Moisture / Dry Weight Determination\nSample,Moisture %\nA-1,10",
+  "Sample,Moisture %\nA-1,10\n\nSamples were dried to a constant dry weight",
+])("a sheet of moisture may speak of dry weights: %j", (content) => {
+  const { problems, results } = read(content);
+  expect([problems, Object.keys(results)]).toEqual(["", ["percent_moisture"]]);
+});
+
 describe("a line about dry weight", () => {
   const POTENCY = "Analyte,Result (%)\nTHCA,0.21";
   const basisOf = (content) => read(content).payload.categories.cannabinoids.info_fields.reported_as_wet;
@@ -113,6 +149,9 @@ describe("a line about dry weight", () => {
     "Results are not reported on a dry weight basis",
     "Results on a dry weight basis are available on request",
     "Dry weight: 1.25 g",
+    "Dry weight corrected: No",
+    "Results uncorrected for moisture",
+    "Reviewed by: DW",
   ])("leaves the figures wet: %s", (line) => {
     expect(basisOf(`${POTENCY}\n${line}`)).toBeUndefined();
   });
@@ -120,6 +159,7 @@ describe("a line about dry weight", () => {
   test.each([
     "Potency - dry weight",
     "*dry weight basis",
+    "Results in % d.w.",
     "Basis: dry weight for hemp only",
     "Cannabinoid results are reported on a dry weight basis",
     "Note: potency values have been corrected for moisture content",

@@ -6,12 +6,12 @@ import type { Row } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
 import { type Column, textIn } from "./columns.ts";
-import { mentionsDry } from "./lines.ts";
+import { isWater, mentionsDry } from "./lines.ts";
 
 interface Doubt {
   /** Whether a column can raise the doubt at all. */
   readonly heading: (column: Column) => boolean;
-  readonly cell: (text: string, result: { text: string; units: string }) => boolean;
+  readonly cell: (text: string, result: { text: string; units: string; name: string }) => boolean;
   readonly meaning: string;
 }
 
@@ -72,12 +72,12 @@ const DOUBTS: readonly Doubt[] = [
   },
   {
     heading: ({ printed }) => mentionsDry(printed),
-    cell: (text) => isFigure(text) || /^(?:y|yes|true|x)$/i.test(text),
+    cell: (text, { name }) => !isWater(name) && (isFigure(text) || /^(?:y|yes|true|x)$/i.test(text)),
     meaning: 'is about dry weight, which only a column "Basis" can state',
   },
   {
     heading: matches(REMARKS),
-    cell: mentionsDry,
+    cell: (text, { name }) => !isWater(name) && mentionsDry(text),
     meaning: 'speaks of dry weight, which only a column "Basis" can state',
   },
   {
@@ -97,7 +97,7 @@ export function doubtFinder(
   unread: readonly Column[],
   options: ReadOptions,
   dilution: Column | undefined,
-): (row: Row, text: string, units: string) => string | undefined {
+): (row: Row, text: string, units: string, name: string) => string | undefined {
   const isCounted = ({ key, index }: Column) =>
     index === dilution?.index || (DILUTION.test(key) && dilution?.key.startsWith("total"));
   const watched = unread
@@ -105,9 +105,9 @@ export function doubtFinder(
     .flatMap((column) =>
       DOUBTS.filter(({ heading }) => heading(column)).map((doubt) => ({ ...doubt, column })),
     );
-  return (row, text, units) => {
+  return (row, text, units, name) => {
     const found = watched.find(
-      ({ column, cell }) => textIn(row, column) && cell(textIn(row, column), { text, units }),
+      ({ column, cell }) => textIn(row, column) && cell(textIn(row, column), { text, units, name }),
     );
     return (
       found &&

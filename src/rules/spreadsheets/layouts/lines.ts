@@ -80,9 +80,13 @@ export function unitsNamedIn(row: Row): string[] {
 }
 
 const DRY_WEIGHT =
-  /\bdry[ -]?(?:weight|wt|mass|matter|basis)\b|[%(] ?dry\b|\bdwb?\b|moisture[ -](?:corrected|adjusted)|(?:corrected|adjusted) for (?:% ?)?moisture/i;
-/** A weighing, a denial or an offer. */
-const NOT_OF_RESULTS = /(?:^|[\d (])m?g(?:\)|$)|\b(?:not|request)\b/i;
+  /\bdry[ -]?(?:weight|wt|mass|matter|basis)\b|[%(] ?dry\b|\bdwb?\b|\bd\.w\b|moisture[ -](?:corrected|adjusted)|(?:corrected|adjusted) for (?:% ?)?moisture/i;
+/** A weighing, a denial, an offer or somebody's initials. */
+const NOT_OF_RESULTS =
+  /(?:^|[\d (])m?g(?:\)|$)|\b(?:not|uncorrected|request)\b|\b(?:no|false)$|\b(?:analyst|by|initials|operator|reviewer|technician)\W+d\.?w/i;
+
+/** The water in a sample has no dry basis, and its sheet speaks of dry weights throughout. */
+export const isWater = (analyte: string): boolean => /moisture|water activity|loss on drying/i.test(analyte);
 
 export const mentionsDry = (text: string): boolean => DRY_WEIGHT.test(text) && !NOT_OF_RESULTS.test(text);
 

@@ -77,7 +77,9 @@ export function readLong(table: Table, titles: Titles, context: Context, vendor?
       role: roleIn(row, found) ?? (isNoAnalyte(name) ? "no analyte" : undefined),
       well: found.cq && textIn(row, found.well),
       doubt:
-        (named ? undefined : titles.doubt?.()) ?? doubtOfUnits(units, others) ?? doubtIn(row, text, units),
+        (named ? undefined : titles.doubt?.()) ??
+        doubtOfUnits(units, others) ??
+        doubtIn(row, text, units, name),
       failedIn: failureIn(row),
       qualifier: textIn(row, found.qualifier),
       info: figuresIn(row, found, INFO_HEADINGS),

@@ -73,6 +73,8 @@ export interface SheetReading {
   readonly expected?: Figure | undefined;
   /** Where the row is no result: an internal standard or the like, or an injection that the analyst rejected. */
   readonly role?: "no analyte" | "rejected" | undefined;
+  /** Why it cannot be a sample's result, though it may be a control's. */
+  readonly doubtAsSample?: string | undefined;
   /** Why the figure cannot be taken as it stands. It is a problem only in a row that is read. */
   readonly doubt?: string | undefined;
   /** A profile's masses and modes. */

@@ -1,7 +1,7 @@
 import { filledTexts, type Row, type Sheet } from "../files/sheet.ts";
 import { isSkipped, type ReadOptions } from "../options.ts";
 import { quote } from "../report.ts";
-import { mentionsDry, startOf } from "./lines.ts";
+import { isWater, mentionsDry, startOf } from "./lines.ts";
 import type { Found, SheetReading } from "./reading.ts";
 
 /** Only of all results: "Total THC is on a dry weight basis" leaves the others as they were received. */
@@ -22,6 +22,8 @@ export function dryLinesIn(rows: readonly Row[], options: ReadOptions): Row[] {
       !isSkipped(options, startOf(row)),
   );
 }
+
+export const lacksBasis = ({ info, name }: SheetReading): boolean => !info?.reported_as_wet && !isWater(name);
 
 export const doubtOfBasis = (line: Row): string =>
   `Row ${line.number} says that results are dry, and not which. Add a column Basis, or else skip ${quote(startOf(line))}.`;
@@ -49,7 +51,7 @@ export function withSheetBasis(
   const reported_as_wet = { cell: "dry", column: "Basis", units: "" };
   const doubt = doubtOfBasis(line);
   return readings.map((reading) => {
-    if (reading.info?.reported_as_wet) return reading;
+    if (!lacksBasis(reading)) return reading;
     return isClear
       ? { ...reading, info: { ...reading.info, reported_as_wet } }
       : { ...reading, doubt: reading.doubt ?? doubt };

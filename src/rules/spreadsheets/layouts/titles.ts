@@ -68,11 +68,7 @@ export function createTitles(options: ReadOptions): Titles {
         dilution = mayBeFactor(factor) ? [{ cell: factor, column: "Dilution", units: "" }] : [];
         isDilutionUsed = false;
       }
-      if (
-        !isNamed &&
-        (isControlsTitle(row) || (label && mayStartAnother(row, label))) &&
-        !isSkipped(options, startOf(row))
-      )
+      if (label && !isNamed && mayStartAnother(row, label) && !isSkipped(options, startOf(row)))
         doubt = `Row ${row.number} may start another sample. Write it as "Sample ID: …", or else skip ${quote(startOf(row))}.`;
       return namesSample || factor !== undefined;
     },
@@ -80,12 +76,6 @@ export function createTitles(options: ReadOptions): Titles {
 }
 
 const RESULTS_FOR = /^(?:results?|report) (?:for|of) sample #?(\S*\d\S*)$/i;
-const CONTROLS_TITLE =
-  /^(?:(?:matrix|method|lab\w*|sample|quality|batch) )*(?:spike|duplicate|control|blank|qc|lcs)s?(?: (?:samples?|recover\w+|results?|data|summary|duplicates?))*(?: ?\(.*\))?:?$/i;
-
-const isControlsTitle = (row: Row): boolean =>
-  filledTexts(row).length === 1 && CONTROLS_TITLE.test(startOf(row));
-
 const AFTER_SAMPLE = /\bsample(?: (?:id|no\.?|number))?[ :#]+([^\s:#]*\d\S*)/i;
 
 /** `Method Blank`, `Client sample 7`, or `A-2 Blue Dream` after the results of A-1. */

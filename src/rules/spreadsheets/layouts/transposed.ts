@@ -137,7 +137,7 @@ function readTable(table: Table, titles: Titles, { options }: Context): SheetRea
     const rowUnits = [textIn(row, found.units), /[([]/.test(name) ? readHeading(name).units : ""];
     return samples.map(({ column, sample }) => {
       const [units = "", ...others] = [...rowUnits, column.units].filter(Boolean);
-      const doubt = doubtOfUnits(units, others) ?? doubtIn(row, textIn(row, column), units);
+      const doubt = doubtOfUnits(units, others) ?? doubtIn(row, textIn(row, column), units, name);
       const result = figureIn(row, column, units);
       return { ...shared, sample, doubt, result, expected: expectedIn(row, found, result) };
     });

@@ -61,7 +61,7 @@ const COMPANION_KEYS = new Map<string, BoundName | "expected">([
 
 /** Columns that often hold numbers or verdicts and are never an analyte. */
 const BOOKKEEPING =
-  /^(?:|no|row|vial|well|position|tray|inj|injection|run|rep|replicate|status|result|verdict|pass|passed|passfail|detected|dil|df|multiplier|other)$|^(?:batch|lot|order|client|customer|analyst|date|time|note|comment|sample|dilution|weight|mass|volume)/;
+  /^(?:|no|row|vial|well|position|tray|inj|injection|run|rep|replicate|status|result|verdict|pass|passed|passfail|detected|dil|df|multiplier|other|pan|tare)$|^(?:pan|tare|wet|dry|dried)+(?:weight|wt|mass)$|^(?:batch|lot|order|client|customer|analyst|date|time|note|comment|sample|dilution|weight|mass|volume)/;
 
 interface Analyte {
   readonly column: Column;
@@ -159,7 +159,7 @@ export function readWide(
         role: role ?? (isNoAnalyte(column.label) ? "no analyte" : undefined),
         doubt:
           (named ? undefined : titles.doubt?.()) ??
-          doubtIn(row, textIn(row, column), column.units || rowUnits) ??
+          doubtIn(row, textIn(row, column), column.units || rowUnits, column.label) ??
           ofColumn?.doubt,
         result,
         expected: expectedIn(row, { expected: bounds.expected ?? found.expected }, result),
