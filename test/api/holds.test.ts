@@ -365,6 +365,7 @@ describe("a Pass of part of the evidence", () => {
     ["the limit on Total THC", potency(TOTAL, THCA), potency(THCA)],
     ["Total THC", potency({ ...TOTAL, value: "0.9" }, CBD), potency(CBD)],
     ["THCA", potency({ ...THCA, limit: "0.3" }), {}],
+    ["the limit on THCA", potency({ ...THCA, limit: "0.3" }), potency(THCA)],
   ])("is held if a withdrawal took %s, which failed", async (lost, first, then) => {
     const { lab, id, path, merge, holding } = await metalsSample();
     await lab.submit(id, { ...first, ...metals({ lead: "0.11" }) }, { publish_data: true });
@@ -374,6 +375,22 @@ describe("a Pass of part of the evidence", () => {
     await lab.ok.post(`${path}/publish`, OVERRIDE);
     await merge(metals({ lead: "0.13" }));
     expect(await holding()).toEqual([]);
+  });
+
+  test.each([
+    ["entered again", potency({ name: "thca", limit: "0.3" }), {}],
+    ["brought back", {}, { keep_withdrawn: true }],
+  ])("judges a new result by its withdrawn limit, once that is %s", async (_, sent, fields) => {
+    const { lab, id, path, merge, holding } = await metalsSample();
+    const first = { ...potency({ ...THCA, limit: "0.3" }), ...metals({ lead: "0.11" }) };
+    await lab.submit(id, first, { publish_data: true });
+    await lab.ok.post(`${path}/withdraw`, { reason: "A typo" });
+    await merge({ ...potency({ name: "thca", value: "0.8" }), ...metals({ lead: "0.12" }) });
+    await merge(sent, fields);
+    expect(await holding()).toEqual([]);
+    const { lab_data } = (await lab.ok.post(`${path}/publish`)).sample;
+    expect(lab_data.categories.cannabinoids.compounds).toMatchObject([{ name: "thca", status: 2 }]);
+    expect(lab_data.categories.cannabinoids.compounds[0].value).toMatch(/^0\.80*$/);
   });
 
   test("is not held for a withdrawn total that its parts have replaced", async () => {

@@ -57,7 +57,7 @@ export function dilutionDisagrees({ unscaled }: QualityFacts): Problem[] {
 export function rerunPending({ awaitedBatches }: QualityFacts): Problem[] {
   return awaitedBatches.map(({ category, name }) => ({
     category,
-    message: `${CATEGORIES[category].title} still awaits this sample's results from batch ${name}.`,
+    message: `${CATEGORIES[category].title} still awaits this sample's results from batch ${name}. Merge or import them, even if they are the same.`,
   }));
 }
 

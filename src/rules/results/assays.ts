@@ -52,7 +52,7 @@ export function distinctRows<Row extends { name: string }>({
   return [...compounds.filter(({ name }) => !totals.some((total) => total.name === name)), ...totals];
 }
 
-export function hasOwnLimit(row: CompoundResult): boolean {
+export function hasOwnLimit(row: Partial<Record<(typeof LIMIT_KEYS)[number], unknown>>): boolean {
   return LIMIT_KEYS.some((key) => row[key] !== undefined);
 }
 

@@ -1,7 +1,8 @@
 import type { CategoryName } from "../../catalog/category-names.ts";
+import { hasOwnLimit } from "../assays.ts";
 import { COMPOUND_KEYS } from "../compound-keys.ts";
-import type { Assays, Figure, FigureSet } from "./figure-set.ts";
-import { byName, figuresIn, isResult, keepFigures, listAssays } from "./figure-set.ts";
+import type { Assays, Figure, FigureSet, Keys } from "./figure-set.ts";
+import { byName, figuresIn, isResult, keepFigures, listAssays, mapFigures } from "./figure-set.ts";
 
 /** Sets aside the results that a withdrawn revision had. Those entered after it stay, and so do their totals' limits. */
 export function withdrawFigures(set: FigureSet, revision: number): FigureSet {
@@ -23,11 +24,16 @@ export function restoreWithdrawn(set: FigureSet): FigureSet {
   return { ...set, assays: laidOver(set.withdrawn, set.assays), withdrawn: {} };
 }
 
-/** Those of the withdrawn figures that nothing has taken the place of. */
+/** The withdrawn figures that nothing has taken the place of, and the limits of those whose successor has none. */
 export function stillWithdrawn(withdrawn: Assays, assays: Assays): Assays {
-  return keepFigures(
-    withdrawn,
-    ({ name }, category) => !assays[category]?.figures.some((f) => f.name === name),
+  const successorOf = ({ name }: Figure, category: CategoryName) =>
+    assays[category]?.figures.find((figure) => figure.name === name);
+  const left = keepFigures(withdrawn, (figure, category) => {
+    const successor = successorOf(figure, category);
+    return !successor || (hasOwnLimit(figure.keys) && !hasCriterion(successor));
+  });
+  return mapFigures(left, (figure, category) =>
+    successorOf(figure, category) ? { ...figure, keys: criteriaOf(figure) } : figure,
   );
 }
 
@@ -42,8 +48,12 @@ export function withdrawnSince({ assays, withdrawn }: FigureSet, published: numb
   });
 }
 
-function hasCriterion({ keys }: Figure): boolean {
-  return Object.keys(keys).some((key) => COMPOUND_KEYS.get(key)?.criterion);
+function criteriaOf({ keys }: Figure): Keys {
+  return Object.fromEntries(Object.entries(keys).filter(([key]) => COMPOUND_KEYS.get(key)?.criterion));
+}
+
+function hasCriterion(figure: Figure): boolean {
+  return Object.keys(criteriaOf(figure)).length > 0;
 }
 
 function laidOver(lower: Assays, upper: Assays): Assays {
