@@ -31,7 +31,7 @@ describe.skipIf(!CHROMIUM)("holding and releasing", () => {
     await page.getByRole("dialog").getByLabel("Cannabinoids").check();
     await expectAccessible(page);
     await press(page, "Publish these");
-    await page.getByText("It has not been filed with the state.").waitFor();
+    await page.getByText("It has not been filed with the state.", { exact: true }).waitFor();
 
     const client = await open(
       await newPerson(service, lab, "viewer", { clientId: lab.client.id }),
