@@ -111,9 +111,12 @@ describe.each([
   });
 });
 
-test("a blank's empty row is no title of the rows below it", () => {
-  expect(read("Sample,Lead (ppm)\nBlank,\nA-1,0.6").results).toEqual({ lead: ppm("0.6") });
-});
+test.each(["Blank", "Method Blank", "LCS"])(
+  "the empty row of a %s is no title of those below it",
+  (label) => {
+    expect(read(`Sample,Lead (ppm)\n${label},\nA-1,0.6`).results).toEqual({ lead: ppm("0.6") });
+  },
+);
 
 test.each([
   "Sample,Pan (g),Wet weight (g),Dry weight (g),Moisture %\nA-1,1,2,1.8,10",

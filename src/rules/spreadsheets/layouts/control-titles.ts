@@ -19,7 +19,8 @@ export function withControlTitles(
 ): SheetReading[] {
   if (!rows.some(isControlsTitle)) return readings;
   const read = new Set(readings.map(({ place }) => place.row));
-  const isEmptyBlank = (row: Row) => /^blank$/i.test(startOf(row)) && read.has(row.number + 1);
+  // These have no parent sample, so within a table they are a control's row without figures.
+  const isEmptyControl = (row: Row) => /\b(?:blank|lcs)$/i.test(startOf(row)) && read.has(row.number + 1);
   const doubts = new Map<number | undefined, string | undefined>();
   let doubt: string | undefined;
   let hasBegun = false;
@@ -27,7 +28,7 @@ export function withControlTitles(
     if (read.has(row.number) || filledTexts(row).some(looksLikeResult)) {
       doubts.set(row.number, doubt);
       hasBegun = true;
-    } else if (isControlsTitle(row) && !isEmptyBlank(row) && !isSkipped(options, startOf(row))) {
+    } else if (isControlsTitle(row) && !isEmptyControl(row) && !isSkipped(options, startOf(row))) {
       doubt = `Row ${row.number} says that this is QC, and not the sample's result. Label it as a control, or else skip ${quote(startOf(row))}.`;
       hasBegun = false;
     } else if (hasBegun) doubt = undefined;
